@@ -8,7 +8,7 @@ const parcel: { value?: unknown } = {};
 const objectGroup = "ringleader";
 let session: Session | undefined;
 
-export interface Closure {
+interface Closure {
   /** The same for functions from one file or bundle. */
   readonly script: string | undefined;
   /** The captured variables that the function's text mentions. */
@@ -49,7 +49,7 @@ function inspect<T>(target: object, read: (properties: Runtime.GetPropertiesRetu
       expression: `${PARCEL}.value`,
       objectGroup,
     });
-    return read(propertiesOf(result));
+    return read(post("getProperties", { objectId: result.objectId, ownProperties: true }));
   } finally {
     parcel.value = undefined;
     post("releaseObjectGroup", { objectGroup });
@@ -71,16 +71,28 @@ function globalsIn(target: object): [string, unknown][] {
     .map(([path, name]) => [path, Object.getOwnPropertyDescriptor(globalThis, name)?.value]);
 }
 
-function capturedVariables(scopes: Runtime.RemoteObject, names: Set<string>): Map<string, unknown> {
-  const variables = new Map<string, unknown>();
-  for (const { name: place, value: scope } of propertiesOf(scopes).result) {
-    if (!/^\d+$/.test(place) || scope === undefined || scope.description === "Global") continue;
+/** V8's own record of a scope. Taking it whole costs far less than asking the inspector for its variables. */
+interface Scope {
+  readonly description: string;
+  readonly object: object;
+}
+
+function capturedVariables(scopes: Runtime.RemoteObject, names: Set<string>): [string, unknown][] {
+  const own = Array.from(realValue(scopes) as Scope[]).filter(({ description }) => description !== "Global");
+  return [...names].flatMap((name): [string, unknown][] => {
     // The innermost scope comes first, and hides the others.
-    for (const { name, value } of propertiesOf(scope).result) {
-      if (names.delete(name) && value) variables.set(name, realValue(value));
-    }
+    const scope = own.find(({ object }) => Object.hasOwn(object, name));
+    return scope ? [[name, valueIn(scope, name)]] : [];
+  });
+}
+
+/** A variable whose declaration has not run yet throws when it is read. */
+function valueIn({ object }: Scope, name: string): unknown {
+  try {
+    return Reflect.get(object, name);
+  } catch {
+    return undefined;
   }
-  return variables;
 }
 
 function realValue({ objectId, value, unserializableValue }: Runtime.RemoteObject): unknown {
@@ -90,10 +102,6 @@ function realValue({ objectId, value, unserializableValue }: Runtime.RemoteObjec
     functionDeclaration: `function () { "use strict"; ${PARCEL}.value = this; }`,
   });
   return parcel.value;
-}
-
-function propertiesOf({ objectId }: Runtime.RemoteObject): Runtime.GetPropertiesReturnType {
-  return post("getProperties", { objectId, ownProperties: true });
 }
 
 /** A session in the same thread answers before `post` returns. */
