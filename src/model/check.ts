@@ -16,7 +16,7 @@ export interface PredicateCheck {
   readonly over: "network" | "everyNode" | "atMostOne";
   /** For every node in every state: the first round in which it must hold. */
   readonly from?: Bound;
-  /** Of `maxRounds`, for `costs` to show. */
+  /** Marks a check that `maxRounds` made, with the bound for `costs` to show. */
   readonly lastRound?: Bound;
   readonly predicate: Predicate;
 }
@@ -83,6 +83,17 @@ export function needsSearch({ checks }: PropertyDefinition): boolean {
 
 export function isInduction({ checks }: PropertyDefinition): boolean {
   return checks.some(({ kind }) => kind === "induction");
+}
+
+/** Those that the user wrote. */
+export function predicatesOf({ checks }: PropertyDefinition): Predicate[] {
+  const within = (check: Check | undefined): (Predicate | undefined)[] => {
+    if (check?.kind === "predicate") return check.lastRound === undefined ? [check.predicate] : [];
+    if (check?.kind === "simulation") return [check.predicate];
+    if (check?.kind === "liveness") return [check.predicate, check.trigger];
+    return check?.kind === "induction" ? [check.invariant, ...within(check.simulation)] : [];
+  };
+  return checks.flatMap(within).filter((predicate) => predicate !== undefined);
 }
 
 export function isProperty(value: unknown): value is PropertyDefinition {

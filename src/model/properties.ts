@@ -161,10 +161,9 @@ export function maxRounds(name: string, bound: Bound, options?: PropertyOptions)
     return !isActive(before, after, traffic) || after.round <= last;
   };
   // The check on states has something to judge even where no round ever runs.
-  const checks = [
-    { ...check("step", "everyNode", inTime), lastRound: bound },
-    check("always", "everyNode", () => true),
-  ];
+  const checks = [check("step", "everyNode", inTime), check("always", "everyNode", () => true)].map(
+    (each) => ({ ...each, lastRound: bound }),
+  );
   return define({ name, checks, needsRounds: true }, options);
 }
 

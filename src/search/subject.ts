@@ -1,10 +1,10 @@
 import { Mistake } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
 import { boundOn } from "../model/bound.ts";
-import type { PropertyDefinition, SimulationCheck } from "../model/check.ts";
-import type { Spec } from "../model/spec.ts";
+import { type PropertyDefinition, predicatesOf, type SimulationCheck } from "../model/check.ts";
+import { propertiesOf, type Spec } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
-import type { Host } from "../semantics/host.ts";
+import type { Host, Watch } from "../semantics/host.ts";
 import { type BaseSystem, Semantics } from "../semantics/semantics.ts";
 import type { System } from "../semantics/system.ts";
 import { Judge } from "./judge.ts";
@@ -31,6 +31,7 @@ export interface Setting {
 export class Subject {
   readonly judge = new Judge();
   private readonly semantics: Semantics;
+  private readonly watch: Watch;
   private readonly others = new Map<Question, Semantics>();
   private readonly questions = new Map<PropertyDefinition, Question[]>();
 
@@ -40,6 +41,7 @@ export class Subject {
     readonly maxStates = Infinity,
   ) {
     this.semantics = new Semantics(spec.automaton, spec.knows, host);
+    this.watch = host.watchPredicates(propertiesOf(spec).flatMap(predicatesOf));
   }
 
   /** A sweep replaces a full subject, which is what bounds its memory. */
@@ -94,9 +96,11 @@ export class Subject {
     return semantics.on(network, this.maxStates);
   }
 
-  /** Throws a `Mistake` if a handler has shown itself impure. No result may be reported before this passes. */
+  /** Throws a `Mistake` if a handler or predicate has shown itself impure. No result may be reported before this passes. */
   audit(): void {
     for (const { audit } of this.all) audit.review();
+    const impurity = this.watch();
+    if (impurity) throw impurity;
   }
 
   private get all(): Semantics[] {

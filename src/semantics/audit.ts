@@ -1,6 +1,6 @@
 import { Mistake } from "../base/errors.ts";
 import { Random } from "../base/random.ts";
-import type { Host } from "./host.ts";
+import type { Host, Watch } from "./host.ts";
 
 /** Looking at odd moments, and not only at the end, also catches a variable that flips back and forth. */
 const LOOK_AFTER = new Set([5, 22, 101, 1010]);
@@ -10,7 +10,7 @@ const KEPT = 512;
 const ALL_REPEATED = 8192;
 const THEN_ONE_IN = 8;
 
-export interface AuditedCall {
+interface AuditedCall {
   /** "in trans at node 3". */
   readonly place: string;
   readonly handler: unknown;
@@ -26,7 +26,7 @@ export class Audit {
   private pending: AuditedCall[] = [];
   private readonly kept: AuditedCall[] = [];
   private readonly random = new Random(0);
-  private readonly watch: () => Mistake | undefined;
+  private readonly watch: Watch;
   /** Kept, since a property that catches it must not bury it. */
   private impurity: Mistake | undefined;
   private calls = 0;
@@ -37,7 +37,7 @@ export class Audit {
     host: Host,
     private readonly callsAreDear = false,
   ) {
-    this.watch = host.watch(handlers);
+    this.watch = host.watchHandlers(handlers);
   }
 
   /** `describe` is called only if the call is to be repeated. */

@@ -10,6 +10,9 @@ export interface Host {
   locate(origin: Origin): string | undefined;
   /** Every such place on a stack, innermost first, up to the engine. */
   trail(stack: string): string[];
-  /** The result gives a `Mistake` once a variable that the functions share has changed. */
-  watch(functions: readonly unknown[]): () => Mistake | undefined;
+  watchHandlers(handlers: readonly unknown[]): Watch;
+  watchPredicates(predicates: readonly object[]): Watch;
 }
+
+/** Gives a `Mistake` once a variable that the watched functions use has changed. */
+export type Watch = () => Mistake | undefined;

@@ -1,96 +1,89 @@
 import { types } from "node:util";
 import { Mistake } from "../base/errors.ts";
-import { closureOf, hiddenValuesOf } from "./closures.ts";
+import type { Watch } from "../semantics/host.ts";
+import { closureOf } from "./closures.ts";
+import { isNative, partsOf } from "./parts.ts";
 
-const MAX_PARTS = 100_000;
-
-/** A captured variable, with everything that can be reached from it in one flat list. */
-interface Snapshot {
+/** A variable that a function has captured, as it first was. */
+interface Variable {
   readonly name: string;
   readonly user: object;
+  readonly value: unknown;
   readonly parts: readonly unknown[];
 }
+
+type Flatten = (value: unknown) => unknown[];
 
 /**
  * Watches the module and closure variables that the handlers use, also through helpers from the same files.
  * An object among `handlers` is what they see as `this`, and its fields are watched.
  * Repeating calls would miss a counter that matters only from its thousandth step, which a memo never takes.
  */
-export function watchVariables(handlers: readonly unknown[]): () => Mistake | undefined {
+export function watchHandlers(handlers: readonly unknown[]): Watch {
+  const flatten: Flatten = (value) => partsOf(value, () => false);
   const functions = handlers.filter((handler) => typeof handler === "function");
-  const scripts = new Set(functions.map((handler) => closureOf(handler, new Set()).script));
-  const owners = handlers.filter((handler) => typeof handler === "object" && handler !== null);
-  const ownFields = () => owners.map((user): Snapshot => ({ name: "this", user, parts: partsOf(user) }));
-  const captured = snapshots(functions, scripts);
-  const original = [...captured, ...ownFields()];
-  // A function that captures nothing never will, so only the others are looked at again.
-  const users = [...new Set(captured.map(({ user }) => user))];
+  const owners = handlers.filter((handler) => typeof handler === "object");
+  const variables = variablesOf(functions, flatten);
+  const fields = flatten(owners);
+  const impure = (what: string, culprit: object) =>
+    new Mistake(
+      `impure: ${what} changes as the handlers run, so nodes share hidden state. Keep it in the node's state`,
+      { culprit, stack: "" },
+    );
   return () => {
-    const now = [...snapshots(users, scripts), ...ownFields()];
-    const changed = original.find((before) => {
-      const after = now.find(({ name, user }) => name === before.name && user === before.user);
-      return (
-        after?.parts.length !== before.parts.length ||
-        after.parts.some((part, i) => !Object.is(part, before.parts[i]))
-      );
-    });
-    if (changed === undefined) return undefined;
-    const isField = changed.name === "this";
-    const what = isField ? 'a field of "this"' : `the module variable "${changed.name}"`;
-    return new Mistake(
-      `impure: ${what} changes as the handlers run, so nodes share hidden state. ` +
-        "Keep it in the node's state",
-      { culprit: isField ? functions[0] : changed.user, stack: "" },
+    const changed = firstChanged(variables, flatten);
+    if (changed) return impure(`the module variable "${changed.name}"`, changed.user);
+    return areSame(fields, flatten(owners)) ? undefined : impure('a field of "this"', functions[0]);
+  };
+}
+
+/** The same for predicates. They see the whole network, and so may keep what they work out about it in a map. */
+export function watchPredicates(predicates: readonly object[]): Watch {
+  const flatten: Flatten = (value) => partsOf(value, (part) => types.isMap(part) || types.isWeakMap(part));
+  const variables = variablesOf(predicates, flatten);
+  return () => {
+    const changed = firstChanged(variables, flatten);
+    return (
+      changed &&
+      new Mistake(
+        `impure: the variable "${changed.name}" changes as the properties are judged. Their answers are reused, ` +
+          "so they cannot count or remember. Keep history in the automaton's state, and a cache in a Map or WeakMap",
+        { culprit: changed.user, stack: "" },
+      )
     );
   };
 }
 
-function snapshots(roots: readonly object[], scripts: ReadonlySet<string | undefined>): Snapshot[] {
+function variablesOf(roots: readonly object[], flatten: Flatten): Variable[] {
+  // The roots come first, so their scripts are all known before a helper has its turn.
   const functions = new Set(roots);
-  const found: Snapshot[] = [];
+  const scripts = new Set<string | undefined>();
+  const found: Variable[] = [];
   for (const user of functions) {
-    for (const [name, value] of closureOf(user, scripts).variables) {
-      const parts = partsOf(value);
-      found.push({ name, user, parts });
+    const isRoot = roots.includes(user);
+    const { script, variables } = closureOf(user, isRoot ? undefined : scripts);
+    if (isRoot) scripts.add(script);
+    for (const [name, value] of variables) {
+      const parts = flatten(value);
+      found.push({ name, user, value, parts });
       for (const part of parts) if (typeof part === "function" && !isNative(part)) functions.add(part);
     }
   }
   return found;
 }
 
-function isNative(target: object): boolean {
-  return Function.prototype.toString.call(target).endsWith("[native code] }");
+function firstChanged(variables: readonly Variable[], flatten: Flatten): Variable | undefined {
+  const closures = new Map<object, ReadonlyMap<string, unknown>>();
+  const valueNow = ({ name, user, value }: Variable) => {
+    // Most variables are helpers that nothing assigns to, and reading a closure is the dear part.
+    if (typeof value === "function" && !Function.prototype.toString.call(user).includes(`${name} =`))
+      return value;
+    if (!closures.has(user)) closures.set(user, closureOf(user).variables);
+    return closures.get(user)?.get(name);
+  };
+  return variables.find((variable) => !areSame(variable.parts, flatten(valueNow(variable))));
 }
 
-function mayHideValues(target: object): boolean {
-  if (types.isWeakMap(target) || types.isWeakSet(target)) return true;
-  const maker = typeof target === "function" ? target : Object.getPrototypeOf(target)?.constructor;
-  return (
-    typeof maker === "function" &&
-    /^class\b.*(#\w|\bextends\b)/s.test(Function.prototype.toString.call(maker))
-  );
-}
-
-function partsOf(root: unknown): unknown[] {
-  const parts = [root];
-  // The traps change some of these.
-  const seen = new Set<unknown>([globalThis, process, console, Math, performance]);
-  for (let i = 0; i < parts.length && parts.length < MAX_PARTS; i++) {
-    const part = parts[i];
-    if (Object(part) !== part || seen.has(part) || types.isProxy(part) || types.isModuleNamespaceObject(part))
-      continue;
-    seen.add(part);
-    if (types.isMap(part) || types.isSet(part)) for (const entry of part.entries()) parts.push(...entry);
-    for (const key of Reflect.ownKeys(part as object)) {
-      // A getter is watched but not called, since it may do anything.
-      const { value, get, set } = Object.getOwnPropertyDescriptor(part, key) ?? {};
-      parts.push(key, get ?? value, set);
-    }
-    if (mayHideValues(part as object)) parts.push(...hiddenValuesOf(part as object));
-    // Methods capture variables too.
-    const prototype = Object.getPrototypeOf(part);
-    if (typeof prototype?.constructor === "function" && !isNative(prototype.constructor))
-      parts.push(prototype);
-  }
-  return parts;
+function areSame(before: readonly unknown[], after: readonly unknown[]): boolean {
+  return before.length === after.length && before.every((part, i) => Object.is(part, after[i]));
 }

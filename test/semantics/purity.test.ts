@@ -1,7 +1,7 @@
-import { check, invariant } from "ringleader";
+import { check, eventually, everyNode, fuzz, invariant, rings, spec } from "ringleader";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
-import { lcrFile } from "../support/files.ts";
+import { lcrFile, specFile } from "../support/files.ts";
 import { checked, inRounds, saying } from "../support/specs.ts";
 
 describe("chance and time are errors that name the cause", () => {
@@ -139,5 +139,45 @@ describe("what is only read is no hidden state", () => {
     ["a class used within a call", "class Box { #n = 0; up() { return ++this.#n; } }", "new Box().up();"],
   ])("%s", async (_, declarations, statement) => {
     expect(await lcrWith(declarations, statement)).toMatchObject({ verdict: "holds" });
+  });
+});
+
+describe("a predicate", () => {
+  function judging(declarations, answer) {
+    const properties = `[r.everyNode("mine", ({ uid, output, network }) => ${answer})]`;
+    const text = specFile(`automaton: lcr, scope: r.rings({ maxNodes: 3 }), properties: ${properties}`);
+    const files = { "lcr.ts": lcrFile(), "spec.ts": `${text}\nimport lcr from "./lcr.ts";\n${declarations}` };
+    return check(`${folderWith(files)}/spec.ts`);
+  }
+
+  test.each([
+    ["counts", "let shared = 0;", "++shared < 1e6"],
+    ["remembers a state", "let shared;", "((shared = output), true)"],
+    [
+      "collects through a helper",
+      "const shared = new Set(); const note = (x) => shared.add(x);",
+      "!!note(uid)",
+    ],
+    ["swaps a function", "let shared = () => { shared = () => true; return true; };", "shared()"],
+  ])("that %s is an error", async (_, declarations, answer) => {
+    expect(await judging(declarations, answer)).toMatchObject(
+      saying("error", /spec\.ts:\d+.*impure: the variable "shared"/),
+    );
+  });
+
+  test.each(["Map", "WeakMap"])("may keep a cache in a %s", async (kind) => {
+    const helper = `const known = new ${kind}();
+      const top = (network) => known.get(network) ?? known.set(network, Math.max(...network.uids)).get(network);`;
+    expect(await judging(helper, "uid <= top(network)")).toMatchObject({ verdict: "holds" });
+  });
+
+  test.each([
+    [check, everyNode],
+    [fuzz, eventually],
+  ])("is watched in a spec built in code (%#)", async (decide, form) => {
+    let calls = 0;
+    const properties = [form("counts", () => ++calls < 1e6)];
+    const counting = spec({ name: "test", automaton: inRounds(), scope: rings({ maxNodes: 2 }), properties });
+    expect(await decide(counting, { nodes: 2 })).toMatchObject(saying("error", /"calls"/));
   });
 });

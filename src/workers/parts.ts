@@ -1,0 +1,43 @@
+import { types } from "node:util";
+import { hiddenValuesOf } from "./closures.ts";
+
+const MAX_PARTS = 100_000;
+
+/** A value and all that can be reached from it, in one flat list, so that two lists differ if anything has changed. */
+export function partsOf(root: unknown, isOpaque: (part: unknown) => boolean): unknown[] {
+  const parts = [root];
+  // The traps change some of these.
+  const seen = new Set<unknown>([globalThis, process, console, Math, performance]);
+  for (let i = 0; i < parts.length && parts.length < MAX_PARTS; i++) {
+    const part = parts[i];
+    if (Object(part) !== part || seen.has(part) || types.isProxy(part) || types.isModuleNamespaceObject(part))
+      continue;
+    seen.add(part);
+    if (isOpaque(part)) continue;
+    if (types.isMap(part) || types.isSet(part)) for (const entry of part.entries()) parts.push(...entry);
+    for (const key of Reflect.ownKeys(part as object)) {
+      // A getter is watched but not called, since it may do anything.
+      const { value, get, set } = Object.getOwnPropertyDescriptor(part, key) ?? {};
+      parts.push(key, get ?? value, set);
+    }
+    if (mayHideValues(part as object)) parts.push(...hiddenValuesOf(part as object));
+    // Methods capture variables too.
+    const prototype = Object.getPrototypeOf(part);
+    if (typeof prototype?.constructor === "function" && !isNative(prototype.constructor))
+      parts.push(prototype);
+  }
+  return parts;
+}
+
+export function isNative(target: object): boolean {
+  return Function.prototype.toString.call(target).endsWith("[native code] }");
+}
+
+function mayHideValues(target: object): boolean {
+  if (types.isWeakMap(target) || types.isWeakSet(target)) return true;
+  const maker = typeof target === "function" ? target : Object.getPrototypeOf(target)?.constructor;
+  return (
+    typeof maker === "function" &&
+    /^class\b.*(#\w|\bextends\b)/s.test(Function.prototype.toString.call(maker))
+  );
+}
