@@ -1,11 +1,13 @@
 export type { Story } from "./counterexample/story.ts";
 export { arbitraryNetwork, arbitrarySchedule } from "./fuzz/arbitraries.ts";
 export type { GradedSubmission, GradeResult } from "./grade/report/results.ts";
-export { type CheckOptions, check, costs } from "./library/check.ts";
-export { type FuzzOptions, fuzz, type RunOptions, type RunResult, run } from "./library/fuzz.ts";
+export { check, costs, fuzz, run } from "./library/api.ts";
+export type { CheckOptions } from "./library/check.ts";
+export type { FuzzOptions } from "./library/fuzz.ts";
 export { type GradeOptions, grade } from "./library/grade.ts";
 export { type LowerBoundOptions, lowerBound } from "./library/lower-bound.ts";
 export { minimize, type ReplayOptions, type ReplayResult, replay } from "./library/replay.ts";
+export type { RunOptions, RunResult } from "./library/run.ts";
 export { correspond } from "./lower-bound/correspond.ts";
 export { neighbourhood, orderEquivalent, type Symmetry, symmetryOf } from "./lower-bound/order.ts";
 export type { LowerBoundResult } from "./lower-bound/result.ts";

@@ -1,16 +1,13 @@
-import { Mistake } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
 import { ProgressDisplay, type Screen } from "../report/progress.ts";
 import type { SweepOptions } from "../sweep/chunk-runner.ts";
 import type { Selection } from "../sweep/plan.ts";
 import type { SpecResult } from "../sweep/results.ts";
-import { errorResult } from "../sweep/survey.ts";
 import { Sweep } from "../sweep/sweep.ts";
 import { withGraphFile } from "../workers/graph-file.ts";
-import { Interrupt } from "../workers/interrupt.ts";
+import type { Interrupt } from "../workers/interrupt.ts";
 import { LocalExecutor } from "../workers/local-executor.ts";
-import { withSavedCounterexamples } from "../workers/save.ts";
-import { nameOf, resolveTarget, type SpecArgument, type Target } from "./target.ts";
+import { type SpecArgument, withTarget } from "./target.ts";
 import { openVenue, type VenueOptions } from "./venue.ts";
 
 export interface CommonOptions {
@@ -18,8 +15,6 @@ export interface CommonOptions {
   readonly automaton?: Automaton | string;
   /** The folder to save counterexamples in. Without it, none is saved. */
   readonly out?: string;
-  /** False leaves the witnesses of a bundled spec's false claims out of that folder. The package has its own. */
-  readonly saveBundled?: boolean;
   /** In megabytes. By default, half of what the machine or container has. */
   readonly maxMemory?: number;
 }
@@ -27,28 +22,19 @@ export interface CommonOptions {
 export interface CheckOptions
   extends CommonOptions,
     Omit<Selection, "network" | "graphFile">,
-    Omit<SweepOptions, "costs"> {
+    Omit<SweepOptions, "costs">,
+    VenueOptions {
   /** The most threads to use: all cores by default. A spec passed as an object uses one. */
   readonly workers?: number;
 }
 
-/** Searches every network and schedule in the spec's scope. Bad input gives the verdict `error`. */
-export function check(spec: SpecArgument, options: CheckOptions = {}): Promise<SpecResult> {
-  return sweep(spec, options, new Interrupt());
-}
-
-/** Measures messages and rounds over the spec's scope. It judges no property. */
-export function costs(spec: SpecArgument, options: CheckOptions = {}): Promise<SpecResult> {
-  return sweep(spec, { ...options, costs: true }, new Interrupt());
-}
-
 export function sweep(
   given: SpecArgument,
-  options: CheckOptions & SweepOptions & VenueOptions,
+  options: CheckOptions & SweepOptions,
   interrupt: Interrupt,
   progressStream?: Screen,
 ): Promise<SpecResult> {
-  return withTarget(given, options, async ({ spec }) => {
+  return withTarget(given, options, async (spec) => {
     const settings = await withGraphFile(options);
     const work = new Sweep(spec, settings);
     const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
@@ -73,22 +59,4 @@ export function sweep(
     }
     return work.result();
   });
-}
-
-/** Loads the spec, does the work and saves its counterexamples. A mistake becomes the verdict `error`. */
-export async function withTarget(
-  given: SpecArgument,
-  { automaton, out, saveBundled }: CommonOptions,
-  work: (target: Target) => Promise<SpecResult>,
-): Promise<SpecResult> {
-  let name = nameOf(given);
-  try {
-    const target = await resolveTarget(given, automaton);
-    name = target.spec.name;
-    const result = await work(target);
-    return out === undefined ? result : withSavedCounterexamples(result, target.provenance, out, saveBundled);
-  } catch (error) {
-    if (error instanceof Mistake) return errorResult(name, error.message);
-    throw error;
-  }
 }

@@ -3,9 +3,11 @@ import { Mistake } from "../base/errors.ts";
 import type { Provenance } from "../counterexample/file.ts";
 import { type Automaton, isAutomaton } from "../model/automaton.ts";
 import { isSpec, type Spec, withAutomaton } from "../model/spec.ts";
+import type { SpecResult } from "../sweep/results.ts";
+import { errorResult } from "../sweep/survey.ts";
 import { showKind } from "../value/show.ts";
 import { loadAutomaton, loadSpec } from "../workers/load-spec.ts";
-import { provenanceOf } from "../workers/save.ts";
+import { provenanceOf, withSavedCounterexamples } from "../workers/save.ts";
 import { relativePath } from "../workers/source-locations.ts";
 
 /** A spec, a bundled name, or a file. */
@@ -17,10 +19,37 @@ export interface Target {
   readonly provenance: Provenance;
 }
 
+interface TargetOptions {
+  readonly automaton?: Automaton | string;
+  readonly out?: string;
+  /** False leaves the witnesses of a bundled spec's false claims out of that folder. The package has its own. */
+  readonly saveBundled?: boolean;
+}
+
+/** Loads the spec, does the work and saves its counterexamples. A mistake becomes the verdict `error`. */
+export async function withTarget(
+  given: SpecArgument,
+  { automaton, out, saveBundled }: TargetOptions,
+  work: (spec: Spec) => Promise<SpecResult>,
+): Promise<SpecResult> {
+  let name = nameOf(given);
+  try {
+    const { spec, provenance } = await resolveTarget(given, automaton);
+    name = spec.name;
+    const result = await work(spec);
+    return out === undefined ? result : withSavedCounterexamples(result, provenance, out, saveBundled);
+  } catch (error) {
+    if (error instanceof Mistake) return errorResult(name, error.message);
+    throw error;
+  }
+}
+
 export async function resolveTarget(given: SpecArgument, automaton?: Automaton | string): Promise<Target> {
   if (typeof given !== "string" && !isSpec(given)) {
     throw new Mistake(`expected a spec, a bundled name or a file, not ${showKind(given)}`);
   }
+  if (automaton !== undefined && typeof automaton !== "string" && !isAutomaton(automaton))
+    throw new Mistake(`automaton must be an automaton or a file, not ${showKind(automaton)}`);
   if (typeof given === "string" && !isAutomaton(automaton)) {
     const source = { spec: given, automaton };
     const spec = await loadSpec(source);

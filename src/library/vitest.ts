@@ -6,8 +6,9 @@ import { isSpec, NO_EXCEPTION, propertiesOf, type Spec } from "../model/spec.ts"
 import { counterexampleLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
 import type { SpecResult } from "../sweep/results.ts";
-import { type CheckOptions, check } from "./check.ts";
-import { type FuzzOptions, fuzz } from "./fuzz.ts";
+import { check, fuzz } from "./api.ts";
+import type { CheckOptions } from "./check.ts";
+import type { FuzzOptions } from "./fuzz.ts";
 import { type ReplayOptions, replay } from "./replay.ts";
 import { replayLines } from "./replay-text.ts";
 
@@ -24,15 +25,14 @@ export interface SpecTestOptions extends CheckOptions {
 export function testSpec(spec: Spec, options: SpecTestOptions = {}): void {
   if (!isSpec(spec)) throw new TypeError("testSpec() takes a spec: import it, and pass its default export");
   const { fuzz: sampling, timeout = DEFAULT_TIMEOUT, ...checking } = options;
-  const { automaton, properties, out } = checking;
+  const { automaton, properties, environment, inputs, family, maxMemory, out } = checking;
+  const shared = { automaton, properties, environment, inputs, family, maxMemory, out };
   const names = properties ?? (automaton ? spec.properties : propertiesOf(spec)).map(({ name }) => name);
   // One search serves all the tests.
   let results: Promise<SpecResult[]> | undefined;
   const decideAll = async () => [
     await check(spec, { ...checking, keepGoing: true }),
-    ...(sampling
-      ? [await fuzz(spec, { automaton, properties, out, keepGoing: true, ...Object(sampling) })]
-      : []),
+    ...(sampling ? [await fuzz(spec, { ...shared, keepGoing: true, ...Object(sampling) })] : []),
   ];
   const isSought = (name: string) =>
     propertiesOf(spec).some((each) => each.name === name && isReachability(each));

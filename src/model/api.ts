@@ -15,10 +15,10 @@ export type {
 } from "./automaton.ts";
 export { asynchronous, machine, synchronous } from "./automaton.ts";
 export type { Bound } from "./check.ts";
-export type { Draw, Drawing, DrawnNode, Hints, LinkHint, NodeShape } from "./drawing.ts";
+export type { Draw, Hints, LinkHint, NodeShape } from "./drawing.ts";
 export { type Domain, inductive, simulatesInductively } from "./induction.ts";
 export { alwaysReachable, eventually, eventuallyAlways, leadsTo } from "./liveness.ts";
-export type { Property, PropertyOptions } from "./properties.ts";
+export type { Property } from "./properties.ts";
 export {
   allOf,
   atEnd,
@@ -40,6 +40,6 @@ export type { Scope } from "./scope.ts";
 export { completeGraphs, digraphs, given, graphs, rings, trees } from "./scope.ts";
 export type { Spec } from "./spec.ts";
 export { spec } from "./spec.ts";
-export type { UidDeclaration, UidPlaces } from "./uid-places.ts";
+export type { UidDeclaration } from "./uid-places.ts";
 export type { Verdict } from "./verdict.ts";
 export type { MachineView, NodeView, Traffic, View } from "./views.ts";

@@ -39,6 +39,8 @@ const PROJECT = {
     testSpec(variant("large", invariant("small", ({ network }) => network.n < 5)), { fuzz: { seed: 7 } });
     testSpec(variant("limited", terminates()), { maxStates: 1 });
     testSpec(variant("rare", reachable("alone", ({ network }) => network.n === 1)), { fuzz: { nodes: 9, runs: 2 } });
+    const whole = invariant("whole", ({ network, crashed }) => network.n < 5 || !crashed.includes(true));
+    testSpec(variant("faulty", whole), { environment: { crashes: 1 }, maxNodes: 2, fuzz: { nodes: 6, seed: 1 } });
     testCounterexamples();
     testCounterexamples("missing");
     testCounterexamples("empty");
@@ -77,6 +79,7 @@ test("there is one test for each property, and one for each counterexample", () 
     "large small",
     "limited terminates",
     "rare alone",
+    "faulty whole",
     ...["cut", "exception", "loop", "machine", "rounds", "schedule"].map(
       (name) => `counterexamples ${name}.json`,
     ),
@@ -91,6 +94,7 @@ test.each([
   ["large small", /fails on ring 1,2,3,4,5,.*Shrunk from.*seed 7/s],
   ["limited terminates", /inconclusive/],
   ["rare alone", /^passed$/],
+  ["faulty whole", /crash.*seed 1/s],
   ["counterexamples cut.json", /truncated/],
   ["counterexamples exception.json", /^passed$/],
   ["counterexamples loop.json", /diverges at step 3.*another run/s],

@@ -1,0 +1,45 @@
+import { Mistake } from "../base/errors.ts";
+import type { Story } from "../counterexample/story.ts";
+import { Fuzz } from "../fuzz/fuzz.ts";
+import type { Spec } from "../model/spec.ts";
+import { type Network, Topology } from "../network/network.ts";
+import { PLAIN, type Schedule } from "../search/scheduler.ts";
+import type { SpecResult } from "../sweep/results.ts";
+import { withGraphFile } from "../workers/graph-file.ts";
+import type { Interrupt } from "../workers/interrupt.ts";
+import { nodeHost } from "../workers/node-host.ts";
+import type { SampleOptions } from "./fuzz.ts";
+import { type SpecArgument, withTarget } from "./target.ts";
+
+export interface RunOptions extends SampleOptions {
+  /** One from `arbitraryNetwork`, in place of `graph`, `ring` or `nodes`. */
+  readonly network?: Network;
+  /** By default events happen in the order in which they became possible, and `choose` takes the first option. */
+  readonly schedule?: Schedule;
+  /** For a random schedule, and with `nodes` a random network. */
+  readonly seed?: number;
+}
+
+export interface RunResult extends SpecResult {
+  /** Up to the failure, if there is one. */
+  readonly story?: Story;
+  /** The spec's drawing hints. */
+  readonly draw?: Spec["draw"];
+}
+
+export function runOnce(given: SpecArgument, options: RunOptions, interrupt: Interrupt): Promise<RunResult> {
+  return withTarget(given, options, async (spec) => {
+    const { network, graph, ring, nodes, seed, schedule = seed === undefined ? PLAIN : undefined } = options;
+    if (network !== undefined && !(network instanceof Topology))
+      throw new Mistake("network must come from arbitraryNetwork()");
+    if (spec.scope && [network, graph, ring, nodes].every((option) => option === undefined)) {
+      throw new Mistake("a run needs its network: give --graph, --ring, or --nodes for a random one");
+    }
+    const sampling = { ...(await withGraphFile(options)), network, runs: 1, seed: seed ?? 0, schedule };
+    const work = new Fuzz(spec, sampling, nodeHost(options.maxMemory));
+    if (!interrupt.run(() => work.run())) work.interrupt();
+    const result = { ...work.result(), seed, draw: spec.draw };
+    const failed = result.properties.find(({ verdict }) => verdict === "violated")?.counterexample;
+    return { ...result, story: failed?.story ?? (result.verdict === "error" ? undefined : work.story()) };
+  });
+}
