@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { type FuzzOptions, fuzz as sample } from "../library/fuzz.ts";
+import { type FuzzOptions, sample } from "../library/fuzz.ts";
 import { Interrupt } from "../workers/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
 import { report } from "./output.ts";

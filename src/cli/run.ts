@@ -1,4 +1,4 @@
-import { run as runOnce } from "../library/fuzz.ts";
+import { runOnce } from "../library/run.ts";
 import { storyLines, storyTitle } from "../report/story-text.ts";
 import { indented, plain } from "../report/text.ts";
 import { Interrupt } from "../workers/interrupt.ts";
