@@ -3,14 +3,14 @@ import { Mistake } from "../base/errors.ts";
 import { Journal } from "../sweep/journal.ts";
 import { fileSize } from "../workers/file-size.ts";
 import { writeAtomically } from "../workers/save.ts";
-import { checkpointText, type Keeper, parseCheckpoint } from "./checkpoint.ts";
+import { checkpointText, parseCheckpoint } from "./checkpoint.ts";
 import type { Identity } from "./identity.ts";
 
 const MILLISECONDS_A_SAVE = 5000;
 const MAX_BYTES = 200e6;
 
 /** Keeps a sweep's journal in a file. One that holds anything else is refused, and left as it is. */
-export class CheckpointFile implements Keeper {
+export class CheckpointFile {
   readonly journal: Journal;
   private savedAt = performance.now();
   private failing = false;

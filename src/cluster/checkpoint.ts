@@ -20,13 +20,6 @@ const schema = z.strictObject({
   checksum: z.string(),
 });
 
-/** Somewhere that a journal outlives its process. */
-export interface Keeper {
-  readonly journal: Journal;
-  /** Saves it a last time, or forgets it if the sweep is finished. */
-  close(finished: boolean): void | Promise<void>;
-}
-
 export function checkpointText(identity: Identity, journal: Journal): string {
   const stretches = journal.stretches.map((stretch) => ({ ...stretch, result: packResult(stretch.result) }));
   const body = { format: FORMAT, version: VERSION, identity, stretches };

@@ -26,6 +26,7 @@ const INCIDENTAL = [
   "out",
   "property",
   "redis",
+  "saveBundled",
   "workers",
 ];
 

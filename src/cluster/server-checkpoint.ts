@@ -1,13 +1,13 @@
 import { Mistake } from "../base/errors.ts";
 import { Journal } from "../sweep/journal.ts";
-import { checkpointText, type Keeper, parseCheckpoint } from "./checkpoint.ts";
+import { checkpointText, parseCheckpoint } from "./checkpoint.ts";
 import { hashOf, type Identity } from "./identity.ts";
 import type { Server } from "./server.ts";
 
 const SECONDS_KEPT = 7 * 24 * 3600;
 
 /** Keeps a sweep's journal on the server, where the same command finds it again from any machine. */
-export class ServerCheckpoint implements Keeper {
+export class ServerCheckpoint {
   journal = new Journal();
   private readonly key: string;
   private changed = false;
@@ -35,7 +35,12 @@ export class ServerCheckpoint implements Keeper {
   async save(): Promise<void> {
     if (!this.changed) return;
     this.changed = false;
-    await this.server.redis.set(this.key, checkpointText(this.identity, this.journal), "EX", SECONDS_KEPT);
+    try {
+      await this.server.redis.set(this.key, checkpointText(this.identity, this.journal), "EX", SECONDS_KEPT);
+    } catch (error) {
+      this.changed = true;
+      throw error;
+    }
   }
 
   async close(finished: boolean): Promise<void> {

@@ -52,7 +52,7 @@ export function sweep(
       );
       const { verdict, message } = work.result();
       // After a limit such as memory, the next run may get further.
-      finished = !interrupt.signal.aborted && !(verdict === "inconclusive" && message !== undefined);
+      finished = !interrupt.signal.aborted && (message === undefined || verdict === "error");
     } finally {
       display?.close();
       await close(finished);

@@ -1,12 +1,15 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { check } from "ringleader";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkpointText } from "../../src/cluster/checkpoint.ts";
 import { CheckpointFile } from "../../src/cluster/checkpoint-file.ts";
 import { identityOf } from "../../src/cluster/identity.ts";
+import { ServerCheckpoint } from "../../src/cluster/server-checkpoint.ts";
 import { Journal } from "../../src/sweep/journal.ts";
 import { loadSpec } from "../../src/workers/load-spec.ts";
 import { folderWith } from "../support/cli.ts";
+import { lcrFile, specFile } from "../support/files.ts";
 
 const lcr = await loadSpec({ spec: "lcr" });
 const identity = identityOf(lcr, { maxNodes: 4 });
@@ -61,4 +64,27 @@ test("it is written at most every five seconds, and removed when the sweep is fi
   expect(writes).toEqual([false, true, false, true]);
   keeper.close(true);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("it is kept after a limit, also where a property has failed by then", async () => {
+  const properties = '[r.invariant("never", () => false), r.terminates()]';
+  const text = specFile(`automaton: lcr, scope: r.rings({ maxNodes: 6 }), properties: ${properties}`);
+  const folder = folderWith({ "lcr.ts": lcrFile(), "spec.ts": `${text}\nimport lcr from "./lcr.ts";` });
+  const outcome = async (checkpoint, maxStates) => {
+    const { verdict } = await check(join(folder, "spec.ts"), { checkpoint, maxStates, keepGoing: true });
+    return [verdict, existsSync(checkpoint)];
+  };
+  expect(await outcome(join(folder, "limited"), 4)).toEqual(["violated", true]);
+  expect(await outcome(join(folder, "finished"), 400)).toEqual(["violated", false]);
+});
+
+test("progress that a server has refused is sent again", async () => {
+  const set = vi.fn().mockRejectedValueOnce(new Error("OOM"));
+  const keeper = new ServerCheckpoint({ redis: { get: async () => null, set } }, identity);
+  await keeper.load(() => {});
+  keeper.journal.onChange();
+  await expect(keeper.save()).rejects.toThrow("OOM");
+  await keeper.save();
+  await keeper.save();
+  expect(set).toHaveBeenCalledTimes(2);
 });

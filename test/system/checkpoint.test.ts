@@ -23,7 +23,7 @@ test("an interrupted check resumes from its file, but not once an imported file 
   expect(saved()).toBe(text);
 
   writeFileSync(join(folder, "lcr.ts"), lcrFile());
-  const resumed = await ringleader([...args, "--workers", "1"], folder);
+  const resumed = await ringleader([...args, "--workers", "1", "--out", "elsewhere"], folder);
   expect(outcome(resumed)).toEqual(await locally(GATED, "check", "spec.ts"));
   expect([before > 0, timesSeen(folder, "1,3,2")]).toEqual([true, before]);
   expect(existsSync(join(folder, "progress.json"))).toBe(false);
