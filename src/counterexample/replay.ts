@@ -13,7 +13,7 @@ import { Culprit } from "./shrink/culprit.ts";
 import { Finisher } from "./shrink/finish.ts";
 import { lengthOf, type Step, type Story } from "./story.ts";
 
-export type Replayed =
+type Replayed =
   | { readonly status: "fails"; readonly hit: Hit; readonly trace: Trace }
   | { readonly status: "fixed"; readonly trace: Trace }
   | { readonly status: "diverges"; readonly step: number; readonly reason: string; readonly trace: Trace };

@@ -14,7 +14,7 @@ export interface VenueOptions {
 }
 
 /** Where a sweep's jobs run, and where its progress is kept. */
-export interface Venue {
+interface Venue {
   readonly executor: Executor;
   readonly journal?: Journal;
   threads(): number;

@@ -9,7 +9,8 @@ import type { SpecResult } from "../sweep/results.ts";
 import { check, fuzz } from "./api.ts";
 import type { CheckOptions } from "./check.ts";
 import type { FuzzOptions } from "./fuzz.ts";
-import { type ReplayOptions, replay } from "./replay.ts";
+import type { ReplayOptions } from "./open.ts";
+import { replay } from "./replay.ts";
 import { replayLines } from "./replay-text.ts";
 
 const DEFAULT_TIMEOUT = 600_000;

@@ -7,7 +7,7 @@ import { parseGraph } from "../network/notation.ts";
 import { showKind } from "../value/show.ts";
 import { refuseUnknownKeys, requireName } from "./validate.ts";
 
-export interface ScopeOptions {
+interface ScopeOptions {
   readonly maxNodes: number;
   /** 1 by default. */
   readonly minNodes?: number;
@@ -30,7 +30,7 @@ export interface GivenNetworks {
 }
 
 /** Each network is written as `--graph` takes it. */
-export type GivenOptions = { readonly name: string; readonly minNodes?: number } & (
+type GivenOptions = { readonly name: string; readonly minNodes?: number } & (
   | { readonly networks: readonly string[]; readonly maxNodes?: number }
   | { readonly networks: (nodes: number) => Iterable<string>; readonly maxNodes: number }
 );

@@ -35,7 +35,7 @@ interface Settings {
   readonly inputs?: readonly unknown[];
 }
 
-export interface SpecDefinition<A extends Automaton> extends Settings {
+interface SpecDefinition<A extends Automaton> extends Settings {
   readonly automaton: A;
   readonly properties: readonly Property<NoInfer<ViewOf<A>>>[];
   /** Properties of this automaton's own states. They are left out when another automaton takes its place. */

@@ -22,7 +22,7 @@ export interface Givens {
 }
 
 /** One base for each independent decision: the uids, the root, each link's weight, each node's input, ties and flips. */
-export function givenBases(
+function givenBases(
   { uids, root, weights, inputs, ties, flips }: Givens,
   n: number,
   links: number,
@@ -42,20 +42,15 @@ export function countGivens(givens: Givens, n: number, links: number): number {
 }
 
 export function withGivens(network: Topology, givens: Givens, rank: number): Topology {
-  if (!givens.uids && !givens.root && !givens.weights && !givens.inputs && !givens.environment)
-    return network;
-  return withGivenDigits(network, givens, digits(rank, givenBases(givens, network.n, network.links)));
-}
-
-export function withGivenDigits(network: Topology, givens: Givens, decisions: readonly number[]): Topology {
-  const { uids, root, weights, inputs } = givens;
-  const [uidRank, rootIndex, ...rest] = decisions;
+  const { uids, root, weights, inputs, environment } = givens;
+  if (!uids && !root && !weights && !inputs && !environment) return network;
+  const [uidRank, rootIndex, ...rest] = digits(rank, givenBases(givens, network.n, network.links));
   const chosen = uids && combination(uids.to - uids.from + 1, network.n, uidRank).map((i) => uids.from + i);
   // The two channels of an edge are neighbours in the list.
   const linkOf = (channel: number) => (network.wiring.directed ? channel : channel >> 1);
   const inputsAt = weights ? network.links : 0;
   const given = network.with({
-    ...(givens.environment && { environment: givens.environment }),
+    ...(environment && { environment }),
     ...(chosen && { uids: network.uids.map((uid) => chosen[uid - 1]) }),
     ...(root && { root: rootIndex }),
     ...(weights && {

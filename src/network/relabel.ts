@@ -11,7 +11,7 @@ const farApart = (uid: number): number => [5, 40, 300][uid - 1] ?? 1000 + 37 * u
 
 export const UID_MAPS = [fromZero, fromNine, farApart];
 
-export interface Relabelling {
+interface Relabelling {
   /** False where the spec names its own uids. */
   readonly uids: boolean;
   readonly ports: "sample" | "all";

@@ -7,7 +7,7 @@ import { renumberPorts } from "./relabel.ts";
 export const GONE = -1;
 
 /** A change to a network. Whatever it does not mention is kept, the order of ports included. */
-export interface Edit {
+interface Edit {
   /** For each node: itself, a surviving node that takes over its links, or `GONE`. */
   readonly into?: readonly number[];
   readonly uids?: readonly number[];

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { fileText, type Provenance, type SavedStory } from "../counterexample/file.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { isBundled, type SpecSource } from "./load-spec.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
 import { displayPath, relativePath } from "./source-locations.ts";
+import { writeAtomically } from "./write-atomically.ts";
 
 export function provenanceOf(name: string, { spec, automaton }: SpecSource): Provenance {
   return {
@@ -49,24 +50,13 @@ function stemOf({ spec, story }: SavedStory, checksum: string): string {
 }
 
 /** The name comes from the content, and a file with other content is never replaced. */
-export function saveCounterexample(saved: SavedStory, folder: string): string {
+function saveCounterexample(saved: SavedStory, folder: string): string {
   const { text, checksum } = fileText(saved);
   const stem = stemOf(saved, checksum);
   for (let copy = 1; ; copy++) {
     const file = join(folder, `${stem}${copy === 1 ? "" : `-${copy}`}.json`);
     if (!existsSync(file)) writeAtomically(file, text);
     if (readFileSync(file, "utf8") === text) return file;
-  }
-}
-
-export function writeAtomically(file: string, text: string | Uint8Array, { flush = false } = {}): void {
-  mkdirSync(dirname(file), { recursive: true });
-  const partial = `${file}.${process.pid}.partial`;
-  try {
-    writeFileSync(partial, text, { flush });
-    renameSync(partial, file);
-  } finally {
-    rmSync(partial, { force: true });
   }
 }
 

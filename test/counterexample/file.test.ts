@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import lcr from "../../specs/lcr/spec.ts";
 import { fileText } from "../../src/counterexample/file.ts";
 import { parseFile } from "../../src/counterexample/file-schema.ts";
-import { writeAtomically } from "../../src/workers/save.ts";
+import { writeAtomically } from "../../src/workers/write-atomically.ts";
 import { lcrFile } from "../support/files.ts";
 import { enterFolder, foundIn, SAVED } from "../support/saved.ts";
 

@@ -1,0 +1,49 @@
+import { Topology } from "../network/network.ts";
+import type { Story } from "./story.ts";
+
+const EVENTS = {
+  synchronous: ["round"],
+  asynchronous: ["wake", "receive", "lose", "duplicate", "crash"],
+  machine: ["machine"],
+};
+
+/** What a schema cannot say: that the parts refer to each other. */
+export function flawIn({ kind, network, steps, loopsTo, failure }: Story): string | undefined {
+  const { uids, channels, root = 0, inputs = uids } = network;
+  const named = [root, ...(failure?.nodes ?? []), ...channels.flatMap(({ from, to }) => [from, to])];
+  if (named.some((node) => node >= uids.length)) return "it names a node that the network does not have";
+  if (
+    inputs.length !== uids.length ||
+    (new Set(uids).size !== uids.length && network.environment?.uids !== "repeated")
+  )
+    return "the uids or inputs do not fit the nodes";
+  if (channels.some(({ inPort, outPort }) => Math.max(inPort, outPort) >= channels.length))
+    return "a port is out of range";
+  const topology = new Topology({ ...network, uids: [...uids] });
+  const { incoming, outgoing } = topology;
+  const isNumbered = (lists: typeof incoming) =>
+    lists.flat().length === channels.length && lists.every((ports) => ports.flat().length === ports.length);
+  if (!isNumbered(incoming) || !isNumbered(outgoing)) return "the ports are not numbered from 0";
+  if (topology.unreachablePair()) return "the network is not connected";
+  if ((loopsTo ?? -1) >= steps.length - 1) return "the loop starts after the last step";
+  const odd = steps.findIndex((step, number) => {
+    if (!(number === 0 && kind !== "machine" ? ["start"] : EVENTS[kind]).includes(step.event)) return true;
+    if (step.event === "machine") return false;
+    const { crashed = [], unsent = [], lost = [] } = step.faults ?? {};
+    if (
+      crashed.some((node) => node >= uids.length) ||
+      [...unsent, ...lost].some((channel) => channel >= channels.length)
+    )
+      return true;
+    return step.actions.some(
+      ({ node, received = [], sent = [] }) =>
+        node >= uids.length ||
+        (step.event === "receive" && received.length !== 1) ||
+        [...received, ...(step.struck ? [step.struck] : [])].some(
+          ({ port }) => port >= incoming[node].length,
+        ) ||
+        sent.some(({ port }) => port >= outgoing[node].length),
+    );
+  });
+  return odd < 0 ? undefined : `step ${odd} does not fit the network or the kind of automaton`;
+}
