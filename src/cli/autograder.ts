@@ -4,7 +4,7 @@ import { autograderZip } from "../grade/platforms/autograder-zip.ts";
 import { plain } from "../report/text.ts";
 import { fileSize } from "../workers/file-size.ts";
 import { loadAssignment } from "../workers/load-assignment.ts";
-import { writeAtomically } from "../workers/save.ts";
+import { writeAtomically } from "../workers/write-atomically.ts";
 import { print } from "./output.ts";
 
 export async function autograder(

@@ -11,7 +11,7 @@ import { plain } from "../report/text.ts";
 import { fileSize } from "../workers/file-size.ts";
 import { Interrupt } from "../workers/interrupt.ts";
 import { loadAssignment } from "../workers/load-assignment.ts";
-import { writeAtomically } from "../workers/save.ts";
+import { writeAtomically } from "../workers/write-atomically.ts";
 import { EXIT_CODES, print } from "./output.ts";
 
 interface Flags extends IntakeOptions {

@@ -4,7 +4,7 @@ import type { Story } from "../counterexample/story.ts";
 import { plain } from "../report/text.ts";
 import type { ViewerOptions } from "../report/viewer/page.ts";
 import { fileSize } from "../workers/file-size.ts";
-import { writeAtomically } from "../workers/save.ts";
+import { writeAtomically } from "../workers/write-atomically.ts";
 
 export async function writePage(file: string, story: Story, options: ViewerOptions): Promise<void> {
   const { viewerPage } = await import("../report/viewer/page.ts");

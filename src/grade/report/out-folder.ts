@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, extname, join, posix } from "node:path";
 import { Mistake } from "../../base/errors.ts";
-import { writeAtomically } from "../../workers/save.ts";
+import { writeAtomically } from "../../workers/write-atomically.ts";
 import { MANIFEST } from "../intake/item.ts";
 
 const hashOf = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
