@@ -9,6 +9,9 @@ const KEPT = 512;
 /** Past so many calls, which have been through nearly every line of the handlers, one in `THEN_ONE_IN` is repeated. */
 const ALL_REPEATED = 8192;
 const THEN_ONE_IN = 8;
+/** On a large network nearly every call is new, and repeating that many would take a tenth of the time. */
+const MANY = 131_072;
+const AT_LAST_ONE_IN = 64;
 
 interface AuditedCall {
   /** "in trans at node 3". */
@@ -43,7 +46,8 @@ export class Audit {
   /** `describe` is called only if the call is to be repeated. */
   record(describe: () => AuditedCall): void {
     const thrift = this.callsAreDear ? 4 : 1;
-    if (this.calls < ALL_REPEATED / thrift || this.random.below(THEN_ONE_IN * thrift) === 0) {
+    const oneIn = this.calls < MANY ? THEN_ONE_IN : AT_LAST_ONE_IN;
+    if (this.calls < ALL_REPEATED / thrift || this.random.below(oneIn * thrift) === 0) {
       const call = describe();
       this.pending.push(call);
       const place = this.calls < KEPT ? this.calls : this.random.below(this.calls);
