@@ -7,24 +7,29 @@ const BUILT_IN = new Set(Reflect.ownKeys(globalThis));
 const parcel: { value?: unknown } = {};
 const objectGroup = "ringleader";
 let session: Session | undefined;
+const scripts = new WeakMap<object, string | undefined>();
 
-interface Closure {
-  /** The same for functions from one file or bundle. */
-  readonly script: string | undefined;
-  /** The captured variables that the function's text mentions. */
-  readonly variables: ReadonlyMap<string, unknown>;
+/** The captured variables that a function's text mentions. */
+export function closureOf(target: object): ReadonlyMap<string, unknown> {
+  return inspect(target, (properties) => {
+    noteScript(target, properties);
+    const scopes = internal(properties, "[[Scopes]]");
+    return new Map(scopes && [...capturedVariables(scopes, namesIn(target)), ...globalsIn(target)]);
+  });
 }
 
-/** Without `variables` unless the function is from one of `scripts`. */
-export function closureOf(target: object, scripts?: ReadonlySet<string | undefined>): Closure {
-  return inspect(target, ({ internalProperties = [] }) => {
-    const internal = (name: string) => internalProperties.find((property) => property.name === name)?.value;
-    const script = internal("[[FunctionLocation]]")?.value?.scriptId;
-    const scopes = internal("[[Scopes]]");
-    const wanted = scopes !== undefined && (scripts?.has(script) ?? true);
-    const variables = wanted ? [...capturedVariables(scopes, namesIn(target)), ...globalsIn(target)] : [];
-    return { script, variables: new Map(variables) };
-  });
+/** The same for functions from one file or bundle. */
+export function scriptOf(target: object): string | undefined {
+  if (!scripts.has(target)) inspect(target, (properties) => noteScript(target, properties));
+  return scripts.get(target);
+}
+
+function noteScript(target: object, properties: Runtime.GetPropertiesReturnType): void {
+  scripts.set(target, internal(properties, "[[FunctionLocation]]")?.value?.scriptId);
+}
+
+function internal({ internalProperties }: Runtime.GetPropertiesReturnType, name: string) {
+  return internalProperties?.find((property) => property.name === name)?.value;
 }
 
 /** What an object keeps out of sight: its #private fields, or the entries of a WeakMap or WeakSet. */
@@ -33,7 +38,7 @@ export function hiddenValuesOf(target: object): unknown[] {
     const { privateProperties = [] } = properties as {
       privateProperties?: { value?: Runtime.RemoteObject }[];
     };
-    const entries = properties.internalProperties?.find(({ name }) => name === "[[Entries]]")?.value;
+    const entries = internal(properties, "[[Entries]]");
     const pairs = entries ? (realValue(entries) as { key?: unknown; value: unknown }[]) : [];
     return [
       ...privateProperties.map(({ value }) => value && realValue(value)),

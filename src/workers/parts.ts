@@ -1,19 +1,17 @@
 import { types } from "node:util";
 import { hiddenValuesOf } from "./closures.ts";
 
-const MAX_PARTS = 100_000;
-
-/** A value and all that can be reached from it, in one flat list, so that two lists differ if anything has changed. */
-export function partsOf(root: unknown, isOpaque: (part: unknown) => boolean): unknown[] {
+/** A value and what can be reached from it, nearest first, so that two lists differ if anything in them has changed. */
+export function partsOf(root: unknown, enough: number, isOpaque?: (part: unknown) => boolean): unknown[] {
   const parts = [root];
   // The traps change some of these.
   const seen = new Set<unknown>([globalThis, process, console, Math, performance]);
-  for (let i = 0; i < parts.length && parts.length < MAX_PARTS; i++) {
+  for (let i = 0; i < parts.length && parts.length < enough; i++) {
     const part = parts[i];
     if (Object(part) !== part || seen.has(part) || types.isProxy(part) || types.isModuleNamespaceObject(part))
       continue;
     seen.add(part);
-    if (isOpaque(part)) continue;
+    if (isOpaque?.(part)) continue;
     if (types.isMap(part) || types.isSet(part)) for (const entry of part.entries()) parts.push(...entry);
     for (const key of Reflect.ownKeys(part as object)) {
       // A getter is watched but not called, since it may do anything.

@@ -1,8 +1,12 @@
 import { types } from "node:util";
 import { Mistake } from "../base/errors.ts";
 import type { Watch } from "../semantics/host.ts";
-import { closureOf } from "./closures.ts";
+import { closureOf, scriptOf } from "./closures.ts";
 import { isNative, partsOf } from "./parts.ts";
+
+const PARTS_FOR_HANDLERS = 100_000;
+/** A predicate may well consult a large table, and what it remembers starts out small. */
+const PARTS_FOR_PREDICATES = 100;
 
 /** A variable that a function has captured, as it first was. */
 interface Variable {
@@ -20,7 +24,7 @@ type Flatten = (value: unknown) => unknown[];
  * Repeating calls would miss a counter that matters only from its thousandth step, which a memo never takes.
  */
 export function watchHandlers(handlers: readonly unknown[]): Watch {
-  const flatten: Flatten = (value) => partsOf(value, () => false);
+  const flatten: Flatten = (value) => partsOf(value, PARTS_FOR_HANDLERS);
   const functions = handlers.filter((handler) => typeof handler === "function");
   const owners = handlers.filter((handler) => typeof handler === "object");
   const variables = variablesOf(functions, flatten);
@@ -39,7 +43,8 @@ export function watchHandlers(handlers: readonly unknown[]): Watch {
 
 /** The same for predicates. They see the whole network, and so may keep what they work out about it in a map. */
 export function watchPredicates(predicates: readonly object[]): Watch {
-  const flatten: Flatten = (value) => partsOf(value, (part) => types.isMap(part) || types.isWeakMap(part));
+  const flatten: Flatten = (value) =>
+    partsOf(value, PARTS_FOR_PREDICATES, (part) => types.isMap(part) || types.isWeakMap(part));
   const variables = variablesOf(predicates, flatten);
   return () => {
     const changed = firstChanged(variables, flatten);
@@ -61,8 +66,9 @@ function variablesOf(roots: readonly object[], flatten: Flatten): Variable[] {
   const found: Variable[] = [];
   for (const user of functions) {
     const isRoot = roots.includes(user);
-    const { script, variables } = closureOf(user, isRoot ? undefined : scripts);
-    if (isRoot) scripts.add(script);
+    if (!isRoot && !scripts.has(scriptOf(user))) continue;
+    const variables = closureOf(user);
+    if (isRoot) scripts.add(scriptOf(user));
     for (const [name, value] of variables) {
       const parts = flatten(value);
       found.push({ name, user, value, parts });
@@ -78,7 +84,7 @@ function firstChanged(variables: readonly Variable[], flatten: Flatten): Variabl
     // Most variables are helpers that nothing assigns to, and reading a closure is the dear part.
     if (typeof value === "function" && !Function.prototype.toString.call(user).includes(`${name} =`))
       return value;
-    if (!closures.has(user)) closures.set(user, closureOf(user).variables);
+    if (!closures.has(user)) closures.set(user, closureOf(user));
     return closures.get(user)?.get(name);
   };
   return variables.find((variable) => !areSame(variable.parts, flatten(valueNow(variable))));
