@@ -90,7 +90,9 @@ export function buildClaim(recipe, automaton, name = recipe.form) {
 }
 
 export function buildProperty(claim) {
-  const { form, name, predicate, bound } = claim;
+  const { form, name, bound } = claim;
+  // A bound function's variables are not watched. That would slow thousands of tiny checks, and some claims take notes.
+  const predicate = claim.predicate?.bind(null);
   if (claim.isFalse) return api.falseClaim(buildProperty({ ...claim, isFalse: false }));
   if (form === "terminates") return api.terminates();
   if (form === "allOf") return api.allOf(name, claim.parts.map(buildProperty));
