@@ -1,141 +1,149 @@
-import { times } from "../base/arrays.ts";
+import { times, withRoom } from "../base/arrays.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
+import { only, type Script } from "./solo.ts";
 
 /** A clock for each message on each channel that needs one. Past this, the certificate is not tried. */
 const MAX_CLOCK_ENTRIES = 30_000_000;
+const NONE = -1;
 
-/** How many messages a node has taken from each in-port. */
-export type Point = number[];
-
-export interface Message {
-  readonly id: number;
-  readonly channel: number;
-  /** What its sender must have taken before it can send it. It is lowered as earlier sendings are found. */
-  readonly need: Point;
-  /** Where its clock starts in `Histories.clocks`. */
-  readonly clockAt: number;
-}
-
-/** One node's point after a step of the recorded run, and how much it had then sent on each out-port. */
-export interface Milestone {
-  readonly taken: Point;
-  readonly sent: readonly number[];
-}
-
-/** One whole run, as what went through each channel. */
+/**
+ * One whole run, as what went through each channel. Messages are numbered in sending order. It keeps its tables
+ * from one run to the next, since allocating them costs more than a small run does.
+ */
 export class Histories {
-  /** By channel, oldest first. */
-  readonly messages: Message[][];
-  readonly milestones: Milestone[][];
-  readonly starts: LocalState[] = [];
-  readonly ends: LocalState[] = [];
+  count = 0;
+  starts: LocalState[] = [];
+  ends: LocalState[] = [];
+  private system!: ChannelSystem;
+  // By message.
+  private readonly ids: number[] = [];
+  private readonly channelOf: number[] = [];
+  /** The message before it on its channel. */
+  private readonly previous: number[] = [];
+  /** Where its need starts in `needs`: what its sender must have taken from each in-port before it can send it. */
+  private readonly needAt = [0];
+  private readonly needs: number[] = [];
   /** A message's clock: how much must have been taken from each channel before it can exist. */
-  clocks = new Int32Array(0);
-  /** A channel's place in a clock. A node with one in-port has no order to choose, so its channel has none. */
-  readonly columns: number[];
-  private readonly width: number;
-  private readonly inOrder: Message[] = [];
+  private clocks: Int32Array = new Int32Array(0);
+  private clockWidth = 0;
+  // By channel.
+  private messages: number[][] = [];
+  private taken: number[] = [];
+  /** Its place in a clock. A node with one in-port has no order to choose, so its channel has none. */
+  private columns: number[] = [];
 
-  private constructor(private readonly system: ChannelSystem) {
-    const { n, channels, incoming } = system.network;
-    this.messages = times(channels.length, () => []);
-    this.milestones = times(n, () => []);
-    let width = 0;
-    this.columns = channels.map(({ to }) => (incoming[to].length > 1 ? width++ : -1));
-    this.width = width;
-  }
-
-  /** Nothing if the run has a choice, throws, or sends more than `maxMessages`. */
-  static record(system: ChannelSystem, maxMessages: number): Histories | undefined {
-    const histories = new Histories(system);
-    return histories.run(Math.min(maxMessages, MAX_CLOCK_ENTRIES / histories.width)) ? histories : undefined;
-  }
-
-  get count(): number {
-    return this.inOrder.length;
+  /**
+   * Wakes every node, then delivers the messages in the order in which they were sent. False if the run has a
+   * choice, throws, or sends more than `maxMessages`.
+   */
+  record(system: ChannelSystem, maxMessages: number): boolean {
+    this.open(system);
+    const { table, processes, network } = system;
+    const most = Math.min(maxMessages, MAX_CLOCK_ENTRIES / this.clockWidth);
+    for (let node = 0; node < network.n; node++) {
+      const start = only(table.start(processes[node]))?.after;
+      if (start === undefined || !this.take(node, table.wake(start))) return false;
+      this.starts.push(start);
+    }
+    for (let message = 0; message < this.count; message++) {
+      const channel = this.channelOf[message];
+      const { to, inPort } = network.channels[channel];
+      this.taken[channel]++;
+      if (this.count > most || !this.take(to, table.receive(this.ends[to], inPort, this.ids[message])))
+        return false;
+    }
+    return true;
   }
 
   /** A message's causes were sent before it, so one pass in sending order is enough. */
   computeClocks(): void {
-    const { width, columns, messages } = this;
+    const { clockWidth: width, needs, needAt } = this;
     if (width === 0) return;
     const { channels, incoming } = this.system.network;
-    const clocks = zeroed(this.count * width);
+    const clocks = withRoom(this.clocks, this.count * width);
     this.clocks = clocks;
-    const join = (into: number, from: number) => {
-      for (let i = 0; i < width; i++)
-        if (clocks[from + i] > clocks[into + i]) clocks[into + i] = clocks[from + i];
-    };
-    const previous = times<Message | undefined>(channels.length, () => undefined);
-    for (const message of this.inOrder) {
-      const { channel, need, clockAt } = message;
-      const ports = incoming[channels[channel].from];
+    for (let message = 0; message < this.count; message++) {
+      const at = message * width;
       // On a FIFO channel the message before it exists too. So each clock covers all the earlier ones.
-      const before = previous[channel];
-      if (before) clocks.copyWithin(clockAt, before.clockAt, before.clockAt + width);
-      previous[channel] = message;
+      const before = this.previous[message];
+      for (let i = 0; i < width; i++) clocks[at + i] = before === NONE ? 0 : clocks[before * width + i];
+      const ports = incoming[channels[this.channelOf[message]].from];
       for (let port = 0; port < ports.length; port++) {
-        if (need[port] <= (before?.need[port] ?? 0)) continue;
-        join(clockAt, messages[ports[port]][need[port] - 1].clockAt);
-        const at = clockAt + columns[ports[port]];
-        if (ports.length > 1 && clocks[at] < need[port]) clocks[at] = need[port];
+        const need = needs[needAt[message] + port];
+        if (need <= (before === NONE ? 0 : needs[needAt[before] + port])) continue;
+        const cause = this.messages[ports[port]][need - 1] * width;
+        for (let i = 0; i < width; i++) clocks[at + i] = Math.max(clocks[at + i], clocks[cause + i]);
+        const own = at + this.columns[ports[port]];
+        if (ports.length > 1) clocks[own] = Math.max(clocks[own], need);
       }
     }
   }
 
-  /** Wakes every node, then delivers the messages in the order in which they were sent. */
-  private run(maxMessages: number): boolean {
-    const { table, processes, network } = this.system;
-    for (let node = 0; node < network.n; node++) {
-      const start = only(table.start(processes[node]))?.after;
-      if (start === undefined) return false;
-      this.starts.push(start);
-      const zeros = (ports: readonly number[]) => times(ports.length, () => 0);
-      if (!this.take(node, table.wake(start), zeros(network.incoming[node]), zeros(network.outgoing[node])))
-        return false;
+  scriptOf(node: number): Script {
+    const { ids, clocks, clockWidth, columns, messages } = this;
+    const { incoming, outgoing } = this.system.network;
+    const ports = incoming[node];
+    const script: number[] = [];
+    for (const channel of ports) {
+      script.push(messages[channel].length);
+      for (const message of messages[channel]) {
+        script.push(ids[message]);
+        for (const other of ports)
+          script.push(ports.length > 1 ? clocks[message * clockWidth + columns[other]] : 0);
+      }
     }
-    for (const { id, channel } of this.inOrder) {
-      if (this.count > maxMessages) return false;
-      const { to, inPort } = network.channels[channel];
-      const last = this.milestones[to][this.milestones[to].length - 1];
-      const taken = last.taken.slice();
-      taken[inPort]++;
-      if (!this.take(to, table.receive(this.ends[to], inPort, id), taken, last.sent)) return false;
+    for (const channel of outgoing[node]) {
+      script.push(messages[channel].length);
+      for (const message of messages[channel]) script.push(ids[message]);
     }
-    return true;
+    return script;
   }
 
-  private take(
-    node: number,
-    outcomes: readonly LocalStep[],
-    taken: Point,
-    sentBefore: readonly number[],
-  ): boolean {
+  /** Lowers the needs of a node's messages to its `Solo`'s, and tells whether any fell. */
+  lower(node: number, least: readonly number[]): boolean {
+    const { needs, needAt } = this;
+    let fell = false;
+    let next = 0;
+    for (const channel of this.system.network.outgoing[node]) {
+      for (const message of this.messages[channel]) {
+        for (let at = needAt[message]; at < needAt[message + 1]; at++, next++) {
+          if (least[next] >= needs[at]) continue;
+          needs[at] = least[next];
+          fell = true;
+        }
+      }
+    }
+    return fell;
+  }
+
+  private open(system: ChannelSystem): void {
+    const { channels, incoming } = system.network;
+    this.system = system;
+    this.count = this.clockWidth = 0;
+    [this.starts, this.ends] = [[], []];
+    this.messages = times(channels.length, () => []);
+    this.taken = times(channels.length, () => 0);
+    this.columns = channels.map(({ to }) => (incoming[to].length > 1 ? this.clockWidth++ : NONE));
+  }
+
+  private take(node: number, outcomes: readonly LocalStep[]): boolean {
     const step = only(outcomes);
     if (step?.after === undefined) return false;
     this.ends[node] = step.after;
-    const sent = step.sent.length === 0 ? sentBefore : sentBefore.slice();
+    const { incoming, outgoing } = this.system.network;
     for (const { port, message: id } of step.sent) {
-      const channel = this.system.network.outgoing[node][port];
-      const message = { id, channel, need: taken.slice(), clockAt: this.count * this.width };
-      this.messages[channel].push(message);
-      this.inOrder.push(message);
-      (sent as number[])[port]++;
+      const message = this.count++;
+      const channel = outgoing[node][port];
+      const history = this.messages[channel];
+      this.ids[message] = id;
+      this.channelOf[message] = channel;
+      this.previous[message] = history.length > 0 ? history[history.length - 1] : NONE;
+      history.push(message);
+      let at = this.needAt[message];
+      for (const from of incoming[node]) this.needs[at++] = this.taken[from];
+      this.needAt[message + 1] = at;
     }
-    this.milestones[node].push({ taken, sent });
     return true;
   }
-}
-
-export function only(outcomes: readonly LocalStep[]): LocalStep | undefined {
-  return outcomes.length === 1 ? outcomes[0] : undefined;
-}
-
-/** One buffer serves every instance, since allocating a typed array costs more than a small one's clocks. */
-let buffer = new Int32Array(0);
-
-function zeroed(length: number): Int32Array<ArrayBuffer> {
-  if (buffer.length < length) buffer = new Int32Array(length * 2);
-  return buffer.fill(0, 0, length);
 }

@@ -7,7 +7,7 @@ import type { NodeAnswers } from "../search/node-answers.ts";
 import { PropertyMistake, type Question } from "../search/question.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
-import type { LocalSets } from "./local-sets.ts";
+import type { LocalSet, LocalSets } from "./local-sets.ts";
 
 const MAX_COMBINATIONS = 50_000;
 
@@ -22,24 +22,14 @@ export class LocalProofs {
 
   /** For a `reachable`, it is proved that no run reaches it. `nodeAnswers` must be open on the system. */
   proves(question: Asked, system: ChannelSystem, sets: LocalSets, nodeAnswers: NodeAnswers): boolean {
-    const { over, when } = question.check;
+    const { over } = question.check;
     question.judged = true;
     try {
       if (over === "network") return this.inEveryCombination(question, system, sets);
-      if (when === "step") {
-        return sets.steps.every((steps, node) =>
-          steps.every((step) => nodeAnswers.ofStep(question, node, step)),
-        );
-      }
-      if (over === "everyNode") {
-        return sets.states.every((states, node) =>
-          states.every((state) => nodeAnswers.ofState(question, node, state)),
-        );
-      }
-      // Every state is asked, so that one on which the predicate throws is not missed.
-      const canHold = (states: readonly LocalState[], node: number) =>
-        states.filter((state) => nodeAnswers.ofState(question, node, state)).length > 0;
-      return sets.states.filter(canHold).length <= 1;
+      let count = 0;
+      for (let node = 0; node < sets.length; node++)
+        if (isTrueAt(node, sets[node], question, nodeAnswers)) count++;
+      return over === "atMostOne" ? count <= 1 : count === sets.length;
     } catch (error) {
       if (error instanceof PropertyMistake) return false;
       throw error;
@@ -51,7 +41,7 @@ export class LocalProofs {
     this.networkAnswers.open(system, false);
     question.reads = 0;
     for (const [keyOf, beyond] of LEVELS) {
-      const options = sets.states.map((states) => distinct(states, keyOf));
+      const options = sets.map(({ states }) => distinct(states, keyOf));
       const passes = (fixed?: { node: number; step: LocalStep }) => {
         const own = fixed ? options.with(fixed.node, [fixed.step.before as LocalState]) : options;
         return this.passesOn(question, system, own, beyond, fixed);
@@ -59,7 +49,7 @@ export class LocalProofs {
       const moves =
         question.check.when !== "step"
           ? [undefined]
-          : sets.steps.flatMap((steps, node) =>
+          : sets.flatMap(({ steps }, node) =>
               distinct(
                 steps,
                 ({ before, after }) => `${keyOf(before as LocalState)} ${keyOf(after as LocalState)}`,
@@ -96,6 +86,20 @@ export class LocalProofs {
     } while (odometer.advance());
     return true;
   }
+}
+
+/** Of each of a node's states or steps; for `atMostOne`, of some state. */
+function isTrueAt(node: number, set: LocalSet, question: Asked, nodeAnswers: NodeAnswers): boolean {
+  let answer = set.answers.get(question);
+  if (answer !== undefined) return answer;
+  const { over, when } = question.check;
+  const ofState = (state: LocalState) => nodeAnswers.ofState(question, node, state);
+  if (when === "step") answer = set.steps.every((step) => nodeAnswers.ofStep(question, node, step));
+  else if (over === "everyNode") answer = set.states.every(ofState);
+  // Every state is asked, so that one on which the predicate throws is not missed.
+  else answer = set.states.filter(ofState).length > 0;
+  if (!(question.reads & (Read.network | Read.round))) set.answers.set(question, answer);
+  return answer;
 }
 
 /** What tells local states apart, and the reads for which that is not enough. */

@@ -1,7 +1,13 @@
+import type { Question } from "../search/question.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 
-/** For each node, states and steps that include all those of every run. They may repeat. */
-export interface LocalSets {
-  readonly states: readonly (readonly LocalState[])[];
-  readonly steps: readonly (readonly LocalStep[])[];
+/** One node's states and steps, which include all those of every run. They may repeat. */
+export interface LocalSet {
+  readonly states: readonly LocalState[];
+  readonly steps: readonly LocalStep[];
+  /** What `LocalProofs` has found that is so in any network. */
+  readonly answers: Map<Question, boolean>;
 }
+
+/** By node. */
+export type LocalSets = readonly LocalSet[];

@@ -41,9 +41,11 @@ export class PersistentSystem implements System {
 
   /** All that the search has taken. */
   get sets(): LocalSets {
-    const steps = this.taken.map((each) => [...each]);
     const statesOf = ({ before, after }: LocalStep) => [before, after] as LocalState[];
-    return { steps, states: steps.map((each) => [...new Set(each.flatMap(statesOf))]) };
+    return this.taken.map((taken) => {
+      const steps = [...taken];
+      return { steps, states: [...new Set(steps.flatMap(statesOf))], answers: new Map() };
+    });
   }
 
   bound(slot: number): number {

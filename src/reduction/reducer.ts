@@ -66,8 +66,10 @@ export class Reducer {
     const certificate = certifier.certify(system, subject.maxStates);
     if (certificate === undefined) return;
     ledger.cover("fixed histories", certificate.messages);
-    for (const states of certificate.states) ledger.states += states.length;
-    for (const steps of certificate.steps) ledger.transitions += steps.length;
+    for (const { states, steps } of certificate.sets) {
+      ledger.states += states.length;
+      ledger.transitions += steps.length;
+    }
     const { judge } = subject;
     judge.open(system, setting.questions, [], false);
     judge.end(certificate.end);
@@ -75,7 +77,7 @@ export class Reducer {
     ledger.close("fixed histories", (question) => {
       const { check } = question;
       if (check.kind === "predicate" && check.when !== "end")
-        return this.provesLocally(question, system, certificate);
+        return this.provesLocally(question, system, certificate.sets);
       question.judged = true;
       if (check.kind !== "messages") return isReducible(question) && !broken.includes(question);
       return setting.messageBounds.some(

@@ -4,7 +4,7 @@ import { freeze } from "immer";
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 /** Without this, a text is plain JSON. */
-const TAG = '"#';
+const TAG = "#";
 
 /** A private copy of the value that `encode` wrote, with its keys in canonical order. */
 export function decode(text: string): unknown {
