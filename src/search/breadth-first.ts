@@ -2,7 +2,7 @@ import { withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 import { counted, grouped } from "../base/words.ts";
 import type { Thrown } from "../semantics/program.ts";
-import type { System } from "../semantics/system.ts";
+import { SAME_NODES, type System } from "../semantics/system.ts";
 import type { Judge } from "./judge.ts";
 import type { Finding } from "./question.ts";
 import { ROOT, type StateGraph } from "./state-graph.ts";
@@ -51,9 +51,9 @@ export class BreadthFirst {
   /** A machine's set-up messages, which are the same for each start state. */
   sentAtStart = 0;
   private sent: Int32Array | undefined;
-  /** The redundant events of each state in this layer and in the next. */
-  private redundant: Int32Array = new Int32Array(1);
-  private nextRedundant: Int32Array = new Int32Array(1);
+  /** For each state in this layer and in the next, the hints of the edge that found it. */
+  private hints: Int32Array = new Int32Array(1);
+  private nextHints: Int32Array = new Int32Array(1);
   private successor: Int32Array | undefined;
   private layerEnd = 0;
   private started = false;
@@ -80,24 +80,18 @@ export class BreadthFirst {
 
   nextLayer(): void {
     if (!this.started) this.start();
-    const { graph, judge, depth } = this;
+    const { graph, depth } = this;
     if (depth > MAX_DEPTH && !Number.isFinite(this.options.maxStates)) {
       throw new LimitReached(`runs go on past ${grouped(MAX_DEPTH)} steps. If they do end, set --max-states`);
     }
     this.layerEnd = graph.size;
-    [this.redundant, this.nextRedundant] = [this.nextRedundant, this.redundant];
+    [this.hints, this.nextHints] = [this.nextHints, this.hints];
     const atCut = depth >= this.options.maxDepth;
-    for (let index = this.layers[depth]; index < this.layerEnd; index++) {
-      const state = graph.load(index);
-      judge.state(state, depth);
-      if (atCut) this.stopAt(state);
-      else this.expand(index, state, this.redundant[index - this.layers[depth]]);
-      if (judge.findings.length > 0) this.collect(index);
-      if (graph.count >= BATCH) this.resolve();
-      if ((index & 0xffff) === 0xffff) graph.host.onStates?.(graph.size);
+    for (let index = this.layers[depth]; index < this.layerEnd; ) {
+      index = this.fillBatch(index, atCut);
+      this.resolve();
     }
     graph.listener = undefined;
-    this.resolve();
     if (!atCut) this.expanded = this.layerEnd;
     this.layers.push(this.layerEnd);
   }
@@ -108,8 +102,25 @@ export class BreadthFirst {
     if (this.graph.exceptions.some(this.options.isWanted)) this.exceptionAt = ROOT;
     if (this.graph.resolve() > 0) this.mostSent = this.sentAtStart = this.graph.messages[0];
     this.checkSize();
-    this.nextRedundant = withRoom(this.nextRedundant, this.graph.size);
+    this.nextHints = withRoom(this.nextHints, this.graph.size);
     if (this.options.countsMessages) this.sent = new Int32Array(this.graph.size + 16).fill(this.sentAtStart);
+  }
+
+  /** Returns the first state that it has not come to. */
+  private fillBatch(from: number, atCut: boolean): number {
+    const { graph, judge, depth, layerEnd } = this;
+    const first = this.layers[depth];
+    let index = from;
+    for (; index < layerEnd && graph.count < BATCH; index++) {
+      const state = graph.load(index);
+      const hints = this.hints[index - first];
+      if (hints & SAME_NODES) judge.channels(state);
+      else judge.state(state, depth);
+      if (atCut) this.stopAt(state);
+      else this.expand(index, state, hints & ~SAME_NODES);
+      if (judge.findings.length > 0) this.collect(index);
+    }
+    return index;
   }
 
   private expand(index: number, state: Int32Array, redundant: number): void {
@@ -148,23 +159,24 @@ export class BreadthFirst {
     const { graph, layerEnd } = this;
     const known = graph.size;
     const count = graph.resolve();
-    const { targets, redundant } = graph;
+    const { targets, hints } = graph;
     this.transitions += count;
     // One more place takes what belongs to no new state, which saves a branch.
     const spare = graph.size - layerEnd;
-    const next = withRoom(this.nextRedundant, spare + 1);
-    this.nextRedundant = next;
+    const next = withRoom(this.nextHints, spare + 1);
+    this.nextHints = next;
     let lowest = layerEnd;
     // Backwards, so that the edge that found a state has the last word.
     for (let edge = count - 1; edge >= 0; edge--) {
       const target = targets[edge];
       const isOld = (target - known) >> 31;
-      next[((target - layerEnd) & ~isOld) | (spare & isOld)] = redundant[edge];
+      next[((target - layerEnd) & ~isOld) | (spare & isOld)] = hints[edge];
       if (target < lowest) lowest = target;
     }
     if (lowest < layerEnd) this.graded = false;
     if (this.sent !== undefined) this.countMessages(withRoom(this.sent, this.graph.size), count);
     this.checkSize();
+    if (graph.size >> 16 !== known >> 16) graph.host.onStates?.(graph.size);
   }
 
   private countMessages(sent: Int32Array, count: number): void {

@@ -83,11 +83,13 @@ export class Judge {
       for (const question of this.ofNodes)
         if (question.check.over === "atMostOne") this.countHolders(question);
     }
-    for (const question of this.ofNetwork) {
-      if (this.fresh || question.reads & changed) this.putToNetwork(question, state);
-    }
-    for (const monitor of this.monitors) this.settleIf(monitor.question, monitor.breachIn(state));
+    this.wholeState(state, changed);
     this.fresh = false;
+  }
+
+  /** In place of `state`, for one that differs only in its channels from one that has been shown. */
+  channels(state: Int32Array): void {
+    this.wholeState(state, Read.channels);
   }
 
   /** For the state that `state` was just shown. */
@@ -116,6 +118,15 @@ export class Judge {
         this.spoil(question, error);
       }
     }
+  }
+
+  private wholeState(state: Int32Array, changed: number): void {
+    const { ofNetwork, monitors } = this;
+    for (let i = 0; i < ofNetwork.length; i++) {
+      if (this.fresh || ofNetwork[i].reads & changed) this.putToNetwork(ofNetwork[i], state);
+    }
+    for (let i = 0; i < monitors.length; i++)
+      this.settleIf(monitors[i].question, monitors[i].breachIn(state));
   }
 
   private listFor({ when, over }: PredicateCheck): Asked[] {

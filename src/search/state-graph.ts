@@ -34,7 +34,7 @@ export class StateGraph implements Sink {
   sources: Int32Array = new Int32Array(64);
   targets: Int32Array = new Int32Array(64);
   messages: Int32Array = new Int32Array(64);
-  redundant: Int32Array = new Int32Array(64);
+  hints: Int32Array = new Int32Array(64);
   private packed: Int32Array = new Int32Array(256);
   private readonly store: StateStore;
   private layout!: Layout;
@@ -148,8 +148,8 @@ export class StateGraph implements Sink {
     if (this.listener !== undefined) this.listener.took(node, step);
   }
 
-  end(messages: number, redundant = 0): void {
-    this.redundant[this.count] = redundant;
+  end(messages: number, hints = 0): void {
+    this.hints[this.count] = hints;
     this.sources[this.count] = this.source;
     this.messages[this.count++] = messages;
   }
@@ -164,7 +164,7 @@ export class StateGraph implements Sink {
     const words = (this.count + 1) * this.layout.width;
     if (words > 100_000) this.host.checkMemory(words * 16);
     this.packed = withRoom(this.packed, words);
-    for (const column of ["sources", "targets", "messages", "redundant"] as const) {
+    for (const column of ["sources", "targets", "messages", "hints"] as const) {
       this[column] = withRoom(this[column], this.count + 1);
     }
   }

@@ -7,7 +7,7 @@ import type { StepTable } from "./local-steps.ts";
 import { ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
 import { EMPTY, type Queues } from "./queues.ts";
-import { type Pick, type Sink, START } from "./system.ts";
+import { type Pick, SAME_NODES, type Sink, START } from "./system.ts";
 
 const NO_SLOT = -1;
 
@@ -140,7 +140,7 @@ export class ChannelSystem extends ProcessSystem {
     step: LocalStep,
     event: number,
     sink: Sink,
-    handedOn: number,
+    redundant: number,
   ): void {
     const { after, sent } = step;
     if (after === undefined) {
@@ -165,6 +165,6 @@ export class ChannelSystem extends ProcessSystem {
       sink.set(slot, queue);
     }
     sink.took(node, step);
-    sink.end(sent.length, handedOn);
+    sink.end(sent.length, after === step.before ? redundant | SAME_NODES : redundant);
   }
 }

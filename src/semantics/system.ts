@@ -11,6 +11,9 @@ export const NEXT = 0;
 /** Stands for the node in a machine's picks and exceptions. */
 export const NO_NODE = -1;
 
+/** A bit to go with a set of redundant events: the step changed channels, but no node. */
+export const SAME_NODES = 1 << 30;
+
 /** Decides among a node's outcomes. It is asked only where there are several. */
 export type Pick = (node: number, count: number) => number;
 
@@ -19,8 +22,8 @@ export interface Sink {
   begin(): void;
   set(slot: number, value: number): void;
   took(node: number, step: LocalStep): void;
-  /** `redundant` is for the successor's own expansion, should this be the edge that first reaches it. */
-  end(messages: number, redundant?: number): void;
+  /** `hints` are the successor's redundant events and `SAME_NODES`, should this be the edge that first reaches it. */
+  end(messages: number, hints?: number): void;
   /** In place of a successor. */
   threw(node: number, thrown: Thrown, step?: LocalStep): void;
 }
