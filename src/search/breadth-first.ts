@@ -176,7 +176,6 @@ export class BreadthFirst {
     if (lowest < layerEnd) this.graded = false;
     if (this.sent !== undefined) this.countMessages(withRoom(this.sent, this.graph.size), count);
     this.checkSize();
-    if (graph.size >> 16 !== known >> 16) graph.host.onStates?.(graph.size);
   }
 
   private countMessages(sent: Int32Array, count: number): void {

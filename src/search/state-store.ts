@@ -119,8 +119,11 @@ export class StateStore {
   private makeRoom(): void {
     const words = Math.min(this.size + 1, PAGE_MASK + 1) * this.width;
     if (words > 10_000) this.host.checkMemory(words * 8);
-    if (this.size > PAGE_MASK) this.pages.push(new Int32Array(words));
-    else this.pages[0] = withRoom(this.pages[0], words);
+    if (this.size <= PAGE_MASK) this.pages[0] = withRoom(this.pages[0], words);
+    else {
+      this.pages.push(new Int32Array(words));
+      this.host.onStates?.(this.size);
+    }
   }
 
   private growTable(): void {

@@ -9,21 +9,24 @@ export const MAX_BITS = 30;
  */
 export class EventBits {
   /** By bit. */
-  readonly nodes: number[];
-  readonly slots: number[];
-  readonly ports: number[];
+  readonly nodes: Int32Array;
+  readonly slots: Int32Array;
+  readonly ports: Int32Array;
   /** By node: the set of all its events. */
-  readonly ofNode: number[];
+  readonly ofNode: Int32Array;
   /** By node: start states are the only sleeping ones, so they have the ids below this. */
-  private readonly sleepers: number[];
+  private readonly sleepers: Int32Array;
 
   /** The processes must have been started. */
   constructor(inSlots: readonly (readonly number[])[], processes: readonly Process[]) {
-    this.nodes = inSlots.flatMap((slots, node) => slots.map(() => node));
-    this.slots = inSlots.flat();
-    this.ports = inSlots.flatMap((slots) => [...slots.keys()]);
-    this.ofNode = inSlots.map((slots, node) => ((1 << slots.length) - 1) << this.nodes.indexOf(node));
-    this.sleepers = processes.map(({ asleep }) => asleep.size);
+    this.nodes = Int32Array.from(inSlots.flatMap((slots, node) => slots.map(() => node)));
+    this.slots = Int32Array.from(inSlots.flat());
+    this.ports = Int32Array.from(inSlots.flatMap((slots) => [...slots.keys()]));
+    this.ofNode = Int32Array.from(
+      inSlots,
+      (slots, node) => ((1 << slots.length) - 1) << this.nodes.indexOf(node),
+    );
+    this.sleepers = Int32Array.from(processes, ({ asleep }) => asleep.size);
   }
 
   enabled(state: Int32Array): number {
