@@ -1,6 +1,7 @@
 import { execSync } from "node:child_process";
 import { chmodSync, cpSync, rmSync } from "node:fs";
-import { buildSync } from "esbuild";
+import { join, relative } from "node:path";
+import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
@@ -9,16 +10,37 @@ cpSync("src/report/viewer/browser", "dist/report/viewer/browser", {
   recursive: true,
   filter: (path) => !path.endsWith("tsconfig.json"),
 });
-// The command is bundled, since loading a hundred modules one by one takes as long as a small check.
+
+// The command and its threads are bundled, since loading a hundred modules one by one takes as long as a small check.
+const bundled = { bundle: true, format: "esm", platform: "node", target: "node20", packages: "external" };
 rmSync("dist/cli", { recursive: true });
-buildSync({
+await build({
+  ...bundled,
   entryPoints: ["src/cli/main.ts"],
   outdir: "dist/cli",
-  bundle: true,
   splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  packages: "external",
+  plugins: [oneEngineChunk()],
 });
+await build({ ...bundled, entryPoints: ["src/workers/thread.ts"], outdir: "dist/workers" });
 chmodSync("dist/cli/main.js", 0o755);
+
+/**
+ * esbuild makes a chunk of each set of modules that the same entries use, which would cut the engine into thirty.
+ * So each module that is loaded on demand gets an entry that imports the whole of it.
+ */
+function oneEngineChunk() {
+  return {
+    name: "one engine chunk",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
+        kind === "dynamic-import"
+          ? { path: relative(".", join(resolveDir, path)), namespace: "entry" }
+          : undefined,
+      );
+      onLoad({ filter: /./, namespace: "entry" }, ({ path }) => ({
+        contents: `import "./src/library/check.ts"; export * from ${JSON.stringify(`./${path}`)};`,
+        resolveDir: ".",
+      }));
+    },
+  };
+}
