@@ -5,7 +5,7 @@ import { fileText } from "../counterexample/file.ts";
 import { parseFile } from "../counterexample/file-schema.ts";
 import type { Story } from "../counterexample/story.ts";
 import type { Method } from "../search/notes.ts";
-import { type Answer, type ChunkResult, changesCourse } from "../sweep/chunk-tally.ts";
+import { type Answer, type ChunkResult, changesCourse } from "../sweep/chunk-result.ts";
 import { countCandidates, sizesOf } from "../sweep/chunks.ts";
 import type { Job, JobResult } from "../sweep/jobs.ts";
 import type { Part } from "../sweep/plan.ts";

@@ -4,8 +4,8 @@ import type { PropertyDefinition } from "../model/check.ts";
 import { everyNodeStep, falseClaim, reachable } from "../model/properties.ts";
 import { type Spec, withAutomaton } from "../model/spec.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { type Answer, type ChunkResult, replaces, settles } from "../sweep/chunk-result.ts";
 import { ChunkRunner } from "../sweep/chunk-runner.ts";
-import type { Answer, ChunkResult } from "../sweep/chunk-tally.ts";
 import { chunksOf, type Instance, instancesOf } from "../sweep/chunks.ts";
 import { minimizeStory } from "../sweep/minimize-story.ts";
 import { isScope, type Part, plan } from "../sweep/plan.ts";
@@ -162,9 +162,7 @@ export class Examination {
     if (stop?.kind === "error") throw new Mistake(stop.message as string, { stack: "" });
     for (const name of judged) this.of(name).judged = true;
     for (const [name, answer] of answers) {
-      const known = this.answers.get(name);
-      if (answer.kind === "abandoned" || (known && (known.kind !== "doubt" || answer.kind === "doubt")))
-        continue;
+      if (answer.kind === "abandoned" || !replaces(answer, this.answers.get(name))) continue;
       const isShown = answer.kind === "failed" && !this.signs.some((sign) => sign.name === name);
       this.answers.set(name, isShown ? { ...answer, counterexample: refine(answer.counterexample) } : answer);
     }
@@ -183,7 +181,7 @@ export class Examination {
 
   private openIn({ properties }: Part): string[] {
     const names = properties.map(({ name }) => name);
-    return names.filter((name) => (this.answers.get(name)?.kind ?? "doubt") === "doubt");
+    return names.filter((name) => !settles(this.answers.get(name)));
   }
 
   private of(name: string): Coverage {

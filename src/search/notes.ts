@@ -1,5 +1,6 @@
 import type { Mistake } from "../base/errors.ts";
-import type { Trace } from "../semantics/moves.ts";
+import type { Topology } from "../network/network.ts";
+import type { Move, Trace } from "../semantics/moves.ts";
 import type { Question } from "./question.ts";
 
 export interface Failure {
@@ -9,6 +10,16 @@ export interface Failure {
   readonly trace: Trace;
   /** No shorter run on this network fails in the same way. */
   readonly shortest: boolean;
+}
+
+export function failureOn(
+  network: Topology,
+  question: Question | undefined,
+  moves: Move[],
+  shortest: boolean,
+  loopsTo?: number,
+): Failure {
+  return { kind: "failure", question, shortest, trace: { network, moves, loopsTo } };
 }
 
 /** What a search has to say about a question. With no note, the question holds on that network. */

@@ -1,16 +1,17 @@
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
-import { type Move, movesFrom, type Played } from "../semantics/moves.ts";
+import type { Move } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
-import { BreadthFirst, type Sighting } from "./breadth-first.ts";
+import { BreadthFirst } from "./breadth-first.ts";
 import { type Components, findComponents } from "./components.ts";
 import { shortestLasso } from "./lasso.ts";
 import { notesOnLiveness } from "./liveness/notes.ts";
-import { type Findings, isViolation, type Note } from "./notes.ts";
+import { type Findings, failureOn, isViolation, type Note } from "./notes.ts";
 import { diveForOverrun, shortestOverrun } from "./overrun.ts";
 import { movesAlong, pathTo } from "./paths.ts";
 import { isSought, type Question } from "./question.ts";
-import { ROOT, type StateGraph } from "./state-graph.ts";
+import { Sightings } from "./sightings.ts";
+import type { StateGraph } from "./state-graph.ts";
 import type { Setting, Subject } from "./subject.ts";
 
 /** A search that may never end looks for cycles and overruns at this many states, and at each fourfold. */
@@ -65,14 +66,7 @@ export class Pass {
     graph.listener = undefined;
     if (this.limit) this.untilLimit(() => this.checkpoint(true));
     else if (search.finished) this.untilLimit(() => this.conclude());
-    for (const sighting of search.sightings) this.notes.push(this.noteOn(sighting));
-    if (search.exceptionAt !== undefined) {
-      const moves = this.movesTo(
-        search.exceptionAt,
-        ({ effect }) => effect.failure !== undefined && this.isWanted(effect.failure.thrown),
-      );
-      this.notes.push(this.failure(undefined, moves, true));
-    }
+    this.notes.push(...new Sightings(this.subject.judge, search, this.setting).notes(this.isWanted));
     return {
       notes: this.notes,
       states: Math.min(graph.size, this.options.maxStates ?? this.subject.maxStates),
@@ -209,7 +203,7 @@ export class Pass {
 
   private noteOverrun(question: Question, moves: Move[], shortest: boolean): void {
     this.bounds = this.bounds.filter((entry) => entry.question !== question);
-    this.notes.push(this.failure(question, moves, shortest));
+    this.notes.push(failureOn(this.setting.system.network, question, moves, shortest));
   }
 
   private noteLasso(cycleOf: Int32Array, last: boolean): void {
@@ -221,51 +215,9 @@ export class Pass {
     const stem = pathTo(search, lasso.entry);
     const moves = movesAlong(this.graph, [...stem, ...lasso.loop]);
     for (const question of this.terminations.splice(0)) {
-      this.notes.push(this.failure(question, moves, lasso.shortest && certain, stem.length - 1));
+      this.notes.push(
+        failureOn(this.setting.system.network, question, moves, lasso.shortest && certain, stem.length - 1),
+      );
     }
-  }
-
-  private noteOn({ finding: { question, mistake }, index }: Sighting): Note {
-    if (mistake) return { kind: "mistake", question, mistake };
-    if (isSought(question)) return { kind: "reached", question };
-    const { check, reads } = question;
-    const onStep = check.kind === "predicate" && check.when === "step";
-    const moves = this.movesTo(index, onStep ? (played) => this.breaks(question, index, played) : undefined);
-    // Judging the last step again resets this, and it decides whether a timed search follows.
-    question.reads |= reads;
-    return this.failure(question, moves, true);
-  }
-
-  /** A shortest run to a state, and then the first move out of it that passes `isLast`. */
-  private movesTo(index: number, isLast?: (played: Played) => boolean): Move[] {
-    const moves = movesAlong(this.graph, pathTo(this.search, index));
-    if (isLast === undefined) return moves;
-    for (const played of movesFrom(
-      this.setting.system,
-      index === ROOT ? undefined : this.graph.load(index).slice(),
-    )) {
-      if (isLast(played)) return [...moves, played.move];
-    }
-    return moves;
-  }
-
-  private breaks(question: Question, index: number, { effect }: Played): boolean {
-    if (effect.failure) return false;
-    const { judge } = this.subject;
-    const before = this.graph.load(index);
-    judge.open(this.setting.base, [question], [], false);
-    judge.state(before, this.search.depthOf(index));
-    for (const { node, step } of effect.steps) judge.took(node, step);
-    judge.step(before, effect.state);
-    return judge.findings.length > 0;
-  }
-
-  private failure(question: Question | undefined, moves: Move[], shortest: boolean, loopsTo?: number): Note {
-    return {
-      kind: "failure",
-      question,
-      shortest,
-      trace: { network: this.setting.system.network, moves, loopsTo },
-    };
   }
 }

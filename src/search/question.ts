@@ -11,7 +11,7 @@ export class PropertyMistake extends Mistake {}
 export class Question<Kind extends Check = Check> {
   /** All that the predicate has read in the current search. */
   reads = 0;
-  /** Whether it has been ever had anything to judge. */
+  /** Whether it has ever had anything to judge. */
   judged = false;
   /** For `atMostOne`: the nodes of which it is true in the state seen last. */
   readonly holders = new Set<number>();

@@ -18,7 +18,8 @@ import { StateGraph } from "../search/state-graph.ts";
 import { Subject } from "../search/subject.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
-import { type ChunkResult, ChunkTally, type Stop } from "./chunk-tally.ts";
+import { type ChunkResult, type Stop, settles } from "./chunk-result.ts";
+import { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
 import { claimedBound, type Measure } from "./claimed-bound.ts";
 import { explain, on } from "./explain.ts";
@@ -175,7 +176,7 @@ export class ChunkRunner {
   private record(note: Note, instance: Instance, tally: ChunkTally): void {
     const property = note.question?.property;
     const name = property?.name ?? NO_EXCEPTION;
-    if (property === this.meter.property || (tally.answers.get(name)?.kind ?? "doubt") !== "doubt") return;
+    if (property === this.meter.property || settles(tally.answers.get(name))) return;
     switch (note.kind) {
       case "failure":
         tally.settle(name, { kind: "failed", counterexample: this.counterexample(note, instance) });

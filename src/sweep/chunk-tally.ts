@@ -1,53 +1,8 @@
 import type { PropertyDefinition } from "../model/check.ts";
-import { NO_EXCEPTION } from "../model/spec.ts";
 import type { Findings, Method } from "../search/notes.ts";
 import type { Question } from "../search/question.ts";
-import {
-  type Cost,
-  type Counterexample,
-  type Counts,
-  type InductionSize,
-  type SpecResult,
-  widen,
-} from "./results.ts";
-
-/** What a chunk found out about a property. All but a doubt settle it. */
-export type Answer =
-  | { readonly kind: "failed"; readonly counterexample: Counterexample }
-  | { readonly kind: "reached" }
-  | { readonly kind: "error" | "doubt"; readonly message: string }
-  /** At a limit on so many nodes. One that is postponed gets a sweep of its own afterwards. */
-  | { readonly kind: "abandoned" | "postponed"; readonly message: string; readonly nodes: number };
-
-export interface Stop {
-  readonly kind: "limit" | "error" | "violation";
-  readonly message?: string;
-}
-
-export interface ChunkResult {
-  readonly counts: Counts;
-  readonly answers: ReadonlyMap<string, Answer>;
-  /** The properties that have had something to judge. */
-  readonly judged: readonly string[];
-  readonly horizon?: SpecResult["horizon"];
-  /** Whether every instance was searched to its end. */
-  readonly complete: boolean;
-  /** How each property was decided, under reduction. */
-  readonly methods: ReadonlyMap<string, ReadonlySet<Method>>;
-  readonly inductions?: ReadonlyMap<string, readonly InductionSize[]>;
-  /** Why the figures are inconclusive, though the sweep goes on. */
-  readonly caveat?: string;
-  /** Whether no property was left to search for. */
-  readonly exhausted: boolean;
-  /** Why the sweep must not go on. */
-  readonly stop?: Stop;
-}
-
-/** Whether the chunks after this one are to be done differently, or not at all. */
-export function changesCourse({ stop, exhausted, answers }: ChunkResult): boolean {
-  if (stop !== undefined || exhausted) return true;
-  return [...answers].some(([name, { kind }]) => kind !== "doubt" && name !== NO_EXCEPTION);
-}
+import type { Answer, ChunkResult, Stop } from "./chunk-result.ts";
+import { type Cost, type InductionSize, type SpecResult, widen } from "./results.ts";
 
 /** A chunk's result in the making. */
 export class ChunkTally {

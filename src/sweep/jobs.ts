@@ -1,8 +1,8 @@
 import type { Spec } from "../model/spec.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
+import { type ChunkResult, changesCourse } from "./chunk-result.ts";
 import { ChunkRunner, type SweepOptions } from "./chunk-runner.ts";
-import { type ChunkResult, changesCourse } from "./chunk-tally.ts";
 import { type Chunk, instancesOf, type Ports } from "./chunks.ts";
 import { type Part, plan, type Selection } from "./plan.ts";
 

@@ -1,10 +1,9 @@
 import { Mistake } from "../base/errors.ts";
 import type { ChunkQueue } from "./chunk-queue.ts";
-import type { ChunkResult } from "./chunk-tally.ts";
+import { type ChunkResult, joined } from "./chunk-result.ts";
 import type { Chunk } from "./chunks.ts";
 import type { Pace } from "./pace.ts";
 import type { PartTally } from "./part-tally.ts";
-import { addCounts, addInduction, widen } from "./results.ts";
 
 /** The first chunks of one size, with their results as one. */
 export interface Stretch {
@@ -66,31 +65,4 @@ export class Journal {
 
 function misfit(): Mistake {
   return new Mistake("the saved progress does not fit this sweep's networks");
-}
-
-/** Merging this has the effect of merging `a` and then `b`. */
-function joined(a: ChunkResult, b: ChunkResult): ChunkResult {
-  const answers = new Map(a.answers);
-  for (const [name, answer] of b.answers) {
-    const known = answers.get(name);
-    if (!known || (known.kind === "doubt" && answer.kind !== "doubt")) answers.set(name, answer);
-  }
-  const methods = new Map(a.methods);
-  for (const [name, used] of b.methods) methods.set(name, new Set([...(methods.get(name) ?? []), ...used]));
-  const inductions = new Map(a.inductions);
-  for (const [name, sizes] of b.inductions ?? [])
-    inductions.set(name, addInduction(inductions.get(name), sizes));
-  // Every field is named, so that a new one cannot be dropped unnoticed.
-  return {
-    counts: addCounts(a.counts, b.counts),
-    answers,
-    judged: [...new Set([...a.judged, ...b.judged])],
-    horizon: widen(a.horizon, b.horizon),
-    complete: a.complete && b.complete,
-    methods,
-    inductions,
-    caveat: a.caveat ?? b.caveat,
-    exhausted: b.exhausted,
-    stop: b.stop,
-  } satisfies Record<keyof ChunkResult, unknown>;
 }

@@ -34,15 +34,10 @@ export function minimizeStory(
     const subject = new Subject(spec, host);
     const induction = inductionOf(subject, story);
     if (induction) {
-      return minimizeInduction(subject, induction, story, (network) => {
-        const networks = scopeAround(network, induction.property.scope ?? spec.scope, options.family);
-        return everyInstance({
-          networks,
-          givens: givensOf({ ...spec, environment: network.wiring.environment }, networks),
-          properties: [],
-          narrowed: new Set(),
-        });
-      });
+      const declared = induction.property.scope ?? spec.scope;
+      return minimizeInduction(subject, induction, story, (network) =>
+        everyInstance(partOf(spec, network, scopeAround(network, declared, options.family))),
+      );
     }
     const replayed = replayStory(subject, story);
     if (replayed.status !== "fails")
@@ -50,12 +45,7 @@ export function minimizeStory(
     const { hit, trace } = replayed;
     const property = hit.question?.property;
     const scope = scopeAround(trace.network, property?.scope ?? spec.scope, options.family);
-    const part: Part = {
-      networks: scope,
-      givens: givensOf({ ...spec, environment: trace.network.wiring.environment }, scope),
-      properties: [],
-      narrowed: new Set(),
-    };
+    const part = partOf(spec, trace.network, scope);
     const family = options.exhaustive === false ? undefined : everyInstance(part);
     const bounds = {
       minNodes: scope.minNodes,
@@ -80,25 +70,32 @@ export function minimizeStory(
 /** The network's family, from the spec's own smallest size up to the network's. */
 function scopeAround(network: Topology, declared: Scope | undefined, asked: FamilyName | undefined): Scope {
   const { shape, directed } = network.wiring;
-  const isTree = network.links === network.n - 1 && (asked ?? declared?.family) === "trees";
-  const isComplete =
-    network.channelCount === network.n * (network.n - 1) && (asked ?? declared?.family) === "complete graphs";
-  const rings = directed ? "rings" : "two-way rings";
-  const family =
-    shape === "ring"
-      ? rings
-      : directed
-        ? "digraphs"
-        : isTree
-          ? "trees"
-          : isComplete
-            ? "complete graphs"
-            : "graphs";
   // A spec written for graphs has not reckoned with the loops and double links of the smallest rings.
   const simpleFrom =
     shape === "ring" && declared && !declared.family.endsWith("rings") ? (directed ? 2 : 3) : 1;
   const minNodes = Math.min(network.n, Math.max(declared?.minNodes ?? 1, simpleFrom));
-  return { ...declared, family, minNodes, maxNodes: network.n };
+  return {
+    ...declared,
+    family: familyAround(network, asked ?? declared?.family),
+    minNodes,
+    maxNodes: network.n,
+  };
+}
+
+function familyAround(
+  { n, links, channelCount, wiring }: Topology,
+  wanted: FamilyName | undefined,
+): FamilyName {
+  if (wiring.shape === "ring") return wiring.directed ? "rings" : "two-way rings";
+  if (wiring.directed) return "digraphs";
+  if (wanted === "trees" && links === n - 1) return wanted;
+  return wanted === "complete graphs" && channelCount === n * (n - 1) ? wanted : "graphs";
+}
+
+/** A scope's instances in the network's environment. */
+function partOf(spec: Spec, { wiring }: Topology, networks: Scope): Part {
+  const givens = givensOf({ ...spec, environment: wiring.environment }, networks);
+  return { networks, givens, properties: [], narrowed: new Set() };
 }
 
 function* everyInstance(part: Part): Generator<Topology> {

@@ -1,20 +1,10 @@
 import { nodeRange } from "../base/words.ts";
 import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import type { Method } from "../search/notes.ts";
-import type { Answer, ChunkResult, Stop } from "./chunk-tally.ts";
+import { type ChunkResult, joined, NO_CHUNKS, type Stop, settles } from "./chunk-result.ts";
 import { type Chunk, sizesOf } from "./chunks.ts";
 import { describeNetworks, type Part } from "./plan.ts";
-import {
-  addCounts,
-  addInduction,
-  type InductionSize,
-  NO_COUNTS,
-  type PropertyResult,
-  type SizeResult,
-  type SpecResult,
-  widen,
-} from "./results.ts";
+import { addCounts, NO_COUNTS, type PropertyResult, type SizeResult } from "./results.ts";
 
 /** The verdict on a property against which nothing was found. */
 export type Passing = "holds" | "sampled";
@@ -23,12 +13,8 @@ export type Passing = "holds" | "sampled";
 export class PartTally {
   readonly sizes: SizeResult[] = [];
   stop: Stop | undefined;
-  caveat: string | undefined;
-  horizon: SpecResult["horizon"];
-  private readonly answers = new Map<string, Answer>();
-  private readonly judged = new Set<string>();
-  private readonly methods = new Map<string, ReadonlySet<Method>>();
-  private readonly inductions = new Map<string, readonly InductionSize[]>();
+  /** All the chunks so far, as one. */
+  merged = NO_CHUNKS;
   private finished = false;
   private sizeIsWhole = true;
 
@@ -41,7 +27,7 @@ export class PartTally {
   /** The names of the properties still to be decided. */
   get open(): string[] {
     const names = this.part.properties.map(({ name }) => name);
-    return names.filter((name) => (this.answers.get(name)?.kind ?? "doubt") === "doubt");
+    return names.filter((name) => !settles(this.merged.answers.get(name)));
   }
 
   get empty(): boolean {
@@ -68,7 +54,7 @@ export class PartTally {
   /** A tally for the properties that were put off, if there are any. */
   sequel(): PartTally | undefined {
     const properties = this.part.properties.filter(
-      ({ name }) => this.answers.get(name)?.kind === "postponed",
+      ({ name }) => this.merged.answers.get(name)?.kind === "postponed",
     );
     return properties.length === 0
       ? undefined
@@ -85,7 +71,7 @@ export class PartTally {
   }
 
   merge({ nodes, endsSize }: Pick<Chunk, "nodes" | "endsSize">, result: ChunkResult): void {
-    const { counts, answers, judged, horizon, complete, caveat, methods, stop } = result;
+    const { counts, complete, stop } = result;
     const place = this.enter(nodes);
     this.sizeIsWhole &&= complete;
     this.sizes[place] = {
@@ -93,31 +79,23 @@ export class PartTally {
       ...addCounts(this.sizes[place], counts),
       complete: endsSize && this.sizeIsWhole,
     };
-    this.horizon = widen(this.horizon, horizon);
     this.stop = stop;
-    this.caveat ??= caveat;
-    for (const [name, sizes] of result.inductions ?? [])
-      this.inductions.set(name, addInduction(this.inductions.get(name), sizes));
-    for (const name of judged) this.judged.add(name);
-    for (const [name, used] of methods)
-      this.methods.set(name, new Set([...(this.methods.get(name) ?? []), ...used]));
-    for (const [name, answer] of answers) {
-      const known = this.answers.get(name);
-      if (!known || (known.kind === "doubt" && answer.kind !== "doubt")) this.answers.set(name, answer);
-    }
+    this.merged = joined(this.merged, result);
   }
 
   /** `stop` is what ended the check of the spec, in this part or in another. */
   results(stop: Stop | undefined): PropertyResult[] {
-    const results = this.part.properties.map((property) => ({
-      name: property.name,
-      ...this.verdictOn(property, stop),
-      ...(this.inductions.has(property.name) && { induction: this.inductions.get(property.name) }),
-      ...(this.methods.has(property.name) && {
-        methods: [...(this.methods.get(property.name) ?? [])].sort(),
-      }),
-    }));
-    const exception = this.answers.get(NO_EXCEPTION);
+    const results = this.part.properties.map((property) => {
+      const { name } = property;
+      const [induction, methods] = [this.merged.inductions?.get(name), this.merged.methods.get(name)];
+      return {
+        name,
+        ...this.verdictOn(property, stop),
+        ...(induction && { induction }),
+        ...(methods && { methods: [...methods].sort() }),
+      };
+    });
+    const exception = this.merged.answers.get(NO_EXCEPTION);
     if (exception?.kind !== "failed" || stop?.kind === "error") return results;
     return [
       ...results,
@@ -127,27 +105,27 @@ export class PartTally {
 
   /** Every property is settled. One that was reached leaves the handlers still to be searched. */
   private get exhausted(): boolean {
-    const kinds = [...this.answers.values()].map(({ kind }) => kind);
+    const kinds = [...this.merged.answers.values()].map(({ kind }) => kind);
     return this.open.length === 0 && kinds.some((kind) => kind !== "reached");
   }
 
   private verdictOn(property: PropertyDefinition, stop: Stop | undefined): Omit<PropertyResult, "name"> {
     const { name, expectedFalse } = property;
-    const answer = this.answers.get(name);
+    const answer = this.merged.answers.get(name);
     if (stop?.kind === "error") return { verdict: "error" };
     if (answer?.kind === "failed") {
       return { verdict: expectedFalse ? "refuted" : "violated", counterexample: answer.counterexample };
     }
     if (answer?.kind === "reached") return { verdict: this.passing };
     if (answer?.kind === "error") return { verdict: "error", message: answer.message };
-    if (this.finished && !answer && isInduction(property) && !this.inductions.has(name))
+    if (this.finished && !answer && isInduction(property) && !this.merged.inductions?.has(name))
       return {
         verdict: "inconclusive",
         message: "every network tried was too large for induction: use check",
       };
     const doubt = this.doubtAbout(name, stop);
     if (doubt) return { verdict: "inconclusive", message: doubt };
-    const scope = describeNetworks(this.part.networks) + (this.horizon ? ", within the horizon" : "");
+    const scope = describeNetworks(this.part.networks) + (this.merged.horizon ? ", within the horizon" : "");
     const narrowed = this.part.narrowed.has(name) || this.passing === "sampled";
     if (isReachability(property)) {
       return { verdict: narrowed ? "inconclusive" : "violated", message: `no run reaches it on ${scope}` };
@@ -160,15 +138,15 @@ export class PartTally {
   }
 
   private doubtAbout(name: string, stop: Stop | undefined): string | undefined {
-    const answer = this.answers.get(name);
+    const answer = this.merged.answers.get(name);
     if (answer?.kind === "doubt") return answer.message;
     if (answer?.kind === "abandoned") return `${answer.message}; ${this.coverage(answer.nodes)}`;
     if (answer?.kind === "postponed")
       return `it needs a long search, which was put off; ${this.coverage(answer.nodes)}`;
     if (this.empty) return `its scope is empty: ${describeNetworks(this.part.networks)}`;
-    if (this.answers.has(NO_EXCEPTION)) return "the runs past the exception are not known";
+    if (this.merged.answers.has(NO_EXCEPTION)) return "the runs past the exception are not known";
     if (this.finished)
-      return this.judged.has(name) ? undefined : "it had nothing to judge: no run takes a step";
+      return this.merged.judged.includes(name) ? undefined : "it had nothing to judge: no run takes a step";
     const stopped = stop?.kind === "violation" ? "stopped at the first violation" : "stopped early";
     return this.passing === "sampled" ? stopped : `${stopped}; ${this.coverage(Infinity)}`;
   }

@@ -1,7 +1,7 @@
 import { Mistake } from "../base/errors.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
-import type { Stop } from "./chunk-tally.ts";
+import type { Stop } from "./chunk-result.ts";
 import { PartTally, type Passing } from "./part-tally.ts";
 import { describeNetworks, describePart, plan, type Selection } from "./plan.ts";
 import { type PropertyResult, type SpecResult, widen } from "./results.ts";
@@ -33,7 +33,7 @@ export abstract class Survey {
   result(): SpecResult {
     const [main] = this.tallies;
     const caveat: Stop | undefined =
-      main.caveat === undefined ? undefined : { kind: "limit", message: main.caveat };
+      main.merged.caveat === undefined ? undefined : { kind: "limit", message: main.merged.caveat };
     const stops = [caveat, ...this.tallies.map(({ stop }) => stop), this.interrupted].filter(
       (stop) => stop !== undefined,
     );
@@ -49,7 +49,7 @@ export abstract class Survey {
     );
     const message = stop?.message ?? stops.find((each) => each.message)?.message;
     const horizon = this.tallies.reduce<SpecResult["horizon"]>(
-      (range, tally) => widen(range, tally.horizon),
+      (range, tally) => widen(range, tally.merged.horizon),
       undefined,
     );
     return {

@@ -1,7 +1,7 @@
 import type { Spec } from "../model/spec.ts";
 import { ChunkQueue } from "./chunk-queue.ts";
+import { changesCourse } from "./chunk-result.ts";
 import type { SweepOptions } from "./chunk-runner.ts";
-import { changesCourse } from "./chunk-tally.ts";
 import { chunksOf } from "./chunks.ts";
 import { type Job, type JobResult, portsOf, selectionOf } from "./jobs.ts";
 import type { Journal } from "./journal.ts";

@@ -3,7 +3,7 @@ import { freeze } from "immer";
 /** A value's canonical text, parsed: how values stand in stories and files. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
-/** Without this, a text is plain JSON. */
+/** Without this, a text is plain JSON. One character is quicker to look for than the whole tag. */
 const TAG = "#";
 
 /** A private copy of the value that `encode` wrote, with its keys in canonical order. */
