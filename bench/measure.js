@@ -10,6 +10,8 @@ const REPEATS = 3;
 export function timed(command, cwd) {
   const { stdout, stderr, error } = spawnSync("/usr/bin/time", ["-f", "\n%U %S %e %M", ...command], {
     cwd,
+    // Settings such as NODE_EXTRA_CA_CERTS make Node do work of its own before any script runs.
+    env: { PATH: process.env.PATH },
     encoding: "utf8",
   });
   if (error)

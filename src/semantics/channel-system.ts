@@ -2,7 +2,7 @@ import { range } from "../base/arrays.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import { countBits, EventBits, MAX_BITS } from "./event-bits.ts";
-import type { LocalStep } from "./local-state.ts";
+import { doesNothing, type LocalStep } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
@@ -47,8 +47,8 @@ export class ChannelSystem extends ProcessSystem {
   }
 
   /**
-   * Steps of different nodes commute. So after a step, an event that an earlier node could have taken first is
-   * redundant until its node moves: the run that takes it first is as short and comes sooner in the search.
+   * Steps of different nodes commute, as do two receipts that one node ignores. So after a step, such an event
+   * that could have come first is redundant: the run that takes it first is as short and comes sooner in the search.
    * States are found in the same order as without this, with most duplicates never built. Only an event with
    * a single outcome is marked, so each stands for one transition.
    */
@@ -60,6 +60,7 @@ export class ChannelSystem extends ProcessSystem {
     this.bits ??= new EventBits(this.inSlots, this.processes);
     const { nodes, slots, ports, ofNode } = this.bits;
     let earlier = redundant;
+    let ignored = 0;
     for (let left = this.bits.enabled(state) & ~redundant; left !== 0; left &= left - 1) {
       const bit = 31 - Math.clz32(left & -left);
       const node = nodes[bit];
@@ -68,9 +69,12 @@ export class ChannelSystem extends ProcessSystem {
       const steps = local.awake
         ? this.table.receive(local, ports[bit], this.queues.head(state[event]))
         : this.table.wake(local);
-      for (let i = 0; i < steps.length; i++)
-        this.apply(state, node, steps[i], event, sink, earlier & ~ofNode[node]);
-      if (steps.length === 1 && steps[0].after !== undefined) earlier |= 1 << bit;
+      const isSure = steps.length === 1 && steps[0].after !== undefined;
+      const isIgnored = isSure && doesNothing(steps[0]);
+      const commuting = (earlier & ~ofNode[node]) | (isIgnored ? ignored : 0);
+      for (let i = 0; i < steps.length; i++) this.apply(state, node, steps[i], event, sink, commuting);
+      if (isSure) earlier |= 1 << bit;
+      if (isIgnored) ignored |= 1 << bit;
     }
     return countBits(redundant);
   }

@@ -2,10 +2,10 @@ import { range } from "../base/arrays.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Environment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
-import { type LocalStep, NO_MESSAGE } from "./local-state.ts";
+import { doesNothing, type LocalStep, NO_MESSAGE } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { fireEvery } from "./moves.ts";
-import { doesNothing, RoundSystem } from "./round-system.ts";
+import { RoundSystem } from "./round-system.ts";
 import { NEXT, type Pick, type Sink, START } from "./system.ts";
 
 /** A node crashes; a message of a crashing node's is never sent; a message is lost. */

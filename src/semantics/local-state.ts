@@ -58,6 +58,10 @@ export interface LocalStep {
   readonly thrown: Thrown | undefined;
 }
 
+export function doesNothing(step: LocalStep): boolean {
+  return step.after === step.before && step.sent.length === 0;
+}
+
 /** Every node, in any network, that knows the same things. */
 export class Process {
   readonly states: LocalState[] = [];

@@ -1,7 +1,7 @@
 import { Odometer } from "../base/odometer.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
-import { type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
+import { doesNothing, type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { NO_EXTRA, ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
@@ -106,8 +106,4 @@ const NO_PICK: Pick = () => 0;
 
 function isCertain(steps: readonly LocalStep[]): boolean {
   return steps.length === 1;
-}
-
-export function doesNothing(step: LocalStep): boolean {
-  return step.after === step.before && step.sent.length === 0;
 }
