@@ -16,19 +16,23 @@ export const rules: readonly Rule<Output>[] = [
     ({ uid, output, network }) => (output?.status === "leader") === (uid === network.minUid),
   ),
   maxMessages("at most 4m(n+1) messages", ({ links, n }) => 4 * links * (n + 1)),
-  everyNodeAtEnd(
-    "the output lists roles",
-    ({ output }) => Array.isArray(output?.roles) && output.roles.every((role) => ROLES.includes(role)),
-  ),
+  everyNodeAtEnd("the output lists roles", ({ output, network }) => listsRoles(output, network)),
   everyNodeAtEnd(
     "the first roles follow the uids",
     ({ index, output, network }) => rolesOf(output)[0] === firstRole(index, network),
   ),
-  everyNodeAtEnd("no sink becomes a source", ({ output }) => !becomesSource("sink", output)),
-  atEnd("of several sources, one is lost in each iteration", ({ outputs }) =>
-    sourcesByIteration(outputs).every(
-      (sources, i, all) => sources.length < 2 || sources.some((node) => !all[i + 1]?.includes(node)),
-    ),
+  // These two ask for roles, since reporting none would meet them.
+  everyNodeAtEnd(
+    "no sink becomes a source",
+    ({ output, network }) => listsRoles(output, network) && !becomesSource("sink", output),
+  ),
+  atEnd(
+    "of several sources, one is lost in each iteration",
+    ({ outputs, network }) =>
+      outputs.every((output) => listsRoles(output, network)) &&
+      sourcesByIteration(outputs).every(
+        (sources, i, all) => sources.length < 2 || sources.some((node) => !all[i + 1]?.includes(node)),
+      ),
   ),
   atEnd(
     "the last iteration's only source is the smallest uid",
@@ -38,6 +42,12 @@ export const rules: readonly Rule<Output>[] = [
     },
   ),
 ];
+
+/** Every node but a lone one begins the first iteration with a link, and so has a role. */
+function listsRoles(output: Output, { n }: Network): boolean {
+  const roles = output?.roles;
+  return Array.isArray(roles) && (n === 1 || roles.length > 0) && roles.every((role) => ROLES.includes(role));
+}
 
 function rolesOf(output: Output): readonly Role[] {
   return Array.isArray(output?.roles) ? output.roles : [];

@@ -96,7 +96,16 @@ export const EXPECTED = {
     large(fails("drops-early-values.ts", 60, "all decide", SMALLEST, LAST_SOURCE)),
     fails("elects-largest.ts", 70, SMALLEST, FIRST_ROLES, LAST_SOURCE),
     fails("losers-never-decide.ts", 85, "all decide"),
-    fails("no-roles.ts", 80, "the output lists roles", FIRST_ROLES, LAST_SOURCE),
+    // All five rules about roles, which are worth 30.
+    fails(
+      "no-roles.ts",
+      70,
+      "the output lists roles",
+      FIRST_ROLES,
+      "no sink becomes a source",
+      "of several sources, one is lost in each iteration",
+      LAST_SOURCE,
+    ),
     fails("retired-nodes-lead.ts", 75, ONE, SMALLEST),
   ],
 };
