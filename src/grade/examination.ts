@@ -28,6 +28,8 @@ const RANDOM_AT_LEAST = 6;
 const TELLING_RUNS = 0.25;
 /** Short of that, the random runs are made again with so many times the sampling budget. */
 const SECOND_TRY = 4;
+/** And then with so many times, but only until there are enough. */
+const LAST_TRY = 32;
 
 /** What was tried against one property. */
 export interface Coverage {
@@ -40,6 +42,8 @@ export interface Coverage {
   /** Runs that the budget cut short. */
   unfinished: number;
   judged: boolean;
+  /** It took the last try, so next to nothing large was run. */
+  scant: boolean;
 }
 
 /** Puts one submission through an assignment's search and single runs. A `Mistake` means that it is invalid. */
@@ -99,6 +103,7 @@ export class Examination {
         largest: 0,
         unfinished: 0,
         judged: false,
+        scant: false,
       });
     }
     sandbox.allowance = budget;
@@ -120,22 +125,30 @@ export class Examination {
   private sample(part: Part, budget: number): void {
     const { random, stress } = trialsOf(this.assignment, part);
     const left = this.runAll(part, random, stress.length > 0 ? budget * RANDOM_SHARE : budget);
-    if (this.openIn(part).some((name) => this.isThin(name))) {
+    for (const times of [SECOND_TRY, LAST_TRY]) {
+      if (!this.hasThin(part)) break;
+      const scant = times === LAST_TRY;
       // The calls made so far are remembered, so each run goes on from where it was cut.
-      for (const name of this.openIn(part)) Object.assign(this.of(name), { runs: 0, unfinished: 0 });
-      this.runAll(part, random, budget * SECOND_TRY);
+      for (const name of this.openIn(part)) Object.assign(this.of(name), { runs: 0, unfinished: 0, scant });
+      this.runAll(part, random, budget * times, scant ? "last try" : "random");
     }
-    this.runAll(part, stress, budget * (1 - RANDOM_SHARE) + left, true);
+    this.runAll(part, stress, budget * (1 - RANDOM_SHARE) + left, "stress");
   }
 
   /** No run may use up all that is left. Returns what is left of the budget. */
-  private runAll(part: Part, instances: readonly Instance[], budget: number, isStress = false): number {
+  private runAll(
+    part: Part,
+    instances: readonly Instance[],
+    budget: number,
+    pass: "random" | "last try" | "stress" = "random",
+  ): number {
     const { sandbox } = this;
+    const isStress = pass === "stress";
     let left = budget;
     let weight = instances.reduce((sum, { network }) => sum + network.n ** 2, 0);
     for (const instance of instances) {
       const open = this.openIn(part);
-      if (open.length === 0) break;
+      if (open.length === 0 || (pass === "last try" && !this.hasThin(part))) break;
       const { n } = instance.network;
       const share = Math.max(
         left * (n ** 2 / weight),
@@ -179,6 +192,10 @@ export class Examination {
       if (error instanceof LimitReached) return found;
       throw error;
     }
+  }
+
+  private hasThin(part: Part): boolean {
+    return this.openIn(part).some((name) => this.isThin(name));
   }
 
   private openIn({ properties }: Part): string[] {

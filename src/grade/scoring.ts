@@ -12,6 +12,7 @@ import type { Grade, GradedProperty, Status } from "./grade.ts";
 const MAX_TITLE = 160;
 const TOO_COSTLY =
   "Too little could be tried within the budget: is a state very large, or a handler very slow?";
+const SCANT = "Its calls are so costly that only small networks were tried.";
 
 type Finding = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & { readonly earns: boolean };
 
@@ -62,11 +63,12 @@ export function score(assignment: Assignment, id: string, examination: Examinati
     properties.push(marked(assignment, NO_EXCEPTION, violation(crash.counterexample)));
   const status = statusOf(properties, idle !== undefined);
   const shown = properties.filter(({ hidden }) => !hidden);
+  const isScant = properties.some(({ name, score }) => score > 0 && examination.coverage.get(name)?.scant);
   return {
     id,
     status,
     ...totals(properties),
-    message: summary(properties, idle, "Every property passed"),
+    message: summary(properties, idle, "Every property passed") + (isScant ? ` ${SCANT}` : ""),
     studentMessage: summary(
       shown,
       idle,
@@ -76,6 +78,7 @@ export function score(assignment: Assignment, id: string, examination: Examinati
     log,
     flagged:
       status === "inconclusive" ||
+      isScant ||
       properties.some(({ verdict, message }) => verdict === "error" || message === TOO_COSTLY),
   };
 }

@@ -17,6 +17,9 @@ const STEPS_A_TICK = 4;
 const IMAGE_BYTES_A_STEP = 3_000_000;
 /** A new state is also asked for its output and its messages. */
 const CALLS_A_TRANSITION = 3;
+/** A call of more steps than this is dear. Repeats of such calls would take most of the time, so they have a budget. */
+const DEAR_CALL = 20;
+const DEAR_REPEATS = 40_000;
 
 /** Tells a watchdog that a call has begun (true) or ended. */
 export type Pulse = (inGuest: boolean) => void;
@@ -32,8 +35,9 @@ export class Sandbox implements Program {
   automaton!: Automaton;
   readonly host: Host;
   private dirty = false;
+  private dearRepeats = DEAR_REPEATS;
   /** Minimizing and telling a story start a memo of their own, and should not pay for the same calls again. */
-  private readonly known = new Map<string, Outcome[]>();
+  private readonly known = new Map<string, { outcomes: Outcome[]; steps: number }>();
 
   private constructor(
     private readonly guest: Guest,
@@ -66,25 +70,32 @@ export class Sandbox implements Program {
   run(knowledge: Knowledge, call: Call): Outcome[] {
     const key = JSON.stringify([knowledge, call]);
     const known = this.known.get(key);
-    if (known) return known;
+    if (known) return known.outcomes;
     if (this.allowance <= 0) throw new LimitReached("the budget of steps is spent");
     if (this.dirty) this.guest.image.restore();
     const outcomes = this.call(knowledge, call, true);
-    this.known.set(key, outcomes);
     const characters = outcomes.reduce(
       (sum, { value, sends }) => sum + value.length + sends.join().length + 20,
       key.length / 2,
     );
     const { ticks, image } = this.guest;
-    this.charge(
-      call,
-      1 + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + image.bytes / IMAGE_BYTES_A_STEP,
-    );
+    const steps =
+      1 + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + image.bytes / IMAGE_BYTES_A_STEP;
+    this.known.set(key, { outcomes, steps });
+    this.charge(call, steps);
     return outcomes;
   }
 
-  /** Without the restore, so that a variable that calls share shows as a different answer. */
+  /**
+   * Without the restore, so that a variable that calls share shows as a different answer. That only tells the
+   * student: no verdict rests on it, since `run` restores.
+   */
   repeat(knowledge: Knowledge, call: Call): Outcome[] {
+    const known = this.known.get(JSON.stringify([knowledge, call]));
+    if (known && known.steps > DEAR_CALL) {
+      if (this.dearRepeats <= 0) return known.outcomes;
+      this.dearRepeats -= known.steps;
+    }
     return this.call(knowledge, call, false);
   }
 

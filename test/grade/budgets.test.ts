@@ -25,15 +25,24 @@ test.each([{ search: 1 }, { states: 1 }])(
   },
 );
 
-test("a dear state gets a second try, and one too dear to try is flagged, not passed or failed", async () => {
+test("a dear state gets a second try", async () => {
   const loaded = await smaller("lcr", 8, { search: 200, sampling: 2000, runs: 6 });
-  const [right, wrong, untried] = await gradeAll(loaded, [
+  const [right, wrong] = await gradeAll(loaded, [
     padded(lcrFile(), 2000),
     padded(textOf("any-larger-elects.ts"), 2000),
-    padded(textOf("forwards-everything.ts"), 40_000),
   ]);
-  expect(outcomeOf(right)).toEqual(PASSED);
+  expect(right).toMatchObject({ status: "passed", score: 100, flagged: false });
   expect(wrong.score).toBe(45);
+});
+
+test("a grade that needs the last try is flagged, and one too dear for that is neither passed nor failed", async () => {
+  const loaded = await smaller("lcr", 8, { search: 200, sampling: 400, runs: 6 });
+  const [right, untried] = await gradeAll(loaded, [
+    padded(lcrFile(), 3000),
+    padded(textOf("forwards-everything.ts"), 60_000),
+  ]);
+  expect(right).toMatchObject({ status: "passed", score: 100, flagged: true });
+  expect(right.message).toContain("only small networks were tried");
   expect(untried).toMatchObject({ status: "inconclusive", score: 0, flagged: true });
 });
 
