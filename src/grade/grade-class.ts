@@ -48,8 +48,9 @@ export async function gradeClass(
   const work = async () => {
     for (const [place, submission] of queue) {
       if (signal?.aborted) return;
-      const grade = await gradeOne(submission);
+      const graded = await gradeOne(submission);
       if (signal?.aborted) return;
+      const grade = submission.flagged ? { ...graded, flagged: true } : graded;
       grades[place] = grade;
       await onGrade?.(grade, submission);
     }

@@ -12,6 +12,8 @@ export interface Submission {
   readonly problem?: string;
   /** The entry file, if it was read from the disk and not from a zip. */
   readonly file?: string;
+  /** Which files to grade was in doubt, so its grade is flagged. */
+  readonly flagged?: boolean;
 }
 
 export type Status = "passed" | "failed" | "invalid" | "inconclusive";

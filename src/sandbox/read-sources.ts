@@ -8,6 +8,12 @@ import { resolveImport } from "./resolve-import.ts";
 export const MAX_FILE_BYTES = 1_000_000;
 export const MAX_FILES = 100;
 
+/** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell's `>` writes. */
+export function sourceText(bytes: Uint8Array): string {
+  const mark = bytes[0] * 256 + bytes[1];
+  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+}
+
 /** The files that this one imports, directly or not. */
 export function importedBy(
   entry: string,
@@ -41,7 +47,7 @@ export function readSources(file: string, others: Pick<ReadonlySet<string>, "has
   const read = (path: string) => {
     if ((fileSize(join(root, path)) ?? 0) > MAX_FILE_BYTES)
       throw new Mistake(`${path} is over ${MAX_FILE_BYTES / 1e6} MB`);
-    return new TextDecoder().decode(readFileSync(join(root, path)));
+    return sourceText(readFileSync(join(root, path)));
   };
   return { entry: basename(file), files: importedBy(basename(file), exists, read) };
 }

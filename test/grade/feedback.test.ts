@@ -1,6 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { gradeClass } from "../../src/grade/grade-class.ts";
 import { readSources } from "../../src/sandbox/read-sources.ts";
 import { folderWith } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";
@@ -38,19 +39,20 @@ test("logs are kept up to a cap, also from a file that does not load", async () 
   expect(broken).toMatchObject({ status: "invalid", log: "so far\n" });
 });
 
-test("a byte order mark and CRLF change nothing, and UTF-16 is named as the cause", async () => {
+test("a byte order mark, CRLF and UTF-16 change nothing, and unmarked UTF-16 is named as the cause", async () => {
   const text = `\uFEFF${lcrFile("// é").replaceAll("\n", "\r\n")}`;
   const folder = folderWith({
     "8.ts": text,
     "16.ts": Buffer.from(text, "utf16le"),
     "16be.ts": Buffer.from(text, "utf16le").swap16(),
+    "unmarked.ts": Buffer.from(text.slice(1), "utf16le"),
   });
   const grades = await gradeAll(
     loaded,
-    ["8.ts", "16.ts", "16be.ts"].map((name) => readSources(join(folder, name))),
+    ["8.ts", "16.ts", "16be.ts", "unmarked.ts"].map((name) => readSources(join(folder, name))),
   );
-  expect(grades.map(({ status }) => status)).toEqual(["passed", "invalid", "invalid"]);
-  expect(grades[1].message).toContain("Save it as UTF-8");
+  expect(grades.map(({ status }) => status)).toEqual(["passed", "passed", "passed", "invalid"]);
+  expect(grades[3].message).toContain("Save it as UTF-8");
 });
 
 test("only files in the submission's own folder are read", () => {
@@ -91,4 +93,9 @@ test("the watchdog stops what counting cannot, and costs the next submission not
   expect(stopped).toMatchObject({ status: "inconclusive", score: 0, flagged: true });
   expect(stopped.message).toContain("watchdog");
   expect(outcomeOf(next)).toEqual({ status: "passed", score: 100, violated: [] });
+});
+
+test("doubt about which files to grade flags the grade", async () => {
+  const [grade] = await gradeClass(loaded, [{ id: "a", problem: "two entries", flagged: true }]);
+  expect(grade).toMatchObject({ status: "invalid", flagged: true });
 });

@@ -39,6 +39,51 @@ describe.each([
     ]);
   });
 
+  test("from Canvas takes a file's latest upload, and flags that", async () => {
+    const intake = await read({
+      "a_1_998_lcr.ts": importing("./ring.ts"),
+      "a_1_999_ring.ts": "old",
+      "a_LATE_1_1000_lcr-1.ts": importing("./ring.ts"),
+      "a_LATE_1_1001_ring-1.ts": HELPER,
+      "b_2_10_work.zip": await zipOf({ "old.ts": CORRECT }),
+      "b_2_11_work-1.zip": await zipOf({ "new.ts": CORRECT }),
+      "c_3_20_part-1.ts": CORRECT,
+      "c_3_21_part-2.ts": CORRECT,
+      "d_4_30_lcr.ts": importing("./lcr-2.ts"),
+      "d_4_31_lcr-2.ts": HELPER,
+    });
+    expect(outline(intake)).toEqual([
+      "a_1: lcr-1.ts ring.ts",
+      "b_2: new.ts",
+      expect.stringContaining("c_3: the entry file is ambiguous"),
+      "d_4: lcr.ts lcr-2.ts",
+    ]);
+    expect(intake.submissions.map(({ flagged }) => flagged)).toEqual([true, true, true, undefined]);
+    expect(intake.submissions[0].sources.files["ring.ts"]).toBe(HELPER);
+    expect(intake.submissions[0].notes).toEqual(["Took the latest upload of lcr.ts and ring.ts."]);
+  });
+
+  test("from Canvas has its entry found under an upload's number", async () => {
+    const files = { "a_1_10_hs-1.ts": CORRECT, "a_1_11_lcr-1.ts": CORRECT };
+    expect(outline(await read(files, { entry: "lcr.ts" }))).toEqual(["a_1: lcr.ts"]);
+  });
+
+  test("from Blackboard, where numbers in names do not merge students", async () => {
+    const intake = await read({
+      "HW_1_2001_attempt_2026-10-03-23-59-01.txt": "Name:",
+      "HW_1_2001_attempt_2026-10-03-23-59-01_lcr.ts": CORRECT,
+      "HW_1_2001_attempt_2026-10-04-08-00-00_lcr.ts": importing("./ring.ts"),
+      "HW_1_2001_attempt_2026-10-04-08-00-00_ring.ts": HELPER,
+      "HW_1_2002_attempt_2026-10-03-12-00-00.txt": "Name:",
+    });
+    expect(outline(intake)).toEqual(["HW_1_2001: lcr.ts ring.ts", `HW_1_2002: ${NO_CODE}`]);
+  });
+
+  test("in UTF-16 is read", async () => {
+    const { submissions } = await read({ "lcr.ts": Buffer.from(`\uFEFF${CORRECT}`, "utf16le") });
+    expect(submissions[0].sources.files).toEqual({ "lcr.ts": CORRECT });
+  });
+
   test("from Moodle, in each of its forms", async () => {
     const intake = await read({
       "Cafe\u0301 Cre\u0300me_7_assignsubmission_file/lcr.ts": CORRECT,

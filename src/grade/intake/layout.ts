@@ -1,8 +1,11 @@
 // Whether a folder or zip is one student's or a class's, and whose each file is.
+
+import { listed } from "../../base/words.ts";
 import { CodeIndex, makesAutomaton } from "./entry-files.ts";
 import { type Item, isCode, isFolder, type Received } from "./item.ts";
-import { ownerOf, withoutUploadNumbers } from "./lms-names.ts";
+import { ownerOf } from "./lms-names.ts";
 import { contentsFrom, contentsOf } from "./submission.ts";
+import { latestUploads } from "./uploads.ts";
 
 /** Folders that one project has, and that are nobody's name. */
 const PROJECT_FOLDER = /^(src|lib|code|tests?|dist|build|docs?|report|counterexamples)\/$/i;
@@ -63,10 +66,17 @@ export function rosterOf(items: readonly Item[], entryName?: string): Roster {
     const owners = own.flatMap(({ path }) => ownerOf(path) ?? []);
     // No `file`: the files beside it are other students'.
     if (owners.length > 0) {
-      const renamed = own.map((item, place) => ({ ...item, path: owners[place].path }));
-      const contents = contentsOf(withoutUploadNumbers(renamed), entryName);
+      const uploads = own.map((item, place) => ({
+        ...item,
+        path: owners[place].path,
+        order: owners[place].order,
+      }));
+      const { items: latest, replaced } = latestUploads(uploads, entryName);
+      const contents = contentsOf(latest, entryName);
+      const note = `Took the latest upload of ${listed(replaced)}.`;
       return {
         ...contents,
+        ...(replaced.length > 0 && { notes: [note, ...contents.notes], flagged: true }),
         id: owners[0].student,
         origin,
         late: owners.some(({ late }) => late),

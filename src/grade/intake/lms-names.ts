@@ -1,21 +1,26 @@
-import type { Item } from "./item.ts";
-
 /** What a learning platform's name for a file says. */
 export interface Owner {
-  readonly platform: "Canvas" | "Moodle";
+  readonly platform: "Blackboard" | "Canvas" | "Moodle";
   /** The name and the platform's number, since two students may have one name. */
   readonly student: string;
   readonly late: boolean;
   /** As the student had it. */
   readonly path: string;
+  /** Larger for a later upload. 0 where the name does not say. */
+  readonly order: number;
 }
 
 const NAMES = [
+  // First, since "HW_1_2001_attempt_…" fits Canvas's pattern too. The .txt is the platform's receipt.
+  [
+    "Blackboard",
+    /^(?<name>[^/]*)_(?<id>[^_/]+)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:\.txt$|_)(?<path>.*)$/s,
+  ],
   ["Moodle", /^(?<name>[^/]*)_(?<id>\d+)_assignsubmission_(?:file|onlinetext)_?\/?(?<path>.*)$/s],
-  ["Canvas", /^(?<late>LATE_)?(?<name>anon)_(?<id>[a-z\d]+)_(?:\d+_)?(?<path>.+)$/is],
+  ["Canvas", /^(?<late>LATE_)?(?<name>anon)_(?<id>[a-z\d]+)_(?:(?<order>\d+)_)?(?<path>.+)$/is],
   [
     "Canvas",
-    /^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?<path>[^/].*)$/is,
+    /^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\d+)_(?:(?<order>\d+)_|(?=(?:text|link)\.html$))(?<path>[^/].*)$/is,
   ],
 ] as const;
 
@@ -28,19 +33,8 @@ export function ownerOf(path: string): Owner | undefined {
         student: `${found.name}_${found.id}`,
         late: found.late !== undefined,
         path: found.path,
+        order: Number(found.order?.replaceAll("-", "") ?? 0),
       };
   }
   return undefined;
-}
-
-/** Canvas saves a second upload of `ring.ts` as `ring-1.ts`, while the imports still say `./ring.ts`. */
-export function withoutUploadNumbers(items: readonly Item[]): Item[] {
-  const bare = (path: string) => path.replace(/^([^/]+)-\d+(\.\w+)$/, "$1$2");
-  const isImported = (path: string) =>
-    items.some(({ text }) => text?.includes(`./${path.replace(/\.\w+$/, "")}`));
-  return items.map((item) => {
-    const path = bare(item.path);
-    if (path === item.path || isImported(item.path) || !isImported(path)) return item;
-    return items.some((other) => other !== item && bare(other.path) === path) ? item : { ...item, path };
-  });
 }

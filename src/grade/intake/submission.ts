@@ -9,7 +9,7 @@ const MAX_NAMED = 8;
 /** Finding the entry reads each file once for each that leads to it. */
 const MAX_CODE_FILES = 5 * MAX_FILES;
 
-export type Contents = Pick<Received, "sources" | "problem" | "file" | "notes">;
+export type Contents = Pick<Received, "sources" | "problem" | "file" | "flagged" | "notes">;
 
 /** One student's items, as an entry file and its imports. `entryName` settles which, where a file has that name. */
 export function contentsOf(items: readonly Item[], entryName?: string): Contents {
@@ -19,9 +19,9 @@ export function contentsOf(items: readonly Item[], entryName?: string): Contents
   const named = code.filter(({ path }) => entryName && `/${path}`.endsWith(`/${entryName}`));
   const candidates = named.length > 0 ? named : new CodeIndex(items).candidates();
   if (candidates.length > 1) {
-    return refused(
-      `the entry file is ambiguous: it could be any of ${some(candidates)}. Hand in one, or choose with --entry`,
-    );
+    const problem = `the entry file is ambiguous: it could be any of ${some(candidates)}. Hand in one, or choose with --entry`;
+    // One of them may well be right.
+    return { ...refused(problem), flagged: true };
   }
   return contentsFrom(candidates[0], items);
 }

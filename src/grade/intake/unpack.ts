@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Entry, ZipFile } from "yauzl";
 import { Mistake } from "../../base/errors.ts";
-import { MAX_FILE_BYTES } from "../../sandbox/read-sources.ts";
+import { MAX_FILE_BYTES, sourceText } from "../../sandbox/read-sources.ts";
 import { Allowance, type Item, isClutter, isImportable, isZip, megabytes, withoutReports } from "./item.ts";
 
 const OUTER = { zipBytes: 2e9, entries: 100_000, bytes: 1e9 };
@@ -117,7 +117,7 @@ async function readAll(listed: readonly Listed[], allowance: Allowance, depth: n
     try {
       if (read === undefined || limit === 0) items.push([item]);
       else if (size > limit) throw new Mistake(`is over ${megabytes(limit)}`);
-      else if (!isZip(item.path)) items.push([{ ...item, text: new TextDecoder().decode(await read()) }]);
+      else if (!isZip(item.path)) items.push([{ ...item, text: sourceText(await read()) }]);
       else if (depth === MAX_DEPTH) throw new Mistake(`is a zip nested over ${MAX_DEPTH} deep`);
       else {
         const own = depth === 0 ? new Allowance(INNER.entries, INNER.bytes) : allowance;
