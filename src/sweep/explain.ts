@@ -2,6 +2,7 @@ import type { Mistake } from "../base/errors.ts";
 import type { Topology } from "../network/network.ts";
 import { describeNetwork } from "../network/notation.ts";
 import type { Host } from "../semantics/host.ts";
+import { NO_NETWORK } from "./plan.ts";
 
 const MAX_NETWORK_TEXT = 200;
 
@@ -12,7 +13,7 @@ export function explain(mistake: Mistake, host: Host, network?: Topology): strin
 }
 
 export function on(network: Topology | undefined, message: string): string {
-  if (network === undefined) return message;
+  if (network === undefined || network === NO_NETWORK) return message;
   const text = describeNetwork(network.wiring);
   return `${message} (on ${text.length > MAX_NETWORK_TEXT ? `${text.slice(0, MAX_NETWORK_TEXT)}…` : text})`;
 }

@@ -46,6 +46,9 @@ export interface Part {
 }
 
 const DEFAULT_WEIGHTS = [1, 2];
+/** What a machine with no scope runs on. */
+export const NO_NETWORK = graph([1], [], false);
+export const NO_SCOPE = "its one instance";
 
 /** The first part is the spec's own scope, unless every property has another. */
 export function plan(spec: Spec, selection: Selection): Part[] {
@@ -87,6 +90,7 @@ export function isScope(networks: Scope | Topology): networks is Scope {
 }
 
 export function describeNetworks(networks: Scope | Topology): string {
+  if (networks === NO_NETWORK) return NO_SCOPE;
   return isScope(networks) ? describeScope(networks) : describeNetwork(networks.wiring);
 }
 
@@ -174,8 +178,7 @@ function adjust(spec: Spec, declared: Scope | undefined, selection: Selection): 
     const minNodes = selection.nodes ?? declared?.minNodes ?? 1;
     return { ...whole, ...(given && !asked && { given }), family, minNodes, maxNodes };
   }
-  if (spec.automaton.kind === "machine" && family === undefined && maxNodes === undefined)
-    return graph([1], [], false);
+  if (spec.automaton.kind === "machine" && family === undefined && maxNodes === undefined) return NO_NETWORK;
   throw new Mistake(
     `${spec.name} has no scope. Add one, such as scope: rings({ maxNodes: 5 }), or give --graph, --ring, ` +
       "or --family with --max-nodes",
