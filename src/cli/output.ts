@@ -1,5 +1,5 @@
 import { type Verdict, worst } from "../model/verdict.ts";
-import { resultsJson } from "../report/json.ts";
+import { jsonWithoutStories } from "../report/json.ts";
 import { resultLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
 import type { SpecResult } from "../sweep/results.ts";
@@ -28,6 +28,6 @@ export async function report(
     if (!json) print([...gap, ...resultLines(result, process.stdout.hasColors?.() ?? false)]);
     else if (result.message) console.error(plain(`${result.name}: ${result.message}`));
   }
-  if (json) print([resultsJson(all)]);
+  if (json) print([jsonWithoutStories({ specs: all })]);
   process.exitCode = EXIT_CODES[worst(all.map(({ verdict }) => verdict))];
 }

@@ -1,5 +1,5 @@
 import { run as runOnce } from "../library/fuzz.ts";
-import { storyLines, storyTitle } from "../report/story-text.ts";
+import { storyLines, storySetting } from "../report/story-text.ts";
 import { indented, plain } from "../report/text.ts";
 import { Interrupt } from "../workers/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
@@ -16,7 +16,7 @@ export async function run(
     Interrupt.onCtrlC(),
   );
   if (story && !story.failure && !flags.json && !flags.html) {
-    print([plain(`A run on ${storyTitle(story)}.`), "", ...indented(storyLines(story)), ""]);
+    print([plain(`A run ${storySetting(story)}.`), "", ...indented(storyLines(story)), ""]);
   }
   await report([result], flags.json);
   if (!story || !flags.html) return;

@@ -46,3 +46,10 @@ export interface Grade {
   /** The grade needs the instructor's eye: it is not the submission's fault alone. */
   readonly flagged: boolean;
 }
+
+export function pointsOf(properties: readonly GradedProperty[]): Pick<Grade, "score" | "maxScore"> {
+  // Rounded, so that 0.1 and 0.2 make 0.3.
+  const sum = (field: "score" | "maxScore") =>
+    Number(properties.reduce((total, each) => total + each[field], 0).toFixed(6));
+  return { score: sum("score"), maxScore: sum("maxScore") };
+}

@@ -14,7 +14,7 @@ export interface Watchdog {
   readonly secondsInAll: number;
 }
 
-export const WATCHDOG: Watchdog = { secondsACall: 15, secondsInAll: 480 };
+const WATCHDOG: Watchdog = { secondsACall: 15, secondsInAll: 480 };
 
 const POLL_SECONDS = 0.25;
 

@@ -4,12 +4,12 @@ import type { Assignment } from "../model/assignment.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { isReachability } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import { conclusion, storyTitle } from "../report/story-text.ts";
+import { conclusion, storySetting } from "../report/story-text.ts";
 import type { Counterexample } from "../sweep/results.ts";
 import type { Coverage, Examination } from "./examination.ts";
-import type { Grade, GradedProperty, Status } from "./grade.ts";
+import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
 
-const MAX_TITLE = 160;
+const MAX_SETTING = 160;
 const TOO_COSTLY =
   "Too little could be tried within the budget: is a state very large, or a handler very slow?";
 const SCANT = "Its calls are so costly that only small networks were tried.";
@@ -31,7 +31,7 @@ export function ungraded(
   return {
     id,
     status,
-    ...totals(properties),
+    ...pointsOf(properties),
     message,
     studentMessage: message,
     properties,
@@ -67,7 +67,7 @@ export function score(assignment: Assignment, id: string, examination: Examinati
   return {
     id,
     status,
-    ...totals(properties),
+    ...pointsOf(properties),
     message: summary(properties, idle, "Every property passed") + (isScant ? ` ${SCANT}` : ""),
     studentMessage: summary(
       shown,
@@ -131,7 +131,7 @@ function findingOn(property: PropertyDefinition, examination: Examination, crash
 function describeCoverage({ searched: [min, max], whole, runs, largest, unfinished }: Coverage): string {
   const searched = max < min ? [] : [`every network of ${nodeRange(min, max)}`];
   const sampled = runs === 0 ? [] : [`${counted(runs, "single run")} of up to ${counted(largest, "node")}`];
-  const passed = `Nothing broke it on ${[...searched, ...sampled].join(", or on ") || "the runs that fitted the budget"}.`;
+  const passed = `It held on ${[...searched, ...sampled].join(", and on ") || "the runs that fitted the budget"}.`;
   const cut = unfinished === 0 ? "" : ` The budget cut ${counted(unfinished, "other run")} short.`;
   return (
     passed + cut + (whole ? "" : " There are too many states to search further, so the rest was sampled.")
@@ -140,9 +140,9 @@ function describeCoverage({ searched: [min, max], whole, runs, largest, unfinish
 
 function violation(counterexample: Counterexample): Finding {
   const { story, nodes } = counterexample;
-  const title = storyTitle(story);
-  const where = title.length <= MAX_TITLE ? title : `a network of ${counted(nodes, "node")}`;
-  const message = `It fails on ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
+  const setting = storySetting(story);
+  const where = setting.length <= MAX_SETTING ? setting : `on a network of ${counted(nodes, "node")}`;
+  const message = `It fails ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
   return { verdict: "violated", message, counterexample, earns: false };
 }
 
@@ -153,13 +153,6 @@ function marked(
 ): GradedProperty {
   const maxScore = Object.hasOwn(points, name) ? points[name] : 0;
   return { name, ...finding, score: earns ? maxScore : 0, maxScore, hidden: hidden.includes(name) };
-}
-
-function totals(properties: readonly GradedProperty[]): Pick<Grade, "score" | "maxScore"> {
-  // Rounded, so that 0.1 and 0.2 make 0.3.
-  const sum = (field: "score" | "maxScore") =>
-    Number(properties.reduce((total, each) => total + each[field], 0).toFixed(6));
-  return { score: sum("score"), maxScore: sum("maxScore") };
 }
 
 function statusOf(properties: readonly GradedProperty[], idle: boolean): Status {

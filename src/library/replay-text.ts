@@ -1,5 +1,5 @@
 import { match } from "ts-pattern";
-import { storyLines, storyTitle } from "../report/story-text.ts";
+import { hasNetwork, storyLines, storySetting } from "../report/story-text.ts";
 import { indented, plain } from "../report/text.ts";
 import type { ReplayResult } from "./replay.ts";
 
@@ -12,10 +12,11 @@ export function replaySummary(result: ReplayResult): string[] {
       { status: "diverges" },
       ({ step, message }) => `The automaton now diverges at step ${step}: ${message}.`,
     )
-    .with({ status: "fails" }, () => `Still fails: "${property}" on ${storyTitle(story)}.`)
+    .with({ status: "fails" }, () => `Still fails: "${property}" ${storySetting(story)}.`)
     .with(
       { status: "fixed" },
-      () => `Fixed: the run on ${storyTitle(recorded)}, no longer breaks "${property}".`,
+      () =>
+        `Fixed: the run ${storySetting(recorded)}${hasNetwork(recorded) ? "," : ""} no longer breaks "${property}".`,
     )
     .exhaustive();
   const change =

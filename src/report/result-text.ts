@@ -1,5 +1,6 @@
 import { match } from "ts-pattern";
 import { counted, grouped, listed, nodeRange } from "../base/words.ts";
+import { NO_SCOPE } from "../sweep/plan.ts";
 import {
   addCounts,
   type Counterexample,
@@ -11,10 +12,8 @@ import {
 } from "../sweep/results.ts";
 import { costCells, costSeries, costTitle } from "./cost-rows.ts";
 import { inductionNote } from "./induction-text.ts";
-import { conclusion, stepNoun, storyLines, storyTitle } from "./story-text.ts";
-import { indented, painted, plain, table } from "./text.ts";
-
-const VERDICT_WIDTH = "inconclusive".length;
+import { conclusion, hasNetwork, stepNoun, storyLines, storySetting } from "./story-text.ts";
+import { indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
 /** What was covered, each verdict, and the story of each violation. */
 export function resultLines(result: SpecResult, coloured: boolean): string[] {
@@ -72,7 +71,7 @@ export function counterexampleLines(property: string, counterexample: Counterexa
       : []),
   ];
   return [
-    plain(`"${property}" fails on ${storyTitle(story)}.`),
+    plain(`"${property}" fails ${storySetting(story)}.`),
     ...remarks,
     "",
     ...indented(storyLines(story)),
@@ -81,18 +80,25 @@ export function counterexampleLines(property: string, counterexample: Counterexa
 }
 
 function coverageLines(result: SpecResult): string[] {
-  const { sizes, seed, verdict } = result;
-  if (seed === undefined && verdict !== "sampled")
-    return sizes.some(({ messages }) => messages) ? costTables(sizes) : countTable(sizes);
-  const { instances, transitions } = sizes.reduce(addCounts, NO_COUNTS);
-  const where = sizes.length === 0 ? "" : ` on ${nodeRange(sizes[0].nodes, sizes[sizes.length - 1].nodes)}`;
+  const { sizes, seed, verdict, scope } = result;
+  const { instances, states, transitions } = sizes.reduce(addCounts, NO_COUNTS);
+  if (seed === undefined && verdict !== "sampled") {
+    if (sizes.some(({ messages }) => messages)) return costTables(sizes);
+    if (scope !== NO_SCOPE || sizes.length === 0) return countTable(sizes);
+    const unfinished = sizes[0].complete ? "" : ", not finished";
+    return [`${counted(states, "state")} and ${counted(transitions, "transition")}${unfinished}.`];
+  }
+  const where =
+    sizes.length === 0 || scope === NO_SCOPE
+      ? ""
+      : ` on ${nodeRange(sizes[0].nodes, sizes[sizes.length - 1].nodes)}`;
   const repeat = seed === undefined ? "" : ` Repeat with --seed ${seed}`;
   return [`${counted(instances, "run")}${where}, ${counted(transitions, "step")} in all.${repeat}`];
 }
 
-function claimLines({ story, shortest, minimality, shrunkFrom }: Counterexample): string[] {
+function claimLines({ story, nodes, steps, shortest, minimality, shrunkFrom }: Counterexample): string[] {
   const run = shortest
-    ? `No run on this network fails in fewer ${stepNoun(story)}s.`
+    ? `No run ${hasNetwork(story) ? "on this network " : ""}fails in fewer ${stepNoun(story)}s.`
     : "A shorter run may exist.";
   if (minimality === undefined) return story.failure?.induction ? [] : [run];
   if (shrunkFrom === undefined)
@@ -102,13 +108,17 @@ function claimLines({ story, shortest, minimality, shrunkFrom }: Counterexample)
       "smallest",
       () => "It is the smallest there is: no smaller network that check would search has this failure.",
     )
-    .with("local", () => "No single cut still fails, but a smaller network may.")
+    .with(
+      "local",
+      () => `No single cut still fails${hasNetwork(story) ? ", but a smaller network may" : ""}.`,
+    )
     .with("unfinished", () => "The budget ran out, so it may shrink further.")
     .exhaustive();
-  return [
-    `Shrunk from ${counted(shrunkFrom.nodes, "node")} and ${counted(shrunkFrom.steps, stepNoun(story))}. ${claim}`,
-    ...(story.failure?.induction ? [] : [run]),
-  ];
+  const length = counted(shrunkFrom.steps, stepNoun(story));
+  const size =
+    hasNetwork(story) || shrunkFrom.nodes > 1 ? `${counted(shrunkFrom.nodes, "node")} and ${length}` : length;
+  const isSmaller = nodes < shrunkFrom.nodes || steps < shrunkFrom.steps;
+  return [isSmaller ? `Shrunk from ${size}. ${claim}` : claim, ...(story.failure?.induction ? [] : [run])];
 }
 
 function countTable(sizes: readonly SizeResult[]): string[] {
@@ -138,11 +148,10 @@ function propertyLines(
     own && `on ${scope}: ${counted(own.instances, "instance")}, ${counted(own.states, "state")}`,
     message,
     induction && inductionNote(induction),
-    verdict === "refuted" && counterexample && `false, as expected, on ${storyTitle(counterexample.story)}`,
+    verdict === "refuted" && counterexample && `false, as expected, ${storySetting(counterexample.story)}`,
     verdict === "refuted" && counterexample?.file && `see ${counterexample.file}`,
   ].filter((note) => typeof note === "string");
-  const gap = " ".repeat(VERDICT_WIDTH - verdict.length + 2);
-  return [painted(verdict, coloured) + gap + plain(name), ...indented(notes.map(plain), VERDICT_WIDTH + 4)];
+  return [verdictLine(verdict, name, coloured), ...indented(notes.map(plain), VERDICT_COLUMN + 2)];
 }
 
 /** Which reduction decided what. The most common way is given first, without its properties. */

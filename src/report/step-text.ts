@@ -68,10 +68,7 @@ function describeFaults(
       .filter(({ from }) => from === node);
     const when =
       missed.length > 0
-        ? ` before sending to ${nodeNames(
-            story,
-            missed.map(({ to }) => to),
-          )}`
+        ? ` before sending to ${nodeNames(story, [...new Set(missed.map(({ to }) => to))])}`
         : "";
     return `${nodeNames(story, [node])} crashes${when}`;
   });
@@ -99,7 +96,8 @@ function describeAction(story: Story, scene: Scene, event: Step["event"], action
   const receipts = received.map((carried) => `${showJson(carried.message)} from ${from(carried)}`);
   const sends = broadcasts(sent).map(({ text, ports }) => {
     const receivers = ports.map((port) => channels[scene.channelOutOf(node, port)].to);
-    return `sends ${text} to ${nodeNames(story, receivers)}`;
+    if (!facesOneNode(story, scene, node)) return `sends ${text} to ${nodeNames(story, receivers)}`;
+    return `sends ${text} to ${nodeNames(story, [receivers[0]])} on ${ports.length > 1 ? "both ports" : `port ${ports[0]}`}`;
   });
   const stateChanges = changes(scene.states[node], state, "");
   // An output often just shows fields of the state.
@@ -110,6 +108,12 @@ function describeAction(story: Story, scene: Scene, event: Step["event"], action
   const receives = `receives ${receipts.join(", ") || "nothing"}`;
   if (event === "round") return { text: `${name} ${[...sends, receives].join("; ")}`, details: effects };
   return { text: `${name} ${event === "wake" ? "wakes" : receives}`, details: [...effects, ...sends] };
+}
+
+/** Whether both of a node's ports face the same node, as in a two-way ring of one or two. */
+function facesOneNode({ network }: Story, scene: Scene, node: number): boolean {
+  const [first, second] = [0, 1].map((port) => network.channels[scene.channelOutOf(node, port)]);
+  return second !== undefined && first.to === second.to;
 }
 
 /** Groups equal messages, but only those at the same place in their channels, so that each keeps its order. */

@@ -16,11 +16,18 @@ export function stepNoun({ kind }: Story): string {
   return { synchronous: "round", asynchronous: "event", machine: "step" }[kind];
 }
 
-/** "ring 1,2, after 3 rounds". */
-export function storyTitle(story: Story): string {
+/** A machine with no scope is given a lone node, which is no part of what its author wrote. */
+export function hasNetwork({ kind, network }: Story): boolean {
+  return kind !== "machine" || network.channels.length > 0;
+}
+
+/** "on ring 1,2, after 3 rounds". */
+export function storySetting(story: Story): string {
   const premise = premiseOf(story);
-  if (premise) return `${describeNetwork(story.network)}, one ${stepNoun(story)} from ${originOf(premise)}`;
-  return `${describeNetwork(story.network)}, after ${counted(lengthOf(story), stepNoun(story))}`;
+  const when = premise
+    ? `one ${stepNoun(story)} from ${originOf(premise)}`
+    : `after ${counted(lengthOf(story), stepNoun(story))}`;
+  return hasNetwork(story) ? `on ${describeNetwork(story.network)}, ${when}` : when;
 }
 
 /** A run, step by step, and then what is wrong with it. */

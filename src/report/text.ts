@@ -36,3 +36,10 @@ export function painted(verdict: Verdict, coloured: boolean): string {
     .exhaustive();
   return paint(verdict);
 }
+
+/** The width of a verdict's column, with the gap after it. */
+export const VERDICT_COLUMN = "inconclusive  ".length;
+
+export function verdictLine(verdict: Verdict, name: string, coloured: boolean): string {
+  return painted(verdict, coloured) + " ".repeat(VERDICT_COLUMN - verdict.length) + plain(name);
+}

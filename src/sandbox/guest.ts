@@ -49,7 +49,9 @@ function load(entry: string): string {
     if (automaton.kind !== "machine") program = new NativeProgram(automaton);
     return automaton.kind;
   }
-  const found = automaton === undefined ? "it has none" : `it is ${showKind(automaton)}`;
+  const named = Object.keys(exported).find((name) => isAutomaton(exported[name]));
+  const none = named === undefined ? "it has none" : `it has none. Add: export default ${named};`;
+  const found = automaton === undefined ? none : `it is ${showKind(automaton)}`;
   throw new Mistake(
     `${entry}: the default export must come from synchronous() or asynchronous(), but ${found}`,
     { stack: "" },

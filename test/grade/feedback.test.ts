@@ -99,3 +99,8 @@ test("doubt about which files to grade flags the grade", async () => {
   const [grade] = await gradeClass(loaded, [{ id: "a", problem: "two entries", flagged: true }]);
   expect(grade).toMatchObject({ status: "invalid", flagged: true });
 });
+
+test("an automaton exported by name gets the line that is missing", async () => {
+  const [grade] = await gradeAll(loaded, [lcrFile().replace("export default", "export const lcr =")]);
+  expect(grade).toMatchObject({ status: "invalid", message: expect.stringContaining("export default lcr;") });
+});

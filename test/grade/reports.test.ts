@@ -189,3 +189,25 @@ test("grade() keeps a grade whose feedback cannot be written, and the reports af
   ]);
   expect(readFileSync(join(folder, "overview.html"), "utf8")).toContain("stopped before the end");
 });
+
+test("feedback says once what is said of every property with one verdict", () => {
+  const properties = [
+    property("p", "holds"),
+    property("q", "violated", { message: "On ring 1." }),
+    property("r", "holds"),
+    property("s", "violated", { message: "On ring 2." }),
+  ];
+  expect(
+    summaryLines(classOf(graded("s1", properties)), false)
+      .slice(3)
+      .map((line) => line.trim()),
+  ).toEqual([
+    "2/2  holds         p",
+    "0/2  violated      q",
+    "On ring 1.",
+    "2/2  holds         r",
+    "0/2  violated      s",
+    "On ring 2.",
+    'For each "holds": It holds.',
+  ]);
+});

@@ -1,4 +1,4 @@
-import { atEnd, check, everyNode, graphs, invariant, machine, terminates } from "ringleader";
+import { atEnd, check, everyNode, graphs, invariant, machine, rings, step, terminates } from "ringleader";
 import { expect, test } from "vitest";
 import { resultLines } from "../../src/report/result-text.ts";
 import lastPortOnly from "../mutants/floodmax/last-port-only.ts";
@@ -112,4 +112,21 @@ test("control characters in users' strings stay text", async () => {
     expect(text).toContain("forged");
     expect(text).not.toMatch(/[\p{Cc}\u202e]/u);
   }
+});
+
+test("a machine with no scope is reported with no network", async () => {
+  const failing = await printed(checked(counter(2), [invariant("small", ({ state }) => state < 2)]));
+  expect(failing).toContain(lines('"small" fails after 2 steps.', "No run fails in fewer steps."));
+  const holding = await printed(checked(counter(2)));
+  expect(holding).toContain("3 states and 2 transitions.");
+  const limited = await printed(checked(counter(9), [anything], {}, { maxStates: 3 }));
+  expect(failing + holding + limited).not.toMatch(/graph|node/);
+});
+
+test("where both ports face one node, a send names its port", async () => {
+  const automaton = inRounds({ msgs: (_, port, { uid }) => (uid === 1 || port === 1 ? "hi" : null) });
+  const scope = rings({ minNodes: 2, maxNodes: 2, twoWay: true });
+  const text = await printed(checked(automaton, [step("still", () => false)], { scope }));
+  expect(text).toContain('node 1 sends "hi" to node 2 on both ports;');
+  expect(text).toContain('node 2 sends "hi" to node 1 on port 1;');
 });

@@ -1,12 +1,13 @@
+import { pointsOf } from "../grade.ts";
 import { logLines, type StudentView, storyOf, studentView } from "../report/feedback.ts";
-import { type GradedSubmission, isMet, isUngraded, pointsOf } from "../report/results.ts";
+import { type GradedSubmission, isMet, isUngraded } from "../report/results.ts";
 
 export type Platform = "gradescope" | "prairielearn";
 
 /** PrairieLearn takes 1 MB, and a character may be six bytes of JSON. */
 const MAX_CHARACTERS = 140_000;
 
-export const UNFINISHED = "The grader did not finish, so this is not a grade. Please tell your instructor.";
+const UNFINISHED = "The grader did not finish, so this is not a grade. Please tell your instructor.";
 
 /** The text of a platform's `results.json`. */
 export function platformResults(platform: Platform, grade: GradedSubmission): string {

@@ -1,10 +1,9 @@
 // All that a student is shown goes through `studentView`.
+import type { Verdict } from "../../model/verdict.ts";
 import { counterexampleLines } from "../../report/result-text.ts";
-import { indented, painted, plain } from "../../report/text.ts";
-import type { Status } from "../grade.ts";
-import { type GradedSubmission, outOf, pointsOf, type ReportedProperty } from "./results.ts";
-
-const VERDICT_WIDTH = "inconclusive".length;
+import { indented, plain, VERDICT_COLUMN, verdictLine } from "../../report/text.ts";
+import { pointsOf, type Status } from "../grade.ts";
+import { type GradedSubmission, outOf, type ReportedProperty } from "./results.ts";
 
 /** The same whatever became of the hidden properties. */
 export interface StudentView {
@@ -48,23 +47,31 @@ export function feedbackLines(
   coloured = false,
 ): string[] {
   const properties = view.status === "invalid" ? [] : view.properties;
-  const width = Math.max(...properties.map((property) => outOf(property).length));
-  const marks = properties.flatMap((property) => {
-    const { verdict, name, message } = property;
-    const gap = " ".repeat(VERDICT_WIDTH - verdict.length + 2);
-    return [
-      `${outOf(property).padStart(width)}  ${painted(verdict, coloured)}${gap}${plain(name)}`,
-      ...indented(linesOf(message), width + VERDICT_WIDTH + 6),
-    ];
-  });
   const sections = [
-    marks,
+    markLines(properties, coloured),
     ...properties.map((property) => storyOf(property, shown)),
     logLines(view.log),
   ].filter((lines) => lines.length > 0);
   return [
     `${view.id}: ${view.status}, ${outOf(view)}`,
     ...indented([...view.summary, ...sections.flatMap((lines) => ["", ...lines])]),
+  ];
+}
+
+/** What is said of all the properties with one verdict is said once, so that the failures stand out. */
+function markLines(properties: readonly ReportedProperty[], coloured: boolean): string[] {
+  const width = Math.max(...properties.map((property) => outOf(property).length));
+  const shared = new Map<Verdict, string>();
+  for (const { verdict, message } of properties) {
+    const alike = properties.filter((other) => other.verdict === verdict);
+    if (alike.length > 1 && alike.every((other) => other.message === message)) shared.set(verdict, message);
+  }
+  return [
+    ...properties.flatMap((property) => [
+      `${outOf(property).padStart(width)}  ${verdictLine(property.verdict, property.name, coloured)}`,
+      ...indented(shared.has(property.verdict) ? [] : linesOf(property.message), width + VERDICT_COLUMN + 4),
+    ]),
+    ...[...shared].flatMap(([verdict, message]) => linesOf(`For each "${verdict}": ${message}`)),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { jsonWithoutStories } from "../../report/json.ts";
 import type { Grade, GradedProperty } from "../grade.ts";
 import type { Received } from "../intake/item.ts";
 
@@ -30,13 +31,6 @@ export function isUngraded({ status, properties }: Grade): boolean {
   return status === "inconclusive" && properties.every(({ verdict }) => verdict === "inconclusive");
 }
 
-export function pointsOf(properties: readonly GradedProperty[]): Pick<Grade, "score" | "maxScore"> {
-  // Rounded, so that 0.1 and 0.2 make 0.3.
-  const sum = (field: "score" | "maxScore") =>
-    Number(properties.reduce((total, each) => total + each[field], 0).toFixed(6));
-  return { score: sum("score"), maxScore: sum("maxScore") };
-}
-
 export function outOf({ score, maxScore }: Pick<Grade, "score" | "maxScore">): string {
   return `${score}/${maxScore}`;
 }
@@ -46,7 +40,6 @@ export function isMet({ verdict, score, maxScore }: GradedProperty): boolean {
   return maxScore > 0 ? score === maxScore : ["holds", "sampled", "refuted"].includes(verdict);
 }
 
-/** The stories are left to the counterexample files. */
 export function gradesJson({ files: _, ...result }: GradeResult): string {
-  return JSON.stringify(result, (key, value) => (key === "story" ? undefined : value), 2);
+  return jsonWithoutStories(result);
 }
