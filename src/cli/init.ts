@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { describeThrown, Mistake } from "../base/errors.ts";
 import type { Assignment } from "../model/assignment.ts";
 import { fileSize } from "../workers/file-size.ts";
@@ -12,12 +12,14 @@ export async function init(source: string, { out = "." }: { readonly out?: strin
   const { assignment } = await loadAssignment(source);
   const folder = bundledAssignments().includes(source) ? join(SPECS, source) : dirname(source);
   const name = assignment.spec.name.replace(/[^\p{L}\p{N}_-]+/gu, "-");
-  const [starter, handout] = [join(out, `${name}.ts`), join(out, `${name}.md`)];
+  // The student needs the assignment's own file beside the starter.
+  const own = basename(source) === `${name}.ts` ? `my-${name}.ts` : `${name}.ts`;
+  const [starter, handout] = [join(out, own), join(out, `${name}.md`)];
   const text = [
     read(folder, "handout.md"),
     pointsOf(assignment),
     read(SPECS, assignment.spec.automaton.kind === "synchronous" ? "rounds.md" : "schedules.md"),
-    read(SPECS, "handing-in.md").replace("ASSIGNMENT STARTER", () => `${source} ${name}.ts`),
+    read(SPECS, "handing-in.md").replace("ASSIGNMENT STARTER", () => `${basename(source)} ${own}`),
   ];
   writeNew(out, [
     [starter, read(folder, "starter.ts")],

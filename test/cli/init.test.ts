@@ -43,3 +43,14 @@ test("the handout of an instructor's own assignment leaves out what is hidden", 
   expect(read(folder, "lcr.md")).toMatch(/^# Week 3.*at most one leader.*hidden properties/s);
   expect(read(folder, "lcr.md")).not.toContain("a decision is final");
 });
+
+test("a starter never takes the name of its assignment's file", async () => {
+  const folder = folderWith({
+    "course/lcr.ts": `export { default } from ${JSON.stringify(join(ROOT, "specs/lcr/assignment.ts"))};`,
+    "course/starter.ts": "// Begin here.",
+    "course/handout.md": "# Week 3\n",
+  });
+  await ringleader(["init", "course/lcr.ts"], folder);
+  expect(read(folder, "my-lcr.ts")).toBe("// Begin here.");
+  expect(read(folder, "lcr.md")).toContain("grade lcr.ts my-lcr.ts");
+});
