@@ -1,24 +1,15 @@
-import { readFileSync } from "node:fs";
-import { Mistake } from "../base/errors.ts";
 import { autograderZip } from "../grade/platforms/autograder-zip.ts";
 import { plain } from "../report/text.ts";
-import { fileSize } from "../workers/file-size.ts";
 import { loadAssignment } from "../workers/load-assignment.ts";
-import { writeAtomically } from "../workers/save.ts";
 import { print } from "./output.ts";
+import { replaceFile } from "./replace-file.ts";
+
+const AUTOGRADER = { name: "an autograder", fits: (content: Buffer) => content.includes("run_autograder") };
 
 export async function autograder(
   assignment: string,
   { out, entry }: { out: string; entry?: string },
 ): Promise<void> {
-  // A slip of the command line must not cost the class's submissions.
-  if (fileSize(out) && !readFileSync(out).includes("run_autograder"))
-    throw new Mistake(`${out} is not an autograder, so it is not replaced`);
-  const zip = await autograderZip(await loadAssignment(assignment), entry);
-  try {
-    writeAtomically(out, zip);
-  } catch (error) {
-    throw new Mistake(`${out} cannot be written: ${(error as Error).message}`);
-  }
+  replaceFile(out, AUTOGRADER, await autograderZip(await loadAssignment(assignment), entry));
   print([plain(`Wrote ${out}. Upload it to Gradescope under "Configure Autograder".`)]);
 }

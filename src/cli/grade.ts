@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Mistake } from "../base/errors.ts";
 import { type Intake, type IntakeOptions, readSubmissions } from "../grade/intake/intake.ts";
@@ -8,11 +8,15 @@ import { type GradeResult, gradesJson, outOf } from "../grade/report/results.ts"
 import { summaryLines } from "../grade/report/summary.ts";
 import { gradeIntake } from "../library/grade.ts";
 import { plain } from "../report/text.ts";
-import { fileSize } from "../workers/file-size.ts";
 import { Interrupt } from "../workers/interrupt.ts";
 import { loadAssignment } from "../workers/load-assignment.ts";
-import { writeAtomically } from "../workers/save.ts";
-import { EXIT_CODES, print } from "./output.ts";
+import { COLOURED, EXIT_CODES, print } from "./output.ts";
+import { replaceFile } from "./replace-file.ts";
+
+const RESULTS = {
+  name: "a platform's results",
+  fits: (content: Buffer) => /"(score|gradable)"\s*:/.test(String(content)),
+};
 
 interface Flags extends IntakeOptions {
   readonly out: string;
@@ -31,7 +35,7 @@ export async function grade(assignment: string, paths: readonly string[], flags:
     for (const note of result.notes) console.error(plain(note));
     print([gradesJson(result)]);
   } else if (format) print([plain(`${first.status}, ${outOf(first)}. Wrote ${result.files[0]}`)]);
-  else print(summaryLines(result, process.stdout.hasColors?.() ?? false));
+  else print(summaryLines(result, COLOURED));
   if (!result.complete) process.exitCode = EXIT_CODES.inconclusive;
 }
 
@@ -57,14 +61,8 @@ async function forPlatform(
   { out, entry }: Flags,
 ): Promise<GradeResult> {
   const file = join(out, "results.json");
-  if (fileSize(file) && !/"(score|gradable)"\s*:/.test(readFileSync(file, "utf8")))
-    throw new Mistake(`${file} is not a platform's results, so it is not replaced`);
   // First of all, so that it stands after an error, a crash or the platform's time limit.
-  try {
-    writeAtomically(file, unfinishedResults(platform));
-  } catch (error) {
-    throw new Mistake(`${file} cannot be written: ${(error as Error).message}`);
-  }
+  replaceFile(file, RESULTS, unfinishedResults(platform));
   if (paths.length > 1) throw new Mistake("--format grades one submission: give its folder");
   const loaded = await loadAssignment(assignment);
   const nothing: Intake = {
@@ -73,6 +71,6 @@ async function forPlatform(
   };
   const intake = existsSync(paths[0]) ? await readSubmissions(paths, { as: "one", entry }) : nothing;
   const result = await gradeIntake(loaded, intake, {});
-  writeAtomically(file, platformResults(platform, result.submissions[0]));
+  replaceFile(file, RESULTS, platformResults(platform, result.submissions[0]));
   return { ...result, files: [file] };
 }

@@ -1,13 +1,12 @@
 import { lowerBound as analyse, type LowerBoundOptions } from "../library/lower-bound.ts";
 import { lowerBoundLines } from "../report/lower-bound-text.ts";
-import { EXIT_CODES, print } from "./output.ts";
+import { COLOURED, EXIT_CODES, print } from "./output.ts";
 
 export async function lowerBound(
   spec: string,
   flags: LowerBoundOptions & { readonly json?: boolean },
 ): Promise<void> {
   const result = await analyse(spec, flags);
-  const coloured = process.stdout.hasColors?.() ?? false;
-  print(flags.json ? [JSON.stringify(result, undefined, 2)] : lowerBoundLines(result, coloured));
+  print(flags.json ? [JSON.stringify(result, undefined, 2)] : lowerBoundLines(result, COLOURED));
   process.exitCode = EXIT_CODES[result.verdict];
 }

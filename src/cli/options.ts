@@ -62,24 +62,30 @@ export function seedNumber(text: string): number {
   throw new InvalidArgumentError("It must be a whole number.");
 }
 
-export function withCodeOptions(command: Command): Command {
-  return command
+export function oneOf(flags: string, description: string, ...choices: string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
+export function codeOptions(command: Command): void {
+  command
     .option("--spec <file>", "a spec in place of the one that the file names")
     .option("--automaton <file>", "an automaton in place of the one that the file names");
 }
 
-export function withNetworkOptions(command: Command): Command {
-  return command
+export function networkOptions(command: Command): void {
+  command
     .option("--nodes <n>", "networks of this size alone", wholeNumber)
     .option("--max-nodes <n>", "networks from the scope's smallest size up to this one", wholeNumber)
     .addOption(
-      new Option("--family <name>", "another family of networks, or what --graph is read as").choices([
+      oneOf(
+        "--family <name>",
+        "another family of networks, or what --graph is read as",
         "rings",
         "graphs",
         "digraphs",
         "trees",
         "complete",
-      ]),
+      ),
     )
     .option(
       "--graph <links>",
@@ -87,59 +93,53 @@ export function withNetworkOptions(command: Command): Command {
     )
     .option("--ring <uids>", "one ring: uids in sending order, as 3,1,2")
     .option("--automaton <file>", "an automaton in place of the spec's own")
-    .addOption(
-      new Option("--channels <order>", "the order in which messages arrive").choices(["fifo", "unordered"]),
-    )
-    .addOption(
-      new Option("--initiators <which>", "the nodes that wake: all, or any non-empty set").choices([
-        "all",
-        "any",
-      ]),
-    )
+    .addOption(oneOf("--channels <order>", "the order in which messages arrive", "fifo", "unordered"))
+    .addOption(oneOf("--initiators <which>", "the nodes that wake: all, or any non-empty set", "all", "any"))
     .option("--loss <n>", "the most messages lost in a run", count)
     .option("--duplication <n>", "the most messages duplicated in a run", count)
     .option("--crashes <n>", "the most nodes that crash in a run", count)
     .addOption(
-      new Option("--uids <kind>", "whether uids may tie, or be unknown").choices([
-        "distinct",
-        "repeated",
-        "anonymous",
-      ]),
+      oneOf("--uids <kind>", "whether uids may tie, or be unknown", "distinct", "repeated", "anonymous"),
     )
     .addOption(
-      new Option("--orientation <kind>", "whether a two-way ring's nodes agree on its direction").choices([
-        "agreed",
-        "any",
-      ]),
+      oneOf("--orientation <kind>", "whether a two-way ring's nodes agree on its direction", "agreed", "any"),
     )
     .option("--inputs <json>", "the inputs that a node may have, as [0,1]", jsonList)
     .hook("preAction", gatherOptions);
 }
 
-export function withSearchOptions(command: Command): Command {
-  return command
+export function searchOptions(command: Command): void {
+  command
     .option("--workers <n>", "the most threads to use", wholeNumber)
     .option("--no-reduction", "search every state")
     .option("--max-states <n>", "stop at an instance with more states than this", wholeNumber)
     .option("--max-memory <MB>", "stop at this much memory (default: half of what there is)", wholeNumber);
 }
 
-export function withLongSweepOptions(command: Command): Command {
-  return command
+export function longSweepOptions(command: Command): void {
+  command
     .option("--redis <url>", "have the workers of this Redis server do the search")
     .option("--checkpoint <file>", "save progress in this file, and resume from it");
 }
 
-export function withPropertyOption(command: Command): Command {
+export function propertyOption(command: Command): void {
   const collect = (name: string, names: string[] = []) => [...names, name];
-  return command.option("--property <name>", "only this property; may be repeated", collect);
+  command.option("--property <name>", "only this property; may be repeated", collect);
 }
 
-export function withOutputOptions(command: Command): Command {
-  return command
+export function outputOptions(command: Command): void {
+  command
     .option("--out <folder>", "where counterexamples are saved", "counterexamples")
     .hook("preAction", () => {
       command.setOptionValue("saveBundled", command.getOptionValueSource("out") !== "default");
-    })
-    .option("--json", "print one JSON object");
+    });
+  jsonOption(command);
+}
+
+export function jsonOption(command: Command): void {
+  command.option("--json", "print one JSON object");
+}
+
+export function entryOption(command: Command): void {
+  command.option("--entry <name>", "the entry file, in submissions that have one of this name");
 }

@@ -13,6 +13,8 @@ export const EXIT_CODES: Record<Verdict, number> = {
   inconclusive: 3,
 };
 
+export const COLOURED = process.stdout.hasColors?.() ?? false;
+
 export function print(lines: readonly string[]): void {
   process.stdout.write(`${lines.join("\n")}\n`);
 }
@@ -25,7 +27,7 @@ export async function report(
   const all: SpecResult[] = [];
   for await (const result of results) {
     const gap = all.push(result) > 1 ? [""] : [];
-    if (!json) print([...gap, ...resultLines(result, process.stdout.hasColors?.() ?? false)]);
+    if (!json) print([...gap, ...resultLines(result, COLOURED)]);
     else if (result.message) console.error(plain(`${result.name}: ${result.message}`));
   }
   if (json) print([jsonWithoutStories({ specs: all })]);

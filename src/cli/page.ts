@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
-import { Mistake } from "../base/errors.ts";
 import type { Story } from "../counterexample/story.ts";
 import { plain } from "../report/text.ts";
 import type { ViewerOptions } from "../report/viewer/page.ts";
-import { fileSize } from "../workers/file-size.ts";
-import { writeAtomically } from "../workers/save.ts";
+import { replaceFile } from "./replace-file.ts";
+
+const PAGE = { name: "a page", fits: (content: Buffer) => /^\s*<(!doctype|html)/i.test(String(content)) };
 
 export async function writePage(file: string, story: Story, options: ViewerOptions): Promise<void> {
   const { viewerPage } = await import("../report/viewer/page.ts");
@@ -12,14 +11,6 @@ export async function writePage(file: string, story: Story, options: ViewerOptio
 }
 
 export function writeHtml(file: string, page: string): void {
-  // A slip of the command line must not cost a spec or a counterexample.
-  if (fileSize(file) && !/^\s*<(!doctype|html)/i.test(readFileSync(file, "utf8"))) {
-    throw new Mistake(`${file} is not a page, so it is not replaced`);
-  }
-  try {
-    writeAtomically(file, page);
-  } catch (error) {
-    throw new Mistake(`${file} cannot be written: ${(error as Error).message}`);
-  }
+  replaceFile(file, PAGE, page);
   console.error(plain(`Wrote ${file}`));
 }

@@ -42,6 +42,7 @@ test("--version is the package's", async () => {
 
 test.each([
   [["chekc"], "Did you mean check?"],
+  [["grade", "my-lcr.ts"], "ringleader grade lcr my-lcr.ts"],
   [["check", "--max-node", "3"], "Did you mean --max-nodes?"],
   [["check", "--rediss=redis://:secret@host"], "unknown option"],
   [["check", "lcr", "redis://:secret@host"], "goes after --redis"],

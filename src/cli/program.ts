@@ -1,0 +1,174 @@
+// The commands and their options. Each command's code loads only when it runs, so that --help is quick.
+import { Command, Option } from "commander";
+import { VERSION } from "../workers/version.ts";
+import {
+  codeOptions,
+  entryOption,
+  jsonOption,
+  longSweepOptions,
+  networkOptions,
+  oneOf,
+  outputOptions,
+  propertyOption,
+  searchOptions,
+  seedNumber,
+  wholeNumber,
+} from "./options.ts";
+import { hidingPasswords } from "./passwords.ts";
+
+export const program = hidingPasswords(new Command("ringleader"))
+  .version(VERSION)
+  .description("Checks distributed algorithms on every small network and every schedule.")
+  .exitOverride();
+
+/** The examples follow its help, and a mistake in its arguments. */
+function command(
+  usage: string,
+  examples: readonly string[],
+  ...shared: ((command: Command) => void)[]
+): Command {
+  const lines = examples.map((example) => `  ringleader ${example}`);
+  const text = ["", examples.length > 1 ? "Examples:" : "Example:", ...lines].join("\n");
+  const made = program.command(usage).addHelpText("after", text).showHelpAfterError(text);
+  for (const addTo of shared) addTo(made);
+  return made;
+}
+
+command("list", ["list --json"], jsonOption)
+  .description("show the bundled specs and assignments")
+  .action(async (flags) => (await import("./list.ts")).list(flags));
+
+command("init <assignment>", ["init lcr"])
+  .description("write a starter and a handout for a student")
+  .option("--out <folder>", "where to write them (default: here)")
+  .action(async (assignment, flags) => (await import("./init.ts")).init(assignment, flags));
+
+command(
+  "check [spec...]",
+  ["check lcr --automaton my-lcr.ts --max-nodes 5"],
+  networkOptions,
+  propertyOption,
+  searchOptions,
+  longSweepOptions,
+  outputOptions,
+)
+  .description("search every network and schedule in a spec's scope; with no spec, all the bundled ones")
+  .option("--keep-going", "decide each property, rather than stop at the first violation")
+  .addOption(oneOf("--ports <which>", "port numberings to try (default: sample)", "sample", "all"))
+  .addOption(new Option("--watch", "check again whenever a file is saved").conflicts(["redis", "checkpoint"]))
+  .action(async (specs, flags) =>
+    flags.watch
+      ? (await import("./watch.ts")).watch(specs, flags)
+      : (await import("./check.ts")).check(specs, flags),
+  );
+
+command(
+  "costs <spec>",
+  ["costs opt-floodmax --family graphs --max-nodes 5"],
+  networkOptions,
+  searchOptions,
+  longSweepOptions,
+  outputOptions,
+)
+  .description("show messages and rounds by size, with the worst instance")
+  .addOption(oneOf("--format <name>", "csv is for a spreadsheet", "table", "csv").conflicts("json"))
+  .option("--html <file>", "write the costs as a chart")
+  .action(async (spec, flags) => (await import("./costs.ts")).costs(spec, flags));
+
+command(
+  "fuzz <spec>",
+  ["fuzz yoyo --automaton my-yoyo.ts --runs 500 --max-nodes 50"],
+  networkOptions,
+  propertyOption,
+  searchOptions,
+  outputOptions,
+)
+  .description("make random runs on large networks (to 100 nodes by default), and minimize what fails")
+  .option("--runs <n>", "how many (default: 100)", wholeNumber)
+  .option("--seed <n>", "repeat the runs of an earlier report", seedNumber)
+  .option("--keep-going", "judge each property, rather than stop at the first violation")
+  .option("--no-minimize", "leave a failure as it was found")
+  .option("--no-exhaustive", "minimize by cuts alone, with no search of smaller networks")
+  .action(async (spec, flags) => (await import("./fuzz.ts")).fuzz(spec, flags));
+
+command(
+  "run <spec>",
+  ['run yoyo --graph "1-5 2-4 3-4 3-5" --html yoyo.html'],
+  networkOptions,
+  propertyOption,
+  outputOptions,
+)
+  .description("make one run on one network, and print it or draw it")
+  .option("--seed <n>", "a random schedule, in place of oldest event first", seedNumber)
+  .option("--html <file>", "write the run as a page")
+  .action(async (spec, flags) => (await import("./run.ts")).run(spec, flags));
+
+command(
+  "replay <file>",
+  ["replay counterexamples/lcr-at-most-one-leader-fddc403a.json --html bug.html"],
+  codeOptions,
+  jsonOption,
+)
+  .description("run a saved counterexample against today's code")
+  .option("--html <file>", "write the run as a page")
+  .addOption(
+    oneOf("--format <name>", "itf prints the run in Informal Trace Format", "text", "itf").conflicts("json"),
+  )
+  .action(async (file, flags) => (await import("./replay.ts")).replay(file, flags));
+
+command(
+  "minimize <file>",
+  ["minimize counterexamples/yoyo-all-decide-0c91f2aa.json"],
+  codeOptions,
+  outputOptions,
+)
+  .description("shrink a saved counterexample, and save the result as a new one")
+  .option("--no-exhaustive", "by cuts alone, with no search of smaller networks")
+  .action(async (file, flags) => (await import("./minimize.ts")).minimize(file, flags));
+
+command("lower-bound <spec>", ["lower-bound lcr --nodes 16"], jsonOption)
+  .description("follow the proof that comparison-based ring elections need Ω(n log n) messages, on real runs")
+  .option("--nodes <n>", "the size of a highly symmetric ring", wholeNumber)
+  .option("--ring <uids>", "a ring of your own: uids in sending order, as 3,1,2")
+  .option("--automaton <file>", "an automaton in place of the spec's own")
+  .action(async (spec, flags) => (await import("./lower-bound.ts")).lowerBound(spec, flags));
+
+command(
+  "grade <assignment> <path...>",
+  ["grade lcr my-lcr.ts", "grade lcr submissions.zip"],
+  entryOption,
+  jsonOption,
+)
+  .description("grade files, folders and zips in the sandbox")
+  .addOption(
+    oneOf("--as <layout>", "take each folder or zip as one submission, or as a class", "one", "class"),
+  )
+  .option("--workers <n>", "the most threads to use", wholeNumber)
+  .option("--out <folder>", "where reports and feedback are written", "grades")
+  .addOption(
+    oneOf(
+      "--format <platform>",
+      "grade one submission, and write only that platform's results.json",
+      "gradescope",
+      "prairielearn",
+    ).conflicts("as"),
+  )
+  .action(async (assignment, paths, flags) => (await import("./grade.ts")).grade(assignment, paths, flags));
+
+command("autograder <assignment>", ["autograder lcr"], entryOption)
+  .description("build an autograder zip for Gradescope")
+  .option("--out <file>", "the zip to write", "autograder.zip")
+  .action(async (assignment, flags) => (await import("./autograder.ts")).autograder(assignment, flags));
+
+command("worker [file...]", ["worker --redis redis://localhost:6379 my-spec.ts"])
+  .description(
+    "do the jobs of `check --redis`, for the bundled specs and the specs and automata in these files",
+  )
+  .requiredOption("--redis <url>", "the Redis server")
+  .option("--workers <n>", "the threads for each sweep (default: all cores)", wholeNumber)
+  .option(
+    "--max-memory <MB>",
+    "stop a search at this much memory (default: half of what there is)",
+    wholeNumber,
+  )
+  .action(async (files, flags) => (await import("./worker.ts")).worker(files, flags));
