@@ -88,7 +88,7 @@ test("there is one test for each property, and one for each counterexample", () 
 test.each([
   ["rounds one leader", /fails on ring 1,2, after 2 rounds.*round 2.*nodes 1 and 2 break "one leader"/s],
   ["rounds terminates", /^passed$/],
-  ["large small", /fails on ring 1,2,3,4,5,.*Shrunk from.*seed 7/s],
+  ["large small", /fails on ring 1,2,3,4,5,.*the smallest there is.*seed 7/s],
   ["limited terminates", /inconclusive/],
   ["rare alone", /^passed$/],
   ["counterexamples cut.json", /truncated/],
