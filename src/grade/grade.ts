@@ -12,6 +12,8 @@ export interface Submission {
   readonly problem?: string;
   /** The entry file, if it was read from the disk and not from a zip. */
   readonly file?: string;
+  /** Which files to grade was in doubt, so its grade is flagged. */
+  readonly flagged?: boolean;
 }
 
 export type Status = "passed" | "failed" | "invalid" | "inconclusive";
@@ -43,4 +45,11 @@ export interface Grade {
   readonly log: string;
   /** The grade needs the instructor's eye: it is not the submission's fault alone. */
   readonly flagged: boolean;
+}
+
+export function pointsOf(properties: readonly GradedProperty[]): Pick<Grade, "score" | "maxScore"> {
+  // Rounded, so that 0.1 and 0.2 make 0.3.
+  const sum = (field: "score" | "maxScore") =>
+    Number(properties.reduce((total, each) => total + each[field], 0).toFixed(6));
+  return { score: sum("score"), maxScore: sum("maxScore") };
 }
