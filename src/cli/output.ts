@@ -1,5 +1,5 @@
 import { type Verdict, worst } from "../model/verdict.ts";
-import { resultsJson } from "../report/json.ts";
+import { jsonWithoutStories } from "../report/json.ts";
 import { resultLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
 import type { SpecResult } from "../sweep/results.ts";
@@ -13,6 +13,8 @@ export const EXIT_CODES: Record<Verdict, number> = {
   inconclusive: 3,
 };
 
+export const COLOURED = process.stdout.hasColors?.() ?? false;
+
 export function print(lines: readonly string[]): void {
   process.stdout.write(`${lines.join("\n")}\n`);
 }
@@ -25,9 +27,9 @@ export async function report(
   const all: SpecResult[] = [];
   for await (const result of results) {
     const gap = all.push(result) > 1 ? [""] : [];
-    if (!json) print([...gap, ...resultLines(result, process.stdout.hasColors?.() ?? false)]);
+    if (!json) print([...gap, ...resultLines(result, COLOURED)]);
     else if (result.message) console.error(plain(`${result.name}: ${result.message}`));
   }
-  if (json) print([resultsJson(all)]);
+  if (json) print([jsonWithoutStories({ specs: all })]);
   process.exitCode = EXIT_CODES[worst(all.map(({ verdict }) => verdict))];
 }
