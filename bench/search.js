@@ -81,6 +81,7 @@ export function sweeps() {
 
 export function threads() {
   const works = [
+    ["lcr, 10 nodes", "lcr", "--nodes", "10"],
     ["floodmax, 5 nodes", "floodmax", "--nodes", "5"],
     ["yoyo, 6 nodes", "yoyo", "--nodes", "6"],
   ];

@@ -3,7 +3,9 @@ import { propertyOf } from "../counterexample/replay.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
 import { describeNetwork } from "../network/notation.ts";
+import { hasNetwork } from "../report/story-text.ts";
 import { type MinimizeOptions, minimizeStory } from "../sweep/minimize-story.ts";
+import { NO_SCOPE } from "../sweep/plan.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { errorResult } from "../sweep/survey.ts";
 import { withSavedCounterexamples } from "../workers/save.ts";
@@ -29,7 +31,7 @@ export async function minimize(
     const result: SpecResult = {
       name,
       verdict: worst([verdict]),
-      scope: describeNetwork(counterexample.story.network),
+      scope: hasNetwork(story) ? describeNetwork(counterexample.story.network) : NO_SCOPE,
       sizes: [],
       properties: [{ name: property?.name ?? NO_EXCEPTION, verdict, counterexample }],
       seconds: Math.round(performance.now() - startedAt) / 1000,

@@ -69,7 +69,7 @@ function isStronglyConnected(n: number, links: readonly Link[], directed: boolea
 }
 
 /** The tree with this Prüfer code, on `code.length + 2` nodes. */
-export function treeLinks(code: readonly number[]): Link[] {
+function treeLinks(code: readonly number[]): Link[] {
   const degrees = times(code.length + 2, () => 1);
   for (const node of code) degrees[node]++;
   const links = [...code, code.length + 1].map((node): Link => {

@@ -81,13 +81,18 @@ function variablesOf(roots: readonly object[], flatten: Flatten): Variable[] {
 function firstChanged(variables: readonly Variable[], flatten: Flatten): Variable | undefined {
   const closures = new Map<object, ReadonlyMap<string, unknown>>();
   const valueNow = ({ name, user, value }: Variable) => {
-    // Most variables are helpers that nothing assigns to, and reading a closure is the dear part.
-    if (typeof value === "function" && !Function.prototype.toString.call(user).includes(`${name} =`))
-      return value;
+    // Most variables are helpers, and reading a closure is the dear part.
+    if (typeof value === "function" && onlyCalls(user, name)) return value;
     if (!closures.has(user)) closures.set(user, closureOf(user));
     return closures.get(user)?.get(name);
   };
   return variables.find((variable) => !areSame(variable.parts, flatten(valueNow(variable))));
+}
+
+/** Then it cannot assign to it. */
+function onlyCalls(user: object, name: string): boolean {
+  const [, ...afterMentions] = Function.prototype.toString.call(user).split(name);
+  return afterMentions.every((rest) => rest.startsWith("("));
 }
 
 function areSame(before: readonly unknown[], after: readonly unknown[]): boolean {

@@ -53,6 +53,11 @@ describe("hidden state is an error that names it", () => {
       "const shared = { deep: { best: 0 } };",
       "shared.deep.best = Math.max(shared.deep.best, uid);",
     ],
+    [
+      "a function that is swapped",
+      "let shared = () => 0; const later = () => 1;",
+      "if (seen === uid) [shared] = [later];",
+    ],
     ["a Set", "const shared = new Set();", "shared.add(uid);"],
     ["a typed array", "const shared = new Int32Array(1);", "shared[0]++;"],
     ["a helper's variable", "let shared = 0; function tick() { shared++; }", "tick();"],

@@ -13,7 +13,7 @@ export interface Moment {
 }
 
 /** The index of the last change up to the step, or -1. */
-export function changeAt<Value>(history: History<Value>, step: number): number {
+function changeAt<Value>(history: History<Value>, step: number): number {
   let [low, high] = [0, history.length];
   while (low < high) {
     const middle = (low + high) >> 1;
