@@ -1,45 +1,54 @@
-import { LimitReached, Mistake, stackOf } from "../base/errors.ts";
-import { grouped } from "../base/words.ts";
 import type { Machine } from "../model/automaton.ts";
 import type { Topology } from "../network/network.ts";
-import { decodeFrozen } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
-import { showKind } from "../value/show.ts";
 import { ValueTable } from "../value/value-table.ts";
 import type { Audit } from "./audit.ts";
-import { asThrown, failedByWriting } from "./failures.ts";
 import type { Host } from "./host.ts";
+import { type Answer, ask, askWithoutNetwork } from "./machine-calls.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT, NO_NODE, type Pick, type Sink, START, type System } from "./system.ts";
-import { guarded } from "./traps.ts";
 
-const MAX_SUCCESSORS = 2_000_000;
-const MAX_CHARACTERS = 100_000_000;
-const MAX_MESSAGES = 1_000_000;
-
-/** The state is its canonical text. */
-type Outcome = [label: string, state: string, messages: number];
-
-type Answer = Outcome[] | Thrown;
-
-type Listed = { readonly labels: string[]; readonly ids: number[]; readonly messages: number[] };
+/** The labels take most of the room and only a story needs them, so they are asked for again. */
+type Listed = { readonly ids: number[]; readonly messages: number[]; labels?: string[] };
 
 type Successors = Listed | Thrown;
+
+/** A machine's states, and the steps from them that are the same on every network. */
+export class MachineMemo {
+  readonly states = new ValueTable();
+  readonly steps: (Successors | undefined)[] = [];
+  outcomes = 0;
+
+  /** `readsNetwork` turns true the first time that `next` does. */
+  constructor(public readsNetwork = false) {}
+
+  /** Roughly, with the states that predicates have had decoded. */
+  get bytes(): number {
+    return this.states.size * 300 + this.states.characters * 10 + this.outcomes * 16;
+  }
+}
 
 /** A machine. Its one slot is the interned state. */
 export class MachineSystem implements System {
   readonly slots = 1;
-  readonly states = new ValueTable();
+  readonly states: ValueTable;
+  private readonly memo: MachineMemo;
   private starts: Successors | undefined;
-  private readonly known: (Successors | undefined)[] = [];
-  private charactersAtLastCheck = 0;
+  /** Those that are right on this network only. */
+  private readonly ownSteps: (Successors | undefined)[] = [];
+  private charactersAtLastCheck: number;
 
   constructor(
     private readonly machine: Machine,
     readonly network: Topology,
+    shared: MachineMemo,
     private readonly audit: Audit,
     private readonly host: Host,
-  ) {}
+  ) {
+    // With no steps to share, there is no use in keeping the states.
+    this.memo = shared.readsNetwork ? new MachineMemo(true) : shared;
+    this.states = this.memo.states;
+    this.charactersAtLastCheck = this.states.characters;
+  }
 
   bound(): number {
     return this.states.size;
@@ -66,113 +75,65 @@ export class MachineSystem implements System {
   /** By outcome. */
   labels(state: Int32Array, event: number): readonly string[] {
     const next = this.successors(state, event);
-    return "labels" in next ? next.labels : [];
+    if (!("ids" in next)) return [];
+    if (next.labels === undefined) {
+      const answer = ask(
+        this.machine,
+        this.network,
+        event === START ? undefined : this.states.text(state[0]),
+      );
+      next.labels = Array.isArray(answer) ? answer.map(([label]) => label) : [];
+    }
+    return next.labels;
   }
 
   private successors(state: Int32Array, event: number): Successors {
-    if (event === START) {
-      this.starts ??= this.compute("start", undefined);
-      return this.starts;
-    }
-    const known = this.known[state[0]] ?? this.compute("next", this.states.text(state[0]));
-    this.known[state[0]] = known;
-    return known;
+    if (event !== START)
+      return this.memo.steps[state[0]] ?? this.ownSteps[state[0]] ?? this.stepFrom(state[0]);
+    this.starts ??= this.admit(undefined, ask(this.machine, this.network, undefined));
+    return this.starts;
   }
 
-  private compute(handler: "start" | "next", state: string | undefined): Successors {
-    const answer = this.ask(handler, state);
-    const fingerprint = (given: Answer) => (Array.isArray(given) ? given.join("\n") : given.message);
+  private stepFrom(id: number): Successors {
+    const { machine, memo } = this;
+    const text = this.states.text(id);
+    const anywhere = memo.readsNetwork ? undefined : askWithoutNetwork(machine, text);
+    if (anywhere === undefined) memo.readsNetwork = true;
+    const successors = this.admit(text, anywhere ?? ask(machine, this.network, text));
+    // An array with wide gaps would turn into a slow dictionary.
+    const steps = anywhere ? memo.steps : this.ownSteps;
+    while (steps.length < id) steps.push(undefined);
+    steps[id] = successors;
+    return successors;
+  }
+
+  /** Audits an answer, and interns its states. */
+  private admit(state: string | undefined, answer: Answer): Successors {
+    const { machine, network } = this;
+    const handler = state === undefined ? "start" : "next";
     this.audit.record(() => ({
       place: `in ${handler}`,
-      handler: this.machine.handlers[handler],
+      handler: machine.handlers[handler],
       fingerprint: fingerprint(answer),
-      again: () => fingerprint(this.ask(handler, state)),
+      again: () => fingerprint(ask(machine, network, state)),
     }));
     if (!Array.isArray(answer)) return answer;
     const ids = answer.map(([, text]) => this.states.intern(text));
+    this.memo.outcomes += ids.length;
     if (this.states.characters > this.charactersAtLastCheck + 100_000) {
       this.charactersAtLastCheck = this.states.characters;
       this.host.checkMemory(0);
     }
-    return {
-      labels: answer.map(([label]) => label),
-      ids,
-      messages: answer.map(([, , messages]) => messages),
-    };
+    return { ids, messages: answer.map(([, , messages]) => messages) };
   }
+}
 
-  private ask(handler: "start" | "next", state: string | undefined): Answer {
-    try {
-      return state === undefined ? guarded(() => this.askStart()) : this.askNext(state);
-    } catch (error) {
-      return asThrown(error, handler, this.machine.handlers[handler], `in ${handler}`);
-    }
-  }
-
-  private askStart(): Answer {
-    const given = this.machine.handlers.start(this.network);
-    const messages = messageCount(
-      this.machine.handlers.setUpMessages ? this.machine.handlers.setUpMessages(this.network) : 0,
-      "setUpMessages",
-    );
-    const states = collect(given, "its start states, as in [state]", (state) => [
-      "start",
-      encode(state, "state"),
-      messages,
-    ]);
-    if (states.length === 0) throw new Mistake("it gives no start state, so there is nothing to check");
-    return states;
-  }
-
-  private askNext(text: string): Answer {
-    const call = (state: unknown) =>
-      collect(this.machine.handlers.next(state, this.network), "[label, state] pairs", labelled);
-    try {
-      return guarded(() => call(decodeFrozen(text)));
-    } catch (error) {
-      if (error instanceof Mistake || error instanceof LimitReached || !failedByWriting(text, call))
-        throw error;
-      throw new Mistake("it writes to the state. Make a new one, with a spread or immer's produce", {
-        stack: stackOf(error),
-      });
-    }
-  }
+function fingerprint(answer: Answer): string {
+  return Array.isArray(answer) ? answer.join("\n") : answer.message;
 }
 
 function emit({ ids, messages }: Listed, outcome: number, sink: Sink): void {
   sink.begin();
   sink.set(0, ids[outcome]);
   sink.end(messages[outcome]);
-}
-
-function labelled(pair: unknown): Outcome {
-  if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
-    throw new Mistake(`it must give [label, state] pairs, not ${showKind(pair)}`);
-  const [label, state, messages = 0] = pair;
-  return [String(label), encode(state, "state"), messageCount(messages, "a step's third element")];
-}
-
-function messageCount(count: unknown, what: string): number {
-  if (typeof count === "number" && count >>> 0 === count && count <= MAX_MESSAGES) return count;
-  throw new Mistake(
-    `${what} counts messages, so it must be a whole number from 0 to ${grouped(MAX_MESSAGES)}, not ${showKind(count)}`,
-  );
-}
-
-/** Each item is encoded as it comes, since a generator may go on to edit it. */
-function collect(given: unknown, wanted: string, read: (item: unknown) => Outcome): Outcome[] {
-  if (typeof given !== "object" || given === null || !(Symbol.iterator in given)) {
-    throw new Mistake(`it must give a list of ${wanted}, not ${showKind(given)}`);
-  }
-  const items: Outcome[] = [];
-  let characters = 0;
-  for (const item of given as Iterable<unknown>) {
-    if (items.push(read(item)) > MAX_SUCCESSORS) {
-      throw new LimitReached(`one call gives more than ${grouped(MAX_SUCCESSORS)} states`);
-    }
-    characters += items[items.length - 1][1].length;
-    if (characters > MAX_CHARACTERS)
-      throw new LimitReached(`one call gives more than ${grouped(MAX_CHARACTERS)} characters of states`);
-  }
-  return items;
 }

@@ -8,7 +8,7 @@ import { ChannelSystem } from "./channel-system.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
 import type { Host } from "./host.ts";
 import { StepTable } from "./local-steps.ts";
-import { MachineSystem } from "./machine-system.ts";
+import { MachineMemo, MachineSystem } from "./machine-system.ts";
 import { Queues } from "./queues.ts";
 import { RoundSystem } from "./round-system.ts";
 import { UnreliableChannels } from "./unreliable-channels.ts";
@@ -20,6 +20,7 @@ export class Semantics {
   readonly audit: Audit;
   private readonly table: StepTable | undefined;
   private readonly queues: Queues;
+  private readonly machineMemo = new MachineMemo();
 
   constructor(
     readonly automaton: Automaton,
@@ -38,12 +39,12 @@ export class Semantics {
 
   /** Roughly what the memo holds. */
   get bytes(): number {
-    return (this.table?.bytes ?? 0) + this.queues.size * 60;
+    return (this.table ?? this.machineMemo).bytes + this.queues.size * 60;
   }
 
   on(network: Topology, maxStates: number, timed = false): BaseSystem {
     if (this.automaton.kind === "machine")
-      return new MachineSystem(this.automaton, network, this.audit, this.host);
+      return new MachineSystem(this.automaton, network, this.machineMemo, this.audit, this.host);
     const table = this.table as StepTable;
     table.renewAllowance(maxStates);
     const { environment } = network.wiring;

@@ -1,0 +1,111 @@
+import { LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { grouped } from "../base/words.ts";
+import type { Machine } from "../model/automaton.ts";
+import type { Network } from "../network/network.ts";
+import { decodeFrozen } from "../value/decode.ts";
+import { encode } from "../value/encode.ts";
+import { showKind } from "../value/show.ts";
+import { asThrown, failedByWriting } from "./failures.ts";
+import type { Thrown } from "./program.ts";
+import { guarded } from "./traps.ts";
+
+const MAX_SUCCESSORS = 2_000_000;
+const MAX_CHARACTERS = 100_000_000;
+const MAX_MESSAGES = 1_000_000;
+
+/** The state is its canonical text. */
+type Outcome = [label: string, state: string, messages: number];
+
+export type Answer = Outcome[] | Thrown;
+
+/** Calls `next` on the text of a state, or `start` if there is none. */
+export function ask(machine: Machine, network: Network, state: string | undefined): Answer {
+  try {
+    return state === undefined ? guarded(() => askStart(machine, network)) : askNext(machine, network, state);
+  } catch (error) {
+    const handler = state === undefined ? "start" : "next";
+    return asThrown(error, handler, machine.handlers[handler], `in ${handler}`);
+  }
+}
+
+/** The outcomes of `next` if it gives them without a look at the network, so that they are right on any. */
+export function askWithoutNetwork(machine: Machine, state: string): Answer | undefined {
+  const before = looks;
+  try {
+    const outcomes = askNext(machine, NO_NETWORK, state);
+    return looks === before ? outcomes : undefined;
+  } catch (error) {
+    if (error instanceof LimitReached && looks === before) throw error;
+    return undefined;
+  }
+}
+
+/** Counted, since a handler may catch the error. */
+let looks = 0;
+
+function look(): never {
+  looks++;
+  throw new Error("it needs the network");
+}
+
+const NO_NETWORK = new Proxy({} as Network, new Proxy({}, { get: () => look }));
+
+function askStart({ handlers }: Machine, network: Network): Answer {
+  const given = handlers.start(network);
+  const messages = messageCount(
+    handlers.setUpMessages ? handlers.setUpMessages(network) : 0,
+    "setUpMessages",
+  );
+  const states = collect(given, "its start states, as in [state]", (state) => [
+    "start",
+    encode(state, "state"),
+    messages,
+  ]);
+  if (states.length === 0) throw new Mistake("it gives no start state, so there is nothing to check");
+  return states;
+}
+
+function askNext({ handlers }: Machine, network: Network, text: string): Answer {
+  const call = (state: unknown) => collect(handlers.next(state, network), "[label, state] pairs", labelled);
+  try {
+    return guarded(() => call(decodeFrozen(text)));
+  } catch (error) {
+    if (error instanceof Mistake || error instanceof LimitReached || !failedByWriting(text, call))
+      throw error;
+    throw new Mistake("it writes to the state. Make a new one, with a spread or immer's produce", {
+      stack: stackOf(error),
+    });
+  }
+}
+
+function labelled(pair: unknown): Outcome {
+  if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
+    throw new Mistake(`it must give [label, state] pairs, not ${showKind(pair)}`);
+  const [label, state, messages = 0] = pair;
+  return [String(label), encode(state, "state"), messageCount(messages, "a step's third element")];
+}
+
+function messageCount(count: unknown, what: string): number {
+  if (typeof count === "number" && count >>> 0 === count && count <= MAX_MESSAGES) return count;
+  throw new Mistake(
+    `${what} counts messages, so it must be a whole number from 0 to ${grouped(MAX_MESSAGES)}, not ${showKind(count)}`,
+  );
+}
+
+/** Each item is encoded as it comes, since a generator may go on to edit it. */
+function collect(given: unknown, wanted: string, read: (item: unknown) => Outcome): Outcome[] {
+  if (typeof given !== "object" || given === null || !(Symbol.iterator in given)) {
+    throw new Mistake(`it must give a list of ${wanted}, not ${showKind(given)}`);
+  }
+  const items: Outcome[] = [];
+  let characters = 0;
+  for (const item of given as Iterable<unknown>) {
+    if (items.push(read(item)) > MAX_SUCCESSORS) {
+      throw new LimitReached(`one call gives more than ${grouped(MAX_SUCCESSORS)} states`);
+    }
+    characters += items[items.length - 1][1].length;
+    if (characters > MAX_CHARACTERS)
+      throw new LimitReached(`one call gives more than ${grouped(MAX_CHARACTERS)} characters of states`);
+  }
+  return items;
+}
