@@ -1,5 +1,5 @@
 // Yo-Yo seen from above: one step is a whole iteration, values down and votes up. Nodes are named by uid.
-import { type Machine, machine, type Network } from "ringleader";
+import { type Machine, machine } from "ringleader";
 import type { Role } from "./automaton.ts";
 
 /**
@@ -27,43 +27,44 @@ type Keep = (links: Link[]) => Link[];
 export const keepAny: Keep = (links) => links;
 export const keepSmallest: Keep = (links) => [links.reduce((a, b) => (b[0] < a[0] ? b : a))];
 
-type Vote = { readonly link: Link; readonly yes: boolean; readonly prune: boolean };
+/** A node with in-links, as the values on their way down leave it. */
+type Voter = {
+  readonly uid: number;
+  readonly isSink: boolean;
+  readonly inLinks: Link[];
+  /** The in-links that brought the smallest value. */
+  readonly winners: Link[];
+  /** Each set of in-links that pruning may leave it. */
+  readonly choices: Link[][];
+};
 
-/** The votes cast so far in an iteration, and the nodes that have retired. */
-type Wave = { readonly votes: readonly Vote[]; readonly retired: readonly number[] };
+/** What the votes so far have done: the links that stay, already flipped, and who has heard a NO or retired. */
+type Wave = {
+  readonly links: readonly Link[];
+  readonly defeated: readonly number[];
+  readonly retired: readonly number[];
+};
 
 export function yoyoMachine(pruning: Pruning, keep = keepAny): Machine<State> {
   return machine<State>({
     setUpMessages: ({ channelCount }) => channelCount,
-    start(network) {
-      const { uids, neighbours } = network;
+    start({ uids, neighbours }) {
       const links = uids.flatMap((uid, node) => neighbours(node).map((other): Link => [uid, uids[other]]));
-      return [
-        stateOf(
-          links.filter(([from, to]) => from < to),
-          [],
-          [],
-          network,
-        ),
-      ];
+      const upwards = links.filter(([from, to]) => from < to);
+      return [stateOf(uids.toSorted(ascending), upwards, [], [])];
     },
-    *next({ links, retired, sources, counts }, network) {
+    *next({ links, retired, sources, counts }) {
       // Without pruning no node can tell that it is over, so an observer stops it.
       if (pruning === "none" ? sources.length === 1 : links.length === 0) return;
       const values = valuesDown(links);
-      const voters = [...values.keys()].filter((node) => !sources.includes(node)).reverse();
-      // One at a time, since the choices multiply and the search may have to give up on them.
-      function* votesUp(wave: Wave, turn: number): Generator<Wave> {
-        if (turn === voters.length) return yield wave;
-        const inLinks = links.filter(([, to]) => to === voters[turn]);
-        for (const next of vote(voters[turn], inLinks, values, wave, pruning, keep))
-          yield* votesUp(next, turn + 1);
-      }
-      for (const wave of votesUp({ votes: [], retired }, 0)) {
-        const kept = wave.votes.filter(({ prune }) => !prune);
-        const turned = kept.map(({ link: [from, to], yes }): Link => (yes ? [from, to] : [to, from]));
-        const after = stateOf(turned, wave.retired, counts, network);
-        const left = after.links.map((link) => link.join(">")).join(" ") || "no link";
+      const nodes = [...values.keys()];
+      const voters = nodes
+        .filter((uid) => !sources.includes(uid))
+        .map((uid) => voterOf(uid, links, values, pruning, keep));
+      nodes.sort(ascending);
+      for (const wave of votesUp(voters, { links: [], defeated: [], retired }, pruning)) {
+        const after = stateOf(nodes, wave.links, wave.retired, counts);
+        const left = after.links.map(([from, to]) => `${from}>${to}`).join(" ") || "no link";
         yield [`iteration ${counts.length} leaves ${left}`, after, 2 * links.length];
       }
     },
@@ -73,49 +74,64 @@ export function yoyoMachine(pruning: Pruning, keep = keepAny): Machine<State> {
 /** The value that each linked node passes on, in an order in which they can. Nodes on or below a cycle get none. */
 export function valuesDown(links: readonly Link[]): Map<number, number> {
   const values = new Map<number, number>();
-  const waiting = new Set(links.flat());
+  const waiting = new Map<number, number[]>();
+  for (const [from, to] of links) {
+    waiting.set(from, waiting.get(from) ?? []);
+    waiting.set(to, [...(waiting.get(to) ?? []), from]);
+  }
   for (let before = -1; values.size > before; ) {
     before = values.size;
-    for (const node of waiting) {
-      const received = links.filter(([, to]) => to === node).map(([from]) => values.get(from));
+    for (const [uid, senders] of waiting) {
+      const received = senders.map((from) => values.get(from));
       if (!received.every((value) => value !== undefined)) continue;
-      values.set(node, received.length > 0 ? Math.min(...received) : node);
-      waiting.delete(node);
+      values.set(uid, received.length > 0 ? Math.min(...received) : uid);
+      waiting.delete(uid);
     }
   }
   return values;
 }
 
-/** Each way in which a node may answer its in-links, once its out-links have answered it. */
-function vote(
-  node: number,
-  inLinks: Link[],
+function voterOf(
+  uid: number,
+  links: readonly Link[],
   values: Map<number, number>,
-  wave: Wave,
   pruning: Pruning,
   keep: Keep,
-): Wave[] {
-  const heard = wave.votes.filter(({ link: [from] }) => from === node);
-  const defeated = heard.some(({ yes, prune }) => !yes && !(prune && pruning === "repaired"));
-  const valueOn = ([from]: Link) => values.get(from);
-  const groups = [...new Set(inLinks.map(valueOn))].map((value) =>
-    inLinks.filter((link) => valueOn(link) === value),
-  );
+): Voter {
+  const inLinks = links.filter(([, to]) => to === uid);
+  const bringing = (value?: number) => inLinks.filter(([from]) => values.get(from) === value);
+  const received = [...new Set(inLinks.map(([from]) => values.get(from)))];
+  return {
+    uid,
+    isSink: links.every(([from]) => from !== uid),
+    inLinks,
+    winners: bringing(values.get(uid)),
+    choices: pruning === "none" ? [inLinks] : oneOfEach(received.map((value) => keep(bringing(value)))),
+  };
+}
+
+/** The last voter goes first. The waves come one at a time, since the search may have to give up on so many. */
+function* votesUp(voters: readonly Voter[], wave: Wave, pruning: Pruning): Generator<Wave> {
+  if (voters.length === 0) return yield wave;
+  const above = voters.slice(0, -1);
+  for (const next of vote(voters[above.length], wave, pruning)) yield* votesUp(above, next, pruning);
+}
+
+/** Each way in which a node may answer its in-links, once its out-links have answered it. */
+function vote({ uid, isSink, inLinks, winners, choices }: Voter, wave: Wave, pruning: Pruning): Wave[] {
+  const yes = wave.defeated.includes(uid) ? [] : winners;
   const retires =
     pruning === "lazy"
-      ? inLinks.length === 1 && heard.length === 0
-      : pruning !== "none" && groups.length === 1 && heard.every(({ prune }) => prune);
-  const choices = retires ? [[]] : pruning === "none" ? [inLinks] : oneOfEach(groups.map(keep));
-  return choices.map((kept: Link[]) => ({
-    votes: wave.votes.concat(
-      inLinks.map((link) => ({
-        link,
-        yes: !defeated && valueOn(link) === values.get(node),
-        prune: !kept.includes(link),
-      })),
-    ),
-    retired: retires ? [...wave.retired, node] : wave.retired,
-  }));
+      ? isSink && inLinks.length === 1
+      : pruning !== "none" && choices[0].length === 1 && !wave.links.some((link) => link.includes(uid));
+  return (retires ? [[]] : choices).map((kept: Link[]) => {
+    const heeded = pruning === "repaired" ? kept : inLinks;
+    return {
+      links: [...wave.links, ...kept.map((link): Link => (yes.includes(link) ? link : [uid, link[0]]))],
+      defeated: [...wave.defeated, ...heeded.filter((link) => !yes.includes(link)).map(([from]) => from)],
+      retired: retires ? [...wave.retired, uid] : wave.retired,
+    };
+  });
 }
 
 function oneOfEach(groups: Link[][]): Link[][] {
@@ -126,18 +142,22 @@ function oneOfEach(groups: Link[][]): Link[][] {
 }
 
 function stateOf(
-  links: Link[],
+  nodes: readonly number[],
+  links: readonly Link[],
   retired: readonly number[],
   counts: readonly number[],
-  { uids }: Network,
 ): State {
-  const sources = uids.filter((uid) => !retired.includes(uid) && links.every(([, to]) => to !== uid));
+  const sources = nodes.filter((uid) => !retired.includes(uid) && links.every((link) => link[1] !== uid));
   return {
-    links: links.sort((a, b) => a[0] - b[0] || a[1] - b[1]),
-    retired: retired.toSorted((a, b) => a - b),
-    sources,
     counts: [...counts, sources.length],
+    links: links.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]),
+    retired: retired.toSorted(ascending),
+    sources,
   };
+}
+
+function ascending(a: number, b: number): number {
+  return a - b;
 }
 
 /** A node with no link has no role. */
