@@ -65,7 +65,8 @@ function orient(state: State, { uid }: Node): void {
   state.neighbours = state.queues.map((queue) => uidIn(queue.shift()));
   begin(
     state,
-    state.neighbours.map((neighbour) => (neighbour < uid ? "in" : "out")),
+    // On a ring of one, the links lead back to the node itself.
+    state.neighbours.map((neighbour) => (neighbour === uid ? "pruned" : neighbour < uid ? "in" : "out")),
     "leader",
   );
 }

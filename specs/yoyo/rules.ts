@@ -43,9 +43,11 @@ function rolesOf(output: Output): readonly Role[] {
   return Array.isArray(output?.roles) ? output.roles : [];
 }
 
-/** A node with no link has no role. */
+/** A node with no link to another has no role. */
 function firstRole(node: number, { uids, neighbours }: Network): Role | undefined {
-  const smaller = neighbours(node).map((other) => uids[other] < uids[node]);
+  const smaller = neighbours(node)
+    .filter((other) => other !== node)
+    .map((other) => uids[other] < uids[node]);
   if (smaller.length === 0) return undefined;
   if (!smaller.includes(true)) return "source";
   return smaller.includes(false) ? "internal" : "sink";
