@@ -14,6 +14,8 @@ import { drawInstance } from "./draw.ts";
 
 const DEFAULT_MAX_NODES = 100;
 const DEFAULT_MAX_COMPLETE = 20;
+/** A machine lists every successor of a state, and their number can grow exponentially with the network. */
+const DEFAULT_MAX_FOR_MACHINE = 10;
 
 export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "maxStates"> {
   readonly runs: number;
@@ -68,11 +70,8 @@ function beyondTheScope(spec: Spec, selection: Selection): Selection {
   const hasNetworks =
     family !== undefined || [spec, ...spec.properties, ...spec.proof].some(({ scope }) => scope);
   if (isSized || !hasNetworks) return selection;
-  return {
-    ...selection,
-    maxNodes: Math.max(
-      (family ?? spec.scope?.family) === "complete graphs" ? DEFAULT_MAX_COMPLETE : DEFAULT_MAX_NODES,
-      spec.scope?.maxNodes ?? 0,
-    ),
-  };
+  const isComplete = (family ?? spec.scope?.family) === "complete graphs";
+  const forProcesses = isComplete ? DEFAULT_MAX_COMPLETE : DEFAULT_MAX_NODES;
+  const byDefault = spec.automaton.kind === "machine" ? DEFAULT_MAX_FOR_MACHINE : forProcesses;
+  return { ...selection, maxNodes: Math.max(byDefault, spec.scope?.maxNodes ?? 0) };
 }

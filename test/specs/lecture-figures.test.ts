@@ -1,7 +1,7 @@
 // Every figure here was computed by other programs, or follows from a formula that is given beside it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { check, costs, spec } from "ringleader";
+import { check, costs, fuzz, spec } from "ringleader";
 import { describe, expect, test } from "vitest";
 import * as claims from "../../specs/yoyo/claims.ts";
 import { keepAny, keepSmallest, yoyoMachine } from "../../specs/yoyo/iterations.ts";
@@ -186,4 +186,15 @@ test.each([
 
 test("Yo-Yo by messages follows the repaired machine where the eager one differs", async () => {
   expect((await check("yoyo-roles", { graph: "1-5 2-4 2-5 3-4 4-5" })).verdict).toBe("holds");
+});
+
+test.each(["yoyo", "yoyo-roles"])("%s copes with the loops and double links of small rings", async (name) => {
+  expect((await check(name, { family: "rings", maxNodes: 3 })).verdict).toBe("holds");
+});
+
+test("random runs of a machine stop at 10 nodes by default", async () => {
+  expect(await fuzz("yoyo-repaired", { seed: 1, runs: 5 })).toMatchObject({
+    verdict: "sampled",
+    scope: "graphs of 1 to 10 nodes",
+  });
 });
