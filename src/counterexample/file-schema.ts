@@ -13,6 +13,10 @@ const value = z.optional(z.unknown());
 const parcel = z.strictObject({ port: count, message: z.unknown() });
 const parcels = z.optional(z.array(parcel).check(z.minLength(1)));
 
+const pending = z.optional(
+  z.strictObject({ asleep: z.array(count), inFlight: z.array(z.array(z.unknown())) }),
+);
+
 const action = z.strictObject({
   node: count,
   received: parcels,
@@ -65,7 +69,12 @@ const schema = z.strictObject({
     detail: z.optional(z.string()),
     where: z.optional(z.string()),
     induction: z.optional(
-      z.strictObject({ before: z.enum(STANDINGS), other: z.optional(z.array(z.unknown())) }),
+      z.strictObject({
+        before: z.enum(STANDINGS),
+        other: z.optional(z.array(z.unknown())),
+        pending,
+        otherPending: pending,
+      }),
     ),
   }),
   kind: z.enum(["synchronous", "asynchronous", "machine"]),

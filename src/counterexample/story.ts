@@ -41,11 +41,20 @@ export type Step =
 
 export const STANDINGS = ["reachable", "unreachable", "unreachable within the horizon", "unknown"] as const;
 
+/** Under schedules, what a state has besides the nodes' own: who has yet to wake, and each channel's messages. */
+export interface Pending {
+  readonly asleep: readonly number[];
+  readonly inFlight: readonly (readonly Json[])[];
+}
+
 /** Marks a counterexample to induction, whose first step is any state of the domain and not a start. */
 export interface Premise {
   readonly before: (typeof STANDINGS)[number];
   /** For a simulation: the other automaton's states, by node. */
   readonly other?: readonly Json[];
+  /** Under schedules. The first step has the messages in flight as sent, too, so that it plays as any other. */
+  readonly pending?: Pending;
+  readonly otherPending?: Pending;
 }
 
 export interface Ending {
@@ -74,4 +83,9 @@ export interface Story {
 /** Rounds or events, a loop counted once. */
 export function lengthOf(story: Story): number {
   return story.steps.length - 1;
+}
+
+/** Whether a node is awake before any event, as it can be in a counterexample to induction. */
+export function startsAwake({ kind, failure }: Story, node: number): boolean {
+  return kind !== "asynchronous" || failure?.induction?.pending?.asleep.includes(node) === false;
 }

@@ -1,13 +1,15 @@
 import { LimitReached } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
 import { grouped } from "../base/words.ts";
+import type { Automaton } from "../model/automaton.ts";
 import type { InductionCheck } from "../model/check.ts";
-import { altersRuns } from "../network/environment.ts";
+import { altersRuns, describeEnvironment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { ask, type Breach, PropertyMistake, type Question } from "../search/question.ts";
 import type { Subject } from "../search/subject.ts";
 import { type Played, play } from "../semantics/moves.ts";
-import { NEXT, NO_NODE, START } from "../semantics/system.ts";
+import { RoundSystem } from "../semantics/round-system.ts";
+import { NEXT, NO_NODE, START, type System } from "../semantics/system.ts";
 import { Side } from "./side.ts";
 
 const MAX_OUTCOMES = 100_000;
@@ -33,6 +35,7 @@ export function keyOf({ own, other }: Point): string {
 /** What an induction claims, on one network: where it is true, and what each step does to it. */
 export class Claim {
   readonly check: InductionCheck;
+  readonly kind: Automaton["kind"];
   readonly own: Side;
   readonly other: Side | undefined;
   readonly horizon: number;
@@ -42,16 +45,19 @@ export class Claim {
     readonly question: Question<InductionCheck>,
     network: Topology,
   ) {
+    const { environment } = network.wiring;
     // Crashes and spent losses are part of a state, and no domain speaks of them.
-    if (altersRuns(network.wiring.environment))
-      throw new PropertyMistake("an induction cannot be made under crashes or losses", { stack: "" });
+    if (altersRuns(environment)) {
+      const [hardship] = describeEnvironment(environment);
+      throw new PropertyMistake(`an induction cannot be made with ${hardship}`, { stack: "" });
+    }
     const { base, horizon } = subject.setUp(network, []);
-    const { simulation, domain } = question.check;
+    const { simulation } = question.check;
     this.check = question.check;
+    this.kind = subject.spec.automaton.kind;
     this.horizon = horizon;
-    this.own = new Side(base, domain);
-    this.other =
-      simulation && new Side(subject.beside(question, simulation.other, network), simulation.domain);
+    this.own = new Side(base, question.check);
+    this.other = simulation && new Side(subject.beside(question, simulation.other, network), simulation);
   }
 
   /** The part of a simulation that one node decides alone: equal outputs, and a relation node by node. */
@@ -73,7 +79,7 @@ export class Claim {
   advances(from: Point | undefined): Advance[] {
     const { own, other } = this;
     const [ownRests, otherRests] = [rests(own, from?.own), !other || rests(other, from?.other)];
-    const inRounds = own.processes !== undefined;
+    const inRounds = own.system instanceof RoundSystem;
     // In rounds an automaton that has stopped idles along, for as long as the other goes on.
     if (ownRests && (otherRests || !inRounds)) return [];
     const answers = other ? this.answersOf(other, from?.other, otherRests) : [undefined];
@@ -93,7 +99,7 @@ export class Claim {
     });
   }
 
-  /** A round is answered by a round, and a machine's step by one step or none. */
+  /** A round is answered by a round, and any other step by one step or none. */
   private answersOf(other: Side, from: Int32Array | undefined, atRest: boolean): Int32Array[] {
     if (from && atRest) return [from];
     const next = outcomes(other, from).map(({ effect: { failure, state } }) => {
@@ -101,7 +107,7 @@ export class Claim {
       const { handler, message, stack } = failure.thrown;
       throw new PropertyMistake(`the other automaton's ${handler} threw ${message}`, { stack });
     });
-    return from && !other.processes ? [...next, from] : next;
+    return from && !(other.system instanceof RoundSystem) ? [...next, from] : next;
   }
 
   private unrelated({ own, other }: Point): number[] {
@@ -115,7 +121,7 @@ export class Claim {
   }
 
   private invariantHolds({ own }: Point): boolean {
-    return this.check.invariant === undefined || ask(this.check.invariant, this.own.view(own));
+    return this.check.invariant === undefined || ask(this.check.invariant, this.own.invariantView(own));
   }
 
   private breachIn(points: readonly Point[]): Breach {
@@ -135,12 +141,20 @@ function rests({ system }: Side, state: Int32Array | undefined): boolean {
 
 function outcomes({ system }: Side, from: Int32Array | undefined): Played[] {
   const all: Played[] = [];
-  const odometer = new Odometer();
-  do {
-    if (all.length === MAX_OUTCOMES)
-      throw new LimitReached(`one state has more than ${grouped(MAX_OUTCOMES)} successors`);
-    const state = from?.slice() ?? new Int32Array(system.slots);
-    all.push(play(system, state, from ? NEXT : START, (_, count) => odometer.pick(count)));
-  } while (odometer.advance());
+  for (const event of eventsFrom(system, from)) {
+    const odometer = new Odometer();
+    do {
+      if (all.length === MAX_OUTCOMES)
+        throw new LimitReached(`one state has more than ${grouped(MAX_OUTCOMES)} successors`);
+      const state = from?.slice() ?? new Int32Array(system.slots);
+      all.push(play(system, state, event, (_, count) => odometer.pick(count)));
+    } while (odometer.advance());
+  }
   return all;
+}
+
+/** A round can be taken at rest too, where it changes nothing. */
+function eventsFrom(system: System, from: Int32Array | undefined): number[] {
+  if (from === undefined) return [START];
+  return system instanceof RoundSystem ? [NEXT] : system.events(from);
 }

@@ -6,14 +6,19 @@ import { guarded } from "../semantics/traps.ts";
 import { encode } from "../value/encode.ts";
 import { isRecord, showKind } from "../value/show.ts";
 
-/** The canonical texts of the distinct states that a user's domain gives for one node, or for a machine. */
-export function statesIn(domain: Predicate, where: object, most: number): string[] {
+/** The canonical texts of the distinct values that a user's domain gives for one node, channel or machine. */
+export function valuesIn(
+  domain: Predicate,
+  where: object,
+  most: number,
+  noun: "state" | "message",
+): string[] {
   try {
     return guarded(() => {
       const texts: string[] = [];
-      for (const state of expand(domain(Object.freeze(where)))) {
-        if (texts.push(encode(state, "a state of the domain")) > most)
-          throw new LimitReached(`one domain has more than ${grouped(most)} states`);
+      for (const value of expand(domain(Object.freeze(where)), noun)) {
+        if (texts.push(encode(value, `a ${noun} of the domain`)) > most)
+          throw new LimitReached(`one domain has more than ${grouped(most)} ${noun}s`);
       }
       return [...new Set(texts)];
     });
@@ -24,10 +29,12 @@ export function statesIn(domain: Predicate, where: object, most: number): string
   }
 }
 
-function expand(given: unknown): Iterable<unknown> {
+function expand(given: unknown, noun: string): Iterable<unknown> {
   if (Array.isArray(given)) return given;
   if (!isRecord(given)) {
-    throw new Mistake(`a domain gives a list of states, or a list for each variable, not ${showKind(given)}`);
+    throw new Mistake(
+      `a domain gives a list of ${noun}s, or a list for each variable, not ${showKind(given)}`,
+    );
   }
   const isDependent = ([, values]: [string, unknown]) => Number(typeof values === "function");
   const variables = Object.entries(given).sort((a, b) => isDependent(a) - isDependent(b));

@@ -6,7 +6,7 @@ import type { Subject } from "../search/subject.ts";
 import { type Advance, Claim, keyOf, type Point } from "./claim.ts";
 import { type Reach, reach } from "./reach.ts";
 import { type Limits, Space } from "./space.ts";
-import { openingOf, tellBreach, textsOf } from "./tell.ts";
+import { openingAt, openingOf, tellBreach } from "./tell.ts";
 
 const MAX_OF_NODE = 100_000;
 const MAX_OF_NETWORK = 2_000_000;
@@ -44,7 +44,7 @@ export function induct(
   const claim = new Claim(subject, question, network);
   const space = new Space(claim, limits);
   const reached = reach(claim, space, subject.host);
-  const wanted = recorded && openingOf(recorded)?.join("\n");
+  const wanted = recorded && openingOf(recorded);
   const badStart = claim.advances(undefined).find(({ breach }) => breach);
   let best: { from?: Point; advance: Advance; rank: number } | undefined = badStart && {
     advance: badStart,
@@ -59,7 +59,7 @@ export function induct(
     const advance = advances.find(({ breach }) => breach);
     if (advance === undefined) continue;
     counterexamples++;
-    const isRecorded = wanted !== undefined && textsOf(claim, from).join("\n") === wanted;
+    const isRecorded = wanted !== undefined && openingAt(claim, from) === wanted;
     const rank = isRecorded ? 3 : Number(reached.keys.has(keyOf(from)));
     if (rank > (best?.rank ?? -1)) best = { from, advance, rank };
   }

@@ -1,3 +1,4 @@
+import { range } from "../base/arrays.ts";
 import { product } from "../base/combinatorics.ts";
 import { LimitReached } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
@@ -5,6 +6,7 @@ import { grouped, listed } from "../base/words.ts";
 import { PropertyMistake } from "../search/question.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
+import type { Channels } from "./channels.ts";
 import type { Claim, Point } from "./claim.ts";
 import type { Side } from "./side.ts";
 
@@ -28,6 +30,10 @@ export class Space {
   private readonly other: Members[] = [];
   /** By the values of the shared variables, and then by slot: the related pairs. */
   private readonly groups = new Map<string, Pair[][]>();
+  private readonly ownChannels: Channels | undefined;
+  private readonly otherChannels: Channels | undefined;
+  /** By channel. They go with every group. */
+  private readonly queues: Pair[][] = [];
 
   constructor(
     private readonly claim: Claim,
@@ -42,11 +48,15 @@ export class Space {
       this.size = sizes.reduce((sum, size) => sum + size, 0);
       this.refuseBeyondLimit(this.size);
     }
+    this.ownChannels = claim.own.channelDomain(limits.ofNode);
+    this.otherChannels = claim.other?.channelDomain(limits.ofNode);
+    if (this.ownChannels && this.size > 0) this.addQueues(this.ownChannels, this.otherChannels);
   }
 
   /** Those whose nodes are related. */
   *points(): Generator<Point> {
-    for (const slots of this.groups.values()) {
+    for (const nodes of this.groups.values()) {
+      const slots = [...nodes, ...this.queues];
       const odometer = new Odometer();
       do {
         const own = new Int32Array(this.claim.own.system.slots);
@@ -63,8 +73,13 @@ export class Space {
 
   /** What puts a point outside the domains, if anything does. */
   gapAt({ own, other }: Point): string | undefined {
-    const gap = this.gapIn(this.claim.own, this.own, own, "domain");
-    return gap ?? (other && this.gapIn(this.claim.other as Side, this.other, other, "otherDomain"));
+    const gap =
+      this.gapIn(this.claim.own, this.own, own, "domain") ?? this.ownChannels?.gapIn(own, "channels");
+    if (gap !== undefined || other === undefined) return gap;
+    return (
+      this.gapIn(this.claim.other as Side, this.other, other, "otherDomain") ??
+      this.otherChannels?.gapIn(other, "otherChannels")
+    );
   }
 
   private gapIn(side: Side, members: Members[], state: Int32Array, name: string): string | undefined {
@@ -78,7 +93,7 @@ export class Space {
 
   private membersAt(side: Side, slot: number): Members {
     const { shared, domain } = this.claim.check;
-    const texts = side.domainAt(slot, side.processes ? this.limits.ofNode : this.limits.ofNetwork);
+    const ids = side.domainAt(slot, side.processes ? this.limits.ofNode : this.limits.ofNetwork);
     const sharedValues = (text: string) => {
       const state = Object(decode(text));
       const unknown = side === this.claim.own && shared.find((name) => !Object.hasOwn(state, name));
@@ -87,9 +102,7 @@ export class Space {
       const values = shared.map((name) => state[name]);
       return encode(values, "shared");
     };
-    return new Map(
-      texts.map((text) => [side.intern(slot, text), shared.length > 0 ? sharedValues(text) : ""]),
-    );
+    return new Map(ids.map((id) => [id, shared.length > 0 ? sharedValues(side.text(slot, id)) : ""]));
   }
 
   private addPairs(slot: number): void {
@@ -105,6 +118,16 @@ export class Space {
         slots[slot] ??= [];
         slots[slot].push([own, other]);
       }
+    }
+  }
+
+  private addQueues(own: Channels, other: Channels | undefined): void {
+    const channels = range(this.claim.own.system.network.channelCount);
+    this.size *= product(channels.map((channel) => own.count(channel) * (other?.count(channel) ?? 1)));
+    this.refuseBeyondLimit(this.size);
+    for (const channel of channels) {
+      const others = other?.contents(channel) ?? [0];
+      this.queues.push(own.contents(channel).flatMap((ours) => others.map((theirs): Pair => [ours, theirs])));
     }
   }
 

@@ -1,20 +1,22 @@
 import { compact, narrate, networkOf } from "../counterexample/narrate.ts";
-import type { Premise, Step, Story } from "../counterexample/story.ts";
+import type { Pending, Premise, Step, Story } from "../counterexample/story.ts";
+import { ChannelSystem } from "../semantics/channel-system.ts";
 import type { Json } from "../value/decode.ts";
+import { pendingIn } from "./channels.ts";
 import type { Advance, Claim, Point } from "./claim.ts";
 import type { Side } from "./side.ts";
 
 /** A step that breaks the claim, as a story that opens in the state before it. With no `from`, a start does. */
 export function tellBreach(
-  { own, other, question }: Claim,
+  claim: Claim,
   from: Point | undefined,
   { played, breach }: Advance,
   before: Premise["before"],
 ): Story {
+  const { own, kind, question } = claim;
   const step = narrate(own.system, from?.own ?? new Int32Array(1), played);
-  const induction = compact({ before, other: from?.other && statesOf(other as Side, from.other) });
   return {
-    kind: own.processes ? "synchronous" : "machine",
+    kind,
     network: networkOf(own.system.network),
     steps: from ? [opening(own, from.own), step] : [step],
     failure: compact({
@@ -22,30 +24,56 @@ export function tellBreach(
       nodes: breach?.nodes ?? [],
       at: from ? "step" : "state",
       detail: breach?.detail,
-      induction,
+      induction: { before, ...(from && restOf(claim, from)) },
     }),
   };
 }
 
 /** What tells one counterexample's first point from another's, across processes and versions of the code. */
-export function openingOf({ steps: [first, second], failure }: Story): string[] | undefined {
+export function openingOf({ steps: [first, second], failure }: Story): string | undefined {
   if (second === undefined) return undefined;
   const own = first.event === "machine" ? [first.state] : first.actions.map(({ state }) => state);
-  return [...own, ...(failure?.induction?.other ?? [])].map((state) => JSON.stringify(state));
+  return textOf(own, failure?.induction ?? {});
 }
 
-export function textsOf({ own, other }: Claim, point: Point): string[] {
-  const states = [...statesOf(own, point.own), ...(other ? statesOf(other, point.other as Int32Array) : [])];
-  return states.map((state) => JSON.stringify(state));
+/** The same for a point. */
+export function openingAt(claim: Claim, point: Point): string {
+  return textOf(statesOf(claim.own, point.own), restOf(claim, point));
+}
+
+type Rest = Omit<Premise, "before">;
+
+function textOf(own: readonly unknown[], { other, pending, otherPending }: Rest): string {
+  return JSON.stringify([own, other, pending, otherPending]);
+}
+
+/** All of a point but the automaton's own states. */
+function restOf({ own, other }: Claim, point: Point): Rest {
+  return compact({
+    other: other && point.other && statesOf(other, point.other),
+    pending: pendingOf(own, point.own),
+    otherPending: other && point.other && pendingOf(other, point.other),
+  });
 }
 
 function statesOf(side: Side, state: Int32Array): Json[] {
   return side.slots.map((slot) => JSON.parse(side.text(slot, state[slot])));
 }
 
+function pendingOf({ system }: Side, state: Int32Array): Pending | undefined {
+  return system instanceof ChannelSystem ? pendingIn(system, state) : undefined;
+}
+
 function opening(side: Side, vector: Int32Array): Step {
   const states = statesOf(side, vector);
   if (!side.processes) return { event: "machine", label: "start", state: states[0] };
-  const output = (node: number) => JSON.parse(side.output(node, vector[node]) as string);
-  return { event: "start", actions: states.map((state, node) => ({ node, state, output: output(node) })) };
+  const inFlight = pendingOf(side, vector)?.inFlight ?? [];
+  const actions = states.map((state, node) => {
+    const output = JSON.parse(side.output(node, vector[node]) as string);
+    const sent = side.system.network.outgoing[node].flatMap((channel, port) =>
+      (inFlight[channel] ?? []).map((message) => ({ port, message })),
+    );
+    return { node, ...(sent.length > 0 && { sent }), state, output };
+  });
+  return { event: "start", actions };
 }

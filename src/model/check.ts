@@ -33,12 +33,23 @@ export interface SimulationCheck {
   readonly predicate: Predicate;
 }
 
-export interface InductionCheck {
-  readonly kind: "induction";
+export interface ChannelDomain {
+  readonly messages: Predicate;
+  readonly maxLength: number;
+}
+
+/** The states that an induction puts one automaton in. */
+export interface Domains {
   readonly domain: Predicate;
+  /** For an asynchronous automaton. */
+  readonly channels?: ChannelDomain;
+}
+
+export interface InductionCheck extends Domains {
+  readonly kind: "induction";
   readonly shared: readonly string[];
   readonly invariant?: Predicate;
-  readonly simulation?: SimulationCheck & { readonly domain: Predicate };
+  readonly simulation?: SimulationCheck & Domains;
 }
 
 export interface LivenessCheck {

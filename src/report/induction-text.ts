@@ -1,5 +1,5 @@
 import { counted, grouped, nodeRange } from "../base/words.ts";
-import type { Premise, Story } from "../counterexample/story.ts";
+import type { Pending, Premise, Story } from "../counterexample/story.ts";
 import type { InductionSize } from "../sweep/results.ts";
 import { nodeNames, showJson } from "./step-text.ts";
 
@@ -32,7 +32,28 @@ export function premiseLines(story: Story): string[] {
   return [
     "This is a counterexample to induction: it starts in a state of the domain where the claim is true.",
     STANDING[premise.before][1],
+    ...pendingLines(story, premise.pending, "At first"),
     ...(other ? [`The other automaton starts with ${other}.`] : []),
+    ...pendingLines(story, premise.otherPending, "There"),
+  ];
+}
+
+function pendingLines(story: Story, pending: Pending | undefined, lead: string): string[] {
+  if (pending === undefined) return [];
+  const { asleep, inFlight } = pending;
+  const sleepers =
+    asleep.length === 0
+      ? "every node is awake"
+      : `${nodeNames(story, asleep)} ${asleep.length === 1 ? "is" : "are"} asleep`;
+  const held = story.network.channels.flatMap(({ from, to }, channel) =>
+    inFlight[channel]?.length > 0
+      ? [
+          `${inFlight[channel].map(showJson).join(" then ")} from ${nodeNames(story, [from])} to ${nodeNames(story, [to])}`,
+        ]
+      : [],
+  );
+  return [
+    `${lead} ${sleepers}, and ${held.length === 0 ? "nothing is in flight" : `in flight is ${held.join("; ")}`}.`,
   ];
 }
 

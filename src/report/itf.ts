@@ -1,5 +1,5 @@
 import { Scene } from "../counterexample/scenes.ts";
-import type { Step, Story } from "../counterexample/story.ts";
+import { type Step, type Story, startsAwake } from "../counterexample/story.ts";
 import { describeNetwork } from "../network/notation.ts";
 import { fromJson, type Json } from "../value/decode.ts";
 import { show } from "../value/show.ts";
@@ -16,7 +16,7 @@ const VARS = {
 export function itfText(story: Story, name: string): string {
   const { failure, loopsTo } = story;
   const scene = new Scene(story);
-  const awake = new Set<number>();
+  const awake = new Set([...story.network.uids.keys()].filter((node) => startsAwake(story, node)));
   const states = story.steps.map((step, index) => {
     scene.play(step);
     // Under any initiators, a message may be what rouses a node.

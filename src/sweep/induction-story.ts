@@ -40,8 +40,7 @@ export function rerunInduction(subject: Subject, question: Asked, recorded: Stor
     if (gap) throw new LimitReached(describeGap(gap));
     return { status: "fixed", ...base, story: recorded, otherRuns: "pass" };
   }
-  if (openingOf(story)?.join("\n") !== openingOf(recorded)?.join("\n"))
-    return { status: "fails", ...base, story, otherRuns: "fail" };
+  if (openingOf(story) !== openingOf(recorded)) return { status: "fails", ...base, story, otherRuns: "fail" };
   const differsAt = recorded.steps.findIndex(
     (step, at) => encode(step, "step") !== encode(story.steps[at], "step"),
   );

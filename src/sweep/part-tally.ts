@@ -1,5 +1,6 @@
 import { nodeRange } from "../base/words.ts";
 import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
+import { channelCaveat } from "../model/induction.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import type { Method } from "../search/notes.ts";
 import type { Answer, ChunkResult, Stop } from "./chunk-tally.ts";
@@ -152,10 +153,11 @@ export class PartTally {
     if (isReachability(property)) {
       return { verdict: narrowed ? "inconclusive" : "violated", message: `no run reaches it on ${scope}` };
     }
-    if (!expectedFalse) return { verdict: this.passing };
+    const caveat = channelCaveat(property);
+    if (!expectedFalse) return { verdict: this.passing, ...(caveat && { message: caveat }) };
     return {
       verdict: narrowed ? this.passing : "violated",
-      message: `it is marked as false, but no run breaks it on ${scope}`,
+      message: `it is marked as false, but no run breaks it on ${scope}${caveat ? `. It is ${caveat}` : ""}`,
     };
   }
 

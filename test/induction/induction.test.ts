@@ -10,7 +10,7 @@ import {
 } from "ringleader";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/base/random.ts";
-import { checked, counter, inEvents, inRounds, saying } from "../support/specs.ts";
+import { checked, counter, inRounds, saying } from "../support/specs.ts";
 
 const upTo = (last) => Array.from({ length: last + 1 }, (_, i) => i);
 const first = async (...args) => (await checked(...args)).properties[0];
@@ -179,13 +179,12 @@ describe("mistakes", () => {
 
   test.each([{ crashes: 1 }, { loss: 1 }])("%j is refused, not ignored", async (environment) => {
     const result = await first(inRounds({ start: () => 0 }), [inductive("p", valid)], { environment });
-    expect(result).toMatchObject(saying("error", /under crashes or losses/));
+    expect(result).toMatchObject(saying("error", /cannot be made with up to 1/));
   });
 
   test("what cannot be checked is refused", () => {
     const properties = [inductive("p", valid)];
     const scope = rings({ maxNodes: 2 });
-    expect(() => spec({ name: "s", automaton: inEvents(), properties })).toThrow(/channels have no finite/);
     expect(() => allOf("all", properties)).toThrow(/cannot be part/);
     expect(() => inductive("p", { ...valid, invarient: () => true })).toThrow(/no option "invarient"/);
     expect(() => assignment({ spec: spec({ name: "s", automaton: inRounds(), scope, properties }) })).toThrow(

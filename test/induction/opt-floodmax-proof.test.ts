@@ -76,6 +76,21 @@ test("the distance invariant repairs it too", async () => {
   ]);
 });
 
+test("stepping only before round diam repairs it too", async () => {
+  const early = (domain) => (where) => ({
+    ...domain(where),
+    round: Array.from({ length: where.network.diam }, (_, round) => round),
+  });
+  const [domain, otherDomain] = [sameVariables.domain, sameVariables.otherDomain].map(early);
+  const { properties } = await check({
+    ...claiming({ domain, otherDomain, invariant: aheadHasNews }),
+    horizon: ({ diam }) => diam - 1,
+  });
+  expect(properties).toMatchObject([
+    { verdict: "holds", induction: [{ preStates: 12 }, { preStates: 3630 }] },
+  ]);
+});
+
 test("with a later horizon the counter leaves its domain, and nothing is proved", async () => {
   const result = await check({ ...claiming({ invariant: guarded }), horizon: 9 }, { nodes: 2 });
   expect(result.properties).toMatchObject([saying("inconclusive", /domain lacks .*round: 3/)]);

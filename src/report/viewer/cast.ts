@@ -1,5 +1,5 @@
 import type { Scene } from "../../counterexample/scenes.ts";
-import type { Step, Story } from "../../counterexample/story.ts";
+import { type Step, type Story, startsAwake } from "../../counterexample/story.ts";
 import type { Hints } from "../../model/drawing.ts";
 import { fromJson, type Json } from "../../value/decode.ts";
 import { isRecord, show } from "../../value/show.ts";
@@ -26,7 +26,7 @@ export class Cast {
     const { root, inputs } = story.network;
     namesIn(story.network).forEach((name, node) => {
       const input = inputs ? [tidy(`input ${showJson(inputs[node])}`, MAX_LABEL)] : [];
-      const wakes = story.kind === "asynchronous" ? story.steps.length : 0;
+      const wakes = startsAwake(story, node) ? 0 : story.steps.length;
       this.add(name, node === root ? ["root", ...input] : input, wakes);
     });
   }
