@@ -2,7 +2,7 @@ import { range } from "../base/arrays.ts";
 import { grouped } from "../base/words.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { type CostRow, type CostSeries, costCells, costSeries, costTitle } from "./cost-rows.ts";
-import { plain } from "./text.ts";
+import { escaped, htmlHead } from "./html.ts";
 
 const [WIDTH, HEIGHT] = [560, 320];
 const PLOT = { left: 64, right: WIDTH - 24, top: 14, bottom: HEIGHT - 46 };
@@ -34,15 +34,7 @@ th:last-child, td:last-child { text-align: left; white-space: normal; }`;
 
 /** One self-contained page with no script: a chart and a table for each measure. */
 export function costsPage({ name, scope, sizes, message }: SpecResult): string {
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escaped(name)}: costs</title>
-<style>${STYLE}</style>
-</head>
+  return `${htmlHead(`${name}: costs`, STYLE)}
 <body>
 <h1>${escaped(name)}</h1>
 <p>Costs on ${escaped(scope)}. Each instance counts with its worst run, and a bound is that of the worst instance.</p>
@@ -105,8 +97,4 @@ ${[...grid, ...sizes, ...drawn].join("\n")}
 function roundStep(least: number): number {
   const power = 10 ** Math.max(0, Math.floor(Math.log10(least)));
   return ([1, 2, 5].find((factor) => factor * power >= least) ?? 10) * power;
-}
-
-function escaped(text: string): string {
-  return plain(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

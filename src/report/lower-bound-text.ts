@@ -12,7 +12,8 @@ export function lowerBoundLines(result: LowerBoundResult, coloured: boolean): st
   const headline = `${plain(result.name)}: ${painted(result.verdict, coloured)}`;
   if (!("claims" in result)) return [headline, ...indented([plain(result.message)])];
   const { ring, claims, witness, lookalikes, horizon } = result;
-  const rings = [witness?.rings, ...claims.slice(2).map(() => undefined), lookalikes?.rings];
+  // The first claim is the comparison, and the last the time bound.
+  const rings = { 0: witness?.rings, [claims.length - 1]: lookalikes?.rings };
   const claimLines = claims.flatMap(({ name, verdict, message }, place) => [
     painted(verdict, coloured) + " ".repeat(VERDICT_WIDTH - verdict.length + 2) + name,
     ...indented([clipped(message), ...(rings[place] ?? []).map(ringText)], VERDICT_WIDTH + 4),

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { counted } from "../../base/words.ts";
 import { NO_EXCEPTION } from "../../model/spec.ts";
-import { escaped } from "../../report/viewer/page.ts";
+import { escaped, htmlHead } from "../../report/html.ts";
 import { relativePath } from "../../workers/source-locations.ts";
 import { byFailure, tally } from "./groups.ts";
 import { type GradedSubmission, type GradeResult, isMet, isUngraded, outOf } from "./results.ts";
@@ -58,15 +57,7 @@ export function overviewPage(
     ...(complete ? [] : ["Grading was stopped before the end."]),
     ...notes,
   ];
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Grades for ${escaped(assignment)}</title>
-<style>${STYLE}</style>
-</head>
+  return `${htmlHead(`Grades for ${assignment}`, STYLE)}
 <body>
 <h1>Grades for ${escaped(assignment)}</h1>
 ${remarks.map((remark) => `<p>${escaped(remark)}</p>`).join("\n")}

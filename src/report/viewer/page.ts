@@ -1,15 +1,14 @@
-import { createHash } from "node:crypto";
 import { counted } from "../../base/words.ts";
 import { lengthOf, type Story } from "../../counterexample/story.ts";
 import type { Spec } from "../../model/spec.ts";
 import { describeEnvironment } from "../../network/environment.ts";
 import { describeNetwork } from "../../network/notation.ts";
+import { escaped, htmlHead } from "../html.ts";
 import { premiseLines } from "../induction-text.ts";
 import { stepNoun } from "../story-text.ts";
 import { bundled } from "./bundle.ts";
 import { hintsFor } from "./hints.ts";
 import { filmOf } from "./shoot.ts";
-import { tidy } from "./wording.ts";
 
 export interface ViewerOptions {
   readonly title: string;
@@ -30,15 +29,7 @@ export function viewerPage(story: Story, { title, draw, note }: ViewerOptions): 
     text ? [`<p class="note">${escaped(text)}</p>`] : [],
   );
   const machine = story.kind === "machine";
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy(script, style)}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escaped(title)}</title>
-<style>${style}</style>
-</head>
+  return `${htmlHead(title, style, script)}
 <body class="${story.kind}${film.actors.length > MAX_SHORT_CAST ? " tall" : ""}">
 <header>
 <div><h1>${escaped(title)}</h1><p id="setting">${escaped(setting(story))}</p></div>
@@ -74,19 +65,6 @@ ${notes.join("\n")}
 `;
 }
 
-/** Nothing may be fetched, and nothing but our own script and style may apply. */
-function policy(script: string, style: string): string {
-  const hash = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-  return [
-    "default-src 'none'",
-    `script-src ${hash(script)}`,
-    `style-src ${hash(style)}`,
-    "base-uri 'none'",
-    "form-action 'none'",
-    "require-trusted-types-for 'script'",
-  ].join("; ");
-}
-
 function setting(story: Story): string {
   const { shape, directed, uids, channels } = story.network;
   const length = counted(lengthOf(story), stepNoun(story));
@@ -100,8 +78,4 @@ function setting(story: Story): string {
 function verdict({ failure }: Story): string {
   if (!failure) return `<p id="verdict" class="passes">✓ Nothing fails in this run</p>`;
   return `<button id="verdict" class="fails" title="Go to the failure">✗ Broken: <b>${escaped(failure.property)}</b></button>`;
-}
-
-export function escaped(text: string): string {
-  return tidy(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
