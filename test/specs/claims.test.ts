@@ -1,16 +1,18 @@
 // Keeps docs/claims.md true, and the witnesses in counterexamples/ that it links to.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { check, replay } from "ringleader";
+import { check, lowerBound, replay } from "ringleader";
 import { describe, expect, test } from "vitest";
 import { describeNetwork } from "../../src/network/notation.ts";
+import { lowerBoundLines } from "../../src/report/lower-bound-text.ts";
 import { folderWith, ROOT, ringleader } from "../support/cli.ts";
 
 const ROW = /`check ([\w-]+)(?: --property "(.+?)")?` *\| *(?:holds|\[refuted\]\((.+?)\) on `(.+?)`) *\|$/;
 
-const lines = readFileSync(join(ROOT, "docs/claims.md"), "utf8")
-  .split("\n")
-  .filter((line) => /^\|.*`check /.test(line));
+const LOWER_BOUND_ROW = /`lower-bound ([\w-]+) --nodes (\d+)` *\| `(.+)` *\|$/;
+
+const page = readFileSync(join(ROOT, "docs/claims.md"), "utf8").split("\n");
+const lines = page.filter((line) => /^\|.*`check /.test(line));
 
 const rows = lines.flatMap((line) => {
   const [, spec, property, link, graph] = ROW.exec(line) ?? [];
@@ -20,7 +22,7 @@ const rows = lines.flatMap((line) => {
 });
 
 /** Other tests check these on their whole scopes. */
-const SMALLER = { lcr: 4, hs: 4, floodmax: 3, "opt-floodmax": 3, yoyo: 3 };
+const SMALLER = { lcr: 4, hs: 4, floodmax: 3, "opt-floodmax": 3, "opt-floodmax-proof": 2, yoyo: 3 };
 
 test("every row with a command can be read", () => {
   expect(lines.filter((line) => !ROW.test(line))).toEqual([]);
@@ -43,10 +45,20 @@ test.each([...new Set(rows.map(({ spec }) => spec))])("the page is right about %
       result.properties.find(({ name }) => name === property) ?? {};
     expect([property, verdict, message]).toEqual([property, witness ? "refuted" : "holds", undefined]);
     if (!witness) continue;
-    expect(describeNetwork(counterexample.story.network)).toBe(`graph ${graph}`);
+    expect(describeNetwork(counterexample.story.network)).toMatch(new RegExp(`^(di)?graph ${graph}$`));
     expect(basename(counterexample.file)).toBe(basename(witness));
     expect(readFileSync(counterexample.file, "utf8")).toBe(readFileSync(witness, "utf8"));
     expect(await replay(witness)).toMatchObject({ status: "fails", property });
+  }
+});
+
+test("the page is right about the lower bound", async () => {
+  const own = page.filter((line) => /^\|.*`lower-bound /.test(line));
+  expect(own).not.toEqual([]);
+  for (const line of own) {
+    const [, spec, nodes, shown] = LOWER_BOUND_ROW.exec(line);
+    const printed = lowerBoundLines(await lowerBound(spec, { nodes: Number(nodes) }), false);
+    expect(printed.join("\n").replace(/ +/g, " ")).toContain(shown);
   }
 });
 

@@ -87,6 +87,8 @@ describe.each([
   ["lazy", "any", { ...LAZY, max: [4, 18, 40, 68], total: [4, 50, 908, 28_008] }, LAZY_BREAKS],
   ["eager", "any", { ...EAGER, total: [4, 40, 670, 19_704] }, EAGER_BREAKS],
   ["repaired", "any", { ...EAGER, total: [4, 40, 670, 19_688] }, JUST_HALVING],
+  ["lazy", "the smallest", { ...LAZY, max: [4, 16, 36, 58], total: [4, 48, 848, 25_538] }, LAZY_BREAKS],
+  ["eager", "the smallest", { ...EAGER, total: [4, 40, 664, 19_414] }, EAGER_BREAKS],
   ["repaired", "the smallest", { ...EAGER, total: [4, 40, 664, 19_398] }, JUST_HALVING],
 ])("Yo-Yo with pruning %s, keeping %s link", (pruning, kept, figures, breaks) => {
   const automaton = yoyoMachine(pruning, kept === "any" ? keepAny : keepSmallest);
