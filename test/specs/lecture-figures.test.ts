@@ -10,6 +10,8 @@ import { FAMILIES } from "../../src/network/families.ts";
 import { parseGraph } from "../../src/network/notation.ts";
 import { ROOT } from "../support/cli.ts";
 
+const PAGE = readFileSync(join(ROOT, "docs/claims.md"), "utf8").split("\n");
+
 /** The source counts a ring's n rotations apart. */
 const byRotation = ({ sizes }, measure) =>
   sizes.slice(1).map(({ nodes, [measure]: { min, max, total } }) => [min, max, total * nodes]);
@@ -126,6 +128,21 @@ describe.each([
   });
 });
 
+// The whole sweeps take minutes, so only the worst graphs are run.
+test.each([
+  ["unpruned", 80, 66_625_578, 2],
+  ["lazy", 142, 144_082_196, 10],
+  ["eager", 104, 97_718_072, 4],
+  ["repaired", 100, 97_318_076, 3],
+])("the page has the costs of yoyo-%s on 7 nodes", async (pruning, max, total, iterations) => {
+  const name = `yoyo-${pruning}`;
+  const known = { nodes: 7, instances: 1_866_256, messages: { max, total }, rounds: { max: iterations } };
+  expect(rowsOnThePage(name).at(-1)).toEqual(rowOf(known));
+  const [, dearest, , longest] = PAGE.find((line) => line.startsWith(`| ${pruning} `)).split("`");
+  expect((await costs(name, { graph: dearest })).sizes[0].messages.max).toBe(max);
+  expect((await costs(name, { graph: longest })).sizes[0].rounds.max).toBe(iterations);
+});
+
 const rowOf = ({ nodes, instances, messages, rounds }) => [
   nodes,
   messages.max,
@@ -135,9 +152,7 @@ const rowOf = ({ nodes, instances, messages, rounds }) => [
 ];
 
 function rowsOnThePage(name) {
-  const rows = readFileSync(join(ROOT, "docs/claims.md"), "utf8")
-    .split("\n")
-    .filter((line) => line.startsWith(`| \`${name}\` `));
+  const rows = PAGE.filter((line) => line.startsWith(`| \`${name}\` `));
   return rows
     .map((row) => row.replaceAll(",", "").split("|").slice(2, 7).map(Number))
     .filter(([nodes]) => nodes > 0);
