@@ -1,7 +1,7 @@
 // Every figure here was computed by other programs, or follows from a formula that is given beside it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { check, costs, spec } from "ringleader";
+import { check, costs, fuzz, spec } from "ringleader";
 import { describe, expect, test } from "vitest";
 import * as claims from "../../specs/yoyo/claims.ts";
 import { keepAny, keepSmallest, yoyoMachine } from "../../specs/yoyo/iterations.ts";
@@ -9,6 +9,8 @@ import { fibonacciTree } from "../../specs/yoyo-fibonacci/trees.ts";
 import { FAMILIES } from "../../src/network/families.ts";
 import { parseGraph } from "../../src/network/notation.ts";
 import { ROOT } from "../support/cli.ts";
+
+const PAGE = readFileSync(join(ROOT, "docs/claims.md"), "utf8").split("\n");
 
 /** The source counts a ring's n rotations apart. */
 const byRotation = ({ sizes }, measure) =>
@@ -87,6 +89,8 @@ describe.each([
   ["lazy", "any", { ...LAZY, max: [4, 18, 40, 68], total: [4, 50, 908, 28_008] }, LAZY_BREAKS],
   ["eager", "any", { ...EAGER, total: [4, 40, 670, 19_704] }, EAGER_BREAKS],
   ["repaired", "any", { ...EAGER, total: [4, 40, 670, 19_688] }, JUST_HALVING],
+  ["lazy", "the smallest", { ...LAZY, max: [4, 16, 36, 58], total: [4, 48, 848, 25_538] }, LAZY_BREAKS],
+  ["eager", "the smallest", { ...EAGER, total: [4, 40, 664, 19_414] }, EAGER_BREAKS],
   ["repaired", "the smallest", { ...EAGER, total: [4, 40, 664, 19_398] }, JUST_HALVING],
 ])("Yo-Yo with pruning %s, keeping %s link", (pruning, kept, figures, breaks) => {
   const automaton = yoyoMachine(pruning, kept === "any" ? keepAny : keepSmallest);
@@ -124,6 +128,21 @@ describe.each([
   });
 });
 
+// The whole sweeps take minutes, so only the worst graphs are run.
+test.each([
+  ["unpruned", 80, 66_625_578, 2],
+  ["lazy", 142, 144_082_196, 10],
+  ["eager", 104, 97_718_072, 4],
+  ["repaired", 100, 97_318_076, 3],
+])("the page has the costs of yoyo-%s on 7 nodes", async (pruning, max, total, iterations) => {
+  const name = `yoyo-${pruning}`;
+  const known = { nodes: 7, instances: 1_866_256, messages: { max, total }, rounds: { max: iterations } };
+  expect(rowsOnThePage(name).at(-1)).toEqual(rowOf(known));
+  const [, dearest, , longest] = PAGE.find((line) => line.startsWith(`| ${pruning} `)).split("`");
+  expect((await costs(name, { graph: dearest })).sizes[0].messages.max).toBe(max);
+  expect((await costs(name, { graph: longest })).sizes[0].rounds.max).toBe(iterations);
+});
+
 const rowOf = ({ nodes, instances, messages, rounds }) => [
   nodes,
   messages.max,
@@ -133,9 +152,7 @@ const rowOf = ({ nodes, instances, messages, rounds }) => [
 ];
 
 function rowsOnThePage(name) {
-  const rows = readFileSync(join(ROOT, "docs/claims.md"), "utf8")
-    .split("\n")
-    .filter((line) => line.startsWith(`| \`${name}\` `));
+  const rows = PAGE.filter((line) => line.startsWith(`| \`${name}\` `));
   return rows
     .map((row) => row.replaceAll(",", "").split("|").slice(2, 7).map(Number))
     .filter(([nodes]) => nodes > 0);
@@ -186,4 +203,15 @@ test.each([
 
 test("Yo-Yo by messages follows the repaired machine where the eager one differs", async () => {
   expect((await check("yoyo-roles", { graph: "1-5 2-4 2-5 3-4 4-5" })).verdict).toBe("holds");
+});
+
+test.each(["yoyo", "yoyo-roles"])("%s copes with the loops and double links of small rings", async (name) => {
+  expect((await check(name, { family: "rings", maxNodes: 3 })).verdict).toBe("holds");
+});
+
+test("random runs of a machine stop at 10 nodes by default", async () => {
+  expect(await fuzz("yoyo-repaired", { seed: 1, runs: 5 })).toMatchObject({
+    verdict: "sampled",
+    scope: "graphs of 1 to 10 nodes",
+  });
 });
