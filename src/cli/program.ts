@@ -83,7 +83,9 @@ command(
   searchOptions,
   outputOptions,
 )
-  .description("make random runs on large networks (to 100 nodes by default), and minimize what fails")
+  .description(
+    "make random runs on large networks (by default to 100 nodes, or 10 for a machine), and minimize what fails",
+  )
   .option("--runs <n>", "how many (default: 100)", wholeNumber)
   .option("--seed <n>", "repeat the runs of an earlier report", seedNumber)
   .option("--keep-going", "judge each property, rather than stop at the first violation")

@@ -1,12 +1,10 @@
 import { counted, grouped } from "../base/words.ts";
 import type { Analysis, LowerBoundResult } from "../lower-bound/result.ts";
-import { indented, painted, plain, table } from "./text.ts";
+import { clipped, indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
-const VERDICT_WIDTH = "inconclusive".length;
 /** The JSON has them all. */
 const MAX_UIDS = 32;
 const MAX_ROWS = 32;
-const MAX_LINE = 400;
 
 export function lowerBoundLines(result: LowerBoundResult, coloured: boolean): string[] {
   const headline = `${plain(result.name)}: ${painted(result.verdict, coloured)}`;
@@ -15,8 +13,8 @@ export function lowerBoundLines(result: LowerBoundResult, coloured: boolean): st
   // The first claim is the comparison, and the last the time bound.
   const rings = { 0: witness?.rings, [claims.length - 1]: lookalikes?.rings };
   const claimLines = claims.flatMap(({ name, verdict, message }, place) => [
-    painted(verdict, coloured) + " ".repeat(VERDICT_WIDTH - verdict.length + 2) + name,
-    ...indented([clipped(message), ...(rings[place] ?? []).map(ringText)], VERDICT_WIDTH + 4),
+    verdictLine(verdict, name, coloured),
+    ...indented([clipped(message), ...(rings[place] ?? []).map(ringText)], VERDICT_COLUMN + 2),
   ]);
   return [
     `${headline} on a ${ring.twoWay ? "two-way" : "one-way"} ring of ${counted(ring.uids.length, "node")}`,
@@ -48,8 +46,4 @@ function roundLines({ activeRounds, messages, forced, ring }: Analysis): string[
 
 function ringText(uids: readonly number[]): string {
   return `ring ${uids.slice(0, MAX_UIDS).join(",")}${uids.length > MAX_UIDS ? ",…" : ""}`;
-}
-
-function clipped(text: string): string {
-  return plain(text.length > MAX_LINE ? `${text.slice(0, MAX_LINE)}…` : text);
 }

@@ -40,10 +40,10 @@ export class ProgressDisplay {
     const measured = spent >= QUIET_SECONDS ? left : 0;
     const seconds = Math.max(measured, (total - done) * LEAST_SECONDS[this.kind]) / this.threads;
     if (seconds > HOUR && !this.warned) this.warn(total, seconds);
-    if (total > 1)
-      this.show(
-        `at ${counted(nodes, "node")}, ${seconds < Infinity ? `about ${duration(seconds)} left` : "no end in sight"}`,
-      );
+    // Until something is measured there is only the floor, which would promise too much.
+    if (total <= 1 || measured === 0) return;
+    const estimate = seconds < Infinity ? `about ${duration(seconds)} left` : "no end in sight";
+    this.show(`at ${counted(nodes, "node")}, ${estimate}`);
   };
 
   /** Of one long search, whose end cannot be estimated. */

@@ -6,11 +6,10 @@ import { type Ending, lengthOf, type Step, type Story } from "../counterexample/
 import { describeNetwork } from "../network/notation.ts";
 import { originOf, premiseLines, premiseOf } from "./induction-text.ts";
 import { describeStep, namesIn, nodeNames, showJson } from "./step-text.ts";
-import { indented, plain } from "./text.ts";
+import { clipped, indented } from "./text.ts";
 
 /** A longer story keeps this many steps from each end. The file has them all. */
 const STEPS_AT_EACH_END = 100;
-const MAX_LINE = 400;
 
 export function stepNoun({ kind }: Story): string {
   return { synchronous: "round", asynchronous: "event", machine: "step" }[kind];
@@ -46,7 +45,7 @@ export function storyLines(story: Story): string[] {
   });
   const ending = story.failure ? [conclusion(story, story.failure)] : [];
   return [...premiseLines(story), ...portLines(story), ...steps, ...finalLines(story, scene), ...ending].map(
-    (line) => plain(line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)}…` : line),
+    clipped,
   );
 }
 

@@ -10,6 +10,13 @@ export function plain(text: string): string {
   );
 }
 
+const MAX_LINE = 400;
+
+/** `plain`, and cut short if it is very long. */
+export function clipped(text: string): string {
+  return plain(text.length > MAX_LINE ? `${text.slice(0, MAX_LINE)}…` : text);
+}
+
 export function indented(lines: readonly string[], by = 2): string[] {
   return lines.map((line) => line && " ".repeat(by) + line);
 }

@@ -4,6 +4,8 @@ import type { Part } from "./plan.ts";
 /** Long enough that sending a job and auditing it cost little, short enough to share out evenly. */
 const SECONDS_A_JOB = 0.15;
 const MAX_CHUNKS_A_JOB = 256;
+/** What it costs to build a candidate and see whether it is connected, as a share of checking one. */
+const A_CANDIDATE = 0.02;
 
 export interface Progress {
   /** The size in hand. */
@@ -21,7 +23,7 @@ export class Pace {
   chunksAJob = 1;
   progress: Progress;
   /** Over the last few seconds. */
-  private recent = { candidates: 0, seconds: 0 };
+  private recent = { instances: 0, seconds: 0 };
 
   constructor(
     part: Part,
@@ -38,7 +40,8 @@ export class Pace {
     this.progress = { ...this.progress, nodes, done: this.progress.done + (relabels ? 0 : count) };
   }
 
-  note(chunks: readonly Chunk[], seconds: number): void {
+  /** `instances` are those of the chunks' candidates that were connected. */
+  note(chunks: readonly Chunk[], instances: number, seconds: number): void {
     const last = chunks.at(-1);
     if (last === undefined) return;
     const fitting = Math.floor((chunks.length * this.secondsAJob) / seconds);
@@ -46,12 +49,13 @@ export class Pace {
     const candidates = chunks.reduce((sum, { count, relabels }) => sum + (relabels ? 0 : count), 0);
     const kept = Math.exp(-seconds / 5);
     this.recent = {
-      candidates: this.recent.candidates * kept + candidates,
+      instances: this.recent.instances * kept + instances + candidates * A_CANDIDATE,
       seconds: this.recent.seconds * kept + seconds,
     };
     const { total, spent } = this.progress;
     const done = this.progress.done + candidates;
-    const left = ((total - done) * this.recent.seconds) / this.recent.candidates;
+    // The sparse candidates come first. Nearly all the later ones are connected.
+    const left = ((total - done) * this.recent.seconds) / this.recent.instances;
     this.progress = { nodes: last.nodes, done, total, spent: spent + seconds, left };
   }
 }

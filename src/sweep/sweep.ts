@@ -95,7 +95,8 @@ export class Sweep extends Survey {
         for (const [i, result] of results.entries()) tally.merge(chunks[i], result);
         // A job that was cut short has not been audited.
         if (!interrupt.aborted) record?.(chunks, results);
-        pace.note(chunks.slice(0, results.length), seconds);
+        const instances = results.reduce((sum, { counts }) => sum + counts.instances, 0);
+        pace.note(chunks.slice(0, results.length), instances, seconds);
         if (results.length === chunks.length && !results.some(changesCourse)) continue;
         queue.putBack([...chunks.slice(results.length), ...underWay.flatMap(({ job }) => job.chunks)]);
         wanted.abort();
