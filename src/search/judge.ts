@@ -92,7 +92,7 @@ export class Judge {
     this.wholeState(state, Read.channels);
   }
 
-  /** For the state that `state` was just shown. */
+  /** For the state that was shown last. */
   end(state: Int32Array): void {
     for (const question of this.ofEnds) {
       if (question.check.over === "network") this.putToNetwork(question, state);
@@ -103,7 +103,7 @@ export class Judge {
     }
   }
 
-  /** For a transition out of the state that `state` was just shown. */
+  /** For a transition out of the state that was shown last. */
   step(before: Int32Array, after: Int32Array): void {
     for (const question of this.ofSteps) this.putToNetwork(question, before, after);
   }

@@ -48,12 +48,10 @@ export class Sightings {
     const { graph } = this.search;
     const { system } = this.setting;
     const moves = movesAlong(graph, pathTo(this.search, index));
-    for (const played of isLast
-      ? movesFrom(system, index === ROOT ? undefined : graph.load(index).slice())
-      : []) {
-      if (!isLast?.(played)) continue;
-      moves.push(played.move);
-      break;
+    if (isLast !== undefined) {
+      for (const played of movesFrom(system, index === ROOT ? undefined : graph.load(index).slice())) {
+        if (isLast(played)) return failureOn(system.network, question, [...moves, played.move], true);
+      }
     }
     return failureOn(system.network, question, moves, true);
   }

@@ -1,4 +1,5 @@
 import { types } from "node:util";
+import { range } from "../base/arrays.ts";
 import { hiddenValuesOf } from "./closures.ts";
 
 /** A value and what can be reached from it, nearest first, so that two lists differ if anything in them has changed. */
@@ -12,8 +13,11 @@ export function partsOf(root: unknown, enough: number, isOpaque?: (part: unknown
       continue;
     seen.add(part);
     if (isOpaque?.(part)) continue;
-    if (types.isMap(part) || types.isSet(part)) for (const entry of part.entries()) parts.push(...entry);
-    for (const key of Reflect.ownKeys(part as object)) {
+    if (types.isMap(part) || types.isSet(part)) {
+      parts.push(part.size);
+      for (const entry of part.entries()) if (parts.push(...entry) >= enough) break;
+    }
+    for (const key of keysOf(part as object, enough)) {
       // A getter is watched but not called, since it may do anything.
       const { value, get, set } = Object.getOwnPropertyDescriptor(part, key) ?? {};
       parts.push(key, get ?? value, set);
@@ -25,6 +29,12 @@ export function partsOf(root: unknown, enough: number, isOpaque?: (part: unknown
       parts.push(prototype);
   }
   return parts;
+}
+
+/** Merely listing the keys of a long array takes longer than a small check. */
+function keysOf(target: object, enough: number): PropertyKey[] {
+  const isLong = (Array.isArray(target) || types.isTypedArray(target)) && target.length > enough;
+  return isLong ? ["length", ...range(enough)] : Reflect.ownKeys(target);
 }
 
 export function isNative(target: object): boolean {

@@ -4,9 +4,10 @@ import type { Watch } from "../semantics/host.ts";
 import { closureOf, scriptOf } from "./closures.ts";
 import { isNative, partsOf } from "./parts.ts";
 
+/** An entry of an object or array makes three parts. */
 const PARTS_FOR_HANDLERS = 100_000;
 /** A predicate may well consult a large table, and what it remembers starts out small. */
-const PARTS_FOR_PREDICATES = 100;
+const PARTS_FOR_PREDICATES = 1000;
 
 /** A variable that a function has captured, as it first was. */
 interface Variable {
@@ -52,7 +53,8 @@ export function watchPredicates(predicates: readonly object[]): Watch {
       changed &&
       new Mistake(
         `impure: the variable "${changed.name}" changes as the properties are judged. Their answers are reused, ` +
-          "so they cannot count or remember. Keep history in the automaton's state, and a cache in a Map or WeakMap",
+          "so they cannot count or remember. Keep history in the automaton's state and a cache in a Map, " +
+          "and sort a copy (toSorted)",
         { culprit: changed.user, stack: "" },
       )
     );

@@ -157,6 +157,11 @@ describe("a predicate", () => {
 
   test.each([
     ["counts", "let shared = 0;", "++shared < 1e6"],
+    [
+      "counts beside a table",
+      "const shared = { table: Array(60).fill(0), calls: { n: 0 } };",
+      "++shared.calls.n > 0",
+    ],
     ["remembers a state", "let shared;", "((shared = output), true)"],
     [
       "collects through a helper",
