@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { Mistake } from "../base/errors.ts";
 import { fileSize } from "../workers/file-size.ts";
 import type { Sources } from "./guest-code.ts";
@@ -10,8 +11,7 @@ export const MAX_FILES = 100;
 
 /** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell's `>` writes. */
 export function sourceText(bytes: Uint8Array): string {
-  const mark = bytes[0] * 256 + bytes[1];
-  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+  return legacyHookDecode(bytes);
 }
 
 /** The files that this one imports, directly or not. */
