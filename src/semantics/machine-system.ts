@@ -12,10 +12,12 @@ type Listed = { readonly ids: number[]; readonly messages: number[]; labels?: st
 
 type Successors = Listed | Thrown;
 
+const MAX_MEMO_BYTES = 300e6;
+
 /** A machine's states, and the steps from them that are the same on every network. */
 export class MachineMemo {
-  readonly states = new ValueTable();
-  readonly steps: (Successors | undefined)[] = [];
+  states = new ValueTable();
+  steps: (Successors | undefined)[] = [];
   outcomes = 0;
 
   /** `readsNetwork` turns true the first time that `next` does. */
@@ -25,6 +27,14 @@ export class MachineMemo {
   get bytes(): number {
     return this.states.size * 300 + this.states.characters * 10 + this.outcomes * 16;
   }
+
+  /** The tables are replaced rather than emptied, since an earlier network's system may still be using them. */
+  forgetIfFull(): void {
+    if (this.bytes <= MAX_MEMO_BYTES) return;
+    this.states = new ValueTable();
+    this.steps = [];
+    this.outcomes = 0;
+  }
 }
 
 /** A machine. Its one slot is the interned state. */
@@ -33,6 +43,7 @@ export class MachineSystem implements System {
   readonly states: ValueTable;
   private readonly memo: MachineMemo;
   private starts: Successors | undefined;
+  private readonly sharedSteps: (Successors | undefined)[];
   /** Those that are right on this network only. */
   private readonly ownSteps: (Successors | undefined)[] = [];
   private charactersAtLastCheck: number;
@@ -46,7 +57,9 @@ export class MachineSystem implements System {
   ) {
     // With no steps to share, there is no use in keeping the states.
     this.memo = shared.readsNetwork ? new MachineMemo(true) : shared;
+    this.memo.forgetIfFull();
     this.states = this.memo.states;
+    this.sharedSteps = this.memo.steps;
     this.charactersAtLastCheck = this.states.characters;
   }
 
@@ -89,7 +102,7 @@ export class MachineSystem implements System {
 
   private successors(state: Int32Array, event: number): Successors {
     if (event !== START)
-      return this.memo.steps[state[0]] ?? this.ownSteps[state[0]] ?? this.stepFrom(state[0]);
+      return this.sharedSteps[state[0]] ?? this.ownSteps[state[0]] ?? this.stepFrom(state[0]);
     this.starts ??= this.admit(undefined, ask(this.machine, this.network, undefined));
     return this.starts;
   }
@@ -101,7 +114,7 @@ export class MachineSystem implements System {
     if (anywhere === undefined) memo.readsNetwork = true;
     const successors = this.admit(text, anywhere ?? ask(machine, this.network, text));
     // An array with wide gaps would turn into a slow dictionary.
-    const steps = anywhere ? memo.steps : this.ownSteps;
+    const steps = anywhere ? this.sharedSteps : this.ownSteps;
     while (steps.length < id) steps.push(undefined);
     steps[id] = successors;
     return successors;
@@ -109,14 +122,7 @@ export class MachineSystem implements System {
 
   /** Audits an answer, and interns its states. */
   private admit(state: string | undefined, answer: Answer): Successors {
-    const { machine, network } = this;
-    const handler = state === undefined ? "start" : "next";
-    this.audit.record(() => ({
-      place: `in ${handler}`,
-      handler: machine.handlers[handler],
-      fingerprint: fingerprint(answer),
-      again: () => fingerprint(ask(machine, network, state)),
-    }));
+    this.audit.record(() => audited(this.machine, this.network, state, fingerprint(answer)));
     if (!Array.isArray(answer)) return answer;
     const ids = answer.map(([, text]) => this.states.intern(text));
     this.memo.outcomes += ids.length;
@@ -126,6 +132,17 @@ export class MachineSystem implements System {
     }
     return { ids, messages: answer.map(([, , messages]) => messages) };
   }
+}
+
+/** The audit keeps this for the whole sweep. Made in a method, its closure would keep the system's states too. */
+function audited(machine: Machine, network: Topology, state: string | undefined, answer: string) {
+  const handler = state === undefined ? "start" : "next";
+  return {
+    place: `in ${handler}`,
+    handler: machine.handlers[handler],
+    fingerprint: answer,
+    again: () => fingerprint(ask(machine, network, state)),
+  };
 }
 
 function fingerprint(answer: Answer): string {

@@ -1,6 +1,13 @@
 // Steps of a machine are kept from one network to the next, unless they depend on the network.
+import { setImmediate } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { check, costs, invariant, machine, rings, spec } from "ringleader";
 import { expect, test } from "vitest";
+import { ring } from "../../src/network/build.ts";
+import { Semantics } from "../../src/semantics/semantics.ts";
+import { START } from "../../src/semantics/system.ts";
+import { nodeHost } from "../../src/workers/node-host.ts";
 import { anything, saying } from "../support/specs.ts";
 
 const onRings = (next, properties = [anything]) =>
@@ -48,4 +55,21 @@ test("a machine that tells networks apart without reading them is impure", async
   });
   const result = await check({ ...onRings(() => []), automaton });
   expect(result).toMatchObject(saying("error", /impure/));
+});
+
+test("states that no two networks share are let go", async () => {
+  const padding = "x".repeat(3_500_000);
+  const automaton = machine({ start: ({ uids }) => [padding + uids], next: () => [] });
+  const semantics = new Semantics(automaton, [], nodeHost());
+  const tables = Array.from({ length: 12 }, (_, uid) => {
+    const system = semantics.on(ring([uid], false), Infinity);
+    system.labels(new Int32Array(1), START);
+    return new WeakRef(system.states);
+  });
+  // A WeakRef holds its target until the current job ends.
+  await setImmediate();
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc()");
+  expect(tables[0].deref()?.size).toBeUndefined();
+  expect(semantics.bytes).toBeGreaterThan(0);
 });
