@@ -17,7 +17,8 @@ export function decideInductions(
   keepGoing = false,
 ): void {
   for (const question of questions) {
-    if (question.check.kind !== "induction" || tally.stop) continue;
+    // Its domains are finite, so an induction can be made where the search found no end of states.
+    if (question.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
     const { name, expectedFalse } = question.property;
     const { network, schedule } = instance;
     try {

@@ -112,6 +112,33 @@ describe("it says what was covered", () => {
   });
 });
 
+describe("where the channels grow until the search gives up", () => {
+  const doubler = inEvents({
+    start: () => 0,
+    wake: (_, { send }) => send(0, 0),
+    receive(_, message, port, { send }) {
+      send(port, message);
+      send(port, message);
+    },
+  });
+  const proving = (invariant) => {
+    const proof = { domain: () => [0], channels: { messages: () => [0], maxLength: 2 }, invariant };
+    return first(doubler, [inductive("p", proof)], {}, { ring: "1", maxStates: 100 });
+  };
+
+  test("a step that breaks the claim is still found", async () => {
+    // Asleep or awake, with 0 to 2 messages. Each of the two with 2 messages goes on to 3.
+    expect(await proving(({ channels }) => channels[0].messages.length <= 2)).toMatchObject({
+      verdict: "violated",
+      induction: [{ preStates: 6, counterexamples: 2 }],
+    });
+  });
+
+  test("the bound that a run passes is still named", async () => {
+    expect(await proving(() => true)).toMatchObject(saying("inconclusive", /maxLength is too small/));
+  });
+});
+
 describe("a counterexample", () => {
   const weak = spec({
     name: "weak",
