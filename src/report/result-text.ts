@@ -24,8 +24,11 @@ export function resultLines(result: SpecResult, coloured: boolean): string[] {
   const shared = [...new Set(reasons.filter((reason, index) => reasons.indexOf(reason) < index))];
   // Measuring judges nothing, so nothing "holds".
   const measured = verdict === "holds" && result.sizes.some(({ messages }) => messages);
+  // Nor does anything hold where all that was asked is false.
+  const isRefuted =
+    verdict === "holds" && properties.length > 0 && properties.every((each) => each.verdict === "refuted");
   return [
-    `${plain(name)}: ${measured ? "costs" : painted(verdict, coloured)}${covered}`,
+    `${plain(name)}: ${measured ? "costs" : painted(isRefuted ? "refuted" : verdict, coloured)}${covered}`,
     ...indented([
       ...coverageLines(result),
       ...properties.flatMap((property) =>

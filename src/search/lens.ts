@@ -16,7 +16,8 @@ export const NO_ROUND = -1;
 export function knownRound(system: BaseSystem, round: number): number {
   if (!(system instanceof RoundSystem))
     breakRule(new Mistake("it reads round, but an asynchronous automaton has no rounds"));
-  if (round === NO_ROUND) breakRule(new Mistake("a relation or a liveness property cannot read round"));
+  if (round === NO_ROUND)
+    breakRule(new Mistake("a relation, an induction or a liveness property cannot read round"));
   return round;
 }
 
