@@ -116,7 +116,7 @@ function begin(state: State, links: Direction[], statusIfAlone: Status): void {
 }
 
 function portsOf(links: readonly Direction[], direction: Direction): number[] {
-  return links.flatMap((link, port) => (link === direction ? [port] : []));
+  return [...links.keys()].filter((port) => links[port] === direction);
 }
 
 function uidIn(message: Message | undefined): number {

@@ -1,5 +1,6 @@
 import { LimitReached } from "../base/errors.ts";
 import { ABSENT, PairTable } from "../base/pair-table.ts";
+import { SmallPairTable } from "../base/small-pair-table.ts";
 import { grouped } from "../base/words.ts";
 import { ValueTable } from "../value/value-table.ts";
 import type { Host } from "./host.ts";
@@ -16,7 +17,7 @@ export class StepTable {
   readonly outputs = new ValueTable();
   private readonly processes = new Map<string, Process>();
   /** (state, event) to an index in `outcomes`. */
-  private readonly index = new PairTable();
+  private readonly index = new SmallPairTable();
   /** Interns an inbox one port at a time. */
   private readonly inboxes = new PairTable();
   private readonly outcomes: (readonly LocalStep[])[] = [];

@@ -1,6 +1,7 @@
 import { withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
-import { ABSENT, PairTable } from "../base/pair-table.ts";
+import { ABSENT } from "../base/pair-table.ts";
+import { SmallPairTable } from "../base/small-pair-table.ts";
 import { grouped } from "../base/words.ts";
 import type { Host } from "./host.ts";
 
@@ -8,15 +9,10 @@ export const EMPTY = 0;
 
 const MAX_LENGTH = 200_000;
 
-/** A large search has few distinct messages and queues, so the first of them are looked up without hashing. */
-const DIRECT_QUEUES = 1024;
-const DIRECT_MESSAGES = 17;
-
 /** Interns channel contents as small integers, with memoized push and pop. */
 export class Queues {
   size = 1;
-  private readonly direct = new Int32Array(DIRECT_QUEUES * DIRECT_MESSAGES);
-  private readonly pushed = new PairTable();
+  private readonly pushed = new SmallPairTable();
   // A queue is its prefix and its last message.
   private prefixes: Int32Array = new Int32Array(64);
   private lasts: Int32Array = new Int32Array(64);
@@ -32,9 +28,6 @@ export class Queues {
   }
 
   push(queue: number, message: number): number {
-    if (queue < DIRECT_QUEUES && message < DIRECT_MESSAGES) {
-      return this.direct[queue * DIRECT_MESSAGES + message] || this.create(queue, message);
-    }
     const known = this.pushed.get(queue, message);
     return known === ABSENT ? this.create(queue, message) : known;
   }
@@ -62,9 +55,7 @@ export class Queues {
     this.heads[queue] = prefix === EMPTY ? message : this.heads[prefix];
     this.lengths[queue] = this.lengths[prefix] + 1;
     this.tails[queue] = prefix === EMPTY ? EMPTY : ABSENT;
-    if (prefix < DIRECT_QUEUES && message < DIRECT_MESSAGES)
-      this.direct[prefix * DIRECT_MESSAGES + message] = queue;
-    else this.pushed.add(prefix, message, queue);
+    this.pushed.add(prefix, message, queue);
     return queue;
   }
 
