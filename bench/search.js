@@ -18,7 +18,7 @@ export function unreduced() {
   ];
   const rows = models.map(([name, run, file, defines, bits, packedFile]) => {
     const peers = [file, packedFile].filter(Boolean).map((each) => spinModel(each, defines, bits).pan);
-    const [own, pan, packed] = inTurn([run, ...peers]);
+    const [own, pan, packed] = inTurn([run, ...peers], "cpu", 5);
     if ([pan, packed ?? pan].some(({ states }) => states !== own.states))
       throw new Error(`${name}: the counts differ`);
     const bytes = ((own.bytes - idle.bytes) / own.states).toFixed(1);

@@ -131,18 +131,20 @@ export class Histories {
     const step = only(outcomes);
     if (step?.after === undefined) return false;
     this.ends[node] = step.after;
-    const { incoming, outgoing } = this.system.network;
-    for (const { port, message: id } of step.sent) {
+    const { sent } = step;
+    const { needs, taken } = this;
+    const incoming = this.system.network.incoming[node];
+    for (let i = 0; i < sent.length; i++) {
       const message = this.count++;
-      const channel = outgoing[node][port];
+      const channel = this.system.network.outgoing[node][sent[i].port];
       const history = this.messages[channel];
-      this.ids[message] = id;
+      this.ids[message] = sent[i].message;
       this.channelOf[message] = channel;
       this.previous[message] = history.length > 0 ? history[history.length - 1] : NONE;
       history.push(message);
-      let at = this.needAt[message];
-      for (const from of incoming[node]) this.needs[at++] = this.taken[from];
-      this.needAt[message + 1] = at;
+      const at = this.needAt[message];
+      for (let port = 0; port < incoming.length; port++) needs[at + port] = taken[incoming[port]];
+      this.needAt[message + 1] = at + incoming.length;
     }
     return true;
   }

@@ -2,7 +2,7 @@ import { range } from "../base/arrays.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import { countBits, EventBits, MAX_BITS } from "./event-bits.ts";
-import { doesNothing, type LocalStep } from "./local-state.ts";
+import { doesNothing, type LocalState, type LocalStep } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
@@ -60,7 +60,6 @@ export class ChannelSystem extends ProcessSystem {
     this.bits ??= new EventBits(this.inSlots, this.processes);
     const { nodes, slots, ports, ofNode } = this.bits;
     let earlier = redundant;
-    let ignored = 0;
     for (let left = this.bits.enabled(state) & ~redundant; left !== 0; left &= left - 1) {
       const bit = 31 - Math.clz32(left & -left);
       const node = nodes[bit];
@@ -71,10 +70,10 @@ export class ChannelSystem extends ProcessSystem {
         : this.table.wake(local);
       const isSure = steps.length === 1 && steps[0].after !== undefined;
       const isIgnored = isSure && doesNothing(steps[0]);
-      const commuting = (earlier & ~ofNode[node]) | (isIgnored ? ignored : 0);
+      const commuting =
+        (earlier & ~ofNode[node]) | (isIgnored ? this.ignoredAmong(earlier & ofNode[node], state, local) : 0);
       for (let i = 0; i < steps.length; i++) this.apply(state, node, steps[i], event, sink, commuting);
       if (isSure) earlier |= 1 << bit;
-      if (isIgnored) ignored |= 1 << bit;
     }
     return countBits(redundant);
   }
@@ -136,6 +135,18 @@ export class ChannelSystem extends ProcessSystem {
 
   inFlight(state: Int32Array, channel: number): number[] {
     return this.queues.messages(state[this.network.n + channel]);
+  }
+
+  /** Those of a node's receipts that it would ignore. Each must have a single outcome. */
+  private ignoredAmong(receipts: number, state: Int32Array, local: LocalState): number {
+    const { slots, ports } = this.bits as EventBits;
+    let ignored = 0;
+    for (let left = receipts; left !== 0; left &= left - 1) {
+      const bit = 31 - Math.clz32(left & -left);
+      if (doesNothing(this.table.receive(local, ports[bit], this.queues.head(state[slots[bit]]))[0]))
+        ignored |= 1 << bit;
+    }
+    return ignored;
   }
 
   private apply(
