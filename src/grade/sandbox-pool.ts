@@ -1,11 +1,8 @@
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Piscina } from "piscina";
 import { describeThrown, LimitReached, Mistake } from "../base/errors.ts";
 import type { Sources } from "../sandbox/guest-code.ts";
 import type { Compiled } from "../workers/load-module.ts";
-import { PACKAGE_ROOT } from "../workers/package-root.ts";
+import { startPool } from "../workers/pool.ts";
 import type { TaskResult, Tasks } from "./tasks.ts";
 
 /** The last resort, for what no count of steps can stop: a loop around a slow built-in, say. */
@@ -26,15 +23,8 @@ export class SandboxPool {
     threads: number,
     private readonly watchdog = WATCHDOG,
   ) {
-    const { Piscina: Pool }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
-    const filename = pathToFileURL(join(PACKAGE_ROOT, "dist/grade/tasks.js")).href;
     // The guest's stack must overflow before the thread's does.
-    this.pool = new Pool({
-      filename,
-      minThreads: threads,
-      maxThreads: threads,
-      resourceLimits: { stackSizeMb: 16 },
-    });
+    this.pool = startPool("grade/tasks.js", threads, { resourceLimits: { stackSizeMb: 16 } });
   }
 
   /** Throws a `Mistake` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */

@@ -1,8 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Piscina } from "piscina";
 import type { Spec } from "../model/spec.ts";
 import { type Job, type JobResult, JobRunner } from "../sweep/jobs.ts";
@@ -10,7 +7,7 @@ import type { Progress } from "../sweep/pace.ts";
 import type { Executor } from "../sweep/sweep.ts";
 import type { Interrupt } from "./interrupt.ts";
 import { nodeHost } from "./node-host.ts";
-import { PACKAGE_ROOT } from "./package-root.ts";
+import { startPool } from "./pool.ts";
 import { codeOf, type SpecCode } from "./spec-code.ts";
 import type { ThreadData } from "./thread.ts";
 
@@ -40,7 +37,7 @@ export class LocalExecutor implements Executor {
     // The smallest networks come first and most often fail, so they are tried before any thread starts.
     const isLarge = total - done > WORTH_THREADS.candidates && spent > WORTH_THREADS.spent / 3;
     if (this.threads > 1 && (isLong || isLarge))
-      this.pool ??= this.startPool(codeOf.get(this.spec) as SpecCode);
+      this.pool ??= this.moveToThreads(codeOf.get(this.spec) as SpecCode);
     return this.pool ? this.threads * JOBS_A_THREAD : 1;
   }
 
@@ -69,18 +66,12 @@ export class LocalExecutor implements Executor {
     await this.pool?.destroy();
   }
 
-  private startPool(code: SpecCode): Piscina {
+  private moveToThreads(code: SpecCode): Piscina {
     this.here = undefined;
     return startThreads({ code, options: this.options }, this.threads);
   }
 }
 
 export function startThreads(workerData: ThreadData, threads: number): Piscina {
-  const { Piscina: Pool }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
-  return new Pool({
-    filename: pathToFileURL(join(PACKAGE_ROOT, "dist/workers/thread.js")).href,
-    minThreads: threads,
-    maxThreads: threads,
-    workerData,
-  });
+  return startPool("workers/thread.js", threads, { workerData });
 }
