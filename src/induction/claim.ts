@@ -1,5 +1,4 @@
 import { LimitReached } from "../base/errors.ts";
-import { Odometer } from "../base/odometer.ts";
 import { grouped } from "../base/words.ts";
 import type { Automaton } from "../model/automaton.ts";
 import type { InductionCheck } from "../model/check.ts";
@@ -7,9 +6,9 @@ import { altersRuns, describeEnvironment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { ask, type Breach, PropertyMistake, type Question } from "../search/question.ts";
 import type { Subject } from "../search/subject.ts";
-import { type Played, play } from "../semantics/moves.ts";
+import { movesFrom, type Played } from "../semantics/moves.ts";
 import { RoundSystem } from "../semantics/round-system.ts";
-import { NEXT, NO_NODE, START, type System } from "../semantics/system.ts";
+import { NEXT, NO_NODE } from "../semantics/system.ts";
 import { Side } from "./side.ts";
 
 const MAX_OUTCOMES = 100_000;
@@ -141,20 +140,11 @@ function rests({ system }: Side, state: Int32Array | undefined): boolean {
 
 function outcomes({ system }: Side, from: Int32Array | undefined): Played[] {
   const all: Played[] = [];
-  for (const event of eventsFrom(system, from)) {
-    const odometer = new Odometer();
-    do {
-      if (all.length === MAX_OUTCOMES)
-        throw new LimitReached(`one state has more than ${grouped(MAX_OUTCOMES)} successors`);
-      const state = from?.slice() ?? new Int32Array(system.slots);
-      all.push(play(system, state, event, (_, count) => odometer.pick(count)));
-    } while (odometer.advance());
+  // A round can be taken at rest too, where it changes nothing.
+  const events = from && system instanceof RoundSystem ? [NEXT] : undefined;
+  for (const played of movesFrom(system, from, events)) {
+    if (all.push(played) > MAX_OUTCOMES)
+      throw new LimitReached(`one state has more than ${grouped(MAX_OUTCOMES)} successors`);
   }
   return all;
-}
-
-/** A round can be taken at rest too, where it changes nothing. */
-function eventsFrom(system: System, from: Int32Array | undefined): number[] {
-  if (from === undefined) return [START];
-  return system instanceof RoundSystem ? [NEXT] : system.events(from);
 }

@@ -67,8 +67,7 @@ export class RingRun {
 
   /** What a node in this state sends in the next round. */
   sending(state: LocalState): Transfer<unknown>[] {
-    const { sent } = this.table.outbox(state);
-    return sent.map(({ port, message }) => ({ port, message: this.table.messages.value(message) }));
+    return this.table.transfers(this.table.outbox(state).sent);
   }
 
   /** The nodes whose status is ever "leader", each with the first round after which it is, earliest first. */

@@ -87,15 +87,16 @@ export function namesOf(uids: readonly number[]): string[] {
 /** The network as `--ring` or `--graph` takes it, then its root and weights if it has any. */
 export function describeNetwork(wiring: Wiring): string {
   const { shape, directed, channels, root } = wiring;
-  const uids = shape === "ring" ? wiring.uids : namesOf(wiring.uids);
-  const flipped = flippedNodes(wiring).map((node) => namesOf(wiring.uids)[node]);
+  const nodeNames = namesOf(wiring.uids);
+  const uids = shape === "ring" ? wiring.uids : nodeNames;
+  const flipped = flippedNodes(wiring).map((node) => nodeNames[node]);
   const links = channels.filter((_, index) => directed || index % 2 === 0);
   const names = links.map(({ from, to }) => `${uids[from]}${directed ? ">" : "-"}${uids[to]}`);
   const parts = [
     shape === "ring" ? `${directed ? "" : "two-way "}ring ${uids}` : `graph ${names.join(" ") || uids[0]}`,
   ];
   if (flipped.length > 0) parts.push(`turned round at ${flipped.join(" ")}`);
-  if (root !== undefined) parts.push(`root ${namesOf(wiring.uids)[root]}`);
+  if (root !== undefined) parts.push(`root ${nodeNames[root]}`);
   if (links[0]?.weight !== undefined) parts.push(`weights ${links.map(({ weight }) => weight)}`);
   return parts.join(", ");
 }

@@ -29,9 +29,10 @@ export class Certifier {
       if (!this.histories.record(system, Math.min(maxStates, 1000 + 4 * n * (n + channelCount))))
         return undefined;
       const sets = this.exploreAll(this.memo, Math.min(maxStates, MAX_STATES));
+      if (sets === undefined) return undefined;
       const end = new Int32Array(system.slots);
       for (let node = 0; node < n; node++) end[node] = this.histories.ends[node].id;
-      return sets && { sets, end, messages: this.histories.count };
+      return { sets, end, messages: this.histories.count };
     } catch (error) {
       // The step that failed may be one that no run takes.
       if (error instanceof Mistake || error instanceof LimitReached) return undefined;

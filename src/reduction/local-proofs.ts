@@ -26,10 +26,8 @@ export class LocalProofs {
     question.judged = true;
     try {
       if (over === "network") return this.inEveryCombination(question, system, sets);
-      let count = 0;
-      for (let node = 0; node < sets.length; node++)
-        if (isTrueAt(node, sets[node], question, nodeAnswers)) count++;
-      return over === "atMostOne" ? count <= 1 : count === sets.length;
+      const isTrue = (set: LocalSet, node: number) => isTrueAt(node, set, question, nodeAnswers);
+      return over === "atMostOne" ? sets.filter(isTrue).length <= 1 : sets.every(isTrue);
     } catch (error) {
       if (error instanceof PropertyMistake) return false;
       throw error;

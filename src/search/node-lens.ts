@@ -27,8 +27,7 @@ export class NodeLens {
   }
 
   transfers(parcels: readonly Parcel[]): Transfer<unknown>[] {
-    const { messages } = (this.system as ProcessSystem).table;
-    return parcels.map(({ port, message }) => ({ port, message: messages.value(message) }));
+    return (this.system as ProcessSystem).table.transfers(parcels);
   }
 }
 

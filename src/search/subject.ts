@@ -4,15 +4,13 @@ import { boundOn } from "../model/bound.ts";
 import { type PropertyDefinition, predicatesOf, type SimulationCheck } from "../model/check.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
-import type { Host, Watch } from "../semantics/host.ts";
+import { type Host, MAX_MEMO_BYTES, type Watch } from "../semantics/host.ts";
 import { type BaseSystem, Semantics } from "../semantics/semantics.ts";
 import type { System } from "../semantics/system.ts";
 import { Judge } from "./judge.ts";
 import { Monitor } from "./monitor.ts";
 import { MonitoredSystem } from "./monitored-system.ts";
 import { type Finding, Question } from "./question.ts";
-
-const MAX_MEMO_BYTES = 300e6;
 
 /** The automaton on one network, with the questions to put to it. */
 export interface Setting {

@@ -1,5 +1,8 @@
 import type { Mistake, Origin } from "../base/errors.ts";
 
+/** A memo that holds about this much is dropped. */
+export const MAX_MEMO_BYTES = 300e6;
+
 /** What the engine needs from the platform that it runs on. */
 export interface Host {
   /** Throws `LimitReached` if allocating `bytes` more would pass the memory budget. */

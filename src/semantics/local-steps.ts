@@ -2,6 +2,7 @@ import { LimitReached } from "../base/errors.ts";
 import { ABSENT, PairTable } from "../base/pair-table.ts";
 import { SmallPairTable } from "../base/small-pair-table.ts";
 import { grouped } from "../base/words.ts";
+import type { Transfer } from "../model/views.ts";
 import { ValueTable } from "../value/value-table.ts";
 import type { Host } from "./host.ts";
 import { LocalState, type LocalStep, NO_MESSAGE, type Outbox, type Parcel, Process } from "./local-state.ts";
@@ -77,29 +78,24 @@ export class StepTable {
 
   crash(state: LocalState): LocalState {
     if (state.wreck) return state.wreck;
-    const { process, text, awake, output, shown } = state;
-    state.wreck = new LocalState(
-      process,
-      process.states.length,
-      this.stateCount++,
-      text,
-      awake,
-      output,
-      shown,
-      true,
-    );
+    const { process, text, awake, output } = state;
+    state.wreck = this.addState(process, text, awake, output, true);
     state.wreck.outbox = {
       sent: [],
       byPort: new Array(process.knowledge.outDegree).fill(NO_MESSAGE),
       thrown: undefined,
     };
-    process.states.push(state.wreck);
     return state.wreck;
   }
 
   outbox(state: LocalState): Outbox {
     state.outbox ??= this.computeOutbox(state);
     return state.outbox;
+  }
+
+  /** As a predicate sees them. */
+  transfers(parcels: readonly Parcel[]): Transfer<unknown>[] {
+    return parcels.map(({ port, message }) => ({ port, message: this.messages.value(message) }));
   }
 
   /** `inbox` holds a message id for each in-port, and may be longer. */
@@ -185,20 +181,23 @@ export class StepTable {
     if (known) return known;
     const [{ value, thrown }] = this.program.run(process.knowledge, { handler: "output", state: text });
     if (thrown) return thrown;
-    const output = this.outputs.intern(value);
-    const state = new LocalState(
-      process,
-      process.states.length,
-      this.stateCount++,
-      text,
-      awake,
-      output,
-      this.outputs.value(output),
-    );
-    process.states.push(state);
+    const state = this.addState(process, text, awake, this.outputs.intern(value), false);
     states.set(text, state);
     this.stateCharacters += text.length;
     if (text.length > 10_000) this.host.checkMemory(0);
+    return state;
+  }
+
+  private addState(
+    process: Process,
+    text: string,
+    awake: boolean,
+    output: number,
+    crashed: boolean,
+  ): LocalState {
+    const [id, shown] = [process.states.length, this.outputs.value(output)];
+    const state = new LocalState(process, id, this.stateCount++, text, awake, output, shown, crashed);
+    process.states.push(state);
     return state;
   }
 

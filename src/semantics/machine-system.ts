@@ -2,7 +2,7 @@ import type { Machine } from "../model/automaton.ts";
 import type { Topology } from "../network/network.ts";
 import { ValueTable } from "../value/value-table.ts";
 import type { Audit } from "./audit.ts";
-import type { Host } from "./host.ts";
+import { type Host, MAX_MEMO_BYTES } from "./host.ts";
 import { type Answer, ask, askWithoutNetwork } from "./machine-calls.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT, NO_NODE, type Pick, type Sink, START, type System } from "./system.ts";
@@ -11,8 +11,6 @@ import { NEXT, NO_NODE, type Pick, type Sink, START, type System } from "./syste
 type Listed = { readonly ids: number[]; readonly messages: number[]; labels?: string[] };
 
 type Successors = Listed | Thrown;
-
-const MAX_MEMO_BYTES = 300e6;
 
 /** A machine's states, and the steps from them that are the same on every network. */
 export class MachineMemo {

@@ -75,8 +75,12 @@ export function fireEvery(system: System, state: Int32Array, event: number, sink
 }
 
 /** Every move from a state, or with none from the start, each played on a copy. Simple rather than fast. */
-export function* movesFrom(system: System, state: Int32Array | undefined): Generator<Played> {
-  for (const event of state ? system.events(state) : [START]) {
+export function* movesFrom(
+  system: System,
+  state: Int32Array | undefined,
+  events: readonly number[] = state ? system.events(state) : [START],
+): Generator<Played> {
+  for (const event of events) {
     const odometer = new Odometer();
     do {
       const copy = state ? state.slice() : new Int32Array(system.slots);

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fuzz } from "../../src/index.ts";
 import { exploreAll, verdictsOf } from "../naive/check.ts";
-import { TooLarge } from "../naive/explore.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { randomNetwork, randomScope } from "../support/random-networks.ts";
 import { buildSpec, randomSpec } from "../support/random-specs.ts";
+import { small } from "../support/small.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run fuzz/differential
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -18,13 +18,7 @@ async function forEachFailure(specs, numRuns, optionsFor, compare) {
   let compared = 0;
   const agrees = fc.asyncProperty(specs, async (recipe) => {
     const { spec, options, model, networks, claims } = buildSpec(recipe);
-    let naive = [];
-    try {
-      naive = verdictsOf(exploreAll(model, networks, 500), claims, true);
-    } catch (error) {
-      fc.pre(!(error instanceof TooLarge));
-      throw error;
-    }
+    const naive = small(() => verdictsOf(exploreAll(model, networks, 500), claims, true));
     const sampling = { seed: recipe.automaton.seed, runs: 6, keepGoing: true, maxStates: 60 };
     const result = await fuzz(spec, { ...options, ...sampling, ...optionsFor(recipe) });
     expect(result.verdict, result.message).not.toBe("error");

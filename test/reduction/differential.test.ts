@@ -7,12 +7,12 @@ import { searchPersistent } from "../../src/reduction/persistent-search.ts";
 import { PersistentSystem } from "../../src/reduction/persistent-system.ts";
 import { exploreAll, verdictsOf } from "../naive/check.ts";
 import { costsOf } from "../naive/costs.ts";
-import { TooLarge } from "../naive/explore.ts";
 import { aimClaim, randomAim, tightClaims } from "../support/aimed-claims.ts";
 import { buildOrderly, randomOrderly } from "../support/orderly-automata.ts";
 import { buildAutomaton, randomAutomaton } from "../support/random-automata.ts";
 import { buildPlace, randomNetwork } from "../support/random-networks.ts";
 import { buildClaim, buildProperty, randomProperty } from "../support/random-properties.ts";
+import { small } from "../support/small.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run reduction/differential
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -141,15 +141,6 @@ function build({ automaton: recipe, place, aims, blind }) {
       ...more,
     });
   return { graph, claims, run };
-}
-
-function small(work) {
-  try {
-    return work();
-  } catch (error) {
-    fc.pre(!(error instanceof TooLarge));
-    throw error;
-  }
 }
 
 function naiveAnswers(verdicts) {

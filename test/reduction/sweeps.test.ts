@@ -5,11 +5,12 @@ import { asynchronous, check, costs, spec } from "../../src/index.ts";
 import { bySize, countsOf, exploreAll, verdictsOf } from "../naive/check.ts";
 import { costsOf } from "../naive/costs.ts";
 import { keyOf, sum, upTo } from "../naive/data.ts";
-import { explore, TooLarge } from "../naive/explore.ts";
+import { explore } from "../naive/explore.ts";
 import { withRepeats } from "../naive/networks.ts";
 import { hash } from "../support/hash.ts";
 import { buildPlace } from "../support/random-networks.ts";
 import { buildProperty } from "../support/random-properties.ts";
+import { small } from "../support/small.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run reduction/sweeps
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -160,12 +161,3 @@ test("a reduced sweep agrees with the naive explorer on each of its networks", a
   await fc.assert(agrees, { seed: SEED, numRuns: 8 * SCALE, unbiased: true, endOnFailure: true });
   expect([...methods].sort()).toEqual(["fixed histories", "persistent sets"]);
 });
-
-function small(work) {
-  try {
-    return work();
-  } catch (error) {
-    fc.pre(!(error instanceof TooLarge));
-    throw error;
-  }
-}

@@ -4,7 +4,6 @@ import { check, costs } from "../../src/index.ts";
 import { bySize, countsOf, exploreAll, verdictsOf } from "../naive/check.ts";
 import { costsOf } from "../naive/costs.ts";
 import { sum } from "../naive/data.ts";
-import { TooLarge } from "../naive/explore.ts";
 import { isCut } from "../naive/judge.ts";
 import { shortestLasso } from "../naive/runs.ts";
 import { featuresOf } from "../support/features.ts";
@@ -12,6 +11,7 @@ import { randomAutomaton } from "../support/random-automata.ts";
 import { randomGraph, randomNetwork, randomRing, randomScope } from "../support/random-networks.ts";
 import { formsFor } from "../support/random-properties.ts";
 import { buildSpec, randomSpec } from "../support/random-specs.ts";
+import { small } from "../support/small.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run differential
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -131,13 +131,10 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
 const byName = (list) => Object.fromEntries(list.map(({ name, verdict }) => [name, verdict]));
 
 function naively({ model, networks, claims, narrowed }) {
-  try {
+  return small(() => {
     const graphs = exploreAll(model, networks, MAX_STATES);
     return { graphs, verdicts: verdictsOf(graphs, claims, narrowed) };
-  } catch (error) {
-    fc.pre(!(error instanceof TooLarge));
-    throw error;
-  }
+  });
 }
 
 /** The engine follows a cycle of rounds a long way before it gives up, which is quick only on a tiny graph. */

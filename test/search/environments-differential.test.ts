@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check, fuzz, minimize, replay } from "../../src/index.ts";
 import { countsOf, exploreAll, verdictsOf } from "../naive/check.ts";
-import { TooLarge } from "../naive/explore.ts";
 import { follow } from "../naive/follow.ts";
 import { isCut } from "../naive/judge.ts";
 import { breaks, LIVENESS } from "../naive/liveness.ts";
@@ -10,6 +9,7 @@ import { folderWith } from "../support/cli.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { randomNetwork, randomRing, randomScope } from "../support/random-networks.ts";
 import { buildSpec, inEnvironments, randomSpec } from "../support/random-specs.ts";
+import { small } from "../support/small.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=5 npx vitest run environments-differential
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -123,14 +123,11 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
 });
 
 function naively({ model, networks, claims, narrowed }) {
-  try {
+  return small(() => {
     const graphs = exploreAll(model, networks, MAX_STATES);
     const verdicts = verdictsOf(graphs, claims, narrowed);
     return { graphs, byName: new Map(verdicts.map((each) => [each.name, each])) };
-  } catch (error) {
-    fc.pre(!(error instanceof TooLarge));
-    throw error;
-  }
+  });
 }
 
 const claimOf = (name, { claims }) => claims.find((claim) => claim.name === name);
