@@ -13,6 +13,8 @@ import type { ThreadData } from "./thread.ts";
 
 /** A thread takes about a quarter of a second to start, and has to fill a memo of its own. */
 const WORTH_THREADS = { spent: 0.3, left: 2.5, candidates: 20_000 };
+/** Until so many seconds are spent the code is cold and the memo empty, so the estimate is far too high. */
+const WARM_UP = 1.5;
 /** Jobs finish out of order but are merged in order, so each thread needs some in reserve. */
 const JOBS_A_THREAD = 4;
 
@@ -33,7 +35,8 @@ export class LocalExecutor implements Executor {
   }
 
   width({ spent, left, total, done }: Progress): number {
-    const isLong = spent > WORTH_THREADS.spent && left > WORTH_THREADS.left;
+    const isLong =
+      spent > WORTH_THREADS.spent && left * Math.min(1, spent / WARM_UP) ** 2 > WORTH_THREADS.left;
     // The smallest networks come first and most often fail, so they are tried before any thread starts.
     const isLarge = total - done > WORTH_THREADS.candidates && spent > WORTH_THREADS.spent / 3;
     if (this.threads > 1 && (isLong || isLarge))
