@@ -2,7 +2,7 @@ import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.t
 import { grouped } from "../base/words.ts";
 import type { Predicate } from "../model/check.ts";
 import { PropertyMistake } from "../search/question.ts";
-import { guarded } from "../semantics/traps.ts";
+import { guarded } from "../semantics/guard.ts";
 import { encode } from "../value/encode.ts";
 import { isRecord, showKind } from "../value/show.ts";
 

@@ -1,6 +1,7 @@
 // Runs inside QuickJS, which has the language and nothing else.
 import { Mistake } from "../base/errors.ts";
-import { breakRule, setTraps } from "../semantics/traps.ts";
+import { breakRule } from "../semantics/guard.ts";
+import { setTraps } from "../semantics/traps.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showLogged } from "../value/show.ts";

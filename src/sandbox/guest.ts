@@ -5,8 +5,8 @@ import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.t
 import { listed } from "../base/words.ts";
 import * as api from "../model/api.ts";
 import { isAutomaton } from "../model/automaton.ts";
+import { guarded } from "../semantics/guard.ts";
 import { NativeProgram } from "../semantics/native-program.ts";
-import { guarded } from "../semantics/traps.ts";
 import { showKind } from "../value/show.ts";
 import { logs, prepareGlobals } from "./guest-globals.ts";
 import { PACKAGES, type Reply, type Request } from "./protocol.ts";

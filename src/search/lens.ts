@@ -1,11 +1,11 @@
 import { times } from "../base/arrays.ts";
 import { Mistake } from "../base/errors.ts";
 import type { MachineView, View } from "../model/views.ts";
+import { breakRule } from "../semantics/guard.ts";
 import { MachineSystem } from "../semantics/machine-system.ts";
 import type { ProcessSystem } from "../semantics/process-system.ts";
 import { RoundSystem } from "../semantics/round-system.ts";
 import type { BaseSystem } from "../semantics/semantics.ts";
-import { breakRule } from "../semantics/traps.ts";
 
 /** What a predicate has read, which tells when its answer can be used again. */
 export const Read = { outputs: 1, states: 2, channels: 4, round: 8, network: 16 } as const;

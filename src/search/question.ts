@@ -1,7 +1,7 @@
 import { withRoom } from "../base/arrays.ts";
 import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.ts";
 import type { Check, Predicate, PropertyDefinition } from "../model/check.ts";
-import { guarded } from "../semantics/traps.ts";
+import { guarded } from "../semantics/guard.ts";
 import { showKind } from "../value/show.ts";
 
 /** A property that cannot be judged. It spoils that property alone. */

@@ -1,8 +1,8 @@
 import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
+import { guarded } from "./guard.ts";
 import type { Thrown } from "./program.ts";
-import { guarded } from "./traps.ts";
 
 /** An exception in a handler is a finding; a broken rule or a limit is thrown on, with its place added. */
 export function asThrown(error: unknown, handler: string, culprit: unknown, place: string): Thrown {

@@ -6,8 +6,8 @@ import { decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
+import { guarded } from "./guard.ts";
 import type { Thrown } from "./program.ts";
-import { guarded } from "./traps.ts";
 
 const MAX_SUCCESSORS = 2_000_000;
 const MAX_CHARACTERS = 100_000_000;

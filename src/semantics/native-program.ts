@@ -7,9 +7,9 @@ import { decode, decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { isRecord, show, showKind } from "../value/show.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
+import { breakRule, guarded } from "./guard.ts";
 import { type Actions, nodeObject } from "./node-object.ts";
 import type { Call, Knowledge, Outcome, Program } from "./program.ts";
-import { breakRule, guarded } from "./traps.ts";
 
 enableMapSet();
 

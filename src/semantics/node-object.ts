@@ -2,8 +2,8 @@ import { Mistake } from "../base/errors.ts";
 import type { SendingNode } from "../model/automaton.ts";
 import { GRANTS } from "../model/spec.ts";
 import { decodeFrozen } from "../value/decode.ts";
+import { breakRule } from "./guard.ts";
 import type { Knowledge } from "./program.ts";
-import { breakRule } from "./traps.ts";
 
 export interface Actions {
   send(port: unknown, message: unknown): void;

@@ -3,43 +3,11 @@ import { Mistake } from "../base/errors.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showLogged } from "../value/show.ts";
+import { breakRule, inUserCode, resetGuard } from "./guard.ts";
 
 // While a user's function runs, sources of randomness and time throw. Outside it they work as ever.
 
-let depth = 0;
-let breach: Error | undefined;
 let removals: (() => void)[] | undefined;
-
-/** Stops the user's function. The error is raised again afterwards, in case they catch it. */
-export function breakRule(error: Error): never {
-  breach ??= error;
-  throw error;
-}
-
-/** Calls a user's function. It must run inside `withTraps`. */
-export function guarded<T>(
-  call: (...args: unknown[]) => T,
-  first?: unknown,
-  second?: unknown,
-  third?: unknown,
-): T {
-  depth++;
-  let result: T;
-  try {
-    result = call(first, second, third);
-    // The caller refuses a promise. Its failure must not be reported again, as a crash.
-    if (typeof result === "object" && result instanceof Promise) result.catch(() => {});
-  } finally {
-    depth--;
-    if (breach !== undefined) raiseBreach(breach);
-  }
-  return result;
-}
-
-function raiseBreach(error: Error): never {
-  breach = undefined;
-  throw error;
-}
 
 export function withTraps<T>(work: () => T): T {
   const remove = setTraps();
@@ -84,8 +52,7 @@ export function setTraps(): () => void {
 export function removeTraps(): void {
   for (const remove of removals?.reverse() ?? []) remove();
   removals = undefined;
-  depth = 0;
-  breach = undefined;
+  resetGuard();
 }
 
 type Callable = (...args: unknown[]) => unknown;
@@ -97,7 +64,7 @@ function forbid(
   applies = (_: unknown[]) => true,
 ): void {
   const refuse = (args: unknown[]) =>
-    depth > 0 && applies(args) && breakRule(new Mistake(`impure: ${cause}`));
+    inUserCode() && applies(args) && breakRule(new Mistake(`impure: ${cause}`));
   replace(owner, key, {
     apply: (target, self, args) => refuse(args) || Reflect.apply(target, self, args),
     construct: (target, args, newTarget) => refuse(args) || Reflect.construct(target, args, newTarget),
@@ -113,7 +80,7 @@ function replace(owner: object | undefined, key: string, handler: ProxyHandler<C
 
 /** A draft is a proxy, which the real `structuredClone` refuses. */
 function cloneDrafts(target: Callable, self: unknown, args: unknown[]): unknown {
-  if (depth === 0) return Reflect.apply(target, self, args);
+  if (!inUserCode()) return Reflect.apply(target, self, args);
   try {
     if (!isDraft(args[0])) return Reflect.apply(target, self, args);
   } catch {
