@@ -3,46 +3,81 @@ import { digits, factorial, permutation, product } from "../base/combinatorics.t
 import { Random } from "../base/random.ts";
 import type { Topology } from "./network.ts";
 
-// Each maps 1, 2, 3, … in order. They are fixed, so that memoized steps carry over between networks, and
-// stay in the low thousands, so that an array indexed by uid is still small.
-const fromZero = (uid: number): number => [0, 9, 10, 100][uid - 1] ?? 100 + 31 * uid;
-const fromNine = (uid: number): number => uid + 8;
-const farApart = (uid: number): number => [5, 40, 300][uid - 1] ?? 1000 + 37 * uid;
+/** Maps 1, 2, 3, … to other uids in the same order. */
+export type UidMap = (uid: number) => number;
 
-export const UID_MAPS = [fromZero, fromNine, farApart];
+// These are fixed, so that memoized steps carry over between networks, and stay in the low thousands, so that an
+// array indexed by uid is still small.
+const fromZero: UidMap = (uid) => [0, 9, 10, 100][uid - 1] ?? 100 + 31 * uid;
+const fromNine: UidMap = (uid) => uid + 8;
+const farApart: UidMap = (uid) => [5, 40, 300][uid - 1] ?? 1000 + 37 * uid;
+/** `1 << uid` is the same for all of these, and is the sign bit. */
+const sameBit: UidMap = (uid) => 31 + 64 * (uid - 1);
+
+export const UID_MAPS = [fromZero, fromNine, farApart, sameBit];
+
+/** Up to this size every instance is relabelled in every way. */
+export const FULLY_RELABELLED = 4;
+/** How many of the maps beyond `UID_MAPS` a larger instance gets. */
+const EXTRA_MAPS_SAMPLED = 2;
 
 interface Relabelling {
-  /** False where the spec names its own uids. */
-  readonly uids: boolean;
+  /** To try beside `UID_MAPS`. Absent where the spec names its own uids, so that none are tried. */
+  readonly extraUids: readonly UidMap[] | undefined;
   readonly ports: "sample" | "all";
 }
 
 /** Other labellings of a network with uids 1..n, on which a correct algorithm does as well. */
 export function* relabellings(network: Topology, how: Relabelling, seed: number): Generator<Topology> {
-  const withUids = (map: (uid: number) => number) => network.with({ uids: network.uids.map(map) });
-  if (how.uids) yield* [withUids(fromZero), withUids(fromNine)];
-  const spread = how.uids ? withUids(farApart) : network;
-  const degrees = portDegrees(network);
-  if (network.wiring.shape === "ring" || degrees.every((degree) => degree < 2)) {
-    if (how.uids) yield spread;
-    return;
-  }
+  const { extraUids, ports } = how;
   const random = new Random(seed);
+  const isSmall = network.n <= FULLY_RELABELLED;
+  const degrees = network.wiring.shape === "ring" ? [] : portDegrees(network);
+  const hasOrders = degrees.some((degree) => degree > 1);
   const shuffled = () => degrees.map((degree) => random.shuffled(range(degree)));
-  if (how.ports === "all") {
-    const bases = degrees.map(factorial);
-    for (let rank = 1, count = product(bases); rank < count; rank++) {
-      const orders = digits(rank, bases).map((digit, i) => permutation(range(degrees[i]), digit));
-      yield renumberPorts(network, orders);
-    }
-  } else {
-    const reversed = degrees.map((degree) => range(degree).reverse());
-    yield renumberPorts(network, reversed);
-    const orders = shuffled();
-    const equals = (other: number[][]) => orders.every((order, i) => sameNumbers(order, other[i]));
-    if (!equals(reversed) && !equals(degrees.map(range))) yield renumberPorts(network, orders);
+  const withUids = (map: UidMap) => network.with({ uids: network.uids.map(map) });
+  if (extraUids) yield* [withUids(fromZero), withUids(fromNine)];
+  if (hasOrders) {
+    const numberings =
+      ports === "all"
+        ? everyNumbering(degrees)
+        : isSmall
+          ? everyOrderAtEachNode(degrees, network.n)
+          : reversedAnd(shuffled(), degrees);
+    for (const orders of numberings) yield renumberPorts(network, orders);
   }
-  if (how.uids) yield renumberPorts(spread, shuffled());
+  if (extraUids === undefined) return;
+  yield hasOrders ? renumberPorts(withUids(farApart), shuffled()) : withUids(farApart);
+  const extra = isSmall ? extraUids : random.shuffled(extraUids).slice(0, EXTRA_MAPS_SAMPLED);
+  for (const map of [sameBit, ...extra]) yield withUids(map);
+}
+
+// A numbering has an order for each list of `portDegrees`. These leave out the one that changes nothing.
+
+function* everyNumbering(degrees: readonly number[]): Generator<number[][]> {
+  const bases = degrees.map(factorial);
+  for (let rank = 1, count = product(bases); rank < count; rank++)
+    yield digits(rank, bases).map((digit, list) => permutation(range(degrees[list]), digit));
+}
+
+/**
+ * All nodes go through their orders side by side, which takes only as many numberings as one node has orders. In a
+ * digraph, each order of a node's out-ports meets each order of its in-ports.
+ */
+function* everyOrderAtEachNode(degrees: readonly number[], n: number): Generator<number[][]> {
+  const counts = degrees.map(factorial);
+  const most = Math.max(...range(n).map((node) => counts[node] * (counts[n + node] ?? 1)));
+  for (let rank = 1; rank < most; rank++) {
+    yield degrees.map((degree, list) =>
+      permutation(range(degree), (list < n ? rank : Math.floor(rank / counts[list - n])) % counts[list]),
+    );
+  }
+}
+
+function reversedAnd(other: number[][], degrees: readonly number[]): number[][][] {
+  const reversed = degrees.map((degree) => range(degree).reverse());
+  const isOther = (orders: number[][]) => orders.every((order, list) => sameNumbers(order, other[list]));
+  return isOther(reversed) || isOther(degrees.map(range)) ? [reversed] : [reversed, other];
 }
 
 /** The sizes of the lists of ports that can be renumbered apart: each node's out-ports, then its in-ports. */

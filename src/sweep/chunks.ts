@@ -4,15 +4,14 @@ import { Random, scramble } from "../base/random.ts";
 import { counted } from "../base/words.ts";
 import { countGivens, withGivens } from "../network/givens.ts";
 import type { Topology } from "../network/network.ts";
-import { relabellings } from "../network/relabel.ts";
+import { FULLY_RELABELLED, relabellings, type UidMap } from "../network/relabel.ts";
 import type { Schedule } from "../search/scheduler.ts";
 import { familyOf, givenSizes } from "./given.ts";
 import { isScope, type Part } from "./plan.ts";
 
 /** A size is cut into about this many chunks, of at most this many candidates. It never depends on the machine. */
 const CHUNK = 512;
-/** Every instance up to this size is relabelled, and of each larger size about `SAMPLE`. */
-const ALL_RELABELLED = 4;
+/** About so many candidates of a size are relabelled, where it is too large for all to be. */
 const SAMPLE = 32;
 
 export type Ports = "sample" | "all" | "none";
@@ -96,7 +95,7 @@ function* chunksOfSize(part: Part, nodes: number, ports: Ports): Generator<Chunk
     });
     for (let first = 0; first < total; first += length) yield stretch(first);
     if (ports === "none") continue;
-    if (nodes > ALL_RELABELLED && ports === "sample") {
+    if (nodes > FULLY_RELABELLED && ports === "sample") {
       yield { ...stretch(0), count: total, relabels: Math.ceil((SAMPLE * total) / all) };
     } else {
       for (let first = 0; first < total; first += length) yield { ...stretch(first), relabels: length };
@@ -104,7 +103,13 @@ function* chunksOfSize(part: Part, nodes: number, ports: Ports): Generator<Chunk
   }
 }
 
-export function* instancesOf(part: Part, chunk: Chunk, ports: Ports): Generator<Instance> {
+/** `extraUids` gives the maps of uids that suit this automaton, beside those that every one gets. */
+export function* instancesOf(
+  part: Part,
+  chunk: Chunk,
+  ports: Ports,
+  extraUids: (nodes: number) => readonly UidMap[] = () => [],
+): Generator<Instance> {
   const { networks, givens } = part;
   const { nodes, links, first, count, relabels } = chunk;
   const variants = countGivens(givens, nodes, links);
@@ -121,7 +126,10 @@ export function* instancesOf(part: Part, chunk: Chunk, ports: Ports): Generator<
     }
     return;
   }
-  const how = { uids: !givens.uids, ports: ports === "all" ? ports : "sample" } as const;
+  const how = {
+    extraUids: givens.uids ? undefined : extraUids(nodes),
+    ports: ports === "all" ? ports : "sample",
+  } as const;
   for (const rank of spread(chunk, relabels)) {
     const original = instance(rank);
     if (original === undefined) continue;
