@@ -59,13 +59,17 @@ export interface LivenessCheck {
   readonly trigger?: Predicate;
 }
 
-export type Check =
+export type Check = (
   | LivenessCheck
   | PredicateCheck
   | MessagesCheck
   | SimulationCheck
   | InductionCheck
-  | { readonly kind: "terminates" };
+  | { readonly kind: "terminates" }
+) & {
+  /** In an `allOf`: the name of the part that this check came from. Of nested ones, the innermost. */
+  readonly part?: string;
+};
 
 /** It holds when all its checks do. */
 export interface PropertyDefinition {

@@ -206,7 +206,9 @@ export function allOf<Seen = View>(
     );
   }
   if (parts.some(isInduction)) throw new Mistake("an induction cannot be part of allOf()");
-  const checks = parts.flatMap((part) => part.checks);
+  const checks = parts.flatMap((part: PropertyDefinition) =>
+    part.checks.map((each) => ({ part: part.name, ...each })),
+  );
   return define(
     { name, checks, needsRounds: parts.some((part: PropertyDefinition) => part.needsRounds) },
     options,
