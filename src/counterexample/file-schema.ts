@@ -64,6 +64,8 @@ const schema = z.strictObject({
   sandboxed: z.optional(z.literal(true)),
   failure: z.strictObject({
     property: z.string(),
+    part: z.optional(z.string()),
+    within: z.optional(z.array(z.string())),
     nodes: z.array(count),
     at: z.enum(["state", "step", "end", "horizon", "loop", "exception"]),
     detail: z.optional(z.string()),

@@ -59,6 +59,9 @@ export interface Premise {
 
 export interface Ending {
   readonly property: string;
+  /** Of an `allOf`: the part that failed, and the nested `allOf`s around it, innermost first. */
+  readonly part?: string;
+  readonly within?: readonly string[];
   /** The guilty nodes, where the property can name them. */
   readonly nodes: readonly number[];
   /** Where the failure shows. */
@@ -88,4 +91,10 @@ export function lengthOf(story: Story): number {
 /** Whether a node is awake before any event, as it can be in a counterexample to induction. */
 export function startsAwake({ kind, failure }: Story, node: number): boolean {
   return kind !== "asynchronous" || failure?.induction?.pending?.asleep.includes(node) === false;
+}
+
+/** The fields that name the failing part of an `allOf`, as far as there are any. */
+export function partIn({ failure }: Story): Pick<Ending, "part" | "within"> {
+  const { part, within } = failure ?? {};
+  return { ...(part !== undefined && { part }), ...(within && { within }) };
 }

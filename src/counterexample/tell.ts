@@ -1,6 +1,6 @@
 import { sameNumbers } from "../base/arrays.ts";
 import { Mistake } from "../base/errors.ts";
-import type { PropertyDefinition } from "../model/check.ts";
+import type { Check, PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { altersRuns } from "../network/environment.ts";
 import type { Finding } from "../search/question.ts";
@@ -49,8 +49,7 @@ export function tell(subject: Subject, trace: Trace, property?: PropertyDefiniti
   let failure: Ending | undefined;
   if (property === undefined) failure = exceptionOf(subject, run);
   else if (loopStart === undefined) failure = endingOf(run, property.name, steps[steps.length - 1]);
-  else if (sameNumbers(loopStart, run.state))
-    failure = compact({ property: property.name, nodes: [], at: "loop", detail: loopDetail(property) });
+  else if (sameNumbers(loopStart, run.state)) failure = loopEnding(property, trace);
   return compact({ kind: subject.spec.automaton.kind, network: networkOf(network), steps, loopsTo, failure });
 }
 
@@ -61,8 +60,17 @@ const LOOP_DETAILS = {
   alwaysReachable: "no run from here makes it true",
 };
 
-function loopDetail({ checks: [check, ...others] }: PropertyDefinition): string | undefined {
-  return check.kind === "liveness" && others.length === 0 ? LOOP_DETAILS[check.form] : undefined;
+function loopEnding({ name, checks }: PropertyDefinition, { breaks }: Trace): Ending {
+  const check = breaks ?? checks.find(({ kind }) => kind === "terminates");
+  const detail = check?.kind === "liveness" ? LOOP_DETAILS[check.form] : undefined;
+  return compact({ ...blamed(name, check), nodes: [], at: "loop", detail });
+}
+
+/** A part is named only where its name says more than the property's. */
+function blamed(property: string, check: Check | undefined): Pick<Ending, "property" | "part" | "within"> {
+  const names = new Set([check?.part ?? property, ...(check?.within ?? [])]);
+  const [part, ...within] = [...names].filter((name) => name !== property);
+  return { property, part, within: within.length > 0 ? within : undefined };
 }
 
 function breachIn(run: Run): Finding | undefined {
@@ -78,13 +86,21 @@ function endingOf(run: Run, property: string, last: Step): Ending | undefined {
       detail,
     } = onTheWay;
     const at = check.kind === "predicate" && check.when === "step" ? "step" : "state";
-    return compact({ property, nodes: nodes.length > 0 || detail ? nodes : lastMovers(last), at, detail });
+    return compact({
+      ...blamed(property, check),
+      nodes: nodes.length > 0 || detail ? nodes : lastMovers(last),
+      at,
+      detail,
+    });
   }
   if (!run.over) return undefined;
   run.end();
   const atEnd = breachIn(run);
   const at = endsIn(run.setting.system, run.state) ? "end" : "horizon";
-  return atEnd && compact({ property, nodes: atEnd.nodes, at, detail: atEnd.detail });
+  return (
+    atEnd &&
+    compact({ ...blamed(property, atEnd.question.check), nodes: atEnd.nodes, at, detail: atEnd.detail })
+  );
 }
 
 /** A predicate on the whole network names nobody. It held until these nodes changed. */

@@ -69,6 +69,8 @@ export type Check = (
 ) & {
   /** In an `allOf`: the name of the part that this check came from. Of nested ones, the innermost. */
   readonly part?: string;
+  /** The nested `allOf`s between that part and the property, innermost first. */
+  readonly within?: readonly string[];
 };
 
 /** It holds when all its checks do. */

@@ -206,12 +206,16 @@ export function allOf<Seen = View>(
     );
   }
   if (parts.some(isInduction)) throw new Mistake("an induction cannot be part of allOf()");
-  const checks = parts.flatMap((part: PropertyDefinition) =>
-    part.checks.map((each) => ({ part: part.name, ...each })),
-  );
+  const checks = parts.flatMap(checksOfPart);
   return define(
     { name, checks, needsRounds: parts.some((part: PropertyDefinition) => part.needsRounds) },
     options,
+  );
+}
+
+function checksOfPart({ name, checks }: PropertyDefinition): Check[] {
+  return checks.map((each) =>
+    each.part === undefined ? { ...each, part: name } : { ...each, within: [...(each.within ?? []), name] },
   );
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../sweep/results.ts";
 import { costCells, costSeries, costTitle } from "./cost-rows.ts";
 import { inductionNote } from "./induction-text.ts";
-import { conclusion, hasNetwork, stepNoun, storyLines, storySetting } from "./story-text.ts";
+import { conclusion, hasNetwork, partNote, stepNoun, storyLines, storySetting } from "./story-text.ts";
 import { indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
 /** What was covered, each verdict, and the story of each violation. */
@@ -151,7 +151,9 @@ function propertyLines(
     own && `on ${scope}: ${counted(own.instances, "instance")}, ${counted(own.states, "state")}`,
     message,
     induction && inductionNote(induction),
-    verdict === "refuted" && counterexample && `false, as expected, ${storySetting(counterexample.story)}`,
+    verdict === "refuted" &&
+      counterexample &&
+      `false, as expected, ${storySetting(counterexample.story)}${partNote(counterexample)}`,
     verdict === "refuted" && counterexample?.file && `see ${counterexample.file}`,
   ].filter((note) => typeof note === "string");
   return [verdictLine(verdict, name, coloured), ...indented(notes.map(plain), VERDICT_COLUMN + 2)];

@@ -103,16 +103,21 @@ function finalLines(story: Story, scene: Scene): string[] {
   ];
 }
 
+/** What follows the name of an `allOf`: ` (part "not two" of "uids")`. Otherwise nothing. */
+export function partNote({ part, within = [] }: Pick<Ending, "part" | "within">): string {
+  return part === undefined ? "" : ` (part ${[part, ...within].map((name) => `"${name}"`).join(" of ")})`;
+}
+
 /** One sentence: who broke what. */
-export function conclusion(story: Story, { property, nodes, at, detail, where }: Ending): string {
+export function conclusion(story: Story, ending: Ending): string {
+  const { nodes, at, detail, where } = ending;
+  const property = `"${ending.property}"${partNote(ending)}`;
   const who = nodeNames(story, nodes);
   const breaks =
-    nodes.length === 0
-      ? `"${property}" is false`
-      : `${who} break${nodes.length === 1 ? "s" : ""} "${property}"`;
+    nodes.length === 0 ? `${property} is false` : `${who} break${nodes.length === 1 ? "s" : ""} ${property}`;
   const sentence = match(at)
     .with("exception", () => `${where ? `${where}: ` : ""}${nodes.length > 0 ? `at ${who}, ` : ""}${detail}`)
-    .with("loop", () => `The run never ends, which breaks "${property}"`)
+    .with("loop", () => `The run never ends, which breaks ${property}`)
     .with("end", () => `The run ends here, and ${breaks}`)
     .with("horizon", () => `The horizon cuts the run here, and ${breaks}`)
     .with("step", () => `In the last ${stepNoun(story)}, ${breaks}`)

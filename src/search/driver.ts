@@ -133,7 +133,7 @@ export class Driver {
   private collect(): void {
     if (this.run.findings.length === 0) return;
     for (const { question, mistake, loopsTo } of this.run.findings.splice(0))
-      this.add({ question, mistake, trace: { ...this.trace, loopsTo } });
+      this.add({ question, mistake, trace: { ...this.trace, loopsTo, breaks: question.check } });
   }
 
   private add(hit: Hit): void {

@@ -1,4 +1,5 @@
 import { Odometer } from "../base/odometer.ts";
+import type { Check } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
 import type { LocalStep } from "./local-state.ts";
 import type { Thrown } from "./program.ts";
@@ -17,6 +18,8 @@ export interface Trace {
   readonly moves: readonly Move[];
   /** For a run that never ends: the last move leads back to the state after this one. */
   readonly loopsTo?: number;
+  /** The liveness check that such a loop breaks, which playing one lap would not show. */
+  readonly breaks?: Check;
 }
 
 /** What a move did. */

@@ -1,5 +1,5 @@
 import type { Minimality } from "../counterexample/shrink/minimize.ts";
-import { lengthOf, type Story } from "../counterexample/story.ts";
+import { type Ending, lengthOf, partIn, type Story } from "../counterexample/story.ts";
 import type { Verdict } from "../model/verdict.ts";
 import type { Method } from "../search/notes.ts";
 
@@ -30,7 +30,7 @@ export interface SizeResult extends Counts {
   readonly complete: boolean;
 }
 
-export interface Counterexample {
+export interface Counterexample extends Pick<Ending, "part" | "within"> {
   readonly nodes: number;
   readonly links: number;
   readonly steps: number;
@@ -87,6 +87,7 @@ export interface SpecResult {
 export function counterexampleOf(story: Story, shortest: boolean): Counterexample {
   const { uids, channels, directed } = story.network;
   return {
+    ...partIn(story),
     nodes: uids.length,
     links: channels.length / (directed ? 1 : 2),
     steps: lengthOf(story),

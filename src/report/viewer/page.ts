@@ -5,7 +5,7 @@ import { describeEnvironment } from "../../network/environment.ts";
 import { describeNetwork } from "../../network/notation.ts";
 import { escaped, htmlHead } from "../html.ts";
 import { premiseLines } from "../induction-text.ts";
-import { stepNoun } from "../story-text.ts";
+import { partNote, stepNoun } from "../story-text.ts";
 import { bundled } from "./bundle.ts";
 import { hintsFor } from "./hints.ts";
 import { filmOf } from "./shoot.ts";
@@ -77,5 +77,5 @@ function setting(story: Story): string {
 
 function verdict({ failure }: Story): string {
   if (!failure) return `<p id="verdict" class="passes">✓ Nothing fails in this run</p>`;
-  return `<button id="verdict" class="fails" title="Go to the failure">✗ Broken: <b>${escaped(failure.property)}</b></button>`;
+  return `<button id="verdict" class="fails" title="Go to the failure">✗ Broken: <b>${escaped(failure.property)}</b>${escaped(partNote(failure))}</button>`;
 }

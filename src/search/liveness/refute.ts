@@ -50,7 +50,12 @@ export function refute(
     [stem.start, ...taken.map((edge) => edges.targets[edge])],
     [undefined, ...taken.map((edge) => edges.events[edge])],
   );
-  return { network: base.network, moves, loopsTo: stopsAt(entry) ? undefined : stem.edges.length };
+  return {
+    network: base.network,
+    moves,
+    loopsTo: stopsAt(entry) ? undefined : stem.edges.length,
+    breaks: check,
+  };
 }
 
 function patternOf(
