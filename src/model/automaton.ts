@@ -1,5 +1,6 @@
 import type { Draft } from "immer";
 import { Mistake } from "../base/errors.ts";
+import { suggestion } from "../base/suggest.ts";
 import { listed } from "../base/words.ts";
 import type { Network } from "../network/network.ts";
 import { showKind } from "../value/show.ts";
@@ -101,7 +102,7 @@ export type Process<State = unknown, Message = unknown, Output = unknown> =
 
 export type Automaton = Process | Machine;
 
-const HANDLERS = {
+export const HANDLERS = {
   synchronous: ["start", "msgs", "trans", "output"],
   asynchronous: ["start", "wake", "receive", "output"],
   machine: ["start", "next"],
@@ -131,11 +132,23 @@ function define(kind: Automaton["kind"], handlers: object): unknown {
   for (const name of HANDLERS[kind]) {
     const handler = (handlers as Record<string, unknown> | undefined)?.[name];
     if (typeof handler === "function") continue;
+    const misspelt = membersOf(Object(handlers)).find(
+      (key) => !HANDLERS[kind].includes(key) && suggestion(key, [name]),
+    );
+    const hint =
+      misspelt === undefined ? "" : `, and there is no handler "${misspelt}".${suggestion(misspelt, [name])}`;
     throw new Mistake(
-      `${kind}() needs the functions ${listed(HANDLERS[kind])}, but ${name} is ${showKind(handler)}`,
+      `${kind}() needs the functions ${listed(HANDLERS[kind])}, but ${name} is ${showKind(handler)}${hint}`,
     );
   }
   return Object.freeze({ kind, handlers });
+}
+
+/** The names of an object's fields, and of its methods if it is an instance of a class. */
+export function membersOf(handlers: object | null): string[] {
+  if (handlers === null || handlers === Object.prototype) return [];
+  const own = Object.getOwnPropertyNames(handlers).filter((name) => name !== "constructor");
+  return [...own, ...membersOf(Object.getPrototypeOf(handlers))];
 }
 
 export function isAutomaton(value: unknown): value is Automaton {

@@ -3,6 +3,7 @@ import { type Step, type Story, startsAwake } from "../counterexample/story.ts";
 import { describeNetwork } from "../network/notation.ts";
 import { fromJson, type Json } from "../value/decode.ts";
 import { show } from "../value/show.ts";
+import { entriesOf, isSparse } from "../value/sparse.ts";
 import { namesIn } from "./step-text.ts";
 import { conclusion } from "./story-text.ts";
 
@@ -96,7 +97,8 @@ function expression(value: unknown): Json {
     return { "#bigint": String(BigInt(value)) };
   }
   if (typeof value !== "object" || value === null) return { "#unserializable": show(value) };
-  if (Array.isArray(value)) return value.map(expression);
+  if (Array.isArray(value))
+    return isSparse(value) ? expression(new Map(entriesOf(value))) : value.map(expression);
   if (value instanceof Set) return { "#set": [...value].map(expression) };
   const fields: [unknown, unknown][] = value instanceof Map ? [...value] : Object.entries(value);
   // A record's fields may not start with #, but a map's keys may.

@@ -2,9 +2,8 @@
 import { Mistake } from "../base/errors.ts";
 import { breakRule } from "../semantics/guard.ts";
 import { setTraps } from "../semantics/traps.ts";
-import { decode } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
-import { showLogged } from "../value/show.ts";
+import { clone } from "../value/clone.ts";
+import { showKind, showLogged } from "../value/show.ts";
 
 const MAX_LINES_A_CALL = 20;
 const MAX_LINE = 500;
@@ -12,6 +11,13 @@ const LOGGING = "log info debug warn error trace dir dirxml table group groupCol
 const SILENT = "groupEnd count countReset time timeLog timeEnd clear".split(" ");
 
 export const logs: string[] = [];
+
+function cloneOther(value: unknown): unknown {
+  if (value instanceof Date) return new Date(value);
+  if (value instanceof RegExp) return new RegExp(value);
+  if (ArrayBuffer.isView(value) && !(value instanceof DataView)) return (value as Uint8Array).slice();
+  throw new TypeError(`${showKind(value)} could not be cloned`);
+}
 
 /** Adds what students expect to find, and makes chance and time throw for good. */
 export function prepareGlobals(): void {
@@ -24,7 +30,7 @@ export function prepareGlobals(): void {
       ...LOGGING.map((name) => [name, log]),
       ...SILENT.map((name) => [name, () => {}]),
     ]),
-    structuredClone: (value: unknown) => decode(encode(value, "structuredClone's argument")),
+    structuredClone: (value: unknown) => clone(value, cloneOther),
     performance: { now: trapped },
     crypto: { getRandomValues: trapped, randomUUID: trapped },
     setTimeout: trapped,

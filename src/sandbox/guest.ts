@@ -5,6 +5,7 @@ import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.t
 import { listed } from "../base/words.ts";
 import * as api from "../model/api.ts";
 import { isAutomaton } from "../model/automaton.ts";
+import { refuseUnknownHandlers } from "../model/unknown-handlers.ts";
 import { guarded } from "../semantics/guard.ts";
 import { NativeProgram } from "../semantics/native-program.ts";
 import { showKind } from "../value/show.ts";
@@ -46,6 +47,10 @@ function load(entry: string): string {
   const exported = Object(guarded(() => exportsOf(entry)));
   const automaton = isAutomaton(exported) ? exported : exported.default;
   if (isAutomaton(automaton)) {
+    refuseUnknownHandlers(
+      automaton,
+      [...modules.keys()].map((path) => String(definitions.get(path))),
+    );
     if (automaton.kind !== "machine") program = new NativeProgram(automaton);
     return automaton.kind;
   }

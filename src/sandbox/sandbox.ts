@@ -42,27 +42,32 @@ export class Sandbox implements Program {
   private constructor(
     private readonly guest: Guest,
     private readonly code: GuestCode,
-    private readonly entry: string,
+    private readonly sources: Sources,
     private readonly pulse: Pulse,
   ) {
     const outside = nodeHost();
     const locate = (origin: Origin) => code.placesOn(origin.stack ?? "")[0] ?? outside.locate(origin);
-    this.host = { ...outside, locate, trail: (stack) => code.placesOn(stack) };
+    // The automaton's handlers are an empty object, and its code is the submission's files.
+    const codeOf = (functions: readonly unknown[]) =>
+      functions.some((each) => typeof each === "function")
+        ? outside.codeOf(functions)
+        : { ...outside.codeOf([]), texts: Object.values(sources.files) };
+    this.host = { ...outside, locate, codeOf, trail: (stack) => code.placesOn(stack) };
   }
 
   static async around(sources: Sources, pulse: Pulse = () => {}): Promise<Sandbox> {
     const [guest, code] = await Promise.all([Guest.start(), GuestCode.of(sources)]);
     guest.evaluate(await guestRuntime(), "ringleader", Infinity);
-    return new Sandbox(guest, code, sources.entry, pulse);
+    return new Sandbox(guest, code, sources, pulse);
   }
 
   /** Runs the files' top level. Throws a `Mistake` unless that gives an automaton of this kind. */
   load(kind: Process["kind"]): void {
     for (const { name, code } of this.code.scripts)
       this.guarding(() => this.guest.evaluate(code, name, TICKS_A_CALL));
-    const reply = this.request({ load: this.entry }, true);
+    const reply = this.request({ load: this.sources.entry }, true);
     if (reply.kind !== kind)
-      throw new Mistake(`${this.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`);
+      throw new Mistake(`${this.sources.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`);
     this.guest.image.capture();
     this.automaton = { kind, handlers: {}, program: this } as unknown as Automaton;
   }

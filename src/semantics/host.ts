@@ -13,8 +13,22 @@ export interface Host {
   locate(origin: Origin): string | undefined;
   /** Every such place on a stack, innermost first, up to the engine. */
   trail(stack: string): string[];
+  /** Cached for each function. An object stands for its methods and constants, so handlers can be given whole. */
+  codeOf(functions: readonly unknown[]): Code;
   watchHandlers(handlers: readonly unknown[]): Watch;
   watchPredicates(predicates: readonly object[]): Watch;
+}
+
+/** What some of a user's functions are made of. */
+export interface Code {
+  /** Their source, and that of the helpers that they reach. */
+  readonly texts: string[];
+  /** The numbers that they capture from module and closure variables. */
+  readonly numbers: number[];
+  /** Each Map or WeakMap that they capture, with the name of its variable. */
+  readonly maps: ReadonlyMap<Map<unknown, unknown>, string>;
+  /** Whether they reach a function whose source is not among the texts. */
+  readonly usesLibrary: boolean;
 }
 
 /** Gives a `Mistake` once a variable that the watched functions use has changed. */

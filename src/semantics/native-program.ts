@@ -1,17 +1,17 @@
-import { createDraft, enableMapSet, isDraftable, nothing } from "immer";
+import { isDraft, nothing } from "immer";
 import { LimitReached, Mistake, stackOf } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
 import { counted, grouped } from "../base/words.ts";
 import type { Process, SendingNode } from "../model/automaton.ts";
 import { decode, decodeFrozen } from "../value/decode.ts";
+import { draftOf } from "../value/draft.ts";
 import { encode } from "../value/encode.ts";
 import { isRecord, show, showKind } from "../value/show.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
 import { breakRule, guarded } from "./guard.ts";
 import { type Actions, nodeObject } from "./node-object.ts";
 import type { Call, Knowledge, Outcome, Program } from "./program.ts";
-
-enableMapSet();
+import { callRebinding, type Rebinding, rebindingIn } from "./rebinding.ts";
 
 const MAX_OUTCOMES = 100_000;
 const MAX_CHOICES = 1000;
@@ -23,6 +23,7 @@ type Handler = (...args: unknown[]) => unknown;
 export class NativeProgram implements Program, Actions {
   private readonly handlers: Record<Call["handler"], Handler>;
   private readonly nodes = new WeakMap<Knowledge, SendingNode<unknown>>();
+  private readonly rebindings: Partial<Record<Call["handler"], Rebinding>>;
   // The call in progress.
   private handler: Call["handler"] = "start";
   private outDegree = 0;
@@ -32,6 +33,8 @@ export class NativeProgram implements Program, Actions {
 
   constructor(automaton: Process) {
     this.handlers = automaton.handlers as unknown as Record<Call["handler"], Handler>;
+    const { wake, receive, trans } = this.handlers;
+    this.rebindings = { wake: rebindingIn(wake), receive: rebindingIn(receive), trans: rebindingIn(trans) };
   }
 
   run(knowledge: Knowledge, call: Call): Outcome[] {
@@ -56,7 +59,8 @@ export class NativeProgram implements Program, Actions {
     }
     if (typeof port !== "number" || !Number.isInteger(port) || port < 0 || port >= this.outDegree) {
       const ports = `${counted(this.outDegree, "out-port")}, counted from 0`;
-      breakRule(new Mistake(`send() names port ${showKind(port)}, but the node has ${ports}`));
+      // Which port to use is the protocol's decision, so this counts as an exception, with the run that led here.
+      breakRule(new RangeError(`send() names port ${showKind(port)}, but the node has ${ports}`));
     }
     if (this.sends.length === MAX_SENDS) {
       breakRule(
@@ -133,8 +137,8 @@ export class NativeProgram implements Program, Actions {
 
   private edit(text: string, handler: (state: unknown) => unknown): string {
     const base = decode(text);
-    const draft = isDraftable(base) ? createDraft(base as object) : base;
-    const returned = guarded(() => handler(draft));
+    const draft = draftOf(base, text);
+    const returned = this.callEditing(draft, text, handler);
     if (returned === undefined || returned === draft) return encode(draft, "state");
     const next = encode(returned === nothing ? undefined : returned, "state");
     if (draft === base) return next;
@@ -146,7 +150,24 @@ export class NativeProgram implements Program, Actions {
           "not both. An arrow function without braces returns its value: write (s) => { s.x = 1; }",
       );
     }
+    if (isDraft(returned) && isRecord(base) && !sharesKey(base, returned)) {
+      throw new Mistake(
+        "it returns a part of the state, which would replace the whole state. Return nothing, or the next state",
+      );
+    }
     return next;
+  }
+
+  private callEditing(draft: unknown, text: string, handler: (state: unknown) => unknown): unknown {
+    const rebinding = this.rebindings[this.handler];
+    if (rebinding === undefined) return guarded(() => handler(draft));
+    const { returned, madeState } = guarded(() => callRebinding(rebinding, draft, handler));
+    if (returned !== undefined || !madeState) return returned;
+    if (!rebinding.makesNewValue && encode(draft, "state") !== text) return returned;
+    throw new Mistake(
+      `it assigns to its parameter "${rebinding.name}", which does not change the node's state. ` +
+        "Return the new state, or edit its fields",
+    );
   }
 
   /** `(s) => s.x = 1` leaves no trace in a draft where x is already 1, but it fails on a frozen state. */
@@ -169,6 +190,10 @@ export class NativeProgram implements Program, Actions {
 function looksLike(state: unknown, returned: unknown): boolean {
   if (!isRecord(state)) return Array.isArray(state) && Array.isArray(returned);
   return isRecord(returned) && Object.keys(state).every((key) => key in returned);
+}
+
+function sharesKey(state: object, returned: unknown): boolean {
+  return isRecord(returned) && Object.keys(state).some((key) => key in returned);
 }
 
 function read(text: string, handler: (state: unknown) => unknown): unknown {

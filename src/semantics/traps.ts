@@ -1,11 +1,14 @@
 import { isDraft } from "immer";
 import { Mistake } from "../base/errors.ts";
-import { decode } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
+import { clone } from "../value/clone.ts";
 import { showLogged } from "../value/show.ts";
 import { breakRule, inUserCode, resetGuard } from "./guard.ts";
 
 // While a user's function runs, sources of randomness and time throw. Outside it they work as ever.
+
+export const CLOCK = "reads the clock, and the model has no time";
+export const CHANCE = "is random: use node.choose([…]), and the search tries each option";
+export const LATER = "runs after the handler has returned";
 
 let removals: (() => void)[] | undefined;
 
@@ -23,20 +26,14 @@ export function setTraps(): () => void {
   if (removals) return () => {};
   removals = [];
   const globals = globalThis as unknown as Record<string, object | undefined>;
-  const clock = "reads the clock, and the model has no time";
-  const chance = "is random: use node.choose([…]), and the search tries each option";
-  const later = "runs after the handler has returned";
-  forbid(Math, "random", `Math.random() ${chance}`);
-  forbid(globals.crypto, "getRandomValues", `crypto.getRandomValues() ${chance}`);
-  forbid(globals.crypto, "randomUUID", `crypto.randomUUID() ${chance}`);
-  forbid(Date, "now", `Date.now() ${clock}`);
-  forbid(globals, "Date", `Date() ${clock}`, (args) => args.length === 0);
-  forbid(globals.performance, "now", `performance.now() ${clock}`);
-  forbid(globals.process, "uptime", `process.uptime() ${clock}`);
-  forbid(Object(globals.process).hrtime, "bigint", `process.hrtime.bigint() ${clock}`);
-  forbid(globals.process, "hrtime", `process.hrtime() ${clock}`);
+  forbid(Math, "random", `Math.random() ${CHANCE}`);
+  forbid(globals.crypto, "getRandomValues", `crypto.getRandomValues() ${CHANCE}`);
+  forbid(globals.crypto, "randomUUID", `crypto.randomUUID() ${CHANCE}`);
+  forbid(Date, "now", `Date.now() ${CLOCK}`);
+  forbid(globals, "Date", `Date() ${CLOCK}`, (args) => args.length === 0);
+  forbid(globals.performance, "now", `performance.now() ${CLOCK}`);
   for (const name of ["setTimeout", "setInterval", "setImmediate", "queueMicrotask"]) {
-    forbid(globals, name, `${name}() ${later}`);
+    forbid(globals, name, `${name}() ${LATER}`);
   }
   // Also while a file loads: an exit code of 0 would pass for "holds".
   replace(globals.process, "exit", {
@@ -61,14 +58,19 @@ function forbid(
   owner: object | undefined,
   key: string,
   cause: string,
-  applies = (_: unknown[]) => true,
+  applies?: (args: unknown[]) => boolean,
 ): void {
+  replace(owner, key, forbidding(cause, applies));
+}
+
+/** For a proxy around a function that users' code may not call. */
+export function forbidding(cause: string, applies = (_: unknown[]) => true): ProxyHandler<Callable> {
   const refuse = (args: unknown[]) =>
     inUserCode() && applies(args) && breakRule(new Mistake(`impure: ${cause}`));
-  replace(owner, key, {
+  return {
     apply: (target, self, args) => refuse(args) || Reflect.apply(target, self, args),
     construct: (target, args, newTarget) => refuse(args) || Reflect.construct(target, args, newTarget),
-  });
+  };
 }
 
 function replace(owner: object | undefined, key: string, handler: ProxyHandler<Callable>): void {
@@ -78,15 +80,8 @@ function replace(owner: object | undefined, key: string, handler: ProxyHandler<C
   removals?.push(() => Reflect.set(owner, key, original));
 }
 
-/** A draft is a proxy, which the real `structuredClone` refuses. */
 function cloneDrafts(target: Callable, self: unknown, args: unknown[]): unknown {
-  if (!inUserCode()) return Reflect.apply(target, self, args);
-  try {
-    if (!isDraft(args[0])) return Reflect.apply(target, self, args);
-  } catch {
-    // A draft may be nested inside. If the cause is another, encoding names it.
-  }
-  return decode(encode(args[0], "structuredClone's argument"));
+  return inUserCode() ? clone(args[0], target) : Reflect.apply(target, self, args);
 }
 
 /** Logged as it is, a draft shows only immer's bookkeeping. */

@@ -1,4 +1,5 @@
 import { freeze } from "immer";
+import { SHORT, sparseArray } from "./sparse.ts";
 
 /** A value's canonical text, parsed: how values stand in stories and files. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -27,7 +28,7 @@ function frozen(value: unknown): unknown {
     // Unlike Object.freeze, immer's locks the contents.
     return freeze(value);
   }
-  if (Array.isArray(value)) for (let i = 0; i < value.length; i++) frozen(value[i]);
+  if (Array.isArray(value) && value.length <= SHORT) for (let i = 0; i < value.length; i++) frozen(value[i]);
   else for (const key in value) frozen((value as Record<string, unknown>)[key]);
   return Object.freeze(value);
 }
@@ -44,6 +45,8 @@ function revive(json: Json): unknown {
       return Number(body);
     case "#bigint":
       return BigInt(body as string);
+    case "#sparse":
+      return sparseArray(...(revive(body) as [number, [number, unknown][]]));
     case "#set":
       return new Set(revive(body) as unknown[]);
     case "#map":

@@ -1,8 +1,11 @@
 import { LimitReached, Mistake } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
+import { behindDraft } from "./draft.ts";
 
 const MAX_DEPTH = 500;
 const MAX_CHARACTERS = 4_000_000;
+/** JavaScript takes an index from here on for the name of a field. */
+const MAX_LENGTH = 2 ** 32 - 1;
 
 /**
  * The canonical text of a value: JSON with sorted keys, and `{"#tag": …}` for what JSON lacks. Two values
@@ -10,17 +13,6 @@ const MAX_CHARACTERS = 4_000_000;
  */
 export function encode(value: unknown, name: string): string {
   return new Encoder(name).text(value);
-}
-
-const DRAFT_STATE = Symbol.for("immer-state");
-
-/**
- * What an immer draft holds now. Reading through the proxy would draft every child, at ten times the cost, and
- * immer's `current` overflows on a cycle and drops an array's stray fields. package.json pins the version.
- */
-function behindDraft(value: object): object {
-  const draft = (value as { [DRAFT_STATE]?: { copy_?: object | null; base_: object } })[DRAFT_STATE];
-  return draft === undefined ? value : (draft.copy_ ?? draft.base_);
 }
 
 function isOutOfOrder(key: string, index: number, keys: readonly string[]): boolean {
@@ -98,13 +90,18 @@ class Encoder {
   }
 
   private array(value: unknown[]): string {
-    let text = "[";
-    for (let i = 0; i < value.length; i++)
-      text += i === 0 ? this.child(value[i], i) : `,${this.child(value[i], i)}`;
     // Indices come first among the keys, so a stray one such as -1 is last.
     const keys = Object.keys(value);
     const last = keys.length === 0 ? "0" : keys[keys.length - 1];
-    if (String(Number(last) >>> 0) !== last) this.refuseFields([last], "an array");
+    if (String(Number(last) >>> 0) !== last || Number(last) === MAX_LENGTH)
+      this.refuseFields([last], "an array");
+    if (keys.length < value.length) {
+      const entries = keys.map(Number).map((i) => `[${this.charged(String(i))},${this.child(value[i], i)}]`);
+      return `{"#sparse":[${value.length},[${entries}]]}`;
+    }
+    let text = "[";
+    for (let i = 0; i < value.length; i++)
+      text += i === 0 ? this.child(value[i], i) : `,${this.child(value[i], i)}`;
     return `${text}]`;
   }
 

@@ -1,5 +1,6 @@
 import { decode } from "./decode.ts";
 import { encode } from "./encode.ts";
+import { entriesOf, isSparse } from "./sparse.ts";
 
 /** Data as one would write it in code. */
 export function show(value: unknown): string {
@@ -7,13 +8,26 @@ export function show(value: unknown): string {
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
-  if (Array.isArray(value)) return `[${value.map(show).join(", ")}]`;
+  if (Array.isArray(value)) return isSparse(value) ? showSparse(value) : `[${value.map(show).join(", ")}]`;
   if (value instanceof Set) return `Set {${[...value].map(show).join(", ")}}`;
   if (value instanceof Map) {
     return `Map {${[...value].map(([key, entry]) => `${show(key)} => ${show(entry)}`).join(", ")}}`;
   }
   const fields = Object.entries(value).map(([key, entry]) => `${showKey(key)}: ${show(entry)}`);
   return fields.length === 0 ? "{}" : `{ ${fields.join(", ")} }`;
+}
+
+/** As Node prints it: `[<3 empty>, true]`. */
+function showSparse(array: readonly unknown[]): string {
+  const items: string[] = [];
+  let next = 0;
+  for (const [index, item] of entriesOf(array)) {
+    if (index > next) items.push(`<${index - next} empty>`);
+    items.push(show(item));
+    next = index + 1;
+  }
+  if (array.length > next) items.push(`<${array.length - next} empty>`);
+  return `[${items.join(", ")}]`;
 }
 
 /** Anything a user handed us in place of what was due. It may be cyclic, so only its kind is named. */
@@ -49,7 +63,7 @@ export function differences(before: unknown, after: unknown, path = ""): string[
       differences(before[key], after[key], `${path}${path && "."}${showKey(key)}`),
     );
   }
-  if (Array.isArray(before) && Array.isArray(after) && now.length > 30) {
+  if (Array.isArray(before) && Array.isArray(after) && now.length > 30 && ![before, after].some(isSparse)) {
     if (before.length === after.length) {
       return after.flatMap((item, i) => differences(before[i], item, `${path}[${i}]`));
     }

@@ -8,14 +8,37 @@ const parcel: { value?: unknown } = {};
 const objectGroup = "ringleader";
 let session: Session | undefined;
 const scripts = new WeakMap<object, string | undefined>();
+const closures = new WeakMap<object, ReadonlyMap<string, unknown>>();
 
-/** The captured variables that a function's text mentions. */
+/** The captured variables that a function's text mentions. A module's member is named "module.member". */
 export function closureOf(target: object): ReadonlyMap<string, unknown> {
   return inspect(target, (properties) => {
     noteScript(target, properties);
     const scopes = internal(properties, "[[Scopes]]");
-    return new Map(scopes && [...capturedVariables(scopes, namesIn(target)), ...globalsIn(target)]);
+    const variables = scopes ? capturedVariables(scopes, namesIn(target)) : [];
+    const closure = new Map([...variables, ...importsIn(target, variables), ...globalsIn(target)]);
+    closures.set(target, closure);
+    return closure;
   });
+}
+
+/** The same as at the last look, which saves asking the inspector. */
+export function lastClosureOf(target: object): ReadonlyMap<string, unknown> {
+  return closures.get(target) ?? closureOf(target);
+}
+
+/** A test runner turns each use of an import into `module.member`. */
+function importsIn(target: object, variables: [string, unknown][]): [string, unknown][] {
+  const modules = new Map(variables.filter(([, value]) => isModule(value)));
+  if (modules.size === 0) return [];
+  const uses = Function.prototype.toString.call(target).matchAll(/([\w$]+)\.([\w$]+)/g);
+  return [...uses]
+    .filter(([, name]) => modules.has(name))
+    .map(([path, name, member]) => [path, valueIn(modules.get(name) as object, member)]);
+}
+
+export function isModule(value: unknown): boolean {
+  return typeof value === "object" && value !== null && valueIn(value, Symbol.toStringTag) === "Module";
 }
 
 /** The same for functions from one file or bundle. */
@@ -32,7 +55,7 @@ function internal({ internalProperties }: Runtime.GetPropertiesReturnType, name:
   return internalProperties?.find((property) => property.name === name)?.value;
 }
 
-/** What an object keeps out of sight: its #private fields, or the entries of a WeakMap or WeakSet. */
+/** What an object keeps out of sight: its #private fields, the entries of a WeakMap or WeakSet, or what was bound. */
 export function hiddenValuesOf(target: object): unknown[] {
   return inspect(target, (properties) => {
     const { privateProperties = [] } = properties as {
@@ -40,7 +63,11 @@ export function hiddenValuesOf(target: object): unknown[] {
     };
     const entries = internal(properties, "[[Entries]]");
     const pairs = entries ? (realValue(entries) as { key?: unknown; value: unknown }[]) : [];
+    const bound = ["[[TargetFunction]]", "[[BoundThis]]", "[[BoundArgs]]"].map((name) =>
+      internal(properties, name),
+    );
     return [
+      ...bound.flatMap((value) => (value ? realValue(value) : [])),
       ...privateProperties.map(({ value }) => value && realValue(value)),
       ...Array.from(pairs).flatMap(({ key, value }) => [key, value]),
     ];
@@ -68,12 +95,18 @@ function namesIn(target: object): Set<string> {
   );
 }
 
-/** Users' own globals, which strict code can make only through `globalThis`. */
+/** Users' own globals, which strict code can make only through `globalThis`, and the built-ins that can hold more. */
 function globalsIn(target: object): [string, unknown][] {
-  const uses = Function.prototype.toString.call(target).matchAll(/\bglobal(?:This)?\.([\w$]+)/g);
-  return [...uses]
+  const text = Function.prototype.toString.call(target);
+  const named = [...text.matchAll(/\bglobal(?:This)?\.([\w$]+)/g)]
     .filter(([, name]) => !BUILT_IN.has(name))
-    .map(([path, name]) => [path, Object.getOwnPropertyDescriptor(globalThis, name)?.value]);
+    .map(([path, name]): [string, unknown] => [
+      path,
+      Object.getOwnPropertyDescriptor(globalThis, name)?.value,
+    ]);
+  if (/\bglobal(This)?\b(?!\.)/.test(text)) named.push(["globalThis", globalThis]);
+  if (/\bMath\b/.test(text)) named.push(["Math", Math]);
+  return named;
 }
 
 /** V8's own record of a scope. Taking it whole costs far less than asking the inspector for its variables. */
@@ -87,12 +120,12 @@ function capturedVariables(scopes: Runtime.RemoteObject, names: Set<string>): [s
   return [...names].flatMap((name): [string, unknown][] => {
     // The innermost scope comes first, and hides the others.
     const scope = own.find(({ object }) => Object.hasOwn(object, name));
-    return scope ? [[name, valueIn(scope, name)]] : [];
+    return scope ? [[name, valueIn(scope.object, name)]] : [];
   });
 }
 
 /** A variable whose declaration has not run yet throws when it is read. */
-function valueIn({ object }: Scope, name: string): unknown {
+function valueIn(object: object, name: PropertyKey): unknown {
   try {
     return Reflect.get(object, name);
   } catch {

@@ -1,8 +1,13 @@
 import type { Host } from "../semantics/host.ts";
+import { codeOf } from "./code-of.ts";
 import { defaultMegabytes, memoryGuard } from "./memory-budget.ts";
+import { trapModules } from "./module-traps.ts";
 import { locate, trail } from "./source-locations.ts";
 import { watchHandlers, watchPredicates } from "./watch-variables.ts";
 
+// As soon as Ringleader is imported, since a test file may go on to take `randomInt` out of its module.
+trapModules();
+
 export function nodeHost(megabytes = defaultMegabytes()): Host {
-  return { checkMemory: memoryGuard(megabytes), locate, trail, watchHandlers, watchPredicates };
+  return { checkMemory: memoryGuard(megabytes), locate, trail, codeOf, watchHandlers, watchPredicates };
 }

@@ -47,12 +47,27 @@ describe("a handler that throws is a violation, with the run that led there", ()
   });
 });
 
+describe("a send on a port that the node lacks is a violation, with the run that led there", () => {
+  test.each([
+    ["port 1, but the node has 1 out-port", (send) => send(1, "x")],
+    ["port -1", (send) => send(-1, "x")],
+    ['port "0"', (send) => send("0", "x")],
+    ["port null", (send) => quietly(() => send(null, "x"))],
+  ])("%s", async (detail, misuse) => {
+    const automaton = inEvents({
+      wake: (_, { send }) => send(0, 1),
+      receive: (_, __, ___, { send }) => misuse(send),
+    });
+    expect((await checked(automaton)).properties[1]).toMatchObject({
+      name: "no handler throws",
+      verdict: "violated",
+      counterexample: { steps: 2, story: { failure: { detail: expect.stringContaining(detail) } } },
+    });
+  });
+});
+
 describe("a broken rule of the model is an error", () => {
   test.each([
-    ["port 1", inEvents({ wake: (_, { send }) => send(1, "x") }), /port 1, but the node has 1 out-port/],
-    ["port -1", inEvents({ wake: (_, { send }) => send(-1, "x") }), /port -1/],
-    ['port "0"', inEvents({ wake: (_, { send }) => send("0", "x") }), /port "0"/],
-    ["a missing port, caught", inEvents({ wake: (_, { send }) => quietly(() => send(1, "x")) }), /port 1/],
     ["send in start", inEvents({ start: ({ send }) => send(0, 1) }), /only in wake and receive/],
     ["send in trans", inRounds({ trans: (_, __, { send }) => send(0, 1) }), /only in wake and receive/],
     ["choose in msgs", inRounds({ msgs: (_, __, { choose }) => choose([1]) }), /choose\(\) works only/],

@@ -60,9 +60,9 @@ test("values that a handler could tell apart are interned apart, and equal ones 
   expect(ids()).toEqual([...values().keys()]);
 });
 
-test("a hole is undefined, and a part used twice is no cycle", () => {
+test("a hole stays a hole, and a part used twice is no cycle", () => {
   const part = { a: 1 };
-  expect(decode(text([new Array(1), part, part]))).toStrictEqual([[undefined], { a: 1 }, { a: 1 }]);
+  expect(decode(text([new Array(1), part, part]))).toStrictEqual([new Array(1), { a: 1 }, { a: 1 }]);
 });
 
 test("a frozen value refuses writes at any depth", () => {

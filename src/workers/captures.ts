@@ -1,0 +1,69 @@
+import { types } from "node:util";
+import { closureOf, isModule, scriptOf } from "./closures.ts";
+import { isNative, partsOf } from "./parts.ts";
+
+/** An entry of an object or array makes three parts. */
+const MAX_PARTS = 100_000;
+
+/** A variable that a function has captured, as it was when we looked. */
+export interface Capture {
+  readonly name: string;
+  readonly user: object;
+  readonly value: unknown;
+  readonly parts: readonly unknown[];
+}
+
+export type Flatten = (value: unknown) => unknown[];
+
+export function flatten(value: unknown, isOpaque?: (part: unknown) => boolean): unknown[] {
+  return partsOf(value, MAX_PARTS, isOpaque);
+}
+
+export function isWritten(value: unknown): value is object {
+  return typeof value === "function" && !isNative(value);
+}
+
+/** The functions among handlers, and the methods of an object among them. */
+export function functionsIn(handlers: readonly unknown[]): object[] {
+  const members = handlers.flatMap((each) =>
+    typeof each === "object" || isBound(each) ? flatten(each) : [],
+  );
+  return [...new Set([...handlers, ...members])].filter(isWritten);
+}
+
+function isBound(value: unknown): boolean {
+  return typeof value === "function" && isNative(value);
+}
+
+/**
+ * Follows the variables that `roots` mention, through every helper in the user's own files. The functions of
+ * libraries are listed, but not entered.
+ */
+export function reachedFrom(roots: readonly object[], parts: Flatten, read = closureOf) {
+  const functions = new Set(roots);
+  const own = new Set(roots);
+  // The roots come first, so their scripts are all known before a helper has its turn.
+  const scripts = new Set<string | undefined>();
+  const captures: Capture[] = [];
+  for (const user of functions) {
+    if (!own.has(user) && !scripts.has(scriptOf(user))) continue;
+    const variables = read(user);
+    own.add(user);
+    scripts.add(scriptOf(user));
+    for (const [name, value] of variables) {
+      const capture = { name, user, value, parts: parts(value) };
+      captures.push(capture);
+      const isOwnImport = isInlinedModule(variables.get(name.split(".")[0]));
+      for (const part of capture.parts.filter(isWritten)) {
+        functions.add(part);
+        if (isOwnImport && part === value) own.add(part);
+      }
+    }
+  }
+  return { captures, own: [...own], foreign: [...functions].filter((each) => !own.has(each)) };
+}
+
+/** A test runner makes such an object for each of the user's files, and leaves libraries to Node. */
+function isInlinedModule(value: unknown): boolean {
+  return isModule(value) && !types.isModuleNamespaceObject(value) && !types.isProxy(value);
+}

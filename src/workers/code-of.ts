@@ -1,0 +1,62 @@
+import { types } from "node:util";
+import { produce } from "immer";
+import { match } from "ts-pattern";
+import * as api from "../model/api.ts";
+import type { Code } from "../semantics/host.ts";
+import { type Capture, flatten, functionsIn, reachedFrom } from "./captures.ts";
+import { lastClosureOf, scriptOf } from "./closures.ts";
+
+/** The numbers in a larger variable are a table, not constants. */
+const MAX_PARTS_OF_CONSTANTS = 300;
+
+const known = new WeakMap<object, Code>();
+
+/** An object among `functions` stands for its methods and its constants. */
+export function codeOf(functions: readonly unknown[]): Code {
+  const codes = functions.filter((each): each is object => Object(each) === each).map(codeOfOne);
+  return {
+    texts: [...new Set(codes.flatMap(({ texts }) => texts))],
+    numbers: [...new Set(codes.flatMap(({ numbers }) => numbers))],
+    maps: new Map(codes.flatMap(({ maps }) => [...maps])),
+    usesLibrary: codes.some(({ usesLibrary }) => usesLibrary),
+  };
+}
+
+function codeOfOne(root: object): Code {
+  const code = known.get(root) ?? read(root);
+  known.set(root, code);
+  return code;
+}
+
+function read(root: object): Code {
+  const { captures, own, foreign } = reachedFrom(functionsIn([root]), flatten, lastClosureOf);
+  const variables: Pick<Capture, "name" | "parts">[] = [...captures, { name: "this", parts: flatten(root) }];
+  const parts = variables.flatMap(({ parts }) => parts);
+  const constants = variables.flatMap(({ parts }) => (parts.length > MAX_PARTS_OF_CONSTANTS ? [] : parts));
+  const maps = variables.flatMap(({ name, parts }) => parts.filter(isMap).map((map) => [map, name] as const));
+  return {
+    texts: [...own.map((each) => Function.prototype.toString.call(each)), ...builtInsAmong(new Set(parts))],
+    numbers: constants.filter((part): part is number => Number.isFinite(part)),
+    maps: new Map(maps),
+    usesLibrary: !foreign.every(isSupplied),
+  };
+}
+
+/** The packages that we supply keep no cache of their arguments, and show no order of keys. */
+function isSupplied(target: object): boolean {
+  const isOurs = Object.values<unknown>(api).includes(target);
+  return isOurs || [produce, match].some((each) => scriptOf(each) === scriptOf(target));
+}
+
+export function isMap(value: unknown): value is Map<unknown, unknown> {
+  return types.isMap(value) || types.isWeakMap(value);
+}
+
+/** After `const { keys } = Object`, no function's text says what it calls. */
+function builtInsAmong(parts: ReadonlySet<unknown>): string[] {
+  return Object.entries({ Object, Reflect, JSON }).flatMap(([name, owner]) =>
+    Object.getOwnPropertyNames(owner)
+      .filter((key) => typeof Reflect.get(owner, key) === "function" && parts.has(Reflect.get(owner, key)))
+      .map((key) => `${name}.${key}`),
+  );
+}
