@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Mistake } from "../base/errors.ts";
+import { listed } from "../base/words.ts";
 import { type Intake, type IntakeOptions, readSubmissions } from "../grade/intake/intake.ts";
+import { OtherAssignment } from "../grade/merge/assignment-stamp.ts";
 import { type Platform, platformResults, unfinishedResults } from "../grade/platforms/results-file.ts";
 import { GradeProgress } from "../grade/report/progress.ts";
 import { type GradeResult, gradesJson, outOf } from "../grade/report/results.ts";
@@ -13,13 +15,15 @@ import { loadAssignment } from "../workers/load-assignment.ts";
 import { COLOURED, EXIT_CODES, print } from "./output.ts";
 import { replaceFile } from "./replace-file.ts";
 
+const DEFAULT_OUT = "grades";
+
 const RESULTS = {
   name: "a platform's results",
   fits: (content: Buffer) => /"(score|gradable)"\s*:/.test(String(content)),
 };
 
 interface Flags extends IntakeOptions {
-  readonly out: string;
+  readonly out?: string;
   readonly workers?: number;
   readonly format?: Platform;
   readonly json?: boolean;
@@ -36,19 +40,28 @@ export async function grade(assignment: string, paths: readonly string[], flags:
     print([gradesJson(result)]);
   } else if (format) print([plain(`${first.status}, ${outOf(first)}. Wrote ${result.files[0]}`)]);
   else print(summaryLines(result, COLOURED));
+  for (const warning of result.warnings ?? []) console.error(plain(warning));
   if (!result.complete) process.exitCode = EXIT_CODES.inconclusive;
+  if (result.unsaved)
+    throw new Mistake(`${listed(result.unsaved)} could not be written. The grades are printed above`);
 }
 
 async function forClass(assignment: string, paths: readonly string[], flags: Flags): Promise<GradeResult> {
   const loaded = await loadAssignment(assignment);
   const intake = await readSubmissions(paths, flags);
   const progress = new GradeProgress(process.stderr);
+  const options = { ...flags, signal: Interrupt.onCtrlC().signal, onGrade: progress.onGrade };
+  const into = (out: string, notes = intake.notes) =>
+    gradeIntake(loaded, { ...intake, notes }, { ...options, out }, () =>
+      console.error(plain(`Waiting for another run that is grading into ${out}.`)),
+    );
   try {
-    return await gradeIntake(loaded, intake, {
-      ...flags,
-      signal: Interrupt.onCtrlC().signal,
-      onGrade: progress.onGrade,
-    });
+    return await into(flags.out ?? DEFAULT_OUT);
+  } catch (error) {
+    // A student who goes on to the next assignment has not chosen a folder, and should not have to.
+    if (!(error instanceof OtherAssignment && error.isPersonal && flags.out === undefined)) throw error;
+    const note = `${DEFAULT_OUT} is another assignment's folder, so this one's is ${error.alternative}.`;
+    return await into(error.alternative, [...intake.notes, note]);
   } finally {
     progress.close();
   }
@@ -58,7 +71,7 @@ async function forPlatform(
   platform: Platform,
   assignment: string,
   paths: readonly string[],
-  { out, entry }: Flags,
+  { out = DEFAULT_OUT, entry }: Flags,
 ): Promise<GradeResult> {
   const file = join(out, "results.json");
   // First of all, so that it stands after an error, a crash or the platform's time limit.
@@ -66,7 +79,16 @@ async function forPlatform(
   if (paths.length > 1) throw new Mistake("--format grades one submission: give its folder");
   const loaded = await loadAssignment(assignment);
   const nothing: Intake = {
-    submissions: [{ id: "submission", origin: paths[0], problem: "nothing was handed in", notes: [] }],
+    submissions: [
+      {
+        id: "submission",
+        name: "submission",
+        origin: paths[0],
+        location: paths[0],
+        problem: "nothing was handed in",
+        notes: [],
+      },
+    ],
     notes: [],
   };
   const intake = existsSync(paths[0]) ? await readSubmissions(paths, { as: "one", entry }) : nothing;

@@ -146,7 +146,7 @@ command(
     oneOf("--as <layout>", "take each folder or zip as one submission, or as a class", "one", "class"),
   )
   .option("--workers <n>", "the most threads to use", wholeNumber)
-  .option("--out <folder>", "where reports and feedback are written", "grades")
+  .option("--out <folder>", 'where reports and feedback are merged in (default: "grades")')
   .addOption(
     oneOf(
       "--format <platform>",

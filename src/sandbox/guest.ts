@@ -11,7 +11,7 @@ import { NativeProgram } from "../semantics/native-program.ts";
 import { showKind } from "../value/show.ts";
 import { logs, prepareGlobals } from "./guest-globals.ts";
 import { PACKAGES, type Reply, type Request } from "./protocol.ts";
-import { resolveImport } from "./resolve-import.ts";
+import { filesLike, resolveImport } from "./resolve-import.ts";
 
 type Module = { exports: unknown };
 /** A file's code, or why it does not compile. */
@@ -35,7 +35,7 @@ function exportsOf(path: string): unknown {
 }
 
 function imported(from: string, specifier: string): unknown {
-  const path = resolveImport(from, specifier, (candidate) => definitions.has(candidate));
+  const path = resolveImport(from, specifier, filesLike(definitions.keys()));
   const found = path === undefined ? packages.get(specifier) : exportsOf(path);
   if (found !== undefined) return found;
   throw new Mistake(

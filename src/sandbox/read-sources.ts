@@ -1,10 +1,10 @@
-import { readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, join, posix, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { Mistake } from "../base/errors.ts";
 import { fileSize } from "../workers/file-size.ts";
 import type { Sources } from "./guest-code.ts";
-import { resolveImport } from "./resolve-import.ts";
+import { type FilesLike, foldCase, resolveImport } from "./resolve-import.ts";
 
 export const MAX_FILE_BYTES = 1_000_000;
 export const MAX_FILES = 100;
@@ -17,14 +17,14 @@ export function sourceText(bytes: Uint8Array): string {
 /** The files that this one imports, directly or not. */
 export function importedBy(
   entry: string,
-  exists: (path: string) => boolean,
+  like: FilesLike,
   read: (path: string) => string,
 ): Record<string, string> {
   const files = new Map([[entry, read(entry)]]);
   for (const [path, text] of files) {
     // One that matches in a comment only brings a file along that is never run.
     for (const [, specifier] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*["'`](\.[^"'`\n]*)["'`]/g)) {
-      const found = resolveImport(path, specifier, exists);
+      const found = resolveImport(path, specifier, like);
       if (found !== undefined && !files.has(found)) files.set(found, read(found));
       if (files.size > MAX_FILES) throw new Mistake(`a submission may have ${MAX_FILES} files at most`);
     }
@@ -40,7 +40,7 @@ export function readSources(file: string, others: Pick<ReadonlySet<string>, "has
   if (fileSize(file) === undefined) throw new Mistake(`there is no file ${file}`);
   const root = realpathSync(dirname(file));
   const exists = (path: string) => {
-    if (!/\.([cm]?[jt]s|json)$/.test(path) || fileSize(join(root, path)) === undefined) return false;
+    if (!/\.([cm]?[jt]s|json)$/i.test(path) || fileSize(join(root, path)) === undefined) return false;
     const real = realpathSync(join(root, path));
     return real.startsWith(join(root, sep)) && !others.has(real);
   };
@@ -49,5 +49,23 @@ export function readSources(file: string, others: Pick<ReadonlySet<string>, "has
       throw new Mistake(`${path} is over ${MAX_FILE_BYTES / 1e6} MB`);
     return sourceText(readFileSync(join(root, path)));
   };
-  return { entry: basename(file), files: importedBy(basename(file), exists, read) };
+  const like = (path: string) => pathsLike(root, path).filter(exists);
+  return { entry: basename(file), files: importedBy(basename(file), like, read) };
+}
+
+/** Found by listing the folders on the way, so that the answer is the same on every kind of disk. */
+function pathsLike(root: string, path: string): string[] {
+  const namesIn = (folder: string) => {
+    try {
+      return readdirSync(join(root, folder));
+    } catch {
+      return [];
+    }
+  };
+  let found = [""];
+  for (const part of path.split("/").map(foldCase))
+    found = found.flatMap((folder) =>
+      namesIn(folder).flatMap((name) => (foldCase(name) === part ? [posix.join(folder, name)] : [])),
+    );
+  return found;
 }

@@ -1,6 +1,7 @@
 // Tells entry files from helpers by their text alone: nothing may be run to find out.
 import { Mistake } from "../../base/errors.ts";
 import { importedBy } from "../../sandbox/read-sources.ts";
+import { type FilesLike, filesLike } from "../../sandbox/resolve-import.ts";
 import { type Item, isCode } from "./item.ts";
 
 const DEFAULT_EXPORT =
@@ -15,20 +16,18 @@ export const makesAutomaton = ({ path, text = "" }: Item) => isCode(path) && MAK
 /** The code among some items, and what imports what. */
 export class CodeIndex {
   private readonly byPath: ReadonlyMap<string, Item>;
+  private readonly like: FilesLike;
 
   constructor(private readonly items: readonly Item[]) {
     const files = items.filter(({ text, problem }) => text !== undefined || problem !== undefined);
     this.byPath = new Map(files.map((item) => [item.path, item]));
+    this.like = filesLike(this.byPath.keys());
   }
 
   /** The file itself, and then all that it imports. Throws a `Mistake` where that is too many. */
   closureOf(entry: Item): Item[] {
     const itemAt = (path: string) => (path === entry.path ? entry : (this.byPath.get(path) as Item));
-    const files = importedBy(
-      entry.path,
-      (path) => this.byPath.has(path),
-      (path) => itemAt(path).text ?? "",
-    );
+    const files = importedBy(entry.path, this.like, (path) => itemAt(path).text ?? "");
     return Object.keys(files).map(itemAt);
   }
 

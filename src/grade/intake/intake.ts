@@ -3,11 +3,11 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { Mistake } from "../../base/errors.ts";
 import { counted } from "../../base/words.ts";
 import { readSources } from "../../sandbox/read-sources.ts";
-import { uniqueIds } from "./ids.ts";
-import { type Item, isCode, isZip, type Received } from "./item.ts";
+import { idKey, uniqueIds } from "./ids.ts";
+import { type Found, flag, type Item, isCode, isZip, type Received } from "./item.ts";
 import { classIn, rosterOf, stemOf } from "./layout.ts";
 import { ownerOf } from "./lms-names.ts";
-import { type Contents, contentsOf, refused, some } from "./submission.ts";
+import { type Contents, contentsOf, refused, some, unjudged } from "./submission.ts";
 import { unpack } from "./unpack.ts";
 
 export interface IntakeOptions {
@@ -24,6 +24,15 @@ export interface Intake {
   readonly notes: readonly string[];
 }
 
+/** What one path gives. */
+interface Part {
+  readonly submissions: readonly Found[];
+  readonly notes: readonly string[];
+}
+
+/** CP437's box-drawing characters, which are in no real name, and are what it makes of GBK and its kin. */
+const GARBLED = /[\u2500-\u25a0]/;
+
 /** Throws a `Mistake` for a path that leads nowhere, or for a class that cannot be read at all. */
 export async function readSubmissions(
   paths: readonly string[],
@@ -33,9 +42,11 @@ export async function readSubmissions(
   if (missing !== undefined) throw new Mistake(`there is no file or folder ${missing}`);
   const names = namesOf(paths);
   const places = paths.map(placeOf);
-  const parts: Intake[] = [];
+  const parts: Part[] = [];
   for (const [place, path] of paths.entries()) {
-    const one = (contents: Contents) => [{ ...contents, id: names[place], origin: path }];
+    const one = (contents: Contents, wrapper?: string) => [
+      { ...contents, name: names[place], origin: path, location: places[place], wrapper },
+    ];
     const isContainer = existsSync(path) && (isZip(path) || statSync(path).isDirectory());
     try {
       if (!isContainer) {
@@ -47,24 +58,42 @@ export async function readSubmissions(
       // One student's part of a platform's download is never a class.
       const isOne = options.as === "one" || (options.as === undefined && ownerOf(basename(resolve(path))));
       const whole = isOne ? undefined : asClass(path, items, options);
-      parts.push(whole ?? asOne(one(contentsOf(items, options.entry)), options));
+      parts.push(whole ?? asOne(one(contentsOf(items, options.entry), wrapperOf(items)), options));
     } catch (error) {
       const mayBeClass = isContainer && (options.as ? options.as === "class" : paths.length === 1);
       if (mayBeClass || !(error instanceof Mistake || Object(error).syscall)) throw error;
-      parts.push({ submissions: one(refused((error as Error).message)), notes: [] });
+      parts.push({ submissions: one(unjudged((error as Error).message)), notes: [] });
     }
   }
   const submissions = parts.flatMap((part) => part.submissions);
   if (submissions.length === 0)
     throw new Mistake(`there are no submissions in ${paths.join(", ") || "no paths"}`);
-  const ids = uniqueIds(submissions.map(({ id }) => id));
+  const ids = uniqueIds(submissions.map(({ name }) => name));
   return {
-    submissions: submissions.map((submission, place) => ({ ...submission, id: ids[place] })),
+    submissions: withDoubts(submissions).map((submission, place) => ({ ...submission, id: ids[place] })),
     notes: parts.flatMap((part) => part.notes),
   };
 }
 
-function asOne(submissions: readonly Received[], { as }: IntakeOptions): Intake {
+/** Flags those whose id does not say who they are. The student reads the note, so it names nobody else. */
+function withDoubts(submissions: readonly Found[]): Found[] {
+  const keys = submissions.map(({ name }) => idKey(name));
+  return submissions.map((each, place) => {
+    if (GARBLED.test([each.origin, ...each.notes].join()))
+      return flag(each, "A name in it is garbled, since it was saved in neither UTF-8 nor CP437.");
+    const isShared = keys.indexOf(keys[place]) !== keys.lastIndexOf(keys[place]);
+    return isShared
+      ? flag(each, "Another submission has a name like this one's, so check whose each is.")
+      : each;
+  });
+}
+
+function wrapperOf(items: readonly Item[]): string | undefined {
+  const [top] = items[0]?.path.split("/") ?? [];
+  return items.every(({ path }) => path.startsWith(`${top}/`)) ? top : undefined;
+}
+
+function asOne(submissions: readonly Found[], { as }: IntakeOptions): Part {
   const [{ origin, sources }] = submissions;
   const files = sources ? ` (${some(Object.keys(sources.files).map((path) => ({ path })))})` : "";
   return {
@@ -73,13 +102,14 @@ function asOne(submissions: readonly Received[], { as }: IntakeOptions): Intake 
   };
 }
 
-function asClass(path: string, items: readonly Item[], { as, entry }: IntakeOptions): Intake | undefined {
+function asClass(path: string, items: readonly Item[], { as, entry }: IntakeOptions): Part | undefined {
   const layout = classIn(items);
   if (layout === undefined && as !== "class") return undefined;
   const { submissions, strays } = rosterOf(layout?.items ?? items, entry);
   const why = as ? "" : `, going by ${layout?.sign}. If it is one submission, add --as one`;
+  const roster = resolve(placeOf(path), layout?.folder ?? "");
   return {
-    submissions,
+    submissions: submissions.map((each) => ({ ...each, roster, location: join(roster, each.origin) })),
     notes: [
       `Read ${path} as a class of ${counted(submissions.length, "submission")}${why}.`,
       // One line each, since any of them may be all that a student handed in.

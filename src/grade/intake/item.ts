@@ -14,6 +14,14 @@ export interface Item {
   readonly file?: string;
 }
 
+/** A file that has been found, and not yet read. */
+export interface Listed extends Item {
+  readonly size?: number;
+  readonly read?: () => Buffer | Promise<Buffer>;
+}
+
+export const LINK = "is a link, which is not followed";
+
 /** A submission, and what the instructor should know about how it was read. */
 export interface Received extends Submission {
   /** Its path, or its name in the class's folder or zip. */
@@ -21,6 +29,21 @@ export interface Received extends Submission {
   /** Canvas marked it so. */
   readonly late?: boolean;
   readonly notes: readonly string[];
+  /** What its id is made from. */
+  readonly name: string;
+  /** Its real, absolute path. A zip counts as a folder. */
+  readonly location: string;
+  /** The location of the class's folder or zip, if it came in one. */
+  readonly roster?: string;
+  /** The folder in it that holds all else, if it came alone and has one. */
+  readonly wrapper?: string;
+}
+
+/** A submission that has yet to get its id. */
+export type Found = Omit<Received, "id">;
+
+export function flag<T extends Pick<Received, "flagged" | "notes">>(submission: T, note: string): T {
+  return { ...submission, flagged: true, notes: [...submission.notes, note] };
 }
 
 export const isCode = (path: string) => /\.[cm]?[jt]s$/i.test(path);
@@ -50,21 +73,30 @@ export function withoutReports(items: readonly Item[]): Item[] {
 
 export const megabytes = (bytes: number) => `${grouped(bytes / 1e6)} MB`;
 
+export interface Limits {
+  /** Files and folders, without those that are skipped. */
+  readonly entries: number;
+  /** The same with them, since even skipping takes time. */
+  readonly listed: number;
+  /** Bytes of code. */
+  readonly code: number;
+  /** Bytes of zips. These are mostly what is skipped, so they are counted apart. */
+  readonly zips: number;
+}
+
 /** What reading one folder or zip may cost. Its mistakes are the rest of a sentence about that. */
 export class Allowance {
-  private entries = 0;
-  private bytes = 0;
+  private readonly spent = { entries: 0, listed: 0, code: 0, zips: 0 };
 
-  constructor(
-    private readonly maxEntries: number,
-    private readonly maxBytes: number,
-  ) {}
+  constructor(private readonly limits: Limits) {}
 
-  spend(entries: number, bytes: number): void {
-    this.entries += entries;
-    this.bytes += bytes;
-    if (this.entries > this.maxEntries) throw new Mistake(`has over ${grouped(this.maxEntries)} entries`);
-    if (this.bytes > this.maxBytes)
-      throw new Mistake(`holds over ${megabytes(this.maxBytes)} of code and zips`);
+  spend(kind: keyof Limits, amount: number): void {
+    const limit = this.limits[kind];
+    this.spent[kind] += amount;
+    if (this.spent[kind] <= limit) return;
+    const isCount = kind === "entries" || kind === "listed";
+    throw new Mistake(
+      isCount ? `has over ${grouped(limit)} entries` : `holds over ${megabytes(limit)} of code and zips`,
+    );
   }
 }

@@ -2,25 +2,29 @@
 
 import { listed } from "../../base/words.ts";
 import { CodeIndex, makesAutomaton } from "./entry-files.ts";
-import { type Item, isCode, isFolder, type Received } from "./item.ts";
-import { ownerOf } from "./lms-names.ts";
-import { contentsFrom, contentsOf } from "./submission.ts";
-import { latestUploads } from "./uploads.ts";
+import { flag, type Item, isCode, isFolder, type Received } from "./item.ts";
+import { type Owner, ownerOf } from "./lms-names.ts";
+import { type Contents, contentsFrom, contentsOf, namedEntries, some } from "./submission.ts";
+import { latestUploads, supersededEntries, unnumbered } from "./uploads.ts";
 
 /** Folders that one project has, and that are nobody's name. */
-const PROJECT_FOLDER = /^(src|lib|code|tests?|dist|build|docs?|report|counterexamples)\/$/i;
+export const PROJECT_FOLDER = /^(src|lib|code|tests?|dist|build|docs?|report|counterexamples)\/$/i;
 
 export interface ClassLayout {
   /** How it was recognized. */
   readonly sign: string;
   /** Relative to the folder that holds the students. */
   readonly items: readonly Item[];
+  /** That folder: "", or a path that ends in `/`. */
+  readonly folder: string;
   /** Those around that folder. */
   readonly outside: readonly Item[];
 }
 
+type Member = Contents & Pick<Received, "name" | "origin" | "late">;
+
 export interface Roster {
-  readonly submissions: Received[];
+  readonly submissions: Member[];
   /** Files that are nobody's. */
   readonly strays: Item[];
 }
@@ -30,7 +34,7 @@ const topOf = ({ path }: Item) => path.slice(0, path.indexOf("/") + 1) || path;
 const isLoose = ({ path }: Item) => !path.includes("/");
 
 export function classIn(items: readonly Item[]): ClassLayout | undefined {
-  const found = (sign: string) => ({ sign, items, outside: [] });
+  const found = (sign: string) => ({ sign, items, folder: "", outside: [] });
   const platform = items.map(({ path }) => ownerOf(path)?.platform).find(Boolean);
   if (platform) return found(`${platform}'s names`);
   const automata = new CodeIndex(items).automata().filter((item) => !PROJECT_FOLDER.test(topOf(item)));
@@ -45,58 +49,110 @@ export function classIn(items: readonly Item[]): ClassLayout | undefined {
   if (personal.length > 1 && !automata.some(isLoose)) return found("a folder or zip for each student");
   if (hasLooseCode || folders.length !== 1) return undefined;
   const inner = classIn(within(items, folders[0]));
-  return inner && { ...inner, outside: [...items.filter(isLoose), ...inner.outside] };
+  return (
+    inner && {
+      ...inner,
+      folder: folders[0] + inner.folder,
+      outside: [...items.filter(isLoose), ...inner.outside],
+    }
+  );
 }
 
 /** A class that is flat, nested or a platform's, or a mix of those. */
 export function rosterOf(items: readonly Item[], entryName?: string): Roster {
   const helpers = helpersAmong(items);
+  const doubted = doubtedAccounts(items, entryName);
+  const ownerIn = ({ path }: Item) => {
+    const owner = ownerOf(path);
+    return owner && !doubted.has(owner.account) ? owner : undefined;
+  };
   const groups = new Map<string | Item, Item[]>();
   const strays: Item[] = [];
   for (const item of items.filter((each) => !helpers.has(each))) {
-    const owner = ownerOf(item.path);
+    const owner = ownerIn(item);
     const isStray = !owner && isLoose(item) && !isCode(item.path) && item.problem === undefined;
-    const key = owner?.student ?? (isLoose(item) ? item : topOf(item));
+    const key = owner?.account ?? (isLoose(item) ? item : topOf(item));
     if (isStray) strays.push(item);
     else if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
-  const submissions = [...groups.values()].map((own): Received => {
+  const submissions = [...groups.values()].map((own): Member => {
     const [first] = own;
     const origin = topOf(first).replace(/\/$/, "");
-    const owners = own.flatMap(({ path }) => ownerOf(path) ?? []);
+    const owners = own.flatMap((item) => ownerIn(item) ?? []);
     // No `file`: the files beside it are other students'.
     if (owners.length > 0) {
-      const uploads = own.map((item, place) => ({
-        ...item,
-        path: owners[place].path,
-        order: owners[place].order,
-      }));
-      const { items: latest, replaced } = latestUploads(uploads, entryName);
-      const contents = contentsOf(latest, entryName);
-      const note = `Took the latest upload of ${listed(replaced)}.`;
-      return {
-        ...contents,
-        ...(replaced.length > 0 && { notes: [note, ...contents.notes], flagged: true }),
-        id: owners[0].student,
-        origin,
-        late: owners.some(({ late }) => late),
-        file: undefined,
-      };
+      const late = owners.some((owner) => owner.late);
+      return { ...uploaded(own, owners, entryName), name: owners[0].student, origin, late, file: undefined };
     }
-    const id = stemOf(origin);
-    if (!isLoose(first))
-      return { ...contentsOf(within(own, topOf(first)), entryName), id, origin, file: undefined };
-    const contents = contentsFrom(first, [first, ...helpers], false);
-    const taken = Object.keys(contents.sources?.files ?? {}).slice(1);
-    return {
-      ...contents,
-      id,
-      origin,
-      notes: taken.map((path) => `Took ${path} as its helper.`),
-      file: undefined,
-    };
+    const contents = isLoose(first)
+      ? withHelpers(first, helpers)
+      : contentsOf(within(own, topOf(first)), entryName);
+    const member = { ...contents, name: stemOf(origin), origin, file: undefined };
+    const lookalike = ownerOf(first.path)?.student;
+    return lookalike
+      ? flag(
+          member,
+          `It was graded on its own, though Canvas would give this name to a file of ${lookalike}.`,
+        )
+      : member;
   });
   return { submissions, strays };
+}
+
+function withHelpers(entry: Item, helpers: ReadonlySet<Item>): Contents {
+  const contents = contentsFrom(entry, [entry, ...helpers], false);
+  const taken = Object.keys(contents.sources?.files ?? {}).slice(1);
+  return { ...contents, notes: taken.map((path) => `Took ${path} as its helper.`) };
+}
+
+/** One student's files in a platform's download. */
+function uploaded(own: readonly Item[], owners: readonly Owner[], entryName?: string): Contents {
+  const uploads = own.map((item, place) => ({
+    ...item,
+    path: owners[place].path,
+    order: owners[place].order,
+  }));
+  const { items, replaced } = latestUploads(uploads, entryName);
+  // Canvas numbers each file, so its order does not tell one attempt from the next.
+  const superseded = owners[0].platform === "Canvas" ? [] : supersededEntries(items);
+  const contents = contentsOf(
+    items.filter((item) => !superseded.includes(item)),
+    entryName,
+  );
+  const notes = [
+    ...(replaced.length > 0 ? [`Took the latest upload of ${listed(replaced)}.`] : []),
+    ...(superseded.length > 0 ? [`Took the latest attempt, and not the earlier ${some(superseded)}.`] : []),
+  ];
+  return notes.length > 0 ? { ...contents, notes: [...notes, ...contents.notes], flagged: true } : contents;
+}
+
+/**
+ * Names such as `ring_2026_1001_a.ts` and `ring_2026_1002_b.ts` fit Canvas's pattern by chance. The sign is that all
+ * have one name, and that one "student" has several answers.
+ */
+function doubtedAccounts(items: readonly Item[], entryName?: string): Set<string> {
+  const uploads = items.flatMap((item) => {
+    const owner = ownerOf(item.path);
+    return owner?.platform === "Canvas" ? [{ ...item, ...owner }] : [];
+  });
+  if (new Set(uploads.map(({ name }) => name)).size !== 1) return new Set();
+  const accounts = [...new Set(uploads.map(({ account }) => account))];
+  return new Set(
+    accounts.filter((account) => {
+      const own = uploads.filter((upload) => upload.account === account);
+      const answers = new Map(
+        (new CodeIndex(own).automata() as typeof own).map((each) => [
+          each.order,
+          topOf(each).replace(/\/$/, ""),
+        ]),
+      );
+      const names = [...answers.values()];
+      // Canvas numbers a second upload of one name, so a name that is there twice is not its doing.
+      if (accounts.length === 1 && new Set(names).size < names.length) return true;
+      const files = [...new Set(names.map(unnumbered))].map((path) => ({ path }));
+      return files.length > 1 && namedEntries(files, entryName).length === 0;
+    }),
+  );
 }
 
 export function stemOf(name: string): string {

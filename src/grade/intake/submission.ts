@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { Mistake } from "../../base/errors.ts";
 import { listed } from "../../base/words.ts";
 import { MAX_FILES } from "../../sandbox/read-sources.ts";
+import { foldCase } from "../../sandbox/resolve-import.ts";
 import { CodeIndex } from "./entry-files.ts";
 import { type Item, isCode, isFolder, type Received } from "./item.ts";
 
@@ -14,16 +15,24 @@ export type Contents = Pick<Received, "sources" | "problem" | "file" | "flagged"
 /** One student's items, as an entry file and its imports. `entryName` settles which, where a file has that name. */
 export function contentsOf(items: readonly Item[], entryName?: string): Contents {
   const code = items.filter(({ path }) => isCode(path));
-  if (code.length === 0) return refused(noCode(items));
-  if (code.length > MAX_CODE_FILES) return refused(`it has over ${MAX_CODE_FILES} files of code`);
-  const named = code.filter(({ path }) => entryName && `/${path}`.endsWith(`/${entryName}`));
+  if (code.length === 0) return noCode(items);
+  if (code.length > MAX_CODE_FILES) return unjudged(`it has over ${MAX_CODE_FILES} files of code`);
+  const named = namedEntries(code, entryName);
   const candidates = named.length > 0 ? named : new CodeIndex(items).candidates();
   if (candidates.length > 1) {
-    const problem = `the entry file is ambiguous: it could be any of ${some(candidates)}. Hand in one, or choose with --entry`;
-    // One of them may well be right.
-    return { ...refused(problem), flagged: true };
+    return unjudged(
+      `the entry file is ambiguous: it could be any of ${some(candidates)}. Hand in one, or choose with --entry`,
+    );
   }
   return contentsFrom(candidates[0], items);
+}
+
+/** The files that `--entry` names: exactly or, failing that, in another case. */
+export function namedEntries(items: readonly Item[], entryName?: string): Item[] {
+  if (!entryName) return [];
+  const named = (fold: (name: string) => string) =>
+    items.filter(({ path }) => fold(`/${path}`).endsWith(fold(`/${entryName}`)));
+  return named(String).length > 0 ? named(String) : named(foldCase);
 }
 
 export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = true): Contents {
@@ -31,15 +40,15 @@ export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = 
   try {
     used = new CodeIndex(items).closureOf(entry);
   } catch (error) {
-    if (error instanceof Mistake) return refused(error.message);
+    if (error instanceof Mistake) return unjudged(error.message);
     throw error;
   }
   const unread = used.find(({ problem }) => problem !== undefined);
-  if (unread) return refused(complaint(unread));
+  if (unread) return unjudged(complaint(unread));
   const twice = used.find(({ path, text }) =>
     items.some((other) => other.path === path && other.text !== text),
   );
-  if (twice) return refused(`it has two different files named ${twice.path}`);
+  if (twice) return unjudged(`it has two different files named ${twice.path}`);
 
   const root = commonFolder(used);
   const own = ({ path }: Item) => path.slice(root.length);
@@ -64,17 +73,24 @@ export function refused(problem: string): Contents {
   return { problem, notes: [] };
 }
 
+/** The code may well be right, so its zero is flagged. */
+export function unjudged(problem: string): Contents {
+  return { ...refused(problem), flagged: true };
+}
+
 /** The first few paths. */
 export function some(items: readonly Item[]): string {
   const more = items.length > MAX_NAMED ? [`${items.length - MAX_NAMED} more`] : [];
   return listed([...items.slice(0, MAX_NAMED).map(({ path }) => path), ...more]);
 }
 
-function noCode(items: readonly Item[]): string {
+function noCode(items: readonly Item[]): Contents {
   const unread = items.find(({ problem }) => problem !== undefined);
-  if (unread) return complaint(unread);
+  if (unread) return unjudged(complaint(unread));
   const files = items.filter((item) => !isFolder(item));
-  return `there is no TypeScript or JavaScript file${files.length > 0 ? `, only ${some(files)}` : ""}`;
+  return refused(
+    `there is no TypeScript or JavaScript file${files.length > 0 ? `, only ${some(files)}` : ""}`,
+  );
 }
 
 function complaint({ path, problem }: Item): string {

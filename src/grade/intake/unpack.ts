@@ -1,35 +1,38 @@
-import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
-import type { Entry, ZipFile } from "yauzl";
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { normalize, sep } from "node:path";
+import { fromBufferPromise, openPromise } from "yauzl";
 import { Mistake } from "../../base/errors.ts";
 import { MAX_FILE_BYTES, sourceText } from "../../sandbox/read-sources.ts";
-import { Allowance, type Item, isClutter, isImportable, isZip, megabytes, withoutReports } from "./item.ts";
+import {
+  Allowance,
+  type Item,
+  isClutter,
+  isImportable,
+  isZip,
+  LINK,
+  type Listed,
+  megabytes,
+  withoutReports,
+} from "./item.ts";
+import { decodeName, listZip } from "./zip-entries.ts";
 
-const OUTER = { zipBytes: 2e9, entries: 100_000, bytes: 1e9 };
+const OUTER = { zipBytes: 20e9, entries: 100_000, listed: 5e6, code: 1e9, zips: 20e9 };
 /** A zip inside has an allowance of its own, so that one student's cannot spend the class's. */
-const INNER = { zipBytes: 100e6, entries: 20_000, bytes: 20e6 };
+const INNER = { zipBytes: 500e6, entries: 20_000, listed: 500_000, code: 20e6, zips: 500e6 };
 const MAX_DEPTH = 3;
 
 const ZIP_OPTIONS = { autoClose: false, decodeStrings: false };
-const UTF8_FLAG = 0x800;
-const LINK = "is a link, which is not followed";
-
-/** A file that has been found, and not yet read. */
-interface Listed extends Item {
-  readonly size?: number;
-  readonly read?: () => Buffer | Promise<Buffer>;
-}
 
 /** All that is in a folder or zip, in order of name. Nothing is written to the disk. */
 export async function unpack(path: string): Promise<Item[]> {
-  const allowance = new Allowance(OUTER.entries, OUTER.bytes);
+  const allowance = new Allowance(OUTER);
   try {
     const stats = statSync(path);
     if (!stats.isDirectory() && stats.size > OUTER.zipBytes)
       throw new Mistake(`is over ${megabytes(OUTER.zipBytes)}`);
     const items = stats.isDirectory()
-      ? await readAll([...listFolder(path, "", allowance)], allowance, 0)
+      ? await readAll([...listFolder(Buffer.from(path), "", allowance)], allowance, 0)
       : await readZip(path, allowance, 0);
     const { compare } = new Intl.Collator("en", { numeric: true });
     return withoutReports(items).sort((a, b) => compare(a.path, b.path));
@@ -38,78 +41,53 @@ export async function unpack(path: string): Promise<Item[]> {
   }
 }
 
-function* listFolder(folder: string, prefix: string, allowance: Allowance): Generator<Listed> {
-  let found: Dirent[];
+/** Paths are bytes, since unpacking a zip from Windows can leave names that are not UTF-8. */
+function* listFolder(folder: Buffer, prefix: string, allowance: Allowance): Generator<Listed> {
+  let names: Buffer[];
   try {
-    found = readdirSync(folder, { withFileTypes: true });
+    names = readdirSync(folder, "buffer");
   } catch (error) {
     if (prefix === "") throw error;
     return yield { path: prefix, problem: reason(error) };
   }
-  allowance.spend(found.length, 0);
-  for (const each of found.filter(({ name }) => !isClutter(name))) {
-    const [path, file] = [prefix + each.name.normalize(), join(folder, each.name)];
-    if (each.isDirectory()) {
+  for (const raw of names) {
+    const name = isUtf8(raw) ? String(raw).normalize() : decodeName(raw).replaceAll("/", "＼");
+    if (isClutter(name)) continue;
+    allowance.spend("entries", 1);
+    const [path, file] = [prefix + name, Buffer.concat([folder, Buffer.from(sep), raw])];
+    let stats: Stats;
+    try {
+      stats = lstatSync(file);
+    } catch (error) {
+      yield { path, problem: reason(error) };
+      continue;
+    }
+    if (stats.isDirectory()) {
       yield { path: `${path}/` };
       yield* listFolder(file, `${path}/`, allowance);
-    } else if (each.isFile()) {
-      yield {
-        path,
-        file,
-        size: statSync(file, { throwIfNoEntry: false })?.size,
-        read: () => readFileSync(file),
-      };
-    } else yield { path, problem: each.isSymbolicLink() ? LINK : "is not an ordinary file" };
+    } else if (stats.isFile()) {
+      const named = isUtf8(file) ? normalize(String(file)) : undefined;
+      yield { path, file: named, size: stats.size, read: () => readFileSync(file) };
+    } else yield { path, problem: stats.isSymbolicLink() ? LINK : "is not an ordinary file" };
   }
 }
 
 async function readZip(source: string | Buffer, allowance: Allowance, depth: number): Promise<Item[]> {
-  const yauzl = await import("yauzl");
   const zip = await (typeof source === "string"
-    ? yauzl.openPromise(source, ZIP_OPTIONS)
-    : yauzl.fromBufferPromise(source, ZIP_OPTIONS));
+    ? openPromise(source, ZIP_OPTIONS)
+    : fromBufferPromise(source, ZIP_OPTIONS));
   try {
-    allowance.spend(zip.entryCount, 0);
-    const listed: Listed[] = [];
-    for await (const entry of zip.eachEntry()) {
-      // macOS writes names in UTF-8 without saying so.
-      const name = yauzl.getFileNameLowLevel(UTF8_FLAG, entry.fileNameRaw, entry.extraFields, false);
-      listed.push(listEntry(zip, entry, name.normalize()));
-    }
-    return await readAll(
-      listed.filter(({ path }) => path !== ""),
-      allowance,
-      depth,
-    );
+    return await readAll(await listZip(zip, allowance), allowance, depth);
   } finally {
     zip.close();
   }
 }
 
-function listEntry(zip: ZipFile, entry: Entry, name: string): Listed {
-  const parts = name.split("/").filter((part) => part !== "" && part !== ".");
-  if (parts.includes(".."))
-    return { path: parts.filter((part) => part !== "..").join("/"), problem: 'has ".." in its path' };
-  // The folder around clutter stays, since it may be all that a student handed in.
-  const clutter = parts.findIndex(isClutter);
-  if (clutter >= 0 || name.endsWith("/"))
-    return { path: (clutter < 0 ? parts : parts.slice(0, clutter)).map((part) => `${part}/`).join("") };
-  const path = parts.join("/");
-  const fileType = (entry.externalFileAttributes >>> 16) & 0o170000;
-  if (fileType === 0o120000) return { path, problem: LINK };
-  if (entry.isEncrypted()) return { path, problem: "needs a password" };
-  // yauzl fails a stream that is longer than its entry says.
-  return {
-    path,
-    size: entry.uncompressedSize,
-    read: async () => buffer(await zip.openReadStreamPromise(entry)),
-  };
-}
-
 async function readAll(listed: readonly Listed[], allowance: Allowance, depth: number): Promise<Item[]> {
   const limitOf = (path: string) => (isZip(path) ? INNER.zipBytes : isImportable(path) ? MAX_FILE_BYTES : 0);
   // Paid for at once, so that a refusal comes before any work.
-  for (const { path, size = 0 } of listed) allowance.spend(0, size <= limitOf(path) ? size : 0);
+  for (const { path, size = 0 } of listed)
+    allowance.spend(isZip(path) ? "zips" : "code", size <= limitOf(path) ? size : 0);
   const items: Item[][] = [];
   for (const { read, size = 0, ...item } of listed) {
     const limit = limitOf(item.path);
@@ -120,13 +98,13 @@ async function readAll(listed: readonly Listed[], allowance: Allowance, depth: n
       else if (!isZip(item.path)) items.push([{ ...item, text: sourceText(await read()) }]);
       else if (depth === MAX_DEPTH) throw new Mistake(`is a zip nested over ${MAX_DEPTH} deep`);
       else {
-        const own = depth === 0 ? new Allowance(INNER.entries, INNER.bytes) : allowance;
+        const own = depth === 0 ? new Allowance(INNER) : allowance;
         inside = [{ path: "" }, ...(await readZip(await read(), own, depth + 1))];
       }
     } catch (error) {
       items.push([{ path: item.path + (isZip(item.path) ? "/" : ""), problem: reason(error) }]);
     }
-    for (const { text = "" } of depth === 0 ? inside : []) allowance.spend(0, text.length);
+    for (const { text = "" } of depth === 0 ? inside : []) allowance.spend("code", text.length);
     items.push(inside.map((each) => ({ ...each, path: `${item.path}/${each.path}` })));
   }
   return items.flat();

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { basename, isAbsolute, join, relative, sep } from "node:path";
+import { basename, isAbsolute, join, posix, relative, sep } from "node:path";
 import { fileText } from "../../counterexample/file.ts";
 import { viewerPage } from "../../report/viewer/page.ts";
 import type { Sources } from "../../sandbox/guest-code.ts";
@@ -20,8 +20,8 @@ export function writeFeedback(
   const [folder, hiddenFolder] = [`feedback/${grade.id}`, `hidden/${grade.id}`];
   // The student's own file is best, since a replay then shows a fix. But `replay` runs nothing from elsewhere.
   const isLive = file !== undefined && isInside(file, ".") && !isInside(file, join(out.root, "feedback"));
-  out.clear(folder);
-  out.clear(hiddenFolder);
+  // The copies of its code go now. The earlier feedback stays until the new is written, in case that fails.
+  out.clear(folder, (path) => posix.dirname(path) === folder);
   const automaton = isLive ? file : sources && copyCode(out, out.free(`${folder}/code`), sources);
   const provenance = { ...provenanceOf(spec.name, { spec: source, automaton }), sandboxed: true } as const;
 
@@ -41,7 +41,14 @@ export function writeFeedback(
     };
   });
   const lines = feedbackLines(studentView({ ...grade, properties }), basename);
-  return { ...grade, properties, feedback: out.write(`${folder}/feedback.txt`, `${lines.join("\n")}\n`) };
+  const feedback = out.write(`${folder}/feedback.txt`, `${lines.join("\n")}\n`);
+  const written = [
+    feedback,
+    ...properties.flatMap(({ counterexample, page }) => [counterexample?.file, page]),
+  ];
+  for (const each of [folder, hiddenFolder])
+    out.clear(each, (path) => posix.dirname(path) !== each || written.includes(join(out.root, path)));
+  return { ...grade, properties, feedback };
 }
 
 /** Returns the file to replay with. */

@@ -5,16 +5,18 @@ import { type GradeResult, isUngraded } from "./results.ts";
 
 /** A row for each submission. Points that are not known are blank, so that no zero is imported for them. */
 export function gradebookCsv({ submissions }: GradeResult): string {
-  const names = submissions[0].properties.map(({ name }) => name).filter((name) => name !== NO_EXCEPTION);
+  // Rows differ in their properties while a changed assignment is being graded again.
+  const all = new Set(submissions.flatMap(({ properties }) => properties.map(({ name }) => name)));
+  const names = [...all].filter((name) => name !== NO_EXCEPTION);
   const yes = (flag?: boolean) => (flag ? "yes" : "");
   const rows = submissions.map((grade) => {
-    const points = (score: number) => (isUngraded(grade) ? "" : score);
+    const points = (score?: number) => (isUngraded(grade) ? "" : (score ?? ""));
     return [
       grade.id,
       grade.status,
       points(grade.score),
       grade.maxScore,
-      ...names.map((_, place) => points(grade.properties[place].score)),
+      ...names.map((name) => points(grade.properties.find((each) => each.name === name)?.score)),
       yes(grade.flagged),
       yes(grade.late),
       grade.message,

@@ -1,47 +1,180 @@
-import { describeThrown } from "../../base/errors.ts";
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { describeThrown, Mistake } from "../../base/errors.ts";
+import { counted } from "../../base/words.ts";
 import type { LoadedAssignment } from "../../workers/load-assignment.ts";
-import type { Submission } from "../grade.ts";
+import type { Intake } from "../intake/intake.ts";
+import { flag, type Received } from "../intake/item.ts";
+import { some } from "../intake/submission.ts";
+import { stampOf } from "../merge/assignment-stamp.ts";
+import type { FolderLock } from "../merge/folder-lock.ts";
+import { LEDGER, ledgerText } from "../merge/ledger.ts";
+import { MergedGrades } from "../merge/merged-grades.ts";
 import { writeFeedback } from "./feedback-files.ts";
 import { gradebookCsv } from "./gradebook.ts";
 import { junitXml } from "./junit.ts";
 import { OutFolder } from "./out-folder.ts";
 import { overviewPage } from "./overview.ts";
-import { type GradedSubmission, type GradeResult, gradesJson } from "./results.ts";
+import { type GradedSubmission, type GradeResult, gradesJson, isUnreached } from "./results.ts";
 
-/** Everything that one run of `grade` writes. */
+const NOT_REGRADED = "This is its earlier grade, since this run gave it none.";
+
+/** Everything that one run of `grade` writes. No failure to write stops the grading. */
 export class Reports {
-  private readonly out: OutFolder;
+  private readonly recorded = new Set<string>();
+  private readonly warnings: string[] = [];
+  private readonly unsaved: string[] = [];
 
-  constructor(
-    folder: string,
+  private constructor(
+    private readonly out: OutFolder,
+    private readonly lock: FolderLock,
     private readonly loaded: LoadedAssignment,
-  ) {
-    this.out = new OutFolder(folder);
+    private readonly grades: MergedGrades,
+    private readonly withStories: (grade: GradedSubmission) => GradedSubmission,
+  ) {}
+
+  /** Throws a `Mistake`, with nothing written, for a folder whose grades cannot be merged with. */
+  static async open(
+    folder: string,
+    lock: FolderLock,
+    loaded: LoadedAssignment,
+    intake: Intake,
+    unreached: (submission: Received) => GradedSubmission,
+  ): Promise<Reports> {
+    const out = new OutFolder(folder);
+    // A folder that `rm grades/*` has emptied starts afresh. The reader is slow to load, so a new one does without.
+    const isUsed = readdirSync(folder).some((name) => !name.startsWith("."));
+    const reader = isUsed ? await import("../merge/read-ledger.ts") : undefined;
+    const grades = new MergedGrades(
+      folder,
+      stampOf(loaded, out.realRoot),
+      reader?.readLedger(out),
+      intake,
+      unreached,
+    );
+    attempt(() => out.compact());
+    return new Reports(out, lock, loaded, grades, reader?.withStories ?? ((grade) => grade));
+  }
+
+  /** Under the ids of their rows. */
+  get submissions(): readonly Received[] {
+    return this.grades.submissions;
+  }
+
+  /** Saves as it goes, so that even a killed run leaves the grades that it finished. */
+  record(grade: GradedSubmission, submission: Received, isLast: boolean): GradedSubmission {
+    this.requireLock();
+    if (!this.grades.addsNothing(grade)) {
+      this.grades.record(this.withFeedback(grade, submission));
+      this.recorded.add(grade.id);
+    }
+    const result = this.grades.result(isLast);
+    this.writeSomewhere(LEDGER, this.ledgerText());
+    attempt(() => this.out.write("gradebook.csv", gradebookCsv(result)));
+    attempt(() => this.out.write("grades.json", `${gradesJson(result)}\n`));
+    return this.gradeOf(submission);
+  }
+
+  /** Writes the reports on the whole folder, and returns the result of this run. */
+  finish(run: GradeResult): GradeResult {
+    this.requireLock();
+    const { root } = this.out;
+    const { kept } = this.grades;
+    const whole = this.grades.result(run.complete);
+    const ledger = this.ledgerText();
+    const saved = this.writeSomewhere(LEDGER, ledger, true).file;
+    if (saved === undefined) this.unsaved.push(join(root, LEDGER));
+    else this.updateCopies(LEDGER, saved, ledger);
+    const files = [
+      this.publish("gradebook.csv", gradebookCsv(whole)),
+      this.publish("grades.json", `${gradesJson(whole)}\n`),
+      this.publish("junit.xml", junitXml({ ...whole, submissions: whole.submissions.map(this.withStories) })),
+      this.publish("overview.html", overviewPage(whole, root)),
+    ].flat();
+    attempt(() => this.out.compact());
+    const others = `Kept ${counted(kept.length, "other grade")} in ${root}: ${some(kept.map((path) => ({ path })))}.`;
+    return {
+      ...run,
+      notes: [...run.notes, ...(kept.length > 0 ? [others] : [])],
+      submissions: this.submissions.map((submission) => this.gradeOf(submission)),
+      files,
+      ...(this.warnings.length > 0 && { warnings: this.warnings }),
+      ...(this.unsaved.length > 0 && { unsaved: this.unsaved }),
+    };
+  }
+
+  private gradeOf({ id }: Received): GradedSubmission {
+    const grade = this.grades.grade(id);
+    if (this.recorded.has(id) || isUnreached(grade)) return grade;
+    return { ...this.withStories(grade), notes: [...grade.notes, NOT_REGRADED] };
   }
 
   /** A file that cannot be written, say for a name that a student chose, costs the feedback and never the grade. */
-  feedback(grade: GradedSubmission, submission: Submission): GradedSubmission {
+  private withFeedback(grade: GradedSubmission, submission: Received): GradedSubmission {
+    const write = () => writeFeedback(this.out, this.loaded, grade, submission);
     try {
-      return writeFeedback(this.out, this.loaded, grade, submission);
+      return attempt(write) ?? write();
     } catch (error) {
-      const note = `Its feedback could not be written: ${describeThrown(error)}`;
-      return { ...grade, flagged: true, notes: [...grade.notes, note] };
+      return flag(grade, `Its feedback could not be written: ${describeThrown(error)}`);
     }
   }
 
-  /** Cheap enough to do after each grade, so that even a killed run leaves those that it finished. */
-  checkpoint(result: GradeResult): string[] {
-    return [
-      this.out.write("gradebook.csv", gradebookCsv(result)),
-      this.out.write("grades.json", `${gradesJson(result)}\n`),
-    ];
+  private ledgerText(): string {
+    return ledgerText(this.grades.nextLedger(), this.out.realRoot);
   }
 
-  finish(result: GradeResult): string[] {
-    return [
-      ...this.checkpoint(result),
-      this.out.write("junit.xml", junitXml(result)),
-      this.out.write("overview.html", overviewPage(result, this.out.root)),
-    ];
+  private publish(name: string, text: string): string[] {
+    const { file, problem } = this.writeSomewhere(name, text);
+    const wanted = join(this.out.root, name);
+    if (file === undefined) {
+      this.unsaved.push(wanted);
+      this.warnings.push(`${wanted} could not be written: ${problem}`);
+      return [];
+    }
+    const why = problem
+      ? `could not be replaced (${problem}). It may be open in another program`
+      : "was edited or added by someone else, so it is left alone";
+    if (file !== wanted) this.warnings.push(`${wanted} ${why}. The current one is ${file}.`);
+    this.updateCopies(name, file, text);
+    return [file];
+  }
+
+  /** A copy from an earlier run would pass for a later one, by its number. */
+  private updateCopies(name: string, written: string, text: string): void {
+    const copies = this.out.copiesOf(name);
+    for (const copy of copies.slice(copies.indexOf(basename(written)) + 1))
+      if (this.out.isOurs(copy)) attempt(() => this.out.write(copy, text));
+  }
+
+  /** Windows lets nothing replace a file that is open in Excel, so a numbered name is tried next. */
+  private writeSomewhere(name: string, text: string, flush = false): { file?: string; problem?: string } {
+    const avoid: string[] = [];
+    let problem: string | undefined;
+    while (avoid.length < 3) {
+      try {
+        return { file: this.out.write(name, text, { avoid, flush }), problem };
+      } catch (error) {
+        problem ??= (error as NodeJS.ErrnoException).code ?? describeThrown(error);
+        avoid.push(attempt(() => this.out.free(name, avoid)) ?? name);
+      }
+    }
+    return { problem };
+  }
+
+  private requireLock(): void {
+    if (this.lock.isHeld) return;
+    throw new Mistake(
+      `${this.out.root} was removed or taken over by another run, so this one has stopped. Run it again`,
+    );
+  }
+}
+
+/** For a write that is done again later, or that can be done without. */
+function attempt<T>(write: () => T): T | undefined {
+  try {
+    return write();
+  } catch (error) {
+    if (!Object(error).code) throw error;
+    return undefined;
   }
 }

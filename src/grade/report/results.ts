@@ -16,14 +16,24 @@ export interface GradedSubmission extends Grade, Pick<Received, "origin" | "late
 
 export interface GradeResult {
   readonly assignment: string;
-  /** In the order given. */
+  /** This run's, in the order given. The folder's reports also have those of earlier runs. */
   readonly submissions: readonly GradedSubmission[];
   /** How each folder and zip was taken, and what was left out. */
   readonly notes: readonly string[];
-  /** False if grading was stopped. Those that it did not reach are `inconclusive`. */
+  /** False if grading was stopped. Those that it did not reach keep their earlier grade, or are `inconclusive`. */
   readonly complete: boolean;
   /** The class's reports. */
   readonly files: readonly string[];
+  /** Why a report has a numbered name, or was not written. */
+  readonly warnings?: readonly string[];
+  /** The files that could not be written under any name, as on a full disk. */
+  readonly unsaved?: readonly string[];
+}
+
+export const UNREACHED = "Grading was stopped before it got here.";
+
+export function isUnreached(grade: Grade): boolean {
+  return grade.message === UNREACHED && isUngraded(grade);
 }
 
 /** Nothing was decided, and not through the student's fault, so its zero is no grade. */
@@ -40,6 +50,6 @@ export function isMet({ verdict, score, maxScore }: GradedProperty): boolean {
   return maxScore > 0 ? score === maxScore : ["holds", "sampled", "refuted"].includes(verdict);
 }
 
-export function gradesJson({ files: _, ...result }: GradeResult): string {
-  return jsonWithoutStories(result);
+export function gradesJson({ assignment, complete, notes, submissions }: GradeResult): string {
+  return jsonWithoutStories({ assignment, complete, notes, submissions });
 }

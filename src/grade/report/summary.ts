@@ -37,7 +37,7 @@ export function summaryLines(
       `${tally(submissions)}.`,
       ...stopped,
       ...(flagged.length > 0 && complete ? [`Flagged for your attention: ${listed(flagged)}.`] : []),
-      plain(`Wrote ${listed([...files, "each student's feedback"])}.`),
+      ...(files.length > 0 ? [plain(`Wrote ${listed([...files, "each student's feedback"])}.`)] : []),
     ],
   );
 }

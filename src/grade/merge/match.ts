@@ -1,0 +1,132 @@
+// Which row of a gradebook each submission updates. In doubt it is none: a spare row can be seen, and a lost one cannot.
+import { basename, dirname, sep } from "node:path";
+import { idKey } from "../intake/ids.ts";
+import { ownerOf } from "../intake/lms-names.ts";
+import { unnumbered } from "../intake/uploads.ts";
+import { type Identity, isCommonName } from "./identity.ts";
+
+export interface Match {
+  /** The row that it updates. */
+  readonly row?: number;
+  /** Where there is none: the rows that may still be this student's. */
+  readonly similar: readonly number[];
+}
+
+type Rule = (next: Identity, earlier: Identity) => boolean;
+
+/** Each row has every identity under which it was graded. */
+export function matchRows(
+  incoming: readonly Identity[],
+  rows: readonly (readonly Identity[])[],
+  assignment: string,
+): Match[] {
+  const matches: (Match | undefined)[] = incoming.map(() => undefined);
+  const taken = new Set<number>();
+  const rowsBy = (rule: Rule, next: Identity) =>
+    rows.flatMap((row, index) => (row.some((earlier) => rule(next, earlier)) ? [index] : []));
+  const take = (place: number, row: number) => {
+    matches[place] = { row, similar: [] };
+    taken.add(row);
+  };
+
+  // Two entries of a zip can have one name, and then only their code tells them apart.
+  for (const [place, next] of incoming.entries()) {
+    const row = rowsBy(isUnchanged, next).find((index) => !taken.has(index));
+    if (row !== undefined) take(place, row);
+  }
+  for (const rule of rulesFor(incoming, rows.flat(), assignment)) {
+    const candidates = incoming.map((next, place) => (matches[place] ? [] : rowsBy(rule, next)));
+    const claims = candidates.flat();
+    for (const [place, similar] of candidates.entries()) {
+      if (similar.length === 0) continue;
+      const [row] = similar;
+      const isOnlyClaim = claims.indexOf(row) === claims.lastIndexOf(row) && !taken.has(row);
+      if (similar.length === 1 && isOnlyClaim) take(place, row);
+      else matches[place] = { similar };
+    }
+  }
+  const resembles = resemblance();
+  return matches.map((match, place) => match ?? { similar: rowsBy(resembles, incoming[place]) });
+}
+
+const isUnchanged: Rule = (a, b) => a.location === b.location && a.code === b.code;
+const hasSameFileName: Rule = (a, b) => basename(a.location) === basename(b.location);
+const eitherWay =
+  (rule: Rule): Rule =>
+  (a, b) =>
+    rule(a, b) || rule(b, a);
+
+/** The surest first. */
+function rulesFor(incoming: readonly Identity[], known: readonly Identity[], assignment: string): Rule[] {
+  const [newRosters, oldRosters] = [byRoster(incoming), byRoster(known)];
+  const isSameClass = sameClassRule(newRosters, oldRosters);
+  const hasClassmates: Rule = (next, earlier) =>
+    [newRosters.get(next.roster), oldRosters.get(earlier.roster)].some((members = []) => members.length > 1);
+  const uploadName = ({ location }: Identity) => unnumbered(ownerOf(basename(location))?.path ?? "");
+  const hasSameAccount: Rule = (a, b) =>
+    a.account !== undefined &&
+    a.account === b.account &&
+    // A lone name may fit Canvas's pattern by chance.
+    (!a.account.startsWith("Canvas") || hasClassmates(a, b) || uploadName(a) === uploadName(b));
+  const isLoneAndListed = (lone: Identity, listed: Identity) =>
+    lone.roster === undefined && listed.roster !== undefined && !isCommonName(listed.person, assignment);
+  return [
+    (a, b) => a.location === b.location,
+    (a, b) => hasSameAccount(a, b) && hasSameFileName(a, b),
+    hasSameAccount,
+    eitherWay(isInside),
+    (a, b) => a.person === b.person && hasSameFileName(a, b) && isSameClass(a, b),
+    (a, b) => a.person === b.person && isSameClass(a, b),
+    eitherWay((a, b) => a.person === b.person && isLoneAndListed(a, b)),
+    eitherWay(
+      (a, b) => a.aliases.includes(b.person) && (b.entry ?? a.entry) === a.entry && isLoneAndListed(a, b),
+    ),
+  ];
+}
+
+/** A file in a student's own folder. */
+const isInside: Rule = (inner, outer) =>
+  inner.location.startsWith(outer.location + sep) &&
+  ((outer.roster !== undefined && inner.roster === undefined) ||
+    inner.person === outer.person ||
+    (dirname(inner.location) === outer.location && inner.entry === outer.entry));
+
+type Rosters = ReadonlyMap<string | undefined, readonly Identity[]>;
+
+function byRoster(identities: readonly Identity[]): Rosters {
+  const rosters = new Map<string | undefined, Identity[]>();
+  for (const each of identities.filter(({ roster }) => roster !== undefined))
+    if (!rosters.get(each.roster)?.push(each)) rosters.set(each.roster, [each]);
+  return rosters;
+}
+
+/** Tells a fresh download, or a few late resubmissions, from another section in which some names recur. */
+function sameClassRule(newRosters: Rosters, oldRosters: Rosters): Rule {
+  const pairs = new Set<string>();
+  for (const [newRoster, members] of newRosters)
+    for (const [oldRoster, earlier] of oldRosters) {
+      const namesakes = (member: Identity) => earlier.filter(({ person }) => person === member.person);
+      const shared = members.filter((member) => namesakes(member).length > 0);
+      const unchanged = shared.filter((member) =>
+        namesakes(member).some(({ code = member.code }) => code === member.code),
+      );
+      const isDownload = 2 * shared.length > earlier.length && 3 * unchanged.length >= shared.length;
+      const isLateBatch = shared.length === members.length && 2 * members.length <= earlier.length;
+      if (isDownload || isLateBatch || newRoster === oldRoster) pairs.add(`${newRoster}\0${oldRoster}`);
+    }
+  return (next, earlier) => pairs.has(`${next.roster}\0${earlier.roster}`);
+}
+
+/** Too little to update a row by, and too much to pass over: a like name, or one account under two names. */
+function resemblance(): Rule {
+  const keys = new Map<string, string>();
+  const keyOf = (name: string) => keys.get(name) ?? (keys.set(name, idKey(name)).get(name) as string);
+  const numberOf = ({ account }: Identity) => account?.replace(/ .*_/s, " ");
+  const isAlias: Rule = (a, b) => b.roster !== undefined && a.aliases.includes(b.person);
+  return (a, b) =>
+    // Two files of one folder, such as `lcr.ts` and `main.ts`, were told apart by whoever named them.
+    (keyOf(a.person) === keyOf(b.person) &&
+      (a.roster !== undefined || dirname(a.location) !== dirname(b.location))) ||
+    (a.account !== undefined && numberOf(a) === numberOf(b)) ||
+    eitherWay(isAlias)(a, b);
+}
