@@ -17,6 +17,13 @@ export class Mistake extends Error {
 /** A limit stopped the work. The verdict is `inconclusive`. */
 export class LimitReached extends Error {}
 
+/** Ringleader has caught itself in a contradiction. No verdict may be given. */
+export class InternalError extends Error {
+  constructor(contradiction: string) {
+    super(`internal error: ${contradiction}. This is a bug in Ringleader, so no verdict is given`);
+  }
+}
+
 /** Users can throw anything, not only an `Error`. */
 export function describeThrown(thrown: unknown): string {
   try {

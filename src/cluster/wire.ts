@@ -21,6 +21,7 @@ const cost = z.optional(
     total: amount,
     worst: z.string(),
     bound: z.optional(z.strictObject({ value: amount, property: z.string() })),
+    over: z.optional(z.strictObject({ instances: amount, instance: z.string(), cost: amount })),
   } satisfies Record<keyof Cost, unknown>),
 );
 
@@ -59,6 +60,7 @@ export const resultSchema = z.strictObject({
   }),
   answers: z.array(z.tuple([z.string(), answer])),
   judged: z.array(z.string()),
+  exercised: z.array(z.string()),
   horizon: z.optional(z.strictObject({ min: amount, max: amount })),
   complete: z.boolean(),
   methods: z.array(z.tuple([z.string(), z.array(z.string())])),
@@ -81,7 +83,8 @@ const jobSchema = z.strictObject({
   part: count,
   chunks: z.array(chunkSchema).check(z.minLength(1)),
   open: z.array(z.string()),
-  postpones: z.boolean(),
+  postpones: z.optional(z.boolean()),
+  maxStates: z.optional(count),
 } satisfies Record<keyof Job, unknown>);
 
 const jobResultSchema = z.strictObject({

@@ -50,11 +50,12 @@ export class Claim {
       const [hardship] = describeEnvironment(environment);
       throw new PropertyMistake(`an induction cannot be made with ${hardship}`, { stack: "" });
     }
-    const { base, horizon } = subject.setUp(network, []);
+    // A domain has states that no run reaches. They stay out of the memo that searches use.
+    const base = subject.beside(question, subject.spec.automaton, network);
     const { simulation } = question.check;
     this.check = question.check;
     this.kind = subject.spec.automaton.kind;
-    this.horizon = horizon;
+    this.horizon = subject.horizonOn(network);
     this.own = new Side(base, question.check);
     this.other = simulation && new Side(subject.beside(question, simulation.other, network), simulation);
   }

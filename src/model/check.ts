@@ -16,6 +16,8 @@ export interface PredicateCheck {
   readonly over: "network" | "everyNode" | "atMostOne";
   /** For every node in every state: the first round in which it must hold. */
   readonly from?: Bound;
+  /** For a check of end states: a run that the horizon cuts has not ended. */
+  readonly ignoresCuts?: boolean;
   /** Marks a check that `maxRounds` made, with the bound for `costs` to show. */
   readonly lastRound?: Bound;
   readonly predicate: Predicate;

@@ -140,7 +140,8 @@ export function everyNodeByRound<Seen = View>(
 ): Property<Seen> {
   if (deadline === undefined)
     throw new Mistake("everyNodeByRound() takes a name, a deadline and a predicate");
-  const checks = [check("always", "everyNode", predicate, deadline), check("end", "everyNode", predicate)];
+  const ifSooner = { ...check("end", "everyNode", predicate), ignoresCuts: true };
+  const checks = [check("always", "everyNode", predicate, deadline), ifSooner];
   return define({ name, checks, needsRounds: true }, options);
 }
 

@@ -16,8 +16,12 @@ export interface Givens {
   readonly weights?: readonly number[];
   readonly inputs?: readonly unknown[];
   readonly environment?: Environment;
-  /** Whether uids may tie, and whether nodes may be turned round. */
-  readonly ties?: boolean;
+  /**
+   * Which uids may tie. A family has every placement of uids, so ties between adjacent ones make up all the others.
+   * A given network has one placement.
+   */
+  readonly ties?: "adjacent" | "any";
+  /** Whether nodes may be turned round. */
   readonly flips?: boolean;
 }
 
@@ -32,7 +36,7 @@ function givenBases(
     root ? n : 1,
     ...(weights ? times(links, () => weights.length) : []),
     ...(inputs ? times(n, () => inputs.length) : []),
-    ...(ties ? times(n - 1, () => 2) : []),
+    ...(ties ? times(n - 1, (rank) => (ties === "any" ? rank + 2 : 2)) : []),
     ...(flips ? times(n, () => 2) : []),
   ];
 }
@@ -61,16 +65,28 @@ export function withGivens(network: Topology, givens: Givens, rank: number): Top
   return withTiesAndFlips(given, givens, rest.slice(inputsAt + (inputs ? network.n : 0)));
 }
 
-/** A 1 among the first `n - 1` bits makes a uid equal to the next smaller; among the last `n`, it turns a node. */
+/** Whether another rank gives the same instance, by tying a uid to the first of a tied group and not to another. */
+export function repeatsTies(givens: Givens, n: number, links: number, rank: number): boolean {
+  if (givens.ties !== "any") return false;
+  const all = digits(rank, givenBases(givens, n, links));
+  const end = all.length - (givens.flips ? n : 0);
+  const below = [0, ...all.slice(end - (n - 1), end)];
+  return below.some((distance, place) => distance > 0 && below[place - distance] > 0);
+}
+
+/**
+ * Each of the first `n - 1` digits ties a uid to the one so many places below it, unless it is 0. A 1 among the last
+ * `n` turns a node.
+ */
 export function withTiesAndFlips(
   network: Topology,
   { ties, flips }: Givens,
   bits: readonly number[],
 ): Topology {
-  const sorted = network.uids.toSorted((a, b) => a - b);
+  const sorted = ties ? network.uids.toSorted((a, b) => a - b) : [];
   const tied = new Map<number, number>();
   for (const [rank, uid] of sorted.entries())
-    tied.set(uid, bits[rank - 1] === 1 ? (tied.get(sorted[rank - 1]) as number) : uid);
+    tied.set(uid, bits[rank - 1] > 0 ? (tied.get(sorted[rank - bits[rank - 1]]) as number) : uid);
   const withTies = ties
     ? network.with({ uids: network.uids.map((uid) => tied.get(uid) as number) })
     : network;

@@ -2,7 +2,7 @@ import { LimitReached, Mistake } from "../base/errors.ts";
 import type { PredicateCheck } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
 import { decide } from "../search/decide.ts";
-import { type Findings, isEvidence, isViolation, type Note } from "../search/notes.ts";
+import { expectAgreement, type Findings, isEvidence, isViolation, type Note } from "../search/notes.ts";
 import type { PassOptions } from "../search/pass.ts";
 import type { Question } from "../search/question.ts";
 import { Sampler } from "../search/sample.ts";
@@ -28,6 +28,7 @@ export interface Tools {
 export interface ReducedOptions extends PassOptions {
   /** Whether a property may be put off. */
   readonly postpones: boolean;
+  readonly maxStates: number;
 }
 
 /** How the last search went. A stage that returns none leaves the open questions to the next. */
@@ -39,6 +40,8 @@ type Ending = Pick<Findings, "complete" | "limit">;
  */
 export class Reducer {
   private readonly ledger: Ledger;
+  /** What the certificate's own run breaks. A search is asked for the story, and must find one. */
+  private refuted: Question[] = [];
 
   constructor(
     private readonly tools: Tools,
@@ -55,6 +58,7 @@ export class Reducer {
     const { notes, states, transitions, mostSent, covered: method, methods } = this.ledger;
     const halted = !this.options.keepGoing && notes.some(isViolation);
     const complete = limit === undefined && !halted && (method !== undefined || searched);
+    if (complete) this.expectAmong(notes, this.refuted);
     return { notes, states, transitions, mostSent, limit, halted, complete, cut: false, method, methods };
   }
 
@@ -63,7 +67,7 @@ export class Reducer {
     const { subject, certifier } = this.tools;
     const setting = subject.setUp(this.network, ledger.open.filter(isReducible));
     const system = setting.base as ChannelSystem;
-    const certificate = certifier.certify(system, subject.maxStates);
+    const certificate = certifier.certify(system, this.options.maxStates);
     if (certificate === undefined) return;
     ledger.cover("fixed histories", certificate.messages);
     for (const { states, steps } of certificate.sets) {
@@ -73,16 +77,15 @@ export class Reducer {
     const { judge } = subject;
     judge.open(system, setting.questions, [], false);
     judge.end(certificate.end);
-    const broken = judge.findings.map(({ question }) => question);
+    const broken = [...judge.findings, ...setting.spoilt].map(({ question }) => question);
+    const exceeded = setting.messageBounds.filter(({ bound }) => certificate.messages > bound);
+    this.refuted = [...broken, ...exceeded.map(({ question }) => question)];
     ledger.close("fixed histories", (question) => {
       const { check } = question;
       if (check.kind === "predicate" && check.when !== "end")
         return this.provesLocally(question, system, certificate.sets);
       question.judged = true;
-      if (check.kind !== "messages") return isReducible(question) && !broken.includes(question);
-      return setting.messageBounds.some(
-        (entry) => entry.question === question && certificate.messages <= entry.bound,
-      );
+      return isReducible(question) && !this.refuted.includes(question);
     });
   }
 
@@ -107,7 +110,7 @@ export class Reducer {
     try {
       found = search(FIRST_TRY);
       evidence = found.notes.filter(isEvidence);
-      const isLong = found.limit !== undefined && FIRST_TRY < subject.maxStates;
+      const isLong = found.limit !== undefined && FIRST_TRY < this.options.maxStates;
       // A reduced search can be busy for ever far from a failure that is a few steps away.
       if (isLong && evidence.length === 0) evidence = this.sample(asked).filter(isEvidence);
       if (isLong && evidence.length === 0) {
@@ -161,7 +164,7 @@ export class Reducer {
     const full = this.searchInFull(cap);
     const ending = this.endWith(full);
     if (full.limit === undefined || full.halted || !hasDecided) return ending;
-    const postponed = cap < this.tools.subject.maxStates;
+    const postponed = cap < this.options.maxStates;
     for (const question of open) {
       if (!settles(full.notes, question))
         notes.push({ kind: "shelved", question, reason: full.limit, postponed });
@@ -176,6 +179,11 @@ export class Reducer {
   private confirm(evidence: readonly Note[]): Ending {
     const { ledger } = this;
     const full = this.searchInFull(FIRST_TRY);
+    if (full.complete)
+      this.expectAmong(
+        full.notes,
+        evidence.map(({ question }) => question),
+      );
     if (isConclusive(full)) return this.endWith(full);
     const fresh = evidence
       .filter(({ question }) => !hasNote(full.notes, question))
@@ -185,6 +193,10 @@ export class Reducer {
     ledger.close("full search", (question) => settles(notes, question));
     const isOver = notes.some((note) => !note.question || (isViolation(note) && !this.options.keepGoing));
     return isOver || ledger.open.length === 0 ? { complete: false } : this.bySearching();
+  }
+
+  private expectAmong(notes: readonly Note[], failed: readonly (Question | undefined)[]): void {
+    expectAgreement(failed, notes, () => this.tools.subject.audit());
   }
 
   private endWith({ notes, mostSent, complete, limit, halted }: Findings): Ending {
@@ -198,7 +210,13 @@ export class Reducer {
   private searchInFull(maxStates: number): Findings {
     const { ledger } = this;
     const options = { ...this.within(maxStates), measures: this.options.measures && !ledger.covered };
-    return ledger.count(decide(this.tools.subject, this.tools.graph, this.network, ledger.open, options));
+    const found = ledger.count(
+      decide(this.tools.subject, this.tools.graph, this.network, ledger.open, options),
+    );
+    const stopped = found.notes.find((note) => note.kind === "shelved");
+    if (stopped === undefined || maxStates >= this.options.maxStates) return found;
+    // The limit is only our own budget, so nothing is given up for it.
+    return { ...found, notes: found.notes.filter(({ kind }) => kind !== "shelved"), limit: stopped.reason };
   }
 
   private sample(questions: readonly Question[]): Note[] {
@@ -218,7 +236,7 @@ export class Reducer {
   }
 
   private within(maxStates: number): PassOptions {
-    return { ...this.options, maxStates: Math.min(maxStates, this.tools.subject.maxStates) };
+    return { ...this.options, maxStates: Math.min(maxStates, this.options.maxStates) };
   }
 }
 

@@ -3,6 +3,7 @@ import { grouped } from "../base/words.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { type CostRow, type CostSeries, costCells, costSeries, costTitle } from "./cost-rows.ts";
 import { escaped, htmlHead } from "./html.ts";
+import { qualifierText } from "./result-text.ts";
 
 const [WIDTH, HEIGHT] = [560, 320];
 const PLOT = { left: 64, right: WIDTH - 24, top: 14, bottom: HEIGHT - 46 };
@@ -12,6 +13,7 @@ const LINES: readonly { name: string; radius: number; of: (row: CostRow) => numb
   { name: "bound", radius: 8, of: ({ bound }) => bound?.value },
   { name: "max", radius: 6, of: ({ max }) => max },
   { name: "mean", radius: 4, of: ({ mean }) => mean },
+  { name: "over", radius: 4, of: ({ over, worst }) => (over?.instance === worst ? undefined : over?.cost) },
   { name: "min", radius: 2.2, of: ({ min }) => min },
 ];
 
@@ -25,6 +27,7 @@ svg { width: 100%; } text { fill: currentColor; font-size: 13px; }
 .grid { stroke: #8884; }
 polyline { fill: none; stroke: currentColor; stroke-width: 2; } circle { fill: currentColor; }
 .bound { color: #888; } .max { color: #d55e00; } .mean { color: #2a86c9; } .min { color: #009e73; }
+.over { color: #d01c8b; } .over polyline { display: none; }
 .bound polyline { stroke-dasharray: 6 4; } .bound circle { fill: none; stroke: currentColor; }
 .legend span { margin-right: 1.2rem; font-weight: 600; }
 .note { border-left: 4px solid #e69f00; padding-left: 0.6rem; }
@@ -33,11 +36,13 @@ th, td { padding: 0.15rem 0.4rem; text-align: right; white-space: nowrap; border
 th:last-child, td:last-child { text-align: left; white-space: normal; }`;
 
 /** One self-contained page with no script: a chart and a table for each measure. */
-export function costsPage({ name, scope, sizes, message }: SpecResult): string {
+export function costsPage(result: SpecResult): string {
+  const { name, scope, sizes, message } = result;
   return `${htmlHead(`${name}: costs`, STYLE)}
 <body>
 <h1>${escaped(name)}</h1>
-<p>Costs on ${escaped(scope)}. Each instance counts with its worst run, and a bound is that of the worst instance.</p>
+<p>Costs on ${escaped(scope + qualifierText(result))}.</p>
+<p>Each instance counts with its worst run, and is held against its own bound. The bound shown is that of the instance furthest over its bound, or else of the worst.</p>
 ${message ? `<p class="note">Inconclusive: ${escaped(message)}</p>` : ""}
 <main>
 ${costSeries(sizes).map(section).join("\n")}
@@ -50,7 +55,8 @@ ${costSeries(sizes).map(section).join("\n")}
 function section(series: CostSeries): string {
   const lines = LINES.filter(({ of }) => series.rows.some((row) => of(row) !== undefined));
   const legend = lines.map(
-    ({ name }) => `<span class="${name}">${name === "bound" ? "○" : "●"} ${name}</span>`,
+    ({ name }) =>
+      `<span class="${name}">${name === "bound" ? "○" : "●"} ${name === "over" ? "over its own bound" : name}</span>`,
   );
   const rows = costCells(series).map((cells, place) => {
     const tag = place === 0 ? "th" : "td";

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { SpecResult } from "../sweep/results.ts";
-import { costSeries } from "./cost-rows.ts";
+import { costSeries, worstCell } from "./cost-rows.ts";
 import { plain } from "./text.ts";
 
 const COLUMNS = "spec measure nodes instances min mean max bound total worst claim complete".split(" ");
@@ -11,6 +11,7 @@ export function costsCsv({ name, sizes }: SpecResult): string {
       ...figures,
       spec: plain(name),
       measure,
+      worst: worstCell(figures),
       mean: Number(mean.toFixed(4)),
       bound: bound?.value,
       claim: bound && plain(bound.property),

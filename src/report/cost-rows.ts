@@ -29,15 +29,23 @@ export function costCells({ rows, claims }: CostSeries): string[][] {
   const ifClaimed = (cell: string) => (claims.length > 0 ? [cell] : []);
   return [
     ["nodes", "instances", "min", "mean", "max", ...ifClaimed("bound"), "total", "worst instance"],
-    ...rows.map(({ nodes, instances, min, mean, max, bound, total, worst, complete }) => [
+    ...rows.map(({ nodes, instances, min, mean, max, bound, over, total, worst, complete }) => [
       ...[nodes, instances, min].map(grouped),
       mean.toFixed(1),
       grouped(max),
       ...ifClaimed(bound ? grouped(bound.value) : ""),
       grouped(total),
-      worst + (bound && max > bound.value ? " (over the bound)" : "") + (complete ? "" : " (not finished)"),
+      worstCell({ worst, over }) +
+        (over?.instance === worst ? " (over the bound)" : "") +
+        (complete ? "" : " (not finished)"),
     ]),
   ];
+}
+
+/** Where a cheaper instance is further over its own bound, the row's bound is that one's, so it is named too. */
+export function worstCell({ worst, over }: Pick<Cost, "worst" | "over">): string {
+  if (over === undefined || over.instance === worst) return worst;
+  return `${worst} (over the bound: ${over.instance} costs ${grouped(over.cost)})`;
 }
 
 export function costTitle({ measure, claims }: CostSeries): string {

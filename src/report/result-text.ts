@@ -18,7 +18,7 @@ import { indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./
 /** What was covered, each verdict, and the story of each violation. */
 export function resultLines(result: SpecResult, coloured: boolean): string[] {
   const { name, verdict, scope, properties, seconds } = result;
-  const covered = scope === "" ? "" : ` on ${scope} (${seconds.toFixed(2)} s)`;
+  const covered = scope === "" ? "" : plain(` on ${scope} (${seconds.toFixed(2)} s)${qualifierText(result)}`);
   // A reason that several properties share is given once.
   const reasons = properties.flatMap(({ verdict, message }) => (verdict === "inconclusive" ? [message] : []));
   const shared = [...new Set(reasons.filter((reason, index) => reasons.indexOf(reason) < index))];
@@ -43,6 +43,10 @@ export function resultLines(result: SpecResult, coloured: boolean): string[] {
       ...violationLines(properties),
     ]),
   ];
+}
+
+export function qualifierText({ qualifiers = [] }: SpecResult): string {
+  return qualifiers.map((qualifier) => `; ${qualifier}`).join("");
 }
 
 /** A run that breaks several properties is told once. */
@@ -173,8 +177,8 @@ function methodLines(properties: readonly PropertyResult[]): string[] {
   ];
 }
 
-function remarks({ verdict, message, horizon, sizes }: SpecResult): string[] {
-  const lines: string[] = [];
+function remarks({ verdict, message, horizon, sizes, notes = [] }: SpecResult): string[] {
+  const lines = notes.map((note) => `Note: ${note}.`);
   if (horizon) {
     const { min, max } = horizon;
     const round =

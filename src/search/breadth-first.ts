@@ -143,12 +143,12 @@ export class BreadthFirst {
   private stopAt(state: Int32Array): void {
     const goesOn = this.system.events(state).length > 0;
     this.cut ||= goesOn;
-    if (!goesOn || this.options.cutIsEnd) this.endAt(state);
+    if (!goesOn || this.options.cutIsEnd) this.endAt(state, goesOn);
   }
 
-  private endAt(state: Int32Array): void {
+  private endAt(state: Int32Array, isCut = false): void {
     this.ends++;
-    this.judge.end(state);
+    this.judge.end(state, isCut);
   }
 
   private collect(index: number): void {

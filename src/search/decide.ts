@@ -1,6 +1,6 @@
 import type { Topology } from "../network/network.ts";
 import { Read } from "./lens.ts";
-import type { Findings } from "./notes.ts";
+import { expectAgreement, type Findings, isEvidence, type Note } from "./notes.ts";
 import { Pass, type PassOptions } from "./pass.ts";
 import type { Question } from "./question.ts";
 import type { StateGraph } from "./state-graph.ts";
@@ -42,21 +42,42 @@ export function decide(
     if (hasHorizon || again.length > 0) {
       const limits = hasHorizon ? {} : { maxRounds: findings.states + ROUNDS_ON_A_CYCLE, measures: false };
       const second = search(again, true, limits).run();
-      const kept = findings.notes.filter(({ question }) => !question || !again.includes(question));
-      const mostSent = hasHorizon ? second.mostSent : findings.mostSent;
-      findings = joined({ ...findings, notes: second.limit ? findings.notes : kept, mostSent }, second);
+      const isAskedAgain = ({ question }: Note) => question !== undefined && again.includes(question);
+      if (second.complete) {
+        const failed = findings.notes.filter((note) => isAskedAgain(note) && isEvidence(note));
+        expectAgreement(
+          failed.map(({ question }) => question),
+          second.notes,
+          () => subject.audit(),
+        );
+      }
+      const notes = second.limit ? findings.notes : findings.notes.filter((note) => !isAskedAgain(note));
+      findings = hasHorizon
+        ? { ...joined({ ...findings, notes }, second, []), mostSent: second.mostSent, limit: second.limit }
+        : joined({ ...findings, notes }, second, again);
     }
   }
-  if (simulations.length === 0 || findings.limit !== undefined || findings.halted) return findings;
-  return joined(findings, search(simulations, false, { measures: false }).run());
+  // A simulation may fail near the start even where the plain search has met a limit.
+  return simulations.reduce(
+    (known, simulation) =>
+      known.halted
+        ? known
+        : joined(known, search([simulation], false, { measures: false }).run(), [simulation]),
+    findings,
+  );
 }
 
-function joined(first: Findings, second: Findings): Findings {
+/** A limit on the further search stops only the questions that needed it. */
+function joined(first: Findings, further: Findings, asked: readonly Question[]): Findings {
+  const { limit: reason } = further;
+  const stopped =
+    reason === undefined || first.limit !== undefined
+      ? []
+      : asked.map((question): Note => ({ kind: "shelved", question, reason, postponed: false }));
   return {
     ...first,
-    notes: [...first.notes, ...second.notes],
-    halted: first.halted || second.halted,
-    cut: first.cut || second.cut,
-    limit: second.limit,
+    notes: [...first.notes, ...further.notes, ...stopped],
+    halted: first.halted || further.halted,
+    cut: first.cut || further.cut,
   };
 }

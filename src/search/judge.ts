@@ -92,9 +92,10 @@ export class Judge {
     this.wholeState(state, Read.channels);
   }
 
-  /** For the state that was shown last. */
-  end(state: Int32Array): void {
+  /** For the state that was shown last. `isCut` is for a run that the horizon stops, and that would go on. */
+  end(state: Int32Array, isCut = false): void {
     for (const question of this.ofEnds) {
+      if (isCut && question.check.ignoresCuts) continue;
       if (question.check.over === "network") this.putToNetwork(question, state);
       else this.attempt(question, () => this.failingNodes(question, state));
     }

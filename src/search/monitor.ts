@@ -1,5 +1,5 @@
 import { range } from "../base/arrays.ts";
-import { LimitReached, type Mistake } from "../base/errors.ts";
+import { LimitReached, Mistake } from "../base/errors.ts";
 import { counted, grouped } from "../base/words.ts";
 import type { SimulationCheck } from "../model/check.ts";
 import { MachineSystem } from "../semantics/machine-system.ts";
@@ -59,7 +59,8 @@ export class Monitor {
       const nearest = (mismatches as Breach[]).reduce((a, b) => (b.nodes.length <= a.nodes.length ? b : a));
       return this.intern(`${nearest.detail}`, nearest);
     } catch (error) {
-      if (error instanceof PropertyMistake) return this.intern(error.message, { nodes: [], mistake: error });
+      // A rule that the other automaton breaks is an error in this property alone.
+      if (error instanceof Mistake) return this.intern(error.message, { nodes: [], mistake: error });
       throw error;
     }
   }

@@ -91,6 +91,7 @@ export class NodeAnswers {
           ? this.instanceStamp
           : FOR_EVER;
     question.reads |= reads;
+    question.triggered ||= answer;
     question.remember(serial, (stamp << 1) | Number(answer));
     return answer;
   }

@@ -1,4 +1,5 @@
-import type { Mistake } from "../base/errors.ts";
+import { InternalError, type Mistake } from "../base/errors.ts";
+import { NO_EXCEPTION } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import type { Move, Trace } from "../semantics/moves.ts";
 import type { Question } from "./question.ts";
@@ -45,6 +46,21 @@ export function isViolation(note: Note): boolean {
 /** Whether it tells of something that went wrong in a run. */
 export function isEvidence({ kind }: Note): boolean {
   return kind === "failure" || kind === "mistake";
+}
+
+/** Two searches of one network must not disagree. `complete` are the notes of one that saw every state. */
+export function expectAgreement(
+  failed: readonly (Question | undefined)[],
+  complete: readonly Note[],
+  audit: () => void,
+): void {
+  const answered = complete.filter(({ kind }) => kind !== "doubt").map(({ question }) => question?.property);
+  const missed = failed.findIndex((question) => !answered.includes(question?.property));
+  if (missed < 0) return;
+  // Impure code would explain it, and is the user's to mend.
+  audit();
+  const name = failed[missed]?.property.name ?? NO_EXCEPTION;
+  throw new InternalError(`one search found that "${name}" fails, and another that it holds`);
 }
 
 export interface Findings {

@@ -4,6 +4,7 @@ import type { Move } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
 import { BreadthFirst } from "./breadth-first.ts";
 import { type Components, findComponents } from "./components.ts";
+import { undecidedAtCut } from "./horizon.ts";
 import { shortestLasso } from "./lasso.ts";
 import { notesOnLiveness } from "./liveness/notes.ts";
 import { type Findings, failureOn, isViolation, type Note } from "./notes.ts";
@@ -117,19 +118,16 @@ export class Pass {
   private settled(): boolean {
     const { sightings, exceptionAt } = this.search;
     if (sightings.length === 0 && this.notes.length === 0 && exceptionAt === undefined) return false;
-    const mistakes = sightings
-      .filter(({ finding }) => finding.mistake)
-      .map(({ finding }) => finding.question);
-    const broken = [...sightings.map(({ finding }) => finding), ...this.notes]
+    const found = [...sightings.map(({ finding }) => finding), ...this.notes];
+    const errored = found.filter((each) => "mistake" in each && each.mistake).map(({ question }) => question);
+    const failed = found
       .map(({ question }) => question as Question)
-      .filter((question) => !isSought(question) || mistakes.includes(question));
-    const violated = broken.some(
-      (question) => !question.property.expectedFalse && !mistakes.includes(question),
-    );
+      .filter((question) => !isSought(question) && !errored.includes(question))
+      .map(({ property }) => property);
+    const violated = failed.some(({ expectedFalse }) => !expectedFalse);
     if ((violated || exceptionAt !== undefined) && !this.options.keepGoing) return true;
-    return this.setting.questions.every(({ property }) =>
-      broken.some((question) => question.property === property),
-    );
+    // A failure outranks an error in another check of the same property, so those are searched on.
+    return this.setting.questions.every((each) => errored.includes(each) || failed.includes(each.property));
   }
 
   /** What can be found without the whole graph. */
@@ -181,8 +179,7 @@ export class Pass {
     if (cut && maxRounds !== undefined) {
       return `it reads the round, and a run never ends. It holds through round ${grouped(maxRounds)}; give a horizon`;
     }
-    if (cut && (check.kind === "terminates" || check.kind === "liveness"))
-      return `a run is still going at the horizon, round ${this.setting.horizon}`;
+    if (cut) return undecidedAtCut(check, this.setting.base.network, this.setting.horizon);
     if (ends === 0 && check.kind === "predicate" && check.when === "end") return "no run ends";
     return undefined;
   }

@@ -13,6 +13,8 @@ export class Question<Kind extends Check = Check> {
   reads = 0;
   /** Whether it has ever had anything to judge. */
   judged = false;
+  /** For `leadsTo` and `atMostOne`: whether its premise has ever been true. */
+  triggered = false;
   /** For `atMostOne`: the nodes of which it is true in the state seen last. */
   readonly holders = new Set<number>();
   /** The value of the check's `from`, and the instance for which it was worked out. */

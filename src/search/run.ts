@@ -81,8 +81,9 @@ export class Run {
 
   /** Call it once the run is `over`. */
   end(): void {
-    this.judge.end(this.state);
-    if (this.watches.length === 0 || !endsIn(this.setting.system, this.state)) return;
+    const isCut = !endsIn(this.setting.system, this.state);
+    this.judge.end(this.state, isCut);
+    if (isCut) return;
     for (const watch of this.watches) {
       if (watch.owed) this.findings.push({ question: watch.question, nodes: [] });
     }

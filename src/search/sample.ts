@@ -3,6 +3,7 @@ import { counted } from "../base/words.ts";
 import type { Topology } from "../network/network.ts";
 import type { Trace } from "../semantics/moves.ts";
 import { Driver, type Hit } from "./driver.ts";
+import { undecidedAtCut } from "./horizon.ts";
 import type { Findings, Note } from "./notes.ts";
 import { isSought, type Question } from "./question.ts";
 import type { Schedule } from "./scheduler.ts";
@@ -44,9 +45,10 @@ export class Sampler {
       const { check } = question;
       const isAboutForEver = check.kind === "terminates" || check.kind === "liveness";
       const needsEnd = isAboutForEver || (check.kind === "predicate" && check.when === "end");
-      if (!(endless && needsEnd) && !(cut && isAboutForEver)) return [];
-      const reason = `a run is still going ${cut ? `at the horizon, round ${horizon}` : `after ${counted(run.steps, "step")}`}`;
-      return [{ kind: "doubt", question, reason }];
+      const reason = cut
+        ? undecidedAtCut(check, network, horizon)
+        : endless && needsEnd && `a run is still going after ${counted(run.steps, "step")}`;
+      return reason ? [{ kind: "doubt", question, reason }] : [];
     });
     return {
       notes: [...driver.hits.map(noteOn), ...doubts],

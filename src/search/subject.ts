@@ -30,7 +30,7 @@ export class Subject {
   readonly judge = new Judge();
   private readonly semantics: Semantics;
   private readonly watch: Watch;
-  private readonly others = new Map<Question, Semantics>();
+  private readonly others = new Map<Question, Map<Automaton, Semantics>>();
   private readonly questions = new Map<PropertyDefinition, Question[]>();
 
   constructor(
@@ -47,6 +47,11 @@ export class Subject {
     return (
       this.all.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MEMO_BYTES || this.judge.nodeAnswers.worn
     );
+  }
+
+  /** Which of the automaton's handlers have run, and whether each has ever changed a state or sent a message. */
+  get activity(): ReadonlyMap<string, boolean> {
+    return this.semantics.activity;
   }
 
   questionsOf(property: PropertyDefinition): Question[] {
@@ -87,10 +92,11 @@ export class Subject {
     return { base, system, questions, monitors, messageBounds, spoilt, horizon };
   }
 
-  /** A question's second automaton on a network. It is remembered and audited with the first. */
+  /** An automaton on a network, with a memo for this question alone. It is audited with the spec's own. */
   beside(question: Question, automaton: Automaton, network: Topology): BaseSystem {
-    const semantics = this.others.get(question) ?? new Semantics(automaton, this.spec.knows, this.host);
-    this.others.set(question, semantics);
+    const own = this.others.get(question) ?? new Map<Automaton, Semantics>();
+    const semantics = own.get(automaton) ?? new Semantics(automaton, this.spec.knows, this.host);
+    this.others.set(question, own.set(automaton, semantics));
     return semantics.on(network, this.maxStates);
   }
 
@@ -102,6 +108,6 @@ export class Subject {
   }
 
   private get all(): Semantics[] {
-    return [this.semantics, ...this.others.values()];
+    return [this.semantics, ...[...this.others.values()].flatMap((own) => [...own.values()])];
   }
 }

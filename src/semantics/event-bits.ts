@@ -1,3 +1,4 @@
+import { InternalError } from "../base/errors.ts";
 import type { Process } from "./local-state.ts";
 
 /** V8 keeps integers of this many bits unboxed. */
@@ -27,6 +28,8 @@ export class EventBits {
       (slots, node) => ((1 << slots.length) - 1) << this.nodes.indexOf(node),
     );
     this.sleepers = Int32Array.from(processes, ({ asleep }) => asleep.size);
+    if (processes.some(({ states, asleep }) => states.slice(0, asleep.size).some(({ awake }) => awake)))
+      throw new InternalError("a node has a sleeping state that is not a start state");
   }
 
   enabled(state: Int32Array): number {

@@ -16,6 +16,8 @@ const CHARACTERS_A_STEP = 100;
 export class StepTable {
   readonly messages = new ValueTable();
   readonly outputs = new ValueTable();
+  /** The handlers that have run, each with whether it has ever changed a state or sent a message. */
+  readonly activity = new Map<string, boolean>();
   private readonly processes = new Map<string, Process>();
   /** (state, event) to an index in `outcomes`. */
   private readonly index = new SmallPairTable();
@@ -137,6 +139,7 @@ export class StepTable {
     const { knowledge } = state.process;
     const [outcome] = this.program.run(knowledge, { handler: "msgs", state: state.text });
     const sent = this.parcels(outcome);
+    this.noteActivity("msgs", sent.length > 0);
     const byPort = new Array<number>(knowledge.outDegree).fill(NO_MESSAGE);
     for (const { port, message } of sent) byPort[port] = message;
     return { sent, byPort, thrown: outcome.thrown };
@@ -155,6 +158,7 @@ export class StepTable {
   ): LocalStep[] {
     return this.program.run(process.knowledge, call).map((outcome) => {
       this.checkRoom();
+      this.noteActivity(call.handler, outcome.value !== before?.text || outcome.sends.length > 0);
       const awake = before !== undefined || this.startsAwake;
       const result = outcome.thrown ?? this.localState(process, outcome.value, awake);
       return {
@@ -167,6 +171,10 @@ export class StepTable {
         thrown: result instanceof LocalState ? undefined : result,
       };
     });
+  }
+
+  private noteActivity(handler: string, acted: boolean): void {
+    if (!this.activity.get(handler)) this.activity.set(handler, acted);
   }
 
   private parcels({ sends }: Outcome): Parcel[] {

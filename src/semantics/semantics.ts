@@ -42,6 +42,10 @@ export class Semantics {
     return (this.table ?? this.machineMemo).bytes + this.queues.size * 60;
   }
 
+  get activity(): ReadonlyMap<string, boolean> {
+    return this.table?.activity ?? new Map();
+  }
+
   on(network: Topology, maxStates: number, timed = false): BaseSystem {
     if (this.automaton.kind === "machine")
       return new MachineSystem(this.automaton, network, this.machineMemo, this.audit, this.host);

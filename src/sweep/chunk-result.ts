@@ -38,6 +38,8 @@ export interface ChunkResult {
   readonly answers: ReadonlyMap<string, Answer>;
   /** The properties that have had something to judge. */
   readonly judged: readonly string[];
+  /** What shows that a pass is not empty: see vacuity.ts. */
+  readonly exercised: readonly string[];
   readonly horizon?: SpecResult["horizon"];
   /** Whether every instance was searched to its end. */
   readonly complete: boolean;
@@ -56,6 +58,7 @@ export const NO_CHUNKS: ChunkResult = {
   counts: NO_COUNTS,
   answers: new Map(),
   judged: [],
+  exercised: [],
   complete: true,
   methods: new Map(),
   exhausted: false,
@@ -81,6 +84,7 @@ export function joined(a: ChunkResult, b: ChunkResult): ChunkResult {
     counts: addCounts(a.counts, b.counts),
     answers,
     judged: [...new Set([...a.judged, ...b.judged])],
+    exercised: [...new Set([...a.exercised, ...b.exercised])],
     horizon: widen(a.horizon, b.horizon),
     complete: a.complete && b.complete,
     methods,

@@ -6,6 +6,7 @@ import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { altersRuns } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { describeNetwork } from "../network/notation.ts";
+import type { UidMap } from "../network/relabel.ts";
 import { Certifier } from "../reduction/certificate.ts";
 import { LocalProofs } from "../reduction/local-proofs.ts";
 import { Reducer } from "../reduction/reducer.ts";
@@ -23,10 +24,12 @@ import { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
 import { claimedBound, type Measure } from "./claimed-bound.ts";
 import { explain, on } from "./explain.ts";
+import { extraUids } from "./extra-uids.ts";
 import { decideInductions } from "./inductions.ts";
 import type { Part } from "./plan.ts";
 import { addCosts, type Counterexample, counterexampleOf } from "./results.ts";
 import { RoundMeter } from "./round-meter.ts";
+import { exercisedIn } from "./vacuity.ts";
 
 export interface SweepOptions {
   /** Decide each property, rather than stop at the first violation. */
@@ -41,6 +44,14 @@ export interface SweepOptions {
   readonly costs?: boolean;
 }
 
+/** How hard to try on each instance. */
+export interface Effort {
+  /** Whether a property that needs a long search may be put off. */
+  readonly postpones?: boolean;
+  /** Where it is fewer than the user allows. */
+  readonly maxStates?: number;
+}
+
 /** Checks chunks of one spec's networks. It keeps the memo from one to the next. */
 export class ChunkRunner {
   private subject: Subject;
@@ -48,6 +59,7 @@ export class ChunkRunner {
   private readonly sampler: Sampler;
   private readonly certifier = new Certifier();
   private readonly proofs = new LocalProofs();
+  private lastUids: { part: Part; nodes: number; maps: UidMap[] } | undefined;
   private examined = 0;
   private readonly meter = new RoundMeter();
 
@@ -62,21 +74,29 @@ export class ChunkRunner {
   }
 
   /** The result may be relied on only once this or a later one has been `audited`. */
-  run(part: Part, instances: Iterable<Instance>, open: readonly string[], postpones = false): ChunkResult {
+  run(part: Part, instances: Iterable<Instance>, open: readonly string[], effort: Effort = {}): ChunkResult {
     const tally = new ChunkTally(part.properties.filter(({ name }) => open.includes(name)));
     let network: Topology | undefined;
     try {
       withTraps(() => {
         for (const instance of instances) {
           network = instance.network;
-          this.check(instance, tally, postpones);
+          this.check(instance, tally, effort);
           if (tally.stop || tally.exhausted) break;
         }
       });
     } catch (error) {
       tally.stop = this.stopFor(error, network);
     }
+    this.noteExercised(tally);
     return tally.result();
+  }
+
+  /** The uids that relabelling tries on this automaton alone. */
+  extraUids(part: Part, nodes: number): UidMap[] {
+    if (this.lastUids?.part !== part || this.lastUids.nodes !== nodes)
+      this.lastUids = { part, nodes, maps: extraUids(this.subject, part, nodes) };
+    return this.lastUids.maps;
   }
 
   /** An impure handler turns it into an error, which also overrules the results before it. */
@@ -102,7 +122,7 @@ export class ChunkRunner {
     throw error;
   }
 
-  private check(instance: Instance, tally: ChunkTally, postpones: boolean): void {
+  private check(instance: Instance, tally: ChunkTally, effort: Effort): void {
     const { network, relabelled } = instance;
     const { costs = false } = this.options;
     const metered = costs && this.spec.automaton.kind === "synchronous";
@@ -110,7 +130,7 @@ export class ChunkRunner {
       this.subject.questionsOf(property),
     );
     const { questions } = tally;
-    const findings = this.examine(instance, questions, postpones);
+    const findings = this.examine(instance, questions, effort);
     tally.count(findings, relabelled, questions);
     if (findings.cut) tally.cutAt(this.subject.horizonOn(network));
     for (const note of shortestFirst(findings.notes)) this.record(note, instance, tally);
@@ -124,16 +144,16 @@ export class ChunkRunner {
   private examine(
     { network, schedule }: Instance,
     questions: readonly Question[],
-    postpones: boolean,
+    { postpones = false, maxStates = Infinity }: Effort,
   ): Findings {
     const { subject, graph, certifier, proofs } = this;
     const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
     if (schedule) return this.sampler.run(subject, network, questions, schedule);
+    const options = { keepGoing, measures, maxStates: Math.min(maxStates, subject.maxStates) };
     if (!reduction || this.spec.automaton.kind !== "asynchronous" || altersRuns(network.wiring.environment))
-      return decide(subject, graph, network, questions, { keepGoing, measures });
+      return decide(subject, graph, network, questions, options);
     return new Reducer({ subject, graph, certifier, proofs }, network, questions, {
-      keepGoing,
-      measures,
+      ...options,
       postpones,
     }).decide();
   }
@@ -141,8 +161,13 @@ export class ChunkRunner {
   private renewIfFull(tally: ChunkTally): void {
     if (!this.subject.full) return;
     this.subject.audit();
+    this.noteExercised(tally);
     this.subject = new Subject(this.spec, this.host, this.options.maxStates);
     tally.questions = undefined;
+  }
+
+  private noteExercised(tally: ChunkTally): void {
+    for (const key of exercisedIn(this.subject, tally.open)) tally.exercised.add(key);
   }
 
   private measure(
@@ -164,10 +189,18 @@ export class ChunkRunner {
       tally.caveat ??= on(network, "a run is still active at the horizon, so it costs more than is shown");
     }
     const add = (measure: Measure, cost: number) => {
-      const isWorst = cost > (tally[measure]?.max ?? -1);
-      const worst = isWorst ? describeNetwork(network.wiring) : "";
-      const bound = isWorst && claimedBound(this.spec, measure, network);
-      return addCosts(tally[measure], { min: cost, max: cost, total: cost, worst, ...(bound && { bound }) });
+      const bound = claimedBound(this.spec, measure, network);
+      const isOver = bound !== undefined && cost > bound.value;
+      // Naming a network takes longer than searching a small one.
+      const worst = isOver || cost > (tally[measure]?.max ?? -1) ? describeNetwork(network.wiring) : "";
+      return addCosts(tally[measure], {
+        min: cost,
+        max: cost,
+        total: cost,
+        worst,
+        ...(bound && { bound }),
+        ...(isOver && { over: { instances: 1, instance: worst, cost } }),
+      });
     };
     tally.messages = add("messages", mostSent);
     if (metered || isMachine) tally.rounds = add("rounds", rounds);
@@ -220,8 +253,9 @@ export class ChunkRunner {
   }
 }
 
-/** A property with several checks is shown by its shortest failure. */
+/** A property with several checks is shown by its shortest failure, which outranks an error or a limit in another. */
 function shortestFirst(notes: readonly Note[]): readonly Note[] {
-  const length = (note: Note) => (note.kind === "failure" ? note.trace.moves.length : 0);
+  const length = (note: Note) =>
+    note.kind === "failure" ? note.trace.moves.length : Number.MAX_SAFE_INTEGER;
   return notes.length < 2 ? notes : notes.toSorted((a, b) => length(a) - length(b));
 }

@@ -13,6 +13,7 @@ export class ChunkTally {
   caveat: string | undefined;
   readonly answers = new Map<string, Answer>();
   readonly judged = new Set<string>();
+  readonly exercised = new Set<string>();
   readonly inductions = new Map<string, readonly InductionSize[]>();
   /** Those of the open properties. Dropped whenever they change. */
   questions: Question[] | undefined;
@@ -73,6 +74,7 @@ export class ChunkTally {
       counts: { instances, states, transitions, relabelled, messages, rounds },
       answers,
       judged: [...this.judged],
+      exercised: [...this.exercised],
       horizon,
       caveat: this.caveat,
       methods: this.methods,

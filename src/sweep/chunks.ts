@@ -2,7 +2,7 @@ import { range } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 import { Random, scramble } from "../base/random.ts";
 import { counted } from "../base/words.ts";
-import { countGivens, withGivens } from "../network/givens.ts";
+import { countGivens, repeatsTies, withGivens } from "../network/givens.ts";
 import type { Topology } from "../network/network.ts";
 import { FULLY_RELABELLED, relabellings, type UidMap } from "../network/relabel.ts";
 import type { Schedule } from "../search/scheduler.ts";
@@ -114,6 +114,7 @@ export function* instancesOf(
   const { nodes, links, first, count, relabels } = chunk;
   const variants = countGivens(givens, nodes, links);
   const instance = (rank: number) => {
+    if (repeatsTies(givens, nodes, links, rank % variants)) return undefined;
     const bare = isScope(networks)
       ? familyOf(networks).candidate(nodes, links, Math.floor(rank / variants))
       : networks;

@@ -1,7 +1,7 @@
-import { LimitReached } from "../base/errors.ts";
+import { LimitReached, Mistake } from "../base/errors.ts";
 import { induct, QUICK } from "../induction/induct.ts";
 import type { InductionCheck } from "../model/check.ts";
-import { PropertyMistake, type Question } from "../search/question.ts";
+import type { Question } from "../search/question.ts";
 import type { Subject } from "../search/subject.ts";
 import type { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
@@ -24,7 +24,8 @@ export function decideInductions(
     try {
       decide(subject, instance, question as Question<InductionCheck>, tally);
     } catch (error) {
-      if (error instanceof PropertyMistake)
+      // A handler may break a rule in a state that only this domain has, which says nothing of other properties.
+      if (error instanceof Mistake)
         tally.settle(name, { kind: "error", message: explain(error, subject.host, network) });
       else if (!(error instanceof LimitReached)) throw error;
       else if (!schedule)

@@ -2,19 +2,17 @@ import type { Spec } from "../model/spec.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { type ChunkResult, changesCourse } from "./chunk-result.ts";
-import { ChunkRunner, type SweepOptions } from "./chunk-runner.ts";
+import { ChunkRunner, type Effort, type SweepOptions } from "./chunk-runner.ts";
 import { type Chunk, instancesOf, type Ports } from "./chunks.ts";
 import { type Part, plan, type Selection } from "./plan.ts";
 
 /** Consecutive chunks of one size. The instances are made where the job runs. */
-export interface Job {
+export interface Job extends Effort {
   /** A place in the spec's plan. */
   readonly part: number;
   readonly chunks: readonly Chunk[];
   /** The properties still to be decided. */
   readonly open: readonly string[];
-  /** Whether one that needs a long search may be put off. */
-  readonly postpones: boolean;
 }
 
 export interface JobResult {
@@ -47,7 +45,7 @@ export class JobRunner {
 
   /** `result` fills as it goes, so that an interrupt loses only the chunk in hand. */
   run(
-    { part: place, chunks, open, postpones }: Job,
+    { part: place, chunks, open, ...effort }: Job,
     result: JobResult = { chunks: [], seconds: 0 },
   ): JobResult {
     const startedAt = performance.now();
@@ -56,9 +54,9 @@ export class JobRunner {
       for (const chunk of chunks) {
         const outcome = this.runner.run(
           part,
-          instancesOf(part, chunk, portsOf(this.options)),
+          instancesOf(part, chunk, portsOf(this.options), (nodes) => this.runner.extraUids(part, nodes)),
           open,
-          postpones,
+          effort,
         );
         const isLast = changesCourse(outcome) || result.chunks.length === chunks.length - 1;
         result.chunks.push(isLast ? this.runner.audited(outcome) : outcome);

@@ -27,7 +27,7 @@ export class Journal {
     queue: ChunkQueue,
     pace: Pace,
   ): (chunks: readonly Chunk[], results: readonly ChunkResult[]) => void {
-    const pass = JSON.stringify([part, tally.isSequel, tally.open]);
+    const pass = JSON.stringify([part, tally.pass, tally.open]);
     for (const { chunks, last, result } of this.stretches.filter((stretch) => stretch.pass === pass)) {
       let reached: Chunk | undefined;
       for (let done = 0; done < chunks; done++) {

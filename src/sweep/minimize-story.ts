@@ -8,10 +8,12 @@ import type { Scope } from "../model/scope.ts";
 import type { Spec } from "../model/spec.ts";
 import type { FamilyName } from "../network/families.ts";
 import type { Topology } from "../network/network.ts";
+import type { UidMap } from "../network/relabel.ts";
 import { Subject } from "../search/subject.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { chunksOf, instancesOf } from "./chunks.ts";
+import { extraUids } from "./extra-uids.ts";
 import { inductionOf, minimizeInduction } from "./induction-story.ts";
 import { givensOf, type Part } from "./plan.ts";
 import { type Counterexample, counterexampleOf } from "./results.ts";
@@ -36,7 +38,7 @@ export function minimizeStory(
     if (induction) {
       const declared = induction.property.scope ?? spec.scope;
       return minimizeInduction(subject, induction, story, (network) =>
-        everyInstance(partOf(spec, network, scopeAround(network, declared, options.family))),
+        everyInstance(subject, partOf(spec, network, scopeAround(network, declared, options.family))),
       );
     }
     const replayed = replayStory(subject, story);
@@ -46,7 +48,7 @@ export function minimizeStory(
     const property = hit.question?.property;
     const scope = scopeAround(trace.network, property?.scope ?? spec.scope, options.family);
     const part = partOf(spec, trace.network, scope);
-    const family = options.exhaustive === false ? undefined : everyInstance(part);
+    const family = options.exhaustive === false ? undefined : everyInstance(subject, part);
     const bounds = {
       minNodes: scope.minNodes,
       givens: part.givens,
@@ -98,8 +100,10 @@ function partOf(spec: Spec, { wiring }: Topology, networks: Scope): Part {
   return { networks, givens, properties: [], narrowed: new Set() };
 }
 
-function* everyInstance(part: Part): Generator<Topology> {
+function* everyInstance(subject: Subject, part: Part): Generator<Topology> {
+  const maps: UidMap[][] = [];
+  const mapsFor = (nodes: number) => (maps[nodes] ??= extraUids(subject, part, nodes));
   for (const chunk of chunksOf(part, "sample")) {
-    for (const { network } of instancesOf(part, chunk, "sample")) yield network;
+    for (const { network } of instancesOf(part, chunk, "sample", mapsFor)) yield network;
   }
 }

@@ -1,14 +1,24 @@
-import { nodeRange } from "../base/words.ts";
 import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { type ChunkResult, joined, NO_CHUNKS, type Stop, settles } from "./chunk-result.ts";
 import { type Chunk, sizesOf } from "./chunks.ts";
 import { describeNetworks, type Part } from "./plan.ts";
-import { addCounts, NO_COUNTS, type PropertyResult, type SizeResult } from "./results.ts";
+import { addCounts, finishedSizes, NO_COUNTS, type PropertyResult, type SizeResult } from "./results.ts";
+import { vacuousPremises } from "./vacuity.ts";
 
 /** The verdict on a property against which nothing was found. */
 export type Passing = "holds" | "sampled";
+
+/**
+ * A part's networks are gone through again for the properties that were put off, and for exceptions if every property
+ * was settled before the end.
+ */
+export type PassKind = "first" | "postponed" | "exceptions";
+
+/** In states, with each instance counting for some more. Nobody asked for this pass, so it must stay short. */
+export const EXCEPTIONS_BUDGET = 300_000;
+const AN_INSTANCE = 5;
 
 /** Merges one part's chunks, in order, into verdicts. It can report at any moment. */
 export class PartTally {
@@ -16,13 +26,14 @@ export class PartTally {
   stop: Stop | undefined;
   /** All the chunks so far, as one. */
   merged = NO_CHUNKS;
-  private finished = false;
+  /** Whether it went through the whole scope. */
+  finished = false;
   private sizeIsWhole = true;
 
   constructor(
     readonly part: Part,
     private readonly passing: Passing,
-    readonly isSequel = false,
+    readonly pass: PassKind = "first",
   ) {}
 
   /** The names of the properties still to be decided. */
@@ -38,7 +49,10 @@ export class PartTally {
 
   /** Whether there is no point in more of this part. */
   get over(): boolean {
-    return this.stop !== undefined || this.exhausted;
+    const { states, instances, relabelled } = this.merged.counts;
+    const isSpent =
+      this.pass === "exceptions" && states + AN_INSTANCE * (instances + relabelled) > EXCEPTIONS_BUDGET;
+    return this.stop !== undefined || this.exhausted || (isSpent && !this.isAtEnd);
   }
 
   /** A limit stops only its own part. */
@@ -59,7 +73,7 @@ export class PartTally {
     );
     return properties.length === 0
       ? undefined
-      : new PartTally({ ...this.part, properties }, this.passing, true);
+      : new PartTally({ ...this.part, properties }, this.passing, "postponed");
   }
 
   /** The place of a size in the table, where it stands as not finished from now on. */
@@ -104,6 +118,11 @@ export class PartTally {
     ];
   }
 
+  private get isAtEnd(): boolean {
+    const last = this.sizes.at(-1);
+    return last?.complete === true && last.nodes === sizesOf(this.part)[1];
+  }
+
   /** Every property is settled. One that was reached leaves the handlers still to be searched. */
   private get exhausted(): boolean {
     const kinds = [...this.merged.answers.values()].map(({ kind }) => kind);
@@ -126,15 +145,20 @@ export class PartTally {
       };
     const doubt = this.doubtAbout(name, stop);
     if (doubt) return { verdict: "inconclusive", message: doubt };
-    const scope = describeNetworks(this.part.networks) + (this.merged.horizon ? ", within the horizon" : "");
+    const isCut = this.merged.horizon !== undefined;
+    const scope = describeNetworks(this.part.networks) + (isCut ? ", within the horizon" : "");
     const narrowed = this.part.narrowed.has(name) || this.passing === "sampled";
     if (isReachability(property)) {
-      return { verdict: narrowed ? "inconclusive" : "violated", message: `no run reaches it on ${scope}` };
+      return {
+        verdict: narrowed || isCut ? "inconclusive" : "violated",
+        message: `no run reaches it on ${scope}`,
+      };
     }
     const caveat = channelCaveat(property);
-    if (!expectedFalse) return { verdict: this.passing, ...(caveat && { message: caveat }) };
+    const message = caveat ?? vacuousPremises(property, this.merged.exercised).join("; ");
+    if (!expectedFalse) return { verdict: this.passing, ...(message && { message }) };
     return {
-      verdict: narrowed ? this.passing : "violated",
+      verdict: narrowed ? this.passing : isCut ? "inconclusive" : "violated",
       message: `it is marked as false, but no run breaks it on ${scope}${caveat ? `. It is ${caveat}` : ""}`,
     };
   }
@@ -154,11 +178,7 @@ export class PartTally {
   }
 
   private coverage(below: number): string {
-    const whole = this.sizes
-      .filter(({ nodes, complete }) => complete && nodes < below)
-      .map(({ nodes }) => nodes);
-    return whole.length > 0
-      ? `nothing found on ${nodeRange(whole[0], whole[whole.length - 1])}`
-      : "no size finished";
+    const whole = finishedSizes(this.sizes.filter(({ nodes }) => nodes < below));
+    return whole ? `nothing found on ${whole}` : "no size finished";
   }
 }

@@ -112,8 +112,8 @@ export function givensOf(
     : networks.wiring.shape === "ring" && !networks.wiring.directed;
   const isWeighted = !isScope(networks) && networks.channels[0]?.weight !== undefined;
   const environment = environmentOf(spec, changes, isTwoWayRing);
-  const ties = isScope(networks) && !networks.given && environment?.uids === "repeated";
-  if (ties && networks.uids)
+  const ties = environment?.uids === "repeated" ? tiesOn(networks) : undefined;
+  if (ties && isScope(networks) && networks.uids)
     throw new Mistake("repeated uids do not go with a range of uids: give the nodes inputs instead");
   return {
     environment,
@@ -124,6 +124,12 @@ export function givensOf(
     weights: spec.knows.includes("weights") && !isWeighted ? (spec.weights ?? DEFAULT_WEIGHTS) : undefined,
     inputs: inputs ?? spec.inputs,
   };
+}
+
+/** A ring that is written with ties is taken as it is. */
+function tiesOn(networks: Scope | Topology): Givens["ties"] {
+  if (isScope(networks)) return networks.given ? "any" : "adjacent";
+  return new Set(networks.uids).size === networks.n ? "any" : undefined;
 }
 
 /** A caller in JavaScript has had no type check, and no command line to refuse these. */
@@ -185,7 +191,7 @@ function adjust(spec: Spec, declared: Scope | undefined, selection: Selection): 
   );
 }
 
-function covers(networks: Scope | Topology, declared: Scope): boolean {
+export function covers(networks: Scope | Topology, declared: Scope): boolean {
   if (!isScope(networks) || networks.family !== declared.family || networks.given !== declared.given)
     return false;
   return networks.minNodes <= declared.minNodes && networks.maxNodes >= declared.maxNodes;

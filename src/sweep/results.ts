@@ -1,3 +1,4 @@
+import { nodeRange } from "../base/words.ts";
 import type { Minimality } from "../counterexample/shrink/minimize.ts";
 import { type Ending, lengthOf, partIn, type Story } from "../counterexample/story.ts";
 import type { Verdict } from "../model/verdict.ts";
@@ -10,8 +11,10 @@ export interface Cost {
   readonly total: number;
   /** The first instance that costs `max`. */
   readonly worst: string;
-  /** What the spec claims for that instance. */
+  /** What the spec claims for the instance that is furthest over its bound, or else for the worst. */
   readonly bound?: { readonly value: number; readonly property: string };
+  /** How many instances cost more than their own bounds, and the first of those that are furthest over. */
+  readonly over?: { readonly instances: number; readonly instance: string; readonly cost: number };
 }
 
 export interface Counts {
@@ -73,6 +76,10 @@ export interface SpecResult {
   readonly name: string;
   readonly verdict: Verdict;
   readonly scope: string;
+  /** What of the scope was only sampled, or was left out. They are part of the headline. */
+  readonly qualifiers?: readonly string[];
+  /** Handlers that never ran, or never did anything. */
+  readonly notes?: readonly string[];
   readonly sizes: readonly SizeResult[];
   readonly properties: readonly PropertyResult[];
   /** The error or limit that stopped the check. */
@@ -112,8 +119,20 @@ export function addCounts(a: Counts, b: Counts): Counts {
 
 export function addCosts(a: Cost | undefined, b: Cost | undefined): Cost | undefined {
   if (a === undefined || b === undefined) return a ?? b;
-  const { max, worst, bound } = b.max > a.max ? b : a;
-  return { min: Math.min(a.min, b.min), max, total: a.total + b.total, worst, ...(bound && { bound }) };
+  const costliest = b.max > a.max ? b : a;
+  const { bound, over } = a.over || b.over ? (excess(b) > excess(a) ? b : a) : costliest;
+  return {
+    min: Math.min(a.min, b.min),
+    max: costliest.max,
+    total: a.total + b.total,
+    worst: costliest.worst,
+    ...(bound && { bound }),
+    ...(over && { over: { ...over, instances: (a.over?.instances ?? 0) + (b.over?.instances ?? 0) } }),
+  };
+}
+
+function excess({ over, bound }: Cost): number {
+  return over && bound ? over.cost - bound.value : 0;
 }
 
 export function addInduction(
@@ -136,4 +155,10 @@ export function addInduction(
 export function widen(range: SpecResult["horizon"], other: SpecResult["horizon"]): SpecResult["horizon"] {
   if (range === undefined || other === undefined) return range ?? other;
   return { min: Math.min(range.min, other.min), max: Math.max(range.max, other.max) };
+}
+
+/** "1 to 3 nodes", or nothing if no size is finished. */
+export function finishedSizes(sizes: readonly SizeResult[]): string | undefined {
+  const whole = sizes.filter(({ complete }) => complete).map(({ nodes }) => nodes);
+  return whole.length > 0 ? nodeRange(whole[0], whole[whole.length - 1]) : undefined;
 }

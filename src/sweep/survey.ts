@@ -3,8 +3,16 @@ import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
 import type { Stop } from "./chunk-result.ts";
 import { PartTally, type Passing } from "./part-tally.ts";
-import { describeNetworks, describePart, plan, type Selection } from "./plan.ts";
+import { describeNetworks, plan, type Selection } from "./plan.ts";
+import {
+  describeSearched,
+  givenQualifiers,
+  horizonQualifiers,
+  propertyQualifiers,
+  runQualifiers,
+} from "./qualifiers.ts";
 import { type PropertyResult, type SpecResult, widen } from "./results.ts";
+import { idleHandlers } from "./vacuity.ts";
 
 /** A spec's verdicts over its networks, in the making. It can be cut short at any moment and still report. */
 export abstract class Survey {
@@ -34,13 +42,18 @@ export abstract class Survey {
     const [main] = this.tallies;
     const caveat: Stop | undefined =
       main.merged.caveat === undefined ? undefined : { kind: "limit", message: main.merged.caveat };
-    const stops = [caveat, ...this.tallies.map(({ stop }) => stop), this.interrupted].filter(
-      (stop) => stop !== undefined,
+    // The pass for exceptions is meant to end at its own limit. The headline says how far it got.
+    const ends = this.tallies.map(({ pass, stop }) =>
+      pass === "exceptions" && stop?.kind === "limit" ? undefined : stop,
     );
+    const stops = [caveat, ...ends, this.interrupted].filter((stop) => stop !== undefined);
     const stop = stops.find(({ kind }) => kind === "error") ?? stops.at(-1);
     const properties = this.inSpecOrder(
       this.tallies.flatMap((tally) => {
-        const own = tally === main ? {} : { scope: describePart(tally.part), sizes: tally.sizes };
+        const own =
+          tally === main || tally.pass === "exceptions"
+            ? {}
+            : { scope: describeSearched(tally.part), sizes: tally.sizes };
         return tally.results(stop).map((result) => ({ ...result, ...own }));
       }),
     );
@@ -52,16 +65,48 @@ export abstract class Survey {
       (range, tally) => widen(range, tally.merged.horizon),
       undefined,
     );
+    const verdict = worst([...properties.map(({ verdict }) => verdict), ...stopped, this.passing]);
+    const qualifiers =
+      verdict === "violated" || verdict === "error"
+        ? []
+        : [
+            ...this.coverage(),
+            ...horizonQualifiers(horizon),
+            ...givenQualifiers(this.spec, main.part),
+            ...(properties.length > 0 ? propertyQualifiers(this.spec, this.tallies) : []),
+          ];
+    const notes = verdict === "holds" || verdict === "sampled" ? this.idleHandlers() : [];
     return {
       name: this.spec.name,
-      verdict: worst([...properties.map(({ verdict }) => verdict), ...stopped, this.passing]),
-      scope: describePart(main.part),
-      sizes: main.sizes,
+      verdict,
+      scope: describeSearched(main.part),
+      ...(qualifiers.length > 0 && { qualifiers }),
+      ...(notes.length > 0 && { notes }),
+      sizes: (this.tallies.find(({ pass, finished }) => pass === "exceptions" && finished) ?? main).sizes,
       properties,
       ...(message && { message }),
       ...(horizon && { horizon }),
       seconds: Math.round(performance.now() - this.startedAt) / 1000,
     };
+  }
+
+  /** How much of the headline's scope was gone through, where that is not all. */
+  protected coverage(): string[] {
+    return runQualifiers(this.tallies[0]);
+  }
+
+  private idleHandlers(): string[] {
+    const { kind } = this.spec.automaton;
+    // A handler may first act on a network that was not reached.
+    if (!this.tallies.some(({ finished }) => finished)) return [];
+    if (kind === "machine")
+      return this.tallies.some(({ merged }) => merged.counts.transitions > 0)
+        ? []
+        : ["next never gave a step"];
+    return idleHandlers(
+      kind,
+      this.tallies.flatMap(({ merged }) => merged.exercised),
+    );
   }
 
   /** An exception comes last, and once. A sequel overrules the tally that put its properties off. */

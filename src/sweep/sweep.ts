@@ -6,8 +6,10 @@ import { chunksOf } from "./chunks.ts";
 import { type Job, type JobResult, portsOf, selectionOf } from "./jobs.ts";
 import type { Journal } from "./journal.ts";
 import { Pace, type Progress } from "./pace.ts";
-import type { PartTally } from "./part-tally.ts";
+import { EXCEPTIONS_BUDGET, PartTally } from "./part-tally.ts";
 import type { Selection } from "./plan.ts";
+import { labelQualifiers } from "./qualifiers.ts";
+import { finishedSizes } from "./results.ts";
 import { Survey } from "./survey.ts";
 
 /** Where jobs run. */
@@ -46,15 +48,38 @@ export class Sweep extends Survey {
     const places = new Map(this.tallies.map((tally, place) => [tally, place]));
     // The loop also comes to the tallies that it adds.
     for (const tally of this.tallies) {
-      const place = places.get(tally) as number;
+      const place = places.get(tally) ?? 0;
       await this.runPart(tally, place, executor, interrupt, onProgress, journal);
       if (interrupt.aborted) this.interrupt();
       if (interrupt.aborted || tally.endsTheSpec) return;
       const sequel = tally.sequel();
-      if (sequel === undefined) continue;
-      this.tallies.push(sequel);
-      places.set(sequel, place);
+      if (sequel) places.set(sequel, place);
+      const next = sequel ?? (tally === this.tallies.at(-1) ? this.passForExceptions() : undefined);
+      if (next) this.tallies.push(next);
     }
+  }
+
+  protected override coverage(): string[] {
+    const [main] = this.tallies;
+    const labels = labelQualifiers(main.part, portsOf(this.options));
+    if (this.isScopeFinished) return labels;
+    const exceptions = this.tallies.find(({ pass }) => pass === "exceptions");
+    const whole = finishedSizes((exceptions ?? main).sizes);
+    if (exceptions)
+      return [`searched for exceptions ${whole ? `on ${whole} only` : "only in part"}`, ...labels];
+    return [whole ? `finished ${whole} only` : "not finished", ...labels];
+  }
+
+  private get isScopeFinished(): boolean {
+    const [main] = this.tallies;
+    return this.tallies.some(({ part, finished }) => finished && part.networks === main.part.networks);
+  }
+
+  /** False claims may all be refuted on small networks, but the headline speaks of the whole scope. */
+  private passForExceptions(): PartTally | undefined {
+    const isDone = this.isScopeFinished || this.tallies.some(({ pass }) => pass === "exceptions");
+    if (isDone || this.result().verdict !== "holds") return undefined;
+    return new PartTally({ ...this.tallies[0].part, properties: [] }, "holds", "exceptions");
   }
 
   private async runPart(
@@ -78,7 +103,8 @@ export class Sweep extends Survey {
             part,
             chunks: queue.take(pace.chunksAJob),
             open: tally.open,
-            postpones: !tally.isSequel,
+            postpones: tally.pass === "first",
+            ...(tally.pass === "exceptions" && { maxStates: EXCEPTIONS_BUDGET }),
           };
           const result = executor.run(job, wanted.signal);
           result.catch(() => {});
@@ -92,9 +118,11 @@ export class Sweep extends Survey {
         const { chunks } = head.job;
         tally.enter(chunks[0].nodes);
         const { chunks: results, seconds } = await head.result;
-        for (const [i, result] of results.entries()) tally.merge(chunks[i], result);
-        // A job that was cut short has not been audited.
-        if (!interrupt.aborted) record?.(chunks, results);
+        // A budget must run out at the same chunk however the chunks were dealt into jobs.
+        for (const [i, result] of results.entries())
+          if (!tally.over || result.stop?.kind === "error") tally.merge(chunks[i], result);
+        // A job that was cut short has not been audited. The pass for exceptions is short, and is simply done again.
+        if (!interrupt.aborted && tally.pass !== "exceptions") record?.(chunks, results);
         const instances = results.reduce((sum, { counts }) => sum + counts.instances, 0);
         pace.note(chunks.slice(0, results.length), instances, seconds);
         if (results.length === chunks.length && !results.some(changesCourse)) continue;

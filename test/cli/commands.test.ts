@@ -21,7 +21,7 @@ describe("check", () => {
     const { code, stdout } = await ringleader(["check", "--max-nodes", "3"], folder);
     expect(code).toBe(0);
     for (const name of BUNDLED)
-      expect(stdout).toMatch(new RegExp(`^${name}: holds on .* to 3 nodes \\([\\d.]+ s\\)$`, "m"));
+      expect(stdout).toMatch(new RegExp(`^${name}: holds on .* to 3 nodes.* \\([\\d.]+ s\\)(;|$)`, "m"));
     expect(stdout).toMatch(/^ +3 +2 +8 +6 /m);
     expect(stdout).toMatch(/^ +holds +at most one leader$/m);
     expect(readdirSync(folder)).toEqual([]);

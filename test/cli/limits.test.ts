@@ -47,9 +47,10 @@ describe("Ctrl-C", () => {
     return done;
   }
 
+  // Relabelling puts 3 on smaller rings too, but never beside 1.
   test.each([
-    ["a long search", 'if (node.uid === 3) console.log("ready");'],
-    ["a handler that spins", 'if (node.uid === 3) { console.log("ready"); for (;;); }'],
+    ["a long search", 'if (node.uid === 1 && seen === 3) console.log("ready");'],
+    ["a handler that spins", 'if (node.uid === 1 && seen === 3) { console.log("ready"); for (;;); }'],
   ])("stops %s, and leaves later specs inconclusive", async (_, statement) => {
     const args = "check lcr lcr --automaton a.ts --max-nodes 15 --json".split(" ");
     const { code, stdout } = await interrupted(args, { "a.ts": lcrFile(statement) });

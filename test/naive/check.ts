@@ -1,6 +1,6 @@
 import { sum } from "./data.ts";
 import { explore } from "./explore.ts";
-import { judge, together } from "./judge.ts";
+import { isCut, judge, together } from "./judge.ts";
 import { withGivens } from "./networks.ts";
 
 // The naive explorer: the documented semantics, done in the plainest way, with no code from the engine.
@@ -48,10 +48,11 @@ export function verdictsOf(graphs, claims, narrowed) {
   const verdicts = claims.map((claim) => {
     const results = graphs.map((graph) => judge(graph, claim));
     const { steps, doubt, judged } = together(results);
+    const cut = graphs.some(isCut);
     const open = doubt || !judged || exceptions.length > 0;
     return {
       name: claim.name,
-      verdict: verdictOn(claim, steps < Infinity, open, narrowed),
+      verdict: verdictOn(claim, steps < Infinity, open, narrowed, cut),
       failures: claim.form === "reachable" ? [] : failuresIn(results.map(({ steps }) => steps)),
     };
   });
@@ -59,9 +60,10 @@ export function verdictsOf(graphs, claims, narrowed) {
   return [...verdicts, { name: NO_EXCEPTION, verdict: "violated", failures: exceptions }];
 }
 
-function verdictOn({ form, isFalse }, found, open, narrowed) {
+function verdictOn({ form, isFalse }, found, open, narrowed, cut) {
   if (found) return form === "reachable" ? "holds" : isFalse ? "refuted" : "violated";
   if (open) return "inconclusive";
-  if (form === "reachable") return narrowed ? "inconclusive" : "violated";
-  return isFalse && !narrowed ? "violated" : "holds";
+  if (form === "reachable") return narrowed || cut ? "inconclusive" : "violated";
+  if (!isFalse || narrowed) return "holds";
+  return cut ? "inconclusive" : "violated";
 }

@@ -31,12 +31,14 @@ export function judge(graph, claim) {
       return { steps: shortestUnmatched(graph, claim), doubt: false, judged: true };
     case "maxRounds": {
       const inTime = (before, after, traffic) => !isActive(before, after, traffic) || after.round <= bound;
-      return { ...judge(graph, { form: "everyNodeStep", predicate: inTime }), judged: true };
+      const cutShort = { steps: Infinity, doubt: isCut(graph) && graph.horizon <= bound, judged: true };
+      return together([judge(graph, { form: "everyNodeStep", predicate: inTime }), cutShort]);
     }
     case "everyNodeByRound":
-      return all([
-        { form: "everyNode", predicate: (node) => node.round < bound || predicate(node) },
-        { form: "everyNodeAtEnd", predicate },
+      return together([
+        judge(graph, { form: "everyNode", predicate: (node) => node.round < bound || predicate(node) }),
+        judgePredicate(graph, { form: "everyNodeAtEnd", predicate, ignoresCuts: true }),
+        { steps: Infinity, doubt: isCut(graph) && graph.horizon < bound, judged: false },
       ]);
     default:
       return judgePredicate(graph, claim);
@@ -51,7 +53,7 @@ export function together(results) {
   };
 }
 
-function judgePredicate(graph, { form, predicate }) {
+function judgePredicate(graph, { form, predicate, ignoresCuts }) {
   let readsRound = false;
   const at = (view, round) => ({
     ...view,
@@ -85,7 +87,7 @@ function judgePredicate(graph, { form, predicate }) {
     everyNodeStep: [steps, ofMoves],
   }[form];
 
-  const first = occasions.find((occasion) => !passes(occasion));
+  const first = occasions.find((occasion) => (!ignoresCuts || occasion.vertex.ends) && !passes(occasion));
   const roundsNeverEnd = readsRound && graph.horizon === Infinity && shortestLasso(graph) < Infinity;
   return {
     steps: first?.round ?? Infinity,

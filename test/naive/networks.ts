@@ -89,3 +89,12 @@ export function withRepeats(network) {
     .filter((uids) => new Set(uids).size === Math.max(...uids))
     .map((uids) => ({ ...network, uids }));
 }
+
+/** A given network with every way to tie its uids, each group taking its smallest. One with ties stays as it is. */
+export function withTies(network) {
+  const { uids } = network;
+  if (new Set(uids).size < uids.length) return [network];
+  return product(uids.map((uid) => uids.filter((other) => other <= uid)))
+    .filter((tied) => tied.every((uid) => tied[uids.indexOf(uid)] === uid))
+    .map((tied) => ({ ...network, uids: tied }));
+}

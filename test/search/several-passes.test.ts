@@ -45,7 +45,7 @@ const neverAt = (place) => invariant(`never at ${place}`, ({ states }) => states
 test("a search stopped by a property that also threw leaves the others open", async () => {
   const properties = [allOf("both", [invariant("throws", broken), neverAt(1)]), neverAt(3)];
   const result = await walk([0], { 0: [1], 1: [2], 2: [3] }, { properties });
-  expect(verdicts(result)).toEqual(["error", "inconclusive"]);
+  expect(verdicts(result)).toEqual(["violated", "inconclusive"]);
 });
 
 test("a search stopped by a property that throws only in a later round leaves the others open", async () => {

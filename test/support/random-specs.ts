@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { spec } from "../../src/index.ts";
-import { withRepeats } from "../naive/networks.ts";
+import { withRepeats, withTies } from "../naive/networks.ts";
 import { buildAutomaton } from "./random-automata.ts";
 import { buildPlace } from "./random-networks.ts";
 import { buildClaim, buildProperty, randomHardProperty, randomProperty } from "./random-properties.ts";
@@ -64,7 +64,8 @@ export function buildSpec({ automaton, place, horizon, properties, environment }
     spec: spec({ name: "random", ...model, scope, properties: claims.map(buildProperty) }),
     options,
     model,
-    networks: place.family && environment?.uids === "repeated" ? networks.flatMap(withRepeats) : networks,
+    networks:
+      environment?.uids === "repeated" ? networks.flatMap(place.family ? withRepeats : withTies) : networks,
     claims,
     narrowed: !place.family,
   };

@@ -112,7 +112,7 @@ test.each([
   ["that are busy", ""],
   ["whose handler spins", "for (;;);"],
 ])("Ctrl-C stops threads %s, and reports the sizes finished", async (_, then) => {
-  const statement = `if (inThread && uid === 8) { console.log("ready"); ${then} }`;
+  const statement = `if (inThread && uid === 1 && seen === 8) { console.log("ready"); ${then} }`;
   const folder = folderWith({ "s.ts": lcrSpec({ statement, maxNodes: 14 }) });
   const { child, printed, done } = start([...CHECK, "--workers", "2"], folder);
   onTestFinished(() => child.kill("SIGKILL"));

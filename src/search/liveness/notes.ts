@@ -16,7 +16,7 @@ export function notesOnLiveness(
   return questions.flatMap((question): Note[] => {
     question.judged = true;
     try {
-      const trace = refute(question.check as LivenessCheck, base, search, edges);
+      const trace = refute(question as Question<LivenessCheck>, base, search, edges);
       if (trace === undefined) return [];
       // No replay could follow it.
       if (trace.moves.length - 1 > horizon) {

@@ -4,7 +4,7 @@ import type { BaseSystem } from "../../semantics/semantics.ts";
 import type { BreadthFirst } from "../breadth-first.ts";
 import { Lens, NO_ROUND } from "../lens.ts";
 import { movesAlong } from "../paths.ts";
-import { ask } from "../question.ts";
+import { ask, type Question } from "../question.ts";
 import type { EdgeList } from "./edge-list.ts";
 import { fairComponents, fairLoop } from "./fair-loops.ts";
 
@@ -21,7 +21,7 @@ const lens = new Lens();
 
 /** A fair run that breaks a liveness property, within the states that the search has expanded. Its stem is a shortest. */
 export function refute(
-  check: LivenessCheck,
+  question: Question<LivenessCheck>,
   base: BaseSystem,
   search: BreadthFirst,
   edges: EdgeList,
@@ -34,7 +34,7 @@ export function refute(
       Number(ask(predicate, lens.onNetwork(graph.load(state), NO_ROUND))),
     );
   };
-  const { trigger, stays, witness } = patternOf(check, truthOf, edges, starts);
+  const { trigger, stays, witness } = patternOf(question, truthOf, edges, starts);
   const componentOf = fairComponents(edges, stays);
   const stopsAt = (state: number) => edges.ends[state] === 1;
   const stem = shortestStem(edges, starts, {
@@ -54,16 +54,17 @@ export function refute(
     network: base.network,
     moves,
     loopsTo: stopsAt(entry) ? undefined : stem.edges.length,
-    breaks: check,
+    breaks: question.check,
   };
 }
 
 function patternOf(
-  { form, predicate, trigger }: LivenessCheck,
+  question: Question<LivenessCheck>,
   truthOf: (predicate: Predicate) => Uint8Array,
   edges: EdgeList,
   starts: number,
 ): Pattern {
+  const { form, predicate, trigger } = question.check;
   const holds = truthOf(predicate);
   const fails: Test = (state) => holds[state] === 0;
   const any: Test = () => true;
@@ -74,6 +75,7 @@ function patternOf(
       return { trigger: any, stays: any, witness: fails };
     case "leadsTo": {
       const triggers = truthOf(trigger as Predicate);
+      question.triggered ||= triggers.includes(1);
       return { trigger: (state) => triggers[state] === 1, stays: fails, witness: any };
     }
     case "alwaysReachable": {

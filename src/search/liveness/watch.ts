@@ -35,6 +35,7 @@ export class LivenessWatch {
         : trigger
           ? ask(trigger, lens.onNetwork(state, NO_ROUND))
           : true;
+    this.question.triggered ||= asks;
     this.owed = !holds && (this.owed || asks);
     if (!holds) this.lastFalse = step;
     this.noteWaiting(event, state, step);
