@@ -34,6 +34,11 @@ describe("names that are not UTF-8", () => {
     expect(flags(intake)).toEqual(Array(4).fill(true));
   });
 
+  test("in Shift JIS flag the code that imports them", async () => {
+    const intake = await unmarked({ "lcr.ts": importing("./あ.ts"), "@#@.ts": HELPER }, { "@#@": "82a031" });
+    expect(flags(intake)).toEqual([true]);
+  });
+
   test.runIf(process.platform === "linux")("stay apart on the disk", async () => {
     const folder = folderWith();
     for (const name of ["\xd5\xc5", "\xc0\xee"]) {

@@ -4,7 +4,7 @@ import { listed } from "../../base/words.ts";
 import { MAX_FILES } from "../../sandbox/read-sources.ts";
 import { foldCase } from "../../sandbox/resolve-import.ts";
 import { CodeIndex } from "./entry-files.ts";
-import { type Item, isCode, isFolder, type Received } from "./item.ts";
+import { type Item, isCode, isFolder, isImportable, type Received } from "./item.ts";
 
 const MAX_NAMED = 8;
 /** Finding the entry reads each file once for each that leads to it. */
@@ -53,7 +53,12 @@ export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = 
   const root = commonFolder(used);
   const own = ({ path }: Item) => path.slice(root.length);
   const unused = items.filter((item) => !isFolder(item) && !used.some(({ path }) => path === item.path));
+  // A zip garbles names in Shift JIS and the like, and an import of one then finds nothing.
+  const mayBeGarbled =
+    unused.some(({ path }) => isImportable(path) && /\P{ASCII}/u.test(posix.basename(path))) &&
+    used.some(({ text = "" }) => /["']\.\.?\/[^"'\n]{0,200}\P{ASCII}/u.test(text));
   return {
+    ...(mayBeGarbled && { flagged: true }),
     sources: {
       entry: own(entry),
       files: Object.fromEntries(used.map((item) => [own(item), item.text ?? ""])),
