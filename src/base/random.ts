@@ -5,6 +5,14 @@ export function scramble(...parts: number[]): number {
   return hash >>> 0;
 }
 
+/** Scrambles each character into the hash in turn, as `scramble(hash, code)` would, but several times as fast. */
+export function scrambleText(start: number, text: string): number {
+  let hash = start;
+  for (let i = 0; i < text.length; i++)
+    hash = avalanche(avalanche(avalanche(avalanche(0x811c9dc5 ^ hash)) ^ text.charCodeAt(i)));
+  return hash >>> 0;
+}
+
 function avalanche(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
   bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);

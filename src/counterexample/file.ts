@@ -1,10 +1,16 @@
-import { scramble } from "../base/random.ts";
-import { isRecord } from "../value/show.ts";
+import { LimitReached } from "../base/errors.ts";
+import { scrambleText } from "../base/random.ts";
+import { jsonPieces } from "./json.ts";
 import { compact } from "./narrate.ts";
 import type { Story } from "./story.ts";
 
 export const FORMAT = "ringleader-counterexample";
 export const VERSION = 1;
+/** No larger file is read, so none is written. */
+export const MAX_MEGABYTES = 200;
+/** Indentation can multiply a text's length, so a longer text has one step a line instead. */
+const MAX_INDENTED_LENGTH = 2e6;
+const MAX_INDENT = 40;
 
 /** Paths are relative to the folder in which the command ran. */
 export interface Provenance {
@@ -20,11 +26,14 @@ export interface SavedStory extends Provenance {
   readonly story: Story;
 }
 
-/** The same failure always gives the same text. */
-export function fileText({ spec, automaton, sandboxed, story }: SavedStory): {
-  text: string;
-  checksum: string;
-} {
+export interface FileContent {
+  readonly checksum: string;
+  /** The text, in order. Throws `LimitReached` once it is too large to be read back. */
+  pieces(): Iterable<string>;
+}
+
+/** The same failure always gives the same text. Throws `LimitReached` if that is plainly too large. */
+export function fileContent({ spec, automaton, sandboxed, story }: SavedStory): FileContent {
   const { kind, network, steps, loopsTo, failure } = story;
   const body = compact({
     format: FORMAT,
@@ -38,24 +47,66 @@ export function fileText({ spec, automaton, sandboxed, story }: SavedStory): {
     steps,
     loopsTo,
   });
+  let length = 0;
+  for (const piece of withinLimit(jsonPieces(body))) length += piece.length;
   const checksum = checksumOf(body);
-  return { text: `${readable({ ...body, checksum }, "")}\n`, checksum };
+  const whole = { ...body, checksum };
+  return {
+    checksum,
+    pieces: () =>
+      length > MAX_INDENTED_LENGTH ? withinLimit(stepALine(whole)) : [`${readable(whole, "")}\n`],
+  };
+}
+
+export function fileText(saved: SavedStory): { text: string; checksum: string } {
+  const { checksum, pieces } = fileContent(saved);
+  return { text: [...pieces()].join(""), checksum };
 }
 
 /** Of the content, so that reformatting a file does not count as editing it. It detects accidents, no more. */
 export function checksumOf(body: object): string {
-  const text = JSON.stringify(body, (_, value) =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
-  );
   let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = scramble(hash, text.charCodeAt(i));
+  for (const piece of jsonPieces(body, { sortKeys: true })) hash = scrambleText(hash, piece);
   return hash.toString(16).padStart(8, "0");
+}
+
+/** Joins small pieces, since counting and writing each would be slow. */
+function* withinLimit(pieces: Iterable<string>): Generator<string> {
+  const encoder = new TextEncoder();
+  let [batch, bytes] = ["", 0];
+  const flush = () => {
+    const text = batch;
+    batch = "";
+    bytes += encoder.encode(text).length;
+    if (bytes <= MAX_MEGABYTES * 1e6) return text;
+    throw new LimitReached(`it would be over ${MAX_MEGABYTES} MB, which is more than replay reads`);
+  };
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length > 65_536) yield flush();
+  }
+  yield flush();
+}
+
+function* stepALine({
+  steps,
+  checksum,
+  ...head
+}: Pick<Story, "steps"> & { checksum: string }): Generator<string> {
+  yield "{\n";
+  for (const [key, value] of Object.entries(head)) yield `  "${key}": ${JSON.stringify(value)},\n`;
+  for (const [number, step] of steps.entries()) {
+    yield number === 0 ? '  "steps": [\n    ' : ",\n    ";
+    yield* jsonPieces(step);
+  }
+  yield `\n  ],\n  "checksum": "${checksum}"\n}\n`;
 }
 
 /** Indented, except for what fits on a line. */
 function readable(value: unknown, indent: string): string {
   const flat = JSON.stringify(value);
-  if (typeof value !== "object" || value === null || indent.length + flat.length <= 120) return flat;
+  const staysFlat = indent.length + flat.length <= 120 || indent.length > MAX_INDENT;
+  if (typeof value !== "object" || value === null || staysFlat) return flat;
   const inner = `${indent}  `;
   const lines = Array.isArray(value)
     ? value.map((item) => readable(item, inner))

@@ -16,8 +16,15 @@ export function networkOf({ wiring: { inputs, ...wiring } }: Topology): Story["n
   return inputs ? { ...wiring, inputs: JSON.parse(encode(inputs, "inputs")) } : wiring;
 }
 
+type Parse = (text: string) => Json;
+
 /** `before` is the state before the move. */
-export function narrate(system: BaseSystem, before: Int32Array, { move, effect }: Played): Step {
+export function narrate(
+  system: BaseSystem,
+  before: Int32Array,
+  { move, effect }: Played,
+  parse: Parse = JSON.parse,
+): Step {
   if (system instanceof MachineSystem) {
     const outcome = move.picks?.get(NO_NODE);
     const label = system.labels(before, move.event)[outcome ?? 0] ?? "";
@@ -28,16 +35,22 @@ export function narrate(system: BaseSystem, before: Int32Array, { move, effect }
   const actions = failure?.step
     ? [
         ...picksBefore(failure.node, move),
-        actionOf(system, failure.node, failure.step, move.picks?.get(failure.node)),
+        actionOf(parse, system, failure.node, failure.step, move.picks?.get(failure.node)),
       ]
-    : effect.steps.map(({ node, step }) => actionOf(system, node, step, move.picks?.get(node)));
+    : effect.steps.map(({ node, step }) => actionOf(parse, system, node, step, move.picks?.get(node)));
   if (move.event === START) return { event: "start", actions };
-  if (system instanceof ChannelSystem) return eventIn(system, before, move.event, actions);
+  if (system instanceof ChannelSystem) return eventIn(parse, system, before, move.event, actions);
   const active = actions.filter((action) => failure || Object.keys(action).length > 1);
   return compact({ event: "round", actions: active, faults: faultsIn(system.network, move) });
 }
 
-function eventIn(system: ChannelSystem, before: Int32Array, event: number, actions: Action[]): Step {
+function eventIn(
+  parse: Parse,
+  system: ChannelSystem,
+  before: Int32Array,
+  event: number,
+  actions: Action[],
+): Step {
   const { network, table } = system;
   const { slot, act, place } = happeningOf(network, event);
   const placed = place > 0 ? { place } : {};
@@ -67,6 +80,7 @@ function picksBefore(thrower: number, { picks }: Move): Action[] {
 }
 
 function actionOf(
+  parse: Parse,
   { table }: ProcessSystem,
   node: number,
   step: LocalStep,
@@ -86,10 +100,6 @@ function actionOf(
     state: after && after.text !== before?.text ? parse(after.text) : undefined,
     output: after && after.output !== before?.output ? parse(table.outputs.text(after.output)) : undefined,
   });
-}
-
-function parse(text: string): Json {
-  return JSON.parse(text);
 }
 
 /** Without its undefined fields, so that it equals its own JSON. */

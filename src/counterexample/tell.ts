@@ -10,6 +10,7 @@ import type { Trace } from "../semantics/moves.ts";
 import { endsIn, NO_NODE } from "../semantics/system.ts";
 import { orderByCause } from "./by-cause.ts";
 import { compact, narrate, networkOf } from "./narrate.ts";
+import { sharingParser } from "./sharing-parser.ts";
 import type { Ending, Step, Story } from "./story.ts";
 
 /** The story of a failing trace, ordered by cause if it fails that way too. An exception has no `property`. */
@@ -36,12 +37,13 @@ export function tell(subject: Subject, trace: Trace, property?: PropertyDefiniti
     property && loopsTo === undefined ? subject.questionsOf(property) : [],
   );
   const run = new Run(setting, subject.judge);
+  const parse = sharingParser(subject.host);
   const steps: Step[] = [];
   const before = run.state.slice();
   let loopStart: Int32Array | undefined;
   for (const { event, picks } of moves) {
     const played = run.take(event, (node) => picks?.get(node) ?? 0);
-    steps.push(narrate(setting.base, before, played));
+    steps.push(narrate(setting.base, before, played, parse));
     for (const slot of played.effect.slots) before[slot] = run.state[slot];
     if (run.steps === loopsTo) loopStart = run.state.slice();
     if (breachIn(run)) break;

@@ -1,5 +1,6 @@
 import { match } from "ts-pattern";
 import { counted, grouped, listed, nodeRange } from "../base/words.ts";
+import { sameJson } from "../counterexample/json.ts";
 import { NO_SCOPE } from "../sweep/plan.ts";
 import {
   addCounts,
@@ -51,13 +52,13 @@ export function qualifierText({ qualifiers = [] }: SpecResult): string {
 
 /** A run that breaks several properties is told once. */
 function violationLines(properties: readonly PropertyResult[]): string[] {
-  const told = new Set<string>();
+  const told: object[] = [];
   return properties.flatMap(({ name, verdict, counterexample }) => {
     if (verdict !== "violated" || counterexample === undefined) return [];
     const { story, file } = counterexample;
-    const run = JSON.stringify({ ...story, failure: undefined });
-    if (!told.has(run) || story.failure === undefined) {
-      told.add(run);
+    const run = { ...story, failure: undefined };
+    if (!told.some((other) => sameJson(other, run)) || story.failure === undefined) {
+      told.push(run);
       return ["", ...counterexampleLines(name, counterexample)];
     }
     const lines = [

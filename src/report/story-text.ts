@@ -39,14 +39,17 @@ export function storyLines(story: Story): string[] {
       number === STEPS_AT_EACH_END + 1
         ? [`… ${counted(last - 2 * STEPS_AT_EACH_END, stepNoun(story))} …`]
         : [];
-    const lines = shown ? stepLines(story, scene, step, number) : gap;
+    // Clipped at once, so that the whole text of large values is not kept.
+    const lines = shown ? stepLines(story, scene, step, number).map(clipped) : gap;
     scene.play(step);
     return number === story.loopsTo ? [...lines, "from here on it repeats for ever:"] : lines;
   });
   const ending = story.failure ? [conclusion(story, story.failure)] : [];
-  return [...premiseLines(story), ...portLines(story), ...steps, ...finalLines(story, scene), ...ending].map(
-    clipped,
-  );
+  const [before, after] = [
+    [...premiseLines(story), ...portLines(story)],
+    [...finalLines(story, scene), ...ending],
+  ];
+  return [...before.map(clipped), ...steps, ...after.map(clipped)];
 }
 
 function stepLines(story: Story, scene: Scene, step: Step, number: number): string[] {

@@ -178,6 +178,7 @@ export class StepTable {
   }
 
   private parcels({ sends }: Outcome): Parcel[] {
+    if (sends.some(([, text]) => text.length > 10_000)) this.host.checkMemory(0);
     return sends
       .map(([port, text]) => ({ port, message: this.messages.intern(text) }))
       .sort((a, b) => a.port - b.port);

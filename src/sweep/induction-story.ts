@@ -1,6 +1,7 @@
 // Replaying and minimizing a counterexample to induction. It is no run, so the network is checked again instead.
 import { LimitReached, Mistake } from "../base/errors.ts";
 import { topologyOf } from "../counterexample/cues.ts";
+import { sameJson } from "../counterexample/json.ts";
 import { propertyOf } from "../counterexample/replay.ts";
 import type { Story } from "../counterexample/story.ts";
 import { induct } from "../induction/induct.ts";
@@ -9,7 +10,6 @@ import type { InductionCheck } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
 import type { Question } from "../search/question.ts";
 import type { Subject } from "../search/subject.ts";
-import { encode } from "../value/encode.ts";
 import { describeGap } from "./inductions.ts";
 import type { Rerun } from "./rerun.ts";
 import { type Counterexample, counterexampleOf } from "./results.ts";
@@ -41,9 +41,7 @@ export function rerunInduction(subject: Subject, question: Asked, recorded: Stor
     return { status: "fixed", ...base, story: recorded, otherRuns: "pass" };
   }
   if (openingOf(story) !== openingOf(recorded)) return { status: "fails", ...base, story, otherRuns: "fail" };
-  const differsAt = recorded.steps.findIndex(
-    (step, at) => encode(step, "step") !== encode(story.steps[at], "step"),
-  );
+  const differsAt = recorded.steps.findIndex((step, at) => !sameJson(step, story.steps[at]));
   return { status: "fails", ...base, story, ...(differsAt >= 0 && { differsAt }) };
 }
 

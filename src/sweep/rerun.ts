@@ -1,4 +1,5 @@
 import { LimitReached } from "../base/errors.ts";
+import { sameJson } from "../counterexample/json.ts";
 import { propertyOf, replayStory } from "../counterexample/replay.ts";
 import { Culprit } from "../counterexample/shrink/culprit.ts";
 import { Finisher } from "../counterexample/shrink/finish.ts";
@@ -10,7 +11,6 @@ import type { Topology } from "../network/network.ts";
 import { Subject } from "../search/subject.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
-import { encode } from "../value/encode.ts";
 import { inductionOf, rerunInduction } from "./induction-story.ts";
 
 interface Replay {
@@ -37,9 +37,7 @@ export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
     const outcome = replayStory(subject, recorded);
     const property = propertyOf(recorded, spec);
     const story = tell(subject, outcome.trace, outcome.status === "fails" ? property : undefined);
-    const differs = recorded.steps.findIndex(
-      (step, at) => encode(step, "step") !== encode(story.steps[at], "step"),
-    );
+    const differs = recorded.steps.findIndex((step, at) => !sameJson(step, story.steps[at]));
     const base = {
       property: property?.name ?? NO_EXCEPTION,
       recorded,

@@ -1,12 +1,10 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { Mistake } from "../base/errors.ts";
-import type { SavedStory } from "../counterexample/file.ts";
+import { MAX_MEGABYTES, type SavedStory } from "../counterexample/file.ts";
 import { parseFile } from "../counterexample/file-schema.ts";
 import { fileSize } from "./file-size.ts";
 import { isBundled } from "./load-spec.ts";
-
-const MAX_MEGABYTES = 200;
 
 export function readSaved(file: string): SavedStory {
   const size = fileSize(file);

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { fileText, type Provenance, type SavedStory } from "../counterexample/file.ts";
+import { fileContent, type Provenance, type SavedStory } from "../counterexample/file.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { isBundled, type SpecSource } from "./load-spec.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
@@ -14,7 +14,7 @@ export function provenanceOf(name: string, { spec, automaton }: SpecSource): Pro
   };
 }
 
-/** A folder that cannot be written costs the file, never the verdict. */
+/** A folder that cannot be written, or a run too large to replay, costs the file, never the verdict. */
 export function withSavedCounterexamples(
   result: SpecResult,
   provenance: Provenance,
@@ -32,7 +32,8 @@ export function withSavedCounterexamples(
       const file = isKnown ? shippedCopy(saved) : saveCounterexample(saved, folder);
       return { ...property, counterexample: { ...counterexample, file } };
     } catch (error) {
-      return { ...property, message: `the counterexample could not be saved: ${(error as Error).message}` };
+      const reason = `the counterexample could not be saved: ${(error as Error).message}`;
+      return { ...property, message: property.message ? `${property.message}; ${reason}` : reason };
     }
   });
   return { ...result, properties };
@@ -40,9 +41,9 @@ export function withSavedCounterexamples(
 
 /** The package's own file of this run, if it has one. */
 function shippedCopy(saved: SavedStory): string | undefined {
-  const { text, checksum } = fileText(saved);
+  const { pieces, checksum } = fileContent(saved);
   const file = join(PACKAGE_ROOT, "counterexamples", `${stemOf(saved, checksum)}.json`);
-  return existsSync(file) && readFileSync(file, "utf8") === text ? displayPath(file) : undefined;
+  return existsSync(file) && holds(file, pieces()) ? displayPath(file) : undefined;
 }
 
 function stemOf({ spec, story }: SavedStory, checksum: string): string {
@@ -51,12 +52,28 @@ function stemOf({ spec, story }: SavedStory, checksum: string): string {
 
 /** The name comes from the content, and a file with other content is never replaced. */
 function saveCounterexample(saved: SavedStory, folder: string): string {
-  const { text, checksum } = fileText(saved);
+  const { pieces, checksum } = fileContent(saved);
   const stem = stemOf(saved, checksum);
   for (let copy = 1; ; copy++) {
     const file = join(folder, `${stem}${copy === 1 ? "" : `-${copy}`}.json`);
-    if (!existsSync(file)) writeAtomically(file, text);
-    if (readFileSync(file, "utf8") === text) return file;
+    if (!existsSync(file)) writeAtomically(file, pieces());
+    if (holds(file, pieces())) return file;
+  }
+}
+
+/** Compares a piece at a time, since the file may be large. */
+function holds(file: string, pieces: Iterable<string>): boolean {
+  const descriptor = openSync(file, "r");
+  try {
+    for (const piece of pieces) {
+      const wanted = Buffer.from(piece);
+      const found = Buffer.alloc(wanted.length);
+      readSync(descriptor, found);
+      if (!found.equals(wanted)) return false;
+    }
+    return readSync(descriptor, Buffer.alloc(1)) === 0;
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -5,11 +5,17 @@ import { dirname } from "node:path";
 const BUSY = ["EPERM", "EBUSY", "EACCES"];
 const PAUSES_MS = [5, 20, 50];
 
-export function writeAtomically(file: string, text: string | Uint8Array, { flush = false } = {}): void {
+export function writeAtomically(
+  file: string,
+  text: string | Uint8Array | Iterable<string>,
+  { flush = false } = {},
+): void {
   mkdirSync(dirname(file), { recursive: true });
   const partial = `${file}.${process.pid}.partial`;
   try {
-    writeFileSync(partial, text, { flush });
+    const pieces = typeof text === "string" || text instanceof Uint8Array ? [text] : text;
+    writeFileSync(partial, "");
+    for (const piece of pieces) writeFileSync(partial, piece, { flag: "a", flush });
     rename(partial, file, PAUSES_MS);
   } finally {
     rmSync(partial, { force: true });
