@@ -4,6 +4,7 @@ import { Interrupt } from "../workers/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
 import { EXIT_CODES, report } from "./output.ts";
 import { writeHtml } from "./page.ts";
+import { writeOut } from "./stdout.ts";
 
 interface Flags extends ScopeFlags {
   readonly format?: "table" | "csv";
@@ -16,7 +17,7 @@ export async function costs(spec: string, { format, html, ...flags }: Flags): Pr
   const isMeasured = verdict !== "error" && verdict !== "violated";
   const trouble = message ?? (isMeasured ? undefined : properties[0]?.counterexample?.story.failure?.detail);
   if (format === "csv") {
-    if (isMeasured) process.stdout.write((await import("../report/cost-csv.ts")).costsCsv(result));
+    if (isMeasured) writeOut((await import("../report/cost-csv.ts")).costsCsv(result));
     if (verdict !== "holds") console.error(plain(`${name}: ${verdict}: ${trouble}`));
     process.exitCode = EXIT_CODES[verdict];
   } else {

@@ -1,10 +1,11 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { describeThrown, Mistake } from "../base/errors.ts";
+import { Mistake } from "../base/errors.ts";
 import type { Assignment } from "../model/assignment.ts";
 import { fileSize } from "../workers/file-size.ts";
 import { bundledAssignments, loadAssignment } from "../workers/load-assignment.ts";
 import { SPECS } from "../workers/load-spec.ts";
+import { writeAtomically } from "../workers/write-atomically.ts";
 import { print } from "./output.ts";
 
 /** Writes the starter.ts and handout.md that lie beside an assignment's file, under its spec's name. */
@@ -45,16 +46,21 @@ function pointsOf({ points, hidden }: Assignment): string {
   return `## Points\n\n| Property | Points |\n| --- | --- |\n${rows.join("")}${more}`;
 }
 
-/** Writes none of them if one is in the way. */
+/** Writes none of them if one is in the way, or cannot be written. */
 function writeNew(folder: string, files: readonly (readonly [path: string, text: string])[]): void {
+  const written: string[] = [];
   try {
     mkdirSync(folder, { recursive: true });
     const [taken] = files.find(([path]) => lstatSync(path, { throwIfNoEntry: false })) ?? [];
     if (taken) throw new Mistake(`${taken} exists already, so nothing was written. Move it, or give --out`);
-    for (const [path, text] of files) writeFileSync(path, text, { flag: "wx" });
+    for (const [path, text] of files) {
+      writeAtomically(path, text);
+      written.push(path);
+    }
   } catch (error) {
+    for (const path of written) rmSync(path);
     throw error instanceof Mistake
       ? error
-      : new Mistake(`cannot write to ${folder}: ${describeThrown(error)}`);
+      : new Mistake(`cannot write to ${folder}: ${(error as Error).message}. Nothing was written`);
   }
 }

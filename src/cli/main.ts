@@ -3,16 +3,16 @@ import { Console } from "node:console";
 import { CommanderError } from "commander";
 import { describeThrown, Mistake, stackOf } from "../base/errors.ts";
 import { program } from "./program.ts";
+import { onOutputError } from "./stdout.ts";
 
 const EXIT_ERROR = 2;
 
 // What a user's code logs must not end up among the results.
 globalThis.console = new Console(process.stderr);
 
-// A reader such as `head` may stop early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+process.stdout.on("error", onOutputError);
+// Progress and notices that cannot be written must not cost the results.
+process.stderr.on("error", () => {});
 
 // Node would exit with 1, which here means a violation.
 process.on("uncaughtException", fail);

@@ -3,6 +3,7 @@ import { jsonWithoutStories } from "../report/json.ts";
 import { resultLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
 import type { SpecResult } from "../sweep/results.ts";
+import { writeOut } from "./stdout.ts";
 
 export const EXIT_CODES: Record<Verdict, number> = {
   holds: 0,
@@ -16,7 +17,7 @@ export const EXIT_CODES: Record<Verdict, number> = {
 export const COLOURED = process.stdout.hasColors?.() ?? false;
 
 export function print(lines: readonly string[]): void {
-  process.stdout.write(`${lines.join("\n")}\n`);
+  writeOut(`${lines.join("\n")}\n`);
 }
 
 /** Prints each result as it comes, or all of them as JSON at the end, and sets the exit code. */

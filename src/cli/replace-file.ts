@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { Mistake } from "../base/errors.ts";
-import { fileSize } from "../workers/file-size.ts";
 import { writeAtomically } from "../workers/write-atomically.ts";
 
 /** A kind of file that a command writes, and how to tell one. */
@@ -11,11 +10,15 @@ interface FileKind {
 
 /** Replaces only a file of the same kind: a slip of the command line must not cost a spec or a class's work. */
 export function replaceFile(file: string, kind: FileKind, content: string | Uint8Array): void {
-  if (fileSize(file) && !kind.fits(readFileSync(file)))
-    throw new Mistake(`${file} is not ${kind.name}, so it is not replaced`);
   try {
+    const old = statSync(file, { throwIfNoEntry: false });
+    // Renaming would put the file in the place of a pipe or a device.
+    if (old && !(old.isFile() && (old.size === 0 || kind.fits(readFileSync(file)))))
+      throw new Mistake(`${file} is not ${kind.name}, so it is not replaced`);
     writeAtomically(file, content);
   } catch (error) {
-    throw new Mistake(`${file} cannot be written: ${(error as Error).message}`);
+    throw error instanceof Mistake
+      ? error
+      : new Mistake(`${file} cannot be written: ${(error as Error).message}`);
   }
 }
