@@ -112,8 +112,24 @@ export function searchOptions(command: Command): void {
   command
     .option("--workers <n>", "the most threads to use", wholeNumber)
     .option("--no-reduction", "search every state")
-    .option("--max-states <n>", "stop at an instance with more states than this", wholeNumber)
-    .option("--max-memory <MB>", "stop at this much memory (default: half of what there is)", wholeNumber);
+    .option("--max-states <n>", "stop at an instance with more states than this", wholeNumber);
+  memoryOption(command);
+}
+
+export function randomRunOptions(command: Command): void {
+  command
+    .option("--workers <n>", "no effect: random runs use one thread", wholeNumber)
+    .option("--no-reduction", "no effect: random runs are never reduced")
+    .option("--max-states <n>", "the most steps in a run", wholeNumber);
+  memoryOption(command);
+}
+
+export function memoryOption(command: Command): void {
+  command.option(
+    "--max-memory <MB>",
+    "stop at this much memory (default: half of what there is)",
+    wholeNumber,
+  );
 }
 
 export function longSweepOptions(command: Command): void {

@@ -6,10 +6,12 @@ import {
   entryOption,
   jsonOption,
   longSweepOptions,
+  memoryOption,
   networkOptions,
   oneOf,
   outputOptions,
   propertyOption,
+  randomRunOptions,
   searchOptions,
   seedNumber,
   wholeNumber,
@@ -80,7 +82,7 @@ command(
   ["fuzz yoyo --automaton my-yoyo.ts --runs 500 --max-nodes 50"],
   networkOptions,
   propertyOption,
-  searchOptions,
+  randomRunOptions,
   outputOptions,
 )
   .description(
@@ -98,6 +100,7 @@ command(
   ['run yoyo --graph "1-5 2-4 3-4 3-5" --html yoyo.html'],
   networkOptions,
   propertyOption,
+  memoryOption,
   outputOptions,
 )
   .description("make one run on one network, and print it or draw it")

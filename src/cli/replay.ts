@@ -1,6 +1,9 @@
+import { match } from "ts-pattern";
 import { type ReplayResult, replay as replayFile } from "../library/replay.ts";
 import { replayLines, replaySummary } from "../library/replay-text.ts";
 import { itfText } from "../report/itf.ts";
+import type { Headline } from "../report/viewer/headline.ts";
+import type { Rerun } from "../sweep/rerun.ts";
 import { print } from "./output.ts";
 import { writePage } from "./page.ts";
 
@@ -29,11 +32,26 @@ export async function replay(file: string, flags: Flags): Promise<void> {
   else if (!("story" in result) || flags.format === "itf") console.error(replaySummary(result).join("\n"));
   else print(replayLines(result));
   if (!("story" in result)) return;
-  // Once it no longer fails, the recorded run is the one worth seeing.
-  const story = result.status === "fails" ? result.story : result.recorded;
   const { name, draw } = result.spec;
-  const note =
-    result.status === "fails" ? undefined : `This is the recorded run. ${replaySummary(result)[0]}`;
-  if (flags.format === "itf") print([itfText(story, name).trimEnd()]);
-  if (flags.html) await writePage(flags.html, story, { title: name, draw, note });
+  const summary = replaySummary(result);
+  // Once it no longer fails, the recorded run is the one worth seeing.
+  const [story, notes] =
+    result.status === "fails"
+      ? [result.story, summary.slice(1)]
+      : [result.recorded, [`This is the run as it was recorded. ${summary.join(" ")}`]];
+  if (flags.format === "itf") print([itfText(story, name, notes).trimEnd()]);
+  if (flags.html)
+    await writePage(flags.html, story, { title: name, draw, headline: headlineOf(result), notes });
+}
+
+function headlineOf({ status, property, otherRuns }: Rerun): Headline | undefined {
+  return match<Rerun["status"], Headline | undefined>(status)
+    .with("fails", () => undefined)
+    .with("fixed", () => ({ tone: "passes", text: `Fixed: this run no longer breaks "${property}"` }))
+    .with("diverges", () =>
+      otherRuns === "fail"
+        ? { tone: "fails", text: `The code now diverges from this run, and another breaks "${property}"` }
+        : { tone: "undecided", text: `The code now diverges from this run, which broke "${property}"` },
+    )
+    .exhaustive();
 }

@@ -1,22 +1,37 @@
 import fc from "fast-check";
 import { range, times } from "../base/arrays.ts";
+import { Mistake } from "../base/errors.ts";
 import { Random } from "../base/random.ts";
+import { grouped } from "../base/words.ts";
 import type { Scope } from "../model/scope.ts";
 import { graph, ring, uidsUpTo } from "../network/build.ts";
 import { type Givens, withTiesAndFlips } from "../network/givens.ts";
 import type { Network, Topology } from "../network/network.ts";
+import { MAX_LINKS, MAX_NODES } from "../network/notation.ts";
 import { portDegrees, renumberPorts, UID_MAPS } from "../network/relabel.ts";
 import { withWeights } from "../network/reshape.ts";
 import { SCHEDULE_KINDS, type Schedule } from "../search/scheduler.ts";
 import { givenOfSize, givenSizes } from "../sweep/given.ts";
-import { arbitraryLinks, arbitraryOrder, simpleLinks } from "./shapes.ts";
+import { arbitraryLinks, arbitraryOrder, mostLinks, simpleLinks } from "./shapes.ts";
 
 /** Networks of a scope's family and sizes, with their uids and port numberings. */
 export function arbitraryNetwork(scope: Scope): fc.Arbitrary<Network> {
   if (scope.given) return givenNetwork(scope);
   const { minNodes, maxNodes, uids } = scope;
   const max = Math.min(maxNodes, uids ? uids.to - uids.from + 1 : Infinity);
+  refuseHugeNetworks(scope, max);
   return fc.integer({ min: minNodes, max }).chain((n) => networkOfSize(scope, n));
+}
+
+/** Holds random networks to the limits of given ones, before any is built. */
+export function refuseHugeNetworks(scope: Scope, nodes: number): void {
+  const links = scope.given ? 0 : mostLinks(scope.family, nodes);
+  if (nodes > MAX_NODES) throw new Mistake(`a network may have ${grouped(MAX_NODES)} nodes at most`);
+  if (links > MAX_LINKS) {
+    throw new Mistake(
+      `${scope.family} of ${grouped(nodes)} nodes have ${grouped(links)} links, and a network may have ${grouped(MAX_LINKS)} at most`,
+    );
+  }
 }
 
 /** Orders of events: uniform, with one slow node or link, by priority, oldest first or newest first. */

@@ -4,9 +4,19 @@ import type { Scope } from "../model/scope.ts";
 import { type Instance, sizesOf } from "../sweep/chunks.ts";
 import { isScope, type Part } from "../sweep/plan.ts";
 import { arbitrarySchedule, givenNetwork, networkOfSize, withArbitraryGivens } from "./arbitraries.ts";
+import { mostLinks } from "./shapes.ts";
 
-/** The network and schedule of one of so many `runs`. */
-export function drawInstance(part: Part, seed: number, number: number, runs: number): Instance {
+/** The measured peak while a network is built, and its ports and weights are varied. */
+const BYTES_A_LINK = 1200;
+
+/** The network and schedule of one of so many `runs`. `reserve` is told the bytes that it needs, and may throw. */
+export function drawInstance(
+  part: Part,
+  seed: number,
+  number: number,
+  runs: number,
+  reserve?: (bytes: number) => void,
+): Instance {
   const { networks, givens } = part;
   const [min, max] = sizesOf(part);
   // Sizes grow by a constant factor to the largest, since a small failure is cheaper to find and to shrink.
@@ -14,9 +24,10 @@ export function drawInstance(part: Part, seed: number, number: number, runs: num
   const within = (scope: Scope) =>
     scope.given
       ? givenNetwork({ ...scope, maxNodes: top })
-      : fc
-          .integer({ min: Math.max(min, Math.ceil(top / 2)), max: top })
-          .chain((n) => networkOfSize(scope, n));
+      : fc.integer({ min: Math.max(min, Math.ceil(top / 2)), max: top }).chain((n) => {
+          reserve?.(mostLinks(scope.family, n) * BYTES_A_LINK);
+          return networkOfSize(scope, n);
+        });
   const bare = isScope(networks) ? within(networks) : fc.constant(networks);
   const arbitrary = fc.tuple(
     bare.chain((network) => withArbitraryGivens(network, givens)),

@@ -1,15 +1,15 @@
-import { Mistake } from "../base/errors.ts";
-import { grouped } from "../base/words.ts";
+import { LimitReached } from "../base/errors.ts";
 import type { Story } from "../counterexample/story.ts";
 import type { Spec } from "../model/spec.ts";
-import { MAX_NODES } from "../network/notation.ts";
 import type { Schedule } from "../search/scheduler.ts";
 import type { Host } from "../semantics/host.ts";
 import { ChunkRunner, type SweepOptions } from "../sweep/chunk-runner.ts";
 import { sizesOf } from "../sweep/chunks.ts";
-import type { Selection } from "../sweep/plan.ts";
+import type { PartTally } from "../sweep/part-tally.ts";
+import { isScope, type Selection } from "../sweep/plan.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { Survey } from "../sweep/survey.ts";
+import { refuseHugeNetworks } from "./arbitraries.ts";
 import { drawInstance } from "./draw.ts";
 
 const DEFAULT_MAX_NODES = 100;
@@ -26,37 +26,55 @@ export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "m
 
 /** Random runs on random networks, judged by the same properties as a search. */
 export class Fuzz extends Survey {
+  /** The run on the spec's own scope, whether or not it failed, if `run` was told to record it. */
+  story: Story | undefined;
   private readonly runner: ChunkRunner;
 
   constructor(
     spec: Spec,
     private readonly options: Sampling,
-    host: Host,
+    private readonly host: Host,
   ) {
     super(spec, beyondTheScope(spec, options), "sampled");
-    if (this.tallies.some(({ part }) => sizesOf(part)[1] > MAX_NODES)) {
-      throw new Mistake(`a network may have ${grouped(MAX_NODES)} nodes at most`);
+    for (const { part } of this.tallies) {
+      if (isScope(part.networks)) refuseHugeNetworks(part.networks, sizesOf(part)[1]);
     }
     this.runner = new ChunkRunner(spec, options, host);
   }
 
-  run(): void {
-    const { seed, runs, schedule } = this.options;
+  run({ records = false } = {}): void {
     for (const tally of this.tallies) {
-      for (let number = 0; number < runs && !tally.empty && !tally.over; number++) {
-        const drawn = drawInstance(tally.part, seed, number, runs);
-        const instance = { ...drawn, schedule: schedule ?? drawn.schedule };
-        const result = this.runner.audited(this.runner.run(tally.part, [instance], tally.open));
-        tally.merge({ nodes: instance.network.n, endsSize: false }, result);
+      try {
+        this.sample(tally);
+        if (records && tally === this.tallies[0] && tally.stop?.kind !== "error") this.record();
+        tally.finish();
+      } catch (error) {
+        if (!(error instanceof LimitReached)) throw error;
+        tally.finish(error.message);
       }
-      tally.finish();
       if (tally.endsTheSpec) return;
     }
   }
 
-  /** Of the last run, whether or not it failed. */
-  story(): Story | undefined {
-    return this.runner.lastStory();
+  /** Whether every run on the spec's own scope reached its end or the horizon. */
+  get ended(): boolean {
+    return this.tallies[0].merged.complete;
+  }
+
+  private sample(tally: PartTally): void {
+    const { seed, runs, schedule } = this.options;
+    for (let number = 0; number < runs && !tally.empty && !tally.over; number++) {
+      const drawn = drawInstance(tally.part, seed, number, runs, this.host.checkMemory);
+      const instance = { ...drawn, schedule: schedule ?? drawn.schedule };
+      const result = this.runner.audited(this.runner.run(tally.part, [instance], tally.open));
+      tally.merge({ nodes: instance.network.n, endsSize: false }, result);
+    }
+  }
+
+  private record(): void {
+    const story = this.runner.lastStory();
+    // A limit may have stopped the run before its start was complete.
+    if (story?.steps.length) this.story = story;
   }
 
   override result(): SpecResult {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { range, times } from "../base/arrays.ts";
 import { bitReversal } from "../network/bit-reversal.ts";
 import { inPortOrder, type Link } from "../network/build.ts";
-import { allPairs } from "../network/families.ts";
+import { allPairs, type FamilyName } from "../network/families.ts";
 
 /** A dense graph is complete up to this degree. Past it, a run would spend its time on links, not on nodes. */
 const DENSE_DEGREE = 16;
@@ -71,6 +71,13 @@ export function arbitraryLinks(
 ): fc.Arbitrary<Link[]> {
   const shapes = { trees: TREES, graphs: GRAPHS, digraphs: DIGRAPHS, "complete graphs": [complete] }[family];
   return fc.constantFrom(...shapes).chain((shape) => shape(n));
+}
+
+/** No random network of the family has more. */
+export function mostLinks(family: FamilyName, n: number): number {
+  if (family === "complete graphs") return (n * (n - 1)) / 2;
+  const dense = n + many(n)[1];
+  return family === "digraphs" ? 2 * dense : family === "graphs" ? dense : n;
 }
 
 /** `links` between places, as links between the nodes that `order` puts there, without loops or repeats. */

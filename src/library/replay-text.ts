@@ -7,6 +7,9 @@ import type { ReplayResult } from "./replay.ts";
 export function replaySummary(result: ReplayResult): string[] {
   if (!("story" in result)) return [plain(`${result.status}: ${result.message}`)];
   const { property, recorded, story, differsAt, otherRuns } = result;
+  // A counterexample to induction is a step from a state of the domain, and need not be part of any run.
+  const noun = recorded.failure?.induction ? "step" : "run";
+  const within = noun === "run" && result.spec.horizon !== undefined ? ", within the horizon" : "";
   const headline = match(result)
     .with(
       { status: "diverges" },
@@ -16,7 +19,7 @@ export function replaySummary(result: ReplayResult): string[] {
     .with(
       { status: "fixed" },
       () =>
-        `Fixed: the run ${storySetting(recorded)}${hasNetwork(recorded) ? "," : ""} no longer breaks "${property}".`,
+        `Fixed: the ${noun} ${storySetting(recorded)}${hasNetwork(recorded) ? "," : ""} no longer breaks "${property}".`,
     )
     .exhaustive();
   const change =
@@ -24,13 +27,14 @@ export function replaySummary(result: ReplayResult): string[] {
       ? []
       : [`It first differs from the recorded run at ${differsAt === 0 ? "the start" : `step ${differsAt}`}.`];
   const others = match(otherRuns)
-    .with("pass", () => [`No run on this network breaks "${property}" now.`])
+    .with("pass", () => [`No ${noun} on this network breaks "${property}" now${within}.`])
     .with("fail", () => [
       result.status === "fails"
-        ? "The recorded run passes, but this other one on its network does not."
+        ? `The recorded ${noun} passes, but this other one on its network does not.`
         : `But another run on this network breaks "${property}": check finds it.`,
     ])
-    .with("unknown", undefined, () => [])
+    .with("unknown", () => ["The search of this network's other runs did not finish, so one may still fail."])
+    .with(undefined, () => [])
     .exhaustive();
   return [headline, ...change, ...others].map(plain);
 }

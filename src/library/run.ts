@@ -1,7 +1,7 @@
 import { Mistake } from "../base/errors.ts";
 import type { Story } from "../counterexample/story.ts";
 import { Fuzz } from "../fuzz/fuzz.ts";
-import type { Spec } from "../model/spec.ts";
+import { propertiesOf, type Spec } from "../model/spec.ts";
 import { type Network, Topology } from "../network/network.ts";
 import { PLAIN, type Schedule } from "../search/scheduler.ts";
 import type { SpecResult } from "../sweep/results.ts";
@@ -25,6 +25,10 @@ export interface RunResult extends SpecResult {
   readonly story?: Story;
   /** The spec's drawing hints. */
   readonly draw?: Spec["draw"];
+  /** The spec's properties that `properties` left out. */
+  readonly unchecked?: readonly string[];
+  /** Whether the run reached its end or the horizon. */
+  readonly ended?: boolean;
 }
 
 export function runOnce(given: SpecArgument, options: RunOptions, interrupt: Interrupt): Promise<RunResult> {
@@ -37,9 +41,12 @@ export function runOnce(given: SpecArgument, options: RunOptions, interrupt: Int
     }
     const sampling = { ...(await withGraphFile(options)), network, runs: 1, seed: seed ?? 0, schedule };
     const work = new Fuzz(spec, sampling, nodeHost(options.maxMemory));
-    if (!interrupt.run(() => work.run())) work.interrupt();
-    const result = { ...work.result(), seed, draw: spec.draw };
+    if (!interrupt.run(() => work.run({ records: true }))) work.interrupt();
+    const unchecked = propertiesOf(spec)
+      .map(({ name }) => name)
+      .filter((name) => options.properties?.includes(name) === false);
+    const result = { ...work.result(), seed, draw: spec.draw, unchecked, ended: work.ended };
     const failed = result.properties.find(({ verdict }) => verdict === "violated")?.counterexample;
-    return { ...result, story: failed?.story ?? (result.verdict === "error" ? undefined : work.story()) };
+    return { ...result, story: failed?.story ?? (result.verdict === "error" ? undefined : work.story) };
   });
 }

@@ -57,7 +57,7 @@ export class Topology implements Network {
   /** Channel indices, by node and port. */
   readonly incoming: readonly (readonly number[])[];
   readonly outgoing: readonly (readonly number[])[];
-  private readonly distances: (number[] | undefined)[] = [];
+  private readonly distances: (number[] | Uint16Array | undefined)[] = [];
   private knownDiam = -1;
 
   constructor(readonly wiring: Wiring) {
@@ -137,8 +137,12 @@ export class Topology implements Network {
     return channel;
   }
 
-  private distancesFrom(from: number): number[] {
-    this.distances[from] ??= this.spread(from, this.outgoing, "to");
+  private distancesFrom(from: number): number[] | Uint16Array {
+    if (this.distances[from] === undefined) {
+      const distances = this.spread(from, this.outgoing, "to");
+      // Plain arrays are quicker to make, but those of 5,000 nodes would take 200 MB.
+      this.distances[from] = this.n > 500 ? new Uint16Array(distances) : distances;
+    }
     return this.distances[from];
   }
 

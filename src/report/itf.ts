@@ -14,7 +14,7 @@ const VARS = {
 };
 
 /** A run in Apalache's Informal Trace Format, one state a line. A lasso's last state repeats state `loop`. */
-export function itfText(story: Story, name: string): string {
+export function itfText(story: Story, name: string, notes: readonly string[] = []): string {
   const { failure, loopsTo } = story;
   const scene = new Scene(story);
   const awake = new Set([...story.network.uids.keys()].filter((node) => startsAwake(story, node)));
@@ -29,7 +29,7 @@ export function itfText(story: Story, name: string): string {
   const meta = {
     format: "ITF",
     source: name,
-    description: failure ? conclusion(story, failure) : "A run that breaks no property",
+    description: [...notes, ...(failure ? [conclusion(story, failure)] : [])].join(" "),
     network: describeNetwork(story.network),
     property: failure?.property,
   };

@@ -39,7 +39,7 @@ export class Driver {
   private readonly loops: LoopFinder | undefined;
 
   constructor(
-    subject: Subject,
+    private readonly subject: Subject,
     private readonly network: Topology,
     questions: readonly Question[],
     private readonly stopsAt: (hit: Hit) => boolean,
@@ -99,6 +99,8 @@ export class Driver {
         return true;
       }
       if (run.steps >= maxSteps) break;
+      // The moves are kept, and copied once for the trace.
+      if (run.steps % 16_384 === 16_383) this.subject.host.checkMemory(run.steps * 8);
       scheduler.after(event, this.take(event, scheduler.pick));
     }
     return false;

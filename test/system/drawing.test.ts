@@ -24,7 +24,7 @@ test("a failure shows the property, the guilty nodes, the changes and the messag
 
 test("a passing run in rounds shows each round's messages on directed arcs", async () => {
   const { seek, texts, links, nodes } = await view(await wholeRun({ automaton: lcr }, { ring: "3,1,2" }));
-  expect(await texts("#verdict")).toEqual(["✓ Nothing fails in this run"]);
+  expect(await texts("#verdict")).toEqual(["? No property was checked"]);
   expect(await links(":has(.head)")).toEqual(["3 1", "1 2", "2 3"]);
   const carried = [];
   for (const round of [0, 1, 2, 3]) {
@@ -119,7 +119,7 @@ test("users' strings stay text", async () => {
   });
   const properties = [invariant(text, ({ outputs }) => outputs[0][text] !== 1)];
   const story = await failureOf({ automaton, properties }, { ring: "1,2" });
-  const options = { title: `</title>${text}`, note: text, draw: () => ({ label: text, legend: text }) };
+  const options = { title: `</title>${text}`, notes: [text], draw: () => ({ label: text, legend: text }) };
   const { page, texts, count } = await view(story, options, "#end");
   expect(await page.title()).toBe(`</title>${spelt}`);
   expect(await texts("#verdict b, .note, #legend li:first-child")).toEqual([spelt, spelt, spelt]);

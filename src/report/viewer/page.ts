@@ -7,34 +7,34 @@ import { escaped, htmlHead } from "../html.ts";
 import { premiseLines } from "../induction-text.ts";
 import { partNote, stepNoun } from "../story-text.ts";
 import { bundled } from "./bundle.ts";
+import type { Headline, Judgement } from "./headline.ts";
 import { hintsFor } from "./hints.ts";
 import { filmOf } from "./shoot.ts";
+import { tidy } from "./wording.ts";
 
-export interface ViewerOptions {
+export interface ViewerOptions extends Judgement {
   readonly title: string;
   readonly draw?: Spec["draw"];
-  /** A line under the title. */
-  readonly note?: string;
 }
 
 /** With more actors than this, the space-time diagram needs the page's full height. */
 const MAX_SHORT_CAST = 8;
 
 /** One self-contained page that steps through a run. The same story gives the same bytes. */
-export function viewerPage(story: Story, { title, draw, note }: ViewerOptions): string {
+export function viewerPage(story: Story, { title, draw, headline, notes = [] }: ViewerOptions): string {
   const hinted = hintsFor(story, draw);
   const film = filmOf(story, hinted);
   const [script, style] = [bundled("main.ts"), bundled("style.css")];
-  const notes = [note, premiseLines(story).join(" "), hinted.problem].flatMap((text) =>
-    text ? [`<p class="note">${escaped(text)}</p>`] : [],
+  const lines = [...notes, premiseLines(story).join(" "), hinted.problem].flatMap((text) =>
+    text ? [`<p class="note">${escaped(tidy(text))}</p>`] : [],
   );
   const machine = story.kind === "machine";
   return `${htmlHead(title, style, script)}
 <body class="${story.kind}${film.actors.length > MAX_SHORT_CAST ? " tall" : ""}">
 <header>
 <div><h1>${escaped(title)}</h1><p id="setting">${escaped(setting(story))}</p></div>
-${verdict(story)}
-${notes.join("\n")}
+${verdict(story, headline)}
+<div id="notes">${lines.join("\n")}</div>
 <noscript><p class="note">This page needs JavaScript to show the run.</p></noscript>
 </header>
 <main>
@@ -75,7 +75,12 @@ function setting(story: Story): string {
   return [network, ...describeEnvironment(story.network.environment), length].join(" · ");
 }
 
-function verdict({ failure }: Story): string {
-  if (!failure) return `<p id="verdict" class="passes">✓ Nothing fails in this run</p>`;
+const MARKS = { passes: "✓", fails: "✗", undecided: "?" };
+
+function verdict({ failure }: Story, headline: Headline | undefined): string {
+  if (headline || !failure) {
+    const { tone, text } = headline ?? { tone: "undecided", text: "No property was checked" };
+    return `<p id="verdict" class="${tone}">${MARKS[tone]} ${escaped(text)}</p>`;
+  }
   return `<button id="verdict" class="fails" title="Go to the failure">✗ Broken: <b>${escaped(failure.property)}</b>${escaped(partNote(failure))}</button>`;
 }
