@@ -119,7 +119,7 @@ describe("no grade is lost", () => {
   test("where only the gradebook is left, and an emptied folder starts afresh", async () => {
     const folder = await withClass();
     for (const path of [LEDGER, "grades/grades.json"]) rmSync(join(folder, path));
-    await expectRefusal(folder, () => gradeInto(folder, "s2.ts"), "is damaged or missing");
+    await expectRefusal(folder, () => gradeInto(folder, "s2.ts"), "grades.json is missing");
     const other = await withClass();
     for (const name of readdirSync(join(other, "grades")).filter((each) => !each.startsWith(".")))
       rmSync(join(other, "grades", name), { recursive: true });
@@ -223,6 +223,12 @@ describe("a folder from version 0.1.0", () => {
     ]);
     expect(after["junit.xml"]).toMatch(/<failure .*secret rule&quot; fails.*round 1.*hidden\/student-03/s);
     expect(after["gradebook.csv"].split("\n")[3]).toBe(before["gradebook.csv"].split("\n")[3]);
+  });
+
+  test("is refused while its grades.json is damaged, with the cause", async () => {
+    const folder = released();
+    edit(folder, "grades/grades.json", (text) => text.replace('"score": 5', '"score": "A"'));
+    await expectRefusal(folder, () => gradeInto(folder, "student-02.ts"), "damaged (at submissions.0.score:");
   });
 
   test("takes a fresh download, and refuses other points", async () => {

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve } from "node:path";
 import type { ZodType } from "zod";
 import { Mistake } from "../../base/errors.ts";
+import { listed } from "../../base/words.ts";
 import { NO_EXCEPTION } from "../../model/spec.ts";
+import { plain } from "../../report/text.ts";
 import { sourceText } from "../../sandbox/read-sources.ts";
 import { readSaved } from "../../workers/open-saved.ts";
 import { stemOf } from "../intake/layout.ts";
@@ -18,10 +20,13 @@ import { gradesSchema, ledgerSchema } from "./schemas.ts";
  * `grades.json`. Throws a `Mistake` where there were grades and none can be read.
  */
 export function readLedger(out: OutFolder): Ledger | undefined {
+  const problems: string[] = [];
   const read = <T>(name: string, schema: ZodType) =>
     out.copiesOf(name).flatMap((path) => {
       const content = parsed<T>(join(out.root, path), schema);
-      return content ? [{ content, isOurs: out.isOurs(path) }] : [];
+      if (typeof content !== "string") return [{ content, isOurs: out.isOurs(path) }];
+      problems.push(`${path} is damaged (${content})`);
+      return [];
     });
   const [saved] = read<Ledger>(LEDGER, ledgerSchema)
     .map(({ content }) => withAbsolutePaths(content, out.realRoot))
@@ -32,7 +37,7 @@ export function readLedger(out: OutFolder): Ledger | undefined {
     .sort((a, b) => Number(b.isOurs) - Number(a.isOurs))
     .map(({ content }) => fromReport(content, out));
   const [first, ...others] = saved ? [saved, ...reports] : reports;
-  if (first === undefined) return void refuseIfGradesWereHere(out);
+  if (first === undefined) return void refuseIfGradesWereHere(out, problems);
   const ledger = others.reduce(withMissingRows, first);
   return { ...ledger, rows: ledger.rows.map((row) => ({ ...row, grade: relinked(row.grade, out.root) })) };
 }
@@ -54,25 +59,26 @@ export function withStories(grade: GradedSubmission): GradedSubmission {
   return { ...grade, properties };
 }
 
-/** The file's own object, since the schema's copy would have its keys in another order. */
-function parsed<T>(file: string, schema: ZodType): T | undefined {
+/** The content, or what is wrong with it. It is not the schema's copy, which has its keys in another order. */
+function parsed<T>(file: string, schema: ZodType): T | string {
   try {
     const json = JSON.parse(sourceText(readFileSync(file)));
-    return schema.safeParse(json).success ? json : undefined;
+    const [issue] = schema.safeParse(json).error?.issues ?? [];
+    return issue ? `at ${issue.path.join(".") || "the top"}: ${issue.message}` : json;
   } catch (error) {
     // A file that is only locked for now may hold the latest grades.
     const { syscall, code, message } = error as NodeJS.ErrnoException;
     if (syscall && code !== "EISDIR")
       throw new Mistake(`${file} cannot be read, so nothing was written: ${message}`);
-    return undefined;
+    return plain(message);
   }
 }
 
-function refuseIfGradesWereHere(out: OutFolder): void {
+function refuseIfGradesWereHere(out: OutFolder, problems: readonly string[]): void {
   const names = [LEDGER, "grades.json", "gradebook.csv"];
   if (!names.flatMap((name) => out.copiesOf(name)).some((path) => out.wasOurs(path))) return;
   throw new Mistake(
-    `${join(out.root, "grades.json")} is damaged or missing, so the grades in ${out.root} cannot be merged with, and nothing was written. Restore it, or give a new folder with --out`,
+    `the grades in ${out.root} cannot be merged with, so nothing was written: ${listed(problems) || "grades.json is missing"}. Restore it, or give a new folder with --out`,
   );
 }
 
@@ -89,7 +95,7 @@ function fromReport({ assignment, notes, submissions }: GradeResult, out: OutFol
   const alone = notes.flatMap((note) => /^Read (.+) as one submission/s.exec(note)?.[1] ?? []);
   const known = submissions.map(({ origin }) => {
     const name = ownerOf(basename(origin))?.student ?? stemOf(basename(origin));
-    if (classes.length === 0 || origin.includes("/") || alone.includes(origin))
+    if (classes.length === 0 || /[/\\]/.test(origin) || alone.includes(origin))
       return { name, location: resolve(base, origin) };
     // With several classes, it is not known which of them had it.
     const roster = classes.length === 1 ? resolve(base, classes[0]) : join(out.realRoot, "grades.json");
