@@ -7,12 +7,12 @@ import { type Automaton, HANDLERS, membersOf } from "./automaton.ts";
  * A function beside the handlers is either a helper, which some of the `texts` of the user's code must call, or a
  * handler that the user wrongly expects us to call.
  */
-export function refuseUnknownHandlers({ kind, handlers }: Automaton, texts: readonly string[]): void {
+export function refuseUnknownHandlers({ kind, handlers }: Automaton, texts: () => readonly string[]): void {
   const known = [...HANDLERS[kind], ...(kind === "machine" ? ["setUpMessages"] : [])];
   for (const name of membersOf(handlers)) {
     const member = Reflect.get(handlers, name);
     if (known.includes(name) || typeof member !== "function") continue;
-    if (texts.some((text) => mayUse(text.replace(String(member), ""), name))) continue;
+    if (texts().some((text) => mayUse(text.replace(String(member), ""), name))) continue;
     throw new Mistake(
       `${kind}() has no handler "${name}", so nothing would ever call it. ` +
         `Its handlers are ${listed(known)}.${suggestion(name, known)}`,

@@ -47,10 +47,7 @@ function load(entry: string): string {
   const exported = Object(guarded(() => exportsOf(entry)));
   const automaton = isAutomaton(exported) ? exported : exported.default;
   if (isAutomaton(automaton)) {
-    refuseUnknownHandlers(
-      automaton,
-      [...modules.keys()].map((path) => String(definitions.get(path))),
-    );
+    refuseUnknownHandlers(automaton, () => [...modules.keys()].map((path) => String(definitions.get(path))));
     if (automaton.kind !== "machine") program = new NativeProgram(automaton);
     return automaton.kind;
   }

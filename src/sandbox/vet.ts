@@ -47,7 +47,7 @@ export function parseReply(json: string): Reply {
 export function vetOutcomes(
   outcomes: readonly Outcome[] | undefined,
   { outDegree }: Knowledge,
-  { handler }: Call,
+  { handler, keepsOrder }: Call,
 ): Outcome[] {
   const reads = handler === "msgs" || handler === "output";
   const maySend = handler === "msgs" || handler === "wake" || handler === "receive";
@@ -59,16 +59,16 @@ export function vetOutcomes(
     if (repeats || ports.some((port) => !maySend || port < 0 || port >= outDegree))
       throw new Mistake(TAMPERED);
     return {
-      value: handler === "msgs" ? "" : canonical(value),
-      sends: sends.map(([port, message]) => [port, canonical(message)]),
+      value: handler === "msgs" ? "" : canonical(value, keepsOrder),
+      sends: sends.map(([port, message]) => [port, canonical(message, keepsOrder)]),
       choices,
     };
   });
 }
 
-function canonical(json: string): string {
+function canonical(json: string, keepsOrder?: true): string {
   try {
-    return encode(decode(json), "value");
+    return encode(decode(json), "value", keepsOrder);
   } catch {
     throw new Mistake(TAMPERED);
   }

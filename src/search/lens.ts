@@ -2,6 +2,7 @@ import { times } from "../base/arrays.ts";
 import { Mistake } from "../base/errors.ts";
 import type { MachineView, View } from "../model/views.ts";
 import { breakRule } from "../semantics/guard.ts";
+import type { LocalState } from "../semantics/local-state.ts";
 import { MachineSystem } from "../semantics/machine-system.ts";
 import type { ProcessSystem } from "../semantics/process-system.ts";
 import { RoundSystem } from "../semantics/round-system.ts";
@@ -21,6 +22,22 @@ export function knownRound(system: BaseSystem, round: number): number {
   return round;
 }
 
+let showsKeyOrder = false;
+
+/** Calls a predicate that can see the order of an output's keys. */
+export function showingKeyOrder<T>(call: () => T): T {
+  showsKeyOrder = true;
+  try {
+    return call();
+  } finally {
+    showsKeyOrder = false;
+  }
+}
+
+export function outputOf(local: LocalState): unknown {
+  return (showsKeyOrder && local.shownInOrder) || local.shown;
+}
+
 /** A predicate's view of the whole network. It is pointed at one state after another, and notes each read. */
 export class Lens {
   system!: BaseSystem;
@@ -36,7 +53,8 @@ export class Lens {
 
   constructor() {
     this.processView = view<View>({
-      outputs: () => this.note(Read.outputs, this.listOutputs()),
+      // Equal outputs may list their keys in different orders, so then only the states decide.
+      outputs: () => this.note(showsKeyOrder ? Read.outputs | Read.states : Read.outputs, this.listOutputs()),
       states: () => this.note(Read.states, this.listStates()),
       crashed: () =>
         this.note(
@@ -72,7 +90,7 @@ export class Lens {
 
   private listOutputs(): unknown[] {
     const { processes, vector } = this;
-    this.outputs ??= times(processes.network.n, (node) => processes.local(vector, node).shown);
+    this.outputs ??= times(processes.network.n, (node) => outputOf(processes.local(vector, node)));
     return this.outputs;
   }
 

@@ -3,7 +3,7 @@ import type { LocalState, Parcel } from "../semantics/local-state.ts";
 import type { ProcessSystem } from "../semantics/process-system.ts";
 import { RoundSystem } from "../semantics/round-system.ts";
 import type { BaseSystem } from "../semantics/semantics.ts";
-import { knownRound, NO_ROUND, Read } from "./lens.ts";
+import { knownRound, NO_ROUND, outputOf, Read } from "./lens.ts";
 
 const LENS = Symbol("lens");
 
@@ -44,7 +44,7 @@ const GETTERS = Object.getOwnPropertyDescriptors<NodeView & ThisType<{ [LENS]: N
     return this[LENS].local.value;
   },
   get output() {
-    return this[LENS].local.shown;
+    return outputOf(this[LENS].local);
   },
   get awake() {
     return this[LENS].local.awake;

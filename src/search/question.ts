@@ -3,6 +3,7 @@ import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.t
 import type { Check, Predicate, PropertyDefinition } from "../model/check.ts";
 import { guarded } from "../semantics/guard.ts";
 import { showKind } from "../value/show.ts";
+import { callerOf } from "./predicate-calls.ts";
 
 /** A property that cannot be judged. It spoils that property alone. */
 export class PropertyMistake extends Mistake {}
@@ -41,7 +42,7 @@ export class Question<Kind extends Check = Check> {
 export function ask(predicate: Predicate, first: unknown, second?: unknown, third?: unknown): boolean {
   let answer: unknown;
   try {
-    answer = guarded(predicate, first, second, third);
+    answer = guarded(callerOf(predicate), first, second, third);
   } catch (thrown) {
     if (thrown instanceof LimitReached) throw thrown;
     const cause = thrown instanceof Mistake ? thrown.message : `the property threw ${describeThrown(thrown)}`;

@@ -1,15 +1,23 @@
 import { Mistake } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
 import { boundOn } from "../model/bound.ts";
-import { type PropertyDefinition, predicatesOf, type SimulationCheck } from "../model/check.ts";
+import {
+  type Predicate,
+  type PropertyDefinition,
+  predicatesOf,
+  type SimulationCheck,
+} from "../model/check.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
+import { refuseUnknownHandlers } from "../model/unknown-handlers.ts";
 import type { Topology } from "../network/network.ts";
 import { type Host, MAX_MEMO_BYTES, type Watch } from "../semantics/host.ts";
+import { type KeyOrder, listsKeys, stringifies } from "../semantics/key-order.ts";
 import { type BaseSystem, Semantics } from "../semantics/semantics.ts";
 import type { System } from "../semantics/system.ts";
 import { Judge } from "./judge.ts";
 import { Monitor } from "./monitor.ts";
 import { MonitoredSystem } from "./monitored-system.ts";
+import { preparePredicates } from "./predicate-calls.ts";
 import { type Finding, Question } from "./question.ts";
 
 /** The automaton on one network, with the questions to put to it. */
@@ -29,6 +37,7 @@ export interface Setting {
 export class Subject {
   readonly judge = new Judge();
   private readonly semantics: Semantics;
+  private readonly predicates: Predicate[];
   private readonly watch: Watch;
   private readonly others = new Map<Question, Map<Automaton, Semantics>>();
   private readonly questions = new Map<PropertyDefinition, Question[]>();
@@ -38,8 +47,10 @@ export class Subject {
     readonly host: Host,
     readonly maxStates = Infinity,
   ) {
-    this.semantics = new Semantics(spec.automaton, spec.knows, host);
-    this.watch = host.watchPredicates(propertiesOf(spec).flatMap(predicatesOf));
+    this.predicates = propertiesOf(spec).flatMap(predicatesOf);
+    this.watch = host.watchPredicates(this.predicates);
+    preparePredicates(this.predicates, host);
+    this.semantics = this.semanticsOf(spec.automaton, "kept");
   }
 
   /** A sweep replaces a full subject, which is what bounds its memory. */
@@ -95,16 +106,31 @@ export class Subject {
   /** An automaton on a network, with a memo for this question alone. It is audited with the spec's own. */
   beside(question: Question, automaton: Automaton, network: Topology): BaseSystem {
     const own = this.others.get(question) ?? new Map<Automaton, Semantics>();
-    const semantics = own.get(automaton) ?? new Semantics(automaton, this.spec.knows, this.host);
+    const semantics =
+      own.get(automaton) ?? this.semanticsOf(automaton, question.check.kind === "induction" ? "any" : "kept");
     this.others.set(question, own.set(automaton, semantics));
     return semantics.on(network, this.maxStates);
   }
 
   /** Throws a `Mistake` if a handler or predicate has shown itself impure. No result may be reported before this passes. */
   audit(): void {
-    for (const { audit } of this.all) audit.review();
+    for (const { audit, automaton } of this.all) {
+      audit.review();
+      refuseUnknownHandlers(
+        automaton,
+        () => this.host.codeOf([automaton.handlers, ...this.predicates]).texts,
+      );
+    }
     const impurity = this.watch();
     if (impurity) throw impurity;
+  }
+
+  /** `order` applies only if the user's code can see the order of keys. */
+  private semanticsOf(automaton: Automaton, order: KeyOrder): Semantics {
+    const { host } = this;
+    const [own, predicates] = [host.codeOf([automaton.handlers]), host.codeOf(this.predicates)];
+    const isSeen = listsKeys(own) || stringifies(own) || listsKeys(predicates);
+    return new Semantics(automaton, this.spec.knows, host, isSeen ? order : "sorted");
   }
 
   private get all(): Semantics[] {

@@ -1,6 +1,7 @@
 import type { Automaton, Process } from "../model/automaton.ts";
 import type { Audit } from "./audit.ts";
-import { NativeProgram } from "./native-program.ts";
+import { ComparedProgram } from "./direct-run.ts";
+import { inKeyOrder, type KeyOrder } from "./key-order.ts";
 import type { Outcome, Program } from "./program.ts";
 
 /** A sandboxed automaton has a program in place of handlers. */
@@ -9,8 +10,12 @@ export function programOf(automaton: Automaton): Program | undefined {
 }
 
 /** The automaton's handlers, checked for purity. */
-export function auditedProgram(automaton: Process, audit: Audit): Program {
-  const program: Program = programOf(automaton) ?? new NativeProgram(automaton);
+export function auditedProgram(automaton: Process, audit: Audit, order: KeyOrder): Program {
+  const program = inKeyOrder(
+    order,
+    programOf(automaton) ?? new ComparedProgram(automaton),
+    automaton.handlers,
+  );
   const repeat = (program.repeat ?? program.run).bind(program);
   return {
     run(knowledge, call) {

@@ -23,6 +23,6 @@ export function failedByWriting(state: string, call: (state: unknown) => unknown
     guarded(() => call(copy));
     return true;
   } catch {
-    return encode(copy, "state") !== state;
+    return encode(copy, "state") !== encode(decode(state), "state");
   }
 }

@@ -2,7 +2,8 @@ import { range } from "../base/arrays.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Environment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
-import { doesNothing, type LocalStep, NO_MESSAGE } from "./local-state.ts";
+import { isIdleStep } from "./idle.ts";
+import { type LocalStep, NO_MESSAGE } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { fireEvery } from "./moves.ts";
 import { RoundSystem } from "./round-system.ts";
@@ -56,7 +57,8 @@ export class FaultyRounds extends RoundSystem {
       .map((local) => this.table.outbox(local))
       .every(({ sent, thrown }) => !thrown && sent.length === 0);
     const silence = this.network.channels.map(() => NO_MESSAGE);
-    return isSilent && living.every((local) => this.table.round(local, silence).every(doesNothing))
+    return isSilent &&
+      living.every((local) => this.table.round(local, silence).every((step) => isIdleStep(this.table, step)))
       ? []
       : [NEXT];
   }

@@ -25,8 +25,8 @@ export interface Code {
   readonly texts: string[];
   /** The numbers that they capture from module and closure variables. */
   readonly numbers: number[];
-  /** Each Map or WeakMap that they capture, with the name of its variable. */
-  readonly maps: ReadonlyMap<Map<unknown, unknown>, string>;
+  /** Each Map or WeakMap that they capture, with the name of its variable and the entries that it first had. */
+  readonly maps: ReadonlyMap<Map<unknown, unknown>, { name: string; entries: [unknown, unknown][] }>;
   /** Whether they reach a function whose source is not among the texts. */
   readonly usesLibrary: boolean;
 }

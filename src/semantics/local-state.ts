@@ -16,6 +16,8 @@ export class LocalState {
   outbox: Outbox | undefined;
   /** The same after a crash. */
   wreck: LocalState | undefined;
+  /** The output with its keys in the order that the handler gave, where that is another. */
+  shownInOrder: unknown;
   private decoded: unknown;
 
   constructor(

@@ -5,6 +5,7 @@ import { grouped } from "../base/words.ts";
 import type { Transfer } from "../model/views.ts";
 import { ValueTable } from "../value/value-table.ts";
 import type { Host } from "./host.ts";
+import { withSortedKeys } from "./key-order.ts";
 import { LocalState, type LocalStep, NO_MESSAGE, type Outbox, type Parcel, Process } from "./local-state.ts";
 import type { Call, Knowledge, Outcome, Program, Thrown } from "./program.ts";
 
@@ -24,6 +25,7 @@ export class StepTable {
   /** Interns an inbox one port at a time. */
   private readonly inboxes = new PairTable();
   private readonly outcomes: (readonly LocalStep[])[] = [];
+  private readonly sortKeys: string[] = [];
   private stateCount = 0;
   private stepCount = 0;
   private stateCharacters = 0;
@@ -33,6 +35,8 @@ export class StepTable {
     private readonly program: Program,
     private readonly startsAwake: boolean,
     private readonly host: Host,
+    /** Whether states and messages keep the order of their keys. Outputs are equal without it. */
+    readonly keepsOrder = false,
   ) {}
 
   /** Roughly what the table holds. */
@@ -82,6 +86,7 @@ export class StepTable {
     if (state.wreck) return state.wreck;
     const { process, text, awake, output } = state;
     state.wreck = this.addState(process, text, awake, output, true);
+    state.wreck.shownInOrder = state.shownInOrder;
     state.wreck.outbox = {
       sent: [],
       byPort: new Array(process.knowledge.outDegree).fill(NO_MESSAGE),
@@ -93,6 +98,14 @@ export class StepTable {
   outbox(state: LocalState): Outbox {
     state.outbox ??= this.computeOutbox(state);
     return state.outbox;
+  }
+
+  /** What an unordered channel is sorted by. A message's place does not hang on whether the order of keys is kept. */
+  sortKey(message: number): string {
+    const text = this.messages.text(message);
+    if (!this.keepsOrder) return text;
+    this.sortKeys[message] ??= `${withSortedKeys(text)} ${text}`;
+    return this.sortKeys[message];
   }
 
   /** As a predicate sees them. */
@@ -190,7 +203,9 @@ export class StepTable {
     if (known) return known;
     const [{ value, thrown }] = this.program.run(process.knowledge, { handler: "output", state: text });
     if (thrown) return thrown;
-    const state = this.addState(process, text, awake, this.outputs.intern(value), false);
+    const output = this.keepsOrder ? withSortedKeys(value) : value;
+    const state = this.addState(process, text, awake, this.outputs.intern(output), false);
+    if (output !== value) state.shownInOrder = this.outputs.value(this.outputs.intern(value));
     states.set(text, state);
     this.stateCharacters += text.length;
     if (text.length > 10_000) this.host.checkMemory(0);

@@ -5,8 +5,10 @@ import type { Network } from "../network/network.ts";
 import { decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
+import { Originals, reliesOnIdentity } from "./direct-run.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
 import { guarded } from "./guard.ts";
+import { dependsOnOrder, type KeyOrder, withReversedKeys } from "./key-order.ts";
 import type { Thrown } from "./program.ts";
 
 const MAX_SUCCESSORS = 2_000_000;
@@ -18,26 +20,113 @@ type Outcome = [label: string, state: string, messages: number];
 
 export type Answer = Outcome[] | Thrown;
 
-/** Calls `next` on the text of a state, or `start` if there is none. */
-export function ask(machine: Machine, network: Network, state: string | undefined): Answer {
-  try {
-    return state === undefined ? guarded(() => askStart(machine, network)) : askNext(machine, network, state);
-  } catch (error) {
-    const handler = state === undefined ? "start" : "next";
-    return asThrown(error, handler, machine.handlers[handler], `in ${handler}`);
+/** Calls a machine's handlers. */
+export class MachineCalls {
+  readonly handlers: Machine["handlers"];
+  private readonly originals = new Originals();
+  private readonly compared = new Set<string>();
+
+  constructor(
+    { handlers }: Machine,
+    private readonly order: KeyOrder,
+  ) {
+    this.handlers = handlers;
   }
+
+  /** Calls `next` on the text of a state, or `start` if there is none. */
+  ask(network: Network, state: string | undefined): Answer {
+    try {
+      return state === undefined ? guarded(() => this.start(network)) : this.next(network, state);
+    } catch (error) {
+      const handler = state === undefined ? "start" : "next";
+      return asThrown(error, handler, this.handlers[handler], `in ${handler}`);
+    }
+  }
+
+  /** The outcomes of `next` if it gives them without a look at the network, so that they are right on any. */
+  askWithoutNetwork(state: string): Answer | undefined {
+    const before = looks;
+    try {
+      const outcomes = this.next(NO_NETWORK, state);
+      return looks === before ? outcomes : undefined;
+    } catch (error) {
+      if (error instanceof LimitReached && looks === before) throw error;
+      return undefined;
+    }
+  }
+
+  private start(network: Network): Outcome[] {
+    const { handlers } = this;
+    const given = handlers.start(network);
+    const messages = messageCount(
+      handlers.setUpMessages ? handlers.setUpMessages(network) : 0,
+      "setUpMessages",
+    );
+    const states = collect(given, "its start states, as in [state]", (state) => [
+      "start",
+      this.kept(state),
+      messages,
+    ]);
+    if (states.length === 0) throw new Mistake("it gives no start state, so there is nothing to check");
+    return states;
+  }
+
+  private next(network: Network, text: string): Outcome[] {
+    const outcomes = this.fromText(network, text);
+    if (
+      this.order === "any" &&
+      resultsOf(this.fromText(network, withReversedKeys(text))) !== resultsOf(outcomes)
+    )
+      throw dependsOnOrder("", this.handlers.next);
+    const original = this.compared.has(text) ? undefined : this.originals.get(text, this.order === "kept");
+    if (original !== undefined) this.compare(network, text, original, outcomes);
+    return outcomes;
+  }
+
+  private fromText(network: Network, text: string): Outcome[] {
+    const call = (state: unknown) => this.successors(network, state, this.encode);
+    try {
+      return guarded(() => call(decodeFrozen(text)));
+    } catch (error) {
+      if (error instanceof Mistake || error instanceof LimitReached || !failedByWriting(text, call))
+        throw error;
+      throw new Mistake("it writes to the state. Make a new one, with a spread or immer's produce", {
+        stack: stackOf(error),
+      });
+    }
+  }
+
+  /** Holds a call against one on the very object that an earlier call gave. */
+  private compare(network: Network, text: string, original: unknown, outcomes: Outcome[]): void {
+    const directly = () => resultsOf(guarded(() => this.successors(network, original, this.kept)));
+    const [copied, direct] = [resultsOf(outcomes), directly()];
+    // A handler that does not even agree with itself is impure, which the audit explains.
+    if (direct !== copied && directly() === direct && resultsOf(this.fromText(network, text)) === copied)
+      throw reliesOnIdentity("", this.handlers.next);
+    this.compared.add(text);
+  }
+
+  private successors(network: Network, state: unknown, textOf: (state: unknown) => string): Outcome[] {
+    return collect(this.handlers.next(state, network), "[label, state] pairs", (pair) =>
+      labelled(pair, textOf),
+    );
+  }
+
+  private readonly encode = (state: unknown) => encode(state, "state", this.order === "kept");
+
+  private readonly kept = (state: unknown) => {
+    const text = this.encode(state);
+    this.originals.keep(text, state);
+    return text;
+  };
 }
 
-/** The outcomes of `next` if it gives them without a look at the network, so that they are right on any. */
-export function askWithoutNetwork(machine: Machine, state: string): Answer | undefined {
-  const before = looks;
-  try {
-    const outcomes = askNext(machine, NO_NETWORK, state);
-    return looks === before ? outcomes : undefined;
-  } catch (error) {
-    if (error instanceof LimitReached && looks === before) throw error;
-    return undefined;
-  }
+/** All that a search can tell of a call's outcomes. */
+function resultsOf(outcomes: readonly Outcome[]): string {
+  return outcomes
+    .map(([, state, messages]) => `${state} ${messages}`)
+    .sort()
+    .join("\n");
 }
 
 /** Counted, since a handler may catch the error. */
@@ -50,39 +139,11 @@ function look(): never {
 
 const NO_NETWORK = new Proxy({} as Network, new Proxy({}, { get: () => look }));
 
-function askStart({ handlers }: Machine, network: Network): Answer {
-  const given = handlers.start(network);
-  const messages = messageCount(
-    handlers.setUpMessages ? handlers.setUpMessages(network) : 0,
-    "setUpMessages",
-  );
-  const states = collect(given, "its start states, as in [state]", (state) => [
-    "start",
-    encode(state, "state"),
-    messages,
-  ]);
-  if (states.length === 0) throw new Mistake("it gives no start state, so there is nothing to check");
-  return states;
-}
-
-function askNext({ handlers }: Machine, network: Network, text: string): Answer {
-  const call = (state: unknown) => collect(handlers.next(state, network), "[label, state] pairs", labelled);
-  try {
-    return guarded(() => call(decodeFrozen(text)));
-  } catch (error) {
-    if (error instanceof Mistake || error instanceof LimitReached || !failedByWriting(text, call))
-      throw error;
-    throw new Mistake("it writes to the state. Make a new one, with a spread or immer's produce", {
-      stack: stackOf(error),
-    });
-  }
-}
-
-function labelled(pair: unknown): Outcome {
+function labelled(pair: unknown, textOf: (state: unknown) => string): Outcome {
   if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
     throw new Mistake(`it must give [label, state] pairs, not ${showKind(pair)}`);
   const [label, state, messages = 0] = pair;
-  return [String(label), encode(state, "state"), messageCount(messages, "a step's third element")];
+  return [String(label), textOf(state), messageCount(messages, "a step's third element")];
 }
 
 function messageCount(count: unknown, what: string): number {

@@ -1,9 +1,8 @@
-import type { Machine } from "../model/automaton.ts";
 import type { Topology } from "../network/network.ts";
 import { ValueTable } from "../value/value-table.ts";
 import type { Audit } from "./audit.ts";
 import { type Host, MAX_MEMO_BYTES } from "./host.ts";
-import { type Answer, ask, askWithoutNetwork } from "./machine-calls.ts";
+import type { Answer, MachineCalls } from "./machine-calls.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT, NO_NODE, type Pick, type Sink, START, type System } from "./system.ts";
 
@@ -47,7 +46,7 @@ export class MachineSystem implements System {
   private charactersAtLastCheck: number;
 
   constructor(
-    private readonly machine: Machine,
+    private readonly machine: MachineCalls,
     readonly network: Topology,
     shared: MachineMemo,
     private readonly audit: Audit,
@@ -88,11 +87,7 @@ export class MachineSystem implements System {
     const next = this.successors(state, event);
     if (!("ids" in next)) return [];
     if (next.labels === undefined) {
-      const answer = ask(
-        this.machine,
-        this.network,
-        event === START ? undefined : this.states.text(state[0]),
-      );
+      const answer = this.machine.ask(this.network, event === START ? undefined : this.states.text(state[0]));
       next.labels = Array.isArray(answer) ? answer.map(([label]) => label) : [];
     }
     return next.labels;
@@ -101,16 +96,16 @@ export class MachineSystem implements System {
   private successors(state: Int32Array, event: number): Successors {
     if (event !== START)
       return this.sharedSteps[state[0]] ?? this.ownSteps[state[0]] ?? this.stepFrom(state[0]);
-    this.starts ??= this.admit(undefined, ask(this.machine, this.network, undefined));
+    this.starts ??= this.admit(undefined, this.machine.ask(this.network, undefined));
     return this.starts;
   }
 
   private stepFrom(id: number): Successors {
     const { machine, memo } = this;
     const text = this.states.text(id);
-    const anywhere = memo.readsNetwork ? undefined : askWithoutNetwork(machine, text);
+    const anywhere = memo.readsNetwork ? undefined : machine.askWithoutNetwork(text);
     if (anywhere === undefined) memo.readsNetwork = true;
-    const successors = this.admit(text, anywhere ?? ask(machine, this.network, text));
+    const successors = this.admit(text, anywhere ?? machine.ask(this.network, text));
     // An array with wide gaps would turn into a slow dictionary.
     const steps = anywhere ? this.sharedSteps : this.ownSteps;
     while (steps.length < id) steps.push(undefined);
@@ -133,13 +128,13 @@ export class MachineSystem implements System {
 }
 
 /** The audit keeps this for the whole sweep. Made in a method, its closure would keep the system's states too. */
-function audited(machine: Machine, network: Topology, state: string | undefined, answer: string) {
+function audited(machine: MachineCalls, network: Topology, state: string | undefined, answer: string) {
   const handler = state === undefined ? "start" : "next";
   return {
     place: `in ${handler}`,
     handler: machine.handlers[handler],
     fingerprint: answer,
-    again: () => fingerprint(ask(machine, network, state)),
+    again: () => fingerprint(machine.ask(network, state)),
   };
 }
 

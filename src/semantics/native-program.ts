@@ -26,6 +26,7 @@ export class NativeProgram implements Program, Actions {
   private readonly rebindings: Partial<Record<Call["handler"], Rebinding>>;
   // The call in progress.
   private handler: Call["handler"] = "start";
+  private keepsOrder = false;
   private outDegree = 0;
   private odometer = new Odometer();
   private sends: [number, string][] = [];
@@ -41,6 +42,7 @@ export class NativeProgram implements Program, Actions {
     const node = this.nodes.get(knowledge) ?? nodeObject(knowledge, this);
     this.nodes.set(knowledge, node);
     this.handler = call.handler;
+    this.keepsOrder = call.keepsOrder === true;
     this.outDegree = knowledge.outDegree;
     this.odometer = new Odometer();
     const outcomes: Outcome[] = [];
@@ -68,7 +70,7 @@ export class NativeProgram implements Program, Actions {
       );
     }
     try {
-      this.sends.push([port | 0, encode(message, "message")]);
+      this.sends.push([port | 0, this.encode(message, "message")]);
     } catch (error) {
       breakRule(error as Error);
     }
@@ -107,10 +109,7 @@ export class NativeProgram implements Program, Actions {
     const { handlers } = this;
     switch (call.handler) {
       case "start":
-        return encode(
-          guarded(() => handlers.start(node)),
-          "state",
-        );
+        return this.first(() => handlers.start(node));
       case "wake":
         return this.edit(call.state, (state) => handlers.wake(state, node));
       case "receive":
@@ -122,28 +121,47 @@ export class NativeProgram implements Program, Actions {
         return this.edit(call.state, (state) => handlers.trans(state, inbox(), node));
       }
       case "output":
-        return encode(
-          read(call.state, (state) => handlers.output(state, node)),
+        return this.encode(
+          this.read(call.state, (state) => handlers.output(state, node)),
           "output",
         );
       case "msgs":
         for (let port = 0; port < node.outDegree; port++) {
-          const message = read(call.state, (state) => handlers.msgs(state, port, node));
-          if (message != null) this.sends.push([port, encode(message, "message")]);
+          const message = this.read(call.state, (state) => handlers.msgs(state, port, node));
+          if (message != null) this.sends.push([port, this.encode(message, "message")]);
         }
         return "";
     }
   }
 
-  private edit(text: string, handler: (state: unknown) => unknown): string {
+  protected encode(value: unknown, name: string): string {
+    return encode(value, name, this.keepsOrder);
+  }
+
+  protected first(start: () => unknown): string {
+    return this.encode(guarded(start), "state");
+  }
+
+  protected read(text: string, handler: (state: unknown) => unknown): unknown {
+    try {
+      return guarded(() => handler(decodeFrozen(text)));
+    } catch (error) {
+      if (error instanceof Mistake || !failedByWriting(text, handler)) throw error;
+      throw new Mistake("it writes to the state, which msgs and output may only read", {
+        stack: stackOf(error),
+      });
+    }
+  }
+
+  protected edit(text: string, handler: (state: unknown) => unknown): string {
     const base = decode(text);
     const draft = draftOf(base, text);
     const returned = this.callEditing(draft, text, handler);
-    if (returned === undefined || returned === draft) return encode(draft, "state");
-    const next = encode(returned === nothing ? undefined : returned, "state");
+    if (returned === undefined || returned === draft) return this.encode(draft, "state");
+    const next = this.encode(returned === nothing ? undefined : returned, "state");
     if (draft === base) return next;
     const edited =
-      encode(draft, "state") !== text || (!looksLike(base, returned) && this.writes(text, handler));
+      !this.isUnchanged(draft, text) || (!looksLike(base, returned) && this.writes(text, handler));
     if (edited || typeof returned === "boolean") {
       throw new Mistake(
         `it returns ${showKind(returned)}, which would replace the state. Edit the state or return a new one, ` +
@@ -158,12 +176,18 @@ export class NativeProgram implements Program, Actions {
     return next;
   }
 
+  /** The text's keys may be in another order than this call gives. */
+  private isUnchanged(draft: unknown, text: string): boolean {
+    const now = this.encode(draft, "state");
+    return now === text || now === this.encode(decode(text), "state");
+  }
+
   private callEditing(draft: unknown, text: string, handler: (state: unknown) => unknown): unknown {
     const rebinding = this.rebindings[this.handler];
     if (rebinding === undefined) return guarded(() => handler(draft));
     const { returned, madeState } = guarded(() => callRebinding(rebinding, draft, handler));
     if (returned !== undefined || !madeState) return returned;
-    if (!rebinding.makesNewValue && encode(draft, "state") !== text) return returned;
+    if (!rebinding.makesNewValue && !this.isUnchanged(draft, text)) return returned;
     throw new Mistake(
       `it assigns to its parameter "${rebinding.name}", which does not change the node's state. ` +
         "Return the new state, or edit its fields",
@@ -194,17 +218,6 @@ function looksLike(state: unknown, returned: unknown): boolean {
 
 function sharesKey(state: object, returned: unknown): boolean {
   return isRecord(returned) && Object.keys(state).some((key) => key in returned);
-}
-
-function read(text: string, handler: (state: unknown) => unknown): unknown {
-  try {
-    return guarded(() => handler(decodeFrozen(text)));
-  } catch (error) {
-    if (error instanceof Mistake || !failedByWriting(text, handler)) throw error;
-    throw new Mistake("it writes to the state, which msgs and output may only read", {
-      stack: stackOf(error),
-    });
-  }
 }
 
 function describeOption(option: unknown, index: number): string {

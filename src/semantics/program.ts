@@ -14,7 +14,12 @@ export interface Knowledge {
   readonly input?: string;
 }
 
-export type Call =
+export type Call = Invocation & {
+  /** Whether the texts that it gives keep the order of objects' keys. */
+  readonly keepsOrder?: true;
+};
+
+type Invocation =
   | { readonly handler: "start" }
   | { readonly handler: "wake" | "msgs" | "output"; readonly state: string }
   | { readonly handler: "receive"; readonly state: string; readonly port: number; readonly message: string }

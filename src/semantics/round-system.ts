@@ -1,7 +1,8 @@
 import { Odometer } from "../base/odometer.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
-import { doesNothing, type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
+import { isIdleStep } from "./idle.ts";
+import { type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { NO_EXTRA, ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
@@ -34,7 +35,7 @@ export class RoundSystem extends ProcessSystem {
 
   expand(state: Int32Array, sink: Sink): number {
     const round = this.nextRound(state);
-    if (isIdle(round)) return 0;
+    if (isIdle(this.table, round)) return 0;
     if (!Array.isArray(round) || round.every(isCertain)) {
       this.run(state, round, NO_PICK, sink);
       return 0;
@@ -47,7 +48,7 @@ export class RoundSystem extends ProcessSystem {
   }
 
   events(state: Int32Array): number[] {
-    return isIdle(this.nextRound(state)) ? [] : [NEXT];
+    return isIdle(this.table, this.nextRound(state)) ? [] : [NEXT];
   }
 
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
@@ -98,8 +99,8 @@ export class RoundSystem extends ProcessSystem {
 }
 
 /** A run ends where no choice could send or change anything. Where only some would not, they are a loop. */
-function isIdle(round: Round): boolean {
-  return Array.isArray(round) && round.every((steps) => steps.every(doesNothing));
+function isIdle(table: StepTable, round: Round): boolean {
+  return Array.isArray(round) && round.every((steps) => steps.every((step) => isIdleStep(table, step)));
 }
 
 const NO_PICK: Pick = () => 0;

@@ -7,7 +7,9 @@ import { auditedProgram, programOf } from "./audited-program.ts";
 import { ChannelSystem } from "./channel-system.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
 import type { Host } from "./host.ts";
+import type { KeyOrder } from "./key-order.ts";
 import { StepTable } from "./local-steps.ts";
+import { MachineCalls } from "./machine-calls.ts";
 import { MachineMemo, MachineSystem } from "./machine-system.ts";
 import { Queues } from "./queues.ts";
 import { RoundSystem } from "./round-system.ts";
@@ -19,6 +21,7 @@ export type BaseSystem = RoundSystem | ChannelSystem | MachineSystem;
 export class Semantics {
   readonly audit: Audit;
   private readonly table: StepTable | undefined;
+  private readonly machine: MachineCalls | undefined;
   private readonly queues: Queues;
   private readonly machineMemo = new MachineMemo();
 
@@ -26,6 +29,7 @@ export class Semantics {
     readonly automaton: Automaton,
     private readonly knows: readonly Grant[],
     private readonly host: Host,
+    order: KeyOrder = "sorted",
   ) {
     this.audit = new Audit(
       [automaton.handlers, ...Object.values(automaton.handlers)],
@@ -33,8 +37,16 @@ export class Semantics {
       programOf(automaton) !== undefined,
     );
     this.queues = new Queues(host);
-    if (automaton.kind === "machine") return;
-    this.table = new StepTable(auditedProgram(automaton, this.audit), automaton.kind === "synchronous", host);
+    if (automaton.kind === "machine") {
+      this.machine = new MachineCalls(automaton, order);
+      return;
+    }
+    this.table = new StepTable(
+      auditedProgram(automaton, this.audit, order),
+      automaton.kind === "synchronous",
+      host,
+      order === "kept",
+    );
   }
 
   /** Roughly what the memo holds. */
@@ -47,8 +59,8 @@ export class Semantics {
   }
 
   on(network: Topology, maxStates: number, timed = false): BaseSystem {
-    if (this.automaton.kind === "machine")
-      return new MachineSystem(this.automaton, network, this.machineMemo, this.audit, this.host);
+    if (this.machine)
+      return new MachineSystem(this.machine, network, this.machineMemo, this.audit, this.host);
     const table = this.table as StepTable;
     table.renewAllowance(maxStates);
     const { environment } = network.wiring;

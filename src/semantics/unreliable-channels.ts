@@ -163,7 +163,7 @@ export class UnreliableChannels extends ChannelSystem {
 
   /** Sorted by text, not by id, so that a place means the same in any thread and on replay. */
   private queueOf(messages: number[]): number {
-    const text = (id: number) => this.table.messages.text(id);
+    const text = (id: number) => this.table.sortKey(id);
     if (this.environment.unordered) messages.sort((a, b) => (a === b ? 0 : text(a) < text(b) ? -1 : 1));
     return messages.reduce((queue, message) => this.queues.push(queue, message), EMPTY);
   }

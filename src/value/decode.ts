@@ -7,7 +7,7 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 /** Without this, a text is plain JSON. One character is quicker to look for than the whole tag. */
 const TAG = "#";
 
-/** A private copy of the value that `encode` wrote, with its keys in canonical order. */
+/** A private copy of the value that `encode` wrote, with its keys in the order of the text. */
 export function decode(text: string): unknown {
   return text.includes(TAG) ? revive(JSON.parse(text)) : JSON.parse(text);
 }

@@ -8,11 +8,11 @@ const MAX_CHARACTERS = 4_000_000;
 const MAX_LENGTH = 2 ** 32 - 1;
 
 /**
- * The canonical text of a value: JSON with sorted keys, and `{"#tag": …}` for what JSON lacks. Two values
- * have the same text exactly when no handler could tell them apart. `name` starts the path in errors.
+ * The canonical text of a value: JSON with sorted keys, and `{"#tag": …}` for what JSON lacks. With
+ * `keepsOrder` the keys stay as they are, for code that can see their order. `name` starts the path in errors.
  */
-export function encode(value: unknown, name: string): string {
-  return new Encoder(name).text(value);
+export function encode(value: unknown, name: string, keepsOrder = false): string {
+  return new Encoder(name, keepsOrder).text(value);
 }
 
 function isOutOfOrder(key: string, index: number, keys: readonly string[]): boolean {
@@ -28,7 +28,10 @@ class Encoder {
   private readonly path: (string | number)[] = [];
   private characters = 0;
 
-  constructor(private readonly name: string) {}
+  constructor(
+    private readonly name: string,
+    private readonly keepsOrder: boolean,
+  ) {}
 
   text(value: unknown): string {
     if (typeof value !== "object" || value === null) return this.charged(this.primitive(value));
@@ -109,7 +112,7 @@ class Encoder {
     if (Object.getOwnPropertySymbols(value).length > 0)
       throw this.notData("an object with a symbol as a key");
     const keys = Object.getOwnPropertyNames(value);
-    if (keys.some(isOutOfOrder)) keys.sort();
+    if (!this.keepsOrder && keys.some(isOutOfOrder)) keys.sort();
     let text = "";
     for (const key of keys) {
       const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;

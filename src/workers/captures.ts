@@ -19,6 +19,11 @@ export function flatten(value: unknown, isOpaque?: (part: unknown) => boolean): 
   return partsOf(value, MAX_PARTS, isOpaque);
 }
 
+/** Without the name that a test runner gives to an imported module. */
+export function shownName(name: string): string {
+  return name.replace(/^__\w+__\./, "");
+}
+
 export function isWritten(value: unknown): value is object {
   return typeof value === "function" && !isNative(value);
 }

@@ -1,14 +1,16 @@
 import { types } from "node:util";
 import { produce } from "immer";
 import { match } from "ts-pattern";
+import { times } from "../base/arrays.ts";
 import * as api from "../model/api.ts";
 import type { Code } from "../semantics/host.ts";
-import { type Capture, flatten, functionsIn, reachedFrom } from "./captures.ts";
-import { lastClosureOf, scriptOf } from "./closures.ts";
+import { type Capture, flatten, functionsIn, reachedFrom, shownName } from "./captures.ts";
+import { hiddenValuesOf, lastClosureOf, scriptOf } from "./closures.ts";
 
 /** The numbers in a larger variable are a table, not constants. */
 const MAX_PARTS_OF_CONSTANTS = 300;
 
+const firstEntries = new WeakMap<object, [unknown, unknown][]>();
 const known = new WeakMap<object, Code>();
 
 /** An object among `functions` stands for its methods and its constants. */
@@ -33,7 +35,9 @@ function read(root: object): Code {
   const variables: Pick<Capture, "name" | "parts">[] = [...captures, { name: "this", parts: flatten(root) }];
   const parts = variables.flatMap(({ parts }) => parts);
   const constants = variables.flatMap(({ parts }) => (parts.length > MAX_PARTS_OF_CONSTANTS ? [] : parts));
-  const maps = variables.flatMap(({ name, parts }) => parts.filter(isMap).map((map) => [map, name] as const));
+  const maps = variables.flatMap(({ name, parts }) =>
+    parts.filter(isMap).map((map) => [map, { name: shownName(name), entries: firstEntriesOf(map) }] as const),
+  );
   return {
     texts: [...own.map((each) => Function.prototype.toString.call(each)), ...builtInsAmong(new Set(parts))],
     numbers: constants.filter((part): part is number => Number.isFinite(part)),
@@ -46,6 +50,17 @@ function read(root: object): Code {
 function isSupplied(target: object): boolean {
   const isOurs = Object.values<unknown>(api).includes(target);
   return isOurs || [produce, match].some((each) => scriptOf(each) === scriptOf(target));
+}
+
+function firstEntriesOf(map: Map<unknown, unknown>): [unknown, unknown][] {
+  const entries = firstEntries.get(map) ?? (types.isMap(map) ? [...map] : weakEntriesOf(map));
+  firstEntries.set(map, entries);
+  return entries;
+}
+
+function weakEntriesOf(map: object): [unknown, unknown][] {
+  const values = hiddenValuesOf(map);
+  return times(values.length / 2, (i) => [values[2 * i], values[2 * i + 1]]);
 }
 
 export function isMap(value: unknown): value is Map<unknown, unknown> {

@@ -1,6 +1,6 @@
 import { Mistake } from "../base/errors.ts";
 import type { Watch } from "../semantics/host.ts";
-import { type Capture, type Flatten, flatten, functionsIn, reachedFrom } from "./captures.ts";
+import { type Capture, type Flatten, flatten, functionsIn, reachedFrom, shownName } from "./captures.ts";
 import { closureOf } from "./closures.ts";
 import { isMap } from "./code-of.ts";
 import { UNTRAPPED } from "./module-traps.ts";
@@ -23,7 +23,7 @@ export function watchHandlers(handlers: readonly unknown[]): Watch {
   return () => {
     if (untrapped) return untrapped;
     const changed = firstChanged(captures, flatten);
-    if (changed) return impure(`the module variable "${nameOf(changed)}"`, changed.user);
+    if (changed) return impure(`the module variable "${shownName(changed.name)}"`, changed.user);
     return areSame(fields, flatten(handlers)) ? undefined : impure('a field of "this"', functions[0]);
   };
 }
@@ -39,7 +39,7 @@ export function watchPredicates(predicates: readonly object[]): Watch {
     return (
       changed &&
       new Mistake(
-        `impure: the variable "${nameOf(changed)}" changes as the properties are judged. Their answers are reused, ` +
+        `impure: the variable "${shownName(changed.name)}" changes as the properties are judged. Their answers are reused, ` +
           "so they cannot count or remember. Keep history in the automaton's state and a cache in a Map, " +
           "and sort a copy (toSorted)",
         { culprit: changed.user, stack: "" },
@@ -51,12 +51,7 @@ export function watchPredicates(predicates: readonly object[]): Watch {
 function untrappedAmong(captures: readonly Capture[]): Mistake | undefined {
   const found = captures.find(({ value }) => UNTRAPPED.has(value));
   const origin = { culprit: found?.user, stack: "" };
-  return found && new Mistake(`impure: "${nameOf(found)}" is ${UNTRAPPED.get(found.value)}`, origin);
-}
-
-/** Without the name that a test runner gives to an imported module. */
-function nameOf({ name }: Capture): string {
-  return name.replace(/^__\w+__\./, "");
+  return found && new Mistake(`impure: "${shownName(found.name)}" is ${UNTRAPPED.get(found.value)}`, origin);
 }
 
 function firstChanged(captures: readonly Capture[], parts: Flatten): Capture | undefined {

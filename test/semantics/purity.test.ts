@@ -1,8 +1,13 @@
-import { check, eventually, everyNode, fuzz, invariant, rings, spec } from "ringleader";
+import crypto, { randomBytes } from "node:crypto";
+import { uptime } from "node:os";
+import { hrtime } from "node:process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { atEnd, check, eventually, everyNode, everyNodeStep, fuzz, invariant, rings, spec } from "ringleader";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
-import { checked, inRounds, saying } from "../support/specs.ts";
+import { checked, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
+import { tick } from "../support/ticker.ts";
 
 describe("chance and time are errors that name the cause", () => {
   test.each([
@@ -12,6 +17,11 @@ describe("chance and time are errors that name the cause", () => {
     ["performance.now", () => performance.now()],
     ["process.hrtime", () => process.hrtime()],
     ["crypto.randomUUID", () => crypto.randomUUID()],
+    ["crypto.randomBytes", () => randomBytes(1)],
+    ["crypto.randomInt", () => crypto.randomInt(2)],
+    ["os.uptime", () => uptime()],
+    ["process.hrtime.bigint", () => hrtime.bigint()],
+    ["timers/promises.setTimeout", () => sleep(1)],
     ["setTimeout", () => setTimeout(() => {})],
   ])("%s, even where its result is dropped or its error caught", async (cause, read) => {
     const automaton = inRounds({
@@ -22,6 +32,13 @@ describe("chance and time are errors that name the cause", () => {
       },
     });
     expect(await checked(automaton)).toMatchObject(saying("error", `impure: ${cause}\\(\\)`));
+  });
+
+  test("under another name that it got before the check", async () => {
+    const { random } = Math;
+    expect(await checked(inRounds({ start: () => random() < 2 }))).toMatchObject(
+      saying("error", /"random" is Math\.random/),
+    );
   });
 
   test("in a property too", async () => {
@@ -80,12 +97,28 @@ describe("hidden state is an error that names it", () => {
     ],
     ["a WeakMap", "const shared = new WeakMap(), key = {};", "shared.set(key, (shared.get(key) ?? 0) + 1);"],
     ["a global", "", "globalThis.shared = (globalThis.shared ?? 0) + 1;"],
+    ["a generator", "const shared = (function* () { for (;;) yield 1; })();", "shared.next();"],
+    ["an iterator", "const shared = [1, 2].values();", "for (const _ of shared);"],
+    ["a bound function", "const shared = Array.prototype.push.bind([]);", "shared(1);"],
+    ["a Date", "const shared = new Date(0);", "shared.setTime(uid);"],
+    ["a global by another name", "const shared = globalThis;", "shared.aliased = uid;"],
     ["a variable of another file", 'import { tick } from "./b.ts";', "tick();"],
   ])("%s", async (_, declarations, statement) => {
     const result = await lcrWith(declarations, statement, {
       "b.ts": "let shared = 0; export const tick = () => shared++;",
     });
     expect(result).toMatchObject(saying("error", /a\.ts:\d+.*impure.*shared|b\.ts:\d+.*impure.*shared/));
+  });
+
+  test.each([
+    ["globalThis", 'globalThis["seen" + uid] = true;'],
+    ["Math", "Math.lastUid = uid;"],
+  ])("a new field of %s", async (name, statement) => {
+    expect(await lcrWith("", statement)).toMatchObject(saying("error", `impure: .*"${name}"`));
+  });
+
+  test("a variable of another file that the test runner has loaded", async () => {
+    expect(await checked(inRounds({ start: () => tick() < 1e6 }))).toMatchObject(saying("error", /"ticks"/));
   });
 
   test("a field of the handlers' own object", async () => {
@@ -179,6 +212,51 @@ describe("a predicate", () => {
     const helper = `const known = new ${kind}();
       const top = (network) => known.get(network) ?? known.set(network, Math.max(...network.uids)).get(network);`;
     expect(await judging(helper, "uid <= top(network)")).toMatchObject({ verdict: "holds" });
+  });
+
+  test("may key a cache by its view, or by a part of it", async () => {
+    const cached =
+      (compute, cache = new WeakMap()) =>
+      (key) => {
+        if (!cache.has(key)) cache.set(key, compute(key));
+        return cache.get(key);
+      };
+    const asleep = cached((node) => !node.output);
+    const noneAwake = cached((outputs) => outputs.sort().pop() === false);
+    const size = cached((network) => network.n, new Map());
+    const unchanged = cached((view) => view.output);
+    const properties = [
+      everyNode("node", (node) => asleep(node)),
+      invariant("outputs", ({ outputs }) => noneAwake(outputs)),
+      everyNodeStep("step", (before, after) => unchanged(before) === unchanged(after)),
+      atEnd("network", ({ network, outputs }) => size(network) === outputs.length),
+    ];
+    const automaton = inEvents({ start: () => false, wake: () => true });
+    expect(verdicts(await checked(automaton, properties, {}, { keepGoing: true }))).toEqual([
+      ...Array(3).fill("violated"),
+      "holds",
+    ]);
+  });
+
+  test.each([
+    [
+      "counts to a limit that is far off",
+      (past, { uid }) => past.set(uid, (past.get(uid) ?? 0) + 1).get(uid) < 1e6,
+    ],
+    ["collects", (past, { uid, state }) => (past.get(uid) ?? past.set(uid, []).get(uid)).push(state) < 1e6],
+    [
+      "remembers the last state",
+      (past, { uid, state }) => {
+        const last = past.get(uid) ?? 0;
+        past.set(uid, state);
+        return state >= last;
+      },
+    ],
+  ])("that %s in a Map is an error", async (_, judge) => {
+    const history = new Map();
+    const flipping = inRounds({ start: () => 0, trans: (bit) => 1 - bit });
+    const { properties } = await checked(flipping, [everyNode("mine", (node) => judge(history, node))]);
+    expect(properties).toMatchObject([saying("error", /impure: what is kept in "history"/)]);
   });
 
   test.each([

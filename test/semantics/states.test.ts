@@ -20,7 +20,10 @@ describe("states", () => {
     expect((await checked(automaton, [anything], {}, { nodes: 1 })).sizes).toMatchObject([{ states: 3 }]);
   });
 
-  test("that differ only in the order of keys are one, and handlers see one order", async () => {
+  test.each([
+    ["one", (own) => own.a + Object.keys(own).length, 3],
+    ["two if the code can tell", (own) => Object.keys(own)[0], 5],
+  ])("that differ only in the order of keys are %s", async (_, read, states) => {
     const automaton = inEvents({
       wake(state, { choose, send }) {
         state.own = choose([
@@ -29,11 +32,11 @@ describe("states", () => {
         ]);
         send(0, state.own);
       },
-      receive: ({ own }, message) => ({ orders: [own, message].map((each) => Object.keys(each).join()) }),
+      receive: ({ own }, message) => ({ seen: [own, message].map(read) }),
     });
-    const sameOrder = everyNodeAtEnd("same", ({ state: { orders } }) => orders[0] === orders[1]);
-    const result = await checked(automaton, [sameOrder], { scope: rings({ maxNodes: 1 }) });
-    expect(result).toMatchObject({ verdict: "holds", sizes: [{ states: 3 }] });
+    const same = everyNodeAtEnd("same", ({ state: { seen } }) => seen[0] === seen[1]);
+    const result = await checked(automaton, [same], { scope: rings({ maxNodes: 1 }) });
+    expect(result).toMatchObject({ verdict: "holds", sizes: [{ states }] });
   });
 
   test("cannot be changed by a property", async () => {

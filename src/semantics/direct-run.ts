@@ -1,0 +1,105 @@
+import { Immer } from "immer";
+import { Mistake } from "../base/errors.ts";
+import type { Process } from "../model/automaton.ts";
+import { encode } from "../value/encode.ts";
+import { guarded } from "./guard.ts";
+import { resultsOf } from "./key-order.ts";
+import { NativeProgram } from "./native-program.ts";
+import type { Call, Knowledge, Outcome, Program } from "./program.ts";
+
+// A state is stored as text, so its objects lose their identity between steps. To find code that relies on it, the
+// first calls are also made directly, on the very objects that earlier calls gave.
+
+const MAX_STATES = 300;
+const MAX_CALLS = 600;
+const MAX_CHARACTERS = 2000;
+
+/** Freezing would reach the user's own constants. */
+const immer = new Immer({ autoFreeze: false });
+
+/** States as the user's code made them, by their text. */
+export class Originals {
+  private readonly values = new Map<string, unknown>();
+
+  keep(text: string, value: unknown): void {
+    // immer fills the holes of a frozen array, and is slow on a long one.
+    const isFit = text.length <= MAX_CHARACTERS && /^[[{]/.test(text) && !text.includes('"#sparse"');
+    if (isFit && this.values.size < MAX_STATES && !this.values.has(text)) this.values.set(text, value);
+  }
+
+  /** Nothing if it has been edited since, as a generator may do. */
+  get(text: string, keepsOrder: boolean | undefined): unknown {
+    const value = this.values.get(text);
+    return value !== undefined && encode(value, "state", keepsOrder) === text ? value : undefined;
+  }
+}
+
+export function reliesOnIdentity(place: string, culprit: unknown): Mistake {
+  return new Mistake(
+    `${place}its result depends on the identity of an object in the state (as with ===, includes, has, or one ` +
+      "object in two places), but states are copied from step to step. Compare numbers or strings, such as ids",
+    { culprit, stack: "" },
+  );
+}
+
+/** Runs handlers with immer's `produce`, and with no copying. */
+class DirectProgram extends NativeProgram {
+  originals = new Originals();
+  state: unknown;
+
+  protected override first(start: () => unknown): string {
+    return this.kept(guarded(start));
+  }
+
+  protected override edit(_: string, handler: (state: unknown) => unknown): string {
+    return this.kept(immer.produce(this.state, (draft: unknown) => guarded(() => handler(draft))));
+  }
+
+  protected override read(_: string, handler: (state: unknown) => unknown): unknown {
+    return guarded(() => handler(this.state));
+  }
+
+  private kept(state: unknown): string {
+    const text = this.encode(state, "state");
+    this.originals.keep(text, state);
+    return text;
+  }
+}
+
+/** A trusted automaton's handlers, with their first calls held against a direct run. */
+export class ComparedProgram implements Program {
+  private readonly native: NativeProgram;
+  private readonly direct: DirectProgram;
+  private readonly originals = new WeakMap<Knowledge, Originals>();
+  private calls = 0;
+
+  constructor(private readonly automaton: Process) {
+    this.native = new NativeProgram(automaton);
+    this.direct = new DirectProgram(automaton);
+  }
+
+  run(knowledge: Knowledge, call: Call): Outcome[] {
+    const outcomes = this.native.run(knowledge, call);
+    if (this.calls < MAX_CALLS && outcomes.length <= MAX_STATES) this.compare(knowledge, call, outcomes);
+    return outcomes;
+  }
+
+  repeat(knowledge: Knowledge, call: Call): Outcome[] {
+    return this.native.run(knowledge, call);
+  }
+
+  private compare(knowledge: Knowledge, call: Call, outcomes: readonly Outcome[]): void {
+    const { direct, native } = this;
+    this.calls++;
+    direct.originals = this.originals.get(knowledge) ?? new Originals();
+    this.originals.set(knowledge, direct.originals);
+    direct.state = "state" in call ? direct.originals.get(call.state, call.keepsOrder) : null;
+    if (direct.state === undefined) return;
+    const resultsBy = (program: Program) => resultsOf(program.run(knowledge, call));
+    const [copied, original] = [resultsOf(outcomes), resultsBy(direct)];
+    // A handler that does not even agree with itself is impure, which the audit explains.
+    if (original === copied || resultsBy(direct) !== original || resultsBy(native) !== copied) return;
+    const culprit = Reflect.get(this.automaton.handlers, call.handler);
+    throw reliesOnIdentity(`in ${call.handler} at node ${knowledge.uid}: `, culprit);
+  }
+}

@@ -1,0 +1,94 @@
+import { Mistake } from "../base/errors.ts";
+import { decode } from "../value/decode.ts";
+import { encode } from "../value/encode.ts";
+import type { Code } from "./host.ts";
+import type { Call, Outcome, Program } from "./program.ts";
+
+/**
+ * What becomes of the order of an object's keys. It is `kept` where the user's code can see it. Otherwise keys are
+ * `sorted`, which merges states. An induction's domain does not give an order, so there `any` must do as well.
+ */
+export type KeyOrder = "sorted" | "kept" | "any";
+
+const LISTS = new RegExp(
+  [
+    /\bObject\s*\.\s*(keys|values|entries|getOwnProperty(Names|Descriptors))\b/,
+    /\bReflect\s*\.\s*ownKeys\b/,
+    /\bObject\s*\[|\}\s*=\s*(Object|Reflect)\b(?!\s*\.)/,
+    /\bfor\s*\([^;()]*\sin\b/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+/** These forget the order at once. */
+const FORGETS =
+  /\bObject\.((keys|values|entries)\([\w$.[\]]+\)\.(length\b|includes\()|keys\([\w$.[\]]+\)\.(sort|toSorted)\(\))/g;
+
+/** It errs towards yes, which can only make a search larger. */
+export function listsKeys({ texts, usesLibrary }: Code): boolean {
+  return usesLibrary || texts.some((text) => LISTS.test(text.replace(FORGETS, "")));
+}
+
+export function stringifies({ texts }: Code): boolean {
+  return texts.some((text) => /\bstringify\b/.test(text));
+}
+
+export function withSortedKeys(text: string): string {
+  return encode(decode(text), "value");
+}
+
+export function withReversedKeys(text: string): string {
+  const reverse = (_: string, json: unknown) =>
+    typeof json === "object" && json !== null && !Array.isArray(json)
+      ? Object.fromEntries(Object.entries(json).reverse())
+      : json;
+  return encode(decode(JSON.stringify(JSON.parse(text, reverse))), "value", true);
+}
+
+export function dependsOnOrder(place: string, culprit: unknown): Mistake {
+  return new Mistake(
+    `${place}its result depends on the order of an object's keys, which an induction's domain does not give. ` +
+      "Sort the keys, or use a Map or an array",
+    { culprit, stack: "" },
+  );
+}
+
+/** The program, with its keys treated as `order` says. */
+export function inKeyOrder(order: KeyOrder, program: Program, handlers: object): Program {
+  if (order === "sorted") return program;
+  const repeat = (program.repeat ?? program.run).bind(program);
+  if (order === "kept") {
+    return {
+      run: (knowledge, call) => program.run(knowledge, { ...call, keepsOrder: true }),
+      repeat: (knowledge, call) => repeat(knowledge, { ...call, keepsOrder: true }),
+    };
+  }
+  return {
+    repeat,
+    run(knowledge, call) {
+      const outcomes = program.run(knowledge, call);
+      if (resultsOf(repeat(knowledge, reversed(call))) === resultsOf(outcomes)) return outcomes;
+      throw dependsOnOrder(
+        `in ${call.handler} at node ${knowledge.uid}: `,
+        Reflect.get(handlers, call.handler),
+      );
+    },
+  };
+}
+
+function reversed(call: Call): Call {
+  return {
+    ...call,
+    ...("state" in call && { state: withReversedKeys(call.state) }),
+    ...("message" in call && { message: withReversedKeys(call.message) }),
+    ...("inbox" in call && { inbox: call.inbox.map((message) => message && withReversedKeys(message)) }),
+  };
+}
+
+/** All that a search can tell of a call's outcomes. */
+export function resultsOf(outcomes: readonly Outcome[]): string {
+  return outcomes
+    .map(({ value, sends, thrown }) => (thrown ? "" : `${value} ${[...sends].sort(([a], [b]) => a - b)}`))
+    .sort()
+    .join("\n");
+}
