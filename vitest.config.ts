@@ -16,7 +16,10 @@ export default defineConfig({
   },
   test: {
     globalSetup: "test/support/build.ts",
-    testTimeout: 120_000,
+    // These are only for a test that hangs, so a busy machine must never reach them.
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+    expect: { poll: { timeout: 300_000 } },
     maxWorkers: "100%",
     projects: [
       // Loading and warming up the engine again for each file would take a third of the time.
@@ -25,7 +28,7 @@ export default defineConfig({
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [SYSTEM, ...MOCKING], isolate: false },
       },
       { extends: true, test: { name: "mocking", include: MOCKING } },
-      { extends: true, test: { name: "system", include: [SYSTEM], hookTimeout: 60_000 } },
+      { extends: true, test: { name: "system", include: [SYSTEM] } },
     ],
   },
 });

@@ -36,16 +36,26 @@ function project(files = {}) {
   return folder;
 }
 
-/** What a command prints. This `npx` starts at once, and never downloads anything. */
+/**
+ * What a command prints. This `npx` starts at once, and never downloads anything. It lifts Vitest's limit of five
+ * seconds a test, which a busy machine can pass.
+ */
 async function shell(command, cwd) {
   const script = `exec 2>&1
-    npx() { name=$1; shift; if [ $name = ringleader ]; then "$BIN" "$@"; else "$TOOLS/$name" "$@"; fi; }
+    npx() {
+      name=$1; shift
+      case $name in
+        ringleader) "$BIN" "$@" ;;
+        vitest) "$TOOLS/vitest" "$@" --testTimeout 600000 ;;
+        *) "$TOOLS/$name" "$@" ;;
+      esac
+    }
     ${command}`;
   const env = { PATH: process.env.PATH, NO_COLOR: "1", BIN, TOOLS: join(ROOT, "node_modules/.bin") };
   const child = spawn("sh", ["-c", script], { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
   const [chunks] = await Promise.all([child.stdout.setEncoding("utf8").toArray(), once(child, "close")]);
-  // On a slow machine a check takes long enough to report its progress.
-  return chunks.join("").replace(/^[\w-]+: \d+%, .*\n/gm, "");
+  // On a slow machine a check takes long enough to report its progress, or to warn of a long wait.
+  return chunks.join("").replace(/^[\w-]+: (\d+%, |this scope has ).*\n/gm, "");
 }
 
 /** Any time will do. "…" stands for any lines where it is alone on one, and otherwise for part of a line. */

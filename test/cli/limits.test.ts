@@ -1,6 +1,7 @@
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, ringleader, start } from "../support/cli.ts";
-import { lcrFile, specFile } from "../support/files.ts";
+import { specFile } from "../support/files.ts";
+import { until } from "../support/gated.ts";
 import { saying } from "../support/specs.ts";
 
 const finished = ({ sizes }) => sizes.filter(({ complete }) => complete).map(({ nodes }) => nodes);
@@ -42,24 +43,30 @@ describe("Ctrl-C", () => {
   async function interrupted(args, files) {
     const { child, printed, done } = start(args, folderWith(files));
     onTestFinished(() => child.kill("SIGKILL"));
-    await vi.waitUntil(() => printed.stderr.includes("ready"), { timeout: 60_000, interval: 10 });
+    await until(() => expect(printed.stderr).toContain("ready"));
     child.kill("SIGINT");
     return done;
   }
 
-  // Relabelling puts 3 on smaller rings too, but never beside 1.
+  // Neither search of 3 nodes ends, so the signal finds it at the same place however late it comes.
   test.each([
-    ["a long search", 'if (node.uid === 1 && seen === 3) console.log("ready");'],
-    ["a handler that spins", 'if (node.uid === 1 && seen === 3) { console.log("ready"); for (;;); }'],
-  ])("stops %s, and leaves later specs inconclusive", async (_, statement) => {
-    const args = "check lcr lcr --automaton a.ts --max-nodes 15 --json".split(" ");
-    const { code, stdout } = await interrupted(args, { "a.ts": lcrFile(statement) });
+    ["a long search", ""],
+    ["a handler that spins", "for (;;);"],
+  ])("stops %s, and leaves later specs inconclusive", async (_, then) => {
+    const file = specFile(`scope: r.rings({ maxNodes: 3 }), properties: [r.invariant("p", () => true)],
+      automaton: r.machine({ start: () => [0], next(count, { n }) {
+        if (n === 3 && count === 0) { console.log("ready"); ${then} }
+        return n === 3 ? [["up", count + 1]] : [];
+      } })`);
+    // A busy machine makes threads look worth while, and one of them could reach 3 nodes before 2 are finished.
+    const args = "check s.ts s.ts --max-states 800,000,000 --workers 1 --json".split(" ");
+    const { code, stdout } = await interrupted(args, { "s.ts": file });
     const { specs } = JSON.parse(stdout);
     expect([code, specs]).toMatchObject([
       3,
       [saying("inconclusive", /interrupted/), saying("inconclusive", /interrupted/)],
     ]);
-    expect([finished(specs[0]).slice(0, 2), finished(specs[1])]).toEqual([[1, 2], []]);
+    expect(specs.map(finished)).toEqual([[1, 2], []]);
   });
 
   test("ends a file that spins as it loads", async () => {

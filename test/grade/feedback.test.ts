@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { gradeClass } from "../../src/grade/grade-class.ts";
 import { readSources } from "../../src/sandbox/read-sources.ts";
 import { folderWith } from "../support/cli.ts";
@@ -89,7 +89,15 @@ test("a grade is the same twice, whatever was graded between", async () => {
 test("the watchdog stops what counting cannot, and costs the next submission nothing", async () => {
   const slow = lcrFile('const text = "a".repeat(1e7); for (;;) text.indexOf("b");');
   const watchdog = { secondsACall: 1.5, secondsInAll: 100 };
-  const [stopped, next] = await gradeAll(loaded, [slow, lcrFile()], { watchdog });
+  // The watchdog's clock runs only until the first grade, so that no delay can count against the second.
+  const clock = setInterval(() => vi.advanceTimersByTime(250), 100);
+  const stopClock = clearInterval.bind(undefined, clock);
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => {
+    stopClock();
+    vi.useRealTimers();
+  });
+  const [stopped, next] = await gradeAll(loaded, [slow, lcrFile()], { watchdog, onGrade: stopClock });
   expect(stopped).toMatchObject({ status: "inconclusive", score: 0, flagged: true });
   expect(stopped.message).toContain("watchdog");
   expect(outcomeOf(next)).toEqual({ status: "passed", score: 100, violated: [] });

@@ -38,7 +38,7 @@ const PROJECT = {
     testSpec(variant("rounds", ...rounds.properties, terminates()));
     testSpec(variant("large", invariant("small", ({ network }) => network.n < 5)), { fuzz: { seed: 7 } });
     testSpec(variant("limited", terminates()), { maxStates: 1 });
-    testSpec(variant("rare", reachable("alone", ({ network }) => network.n === 1)), { fuzz: { nodes: 9, runs: 2 } });
+    testSpec(variant("rare", reachable("alone", ({ network }) => network.n === 1)), { fuzz: { nodes: 9, runs: 2, seed: 1 } });
     const whole = invariant("whole", ({ network, crashed }) => network.n < 5 || !crashed.includes(true));
     testSpec(variant("faulty", whole), { environment: { crashes: 1 }, maxNodes: 2, fuzz: { nodes: 6, seed: 1 } });
     testCounterexamples();
@@ -70,7 +70,7 @@ beforeAll(async () => {
     assertionResults.map(({ fullName, status, failureMessages }) => [fullName, failureMessages[0] ?? status]),
   );
   return () => rmSync(folder, { recursive: true, force: true });
-}, 120_000);
+});
 
 test("there is one test for each property, and one for each counterexample", () => {
   expect(Object.keys(outcomes)).toEqual([

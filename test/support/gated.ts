@@ -21,7 +21,7 @@ function passes({ network: { uids } }) {
 }`,
 };
 
-export const until = (assertion) => vi.waitFor(assertion, { timeout: 60_000, interval: 50 });
+export const until = (assertion) => vi.waitFor(assertion, { timeout: 300_000, interval: 50 });
 
 export function timesSeen(folder, ring) {
   const log = join(folder, "seen");

@@ -30,6 +30,7 @@ export async function view(story, options = {}, address = "") {
   const folder = folderWith({ "run.html": viewerPage(story, { title: "test", ...options }) });
   const url = pathToFileURL(join(folder, "run.html")).href;
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, offline: true });
+  page.setDefaultTimeout(300_000);
   const noise = [];
   page.on("request", (request) => request.url().startsWith(url) || noise.push(request.url()));
   page.on("console", (message) => noise.push(message.text()));

@@ -10,7 +10,8 @@ test("an interrupted check resumes from its file, but not once an imported file 
   const folder = folderWith(GATED);
   const args = ["check", "spec.ts", "--checkpoint", "progress.json", "--json"];
   const saved = () => readFileSync(join(folder, "progress.json"), "utf8");
-  const first = launch(args, folder);
+  // On one thread, the smaller rings are sure to be finished by the time that the gate is reached.
+  const first = launch([...args, "--workers", "1"], folder);
   await atGate(folder);
   first.child.kill("SIGINT");
   expect((await first.done).code).toBe(3);

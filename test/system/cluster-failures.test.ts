@@ -9,6 +9,13 @@ import { cluster, locally } from "./cluster.ts";
 
 const CHECK = ["check", "spec.ts"];
 
+/** A worker can reach the gate before the coordinator has heard of the jobs that it finished on the way. */
+const savedUpToTheGate = (client) =>
+  until(async () => {
+    const [key] = await client.keys("ringleader:progress:*");
+    expect(await client.get(key)).toContain('"nodes":5');
+  });
+
 test("a long job keeps its lock, and when its worker is killed it is done again and counted once", async () => {
   const { worker, sweep, client, isClean } = await cluster();
   const [doomed, spare] = [folderWith(GATED), folderWith(GATED)];
@@ -38,10 +45,7 @@ test("a coordinator that was killed resumes, and what it left is cleared away", 
   worker(folder, "spec.ts", "--workers", "1");
   const killed = sweep(folderWith(GATED), ...CHECK);
   await atGate(folder);
-  await until(async () => {
-    const [key] = await client.keys("ringleader:progress:*");
-    expect(await client.get(key)).toContain('"nodes":5');
-  });
+  await savedUpToTheGate(client);
   killed.child.kill("SIGKILL");
   await killed.done;
   const before = timesSeen(folder, "1,3,2");
@@ -68,11 +72,12 @@ test("a sweep outlives a server that restarts with nothing", async () => {
 });
 
 test("a worker ends a search that no sweep wants any more", async () => {
-  const { worker, sweep, isClean } = await cluster();
+  const { worker, sweep, client, isClean } = await cluster();
   const folder = folderWith(GATED);
   const one = worker(folder, "spec.ts", "--workers", "1");
   const run = sweep(folder, ...CHECK);
   await atGate(folder);
+  await savedUpToTheGate(client);
   run.child.kill("SIGINT");
   expect((await run.done).code).toBe(3);
   await one.says("mine: over");

@@ -49,7 +49,7 @@ test("a sweep waits, in a bounded window, for a worker that has its very code, a
   await run.says("the worker was not started with spec.ts, or its copy differs");
   await Promise.all([unnamed.says("mine: refused"), stale.says("mine: refused")]);
   const [id] = await client.smembers("ringleader:sweeps");
-  expect(await client.llen(`ringleader:${id}:wait`)).toBe(16);
+  await until(async () => expect(await client.llen(`ringleader:${id}:wait`)).toBe(16));
   expect(await client.get(`ringleader:${id}:notice`)).not.toContain("appendFileSync");
   expect(existsSync(join(folder, "seen"))).toBe(false);
   run.child.kill("SIGINT");

@@ -49,9 +49,12 @@ test("a click in the space-time diagram goes to that step", async () => {
 test("playing runs to the end and stops", async () => {
   const { page, step, texts } = await view(await twoLeaders(), {}, "#3");
   expect(await step()).toBe(3);
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
   await page.keyboard.press("Space");
   expect(await texts("#play")).toEqual(["Pause"]);
-  await expect.poll(step, { timeout: 20_000 }).toBe(5);
+  await page.clock.runFor(10_000);
+  expect(await step()).toBe(5);
   expect(await texts("#play")).toEqual(["Play"]);
 });
 

@@ -20,10 +20,12 @@ function watching(args, folder) {
 
 test("it checks again after each save, through errors, new imports and renaming", async () => {
   const folder = folderWith({ "mine.ts": "export default (" });
-  const { shows, save, child, done } = watching(
-    ["lcr", "--automaton", "mine.ts", "--max-nodes", "3"],
-    folder,
-  );
+  const { shows, child, done } = watching(["lcr", "--automaton", "mine.ts", "--max-nodes", "3"], folder);
+  // Writing in place empties the file first, and a pause after that would count as a save of its own.
+  const save = (name, text) => {
+    writeFileSync(join(folder, `${name}~`), text);
+    renameSync(join(folder, `${name}~`), join(folder, name));
+  };
   await shows(/mine.ts:1/);
   save("mine.ts", `${lcrFile("if (broken) node.no.such;")}import { broken } from "./flag.ts";`);
   await shows(/Could not resolve/);
@@ -33,8 +35,7 @@ test("it checks again after each save, through errors, new imports and renaming"
     [false, "holds"],
     [true, "violated"],
   ]) {
-    save("flag.ts~", `export const broken = ${broken};`);
-    renameSync(join(folder, "flag.ts~"), join(folder, "flag.ts"));
+    save("flag.ts", `export const broken = ${broken};`);
     await shows(`lcr: ${verdict}`);
   }
   child.kill("SIGINT");

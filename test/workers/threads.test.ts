@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, ringleader, start } from "../support/cli.ts";
+import { until } from "../support/gated.ts";
 import { saying, verdicts } from "../support/specs.ts";
 
 const ONE_LEADER = 'r.atMostOne("one leader", ({ output }) => output.leads)';
@@ -116,12 +117,13 @@ test.each([
   const folder = folderWith({ "s.ts": lcrSpec({ statement, maxNodes: 14 }) });
   const { child, printed, done } = start([...CHECK, "--workers", "2"], folder);
   onTestFinished(() => child.kill("SIGKILL"));
-  await vi.waitUntil(() => printed.stderr.includes("ready"), { timeout: 60_000, interval: 10 });
+  await until(() => expect(printed.stderr).toContain("ready"));
   child.kill("SIGINT");
   const { code, stdout, stderr } = await done;
   const [result] = JSON.parse(stdout).specs;
   expect([code, result]).toMatchObject([3, saying("inconclusive", /interrupted/)]);
-  expect(result.properties[0]).toMatchObject(saying("inconclusive", /nothing found on 1 to/));
+  // The ring of one is done before any thread starts. A thread that is slow to start may still hold the next.
+  expect(result.properties[0]).toMatchObject(saying("inconclusive", /nothing found on 1 (node|to)/));
   // There are 13! rings of 14 nodes.
   expect(stderr).toMatch(/^mine: this scope has up to 6,749,977,114 instances, and would take at least/m);
 });
