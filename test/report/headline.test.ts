@@ -33,7 +33,7 @@ test.each([
     {},
     "fails",
     "1 claim refuted, 1 property holds in this run",
-    /Refuted, as expected, after 2 rounds.*"below 2"/,
+    /"below 2" is false, as expected, after 2 rounds/,
   ],
   [
     "a horizon",

@@ -3,7 +3,7 @@ import { sameJson } from "../../counterexample/json.ts";
 import { lengthOf, type Story } from "../../counterexample/story.ts";
 import type { Verdict } from "../../model/verdict.ts";
 import type { PropertyResult, SpecResult } from "../../sweep/results.ts";
-import { conclusion, stepNoun, storySetting } from "../story-text.ts";
+import { partNote, stepNoun, storySetting } from "../story-text.ts";
 
 /** What a page says was judged, and with what result. */
 export interface Headline {
@@ -34,8 +34,8 @@ export function judgementOf(result: JudgedRun, story: Story): Judgement {
   const failures = properties.flatMap(({ verdict, counterexample }) => {
     const own = counterexample?.story;
     if (own?.failure === undefined || own === story) return [];
-    const lead = verdict === "refuted" ? "Refuted, as expected" : "Also broken";
-    return [`${lead}, ${where(own, story)}. ${conclusion(own, own.failure)}.`];
+    const fate = verdict === "refuted" ? "is false, as expected," : "is broken too,";
+    return [`"${own.failure.property}"${partNote(own.failure)} ${fate} ${where(own, story)}.`];
   });
   const isCut = !story.failure && !ended;
   const notes = [
