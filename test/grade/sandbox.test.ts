@@ -17,7 +17,7 @@ function eachGraded(rows, judge) {
       loaded,
       rows.map(([, sources]) => sources),
     );
-  }, 120_000);
+  });
   test.each(rows.map(([name], place) => [name, place]))("%s", (_, place) =>
     judge(grades[place], rows[place][2]),
   );

@@ -13,7 +13,7 @@ describe.each(Object.keys(EXPECTED))("%s", (name) => {
       await smaller(name, 3),
       rows.map(({ file }) => submitted(`${name}/${file}`)),
     );
-  }, 120_000);
+  });
 
   test.each(rows)("$file is $status with $score", (row) => {
     const { status, score, violated } = row;
