@@ -3,6 +3,9 @@ import fc from "fast-check";
 import * as r from "ringleader";
 import { expect, test } from "vitest";
 import { jsonPieces, sameJson } from "../../src/counterexample/json.ts";
+import { writeFeedback } from "../../src/grade/report/feedback-files.ts";
+import { OutFolder } from "../../src/grade/report/out-folder.ts";
+import { loadAssignment } from "../../src/workers/load-assignment.ts";
 import { withSavedCounterexamples } from "../../src/workers/save.ts";
 import { folderWith } from "../support/cli.ts";
 import { foundIn } from "../support/saved.ts";
@@ -39,6 +42,23 @@ test("a run too large to replay is not saved, and keeps its verdict", async () =
   const [property] = withSavedCounterexamples(result, { spec: { name: "loud" } }, out).properties;
   expect(property).toMatchObject(saying("violated", /could not be saved.*over 200 MB/));
   expect([property.counterexample.file, readdirSync(out)]).toEqual([undefined, []]);
+
+  // In grading too. These steps are large only in a field that is not printed, which keeps the test quick.
+  const quiet = { event: "round", actions: [], padding: story.steps[1] };
+  const counterexample = { story: { ...story, steps: [story.steps[0], ...Array(120).fill(quiet)] } };
+  const marks = { score: 0, maxScore: 1 };
+  const properties = [{ ...marks, name: "early", verdict: "violated", message: "", counterexample }];
+  const grade = {
+    ...marks,
+    id: "student-01",
+    status: "failed",
+    properties,
+    studentMessage: "",
+    notes: [],
+    log: "",
+  };
+  const { feedback } = writeFeedback(new OutFolder(out), await loadAssignment("lcr"), grade, {});
+  expect(readFileSync(feedback, "utf8")).toMatch(/could not be saved.*over 200 MB/);
 });
 
 test("the pieces of a value's JSON add up to it, and equal texts are equal values", () => {

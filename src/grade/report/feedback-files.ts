@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, isAbsolute, join, posix, relative, sep } from "node:path";
-import { fileText } from "../../counterexample/file.ts";
+import { LimitReached } from "../../base/errors.ts";
+import { fileText, type SavedStory } from "../../counterexample/file.ts";
 import { viewerPage } from "../../report/viewer/page.ts";
 import type { Sources } from "../../sandbox/guest-code.ts";
 import type { LoadedAssignment } from "../../workers/load-assignment.ts";
@@ -29,7 +30,9 @@ export function writeFeedback(
     const { counterexample, hidden, name } = property;
     if (counterexample === undefined) return property;
     const { story } = counterexample;
-    const { text, checksum } = fileText({ ...provenance, story });
+    const saved = fileOrReason({ ...provenance, story });
+    if (typeof saved === "string") return { ...property, message: `${property.message}\n${saved}` };
+    const { text, checksum } = saved;
     const stem = `${hidden ? hiddenFolder : folder}/${slug(name) || "property"}-${checksum}`;
     return {
       ...property,
@@ -49,6 +52,16 @@ export function writeFeedback(
   for (const each of [folder, hiddenFolder])
     out.clear(each, (path) => posix.dirname(path) !== each || written.includes(join(out.root, path)));
   return { ...grade, properties, feedback };
+}
+
+/** A run that is too large costs its file and its page, never the grade. */
+function fileOrReason(saved: SavedStory): ReturnType<typeof fileText> | string {
+  try {
+    return fileText(saved);
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    return `The counterexample could not be saved: ${error.message}.`;
+  }
 }
 
 /** Returns the file to replay with. */
