@@ -12,17 +12,15 @@ const fromZero: UidMap = (uid) => [0, 9, 10, 100][uid - 1] ?? 100 + 31 * uid;
 const fromNine: UidMap = (uid) => uid + 8;
 const farApart: UidMap = (uid) => [5, 40, 300][uid - 1] ?? 1000 + 37 * uid;
 /** `1 << uid` is the same for all of these, and is the sign bit. */
-const sameBit: UidMap = (uid) => 31 + 64 * (uid - 1);
+export const sameBit: UidMap = (uid) => 31 + 64 * (uid - 1);
 
 export const UID_MAPS = [fromZero, fromNine, farApart, sameBit];
 
 /** Up to this size every instance is relabelled in every way. */
 export const FULLY_RELABELLED = 4;
-/** How many of the maps beyond `UID_MAPS` a larger instance gets. */
-const EXTRA_MAPS_SAMPLED = 2;
 
 interface Relabelling {
-  /** To try beside `UID_MAPS`. Absent where the spec names its own uids, so that none are tried. */
+  /** To try beside three fixed maps, the first of them always. Absent where the spec names its own uids. */
   readonly extraUids: readonly UidMap[] | undefined;
   readonly ports: "sample" | "all";
 }
@@ -48,8 +46,8 @@ export function* relabellings(network: Topology, how: Relabelling, seed: number)
   }
   if (extraUids === undefined) return;
   yield hasOrders ? renumberPorts(withUids(farApart), shuffled()) : withUids(farApart);
-  const extra = isSmall ? extraUids : random.shuffled(extraUids).slice(0, EXTRA_MAPS_SAMPLED);
-  for (const map of [sameBit, ...extra]) yield withUids(map);
+  const [first, ...rest] = extraUids;
+  for (const map of [first, ...(isSmall ? rest : random.shuffled(rest).slice(0, 1))]) yield withUids(map);
 }
 
 // A numbering has an order for each list of `portDegrees`. These leave out the one that changes nothing.

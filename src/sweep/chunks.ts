@@ -4,7 +4,7 @@ import { Random, scramble } from "../base/random.ts";
 import { counted } from "../base/words.ts";
 import { countGivens, repeatsTies, withGivens } from "../network/givens.ts";
 import type { Topology } from "../network/network.ts";
-import { FULLY_RELABELLED, relabellings, type UidMap } from "../network/relabel.ts";
+import { FULLY_RELABELLED, relabellings, sameBit, type UidMap } from "../network/relabel.ts";
 import type { Schedule } from "../search/scheduler.ts";
 import { familyOf, givenSizes } from "./given.ts";
 import { isScope, type Part } from "./plan.ts";
@@ -108,7 +108,7 @@ export function* instancesOf(
   part: Part,
   chunk: Chunk,
   ports: Ports,
-  extraUids: (nodes: number) => readonly UidMap[] = () => [],
+  extraUids: (nodes: number) => readonly UidMap[] = () => [sameBit],
 ): Generator<Instance> {
   const { networks, givens } = part;
   const { nodes, links, first, count, relabels } = chunk;

@@ -4,11 +4,11 @@ import { LimitReached, Mistake } from "../base/errors.ts";
 import { numbersIn } from "../base/numbers-in.ts";
 import { tell } from "../counterexample/tell.ts";
 import type { Topology } from "../network/network.ts";
-import type { UidMap } from "../network/relabel.ts";
+import { FULLY_RELABELLED, sameBit, type UidMap } from "../network/relabel.ts";
 import { Driver } from "../search/driver.ts";
 import { PLAIN } from "../search/scheduler.ts";
 import type { Subject } from "../search/subject.ts";
-import { chunksOf, instancesOf } from "./chunks.ts";
+import { chunksOf, instancesOf, sizesOf } from "./chunks.ts";
 import { isScope, type Part } from "./plan.ts";
 
 const MAX_CONSTANTS = 24;
@@ -16,19 +16,21 @@ const MAX_CONSTANTS = 24;
 const MODEST = 2000;
 const PROBE = { steps: 500, offset: 1500, growth: 1.5 };
 
-/** Past a million, and equal in their low 16 bits. */
-const large: UidMap = (uid) => 2 ** 20 + 2 ** 16 * (uid - 1) + 1;
+/** Past a million, and equal in their low 16 bits. They collide in a bit mask as those of `sameBit` do. */
+const large: UidMap = (uid) => 2 ** 20 + 2 ** 16 * (uid - 1) + 31;
 
 /** The maps of uids for a part's instances of one size. */
 export function extraUids(subject: Subject, part: Part, nodes: number): UidMap[] {
   const affordsLarge = !growsWithUids(subject, part, nodes);
+  // Smaller constants and their neighbours are among the uids that are tried anyway.
+  const plain = Math.min(sizesOf(part)[1], FULLY_RELABELLED);
   // Consecutive uids from each of these put a constant at every rank between its neighbours, and just below them all.
   const firsts = constantsOf(subject)
-    .filter((constant) => affordsLarge || constant <= MODEST)
+    .filter((constant) => constant >= plain && (affordsLarge || constant <= MODEST))
     .flatMap((constant) => range(nodes + 1).map((rank) => constant + 1 - rank))
     .filter((first) => first === 0 || first > 1);
   const shifts = [...new Set(firsts)].map((first) => (uid: number) => first + uid - 1);
-  return affordsLarge ? [...shifts, large] : shifts;
+  return [affordsLarge ? large : sameBit, ...shifts];
 }
 
 /** Those written in the handlers come before those in tables that they use. */
