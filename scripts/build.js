@@ -1,5 +1,6 @@
 import { execSync } from "node:child_process";
 import { chmodSync, cpSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
 
@@ -19,7 +20,7 @@ await build({
   entryPoints: ["src/cli/main.ts"],
   outdir: "dist/cli",
   splitting: true,
-  plugins: [oneEngineChunk()],
+  plugins: [oneEngineChunk(), required(["commander", "picocolors"])],
 });
 await build({ ...bundled, entryPoints: ["src/workers/thread.ts"], outdir: "dist/workers" });
 chmodSync("dist/cli/main.js", 0o755);
@@ -40,6 +41,25 @@ function oneEngineChunk() {
       onLoad({ filter: /./, namespace: "entry" }, ({ path }) => ({
         contents: `import "./src/library/check.ts"; export * from ${JSON.stringify(`./${path}`)};`,
         resolveDir: ".",
+      }));
+    },
+  };
+}
+
+/** To import a CommonJS package, Node scans it for exports, which takes longer than running it. */
+function required(packages) {
+  return {
+    name: "required",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: new RegExp(`^(${packages.join("|")})$`) }, ({ path }) => ({
+        path,
+        namespace: "required",
+      }));
+      onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+        contents: `import { createRequire } from "node:module";
+          const loaded = createRequire(import.meta.url)("${path}");
+          export default loaded;
+          export const { ${Object.keys(createRequire(import.meta.url)(path))} } = loaded;`,
       }));
     },
   };

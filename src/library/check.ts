@@ -41,7 +41,7 @@ export function sweep(
     const { executor, journal, threads, close } = await openVenue(spec, settings, interrupt, (line) =>
       display?.say(line),
     );
-    if (executor instanceof LocalExecutor) executor.onStates = display?.onStates;
+    if (executor instanceof LocalExecutor) executor.listener = display;
     let finished = false;
     try {
       await work.run(

@@ -9,6 +9,7 @@ import { showKind } from "../value/show.ts";
 import { loadAutomaton, loadSpec } from "../workers/load-spec.ts";
 import { provenanceOf, withSavedCounterexamples } from "../workers/save.ts";
 import { relativePath } from "../workers/source-locations.ts";
+import { limitCalls } from "../workers/watchdog/supervisor.ts";
 
 /** A spec, a bundled name, or a file. */
 export type SpecArgument = Spec | string;
@@ -22,6 +23,7 @@ export interface Target {
 interface TargetOptions {
   readonly automaton?: Automaton | string;
   readonly out?: string;
+  readonly maxMemory?: number;
   /** False leaves the witnesses of a bundled spec's false claims out of that folder. The package has its own. */
   readonly saveBundled?: boolean;
 }
@@ -29,10 +31,11 @@ interface TargetOptions {
 /** Loads the spec, does the work and saves its counterexamples. A mistake becomes the verdict `error`. */
 export async function withTarget(
   given: SpecArgument,
-  { automaton, out, saveBundled }: TargetOptions,
+  { automaton, out, saveBundled, maxMemory }: TargetOptions,
   work: (spec: Spec) => Promise<SpecResult>,
 ): Promise<SpecResult> {
   let name = nameOf(given);
+  limitCalls(maxMemory);
   try {
     const { spec, provenance } = await resolveTarget(given, automaton);
     name = spec.name;

@@ -4,13 +4,15 @@ import { showKind } from "../value/show.ts";
 import type { Bound } from "./check.ts";
 
 /** A bound's value on a network. Nothing exceeds NaN or undefined, so those must not get through. */
-export function boundOn(bound: Bound, network: Network, what: string): number {
+export function boundOn(bound: Bound, network: Network, what: string, culprit = bound): number {
   let value: unknown;
   try {
     value = typeof bound === "function" ? bound(network) : bound;
   } catch (thrown) {
-    throw new Mistake(`${what} threw ${describeThrown(thrown)}`, { stack: stackOf(thrown), culprit: bound });
+    if (thrown instanceof Mistake)
+      throw new Mistake(`in ${what}: ${thrown.message}`, { culprit, ...thrown.origin });
+    throw new Mistake(`${what} threw ${describeThrown(thrown)}`, { stack: stackOf(thrown), culprit });
   }
   if (typeof value === "number" && value >= 0) return value;
-  throw new Mistake(`${what} must be a number from 0, not ${showKind(value)}`, { culprit: bound });
+  throw new Mistake(`${what} must be a number from 0, not ${showKind(value)}`, { culprit });
 }

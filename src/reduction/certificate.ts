@@ -1,5 +1,6 @@
 import { LimitReached, Mistake } from "../base/errors.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
+import { countStoppedCalls } from "../semantics/guard.ts";
 import { Histories } from "./histories.ts";
 import type { LocalSets } from "./local-sets.ts";
 import type { Solo } from "./solo.ts";
@@ -20,9 +21,13 @@ export interface Certificate {
 export class Certifier {
   private readonly histories = new Histories();
   private memo: SoloMemo | undefined;
+  /** Set once a call has not returned. The next instance would probably lose as many seconds to another. */
+  private hasGivenUp = false;
 
   /** Nothing where the histories are not fixed, or that cannot be shown. That concludes nothing. */
   certify(system: ChannelSystem, maxStates: number): Certificate | undefined {
+    if (this.hasGivenUp) return undefined;
+    const stopped = countStoppedCalls();
     const { n, channelCount } = system.network;
     if (this.memo?.table !== system.table) this.memo = new SoloMemo(system.table);
     try {
@@ -34,6 +39,7 @@ export class Certifier {
       for (let node = 0; node < n; node++) end[node] = this.histories.ends[node].id;
       return { sets, end, messages: this.histories.count };
     } catch (error) {
+      this.hasGivenUp = countStoppedCalls() > stopped;
       // The step that failed may be one that no run takes.
       if (error instanceof Mistake || error instanceof LimitReached) return undefined;
       throw error;

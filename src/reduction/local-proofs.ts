@@ -6,6 +6,7 @@ import { NetworkAnswers } from "../search/network-answers.ts";
 import type { NodeAnswers } from "../search/node-answers.ts";
 import { PropertyMistake, type Question } from "../search/question.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
+import { countStoppedCalls } from "../semantics/guard.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 import type { LocalSet, LocalSets } from "./local-sets.ts";
 
@@ -19,9 +20,13 @@ type Asked = Question<PredicateCheck>;
  */
 export class LocalProofs {
   private readonly networkAnswers = new NetworkAnswers();
+  /** Those whose predicate once did not return. Each further try could lose seconds. */
+  private readonly givenUp = new Set<PredicateCheck>();
 
   /** For a `reachable`, it is proved that no run reaches it. `nodeAnswers` must be open on the system. */
   proves(question: Asked, system: ChannelSystem, sets: LocalSets, nodeAnswers: NodeAnswers): boolean {
+    if (this.givenUp.has(question.check)) return false;
+    const stopped = countStoppedCalls();
     const { over } = question.check;
     question.judged = true;
     try {
@@ -29,6 +34,7 @@ export class LocalProofs {
       const isTrue = (set: LocalSet, node: number) => isTrueAt(node, set, question, nodeAnswers);
       return over === "atMostOne" ? sets.filter(isTrue).length <= 1 : sets.every(isTrue);
     } catch (error) {
+      if (countStoppedCalls() > stopped) this.givenUp.add(question.check);
       if (error instanceof PropertyMistake) return false;
       throw error;
     }

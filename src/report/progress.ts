@@ -49,6 +49,9 @@ export class ProgressDisplay {
   /** Of one long search, whose end cannot be estimated. */
   readonly onStates = (states: number): void => this.show(`${counted(states, "state")} in this instance`);
 
+  readonly onGrowth = (characters: number): void =>
+    this.show(`a node's state has grown to ${counted(characters, "character")}`);
+
   /** A line of its own, above the bar. */
   say(line: string): void {
     this.bar?.stop();

@@ -1,7 +1,7 @@
 import { Mistake } from "../base/errors.ts";
-import { boundOn } from "../model/bound.ts";
 import type { Bound, PredicateCheck } from "../model/check.ts";
 import type { Network } from "../network/network.ts";
+import { boundOn } from "../semantics/bound.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 import type { BaseSystem } from "../semantics/semantics.ts";
 import { Read } from "./lens.ts";

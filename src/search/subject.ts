@@ -1,6 +1,5 @@
 import { Mistake } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
-import { boundOn } from "../model/bound.ts";
 import {
   type Predicate,
   type PropertyDefinition,
@@ -10,6 +9,7 @@ import {
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { refuseUnknownHandlers } from "../model/unknown-handlers.ts";
 import type { Topology } from "../network/network.ts";
+import { boundOn } from "../semantics/bound.ts";
 import { type Host, MAX_MEMO_BYTES, type Watch } from "../semantics/host.ts";
 import { type KeyOrder, listsKeys, stringifies } from "../semantics/key-order.ts";
 import { type BaseSystem, Semantics } from "../semantics/semantics.ts";

@@ -1,8 +1,9 @@
 import type { Automaton, Process } from "../model/automaton.ts";
 import type { Audit } from "./audit.ts";
 import { ComparedProgram } from "./direct-run.ts";
+import { atPlace, countStoppedCalls } from "./guard.ts";
 import { inKeyOrder, type KeyOrder } from "./key-order.ts";
-import type { Outcome, Program } from "./program.ts";
+import type { Call, Knowledge, Outcome, Program } from "./program.ts";
 
 /** A sandboxed automaton has a program in place of handlers. */
 export function programOf(automaton: Automaton): Program | undefined {
@@ -17,11 +18,23 @@ export function auditedProgram(automaton: Process, audit: Audit, order: KeyOrder
     automaton.handlers,
   );
   const repeat = (program.repeat ?? program.run).bind(program);
+  // One search after another may make the same call, and each would wait seconds for it to be stopped.
+  const endless = new Map<string, unknown>();
   return {
     run(knowledge, call) {
-      const outcomes = program.run(knowledge, call);
+      const place = () => `in ${call.handler} at node ${knowledge.uid}`;
+      const known = endless.size > 0 && endless.get(keyOf(knowledge, call));
+      if (known) throw known;
+      const stopped = countStoppedCalls();
+      let outcomes: Outcome[];
+      try {
+        outcomes = atPlace(place, () => program.run(knowledge, call));
+      } catch (error) {
+        if (countStoppedCalls() > stopped) endless.set(keyOf(knowledge, call), error);
+        throw error;
+      }
       audit.record(() => ({
-        place: `in ${call.handler} at node ${knowledge.uid}`,
+        place: place(),
         handler: Reflect.get(automaton.handlers, call.handler),
         fingerprint: fingerprint(outcomes),
         again: () => fingerprint(repeat(knowledge, call)),
@@ -29,6 +42,10 @@ export function auditedProgram(automaton: Process, audit: Audit, order: KeyOrder
       return outcomes;
     },
   };
+}
+
+function keyOf(knowledge: Knowledge, call: Call): string {
+  return JSON.stringify([knowledge, call]);
 }
 
 function fingerprint(outcomes: readonly Outcome[]): string {

@@ -1,7 +1,15 @@
 // Every call into a user's code goes through here, so that the engine knows when such code is running.
 
+/** The values of `callState[0]`. A watchdog may raise STARTED, and so tell whether it later sees the same call. */
+export const CallState = { idle: 0, started: 1, seen: 2, measured: 3 } as const;
+const { idle: IDLE, started: STARTED } = CallState;
+
+/** Another thread can read this while a call runs. */
+export const callState = new Int32Array(new (globalThis.SharedArrayBuffer ?? ArrayBuffer)(4));
+
 let depth = 0;
 let breach: Error | undefined;
+let stoppedCalls = 0;
 
 export function inUserCode(): boolean {
   return depth > 0;
@@ -20,6 +28,11 @@ export function guarded<T>(
   second?: unknown,
   third?: unknown,
 ): T {
+  if (depth === 0) {
+    // A call that was stopped is started again from here: see `failOnRestart`.
+    if (breach !== undefined) raiseBreach(breach);
+    callState[0] = STARTED;
+  }
   depth++;
   let result: T;
   try {
@@ -27,7 +40,7 @@ export function guarded<T>(
     // The caller refuses a promise. Its failure must not be reported again, as a crash.
     if (typeof result === "object" && result instanceof Promise) result.catch(() => {});
   } finally {
-    depth--;
+    if (--depth === 0) callState[0] = IDLE;
     if (breach !== undefined) raiseBreach(breach);
   }
   return result;
@@ -42,4 +55,48 @@ function raiseBreach(error: Error): never {
 export function resetGuard(): void {
   depth = 0;
   breach = undefined;
+  callState[0] = IDLE;
+}
+
+/** Gives the running call a fresh allowance of time and memory. The caller must bound how often. */
+export function renewCallLimits(): void {
+  callState[0] = STARTED;
+}
+
+/**
+ * For a platform that stops an endless call by unwinding the stack to the outermost `guarded` and entering it again.
+ * It then throws `error`, so the engine sees an ordinary exception.
+ */
+export function failOnRestart(error: Error): void {
+  resetGuard();
+  breach = error;
+  stoppedCalls++;
+}
+
+/** The error that `guarded` is yet to raise. */
+export function pendingBreach(): Error | undefined {
+  return breach;
+}
+
+/** Each has cost seconds, so code that makes calls which no run makes should give up when this grows. */
+export function countStoppedCalls(): number {
+  return stoppedCalls;
+}
+
+/** The platform's part in stopping endless calls. */
+export const supervision = {
+  /** Wraps the engine's synchronous work. Where `guarded` cannot be entered again, this throws the error instead. */
+  run: <T>(work: () => T): T => work(),
+  /** Names the handler that is running, as "in trans at node 3", for that error. */
+  place: undefined as (() => string) | undefined,
+};
+
+/** Does work that calls one handler. */
+export function atPlace<T>(place: () => string, work: () => T): T {
+  supervision.place = place;
+  try {
+    return work();
+  } finally {
+    supervision.place = undefined;
+  }
 }

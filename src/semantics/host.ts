@@ -9,6 +9,8 @@ export interface Host {
   checkMemory(bytes: number): void;
   /** Told now and then how many states a long search has. */
   onStates?: (states: number) => void;
+  /** Told the characters of a node's state when it is long, and longer than ever. */
+  onGrowth?: (characters: number) => void;
   /** "file:line:column" in the user's own source. */
   locate(origin: Origin): string | undefined;
   /** Every such place on a stack, innermost first, up to the engine. */

@@ -12,6 +12,12 @@ import type { Call, Knowledge, Outcome, Program, Thrown } from "./program.ts";
 /** What one instance may add to the table. A model that needs more nearly always grows for ever. */
 const MAX_STEPS = 1_000_000;
 const CHARACTERS_A_STEP = 100;
+/**
+ * A list that gains an entry a step costs the square of its length, so the limits above would take half a minute to
+ * reach. This limits how often a node's state may be longer than ever before, once it has `LONG_STATE` characters.
+ */
+const MAX_GROWTHS = 2000;
+const LONG_STATE = 1000;
 
 /** The memo of an automaton's local steps: the only way in which the engine reaches a process. */
 export class StepTable {
@@ -29,7 +35,8 @@ export class StepTable {
   private stateCount = 0;
   private stepCount = 0;
   private stateCharacters = 0;
-  private allowance = { steps: 0, characters: 0, stated: 0 };
+  private allowance = { steps: 0, characters: 0, stated: 0, growths: 0 };
+  private readonly growth = new Map<Process, { longest: number; times: number }>();
 
   constructor(
     private readonly program: Program,
@@ -49,12 +56,13 @@ export class StepTable {
   }
 
   /** Starts the count for a new instance. A user who asks for more states gets as many steps. */
-  renewAllowance(maxStates: number): void {
+  renewAllowance(maxStates: number, nodesAndChannels: number): void {
     const stated = Number.isFinite(maxStates) ? Math.max(MAX_STEPS, maxStates) : MAX_STEPS;
     this.allowance = {
       steps: this.stepCount + stated,
       characters: this.characters + stated * CHARACTERS_A_STEP,
       stated,
+      growths: stated > MAX_STEPS ? Infinity : MAX_GROWTHS + 4 * nodesAndChannels,
     };
   }
 
@@ -201,6 +209,7 @@ export class StepTable {
     const states = awake ? process.awake : process.asleep;
     const known = states.get(text);
     if (known) return known;
+    if (text.length > LONG_STATE) this.checkGrowth(process, text.length);
     const [{ value, thrown }] = this.program.run(process.knowledge, { handler: "output", state: text });
     if (thrown) return thrown;
     const output = this.keepsOrder ? withSortedKeys(value) : value;
@@ -233,8 +242,23 @@ export class StepTable {
       this.stepCount < steps
         ? `the nodes' distinct states fill ${grouped(stated * CHARACTERS_A_STEP)} characters`
         : `the nodes took ${grouped(stated)} distinct steps`;
+    throw this.growsForEver(amount);
+  }
+
+  private checkGrowth(process: Process, length: number): void {
+    const { longest, times } = this.growth.get(process) ?? { longest: 0, times: 0 };
+    if (length <= longest) return;
+    if (times >= this.allowance.growths) {
+      const grown = `has grown ${grouped(times)} times, to ${grouped(length)} characters`;
+      throw this.growsForEver(`the state of node ${process.knowledge.uid} ${grown}`);
+    }
+    this.growth.set(process, { longest: length, times: times + 1 });
+    this.host.onGrowth?.(length);
+  }
+
+  private growsForEver(amount: string): LimitReached {
     const remedy = this.startsAwake ? "Give the spec a horizon, or" : "If not,";
-    throw new LimitReached(`${amount}. Does a counter or list grow for ever? ${remedy} raise --max-states`);
+    return new LimitReached(`${amount}. Does a counter or list grow for ever? ${remedy} raise --max-states`);
   }
 }
 

@@ -7,13 +7,18 @@ import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
 import { Originals, reliesOnIdentity } from "./direct-run.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
-import { guarded } from "./guard.ts";
+import { atPlace, countStoppedCalls, guarded, renewCallLimits } from "./guard.ts";
 import { dependsOnOrder, type KeyOrder, withReversedKeys } from "./key-order.ts";
 import type { Thrown } from "./program.ts";
 
 const MAX_SUCCESSORS = 2_000_000;
 const MAX_CHARACTERS = 100_000_000;
 const MAX_MESSAGES = 1_000_000;
+/** A call that keeps giving states is at work, and the limits above end it. So many earn it more time. */
+const STATES_A_RENEWAL = 20_000;
+
+const IN_START = () => "in start";
+const IN_NEXT = () => "in next";
 
 /** The state is its canonical text. */
 type Outcome = [label: string, state: string, messages: number];
@@ -36,7 +41,8 @@ export class MachineCalls {
   /** Calls `next` on the text of a state, or `start` if there is none. */
   ask(network: Network, state: string | undefined): Answer {
     try {
-      return state === undefined ? guarded(() => this.start(network)) : this.next(network, state);
+      if (state !== undefined) return this.next(network, state);
+      return atPlace(IN_START, () => guarded(() => this.start(network)));
     } catch (error) {
       const handler = state === undefined ? "start" : "next";
       return asThrown(error, handler, this.handlers[handler], `in ${handler}`);
@@ -45,12 +51,15 @@ export class MachineCalls {
 
   /** The outcomes of `next` if it gives them without a look at the network, so that they are right on any. */
   askWithoutNetwork(state: string): Answer | undefined {
-    const before = looks;
+    const [before, stopped] = [looks, countStoppedCalls()];
     try {
       const outcomes = this.next(NO_NETWORK, state);
       return looks === before ? outcomes : undefined;
     } catch (error) {
       if (error instanceof LimitReached && looks === before) throw error;
+      // Trying again with the network would only lose as many seconds again.
+      if (countStoppedCalls() > stopped && looks === before)
+        return asThrown(error, "next", this.handlers.next, IN_NEXT());
       return undefined;
     }
   }
@@ -86,7 +95,7 @@ export class MachineCalls {
   private fromText(network: Network, text: string): Outcome[] {
     const call = (state: unknown) => this.successors(network, state, this.encode);
     try {
-      return guarded(() => call(decodeFrozen(text)));
+      return atPlace(IN_NEXT, () => guarded(() => call(decodeFrozen(text))));
     } catch (error) {
       if (error instanceof Mistake || error instanceof LimitReached || !failedByWriting(text, call))
         throw error;
@@ -164,6 +173,7 @@ function collect(given: unknown, wanted: string, read: (item: unknown) => Outcom
     if (items.push(read(item)) > MAX_SUCCESSORS) {
       throw new LimitReached(`one call gives more than ${grouped(MAX_SUCCESSORS)} states`);
     }
+    if (items.length % STATES_A_RENEWAL === 0) renewCallLimits();
     characters += items[items.length - 1][1].length;
     if (characters > MAX_CHARACTERS)
       throw new LimitReached(`one call gives more than ${grouped(MAX_CHARACTERS)} characters of states`);

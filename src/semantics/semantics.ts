@@ -62,7 +62,7 @@ export class Semantics {
     if (this.machine)
       return new MachineSystem(this.machine, network, this.machineMemo, this.audit, this.host);
     const table = this.table as StepTable;
-    table.renewAllowance(maxStates);
+    table.renewAllowance(maxStates, network.n + network.channelCount);
     const { environment } = network.wiring;
     if (altersRuns(environment)) {
       return this.automaton.kind === "synchronous"

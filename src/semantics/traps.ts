@@ -2,7 +2,7 @@ import { isDraft } from "immer";
 import { Mistake } from "../base/errors.ts";
 import { clone } from "../value/clone.ts";
 import { showLogged } from "../value/show.ts";
-import { breakRule, inUserCode, resetGuard } from "./guard.ts";
+import { breakRule, inUserCode, resetGuard, supervision } from "./guard.ts";
 
 // While a user's function runs, sources of randomness and time throw. Outside it they work as ever.
 
@@ -15,7 +15,7 @@ let removals: (() => void)[] | undefined;
 export function withTraps<T>(work: () => T): T {
   const remove = setTraps();
   try {
-    return work();
+    return supervision.run(work);
   } finally {
     remove();
   }

@@ -1,18 +1,21 @@
-import { runInNewContext } from "node:vm";
+import { type Context, createContext, runInContext } from "node:vm";
 import { removeTraps } from "../semantics/traps.ts";
+import { forwardSigterm } from "./watchdog/supervisor.ts";
 
-/** Ctrl-C, for a command that reports what it has covered. A library call leaves the signal alone. */
+/** Ctrl-C or SIGTERM, for a command that reports what it has covered. A library call leaves the signal alone. */
 export class Interrupt {
   private static listener: (() => void) | undefined;
   private readonly controller = new AbortController();
-  private listening = false;
+  /** Present if it listens. A new one for each piece of work would take a millisecond. */
+  private context: Context | undefined;
 
   static onCtrlC(): Interrupt {
     const interrupt = new Interrupt();
-    interrupt.listening = true;
+    interrupt.context = createContext();
     // Not `once`: npm passes on a signal that the terminal has already delivered.
     Interrupt.listener = () => interrupt.controller.abort();
     process.on("SIGINT", Interrupt.listener);
+    forwardSigterm();
     return interrupt;
   }
 
@@ -38,7 +41,8 @@ export class Interrupt {
   run(work: () => void): boolean {
     if (this.signal.aborted) return false;
     try {
-      if (this.listening) runInNewContext("work()", { work }, { breakOnSigint: true });
+      if (this.context)
+        runInContext("work()", Object.assign(this.context, { work }), { breakOnSigint: true });
       else work();
       return true;
     } catch (error) {

@@ -4,6 +4,7 @@ import { setTraps } from "../semantics/traps.ts";
 import { Interrupt } from "./interrupt.ts";
 import { provide } from "./provided.ts";
 import { displayPath, locate, registerBundle } from "./source-locations.ts";
+import { superviseImport } from "./watchdog/supervisor.ts";
 
 /** A file, bundled with what it imports. */
 export interface Compiled {
@@ -22,7 +23,7 @@ export async function defaultExportOf({ file, code, map, packages }: Compiled): 
   try {
     // The name is in the URL too, for test runners that print stack traces without the sourceURL.
     const source = Buffer.from(`${code}\n//# sourceURL=${name}`).toString("base64");
-    return (await evaluate(`data:text/javascript;base64,${source}#${name}`)).default;
+    return (await evaluate(`data:text/javascript;base64,${source}#${name}`, name)).default;
   } catch (thrown) {
     const cause = thrown instanceof Mistake ? thrown.message : describeThrown(thrown);
     throw new Mistake(`${locate({ stack: stackOf(thrown) }) ?? displayPath(file)}: ${cause}`);
@@ -31,14 +32,14 @@ export async function defaultExportOf({ file, code, map, packages }: Compiled): 
   }
 }
 
-async function evaluate(url: string): Promise<{ default?: unknown }> {
+async function evaluate(url: string, name: string): Promise<{ default?: unknown }> {
   let giveUp = () => {};
   const stuck = new Promise<never>((_, reject) => {
     giveUp = () => reject(new Mistake("it never finished loading: it awaits something that never happens"));
   });
   process.once("beforeExit", giveUp);
   try {
-    return await Interrupt.suspended(() => Promise.race([import(url), stuck]));
+    return await Interrupt.suspended(() => Promise.race([superviseImport(url, name), stuck]));
   } finally {
     process.off("beforeExit", giveUp);
   }

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import type { Spec } from "../model/spec.ts";
+import type { Host } from "../semantics/host.ts";
 import { type Job, type JobResult, JobRunner } from "../sweep/jobs.ts";
 import type { Progress } from "../sweep/pace.ts";
 import type { Executor } from "../sweep/sweep.ts";
@@ -21,7 +22,7 @@ const JOBS_A_THREAD = 4;
 /** Runs jobs in this thread until it is clear that more threads would pay. */
 export class LocalExecutor implements Executor {
   readonly threads: number;
-  onStates: ((states: number) => void) | undefined;
+  listener: Pick<Host, "onStates" | "onGrowth"> | undefined;
   private here: JobRunner | undefined;
   private pool: Piscina | undefined;
 
@@ -49,7 +50,8 @@ export class LocalExecutor implements Executor {
     if (this.pool === undefined) {
       this.here ??= new JobRunner(this.spec, this.options, {
         ...nodeHost(this.options.maxMemory),
-        onStates: this.onStates,
+        onStates: this.listener?.onStates,
+        onGrowth: this.listener?.onGrowth,
       });
       const runner = this.here;
       this.interrupt.run(() => runner.run(job, result));

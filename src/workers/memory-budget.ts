@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 
-const MEGABYTE = 2 ** 20;
+export const MEGABYTE = 2 ** 20;
 /** V8 counts this much for young objects in its limit. What a search keeps cannot use it. */
 const YOUNG_GENERATION = 48 * MEGABYTE;
 
@@ -32,7 +32,7 @@ export function memoryGuard(megabytes: number): (bytes: number) => void {
   };
 }
 
-function collectGarbage(): void {
+export function collectGarbage(): void {
   setFlagsFromString("--expose-gc");
   // Array buffers are released only by the second collection.
   runInNewContext("gc(); gc();");

@@ -4,10 +4,12 @@ import { defaultMegabytes, memoryGuard } from "./memory-budget.ts";
 import { trapModules } from "./module-traps.ts";
 import { locate, trail } from "./source-locations.ts";
 import { watchHandlers, watchPredicates } from "./watch-variables.ts";
+import { limitCalls } from "./watchdog/supervisor.ts";
 
 // As soon as Ringleader is imported, since a test file may go on to take `randomInt` out of its module.
 trapModules();
 
 export function nodeHost(megabytes = defaultMegabytes()): Host {
+  limitCalls(megabytes);
   return { checkMemory: memoryGuard(megabytes), locate, trail, codeOf, watchHandlers, watchPredicates };
 }

@@ -4,6 +4,7 @@ import { Scene } from "../../counterexample/scenes.ts";
 import type { Story } from "../../counterexample/story.ts";
 import { type Drawing, drawsOf, type Hints, LINK_HINTS, NODE_SHAPES } from "../../model/drawing.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
+import { guarded, supervision } from "../../semantics/guard.ts";
 import { fromJson } from "../../value/decode.ts";
 import { showKind } from "../../value/show.ts";
 import { namesIn } from "../step-text.ts";
@@ -34,7 +35,15 @@ export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
       });
       const hasPort = (port: number) => scene.channelOutOf(node, port) !== undefined;
       try {
-        hints.set(node, Object.assign({}, ...draws.map((draw) => checked(draw(seen()), hasPort))));
+        const drawn = supervision.run(() =>
+          draws.map((draw) =>
+            checked(
+              guarded(() => draw(seen())),
+              hasPort,
+            ),
+          ),
+        );
+        hints.set(node, Object.assign({}, ...drawn));
       } catch (thrown) {
         const cause = thrown instanceof Mistake ? thrown.message : `draw threw ${describeThrown(thrown)}`;
         return {

@@ -1,0 +1,24 @@
+// The watchdog's thread. Every check pays for its start, so it is CommonJS and loads the rest only for a long call.
+const { parentPort, workerData }: typeof import("node:worker_threads") = require("node:worker_threads");
+
+const LOOK_EVERY_MILLISECONDS = 25;
+
+const data: import("./protocol.ts").WatchdogData = workerData;
+const { started, seen } = data.states;
+
+const timer = setTimeout(async () => {
+  if (Atomics.compareExchange(data.callState, 0, started, seen) >= seen) {
+    const { stopIfOverLimit } = await import("./stop-call.ts");
+    // Commands fail if the thread is interrupted meanwhile. If the call goes on, the next look tries again.
+    await stopIfOverLimit(data).catch(() => {});
+  }
+  timer.refresh();
+}, LOOK_EVERY_MILLISECONDS);
+
+// Node gives signals only to the main thread's event loop, which a search blocks. Its own binding has no such rule.
+parentPort?.once("message", () => {
+  const { Signal } = require("internal/test/binding").internalBinding("signal_wrap");
+  const handle = new Signal();
+  handle.onsignal = () => process.kill(process.pid, "SIGINT");
+  handle.start(require("node:os").constants.signals.SIGTERM);
+});

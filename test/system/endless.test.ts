@@ -1,0 +1,156 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { folderWith, ROOT, ringleader, start } from "../support/cli.ts";
+import { FILL_A_LIST, specWith, unrealStep } from "../support/endless.ts";
+
+const SPIN = "for (;;);";
+const IN_RECEIVE = /s\.ts:4:\d+: in receive at node 2: it (did not return|took about)/;
+
+async function resultOf(source: string, command = "check", ...flags: string[]) {
+  const { stdout } = await ringleader([command, "s.ts", "--json", ...flags], folderWith({ "s.ts": source }));
+  return JSON.parse(stdout).specs[0];
+}
+
+const failing = (pattern: RegExp) => ({ verdict: "error", message: expect.stringMatching(pattern) });
+
+test.each([
+  ["waits for its state to change", "while (!s.got);"],
+  ["catches everything", "for (;;) try { for (;;); } catch {}"],
+  ["spins in a generator", `[...(function* () { ${SPIN} })()];`],
+  ["backtracks", '/^(a+)+$/.test("a".repeat(60) + "b");'],
+  ["fills a list", FILL_A_LIST],
+  ["fills a list with objects", "const list = []; for (let i = 0; ; i++) list.push({ i });"],
+  ["fills a Map", "const map = new Map(); for (let i = 0; ; i++) map.set(i, i);"],
+  ["fills a string", 'let text = ""; for (;;) text += "x";'],
+  ["fills buffers", "const list = []; for (;;) list.push(new Uint8Array(1e6).fill(1));"],
+])("a handler that %s", async (_, statement) => {
+  expect(await resultOf(specWith(statement))).toMatchObject(failing(IN_RECEIVE));
+});
+
+test.each([["costs"], ["fuzz"], ["run", "--ring", "1,2"]])("in %s", async (command, ...flags) => {
+  const result = await resultOf(specWith(FILL_A_LIST), command, "--max-memory", "400", ...flags);
+  expect(result).toMatchObject(failing(IN_RECEIVE));
+});
+
+test("in replay and minimize", async () => {
+  const folder = folderWith({ "s.ts": specWith('throw new Error("no");') });
+  const { stdout } = await ringleader(["check", "s.ts", "--json"], folder);
+  const [file] = /counterexamples[^"]*\.json/.exec(stdout) as RegExpExecArray;
+  writeFileSync(join(folder, "s.ts"), specWith(FILL_A_LIST));
+  for (const command of ["replay", "minimize"]) {
+    const { code, stdout, stderr } = await ringleader([command, file], folder);
+    expect([code, stdout + stderr]).toEqual([2, expect.stringMatching(IN_RECEIVE)]);
+  }
+});
+
+test("in lower-bound", async () => {
+  const source = `import { synchronous } from "ringleader";
+    export default synchronous({ start: () => 0, msgs: () => null, output: () => ({ status: "unknown" }),
+      trans() { ${FILL_A_LIST} } });`;
+  const args = ["lower-bound", "lcr", "--automaton", "a.ts", "--nodes", "4"];
+  const { code, stdout } = await ringleader(args, folderWith({ "a.ts": source }));
+  expect([code, stdout]).toEqual([2, expect.stringMatching(/a\.ts:3:\d+: in trans at node \d+: it took/)]);
+});
+
+test("on a thread", async () => {
+  const source = `import { isMainThread } from "node:worker_threads";
+    ${specWith(`if (!isMainThread) ${SPIN}`).replace("maxNodes: 2", "maxNodes: 10")}`;
+  const result = await resultOf(source, "check", "--workers", "2");
+  expect(result).toMatchObject(failing(/s\.ts:5:\d+: in receive at node 2: it did not return/));
+});
+
+test("a predicate spoils only its own property", async () => {
+  const properties = `invariant("spins", () => { ${SPIN} }), terminates()`;
+  expect((await resultOf(specWith("", properties))).properties).toMatchObject([
+    { name: "spins", ...failing(/s\.ts:5:\d+: it did not return/) },
+    { verdict: "holds" },
+  ]);
+});
+
+test("so does a bound", async () => {
+  const { properties } = await resultOf(specWith("", `messagesAtMost(() => { ${FILL_A_LIST} })`));
+  expect(properties).toMatchObject([failing(/s\.ts:5:\d+: in the bound: it took/)]);
+});
+
+test.each([
+  [
+    "a given function",
+    specWith("").replace("rings({", `given({ name: "lines", networks: () => { ${FILL_A_LIST} },`),
+    /s\.ts:2:\d+: in generating lines of 1 node: it took/,
+  ],
+  ["the top level", `\n${SPIN}`, /s\.ts:2:\d+: it did not return/],
+  ["a machine's generator", machineWith(FILL_A_LIST), /s\.ts:3:\d+: in next: it took/],
+])("%s", async (_, source, pattern) => {
+  expect(await resultOf(source)).toMatchObject(failing(pattern));
+});
+
+test("a draw hint leaves a page without hints", async () => {
+  const folder = folderWith({ "s.ts": specWith("", "terminates()", `draw: () => { ${FILL_A_LIST} }`) });
+  await ringleader(["run", "s.ts", "--ring", "1,2", "--html", "run.html"], folder);
+  expect(readFileSync(join(folder, "run.html"), "utf8")).toMatch(/Drawn without hints: at node 1.*it took/);
+});
+
+test("a loop on a step that no run takes is not reported", async () => {
+  expect(await resultOf(unrealStep(SPIN))).toMatchObject({ verdict: "holds" });
+});
+
+test("nor is a loop on a state that no run has", async () => {
+  // Node 1 sends only once it is awake, and node 2 hears only after that.
+  const source = `import { asynchronous, given, invariant, spec } from "ringleader";
+    export default spec({ name: "unreal", scope: given({ name: "pair", networks: ["1-2"] }),
+      automaton: asynchronous({ start: () => ({ on: false }), output: (s) => s,
+        wake(s, { uid, send }) { if (uid === 1) { s.on = true; send(0, 1); } }, receive(s) { s.on = true; } }),
+      properties: [invariant("in order", ({ network, outputs }) => {
+        const on = (uid) => outputs[network.uids.indexOf(uid)].on;
+        while (on(2) && !on(1));
+        return true;
+      })] });`;
+  expect(await resultOf(source)).toMatchObject({ verdict: "holds" });
+});
+
+test("a machine may give a million states at once", async () => {
+  const source = machineWith('if (state === 0) for (let i = 1; i <= 1e6; i++) yield ["go", i];');
+  expect(await resultOf(source)).toMatchObject({ verdict: "holds", sizes: [{ states: 1_000_001 }] });
+});
+
+test.skipIf(process.platform === "win32")(
+  "a slow call may be suspended for longer than the limit",
+  async () => {
+    const slow = `console.log("ready"); let x = 0; for (let i = 0; i < 3e8; i++) x = (x * 31 + i) | 0; s.x = x;`;
+    const { child, done } = start(["run", "s.ts", "--ring", "1,2"], folderWith({ "s.ts": specWith(slow) }));
+    await once(child.stderr, "data");
+    await sleep(150);
+    child.kill("SIGSTOP");
+    await sleep(6000);
+    child.kill("SIGCONT");
+    expect((await done).code).toBe(0);
+  },
+);
+
+test.each(["forks", "threads"])("under Vitest's %s", async (pool) => {
+  const folder = folderWith({
+    "package.json": '{ "type": "module" }',
+    "vitest.config.js": "export default { test: { server: { deps: { external: [/\\/dist\\//] } } } };",
+    "s.ts": specWith("while (!s.got);"),
+    "s.test.ts": 'import { testSpec } from "ringleader/vitest"; import s from "./s.ts"; testSpec(s);',
+  });
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(ROOT, join(folder, "node_modules/ringleader"), "junction");
+  const args = [join(ROOT, "node_modules/vitest/vitest.mjs"), "run", `--pool=${pool}`, "--reporter=json"];
+  await once(
+    spawn(process.execPath, [...args, "--outputFile=out.json"], { cwd: folder, stdio: "ignore" }),
+    "close",
+  );
+  const [{ assertionResults }] = JSON.parse(readFileSync(join(folder, "out.json"), "utf8")).testResults;
+  expect(assertionResults).toMatchObject([{ failureMessages: [expect.stringMatching(IN_RECEIVE)] }]);
+});
+
+function machineWith(statement: string): string {
+  return `import { invariant, machine, spec } from "ringleader";
+    export default spec({ name: "machine", properties: [invariant("true", () => true)],
+      automaton: machine({ start: () => [0], *next(state) { ${statement} } }) });`;
+}
