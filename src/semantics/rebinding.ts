@@ -13,6 +13,8 @@ const COMMENTS_AND_STRINGS =
   /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/g;
 /** The first parameter, and what follows the list of parameters up to the body's brace. */
 const HEAD = /^(?:[^(={]*\(\s*([\w$]+)[^)]*\)|([\w$]+))\s*(?:=>\s*)?\{/;
+/** The parameters, the body up to a statement such as `s = { ...s, x: 1 };`, the name in it, and the rest. */
+const SPREADS_ITSELF = /^[^(]*\(([^)]*)\)\s*(?:=>\s*)?(?=\{)(.*?[{;)]\s*)(\w+) = \{\s*\.\.\.\3\b[^;]*;(.*)$/s;
 const NEW_VALUE = /^(?:[{[]|new\s|Object\.assign\(\s*\{|(?:\(0,\s*)?[\w$.]*(?:produce|structuredClone)\b)/;
 
 export function rebindingIn(handler: unknown): Rebinding | undefined {
@@ -31,6 +33,18 @@ export function rebindingIn(handler: unknown): Rebinding | undefined {
     .filter((rest) => !/\breturn[ \t]*[^\s;}]/.test(rest));
   if (values.length === 0) return undefined;
   return { name, makesNewValue: values.some((value) => NEW_VALUE.test(value)) };
+}
+
+/** The parameter of a helper that is given an edited copy of itself, and is then never read. */
+export function deadAssignmentIn(helper: object): string | undefined {
+  const text = Function.prototype.toString.call(helper);
+  const found = SPREADS_ITSELF.exec(text);
+  if (found === null) return undefined;
+  const [, parameters, before, name, after] = found;
+  // In a loop or an inner function, code that stands before the assignment can run after it.
+  if (/\b(for|while|do|function)\b|=>/.test(before)) return undefined;
+  const mention = new RegExp(`\\b${name}\\b`);
+  return mention.test(parameters) && !mention.test(after) ? name : undefined;
 }
 
 /**

@@ -1,5 +1,6 @@
 import { Mistake } from "../base/errors.ts";
 import type { Watch } from "../semantics/host.ts";
+import { deadAssignmentIn } from "../semantics/rebinding.ts";
 import { type Capture, type Flatten, flatten, functionsIn, reachedFrom, shownName } from "./captures.ts";
 import { closureOf } from "./closures.ts";
 import { isMap } from "./code-of.ts";
@@ -12,8 +13,8 @@ import { UNTRAPPED } from "./module-traps.ts";
  */
 export function watchHandlers(handlers: readonly unknown[]): Watch {
   const functions = functionsIn(handlers);
-  const { captures } = reachedFrom(functions, flatten);
-  const untrapped = untrappedAmong(captures);
+  const { captures, own } = reachedFrom(functions, flatten);
+  const fromTheStart = untrappedAmong(captures) ?? deadAssignmentAmong(own);
   const fields = flatten(handlers);
   const impure = (what: string, culprit: object) =>
     new Mistake(
@@ -21,7 +22,7 @@ export function watchHandlers(handlers: readonly unknown[]): Watch {
       { culprit, stack: "" },
     );
   return () => {
-    if (untrapped) return untrapped;
+    if (fromTheStart) return fromTheStart;
     const changed = firstChanged(captures, flatten);
     if (changed) return impure(`the module variable "${shownName(changed.name)}"`, changed.user);
     return areSame(fields, flatten(handlers)) ? undefined : impure('a field of "this"', functions[0]);
@@ -46,6 +47,18 @@ export function watchPredicates(predicates: readonly object[]): Watch {
       )
     );
   };
+}
+
+function deadAssignmentAmong(helpers: readonly object[]): Mistake | undefined {
+  const culprit = helpers.find(deadAssignmentIn);
+  return (
+    culprit &&
+    new Mistake(
+      `this function assigns to its parameter "${deadAssignmentIn(culprit)}", which changes nothing for its caller. ` +
+        "Return the new value, or edit its fields",
+      { culprit, stack: "" },
+    )
+  );
 }
 
 function untrappedAmong(captures: readonly Capture[]): Mistake | undefined {

@@ -135,7 +135,7 @@ describe("a step that the certificate explores", () => {
   const run = (automaton, properties) => onRing(2, automaton, properties, { twoWay: true });
   const nothing = () => {};
   const throwing = () => JSON.parse("");
-  const ruleBreaking = ({ send }) => send(7, "nowhere");
+  const ruleBreaking = ({ send }) => send(0, Symbol());
 
   test("but no run takes does not fail a property", async () => {
     const result = await run(exchange(nothing), [inTurn, terminates()]);
@@ -167,7 +167,7 @@ describe("a step that the certificate explores", () => {
     const outcome = (overtaken, property) => run(exchange(overtaken, true), [property]);
     expect((await outcome(nothing, inTurn)).properties).toMatchObject([failsIn(3)]);
     expect((await outcome(throwing, anything)).properties[1]).toMatchObject(failsIn(3));
-    expect(await outcome(ruleBreaking, anything)).toMatchObject(saying("error", /port 7/));
+    expect(await outcome(ruleBreaking, anything)).toMatchObject(saying("error", /message is a symbol/));
   });
 });
 

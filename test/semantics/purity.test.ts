@@ -151,6 +151,18 @@ describe("hidden state is an error that names it", () => {
   });
 });
 
+test.each([
+  [
+    "drops the copy",
+    "",
+    { verdict: "error", message: expect.stringMatching(/assigns to its parameter "s"/) },
+  ],
+  ["returns the copy", "return s;", { verdict: "holds" }],
+])("a helper that copies its parameter and %s", async (_, ending, result) => {
+  const helper = `function elect(s) { s = { ...s, status: "leader" }; ${ending} }`;
+  expect(await lcrWith(helper, "elect(state);")).toMatchObject(result);
+});
+
 describe("what is only read is no hidden state", () => {
   test.each([
     ["constants", "let limit = 3; const table = new Map([[1, [2]]]);", "if (table.size > limit) return;"],
