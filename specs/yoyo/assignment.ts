@@ -22,5 +22,5 @@ export default assignment({
   scope: graphs({ maxNodes: 5 }),
   stressNodes: [24],
   // Enough for the reference on 5 nodes. One that no reduction applies to gets as far as it can.
-  budgets: { search: 90_000, sampling: 40_000 },
+  budgets: { search: 110_000, sampling: 40_000 },
 });

@@ -19,7 +19,8 @@ export const rules: readonly Rule<Output>[] = [
   everyNodeAtEnd("the output lists roles", ({ output, network }) => listsRoles(output, network)),
   everyNodeAtEnd(
     "the first roles follow the uids",
-    ({ index, output, network }) => rolesOf(output)[0] === firstRole(index, network),
+    // A lone node has no in-links, so it may call itself a source.
+    ({ index, output, network }) => (rolesOf(output)[0] ?? loneRole(network)) === firstRole(index, network),
   ),
   // These two ask for roles, since reporting none would meet them.
   everyNodeAtEnd(
@@ -53,12 +54,14 @@ function rolesOf(output: Output): readonly Role[] {
   return Array.isArray(output?.roles) ? output.roles : [];
 }
 
-/** A node with no link to another has no role. */
-function firstRole(node: number, { uids, neighbours }: Network): Role | undefined {
+function loneRole({ n }: Network): Role | undefined {
+  return n === 1 ? "source" : undefined;
+}
+
+function firstRole(node: number, { uids, neighbours }: Network): Role {
   const smaller = neighbours(node)
     .filter((other) => other !== node)
     .map((other) => uids[other] < uids[node]);
-  if (smaller.length === 0) return undefined;
   if (!smaller.includes(true)) return "source";
   return smaller.includes(false) ? "internal" : "sink";
 }

@@ -1,7 +1,8 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Mistake } from "../base/errors.ts";
-import type { Assignment } from "../model/assignment.ts";
+import { grouped } from "../base/words.ts";
+import { type Assignment, MAX_UID } from "../model/assignment.ts";
 import { fileSize } from "../workers/file-size.ts";
 import { bundledAssignments, loadAssignment } from "../workers/load-assignment.ts";
 import { SPECS } from "../workers/load-spec.ts";
@@ -19,6 +20,7 @@ export async function init(source: string, { out = "." }: { readonly out?: strin
   const text = [
     read(folder, "handout.md"),
     pointsOf(assignment),
+    uidsOf(assignment),
     read(SPECS, assignment.spec.automaton.kind === "synchronous" ? "rounds.md" : "schedules.md"),
     read(SPECS, "handing-in.md").replace("ASSIGNMENT STARTER", () => `${basename(source)} ${own}`),
   ];
@@ -37,6 +39,14 @@ function read(folder: string, name: string): string {
   if (fileSize(path) === undefined)
     throw new Mistake(`init needs a ${name} beside the assignment: there is no ${path}`);
   return readFileSync(path, "utf8");
+}
+
+function uidsOf({ scope }: Assignment): string {
+  const { from, to } = scope.uids ?? { from: 0, to: MAX_UID };
+  const range = scope.given
+    ? "those of the given networks"
+    : `whole numbers from ${grouped(from)} to ${grouped(to)}`;
+  return `## Uids\n\nUids are ${range}.\n`;
 }
 
 function pointsOf({ points, hidden }: Assignment): string {

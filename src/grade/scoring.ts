@@ -6,15 +6,18 @@ import { isReachability } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { conclusion, storySetting } from "../report/story-text.ts";
 import type { Counterexample } from "../sweep/results.ts";
-import type { Coverage, Examination } from "./examination.ts";
+import { type Coverage, type Evidence, needsEnd } from "./evidence.ts";
 import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
 
 const MAX_SETTING = 160;
 const TOO_COSTLY =
   "Too little could be tried within the budget: is a state very large, or a handler very slow?";
-const SCANT = "Its calls are so costly that only small networks were tried.";
 
-type Finding = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & { readonly earns: boolean };
+type Finding = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
+  readonly earns: boolean;
+  /** It loses its points with nothing to show for it, so the instructor should look. */
+  readonly isUnproven?: boolean;
+};
 
 /** A grade for a submission that could not be examined, or not to the end. It earns nothing. */
 export function ungraded(
@@ -40,21 +43,27 @@ export function ungraded(
   };
 }
 
-export function score(assignment: Assignment, id: string, examination: Examination, log: string): Grade {
-  const { answers, signs } = examination;
+export function score(assignment: Assignment, id: string, evidence: Evidence, log: string): Grade {
+  const { answers, signs } = evidence;
   const crash = answers.get(NO_EXCEPTION);
   const missing = signs.filter(
     ({ name }) =>
-      answers.get(name)?.kind !== "failed" &&
-      answers.get(name)?.kind !== "reached" &&
-      !examination.isThin(name),
+      answers.get(name)?.kind !== "failed" && answers.get(name)?.kind !== "reached" && !evidence.isThin(name),
   );
   const idle =
     missing.length === 0
       ? undefined
       : `it never ${listed(missing.map(({ name }) => name)).replace(/ and (?!.* and )/, " or ")}`;
-  const properties = assignment.spec.properties.map((property) => {
-    const finding = findingOn(property, examination, crash !== undefined);
+  // Under a horizon, a run that loops is still judged where the horizon cuts it.
+  const loops =
+    assignment.spec.horizon === undefined &&
+    assignment.spec.properties.some(({ name, expectedFalse }) => {
+      const answer = answers.get(name);
+      return !expectedFalse && answer?.kind === "failed" && answer.counterexample.story.loopsTo !== undefined;
+    });
+  const findings = assignment.spec.properties.map((property) => findingOn(property, evidence, loops));
+  const properties = assignment.spec.properties.map((property, place) => {
+    const finding = findings[place];
     const vacuous = idle &&
       finding.earns && { earns: false, message: `Nothing breaks it, but that earns nothing: ${idle}.` };
     return marked(assignment, property.name, { ...finding, ...vacuous });
@@ -63,12 +72,13 @@ export function score(assignment: Assignment, id: string, examination: Examinati
     properties.push(marked(assignment, NO_EXCEPTION, violation(crash.counterexample)));
   const status = statusOf(properties, idle !== undefined);
   const shown = properties.filter(({ hidden }) => !hidden);
-  const isScant = properties.some(({ name, score }) => score > 0 && examination.coverage.get(name)?.scant);
+  const sampled = properties.filter(({ score, verdict }) => score > 0 && verdict === "sampled");
+  const caveats = new Set([...sampled, ...missing].flatMap(({ name }) => evidence.of(name).caveat ?? []));
   return {
     id,
     status,
     ...pointsOf(properties),
-    message: summary(properties, idle, "Every property passed") + (isScant ? ` ${SCANT}` : ""),
+    message: [summary(properties, idle, "Every property passed"), ...caveats].join(" "),
     studentMessage: summary(
       shown,
       idle,
@@ -78,15 +88,15 @@ export function score(assignment: Assignment, id: string, examination: Examinati
     log,
     flagged:
       status === "inconclusive" ||
-      isScant ||
+      caveats.size > 0 ||
+      (idle === undefined && findings.some(({ isUnproven }) => isUnproven)) ||
       properties.some(({ verdict, message }) => verdict === "error" || message === TOO_COSTLY),
   };
 }
 
-function findingOn(property: PropertyDefinition, examination: Examination, crashed: boolean): Finding {
-  const { answers, coverage } = examination;
-  const answer = answers.get(property.name);
-  const covered = coverage.get(property.name) as Coverage;
+function findingOn(property: PropertyDefinition, evidence: Evidence, loops: boolean): Finding {
+  const answer = evidence.answers.get(property.name);
+  const covered = evidence.of(property.name);
   const wantsWitness = property.expectedFalse || isReachability(property);
   if (answer?.kind === "failed" && !wantsWitness) return violation(answer.counterexample);
   if (answer?.kind === "failed" || answer?.kind === "reached") {
@@ -98,41 +108,36 @@ function findingOn(property: PropertyDefinition, examination: Examination, crash
   }
   if (answer?.kind === "error")
     return { verdict: "error", message: `It could not be judged: ${answer.message}`, earns: false };
-  if (examination.isThin(property.name))
-    return { verdict: "inconclusive", message: TOO_COSTLY, earns: false };
-  if (crashed) {
-    // A run that crashes never ends, so it cannot earn what only an end shows.
-    const earns =
-      covered.judged &&
-      !wantsWitness &&
-      !property.checks.some(
-        (check) => check.kind === "terminates" || ("when" in check && check.when === "end"),
-      );
-    return {
-      verdict: "inconclusive",
-      message: earns
-        ? "Nothing broke it before the exception."
-        : "The exception stops runs before it can be judged.",
-      earns,
-    };
-  }
+  // Any property might have broken in the very next step, so points for one would reward throwing just in time.
+  if (evidence.answers.has(NO_EXCEPTION))
+    return undecided("The exception stops runs before it can be judged.");
+  if (loops && !wantsWitness && needsEnd(property))
+    return undecided("A run never ends, so it cannot be judged.");
   if (answer !== undefined)
-    return { verdict: "inconclusive", message: `It could not be decided: ${answer.message}.`, earns: false };
-  if (!covered.judged) return { verdict: "inconclusive", message: "It had nothing to judge.", earns: false };
+    return { ...undecided(`It could not be decided: ${answer.message}.`), isUnproven: true };
+  if (evidence.isThin(property.name)) return undecided(TOO_COSTLY);
+  if (!covered.judged) return undecided("It had nothing to judge.");
   if (wantsWitness)
     return {
       verdict: covered.whole ? "violated" : "inconclusive",
       message: "No run shows it.",
+      isUnproven: !covered.whole,
       earns: false,
     };
-  return { verdict: covered.whole ? "holds" : "sampled", message: describeCoverage(covered), earns: true };
+  const verdict = covered.whole && covered.caveat === undefined ? "holds" : "sampled";
+  return { verdict, message: describeCoverage(covered), earns: true };
+}
+
+function undecided(message: string): Finding {
+  return { verdict: "inconclusive", message, earns: false };
 }
 
 function describeCoverage({ searched: [min, max], whole, runs, largest, unfinished }: Coverage): string {
   const searched = max < min ? [] : [`every network of ${nodeRange(min, max)}`];
   const sampled = runs === 0 ? [] : [`${counted(runs, "single run")} of up to ${counted(largest, "node")}`];
   const passed = `It held on ${[...searched, ...sampled].join(", and on ") || "the runs that fitted the budget"}.`;
-  const cut = unfinished === 0 ? "" : ` The budget cut ${counted(unfinished, "other run")} short.`;
+  const cut =
+    unfinished === 0 ? "" : ` That leaves out ${counted(unfinished, "run")} that the budget cut short.`;
   return (
     passed + cut + (whole ? "" : " There are too many states to search further, so the rest was sampled.")
   );
@@ -149,7 +154,7 @@ function violation(counterexample: Counterexample): Finding {
 function marked(
   { points, hidden }: Assignment,
   name: string,
-  { earns, ...finding }: Finding,
+  { earns, isUnproven: _, ...finding }: Finding,
 ): GradedProperty {
   const maxScore = Object.hasOwn(points, name) ? points[name] : 0;
   return { name, ...finding, score: earns ? maxScore : 0, maxScore, hidden: hidden.includes(name) };
@@ -171,6 +176,6 @@ function summary(properties: readonly GradedProperty[], idle: string | undefined
     .with("inconclusive", () => `${named("inconclusive")} could not be decided.`)
     .otherwise(
       () =>
-        `${passed}${named("sampled") ? ". There were too many states to search them all, so some were sampled" : ""}.`,
+        `${passed}${named("sampled") ? ". The budget did not reach every run, so some were sampled" : ""}.`,
     );
 }

@@ -12,7 +12,7 @@ import { type MinimizeOptions, minimizeStory } from "../sweep/minimize-story.ts"
 import { type Rerun, rerun } from "../sweep/rerun.ts";
 import type { Counterexample } from "../sweep/results.ts";
 import { type Compiled, defaultExportOf } from "../workers/load-module.ts";
-import { Examination } from "./examination.ts";
+import { examine } from "./examination.ts";
 import type { Grade } from "./grade.ts";
 import { score, ungraded } from "./scoring.ts";
 
@@ -50,7 +50,7 @@ export default async function run(task: Task): Promise<TaskResult> {
   try {
     sandbox.load(spec.automaton.kind as Process["kind"]);
     if (task.kind === "grade") return { value: graded(exported as Assignment, task.id, sandbox) };
-    sandbox.allowance = ALLOWANCE;
+    sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));
     const own = withAutomaton(spec, sandbox.automaton);
     if (task.kind === "replay") return { value: rerun(own, task.story, sandbox.host) };
     return { value: minimizeStory(own, task.story, task.options, sandbox.host) };
@@ -65,7 +65,6 @@ export default async function run(task: Task): Promise<TaskResult> {
 }
 
 function graded(assignment: Assignment, id: string, sandbox: Sandbox): Grade {
-  const examination = new Examination(assignment, sandbox);
-  examination.conduct();
-  return score(assignment, id, examination, sandbox.log);
+  const evidence = examine(assignment, sandbox);
+  return score(assignment, id, evidence, sandbox.log);
 }

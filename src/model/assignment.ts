@@ -13,13 +13,24 @@ export interface Budgets {
   readonly search: number;
   /** States of one instance, in that search. */
   readonly states: number;
-  /** Steps for all the single runs together. A stress run gets more while it nears a bound on messages. */
+  /** Steps for the random and stress runs together. A stress run gets more while it nears a bound on messages. */
   readonly sampling: number;
+  /** The unit of steps for the runs that strain a bound, or try large uids and the submission's own constants. */
+  readonly probing: number;
   /** Random runs. */
   readonly runs: number;
 }
 
-const DEFAULT_BUDGETS: Budgets = { search: 40_000, states: 50_000, sampling: 30_000, runs: 30 };
+/** Unless a scope has its own range, uids run from 0 to this. So -1, 1e9 and Infinity are safe as "no uid". */
+export const MAX_UID = 999_999_999;
+
+const DEFAULT_BUDGETS: Budgets = {
+  search: 40_000,
+  states: 50_000,
+  sampling: 30_000,
+  probing: 35_000,
+  runs: 30,
+};
 
 export interface AssignmentDefinition<Output = unknown> {
   /** Its `properties` are graded. Its `proof` is not. */

@@ -12,6 +12,9 @@ export interface Sources {
   readonly files: Readonly<Record<string, string>>;
 }
 
+/** A longer line of code is data, and slow to search. */
+const MAX_LINE = 500;
+
 let runtime: Promise<string> | undefined;
 
 /** Our own side of the guest. */
@@ -34,13 +37,32 @@ export function guestRuntime(): Promise<string> {
 /** A submission's files as scripts for the guest, and the way back from them to the student's own lines. */
 export class GuestCode {
   readonly scripts: { readonly name: string; readonly code: string }[] = [];
-  private readonly maps: { readonly path: string; readonly map: SourceMap }[] = [];
+  private readonly maps: { readonly path: string; readonly map: SourceMap; readonly code: string }[] = [];
 
   /** Each file is transformed alone. Bundling would let esbuild read whatever an import names. */
   static async of({ files }: Sources): Promise<GuestCode> {
     const result = new GuestCode();
     for (const [path, text] of Object.entries(files)) await result.add(path, text);
     return result;
+  }
+
+  get text(): string {
+    // The first line is ours, and has the file's name.
+    return this.maps.map(({ code }) => code.slice(code.indexOf("\n"))).join("");
+  }
+
+  /** A stack frame for the first place inside a function that seems to change a variable, or else mentions it. */
+  frameOfChange(file: number, name: string): string {
+    const lines = this.maps[file]?.code.split("\n") ?? [];
+    const mention = `(?<![\\w$.])${name.replace(/[^\w]/g, ".")}(?![\\w$])`;
+    const change = `${mention}(\\.\\w+|\\[.*?\\])*( [^=!<> ]*= |\\+\\+|--|\\.(push|pop|shift|set|add|delete)\\()`;
+    for (const pattern of [`(?<=^\\s.*)${change}`, `(?<=^\\s.*)${mention}`, mention].map(
+      (each) => new RegExp(each),
+    )) {
+      const line = lines.findIndex((text) => text.length <= MAX_LINE && pattern.test(text));
+      if (line >= 0) return `${FILE_PREFIX}${file}:${line + 1}:${lines[line].search(pattern) + 1}`;
+    }
+    return "";
   }
 
   /** The student's frames on a guest's stack, innermost first, as "file:line:column". */
@@ -67,11 +89,11 @@ export class GuestCode {
         sourcemap: "external",
         sourcesContent: false,
         banner: `define(${quoted}, function (require, module, exports) { "use strict";`,
-        footer: "});",
         logLevel: "silent",
       });
-      this.maps.push({ path, map: new SourceMap(JSON.parse(map)) });
-      this.scripts.push({ name, code });
+      const readers = topLevelNames(code).map((each) => `"${this.maps.length}:${each}": () => ${each}`);
+      this.maps.push({ path, map: new SourceMap(JSON.parse(map)), code });
+      this.scripts.push({ name, code: `${code}\n;arguments[3]({${readers}}); });` });
     } catch (failure) {
       const [first] = (failure as TransformFailure).errors ?? [];
       if (first === undefined) throw failure;
@@ -84,4 +106,12 @@ export class GuestCode {
       });
     }
   }
+}
+
+/** esbuild starts each top-level declaration at the margin. A name that only looks like one does no harm. */
+function topLevelNames(code: string): string[] {
+  const declarations = code.match(/^(?:const|let|var|class|function) .*/gm) ?? [];
+  const declared = /(?<=^\w+ )[a-zA-Z_$][\w$]*|(?<=, )[a-zA-Z_$][\w$]*(?= = |;)/g;
+  const names = declarations.flatMap((line) => line.match(declared) ?? []);
+  return [...new Set(names)].filter((name) => !name.startsWith("__"));
 }

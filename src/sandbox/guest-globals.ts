@@ -4,6 +4,8 @@ import { breakRule } from "../semantics/guard.ts";
 import { setTraps } from "../semantics/traps.ts";
 import { clone } from "../value/clone.ts";
 import { showKind, showLogged } from "../value/show.ts";
+import { sortAsNodeDoes } from "./guest-arrays.ts";
+import { addLocales } from "./guest-locale.ts";
 
 const MAX_LINES_A_CALL = 20;
 const MAX_LINE = 500;
@@ -37,6 +39,9 @@ export function prepareGlobals(): void {
     setInterval: trapped,
     queueMicrotask: trapped,
   });
+  sortAsNodeDoes();
+  addLocales();
+  Error.captureStackTrace = () => {};
   console.assert = (holds, ...values) => holds || log("Assertion failed:", ...values);
   // The traps work only while a handler runs, and a getter or a proxy can run after it.
   Math.random = () => breakRule(new Mistake("impure: Math.random() is random"));

@@ -8,20 +8,30 @@ import { isAutomaton } from "../model/automaton.ts";
 import { refuseUnknownHandlers } from "../model/unknown-handlers.ts";
 import { guarded } from "../semantics/guard.ts";
 import { NativeProgram } from "../semantics/native-program.ts";
+import type { Outcome } from "../semantics/program.ts";
 import { showKind } from "../value/show.ts";
+import { refuseLongArrays } from "./guest-arrays.ts";
 import { logs, prepareGlobals } from "./guest-globals.ts";
-import { PACKAGES, type Reply, type Request } from "./protocol.ts";
+import { exposeVariables, readVariables } from "./guest-variables.ts";
+import { FILE_PREFIX, PACKAGES, type Reply, type Request } from "./protocol.ts";
 import { filesLike, resolveImport } from "./resolve-import.ts";
 
 type Module = { exports: unknown };
 /** A file's code, or why it does not compile. */
 type Definition =
-  ((require: (specifier: string) => unknown, module: Module, exports: unknown) => void) | string;
+  | ((
+      require: (specifier: string) => unknown,
+      module: Module,
+      exports: unknown,
+      expose: typeof exposeVariables,
+    ) => void)
+  | string;
 
 const packages = new Map<string, unknown>([api, immer, patterns].map((exports, i) => [PACKAGES[i], exports]));
 const definitions = new Map<string, Definition>();
 const modules = new Map<string, Module>();
 let program: NativeProgram | undefined;
+let handlers: object = {};
 
 function exportsOf(path: string): unknown {
   const loaded = modules.get(path);
@@ -30,7 +40,7 @@ function exportsOf(path: string): unknown {
   if (typeof definition === "string") throw new Mistake(definition, { stack: "" });
   const module = { exports: {} };
   modules.set(path, module);
-  definition((specifier) => imported(path, String(specifier)), module, module.exports);
+  definition((specifier) => imported(path, String(specifier)), module, module.exports, exposeVariables);
   return module.exports;
 }
 
@@ -49,6 +59,7 @@ function load(entry: string): string {
   if (isAutomaton(automaton)) {
     refuseUnknownHandlers(automaton, () => [...modules.keys()].map((path) => String(definitions.get(path))));
     if (automaton.kind !== "machine") program = new NativeProgram(automaton);
+    handlers = automaton.handlers;
     return automaton.kind;
   }
   const named = Object.keys(exported).find((name) => isAutomaton(exported[name]));
@@ -60,22 +71,30 @@ function load(entry: string): string {
   );
 }
 
+function frameOf(culprit: unknown): string {
+  const { fileName, lineNumber, columnNumber = 1 } = Object(culprit);
+  return `\n at (${fileName}:${lineNumber}:${columnNumber})`;
+}
+
+/** What is thrown may have no stack, or none in the student's code. Its handler then stands in. */
+function located(outcome: Outcome): Outcome {
+  const { thrown } = outcome;
+  if (thrown === undefined || thrown.stack.includes(FILE_PREFIX)) return outcome;
+  return { ...outcome, thrown: { ...thrown, stack: frameOf(Reflect.get(handlers, thrown.handler)) } };
+}
+
 function answer(request: Request): Omit<Reply, "logs"> {
   try {
-    return "load" in request
-      ? { kind: load(request.load) }
-      : { outcomes: program?.run(request.knowledge, request.call) };
+    if ("load" in request) return { kind: load(request.load) };
+    if ("variables" in request) return { variables: readVariables() };
+    if (request.hasLargeUids) refuseLongArrays();
+    return { outcomes: program?.run(request.knowledge, request.call).map(located) };
   } catch (error) {
-    if (error instanceof LimitReached) return { mistake: { message: error.message, stack: "" } };
+    if (error instanceof LimitReached)
+      return { mistake: { message: error.message, stack: "", isLimit: true } };
     if (!(error instanceof Mistake))
       return { mistake: { message: describeThrown(error), stack: stackOf(error) } };
-    const { fileName, lineNumber, columnNumber = 1 } = Object(error.origin.culprit);
-    return {
-      mistake: {
-        message: error.message,
-        stack: `${error.origin.stack}\n at (${fileName}:${lineNumber}:${columnNumber})`,
-      },
-    };
+    return { mistake: { message: error.message, stack: error.origin.stack + frameOf(error.origin.culprit) } };
   }
 }
 

@@ -1,17 +1,26 @@
+import { Mistake } from "../base/errors.ts";
 import type { Call, Knowledge, Outcome } from "../semantics/program.ts";
 
 // What crosses the sandbox's boundary, as JSON text. The guest's side of it is in a student's hands.
 
-export type Request = { readonly load: string } | { readonly knowledge: Knowledge; readonly call: Call };
+export type Request =
+  | { readonly load: string }
+  | { readonly variables: true }
+  | { readonly knowledge: Knowledge; readonly call: Call; readonly hasLargeUids: boolean };
 
 export interface Reply {
   /** After `load`: the kind of automaton. */
   readonly kind?: string;
   readonly outcomes?: readonly Outcome[];
   /** The code broke a rule, or could not be loaded. */
-  readonly mistake?: { readonly message: string; readonly stack: string };
+  readonly mistake?: { readonly message: string; readonly stack: string; readonly isLimit?: boolean };
+  /** After `variables`: each top-level variable as "file:name", and a text that changes when it does. */
+  readonly variables?: Readonly<Record<string, string>>;
   readonly logs: readonly string[];
 }
+
+/** One call needed more time or room than any may have. */
+export class Exhausted extends Mistake {}
 
 /** A student's files are named so in the guest's stack traces. */
 export const FILE_PREFIX = "submission:";

@@ -1,15 +1,21 @@
 import { LimitReached, Mistake, type Origin } from "../base/errors.ts";
+import { grouped } from "../base/words.ts";
 import type { Automaton, Process } from "../model/automaton.ts";
 import type { Host } from "../semantics/host.ts";
 import type { Call, Knowledge, Outcome, Program } from "../semantics/program.ts";
 import { nodeHost } from "../workers/node-host.ts";
 import { GuestCode, guestRuntime, type Sources } from "./guest-code.ts";
-import type { Reply, Request } from "./protocol.ts";
-import { Guest, MEMORY_MEGABYTES } from "./quickjs.ts";
+import { Exhausted, type Reply, type Request } from "./protocol.ts";
+import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
 import { parseReply, vetOutcomes } from "./vet.ts";
 
 /** Some five million operations. */
 const TICKS_A_CALL = 500;
+/** Reading and writing even a large state takes fewer. */
+const TICKS_OF_A_STALL = 30;
+/** An array that is indexed by a uid above this takes too long to go through. */
+const LARGE_UID = 100_000;
+const LARGE_STATE = 100_000;
 const MAX_LOG = 8000;
 // What counts as one more step, beside the call itself. Each takes about as long as a small call.
 const CHARACTERS_A_STEP = 150;
@@ -20,6 +26,7 @@ const CALLS_A_TRANSITION = 3;
 /** A call of more steps than this is dear. Repeats of such calls would take most of the time, so they have a budget. */
 const DEAR_CALL = 20;
 const DEAR_REPEATS = 40_000;
+const NO_OVERTIME = { messages: 0, steps: 0 };
 
 /** Tells a watchdog that a call has begun (true) or ended. */
 export type Pulse = (inGuest: boolean) => void;
@@ -28,12 +35,18 @@ export type Pulse = (inGuest: boolean) => void;
 export class Sandbox implements Program {
   /** Steps that may still be spent on its code. Past them, a call throws `LimitReached`. */
   allowance = Infinity;
-  /** For so many more messages, a call that takes one in adds to the allowance, up to so many steps in all. */
-  overtime = { messages: 0, steps: 0 };
+  /** All the steps so far. */
+  spent = 0;
+  /** Since `begin`: whether a call has needed more time or room than any may have, and whether one was very slow. */
+  exhausted = false;
+  stalled = false;
   /** What it has logged, up to a cap. */
   log = "";
   automaton!: Automaton;
   readonly host: Host;
+  /** For so many more messages, a call that takes one in adds to the allowance, up to so many steps in all. */
+  private overtime = NO_OVERTIME;
+  private hasLargeUids = false;
   private dirty = false;
   private dearRepeats = DEAR_REPEATS;
   /** Minimizing and telling a story start a memo of their own, and should not pay for the same calls again. */
@@ -72,13 +85,34 @@ export class Sandbox implements Program {
     this.automaton = { kind, handlers: {}, program: this } as unknown as Automaton;
   }
 
+  /** The code of all its files, without types and comments. */
+  get text(): string {
+    return this.code.text;
+  }
+
+  /** Starts a search or a run, with the steps that it may spend. */
+  begin(allowance: number, overtime = NO_OVERTIME, maxUid = 0): void {
+    this.allowance = allowance;
+    this.overtime = overtime;
+    this.hasLargeUids = maxUid > LARGE_UID;
+    this.exhausted = this.stalled = false;
+  }
+
   run(knowledge: Knowledge, call: Call): Outcome[] {
     const key = JSON.stringify([knowledge, call]);
     const known = this.known.get(key);
     if (known) return known.outcomes;
     if (this.allowance <= 0) throw new LimitReached("the budget of steps is spent");
     if (this.dirty) this.guest.image.restore();
-    const outcomes = this.call(knowledge, call, true);
+    let outcomes: Outcome[];
+    try {
+      outcomes = this.call(knowledge, call, true);
+    } catch (error) {
+      this.exhausted ||= error instanceof Exhausted;
+      // A call that was stopped halfway leaves the guest in no state to go on from.
+      this.guest.image.restore();
+      throw error;
+    }
     const characters = outcomes.reduce(
       (sum, { value, sends }) => sum + value.length + sends.join().length + 20,
       key.length / 2,
@@ -86,6 +120,7 @@ export class Sandbox implements Program {
     const { ticks, image } = this.guest;
     const steps =
       1 + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + image.bytes / IMAGE_BYTES_A_STEP;
+    this.stalled ||= ticks >= TICKS_OF_A_STALL;
     this.known.set(key, { outcomes, steps });
     this.charge(call, steps);
     return outcomes;
@@ -101,12 +136,38 @@ export class Sandbox implements Program {
       if (this.dearRepeats <= 0) return known.outcomes;
       this.dearRepeats -= known.steps;
     }
-    return this.call(knowledge, call, false);
+    if (known === undefined) return this.call(knowledge, call, false);
+    try {
+      const outcomes = this.call(knowledge, call, false);
+      if (JSON.stringify(outcomes) !== JSON.stringify(known.outcomes)) this.refuseSharedVariable();
+      return outcomes;
+    } catch (error) {
+      if (!(error instanceof Exhausted)) throw error;
+      // What earlier calls left in memory is to blame, since this one once fitted.
+      this.guest.image.restore();
+      return known.outcomes;
+    }
+  }
+
+  /** Names a top-level variable that is no longer as it was after loading. */
+  private refuseSharedVariable(): void {
+    const read = () => this.request({ variables: true }, false).variables ?? {};
+    const now = read();
+    this.guest.image.restore();
+    const [changed] = Object.entries(read()).find(([variable, text]) => now[variable] !== text) ?? [];
+    if (changed === undefined) return;
+    const [file, name] = changed.split(":");
+    throw new Mistake(
+      `impure: the module variable "${name}" changes as the handlers run, so nodes share hidden state. ` +
+        "Keep it in the node's state",
+      { stack: this.code.frameOfChange(Number(file), name) },
+    );
   }
 
   private charge(call: Call, steps: number): void {
     const { overtime } = this;
     this.allowance -= steps;
+    this.spent += steps;
     const received =
       "inbox" in call ? call.inbox.filter((message) => message !== null).length : Number("message" in call);
     if (received === 0 || overtime.messages <= 0) return;
@@ -118,12 +179,17 @@ export class Sandbox implements Program {
   private call(knowledge: Knowledge, call: Call, logs: boolean): Outcome[] {
     this.dirty = true;
     const place = `in ${call.handler} at node ${knowledge.uid}: `;
-    const outcomes = vetOutcomes(this.request({ knowledge, call }, logs, place).outcomes, knowledge, call);
-    for (const { thrown } of outcomes) {
-      const cause = thrown && exhaustion(thrown.message);
-      if (cause) throw new Mistake(place + cause, { stack: thrown.stack });
-    }
-    return outcomes;
+    const reply = this.request({ knowledge, call, hasLargeUids: this.hasLargeUids }, logs, place);
+    const outcomes = vetOutcomes(reply.outcomes, knowledge, call);
+    const stack = outcomes.find(({ thrown }) => thrown)?.thrown?.stack ?? "";
+    if (this.guest.ranOutOfMemory) throw new Exhausted(place + OUT_OF_MEMORY + growthIn(call), { stack });
+    return outcomes.map((outcome) => {
+      const { thrown } = outcome;
+      if (thrown === undefined) return outcome;
+      const cause = exhaustion(thrown.message);
+      if (cause) throw new Exhausted(place + cause + growthIn(call), { stack: thrown.stack });
+      return { ...outcome, thrown: { ...thrown, message: withHint(thrown.message) } };
+    });
   }
 
   private request(request: Request, logs: boolean, place = ""): Reply {
@@ -137,8 +203,9 @@ export class Sandbox implements Program {
           this.log.length + line.length < MAX_LOG ? `${line}\n` : `${line}\n… (the rest is left out)\n`;
     }
     if (reply.mistake === undefined) return reply;
-    const { message, stack } = reply.mistake;
-    throw new Mistake(exhaustion(message) ?? message, { stack });
+    const { message, stack, isLimit } = reply.mistake;
+    const cause = this.guest.ranOutOfMemory ? OUT_OF_MEMORY : isLimit ? message : exhaustion(message);
+    throw cause ? new Exhausted(place + cause, { stack }) : new Mistake(withHint(message), { stack });
   }
 
   private guarding<T>(work: () => T, place = ""): T {
@@ -146,19 +213,32 @@ export class Sandbox implements Program {
     try {
       return work();
     } catch (error) {
-      throw error instanceof Mistake
-        ? new Mistake(place + (exhaustion(error.message) ?? error.message), error.origin)
-        : error;
+      if (error instanceof Mistake) error.message = place + error.message;
+      throw error;
     } finally {
       this.pulse(false);
     }
   }
 }
 
-/** Out of memory, QuickJS may not even manage an error, and throws null. */
+/** The cause, if these are QuickJS's own words for a limit. */
 function exhaustion(message: string): string | undefined {
-  if (/^(\w+Error: )?stack overflow/.test(message))
-    return "the stack overflows: is there a runaway recursion?";
-  if (!/^(null|(\w+Error: )?(out of memory|string too long))$/.test(message)) return undefined;
-  return `one call runs out of memory (${MEMORY_MEGABYTES} MB)`;
+  if (message === "InternalError: stack overflow") return STACK_OVERFLOW;
+  if (/^InternalError: (out of memory|string too long)$/.test(message)) return OUT_OF_MEMORY;
+  const isTooLarge =
+    /^RangeError: (too many arguments|BigInt is too large|invalid (array buffer|string) length)/;
+  return isTooLarge.test(message) ? `a value is too large (${message})` : undefined;
+}
+
+function growthIn(call: Call): string {
+  const size = "state" in call ? call.state.length : 0;
+  return size > LARGE_STATE ? `. Its state has ${grouped(size)} characters: does it grow for ever?` : "";
+}
+
+/** Code that uses one of Node's globals works under `check`, so its author needs to be told why it fails here. */
+function withHint(message: string): string {
+  const [, name] = /^ReferenceError: '?(\w+)'? is not defined$/.exec(message) ?? [];
+  return name && name in globalThis
+    ? `${message}: it is part of Node, and a submission has only JavaScript`
+    : message;
 }

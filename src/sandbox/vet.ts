@@ -4,7 +4,7 @@ import { grouped } from "../base/words.ts";
 import type { Call, Knowledge, Outcome } from "../semantics/program.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
-import type { Reply } from "./protocol.ts";
+import { Exhausted, type Reply } from "./protocol.ts";
 
 const MAX_CHARACTERS = 1_000_000;
 const MAX_MESSAGE = 2000;
@@ -24,7 +24,8 @@ const outcome = z.object({
 const reply = z.object({
   kind: z.optional(z.string()),
   outcomes: z.optional(z.array(outcome).check(z.minLength(1))),
-  mistake: z.optional(z.object({ message: text, stack: text })),
+  mistake: z.optional(z.object({ message: text, stack: text, isLimit: z.optional(z.boolean()) })),
+  variables: z.optional(z.record(z.string(), z.string())),
   logs: z.array(text),
 });
 
@@ -32,8 +33,8 @@ const TAMPERED = "the code has changed built-in objects that running it depends 
 
 export function parseReply(json: string): Reply {
   if (json.length > MAX_CHARACTERS) {
-    throw new Mistake(
-      `a state or message is too large: one call may give ${grouped(MAX_CHARACTERS)} characters`,
+    throw new Exhausted(
+      `a state or message is too large: one call may give ${grouped(MAX_CHARACTERS)} characters. Does it grow for ever?`,
     );
   }
   try {

@@ -54,6 +54,8 @@ export interface Effort {
 
 /** Checks chunks of one spec's networks. It keeps the memo from one to the next. */
 export class ChunkRunner {
+  /** The messages of the last single run, as far as it got. */
+  lastSent = 0;
   private subject: Subject;
   private readonly graph: StateGraph;
   private readonly sampler: Sampler;
@@ -131,6 +133,7 @@ export class ChunkRunner {
     );
     const { questions } = tally;
     const findings = this.examine(instance, questions, effort);
+    this.lastSent = findings.mostSent;
     tally.count(findings, relabelled, questions);
     if (findings.cut) tally.cutAt(this.subject.horizonOn(network));
     for (const note of shortestFirst(findings.notes)) this.record(note, instance, tally);

@@ -41,6 +41,13 @@ export const EXPECTED = {
     fails("only-looks-busy.ts", 0, BY_2N),
     // Only on a ring of one is 0 the largest.
     fails("uid-zero-is-nothing.ts", 60, BY_2N),
+    // Only the node with uid 2 ever leads.
+    fails("hopeless.ts", 60, BY_2N),
+    // A node with uid 999 sends what the others take for the announcement, and nobody stops it.
+    large(fails("sentinel.ts", 20, FINAL, BY_2N, SQUARE, SILENT)),
+    fails("throws-null.ts", 0, "no handler throws"),
+    invalid("growing-string.ts"),
+    invalid("shared-variable.ts"),
     invalid("reads-n.ts"),
     invalid("shares-a-variable.ts"),
   ],
@@ -53,6 +60,10 @@ export const EXPECTED = {
     large(fails("counting-lcr-forwards.ts", 65, N_LOG_N)),
     large(fails("counting-lcr-backwards.ts", 65, N_LOG_N)),
     large(fails("remembering-lcr.ts", 65, N_LOG_N)),
+    // About n²/4 messages, where every other uid is small and the rest fall.
+    large(fails("quadratic.ts", 65, N_LOG_N)),
+    // With ^ for **, the probes of phases 1 to 6 go 3, 1, 1, 6, 7 and 4 hops.
+    large(fails("one-slip.ts", 60, BY_6N, SILENT)),
     // Two nodes can each be the largest within 4 hops from 10 nodes on.
     large(fails("decides-early.ts", 55, ONE, BY_6N)),
     // On a sorted ring, the k-th node goes on until its probes are k hops long.
@@ -75,6 +86,8 @@ export const EXPECTED = {
     passes("sets.ts"),
     fails("decides-early.ts", 70, ONE, LARGEST),
     fails("decides-late.ts", 65, IN_TIME, LARGEST),
+    // It decides after one round, and never raises maxUid.
+    fails("hopeless.ts", 45, ONE, DISTANCE, LARGEST),
     fails("last-port-wins.ts", 45, ONE, DISTANCE, LARGEST),
     fails("never-decides.ts", 65, IN_TIME, LARGEST),
     fails("never-stops-sending.ts", 80, "at most diam·|E| messages", SILENT),
@@ -84,6 +97,7 @@ export const EXPECTED = {
   "opt-floodmax": [
     passes("map-state.js"),
     fails("compares-after-update.ts", 60, ONE, DISTANCE, LARGEST),
+    fails("throws.ts", 0, "no handler throws"),
     fails("last-port-sets-flag.ts", 60, ONE, DISTANCE, LARGEST),
     fails("plain-floodmax.ts", 70, "a node sends only in round 1 or after its maxUid grew"),
   ],
@@ -95,6 +109,8 @@ export const EXPECTED = {
     // It deadlocks on 1-3 2-3 2-4. On larger graphs, a sink can begin an iteration that the smallest uid never does.
     large(fails("drops-early-values.ts", 60, "all decide", SMALLEST, LAST_SOURCE)),
     fails("elects-largest.ts", 70, SMALLEST, FIRST_ROLES, LAST_SOURCE),
+    // It goes round a triangle for ever, so nothing that needs an end is decided.
+    large({ ...fails("never-ends.ts", 20, "at most 4m(n+1) messages"), flagged: true }),
     fails("losers-never-decide.ts", 85, "all decide"),
     // All five rules about roles, which are worth 30.
     fails(

@@ -12,7 +12,7 @@ export const WARM = await Guest.start();
 
 export const SUBMISSIONS = join(ROOT, "test/grade/submissions");
 
-/** A bundled assignment with a smaller scope, a few random runs of that size, and no stress runs. */
+/** A bundled assignment with a smaller scope, a few random runs of that size, and no stress runs or probing. */
 export async function smaller(name, maxNodes, budgets = {}, fields = {}) {
   const folder = mkdtempSync(join(tmpdir(), "ringleader-"));
   const text = `import bundled from ${JSON.stringify(join(ROOT, "specs", name, "assignment.ts"))};
@@ -21,7 +21,7 @@ export async function smaller(name, maxNodes, budgets = {}, fields = {}) {
       scope: { ...bundled.scope, maxNodes: ${maxNodes} },
       randomNodes: ${maxNodes},
       stressNodes: [],
-      budgets: { ...bundled.budgets, runs: 2, ...${JSON.stringify(budgets)} },
+      budgets: { ...bundled.budgets, runs: 2, probing: 1, ...${JSON.stringify(budgets)} },
       ...${JSON.stringify(fields)},
     };`;
   try {

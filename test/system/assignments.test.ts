@@ -20,9 +20,12 @@ describe.each(bundledAssignments())("%s", { timeout: 600_000 }, (name) => {
     expect(grade).toMatchObject({ status: "failed", score: 0, flagged: false });
   });
 
-  test.each(EXPECTED[name])("$file is $status with $score", async ({ file, status, score, violated }) => {
-    const grade = await graded(submitted(`${name}/${file}`));
-    expect(outcomeOf(grade)).toEqual({ status, score, violated });
-    expect(grade.flagged).toBe(false);
-  });
+  test.each(EXPECTED[name])(
+    "$file is $status with $score",
+    async ({ file, status, score, violated, flagged = false }) => {
+      const grade = await graded(submitted(`${name}/${file}`));
+      expect(outcomeOf(grade)).toEqual({ status, score, violated });
+      expect(grade.flagged).toBe(flagged);
+    },
+  );
 });

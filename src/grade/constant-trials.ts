@@ -1,0 +1,142 @@
+// Runs with large uids, and with the numbers in a submission's own code as uids and as sizes. A correct submission may
+// be unable to finish them, for instance with an array as long as the largest uid. That costs it nothing.
+import { range } from "../base/arrays.ts";
+import { numbersIn } from "../base/numbers-in.ts";
+import { MAX_UID } from "../model/assignment.ts";
+import type { Scope } from "../model/scope.ts";
+import type { Instance } from "../sweep/chunks.ts";
+import { hardNetworks } from "./hard-networks.ts";
+import { STALLED } from "./required-runs.ts";
+import { refuseError, type Trial, type TrialRunner } from "./trial-runner.ts";
+import { familyScope, fits, randomTrial, trialOn, withUids } from "./trials.ts";
+
+/** Takes a rank, counted from 0. */
+type Uids = (rank: number) => number;
+
+const NODES = 3;
+const NETWORKS_A_LABELLING = 3;
+/** In multiples of the budget: for all the runs with other uids, and for one. */
+const ALL_UIDS = 1.5;
+const ONE_RUN = 0.15;
+/** What a run costs even if all of its calls are remembered. */
+const MIN_STEPS = 25;
+/** It takes a run's uids clear of the constant that they were made from. */
+const SHIFT = 37;
+
+/** Just past 1000 and 1024. */
+const MAX_NODES = 1100;
+
+const TABLE = /\[(?:\s*-?\d[\w.+]*\s*,){4,}[^\]]*\]/g;
+
+/** Those in tables come last, since a budget may not reach them all. */
+export function constantsIn(code: string): number[] {
+  const all = new Set([...numbersIn(code.replace(TABLE, "")), ...numbersIn(code)]);
+  return [...all].filter((constant) => constant > 1 && constant <= MAX_UID + 1);
+}
+
+/** The most telling for every constant come first. */
+function labellings(constants: readonly number[], n: number): Uids[] {
+  const from =
+    (first: number, gap = 1): Uids =>
+    (rank) =>
+      first + rank * gap;
+  const general = [
+    // These collide in the low bits, or in the last digits.
+    ...[2 ** 8, 2 ** 16, 2 ** 24, 1000, 1e6].map((gap) => from(1, gap)),
+    // These are in another order as text, and once they are cut to 16 bits or to three digits.
+    from(65_535 - n + 2, 1),
+    from(99_999_999 - n + 2, 1),
+    from(0, Math.floor(MAX_UID / Math.max(1, n - 1))),
+    from(MAX_UID - n + 1),
+  ];
+  const around: ((constant: number) => Uids)[] = [
+    (constant) => (rank) => (rank === n - 1 ? constant : rank + 1),
+    (constant) => from(constant),
+    (constant) => from(constant - 1),
+    (constant) => from(constant + 1),
+    (constant) => from(constant - n + 1),
+    (constant) => from(constant - n),
+    (constant) => from(1, constant),
+  ];
+  const isAllowed = (uids: Uids) =>
+    uids(0) >= 0 && uids(n - 1) <= MAX_UID && range(n - 1).every((rank) => uids(rank) < uids(rank + 1));
+  return [...general, ...around.flatMap((make) => constants.map(make))].filter(isAllowed);
+}
+
+export function tryUids(runner: TrialRunner, constants: readonly number[], budget: number): void {
+  const scope = familyScope(runner.part);
+  if (scope === undefined || scope.uids) return;
+  const n = Math.max(NODES, scope.minNodes);
+  const networks = smallTrials(runner, scope, n);
+  let left = budget * ALL_UIDS;
+  /** From here on, the size of the uids alone is too much for the submission. */
+  let tooLarge = Infinity;
+  const run = (instance: Instance, times = 1) => {
+    const trial = runner.run(instance, budget * ONE_RUN * times);
+    left -= Math.max(trial.spent, MIN_STEPS);
+    return trial;
+  };
+  for (const uids of labellings(constants, n)) {
+    for (const network of networks) {
+      if (left <= 0 || runner.isSettled) return;
+      if (uids(n - 1) >= tooLarge) break;
+      let trial = run(withUids(network, uids));
+      if (!isOver(trial)) {
+        const control = withUids(network, (rank) => uids(rank) + SHIFT);
+        if (control.network.maxUid > MAX_UID || !isOver(run(control))) {
+          tooLarge = uids(n - 1);
+          runner.count({ ...trial, ending: "cut" });
+          if (!hasDoubt(trial) && trial.ending === "cut") runner.learn(trial);
+          break;
+        }
+        // Slightly larger uids are no trouble, so these very ones are.
+        trial = run(trial.instance, 4);
+        refuseError(trial.result);
+        if (trial.ending === "cut")
+          runner.evidence.flag(trial.names, `A run with the uid ${uids(n - 1)} was cut short.`);
+      }
+      runner.takeExtra(trial);
+    }
+  }
+}
+
+function smallTrials({ part }: TrialRunner, scope: Scope, n: number): Instance[] {
+  const hard = hardNetworks(scope.family, n).map((network, seed) => trialOn(network, part, seed));
+  return [...hard.slice(0, NETWORKS_A_LABELLING - 1), randomTrial(part, scope, n, 0)];
+}
+
+const hasDoubt = ({ result }: Trial) => [...result.answers.values()].some(({ kind }) => kind === "doubt");
+const isOver = (trial: Trial) => trial.ending === "finished" && !hasDoubt(trial);
+
+export function trySizes(runner: TrialRunner, constants: readonly number[], budget: number): void {
+  const scope = familyScope(runner.part);
+  if (scope === undefined) return;
+  const ascending = (offsets: number[]) =>
+    [...new Set(constants.flatMap((constant) => offsets.map((offset) => constant + offset)))]
+      .filter((n) => n > scope.maxNodes && n <= MAX_NODES && fits(scope, n))
+      .sort((a, b) => a - b);
+  // A limit that shows at one size shows at the larger ones too, so sizes that lie close together are run as one.
+  const past: number[] = [];
+  for (const n of ascending([2]).reverse()) if (past.length === 0 || n * 1.5 < past[0]) past.unshift(n);
+  climb(runner, scope, past, 0, 4 * budget);
+  climb(runner, scope, past, 1, budget / 2);
+  climb(runner, scope, past, 2, budget / 2);
+  climb(runner, scope, ascending([-1, 0, 1]), 0, budget / 2);
+}
+
+/** Goes up the sizes on one of the hard networks, until a run is cut. */
+function climb(runner: TrialRunner, { family }: Scope, sizes: number[], shape: number, budget: number): void {
+  let left = budget;
+  for (const n of sizes) {
+    const network = runner.isSettled ? undefined : hardNetworks(family, n)[shape];
+    if (network === undefined) return;
+    const trial = runner.run(trialOn(network, runner.part, shape), left);
+    left -= trial.spent;
+    // A large network may need more events than any run is given.
+    if (hasDoubt(trial) && trial.result.counts.transitions >= runner.maxEvents) return;
+    if (!runner.takeExtra(trial)) return;
+    if (trial.ending === "finished") continue;
+    if (trial.stalled || trial.ending === "exhausted") runner.evidence.flag(trial.names, STALLED);
+    return;
+  }
+}

@@ -1,0 +1,81 @@
+import type { PropertyDefinition } from "../model/check.ts";
+import { type Answer, replaces, settles } from "../sweep/chunk-result.ts";
+import type { Part } from "../sweep/plan.ts";
+import { TELLING_NODES } from "./trials.ts";
+
+/** A pass needs a search up to `TELLING_NODES`, or this share of the random runs. */
+const TELLING_RUNS = 0.25;
+
+/** What was tried against one property. */
+export interface Coverage {
+  /** The sizes searched in full: none if they cross. */
+  searched: [min: number, max: number];
+  /** Whether that is the whole of its scope. */
+  whole: boolean;
+  /** Single runs that were followed to their end. */
+  runs: number;
+  /** Those of them on enough nodes to tell. */
+  telling: number;
+  largest: number;
+  /** Runs that the budget cut short. */
+  unfinished: number;
+  judged: boolean;
+  /** Why points for it need the instructor's eye. */
+  caveat?: string;
+}
+
+/** All that is known about one submission, by property. */
+export class Evidence {
+  readonly answers = new Map<string, Answer>();
+  private readonly coverage = new Map<string, Coverage>();
+
+  constructor(
+    /** Properties that stand for signs of a real attempt. Each is settled when its sign is seen. */
+    readonly signs: readonly PropertyDefinition[],
+    private readonly randomRuns: number,
+  ) {}
+
+  of(name: string): Coverage {
+    const coverage = this.coverage.get(name) ?? {
+      searched: [1, 0],
+      whole: false,
+      runs: 0,
+      telling: 0,
+      largest: 0,
+      unfinished: 0,
+      judged: false,
+    };
+    this.coverage.set(name, coverage);
+    return coverage;
+  }
+
+  isNews(name: string, answer: Answer): boolean {
+    return answer.kind !== "abandoned" && replaces(answer, this.answers.get(name));
+  }
+
+  isSign(name: string): boolean {
+    return this.signs.some((sign) => sign.name === name);
+  }
+
+  openIn({ properties }: Part): string[] {
+    return properties.map(({ name }) => name).filter((name) => !settles(this.answers.get(name)));
+  }
+
+  /** Whether the budgets ran out so soon that finding nothing says nothing. */
+  isThin(name: string): boolean {
+    const { whole, searched, telling } = this.of(name);
+    return !whole && searched[1] < TELLING_NODES && telling < this.randomRuns * TELLING_RUNS;
+  }
+
+  flag(names: readonly string[], caveat: string): void {
+    for (const name of names) this.of(name).caveat ??= caveat;
+  }
+}
+
+/** Whether only a run that ends, or goes round a loop, can show that it holds. */
+export function needsEnd({ checks }: PropertyDefinition): boolean {
+  return checks.some(
+    (check) =>
+      check.kind === "terminates" || check.kind === "liveness" || ("when" in check && check.when === "end"),
+  );
+}

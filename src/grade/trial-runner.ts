@@ -1,0 +1,158 @@
+import { LimitReached, Mistake } from "../base/errors.ts";
+import type { Assignment } from "../model/assignment.ts";
+import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { ChunkResult } from "../sweep/chunk-result.ts";
+import { ChunkRunner } from "../sweep/chunk-runner.ts";
+import type { Instance } from "../sweep/chunks.ts";
+import { minimizeStory } from "../sweep/minimize-story.ts";
+import type { Part } from "../sweep/plan.ts";
+import type { Counterexample } from "../sweep/results.ts";
+import { nodeHost } from "../workers/node-host.ts";
+import type { Evidence } from "./evidence.ts";
+import { familyScope, messageBounds, randomTrial, tellingSize } from "./trials.ts";
+
+/** Steps for minimizing each failure that a single run has found. */
+const MINIMIZING = 6000;
+/** What a single run may take, however small the budget of states. */
+const EVENTS_A_RUN = 50_000;
+/** The reference runs outside the sandbox, where an array as long as a larger uid could end the thread. */
+const MAX_UID_FOR_REFERENCE = 2_000_000;
+
+/** One single run, and what came of it. */
+export interface Trial {
+  readonly instance: Instance;
+  /** The properties that it was judged by. */
+  readonly names: readonly string[];
+  readonly result: ChunkResult;
+  /** "cut" by the budget, or "exhausted" where one call needed more time or room than any may have. */
+  readonly ending: "finished" | "cut" | "exhausted";
+  readonly spent: number;
+  readonly sent: number;
+  /** Whether a call took far longer than reading and writing a large state does. */
+  readonly stalled: boolean;
+}
+
+interface TrialOptions {
+  /** The open properties by default. */
+  readonly names?: readonly string[];
+  /** Further steps, which only messages that add up towards a bound can earn. */
+  readonly overtime?: number;
+}
+
+/** Makes single runs of a submission on one part's networks, and adds what they show to the evidence. */
+export class TrialRunner {
+  private readonly runner: ChunkRunner;
+  private reference: ChunkRunner | undefined;
+
+  constructor(
+    readonly assignment: Assignment,
+    /** With the submission as its automaton. */
+    readonly spec: Spec,
+    readonly part: Part,
+    private readonly sandbox: Sandbox,
+    readonly evidence: Evidence,
+  ) {
+    this.runner = new ChunkRunner(spec, this.options, sandbox.host);
+  }
+
+  get open(): string[] {
+    return this.evidence.openIn(this.part);
+  }
+
+  get maxEvents(): number {
+    return Math.max(this.assignment.budgets.states, EVENTS_A_RUN);
+  }
+
+  /** Whether no further run could change the score. */
+  get isSettled(): boolean {
+    return this.evidence.answers.has(NO_EXCEPTION) || this.open.length === 0;
+  }
+
+  /** A run that was cut goes on from there when it is made again, since calls are remembered. */
+  run(instance: Instance, steps: number, { names = this.open, overtime = 0 }: TrialOptions = {}): Trial {
+    const { sandbox, runner, part } = this;
+    const messages = overtime && Math.max(-1, ...messageBounds(part, names, instance.network)) + 1;
+    const before = sandbox.spent;
+    sandbox.begin(steps, { messages, steps: overtime }, instance.network.maxUid);
+    const result = runner.audited(runner.run(part, [instance], names));
+    const { exhausted, stalled, spent } = sandbox;
+    if (!exhausted) refuseError(result);
+    const ending = exhausted ? "exhausted" : result.stop ? "cut" : "finished";
+    return { instance, names, result, ending, stalled, spent: spent - before, sent: runner.lastSent };
+  }
+
+  /** Takes a trial's failures and witnesses, which count even if it was cut afterwards. */
+  learn({ result, instance }: Trial): void {
+    const { evidence } = this;
+    refuseError(result);
+    for (const name of result.judged) evidence.of(name).judged = true;
+    for (const [name, answer] of result.answers) {
+      if (!evidence.isNews(name, answer)) continue;
+      const isShown = answer.kind === "failed" && !evidence.isSign(name);
+      const shown = isShown && { counterexample: this.minimized(answer.counterexample, instance) };
+      evidence.answers.set(name, { ...answer, ...shown });
+    }
+  }
+
+  /** Call it once for each instance, after the last try. */
+  count({ names, ending, instance }: Trial): void {
+    const { n } = instance.network;
+    for (const coverage of names.map((name) => this.evidence.of(name))) {
+      coverage[ending === "finished" ? "runs" : "unfinished"]++;
+      if (ending !== "finished") continue;
+      coverage.largest = Math.max(coverage.largest, n);
+      if (n >= tellingSize(this.part)) coverage.telling++;
+    }
+  }
+
+  /**
+   * For a size or uids that the assignment does not name. Its properties may not be meant for those, so the trial
+   * is dropped if the reference fails there too. Returns whether it was kept.
+   */
+  takeExtra(trial: Trial): boolean {
+    const { instance, result, ending } = trial;
+    const isNews = [...result.answers].some(([name, answer]) => this.evidence.isNews(name, answer));
+    if (isNews && this.isBeyondReference(instance)) return false;
+    if (ending !== "exhausted") this.learn(trial);
+    this.count(trial);
+    return true;
+  }
+
+  private isBeyondReference(instance: Instance): boolean {
+    const scope = familyScope(this.part);
+    if (scope === undefined || instance.network.maxUid > MAX_UID_FOR_REFERENCE) return false;
+    // In the students' copy of an assignment the automaton is the starter, which fails everywhere.
+    return (
+      this.referenceFails(instance) && !this.referenceFails(randomTrial(this.part, scope, scope.maxNodes, 0))
+    );
+  }
+
+  private referenceFails(instance: Instance): boolean {
+    const { spec } = this.assignment;
+    this.reference ??= new ChunkRunner(spec, this.options, nodeHost());
+    const names = spec.properties.filter(({ expectedFalse }) => !expectedFalse).map(({ name }) => name);
+    const { answers, stop } = this.reference.run(this.part, [instance], names);
+    return stop !== undefined || [...answers.values()].some(({ kind }) => kind !== "reached");
+  }
+
+  private get options() {
+    return { keepGoing: true, maxStates: this.maxEvents };
+  }
+
+  private minimized(found: Counterexample, { network }: Instance): Counterexample {
+    this.sandbox.begin(MINIMIZING, undefined, network.maxUid);
+    try {
+      // The small networks have been searched already.
+      return minimizeStory(this.spec, found.story, { exhaustive: false }, this.sandbox.host);
+    } catch (error) {
+      if (error instanceof LimitReached) return found;
+      throw error;
+    }
+  }
+}
+
+/** An error means that the submission is invalid. */
+export function refuseError({ stop }: ChunkResult): void {
+  if (stop?.kind === "error") throw new Mistake(stop.message as string, { stack: "" });
+}

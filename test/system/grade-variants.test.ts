@@ -1,0 +1,50 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { loadAssignment } from "../../src/workers/load-assignment.ts";
+import { gradeAll } from "../grade/support.ts";
+import { CORRECT, filteredLcr, lcr, STALLING, WRONG } from "../grade/variants.js";
+import { ROOT } from "../support/cli.ts";
+
+const graded = async (assignment, text) => (await gradeAll(await loadAssignment(assignment), [text]))[0];
+
+/** An assignment with a bundled automaton as its reference, one bound, and no stress runs. */
+function ownAssignment(reference, scope, bound) {
+  const folder = mkdtempSync(join(tmpdir(), "ringleader-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const text = `import { assignment, maxMessages, rings, spec } from "ringleader";
+    import automaton from ${JSON.stringify(join(ROOT, "specs", reference, "automaton.ts"))};
+    const properties = [maxMessages("few messages", ${bound})];
+    export default assignment({ spec: spec({ name: "own", automaton, scope: ${scope}, properties }), randomNodes: 6 });`;
+  writeFileSync(join(folder, "own.ts"), text);
+  return join(folder, "own.ts");
+}
+
+describe("variants", { timeout: 600_000 }, () => {
+  test.each(CORRECT)("%s with %s passes", async (assignment, _, text) => {
+    expect(await graded(assignment, text)).toMatchObject({ status: "passed", score: 100, flagged: false });
+  });
+
+  test.each(WRONG)("%s with %s fails", async (assignment, _, text, score) => {
+    const grade = await graded(assignment, text);
+    expect(grade.score).toBeLessThan(100);
+    if (score !== undefined) expect(grade.score).toBe(score);
+  });
+
+  test.each(STALLING)("%s that stalls %s does not pass unflagged", async (assignment, _, text) => {
+    const { score, flagged } = await graded(assignment, text);
+    expect(score < 100 || flagged).toBe(true);
+  });
+
+  test("an instructor's own bound is strained, with no stressNodes", async () => {
+    const scope = "rings({ minNodes: 2, maxNodes: 4, twoWay: true })";
+    const own = ownAssignment("hs", scope, "({ n }) => 8 * n * (1 + Math.log2(n))");
+    expect(await graded(own, filteredLcr(1, 1))).toMatchObject({ status: "failed", score: 0 });
+  });
+
+  test("a bound that is meant for small networks only costs a correct submission nothing", async () => {
+    const own = ownAssignment("lcr", "rings({ maxNodes: 4 })", "21");
+    expect(await graded(own, lcr({ top: "const ROOM = 50;" }))).toMatchObject({ score: 1, flagged: false });
+  });
+});
