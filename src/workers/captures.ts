@@ -4,6 +4,8 @@ import { isNative, partsOf } from "./parts.ts";
 
 /** An entry of an object or array makes three parts. */
 const MAX_PARTS = 100_000;
+/** A predicate may well consult a large table, and what it remembers starts out small. */
+const FEWER_PARTS = 3000;
 
 /** A variable that a function has captured, as it was when we looked. */
 export interface Capture {
@@ -11,12 +13,18 @@ export interface Capture {
   readonly user: object;
   readonly value: unknown;
   readonly parts: readonly unknown[];
+  /** For an import under a test runner, the module that has it as a member. */
+  readonly module?: object;
 }
 
 export type Flatten = (value: unknown) => unknown[];
 
-export function flatten(value: unknown, isOpaque?: (part: unknown) => boolean): unknown[] {
-  return partsOf(value, MAX_PARTS, isOpaque);
+export function flatten(value: unknown): unknown[] {
+  return partsOf(value, MAX_PARTS);
+}
+
+export function flattenBriefly(value: unknown, isOpaque?: (part: unknown) => boolean): unknown[] {
+  return partsOf(value, FEWER_PARTS, isOpaque);
 }
 
 /** Without the name that a test runner gives to an imported module. */
@@ -56,9 +64,19 @@ export function reachedFrom(roots: readonly object[], parts: Flatten, read = clo
     own.add(user);
     scripts.add(scriptOf(user));
     for (const [name, value] of variables) {
-      const capture = { name, user, value, parts: parts(value) };
+      if (isModule(value)) continue;
+      const module = name.includes(".")
+        ? (variables.get(name.split(".")[0]) as object | undefined)
+        : undefined;
+      const capture = {
+        name,
+        user,
+        value,
+        parts: parts(value),
+        module: isModule(module) ? module : undefined,
+      };
       captures.push(capture);
-      const isOwnImport = isInlinedModule(variables.get(name.split(".")[0]));
+      const isOwnImport = isInlinedModule(module);
       for (const part of capture.parts.filter(isWritten)) {
         functions.add(part);
         if (isOwnImport && part === value) own.add(part);

@@ -125,7 +125,7 @@ function capturedVariables(scopes: Runtime.RemoteObject, names: Set<string>): [s
 }
 
 /** A variable whose declaration has not run yet throws when it is read. */
-function valueIn(object: object, name: PropertyKey): unknown {
+export function valueIn(object: object, name: PropertyKey): unknown {
   try {
     return Reflect.get(object, name);
   } catch {

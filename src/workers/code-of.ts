@@ -4,13 +4,23 @@ import { match } from "ts-pattern";
 import { times } from "../base/arrays.ts";
 import * as api from "../model/api.ts";
 import type { Code } from "../semantics/host.ts";
-import { type Capture, flatten, functionsIn, reachedFrom, shownName } from "./captures.ts";
+import { type Capture, flattenBriefly, functionsIn, reachedFrom, shownName } from "./captures.ts";
 import { hiddenValuesOf, lastClosureOf, scriptOf } from "./closures.ts";
 
 /** The numbers in a larger variable are a table, not constants. */
 const MAX_PARTS_OF_CONSTANTS = 300;
 
+const BUILT_INS = Object.entries({ Object, Reflect, JSON })
+  .flatMap(([name, owner]) =>
+    Object.getOwnPropertyNames(owner).map((key) => ({
+      path: `${name}.${key}`,
+      value: Reflect.get(owner, key),
+    })),
+  )
+  .filter(({ value }) => typeof value === "function");
+
 const firstEntries = new WeakMap<object, [unknown, unknown][]>();
+const knownParts = new WeakMap<object, unknown[]>();
 const known = new WeakMap<object, Code>();
 
 /** An object among `functions` stands for its methods and its constants. */
@@ -30,9 +40,20 @@ function codeOfOne(root: object): Code {
   return code;
 }
 
+/** Many predicates share their helpers and tables. */
+function partsOnce(value: unknown): unknown[] {
+  if (Object(value) !== value) return [value];
+  const parts = knownParts.get(value as object) ?? flattenBriefly(value);
+  knownParts.set(value as object, parts);
+  return parts;
+}
+
 function read(root: object): Code {
-  const { captures, own, foreign } = reachedFrom(functionsIn([root]), flatten, lastClosureOf);
-  const variables: Pick<Capture, "name" | "parts">[] = [...captures, { name: "this", parts: flatten(root) }];
+  const { captures, own, foreign } = reachedFrom(functionsIn([root]), partsOnce, lastClosureOf);
+  const variables: Pick<Capture, "name" | "parts">[] = [
+    ...captures,
+    { name: "this", parts: partsOnce(root) },
+  ];
   const parts = variables.flatMap(({ parts }) => parts);
   const constants = variables.flatMap(({ parts }) => (parts.length > MAX_PARTS_OF_CONSTANTS ? [] : parts));
   const maps = variables.flatMap(({ name, parts }) =>
@@ -69,9 +90,5 @@ export function isMap(value: unknown): value is Map<unknown, unknown> {
 
 /** After `const { keys } = Object`, no function's text says what it calls. */
 function builtInsAmong(parts: ReadonlySet<unknown>): string[] {
-  return Object.entries({ Object, Reflect, JSON }).flatMap(([name, owner]) =>
-    Object.getOwnPropertyNames(owner)
-      .filter((key) => typeof Reflect.get(owner, key) === "function" && parts.has(Reflect.get(owner, key)))
-      .map((key) => `${name}.${key}`),
-  );
+  return BUILT_INS.filter(({ value }) => parts.has(value)).map(({ path }) => path);
 }

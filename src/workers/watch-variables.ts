@@ -1,8 +1,16 @@
 import { Mistake } from "../base/errors.ts";
 import type { Watch } from "../semantics/host.ts";
 import { deadAssignmentIn } from "../semantics/rebinding.ts";
-import { type Capture, type Flatten, flatten, functionsIn, reachedFrom, shownName } from "./captures.ts";
-import { closureOf } from "./closures.ts";
+import {
+  type Capture,
+  type Flatten,
+  flatten,
+  flattenBriefly,
+  functionsIn,
+  reachedFrom,
+  shownName,
+} from "./captures.ts";
+import { closureOf, valueIn } from "./closures.ts";
 import { isMap } from "./code-of.ts";
 import { UNTRAPPED } from "./module-traps.ts";
 
@@ -31,7 +39,7 @@ export function watchHandlers(handlers: readonly unknown[]): Watch {
 
 /** The same for predicates. They see the whole network, and so may keep what they work out about it in a map. */
 export function watchPredicates(predicates: readonly object[]): Watch {
-  const outsideMaps: Flatten = (value) => flatten(value, isMap);
+  const outsideMaps: Flatten = (value) => flattenBriefly(value, isMap);
   const { captures } = reachedFrom(functionsIn(predicates), outsideMaps);
   const untrapped = untrappedAmong(captures);
   return () => {
@@ -69,7 +77,8 @@ function untrappedAmong(captures: readonly Capture[]): Mistake | undefined {
 
 function firstChanged(captures: readonly Capture[], parts: Flatten): Capture | undefined {
   const closures = new Map<object, ReadonlyMap<string, unknown>>();
-  const valueNow = ({ name, user, value }: Capture) => {
+  const valueNow = ({ name, user, value, module }: Capture) => {
+    if (module) return valueIn(module, name.split(".")[1]);
     // Most variables are helpers, and reading a closure is the dear part.
     if (name === "Math" || (typeof value === "function" && onlyCalls(user, name))) return value;
     if (!closures.has(user)) closures.set(user, closureOf(user));
