@@ -1,4 +1,5 @@
 // What a sweep remembers from one network must not hide anything on the next.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { asynchronous, check, costs, spec } from "../../src/index.ts";
@@ -11,6 +12,7 @@ import { hash } from "../support/hash.ts";
 import { buildPlace } from "../support/random-networks.ts";
 import { buildProperty } from "../support/random-properties.ts";
 import { small } from "../support/small.ts";
+import { unwatched } from "../support/unwatched.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run reduction/sweeps
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -57,9 +59,9 @@ function automatonOf({ seed, knows, uids, remembers }) {
     },
     output: ({ taken }) => ({ odd: taken % 2 }),
   };
-  // A bound function shows no captured variables. Watching them would take longer than searches this small.
-  const bound = Object.entries(handlers).map(([name, handler]) => [name, handler.bind(undefined)]);
-  return asynchronous(Object.fromEntries(bound));
+  // Watching their variables would take longer than searches this small.
+  const hidden = Object.entries(handlers).map(([name, handler]) => [name, unwatched(handler)]);
+  return asynchronous(Object.fromEntries(hidden));
 }
 
 const ofNode = ({ index, awake, state }) => [index, awake, state];
@@ -94,7 +96,7 @@ async function expectAllShown(model, run) {
       shown.set(network, (shown.get(network) ?? new Set()).add(keyOf([form, read(...seen)])));
       return true;
     };
-    return buildProperty({ form, name: form, predicate: predicate.bind(undefined) });
+    return buildProperty({ form, name: form, predicate: unwatched(predicate) });
   });
   const { verdict, sizes, properties } = await run(check, claims);
   expect(verdict).toBe("holds");
@@ -122,7 +124,7 @@ function lateClaims(graphs) {
     { form: "everyNodeStep", predicate: (_, after) => ofState(after) !== first },
     { form: "atMostOne", predicate: (node) => [first, second].includes(ofState(node)) },
     { form: "atMostOne", predicate: isLate },
-  ].map((claim) => ({ ...claim, name: claim.form, predicate: claim.predicate.bind(undefined) }));
+  ].map((claim) => ({ ...claim, name: claim.form, predicate: unwatched(claim.predicate) }));
 }
 
 test("a reduced sweep agrees with the naive explorer on each of its networks", async () => {

@@ -97,11 +97,9 @@ export function tightClaims({ vertices, network: { uids } }) {
   const tight = (form, occasions, read) => {
     const real = new Set(occasions.map((seen) => keyOf(read(...seen))));
     const unseen = new Set(real);
-    // The purity watch would rightly refuse this spy, but it does not look behind a proxy.
-    const strike = new Proxy((key) => unseen.delete(key), {});
     const predicate = (...seen) => {
       const key = keyOf(read(...seen));
-      strike(key);
+      unseen.delete(key);
       return real.has(key);
     };
     return { form, name: form, predicate, unseen };

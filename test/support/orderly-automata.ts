@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { asynchronous } from "../../src/index.ts";
 import { sum, upTo } from "../naive/data.ts";
 import { hash } from "./hash.ts";
+import { unwatched } from "./unwatched.ts";
 
 // Automata in which order hardly matters, so that the reductions get far with them. A node counts what it has taken
 // from each port, and sends each of a fixed list of messages once the counts are high enough. Rare quirks spoil that.
@@ -66,7 +67,7 @@ export function buildOrderly({ seed, length, quirk, rarity, rallies }, uids) {
     // Most steps leave it as it is.
     output: ({ taken, marked }, { uid }) => ({ lit: hash(seed, uid, taken, marked) % 3 === 0 }),
   };
-  // A bound function shows no captured variables. Watching them would take longer than searches this small.
-  const bound = Object.entries(handlers).map(([name, handler]) => [name, handler.bind(undefined)]);
-  return asynchronous(Object.fromEntries(bound));
+  // Watching their variables would take longer than searches this small.
+  const hidden = Object.entries(handlers).map(([name, handler]) => [name, unwatched(handler)]);
+  return asynchronous(Object.fromEntries(hidden));
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { asynchronous, machine, synchronous } from "../../src/index.ts";
 import { hash } from "./hash.ts";
+import { unwatched } from "./unwatched.ts";
 
 // An automaton is generated as a recipe: plain data that a failing test can print. Its handlers are hashes of
 // what they see. Every one has finitely many states, since work costs fuel unless the recipe `loops`.
@@ -31,9 +32,9 @@ export function randomAutomaton(kind, fixed = {}) {
 export function buildAutomaton(recipe) {
   const { kind } = recipe;
   const handlers = { synchronous: inRounds, asynchronous: underSchedules, machine: asMachine }[kind](recipe);
-  // A bound function shows no captured variables. Watching them would take longer than searches this small.
-  const bound = Object.entries(handlers).map(([name, handler]) => [name, handler.bind(undefined)]);
-  return { synchronous, asynchronous, machine }[kind](Object.fromEntries(bound));
+  // Watching their variables would take longer than searches this small.
+  const hidden = Object.entries(handlers).map(([name, handler]) => [name, unwatched(handler)]);
+  return { synchronous, asynchronous, machine }[kind](Object.fromEntries(hidden));
 }
 
 /** Values that a careless encoding would confuse. */

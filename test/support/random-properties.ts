@@ -5,6 +5,7 @@ import { LIVENESS } from "../naive/liveness.ts";
 import { LAST_DISTINCT_ROUND } from "../naive/runs.ts";
 import { hash } from "./hash.ts";
 import { buildAutomaton } from "./random-automata.ts";
+import { unwatched } from "./unwatched.ts";
 
 // A property is generated as a recipe. `buildClaim` makes it a claim for the naive explorer, and `buildProperty`
 // makes that a property for the engine. No predicate depends on uids' values or on the order of nodes or channels.
@@ -91,8 +92,8 @@ export function buildClaim(recipe, automaton, name = recipe.form) {
 
 export function buildProperty(claim) {
   const { form, name, bound } = claim;
-  // A bound function's variables are not watched. That would slow thousands of tiny checks, and some claims take notes.
-  const predicate = claim.predicate?.bind(null);
+  // Watching its variables would slow thousands of tiny checks, and some claims take notes.
+  const predicate = claim.predicate && unwatched(claim.predicate);
   if (claim.isFalse) return api.falseClaim(buildProperty({ ...claim, isFalse: false }));
   if (form === "terminates") return api.terminates();
   if (form === "allOf") return api.allOf(name, claim.parts.map(buildProperty));

@@ -1,5 +1,6 @@
 // A property's verdict depends on nothing else: not on the properties beside it, their order, reductions, threads or
 // what was searched before.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check, inductive, simulatesInductively, spec } from "../../src/index.ts";
@@ -13,6 +14,7 @@ import { randomAutomaton } from "../support/random-automata.ts";
 import { formsFor } from "../support/random-properties.ts";
 import { buildSpec, inEnvironments, randomSpec } from "../support/random-specs.ts";
 import { small } from "../support/small.ts";
+import { unwatched } from "../support/unwatched.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run independence
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -42,8 +44,8 @@ function inductionsOn(graphs, { automaton }, seed) {
     kind === "asynchronous" ? { messages: () => messages.slice(0, 2), maxLength: 1 } : undefined;
   const domain = () => states.slice(0, kind === "asynchronous" ? 3 : undefined);
   const whole = (view) => hash(view.states ?? view.state);
-  const relation = { network: ((own, other) => whole(own) === whole(other)).bind(null) };
-  const invariant = ((view) => seed % 2 === 0 || hash(seed, whole(view)) % 4 > 0).bind(null);
+  const relation = { network: unwatched((own, other) => whole(own) === whole(other)) };
+  const invariant = unwatched((view) => seed % 2 === 0 || hash(seed, whole(view)) % 4 > 0);
   const pair = { domain, otherDomain: domain, channels, otherChannels: channels, relation };
   return [
     inductive("inductive", { domain, channels, invariant }),

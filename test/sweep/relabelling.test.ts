@@ -2,6 +2,7 @@ import * as r from "ringleader";
 import { expect, test } from "vitest";
 import { numbersIn } from "../../src/base/numbers-in.ts";
 import { checked, inEvents, inRounds, verdicts } from "../support/specs.ts";
+import { unwatched } from "../support/unwatched.ts";
 
 const tellAll = (_, { uid, outDegree, send }) => {
   for (let port = 0; port < outDegree; port++) send(port, uid);
@@ -36,7 +37,7 @@ test.each([
     met.set(index, (met.get(index) ?? new Set()).add(`${state} ${neighbours(index)}`));
     return true;
   };
-  await checked(greeter, [r.everyNodeAtEnd("p", note.bind(null))], {
+  await checked(greeter, [r.everyNodeAtEnd("p", unwatched(note))], {
     scope: family({ minNodes: 4, maxNodes: 4 }),
   });
   expect([...met.values()].map(({ size }) => size)).toEqual([orders, orders, orders, orders]);
