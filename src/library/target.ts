@@ -8,7 +8,7 @@ import { errorResult } from "../sweep/survey.ts";
 import { showKind } from "../value/show.ts";
 import { loadAutomaton, loadSpec } from "../workers/load-spec.ts";
 import { provenanceOf, withSavedCounterexamples } from "../workers/save.ts";
-import { relativePath } from "../workers/source-locations.ts";
+import { locate, relativePath } from "../workers/source-locations.ts";
 import { limitCalls } from "../workers/watchdog/supervisor.ts";
 
 /** A spec, a bundled name, or a file. */
@@ -42,8 +42,11 @@ export async function withTarget(
     const result = await work(spec);
     return out === undefined ? result : withSavedCounterexamples(result, provenance, out, saveBundled);
   } catch (error) {
-    if (error instanceof Mistake) return errorResult(name, error.message);
-    throw error;
+    if (!(error instanceof Mistake)) throw error;
+    // A mistake's own stack leads only to whoever started the check. One that it was given is a user's function's.
+    const { stack } = error.origin;
+    const where = stack !== error.stack && locate({ stack });
+    return errorResult(name, where ? `${where}: ${error.message}` : error.message);
   }
 }
 

@@ -1,10 +1,21 @@
 import { boundOn as evaluate } from "../model/bound.ts";
 import type { Bound } from "../model/check.ts";
 import type { Network } from "../network/network.ts";
-import { guarded } from "./guard.ts";
+import { countStoppedCalls, guarded } from "./guard.ts";
+
+/** The bounds that did not return. Each search of a network asks again, and would wait seconds for the same error. */
+const endless = new WeakMap<Network, Map<Bound, unknown>>();
 
 /** A bound's value on a network. A function is called under the rules and limits of a handler. */
 export function boundOn(bound: Bound, network: Network, what: string): number {
-  const call = typeof bound === "function" ? () => guarded(() => bound(network)) : bound;
-  return evaluate(call, network, what, bound);
+  if (typeof bound !== "function") return evaluate(bound, network, what);
+  const known = endless.get(network)?.get(bound);
+  if (known) throw known;
+  const stopped = countStoppedCalls();
+  try {
+    return evaluate(() => guarded(() => bound(network)), network, what, bound);
+  } catch (error) {
+    if (countStoppedCalls() > stopped) endless.set(network, new Map(endless.get(network)).set(bound, error));
+    throw error;
+  }
 }

@@ -1,6 +1,6 @@
 /** The source of a spec on rings of up to two nodes, whose `receive` runs a statement at node 2. */
 export function specWith(statement: string, properties = "terminates()", more = ""): string {
-  return `import { asynchronous, given, invariant, messagesAtMost, rings, spec, terminates } from "ringleader";
+  return `import { asynchronous, given, invariant, maxMessages, rings, spec, terminates } from "ringleader";
 export default spec({ name: "endless", scope: rings({ maxNodes: 2 }), automaton: asynchronous({
   start: () => ({ got: false }), output: (s) => s, wake(_, { send }) { send(0, 1); },
   receive(s, m, port, { uid }) { if (uid === 2) { ${statement} } s.got = true; } }),

@@ -72,7 +72,7 @@ test("a predicate spoils only its own property", async () => {
 });
 
 test("so does a bound", async () => {
-  const { properties } = await resultOf(specWith("", `messagesAtMost(() => { ${FILL_A_LIST} })`));
+  const { properties } = await resultOf(specWith("", `maxMessages("few", () => { ${FILL_A_LIST} })`));
   expect(properties).toMatchObject([failing(/s\.ts:5:\d+: in the bound: it took/)]);
 });
 
