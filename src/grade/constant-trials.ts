@@ -48,7 +48,7 @@ function labellings(constants: readonly number[], n: number): Uids[] {
     from(99_999_999 - n + 2, 1),
     from(0, Math.floor(MAX_UID / Math.max(1, n - 1))),
     from(MAX_UID - n + 1),
-  ];
+  ].sort((a, b) => a(n - 1) - b(n - 1));
   const around: ((constant: number) => Uids)[] = [
     (constant) => (rank) => (rank === n - 1 ? constant : rank + 1),
     (constant) => from(constant),
@@ -69,7 +69,7 @@ export function tryUids(runner: TrialRunner, constants: readonly number[], budge
   const n = Math.max(NODES, scope.minNodes);
   const networks = smallTrials(runner, scope, n);
   let left = budget * ALL_UIDS;
-  /** From here on, the size of the uids alone is too much for the submission. */
+  /** From here on, the size of the uids alone is too much for the submission, or for the assignment. */
   let tooLarge = Infinity;
   const run = (instance: Instance, times = 1) => {
     const trial = runner.run(instance, budget * ONE_RUN * times);
@@ -95,7 +95,7 @@ export function tryUids(runner: TrialRunner, constants: readonly number[], budge
         if (trial.ending === "cut")
           runner.evidence.flag(trial.names, `A run with the uid ${uids(n - 1)} was cut short.`);
       }
-      runner.takeExtra(trial);
+      if (!runner.takeExtra(trial)) tooLarge = uids(n - 1);
     }
   }
 }
@@ -136,7 +136,10 @@ function climb(runner: TrialRunner, { family }: Scope, sizes: number[], shape: n
     if (hasDoubt(trial) && trial.result.counts.transitions >= runner.maxEvents) return;
     if (!runner.takeExtra(trial)) return;
     if (trial.ending === "finished") continue;
-    if (trial.stalled || trial.ending === "exhausted") runner.evidence.flag(trial.names, STALLED);
+    // A node with hundreds of ports has costly calls in any algorithm.
+    const isSparse = network.outgoing.every((ports) => ports.length <= 2);
+    if (isSparse && (trial.stalled || trial.ending === "exhausted"))
+      runner.evidence.flag(trial.names, STALLED);
     return;
   }
 }

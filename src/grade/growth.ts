@@ -20,10 +20,14 @@ const STRIDE = 8;
 /** No run with more messages, or a tenth as many channels, could be finished. */
 const MAX_MESSAGES = 250_000;
 /** In multiples of the budget: for all the runs that measure, and for following up all the suspects. */
-const MEASURING = 7;
+const MEASURING = 10;
 const FOLLOWING = 60;
 /** The runs that a projection needs. */
 const POINTS = 3;
+/** With fewer steps than this, the assignment has turned measuring off. */
+const MIN_TO_MEASURE = 10_000;
+
+const UNMEASURED = "Its calls are too costly to see how its messages grow with the network.";
 
 /** Finished runs on one shape, each on twice as many nodes as the last. */
 interface Measured {
@@ -34,21 +38,29 @@ interface Measured {
 export function strainBounds(runner: TrialRunner, budget: number): void {
   const scope = familyScope(runner.part);
   if (scope === undefined) return;
+  const series = seriesOf(scope.family);
   let measuring = budget * MEASURING;
   const measured = (shape: Shape, sizes: readonly number[]): Measured => {
     const trials: Trial[] = [];
     for (const n of sizes.filter((size) => fits(scope, size))) {
       const steps = trials.length < POINTS ? measuring / 2 : Math.min(measuring, budget) / 2;
+      if (openBounds(runner).length === 0) break;
       // Where calls are this costly already, the next run would only be cut.
-      if (openBounds(runner).length === 0 || 3 * (trials.at(-1)?.spent ?? 0) > steps) break;
-      const trial = run(runner, shape(n), steps, runner.open);
+      const isHopeless = 3 * (trials.at(-1)?.spent ?? 0) > steps;
+      const trial = isHopeless ? undefined : run(runner, shape(n), steps, runner.open);
       measuring -= trial?.spent ?? 0;
-      if (trial?.ending !== "finished") break;
-      trials.push(trial);
+      if (trial?.ending === "finished") {
+        trials.push(trial);
+        continue;
+      }
+      const isUnmeasured =
+        shape === series[0].shape && trials.length < POINTS && (isHopeless || trial !== undefined);
+      if (isUnmeasured && steps >= MIN_TO_MEASURE) runner.evidence.flag(openBounds(runner), UNMEASURED);
+      break;
     }
     return { shape, trials };
   };
-  const suspects = seriesOf(scope.family).flatMap(({ shape, sizes, variants = [] }) => {
+  const suspects = series.flatMap(({ shape, sizes, variants = [] }) => {
     const first = measured(shape, sizes);
     return atRisk(runner, first).length === 0
       ? []

@@ -23,7 +23,7 @@ const TIMES_THE_BOUND = 4;
 const SLACK = 200;
 
 export const CUT = "The budget cut runs short, so only small networks were tried to the end.";
-export const STALLED = "Some calls are so slow that a run on a large network could not be finished.";
+export const STALLED = "Some calls are so costly that a run on a large network could not be finished.";
 
 /** `unsearched` stand in for what the search left out. */
 export function makeRequiredRuns(runner: TrialRunner, unsearched: readonly Instance[], budget: number): void {

@@ -15,7 +15,7 @@ import { familyScope, messageBounds, randomTrial, tellingSize } from "./trials.t
 /** Steps for minimizing each failure that a single run has found. */
 const MINIMIZING = 6000;
 /** What a single run may take, however small the budget of states. */
-const EVENTS_A_RUN = 50_000;
+const EVENTS_A_RUN = 300_000;
 /** The reference runs outside the sandbox, where an array as long as a larger uid could end the thread. */
 const MAX_UID_FOR_REFERENCE = 2_000_000;
 
@@ -29,7 +29,7 @@ export interface Trial {
   readonly ending: "finished" | "cut" | "exhausted";
   readonly spent: number;
   readonly sent: number;
-  /** Whether a call took far longer than reading and writing a large state does. */
+  /** Whether a call cost far more than is usual. */
   readonly stalled: boolean;
 }
 

@@ -11,8 +11,8 @@ import { parseReply, vetOutcomes } from "./vet.ts";
 
 /** Some five million operations. */
 const TICKS_A_CALL = 500;
-/** Reading and writing even a large state takes fewer. */
-const TICKS_OF_A_STALL = 30;
+/** A call with a state of a thousand items takes fewer. */
+const STEPS_OF_A_STALL = 150;
 /** An array that is indexed by a uid above this takes too long to go through. */
 const LARGE_UID = 100_000;
 const LARGE_STATE = 100_000;
@@ -37,7 +37,7 @@ export class Sandbox implements Program {
   allowance = Infinity;
   /** All the steps so far. */
   spent = 0;
-  /** Since `begin`: whether a call has needed more time or room than any may have, and whether one was very slow. */
+  /** Since `begin`: whether a call has needed more time or room than any may have, and whether one was very costly. */
   exhausted = false;
   stalled = false;
   /** What it has logged, up to a cap. */
@@ -120,7 +120,7 @@ export class Sandbox implements Program {
     const { ticks, image } = this.guest;
     const steps =
       1 + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + image.bytes / IMAGE_BYTES_A_STEP;
-    this.stalled ||= ticks >= TICKS_OF_A_STALL;
+    this.stalled ||= steps >= STEPS_OF_A_STALL;
     this.known.set(key, { outcomes, steps });
     this.charge(call, steps);
     return outcomes;

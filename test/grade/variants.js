@@ -107,6 +107,7 @@ export const CORRECT = [
   ],
   ["lcr", "a BigInt mask", lcr({ beats: "1n << BigInt(m) > 1n << BigInt(uid)" })],
   ["lcr", "many harmless constants", lcr({ top: TABLE })],
+  ["yoyo", "a harmless constant", yoyo("function begin", "export const ROOM = 1000; function begin")],
   ["lcr", "1e9 as a sentinel", lcr({ before: "if (m === 1e9 || m === -1) return;" })],
   [
     "lcr",
@@ -184,6 +185,7 @@ export const WRONG = [
 
 /** Each is slow exactly where it would be caught. */
 export const STALLING = [
+  ["hs", "with a large state", filteredLcr(1, 1).replace("round: 0,", 'round: 0, pad: "x".repeat(2e4),')],
   ["async-lcr", "past 50 hops", asyncLcr({ before: `if (hops > 50) { ${SPIN} if (hops > 51) return; }` })],
   [
     "async-lcr",
