@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { FIELDS } from "../network/environment.ts";
 
 /** The options of the commands that go through a scope, as commander gives them. */
 export interface ScopeFlags {
@@ -41,19 +42,12 @@ function jsonList(text: string): unknown[] {
 
 /** Gives the flags the shape of the functions' options. One that is absent leaves the spec's setting. */
 function gatherOptions(command: Command): void {
-  const { channels, initiators, loss, duplication, crashes, uids, orientation, family } = command.opts();
-  const is = (given: string | undefined, value: string) =>
-    given === undefined ? undefined : given === value;
-  const environment = {
-    unordered: is(channels, "unordered"),
-    anyInitiators: is(initiators, "any"),
-    unoriented: is(orientation, "any"),
-    loss,
-    duplication,
-    crashes,
-    uids,
-  };
-  command.setOptionValue("environment", environment);
+  const { family, ...flags } = command.opts();
+  const values = FIELDS.map(([key, field]) => {
+    const given = flags[field.flag];
+    return [key, field.type === "switch" && given !== undefined ? given === field.words[1] : given];
+  });
+  command.setOptionValue("environment", Object.fromEntries(values));
   if (family === "complete") command.setOptionValue("family", "complete graphs");
 }
 
@@ -92,18 +86,12 @@ export function networkOptions(command: Command): void {
       'one network: edges as "1-2 2-3", arcs as "1>2 2>1", or an edge list or DOT file',
     )
     .option("--ring <uids>", "one ring: uids in sending order, as 3,1,2")
-    .option("--automaton <file>", "an automaton in place of the spec's own")
-    .addOption(oneOf("--channels <order>", "the order in which messages arrive", "fifo", "unordered"))
-    .addOption(oneOf("--initiators <which>", "the nodes that wake: all, or any non-empty set", "all", "any"))
-    .option("--loss <n>", "the most messages lost in a run", count)
-    .option("--duplication <n>", "the most messages duplicated in a run", count)
-    .option("--crashes <n>", "the most nodes that crash in a run", count)
-    .addOption(
-      oneOf("--uids <kind>", "whether uids may tie, or be unknown", "distinct", "repeated", "anonymous"),
-    )
-    .addOption(
-      oneOf("--orientation <kind>", "whether a two-way ring's nodes agree on its direction", "agreed", "any"),
-    )
+    .option("--automaton <file>", "an automaton in place of the spec's own");
+  for (const [, field] of FIELDS) {
+    const option = new Option(`--${field.flag} <${field.argument}>`, field.help);
+    command.addOption(field.type === "count" ? option.argParser(count) : option.choices(field.words));
+  }
+  command
     .option("--inputs <json>", "the inputs that a node may have, as [0,1]", jsonList)
     .hook("preAction", gatherOptions);
 }

@@ -1,4 +1,5 @@
-import { Scene } from "./scenes.ts";
+import { type InFlight, Snapshot } from "./snapshot.ts";
+import { nodeStepsOf } from "./steps.ts";
 import type { Story } from "./story.ts";
 
 /**
@@ -24,19 +25,17 @@ export function orderByCause(story: Story): number[] {
 
 /** For each step: the node's step before it, then the step that sent its message. A wake-up can wait for that. */
 function causesOf(story: Story): number[][] {
-  const scene = new Scene(story);
+  const snapshot = new Snapshot(story);
   const lastOf = new Map<number, number>();
-  const senders = story.network.channels.map((): number[] => []);
-  const taken = senders.map(() => 0);
+  const sentAt = new Map<InFlight, number>();
   return story.steps.map((step, number) => {
-    if (step.event !== "wake" && step.event !== "receive") return [];
-    const [{ node, received = [], sent = [] }] = step.actions;
-    const channels = received.map(({ port }) => scene.channelInto(node, port));
+    const fates = snapshot.play(step);
+    for (const { kind, of } of fates) if (kind === "sent") sentAt.set(of, number);
+    if (number === 0) return [];
+    const [{ node }] = nodeStepsOf(step);
+    const sendings = fates.flatMap(({ kind, of }) => (kind === "received" ? (sentAt.get(of) ?? []) : []));
     const previous = lastOf.get(node) ?? 0;
-    const sendings = channels.map((channel) => senders[channel][taken[channel]++]);
-    const causes = story.steps[previous].event === "wake" ? [...sendings, previous] : [previous, ...sendings];
-    for (const { port } of sent) senders[scene.channelOutOf(node, port)].push(number);
     lastOf.set(node, number);
-    return causes;
+    return story.steps[previous].event === "wake" ? [...sendings, previous] : [previous, ...sendings];
   });
 }

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { Mistake } from "../base/errors.ts";
+import { FIELDS } from "../network/environment.ts";
 import { MAX_NODES } from "../network/notation.ts";
-import { ROUND_FAULTS } from "../semantics/faulty-rounds.ts";
+import { MESSAGE_ACTIONS, NODE_ACTIONS, ROUND_FAULTS } from "../semantics/action.ts";
 import { checksumOf, FORMAT, type SavedStory, VERSION } from "./file.ts";
 import { flawIn } from "./flaws.ts";
 import { STANDINGS, type Story } from "./story.ts";
@@ -33,15 +34,11 @@ const step = z.discriminatedUnion("event", [
     actions: z.array(action),
     faults: z.optional(z.partialRecord(z.enum(ROUND_FAULTS), z.array(count))),
   }),
+  z.strictObject({ event: z.enum(NODE_ACTIONS), actions: z.tuple([action]) }),
   z.strictObject({
-    event: z.enum(["wake", "receive", "crash"]),
+    event: z.enum(MESSAGE_ACTIONS),
     actions: z.tuple([action]),
-    place: z.optional(count),
-  }),
-  z.strictObject({
-    event: z.enum(["lose", "duplicate"]),
-    actions: z.tuple([action]),
-    struck: parcel,
+    struck: z.optional(parcel),
     place: z.optional(count),
   }),
   z.strictObject({
@@ -51,6 +48,13 @@ const step = z.discriminatedUnion("event", [
     state: value,
   }),
 ]);
+
+const environment = Object.fromEntries(
+  FIELDS.map(([key, field]) => [
+    key,
+    field.type === "choice" ? z.enum(field.words.slice(1)) : { count, switch: z.boolean() }[field.type],
+  ]),
+);
 
 const schema = z.strictObject({
   format: z.literal(FORMAT),
@@ -95,19 +99,7 @@ const schema = z.strictObject({
     ),
     root: z.optional(count),
     inputs: z.optional(z.array(z.unknown())),
-    environment: z.optional(
-      z.partial(
-        z.strictObject({
-          unordered: z.boolean(),
-          anyInitiators: z.boolean(),
-          unoriented: z.boolean(),
-          loss: count,
-          duplication: count,
-          crashes: count,
-          uids: z.enum(["repeated", "anonymous"]),
-        }),
-      ),
-    ),
+    environment: z.optional(z.partial(z.strictObject(environment))),
   }),
   steps: z.array(step).check(z.minLength(1)),
   loopsTo: z.optional(count),

@@ -1,7 +1,7 @@
 import { LimitReached } from "../base/errors.ts";
 import { scrambleText } from "../base/random.ts";
 import { jsonPieces } from "./json.ts";
-import { compact } from "./narrate.ts";
+import { compact } from "./record-step.ts";
 import type { Story } from "./story.ts";
 
 export const FORMAT = "ringleader-counterexample";

@@ -1,9 +1,11 @@
 import { Topology } from "../network/network.ts";
+import { MESSAGE_ACTIONS, NODE_ACTIONS } from "../semantics/action.ts";
+import { messageIn } from "./steps.ts";
 import type { Story } from "./story.ts";
 
 const EVENTS = {
   synchronous: ["round"],
-  asynchronous: ["wake", "receive", "lose", "duplicate", "crash"],
+  asynchronous: [...NODE_ACTIONS, ...MESSAGE_ACTIONS],
   machine: ["machine"],
 };
 
@@ -35,10 +37,11 @@ export function flawIn({ kind, network, steps, loopsTo, failure }: Story): strin
       [...unsent, ...lost].some((channel) => channel >= channels.length)
     )
       return true;
+    if (MESSAGE_ACTIONS.some((each) => each === step.event) && messageIn(step) === undefined) return true;
     return step.actions.some(
       ({ node, received = [], sent = [] }) =>
         node >= uids.length ||
-        (step.event === "receive" && received.length !== 1) ||
+        (kind === "asynchronous" && received.length > 1) ||
         [...received, ...(step.struck ? [step.struck] : [])].some(
           ({ port }) => port >= incoming[node].length,
         ) ||

@@ -1,17 +1,20 @@
+import { match } from "ts-pattern";
 import { Mistake } from "../base/errors.ts";
 import { counted, listed } from "../base/words.ts";
 import { isLiveness, needsSearch, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION, propertiesOf, type Spec } from "../model/spec.ts";
+import type { Topology } from "../network/network.ts";
 import { namesOf } from "../network/notation.ts";
-import { type Cue, Driver, type Hit } from "../search/driver.ts";
+import { Driver, type Hit } from "../search/driver.ts";
 import { PLAIN } from "../search/scheduler.ts";
 import type { Subject } from "../search/subject.ts";
+import type { Action, ReplayStep } from "../semantics/action.ts";
 import type { Trace } from "../semantics/moves.ts";
 import { endsIn } from "../semantics/system.ts";
-import { cuesOf, topologyOf } from "./cues.ts";
 import { Culprit } from "./shrink/culprit.ts";
 import { Finisher } from "./shrink/finish.ts";
-import { lengthOf, type Step, type Story } from "./story.ts";
+import { replayStepsOf, topologyOf } from "./steps.ts";
+import { lengthOf, type Story } from "./story.ts";
 
 type Replayed =
   | { readonly status: "fails"; readonly hit: Hit; readonly trace: Trace }
@@ -57,17 +60,17 @@ export function replayStory(subject: Subject, story: Story): Replayed {
     reason,
     trace: driver.trace,
   });
-  const cues = cuesOf(story, network);
-  for (const [step, cue] of cues.entries()) {
+  const steps = replayStepsOf(story, network);
+  for (const [number, step] of steps.entries()) {
     if (driver.stopped) break;
-    const followed = driver.follow(cue);
-    if (followed === "impossible") return diverges(step, whyImpossible(story, story.steps[step]));
+    const followed = driver.follow(step);
+    if (followed === "impossible") return diverges(number, whyImpossible(step.action, network));
     if (followed === "altered" && !driver.stopped)
-      return diverges(step, "the recorded choice is no longer offered");
+      return diverges(number, "the recorded choice is no longer offered");
   }
   const isFutile = story.loopsTo !== undefined && property !== undefined && needsSearch(property);
   const maxSteps = Math.max(isFutile ? 0 : driver.patience, 2 * lengthOf(story));
-  if (story.loopsTo !== undefined) goRound(driver, cues.slice(story.loopsTo + 1), maxSteps);
+  if (story.loopsTo !== undefined) goRound(driver, steps.slice(story.loopsTo + 1), maxSteps);
   const ended = driver.finish(PLAIN, maxSteps);
   const [hit] = driver.hits;
   if (hit?.mistake) throw hit.mistake;
@@ -94,18 +97,21 @@ export function replayStory(subject: Subject, story: Story): Replayed {
 }
 
 /** A loop that no longer closes after one lap may still go on for ever, though the plain schedule would leave it. */
-function goRound(driver: Driver, loop: readonly Cue[], maxSteps: number): void {
+function goRound(driver: Driver, loop: readonly ReplayStep[], maxSteps: number): void {
   for (let at = 0; !driver.stopped && driver.run.steps < maxSteps; at++) {
     if (driver.follow(loop[at % loop.length]) !== "followed") return;
   }
 }
 
-function whyImpossible({ network: { uids, channels } }: Story, step: Step): string {
-  if (step.event === "machine") return `the machine has no step "${step.label}" there`;
-  if (step.event !== "receive")
-    return step.event === "round" ? "the run has already ended" : "the event is not possible";
-  const [{ node, received }] = step.actions;
+function whyImpossible(action: Action, { uids, channels }: Topology): string {
   const names = namesOf(uids);
-  const channel = channels.find(({ to, inPort }) => to === node && inPort === received?.[0].port);
-  return `node ${names[node]} has no message to receive from node ${names[channel?.from ?? node]}`;
+  return match(action)
+    .with({ kind: "machine" }, ({ label = "" }) => `the machine has no step "${label}" there`)
+    .with({ kind: "round" }, () => "the run has already ended")
+    .with(
+      { kind: "receive" },
+      ({ node, channel }) =>
+        `node ${names[node]} has no message to receive from node ${names[channels[channel].from]}`,
+    )
+    .otherwise(() => "the event is not possible");
 }

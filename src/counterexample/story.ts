@@ -1,6 +1,6 @@
 import type { Automaton } from "../model/automaton.ts";
 import type { Wiring } from "../network/network.ts";
-import type { RoundFault } from "../semantics/faulty-rounds.ts";
+import type { Action, RoundFaults } from "../semantics/action.ts";
 import type { Json } from "../value/decode.ts";
 
 // A run in the algorithm's own terms, as plain JSON. Nodes are indices into `network.uids`.
@@ -11,7 +11,7 @@ export interface Carried {
 }
 
 /** What one node did in one step. */
-export interface Action {
+export interface NodeStep {
   readonly node: number;
   readonly received?: readonly Carried[];
   /** Which of the node's outcomes this was, if not the first, and the options that make it up. */
@@ -23,14 +23,11 @@ export interface Action {
   readonly output?: Json;
 }
 
-/** The nodes that crashed in a round, the channels on which they sent nothing, and those that lost a message. */
-export type RoundFaults = { readonly [Fault in RoundFault]?: readonly number[] };
-
 export type Step =
   | {
-      readonly event: "start" | "round" | "wake" | "receive" | "lose" | "duplicate" | "crash";
+      readonly event: Exclude<Action["kind"], "machine">;
       /** For a fault, only the node that it strikes, or that the message was going to. */
-      readonly actions: readonly Action[];
+      readonly actions: readonly NodeStep[];
       /** What is lost or duplicated, by that node's in-port. */
       readonly struck?: Carried;
       /** In an unordered channel: the message's place, if it is not the first, when they are sorted by their text. */

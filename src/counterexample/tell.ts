@@ -9,8 +9,9 @@ import type { Subject } from "../search/subject.ts";
 import type { Trace } from "../semantics/moves.ts";
 import { endsIn, NO_NODE } from "../semantics/system.ts";
 import { orderByCause } from "./by-cause.ts";
-import { compact, narrate, networkOf } from "./narrate.ts";
+import { compact, networkOf, recordStep } from "./record-step.ts";
 import { sharingParser } from "./sharing-parser.ts";
+import { nodeStepsOf } from "./steps.ts";
 import type { Ending, Step, Story } from "./story.ts";
 
 /** The story of a failing trace, ordered by cause if it fails that way too. An exception has no `property`. */
@@ -43,7 +44,7 @@ export function tell(subject: Subject, trace: Trace, property?: PropertyDefiniti
   let loopStart: Int32Array | undefined;
   for (const { event, picks } of moves) {
     const played = run.take(event, (node) => picks?.get(node) ?? 0);
-    steps.push(narrate(setting.base, before, played, parse));
+    steps.push(recordStep(setting.base, before, played, parse));
     for (const slot of played.effect.slots) before[slot] = run.state[slot];
     if (run.steps === loopsTo) loopStart = run.state.slice();
     if (breachIn(run)) break;
@@ -107,9 +108,9 @@ function endingOf(run: Run, property: string, last: Step): Ending | undefined {
 
 /** A predicate on the whole network names nobody. It held until these nodes changed. */
 function lastMovers(step: Step): number[] {
-  if (step.event === "machine" || step.event === "start") return [];
-  const shown = step.actions.filter(({ output }) => output !== undefined);
-  return (shown.length > 0 ? shown : step.actions).map(({ node }) => node);
+  const movers = step.event === "start" ? [] : nodeStepsOf(step);
+  const shown = movers.filter(({ output }) => output !== undefined);
+  return (shown.length > 0 ? shown : movers).map(({ node }) => node);
 }
 
 function exceptionOf({ host, spec }: Subject, { exception }: Run): Ending | undefined {

@@ -2,6 +2,8 @@ import { range } from "../base/arrays.ts";
 import { counted } from "../base/words.ts";
 import type { Pending } from "../counterexample/story.ts";
 import type { ChannelDomain } from "../model/check.ts";
+import type { Topology } from "../network/network.ts";
+import type { Nodes } from "../semantics/automaton-system.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { EMPTY } from "../semantics/queues.ts";
 import { show } from "../value/show.ts";
@@ -57,12 +59,11 @@ export class Channels {
   }
 }
 
-export function pendingIn(system: ChannelSystem, state: Int32Array): Pending {
-  const { network, table } = system;
+export function pendingIn(network: Topology, nodes: Nodes, state: Int32Array): Pending {
   return {
-    asleep: range(network.n).filter((node) => !system.local(state, node).awake),
+    asleep: range(network.n).filter((node) => !nodes.local(state, node).awake),
     inFlight: network.channels.map((_, channel) =>
-      system.inFlight(state, channel).map((id) => JSON.parse(table.messages.text(id))),
+      nodes.inFlight(state, channel).map((id) => JSON.parse(nodes.table.messages.text(id))),
     ),
   };
 }

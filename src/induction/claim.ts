@@ -4,10 +4,10 @@ import type { Automaton } from "../model/automaton.ts";
 import type { InductionCheck } from "../model/check.ts";
 import { altersRuns, describeEnvironment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
+import { Matcher, type Mismatch, nearest } from "../search/matcher.ts";
 import { ask, type Breach, PropertyMistake, type Question } from "../search/question.ts";
 import type { Subject } from "../search/subject.ts";
 import { movesFrom, type Played } from "../semantics/moves.ts";
-import { RoundSystem } from "../semantics/round-system.ts";
 import { NEXT, NO_NODE } from "../semantics/system.ts";
 import { Side } from "./side.ts";
 
@@ -38,6 +38,7 @@ export class Claim {
   readonly own: Side;
   readonly other: Side | undefined;
   readonly horizon: number;
+  private readonly matcher: Matcher | undefined;
 
   constructor(
     subject: Subject,
@@ -58,80 +59,62 @@ export class Claim {
     this.horizon = subject.horizonOn(network);
     this.own = new Side(base, question.check);
     this.other = simulation && new Side(subject.beside(question, simulation.other, network), simulation);
+    this.matcher = simulation && this.other && new Matcher(simulation, base, this.other.system);
   }
 
-  /** The part of a simulation that one node decides alone: equal outputs, and a relation node by node. */
+  /** The part of the claim that one node decides alone. */
   relates(slot: number, ownId: number, otherId: number): boolean {
-    const { own, other } = this;
-    const { simulation } = this.check;
-    if (!other || !simulation) return true;
-    if (own.output(slot, ownId) !== other.output(slot, otherId)) return false;
-    if (simulation.over === "network") return true;
-    return ask(simulation.predicate, own.nodeView(slot, ownId), other.nodeView(slot, otherId));
+    return this.matcher?.matchesAt(slot, ownId, otherId) ?? true;
   }
 
   /** The rest of the claim, for a point whose nodes are related. */
-  holdsOfWhole(point: Point): boolean {
-    return this.relatesWhole(point) && this.invariantHolds(point);
+  holdsOfWhole({ own, other }: Point): boolean {
+    return (!other || this.matcher?.relatesWhole(own, other) === true) && this.invariantHolds(own);
   }
 
   /** Every step from a point, or with none every start. */
   advances(from: Point | undefined): Advance[] {
     const { own, other } = this;
     const [ownRests, otherRests] = [rests(own, from?.own), !other || rests(other, from?.other)];
-    const inRounds = own.system instanceof RoundSystem;
+    const inRounds = own.system.lockstep;
     // In rounds an automaton that has stopped idles along, for as long as the other goes on.
     if (ownRests && (otherRests || !inRounds)) return [];
-    const answers = other ? this.answersOf(other, from?.other, otherRests) : [undefined];
-    return outcomes(own, from?.own).map((played): Advance => {
-      const { failure, state } = played.effect;
-      if (failure) {
-        const detail = `${failure.thrown.handler} threw ${failure.thrown.message}`;
-        return {
-          played,
-          points: [],
-          breach: { nodes: failure.node === NO_NODE ? [] : [failure.node], detail },
-        };
-      }
-      const points = answers.map((answer) => ({ own: state, other: answer }));
-      const kept = points.filter((point) => this.unrelated(point).length === 0 && this.holdsOfWhole(point));
-      return kept.length > 0 ? { played, points: kept } : { played, points, breach: this.breachIn(points) };
-    });
+    const replies = this.matcher ? withinLimit(this.matcher.replies(from?.other)) : [undefined];
+    return withinLimit(movesFrom(own.system, from?.own, from && inRounds ? [NEXT] : undefined)).map(
+      (played): Advance => {
+        const { failure, state } = played.effect;
+        if (failure) {
+          const detail = `${failure.thrown.handler} threw ${failure.thrown.message}`;
+          return {
+            played,
+            points: [],
+            breach: { nodes: failure.node === NO_NODE ? [] : [failure.node], detail },
+          };
+        }
+        const points = replies.map((reply) => ({ own: state, other: reply }));
+        const tried = points.map((point) => ({
+          point,
+          mismatch: point.other && this.matcher?.mismatch(state, point.other),
+        }));
+        const related = tried.filter(({ mismatch }) => !mismatch).map(({ point }) => point);
+        if (related.length > 0 && this.invariantHolds(state)) return { played, points: related };
+        if (other === undefined) return { played, points, breach: { nodes: [] } };
+        if (related.length > 0)
+          return {
+            played,
+            points,
+            breach: { nodes: [], detail: "the relation is true, but the invariant is not" },
+          };
+        const { point, mismatch } = nearest(tried as { point: Required<Point>; mismatch: Mismatch }[]);
+        const { nodes } = mismatch;
+        const states = other.describe(point.other, nodes.length > 0 ? nodes : undefined);
+        return { played, points, breach: { nodes, detail: `the other automaton has ${states}` } };
+      },
+    );
   }
 
-  /** A round is answered by a round, and any other step by one step or none. */
-  private answersOf(other: Side, from: Int32Array | undefined, atRest: boolean): Int32Array[] {
-    if (from && atRest) return [from];
-    const next = outcomes(other, from).map(({ effect: { failure, state } }) => {
-      if (failure === undefined) return state;
-      const { handler, message, stack } = failure.thrown;
-      throw new PropertyMistake(`the other automaton's ${handler} threw ${message}`, { stack });
-    });
-    return from && !(other.system instanceof RoundSystem) ? [...next, from] : next;
-  }
-
-  private unrelated({ own, other }: Point): number[] {
-    return other ? this.own.slots.filter((slot) => !this.relates(slot, own[slot], other[slot])) : [];
-  }
-
-  private relatesWhole({ own, other }: Point): boolean {
-    const { simulation } = this.check;
-    if (simulation?.over !== "network" || !other) return true;
-    return ask(simulation.predicate, this.own.view(own), this.other?.view(other));
-  }
-
-  private invariantHolds({ own }: Point): boolean {
-    return this.check.invariant === undefined || ask(this.check.invariant, this.own.invariantView(own));
-  }
-
-  private breachIn(points: readonly Point[]): Breach {
-    if (this.other === undefined) return { nodes: [] };
-    const tried = points.map((point) => ({ point, nodes: this.unrelated(point) }));
-    if (tried.some(({ point, nodes }) => nodes.length === 0 && this.relatesWhole(point)))
-      return { nodes: [], detail: "the relation is true, but the invariant is not" };
-    const { point, nodes } = tried.reduce((a, b) => (b.nodes.length < a.nodes.length ? b : a));
-    const states = this.other.describe(point.other as Int32Array, nodes.length > 0 ? nodes : undefined);
-    return { nodes, detail: `the other automaton has ${states}` };
+  private invariantHolds(state: Int32Array): boolean {
+    return this.check.invariant === undefined || ask(this.check.invariant, this.own.invariantView(state));
   }
 }
 
@@ -139,12 +122,10 @@ function rests({ system }: Side, state: Int32Array | undefined): boolean {
   return state !== undefined && system.events(state).length === 0;
 }
 
-function outcomes({ system }: Side, from: Int32Array | undefined): Played[] {
-  const all: Played[] = [];
-  // A round can be taken at rest too, where it changes nothing.
-  const events = from && system instanceof RoundSystem ? [NEXT] : undefined;
-  for (const played of movesFrom(system, from, events)) {
-    if (all.push(played) > MAX_OUTCOMES)
+function withinLimit<T>(successors: Iterable<T>): T[] {
+  const all: T[] = [];
+  for (const successor of successors) {
+    if (all.push(successor) > MAX_OUTCOMES)
       throw new LimitReached(`one state has more than ${grouped(MAX_OUTCOMES)} successors`);
   }
   return all;

@@ -93,7 +93,7 @@ export class Space {
 
   private membersAt(side: Side, slot: number): Members {
     const { shared, domain } = this.claim.check;
-    const ids = side.domainAt(slot, side.processes ? this.limits.ofNode : this.limits.ofNetwork);
+    const ids = side.domainAt(slot, side.system.nodes ? this.limits.ofNode : this.limits.ofNetwork);
     const sharedValues = (text: string) => {
       const state = Object(decode(text));
       const unknown = side === this.claim.own && shared.find((name) => !Object.hasOwn(state, name));
@@ -102,7 +102,7 @@ export class Space {
       const values = shared.map((name) => state[name]);
       return encode(values, "shared");
     };
-    return new Map(ids.map((id) => [id, shared.length > 0 ? sharedValues(side.text(slot, id)) : ""]));
+    return new Map(ids.map((id) => [id, shared.length > 0 ? sharedValues(side.system.text(slot, id)) : ""]));
   }
 
   private addPairs(slot: number): void {

@@ -1,6 +1,6 @@
-import { compact, narrate, networkOf } from "../counterexample/narrate.ts";
+import { compact, networkOf, recordStep } from "../counterexample/record-step.ts";
 import type { Pending, Premise, Step, Story } from "../counterexample/story.ts";
-import { ChannelSystem } from "../semantics/channel-system.ts";
+import { outputText } from "../search/matcher.ts";
 import type { Json } from "../value/decode.ts";
 import { pendingIn } from "./channels.ts";
 import type { Advance, Claim, Point } from "./claim.ts";
@@ -14,7 +14,7 @@ export function tellBreach(
   before: Premise["before"],
 ): Story {
   const { own, kind, question } = claim;
-  const step = narrate(own.system, from?.own ?? new Int32Array(1), played);
+  const step = recordStep(own.system, from?.own ?? new Int32Array(1), played);
   return {
     kind,
     network: networkOf(own.system.network),
@@ -57,19 +57,19 @@ function restOf({ own, other }: Claim, point: Point): Rest {
 }
 
 function statesOf(side: Side, state: Int32Array): Json[] {
-  return side.slots.map((slot) => JSON.parse(side.text(slot, state[slot])));
+  return side.slots.map((slot) => JSON.parse(side.system.text(slot, state[slot])));
 }
 
 function pendingOf({ system }: Side, state: Int32Array): Pending | undefined {
-  return system instanceof ChannelSystem ? pendingIn(system, state) : undefined;
+  return system.sources && system.nodes ? pendingIn(system.network, system.nodes, state) : undefined;
 }
 
 function opening(side: Side, vector: Int32Array): Step {
   const states = statesOf(side, vector);
-  if (!side.processes) return { event: "machine", label: "start", state: states[0] };
+  if (!side.system.nodes) return { event: "machine", label: "start", state: states[0] };
   const inFlight = pendingOf(side, vector)?.inFlight ?? [];
   const actions = states.map((state, node) => {
-    const output = JSON.parse(side.output(node, vector[node]) as string);
+    const output = JSON.parse(outputText(side.system, node, vector[node]) as string);
     const sent = side.system.network.outgoing[node].flatMap((channel, port) =>
       (inFlight[channel] ?? []).map((message) => ({ port, message })),
     );

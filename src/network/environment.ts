@@ -17,48 +17,160 @@ export interface Environment {
   readonly unoriented?: boolean;
 }
 
-const FLAGS = ["unordered", "anyInitiators", "unoriented"] as const;
-const BUDGETS = ["loss", "duplication", "crashes"] as const;
+type AutomatonKind = "synchronous" | "asynchronous" | "machine";
 
-export const ENVIRONMENT_KEYS = [...FLAGS, ...BUDGETS, "uids"] as const;
+/** The values that a field takes, and how the command line spells them. The first of two or more is the default. */
+type Values =
+  | { readonly type: "count" }
+  | { readonly type: "switch"; readonly words: readonly [off: string, on: string] }
+  | { readonly type: "choice"; readonly words: readonly [string, ...string[]] };
+
+export type Field<Value = never> = Values & {
+  /** As in `--channels <order>`. */
+  readonly flag: string;
+  readonly argument: string;
+  readonly help: string;
+  /** For a value other than the default. */
+  phrase(value: Value): string;
+  /** The kinds of automaton that can have this value. */
+  kinds(value: Value): readonly AutomatonKind[];
+  /** Whether it changes what can happen in a run, and not only which networks there are. */
+  readonly altersRuns: boolean;
+  /** Whether the arguments in docs/reductions.md still hold under it. */
+  readonly allowsReduction: boolean;
+};
+
+const PROCESSES = ["synchronous", "asynchronous"] as const;
+const ALL = [...PROCESSES, "machine"] as const;
+const OF_RUNS = { altersRuns: true, allowsReduction: false };
+const OF_NETWORKS = { altersRuns: false, allowsReduction: true };
+const FAULT = { ...OF_RUNS, type: "count", argument: "n" } as const;
+
+/** Validation, flags, wording and the schema of saved files all come from this table. */
+export const ENVIRONMENT: { readonly [Key in keyof Environment]-?: Field<NonNullable<Environment[Key]>> } = {
+  unordered: {
+    ...OF_RUNS,
+    type: "switch",
+    words: ["fifo", "unordered"],
+    flag: "channels",
+    argument: "order",
+    help: "the order in which messages arrive",
+    phrase: () => "unordered channels",
+    kinds: () => ["asynchronous"],
+  },
+  anyInitiators: {
+    ...OF_RUNS,
+    type: "switch",
+    words: ["all", "any"],
+    flag: "initiators",
+    argument: "which",
+    help: "the nodes that wake: all, or any non-empty set",
+    phrase: () => "any initiators",
+    kinds: () => ["asynchronous"],
+  },
+  loss: {
+    ...FAULT,
+    flag: "loss",
+    help: "the most messages lost in a run",
+    phrase: (most) => `up to ${counted(most, "message")} lost`,
+    kinds: () => PROCESSES,
+  },
+  duplication: {
+    ...FAULT,
+    flag: "duplication",
+    help: "the most messages duplicated in a run",
+    phrase: (most) => `up to ${counted(most, "message")} duplicated`,
+    kinds: () => ["asynchronous"],
+  },
+  crashes: {
+    ...FAULT,
+    flag: "crashes",
+    help: "the most nodes that crash in a run",
+    phrase: (most) => `up to ${counted(most, "node")} crashing`,
+    kinds: () => PROCESSES,
+  },
+  uids: {
+    ...OF_NETWORKS,
+    type: "choice",
+    words: ["distinct", "repeated", "anonymous"],
+    flag: "uids",
+    argument: "kind",
+    help: "whether uids may tie, or be unknown",
+    phrase: (uids) => (uids === "repeated" ? "repeated uids" : "anonymous nodes"),
+    kinds: (uids) => (uids === "repeated" ? ALL : PROCESSES),
+  },
+  unoriented: {
+    ...OF_NETWORKS,
+    type: "switch",
+    words: ["agreed", "any"],
+    flag: "orientation",
+    argument: "kind",
+    help: "whether a two-way ring's nodes agree on its direction",
+    phrase: () => "no agreed orientation",
+    kinds: () => ALL,
+  },
+};
+
+export const FIELDS = Object.entries(ENVIRONMENT) as [keyof Environment, Field<unknown>][];
+
+export const ENVIRONMENT_KEYS = FIELDS.map(([key]) => key);
+
+/** The fields that differ from their defaults. */
+function inUse(environment: Environment | undefined) {
+  return FIELDS.flatMap(([key, field]) => {
+    const value = environment?.[key];
+    return value && !(field.type === "choice" && value === field.words[0]) ? [{ key, field, value }] : [];
+  });
+}
 
 /** Later ones override earlier ones. The result leaves out the defaults, and is nothing if that is all there is. */
 export function mergeEnvironments(...layers: readonly (Environment | undefined)[]): Environment | undefined {
-  const entries = ENVIRONMENT_KEYS.flatMap((key) => {
-    const value = layers.findLast((layer) => layer?.[key] !== undefined)?.[key];
-    return value && value !== "distinct" ? [[key, value]] : [];
-  });
-  return entries.length === 0 ? undefined : Object.fromEntries(entries);
+  const latest = ENVIRONMENT_KEYS.map((key) => [
+    key,
+    layers.findLast((layer) => layer?.[key] !== undefined)?.[key],
+  ]);
+  const used = inUse(Object.fromEntries(latest)).map(({ key, value }) => [key, value]);
+  return used.length === 0 ? undefined : Object.fromEntries(used);
 }
 
 export function checkEnvironment(environment: Environment): void {
-  const flag = FLAGS.find((key) => typeof (environment[key] ?? false) !== "boolean");
-  if (flag) throw new Mistake(`${flag} must be true or false`);
-  const budget = BUDGETS.find(
-    (key) => !Number.isInteger(environment[key] ?? 0) || (environment[key] ?? 0) < 0,
-  );
-  if (budget) throw new Mistake(`${budget} must be a whole number from 0: the most in one run`);
-  if (!["distinct", "repeated", "anonymous"].includes(environment.uids ?? "distinct")) {
-    throw new Mistake('uids must be "distinct", "repeated" or "anonymous"');
+  for (const [key, field] of FIELDS) {
+    const value = environment[key] ?? undefined;
+    const wanted = value !== undefined && unmetBy(value, field);
+    if (wanted) throw new Mistake(`${key} must be ${wanted}`);
   }
 }
 
-/** Whether it changes what can happen in a run, and not only which networks there are. */
+function unmetBy(value: unknown, values: Values): string | false {
+  switch (values.type) {
+    case "switch":
+      return typeof value !== "boolean" && "true or false";
+    case "count":
+      return !(Number.isInteger(value) && Number(value) >= 0) && "a whole number from 0: the most in one run";
+    case "choice": {
+      const quoted = values.words.map((word) => `"${word}"`);
+      return (
+        !values.words.includes(value as string) && `${quoted.slice(0, -1).join(", ")} or ${quoted.at(-1)}`
+      );
+    }
+  }
+}
+
 export function altersRuns(environment: Environment | undefined): environment is Environment {
-  const { unordered, anyInitiators, loss, duplication, crashes } = environment ?? {};
-  return Boolean(unordered || anyInitiators || loss || duplication || crashes);
+  return environment !== undefined && inUse(environment).some(({ field }) => field.altersRuns);
+}
+
+export function allowsReduction(environment: Environment | undefined): boolean {
+  return environment === undefined || inUse(environment).every(({ field }) => field.allowsReduction);
 }
 
 export function describeEnvironment(environment: Environment | undefined): string[] {
-  const { unordered, anyInitiators, loss, duplication, crashes, uids, unoriented } = environment ?? {};
-  return [
-    unordered && "unordered channels",
-    anyInitiators && "any initiators",
-    loss && `up to ${counted(loss, "message")} lost`,
-    duplication && `up to ${counted(duplication, "message")} duplicated`,
-    crashes && `up to ${counted(crashes, "node")} crashing`,
-    uids === "repeated" && "repeated uids",
-    uids === "anonymous" && "anonymous nodes",
-    unoriented && "no agreed orientation",
-  ].filter((phrase) => typeof phrase === "string");
+  return inUse(environment).map(({ field, value }) => field.phrase(value));
+}
+
+/** The phrases for what this kind of automaton cannot have. */
+export function unfitFor(kind: AutomatonKind, environment: Environment | undefined): string[] {
+  return inUse(environment).flatMap(({ field, value }) =>
+    field.kinds(value).includes(kind) ? [] : field.phrase(value),
+  );
 }

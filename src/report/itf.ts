@@ -1,5 +1,5 @@
-import { Scene } from "../counterexample/scenes.ts";
-import { type Step, type Story, startsAwake } from "../counterexample/story.ts";
+import { Snapshot } from "../counterexample/snapshot.ts";
+import type { Step, Story } from "../counterexample/story.ts";
 import { describeNetwork } from "../network/notation.ts";
 import { fromJson, type Json } from "../value/decode.ts";
 import { show } from "../value/show.ts";
@@ -16,15 +16,11 @@ const VARS = {
 /** A run in Apalache's Informal Trace Format, one state a line. A lasso's last state repeats state `loop`. */
 export function itfText(story: Story, name: string, notes: readonly string[] = []): string {
   const { failure, loopsTo } = story;
-  const scene = new Scene(story);
-  const awake = new Set([...story.network.uids.keys()].filter((node) => startsAwake(story, node)));
+  const snapshot = new Snapshot(story);
   const states = story.steps.map((step, index) => {
-    scene.play(step);
-    // Under any initiators, a message may be what rouses a node.
-    if (step.event === "wake" || step.event === "receive")
-      for (const { node } of step.actions) awake.add(node);
+    snapshot.play(step);
     const meta = { index, action: actionOf(story, step) };
-    return `    ${JSON.stringify({ "#meta": meta, ...variables(story, scene, awake) })}`;
+    return `    ${JSON.stringify({ "#meta": meta, ...variables(story, snapshot) })}`;
   });
   const meta = {
     format: "ITF",
@@ -53,10 +49,10 @@ function actionOf({ network }: Story, step: Step): string {
   return `${step.event} at ${step.actions.map(({ node }) => names[node])}`;
 }
 
-function variables({ kind, network }: Story, scene: Scene, awake: ReadonlySet<number>): Record<string, Json> {
+function variables({ kind, network }: Story, snapshot: Snapshot): Record<string, Json> {
   // Where `start` threw, there is no state.
   const recorded = (json: Json | undefined) => expression(json === undefined ? json : fromJson(json));
-  if (kind === "machine") return { state: recorded(scene.states[0]) };
+  if (kind === "machine") return { state: recorded(snapshot.states[0]) };
   const { uids, channels, environment } = network;
   // A map's keys must differ, and be of one type.
   const keys = (new Set(uids).size < uids.length ? namesIn(network) : uids).map(expression);
@@ -72,20 +68,20 @@ function variables({ kind, network }: Story, scene: Scene, awake: ReadonlySet<nu
     "#map": keys.map((key, node) => [key, value(node)]),
   });
   const nodes = {
-    states: byUid((node) => recorded(scene.states[node])),
-    outputs: byUid((node) => recorded(scene.outputs[node])),
-    ...(environment?.crashes ? { crashed: byUid((node) => scene.crashed.has(node)) } : {}),
+    states: byUid((node) => recorded(snapshot.states[node])),
+    outputs: byUid((node) => recorded(snapshot.outputs[node])),
+    ...(environment?.crashes ? { crashed: byUid((node) => snapshot.crashed.has(node)) } : {}),
   };
   if (kind === "synchronous") return nodes;
   return {
     ...nodes,
-    awake: byUid((node) => awake.has(node)),
+    awake: byUid((node) => snapshot.awake.has(node)),
     channels: channels.map(({ from, to, outPort, inPort }, index) => ({
       from: keys[from],
       to: keys[to],
       outPort: expression(outPort),
       inPort: expression(inPort),
-      messages: inOrder(scene.inFlight[index].map(recorded)),
+      messages: inOrder(snapshot.inFlight[index].map(({ message }) => recorded(message))),
     })),
   };
 }

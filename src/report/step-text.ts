@@ -1,7 +1,10 @@
+import { match, P } from "ts-pattern";
 import { listed } from "../base/words.ts";
-import type { Scene } from "../counterexample/scenes.ts";
-import type { Action, Carried, RoundFaults, Step, Story } from "../counterexample/story.ts";
+import type { Snapshot } from "../counterexample/snapshot.ts";
+import { messageIn, nodeStepsOf, replayStepOf } from "../counterexample/steps.ts";
+import type { Carried, NodeStep, Step, Story } from "../counterexample/story.ts";
 import { namesOf } from "../network/notation.ts";
+import type { RoundFaults } from "../semantics/action.ts";
 import { fromJson, type Json } from "../value/decode.ts";
 import { differences, show } from "../value/show.ts";
 
@@ -25,32 +28,45 @@ export function nodeNames({ network }: Story, nodes: readonly number[]): string 
   return `node${nodes.length === 1 ? "" : "s"} ${listed(nodes.map((node) => namesIn(network)[node]))}`;
 }
 
-/** `scene` is the one before the step. */
-export function describeStep(story: Story, scene: Scene, step: Step): Sentence[] {
-  if (step.event === "crash")
-    return [{ text: `${nodeNames(story, [step.actions[0].node])} crashes`, details: [] }];
-  if (step.event !== "machine" && step.struck) {
-    const way = wayOf(story, scene.channelInto(step.actions[0].node, step.struck.port));
-    return [
-      {
-        text: `${showJson(step.struck.message)} ${way} is ${step.event === "lose" ? "lost" : "duplicated"}`,
-        details: [],
-      },
-    ];
-  }
-  if (step.event !== "machine") {
-    // A bare outcome is there only for replay: an exception at another node cut that step short.
-    const taken = step.actions.filter(({ outcome, chose }) => outcome === undefined || chose !== undefined);
-    return [
-      ...describeFaults(story, step.faults),
-      ...taken.map((action) => describeAction(story, scene, step.event, action)),
-    ];
-  }
-  const [before] = scene.states;
-  if (step.state === undefined)
-    return [{ text: before === undefined ? "start is called" : "next is called", details: [] }];
-  if (before === undefined) return [{ text: showJson(step.state), details: [] }];
-  return [{ text: step.label, details: changes(before, step.state, "") }];
+/** `snapshot` is the one before the step. */
+export function describeStep(story: Story, snapshot: Snapshot, step: Step): Sentence[] {
+  // A bare outcome is there only for replay: an exception at another node cut that step short.
+  const taken = nodeStepsOf(step).filter(
+    ({ outcome, chose }) => outcome === undefined || chose !== undefined,
+  );
+  const says = (text: string): Sentence[] => [{ text, details: [] }];
+  const struck = (channel: number, fate: string) =>
+    says(`${showJson(messageIn(step)?.message ?? null)} ${wayOf(story, channel)} is ${fate}`);
+  const each = (say: (words: Words) => Sentence) => taken.map((one) => say(wordsFor(story, snapshot, one)));
+  if (step.event === "machine") return [describeMachineStep(snapshot.states[0], step.state, step.label)];
+  return match(replayStepOf(step, snapshot.network).action)
+    .with({ kind: P.union("start", "machine") }, () => taken.map((one) => describeStart(story, one)))
+    .with({ kind: "round" }, ({ faults }) => [
+      ...describeFaults(story, faults).flatMap(says),
+      ...each(({ name, sends, receives, effects }) => ({
+        text: `${name} ${[...sends, receives].join("; ")}`,
+        details: effects,
+      })),
+    ])
+    .with({ kind: P.union("wake", "receive") }, ({ kind }) =>
+      each(({ name, sends, receives, effects }) => ({
+        text: `${name} ${kind === "wake" ? "wakes" : receives}`,
+        details: [...effects, ...sends],
+      })),
+    )
+    .with({ kind: "crash" }, ({ node }) => says(`${nodeNames(story, [node])} crashes`))
+    .with({ kind: "lose" }, ({ channel }) => struck(channel, "lost"))
+    .with({ kind: "duplicate" }, ({ channel }) => struck(channel, "duplicated"))
+    .exhaustive();
+}
+
+/** With no state after it, the handler threw. */
+function describeMachineStep(before: Json | undefined, after: Json | undefined, label: string): Sentence {
+  if (after === undefined)
+    return { text: `${before === undefined ? "start" : "next"} is called`, details: [] };
+  return before === undefined
+    ? { text: showJson(after), details: [] }
+    : { text: label, details: changes(before, after, "") };
 }
 
 function wayOf(story: Story, channel: number): string {
@@ -58,10 +74,7 @@ function wayOf(story: Story, channel: number): string {
   return `from ${nodeNames(story, [from])} to ${nodeNames(story, [to])}`;
 }
 
-function describeFaults(
-  story: Story,
-  { crashed = [], unsent = [], lost = [] }: RoundFaults = {},
-): Sentence[] {
+function describeFaults(story: Story, { crashed = [], unsent = [], lost = [] }: RoundFaults): string[] {
   const crashes = crashed.map((node) => {
     const missed = unsent
       .map((channel) => story.network.channels[channel])
@@ -72,47 +85,61 @@ function describeFaults(
         : "";
     return `${nodeNames(story, [node])} crashes${when}`;
   });
-  return [...crashes, ...lost.map((channel) => `the message ${wayOf(story, channel)} is lost`)].map(
-    (text) => ({ text, details: [] }),
-  );
+  return [...crashes, ...lost.map((channel) => `the message ${wayOf(story, channel)} is lost`)];
 }
 
-function describeAction(story: Story, scene: Scene, event: Step["event"], action: Action): Sentence {
-  const { node, received = [], sent = [], chose, state, output } = action;
-  const { channels, inputs } = story.network;
+function choiceIn({ chose }: NodeStep): string[] {
+  return chose ? [`chooses ${chose.join(", then ")}`] : [];
+}
+
+function describeStart(story: Story, step: NodeStep): Sentence {
+  const { node, state } = step;
+  const { inputs } = story.network;
   const name = nodeNames(story, [node]);
-  const choice = chose ? [`chooses ${chose.join(", then ")}`] : [];
-  if (event === "start") {
-    const input = inputs ? ` (input ${showJson(inputs[node])})` : "";
-    return {
-      text: state === undefined ? `${name} starts` : `${name}${input}: ${showJson(state)}`,
-      details: choice,
-    };
-  }
+  const input = inputs ? ` (input ${showJson(inputs[node])})` : "";
+  return {
+    text: state === undefined ? `${name} starts` : `${name}${input}: ${showJson(state)}`,
+    details: choiceIn(step),
+  };
+}
+
+/** The phrases for one node's step. */
+interface Words {
+  readonly name: string;
+  readonly receives: string;
+  readonly sends: readonly string[];
+  readonly effects: readonly string[];
+}
+
+function wordsFor(story: Story, snapshot: Snapshot, step: NodeStep): Words {
+  const { node, received = [], sent = [], state, output } = step;
+  const { channels } = story.network;
   const from = ({ port }: Carried) => {
-    const sender = nodeNames(story, [channels[scene.channelInto(node, port)].from]);
-    return scene.channelInto(node, 1) === undefined ? sender : `${sender} (port ${port})`;
+    const sender = nodeNames(story, [channels[snapshot.network.incoming[node][port]].from]);
+    return snapshot.network.incoming[node][1] === undefined ? sender : `${sender} (port ${port})`;
   };
   const receipts = received.map((carried) => `${showJson(carried.message)} from ${from(carried)}`);
   const sends = broadcasts(sent).map(({ text, ports }) => {
-    const receivers = ports.map((port) => channels[scene.channelOutOf(node, port)].to);
-    if (!facesOneNode(story, scene, node)) return `sends ${text} to ${nodeNames(story, receivers)}`;
+    const receivers = ports.map((port) => channels[snapshot.network.outgoing[node][port]].to);
+    if (!facesOneNode(story, snapshot, node)) return `sends ${text} to ${nodeNames(story, receivers)}`;
     return `sends ${text} to ${nodeNames(story, [receivers[0]])} on ${ports.length > 1 ? "both ports" : `port ${ports[0]}`}`;
   });
-  const stateChanges = changes(scene.states[node], state, "");
+  const stateChanges = changes(snapshot.states[node], state, "");
   // An output often just shows fields of the state.
-  const outputChanges = changes(scene.outputs[node], output, "output").filter(
+  const outputChanges = changes(snapshot.outputs[node], output, "output").filter(
     (change) => !stateChanges.includes(change.replace(/^output\./, "")),
   );
-  const effects = [...choice, ...stateChanges, ...outputChanges];
-  const receives = `receives ${receipts.join(", ") || "nothing"}`;
-  if (event === "round") return { text: `${name} ${[...sends, receives].join("; ")}`, details: effects };
-  return { text: `${name} ${event === "wake" ? "wakes" : receives}`, details: [...effects, ...sends] };
+  return {
+    name: nodeNames(story, [node]),
+    receives: `receives ${receipts.join(", ") || "nothing"}`,
+    sends,
+    effects: [...choiceIn(step), ...stateChanges, ...outputChanges],
+  };
 }
 
 /** Whether both of a node's ports face the same node, as in a two-way ring of one or two. */
-function facesOneNode({ network }: Story, scene: Scene, node: number): boolean {
-  const [first, second] = [0, 1].map((port) => network.channels[scene.channelOutOf(node, port)]);
+function facesOneNode({ network }: Story, snapshot: Snapshot, node: number): boolean {
+  const [first, second] = [0, 1].map((port) => network.channels[snapshot.network.outgoing[node][port]]);
   return second !== undefined && first.to === second.to;
 }
 

@@ -1,7 +1,7 @@
 import { match } from "ts-pattern";
 import { range } from "../base/arrays.ts";
 import { counted } from "../base/words.ts";
-import { Scene } from "../counterexample/scenes.ts";
+import { Snapshot } from "../counterexample/snapshot.ts";
 import { type Ending, lengthOf, type Step, type Story } from "../counterexample/story.ts";
 import { describeNetwork } from "../network/notation.ts";
 import { originOf, premiseLines, premiseOf } from "./induction-text.ts";
@@ -31,7 +31,7 @@ export function storySetting(story: Story): string {
 
 /** A run, step by step, and then what is wrong with it. */
 export function storyLines(story: Story): string[] {
-  const scene = new Scene(story);
+  const snapshot = new Snapshot(story);
   const last = lengthOf(story);
   const steps = story.steps.flatMap((step, number) => {
     const shown = number <= STEPS_AT_EACH_END || number > last - STEPS_AT_EACH_END;
@@ -40,20 +40,23 @@ export function storyLines(story: Story): string[] {
         ? [`… ${counted(last - 2 * STEPS_AT_EACH_END, stepNoun(story))} …`]
         : [];
     // Clipped at once, so that the whole text of large values is not kept.
-    const lines = shown ? stepLines(story, scene, step, number).map(clipped) : gap;
-    scene.play(step);
+    const lines = shown ? stepLines(story, snapshot, step, number).map(clipped) : gap;
+    snapshot.play(step);
     return number === story.loopsTo ? [...lines, "from here on it repeats for ever:"] : lines;
   });
   const ending = story.failure ? [conclusion(story, story.failure)] : [];
   const [before, after] = [
     [...premiseLines(story), ...portLines(story)],
-    [...finalLines(story, scene), ...ending],
+    [...finalLines(story, snapshot), ...ending],
   ];
   return [...before.map(clipped), ...steps, ...after.map(clipped)];
 }
 
-function stepLines(story: Story, scene: Scene, step: Step, number: number): string[] {
-  const lines = describeStep(story, scene, step).flatMap(({ text, details }) => [text, ...indented(details)]);
+function stepLines(story: Story, snapshot: Snapshot, step: Step, number: number): string[] {
+  const lines = describeStep(story, snapshot, step).flatMap(({ text, details }) => [
+    text,
+    ...indented(details),
+  ]);
   if (number === 0) return ["start", ...indented(lines)];
   if (step.event === "round") return [`round ${number}`, ...indented(lines)];
   const label = `${number}. `;
@@ -65,7 +68,7 @@ function portLines(story: Story): string[] {
   const { shape, directed, uids, channels } = story.network;
   if (shape === "ring") return [];
   const names = namesIn(story.network);
-  const scene = new Scene(story);
+  const snapshot = new Snapshot(story);
   const ends = (channelAt: (port: number) => number | undefined, end: "from" | "to") => {
     const found: number[] = [];
     for (let at = channelAt(0); at !== undefined; at = channelAt(found.length)) found.push(channels[at][end]);
@@ -73,8 +76,11 @@ function portLines(story: Story): string[] {
   };
   return range(uids.length).flatMap((node) => {
     const lists = [
-      [directed ? "out-ports" : "ports", ends((port) => scene.channelOutOf(node, port), "to")] as const,
-      ["in-ports", directed ? ends((port) => scene.channelInto(node, port), "from") : []] as const,
+      [
+        directed ? "out-ports" : "ports",
+        ends((port) => snapshot.network.outgoing[node][port], "to"),
+      ] as const,
+      ["in-ports", directed ? ends((port) => snapshot.network.incoming[node][port], "from") : []] as const,
     ];
     return lists
       .filter(([, neighbours]) => neighbours.some((other, port) => uids[other] < uids[neighbours[port - 1]]))
@@ -85,21 +91,25 @@ function portLines(story: Story): string[] {
   });
 }
 
-function finalLines(story: Story, scene: Scene): string[] {
+function finalLines(story: Story, snapshot: Snapshot): string[] {
   if (story.failure?.at === "exception") return [];
-  if (story.kind === "machine") return lengthOf(story) === 0 ? [] : [`state: ${showJson(scene.states[0])}`];
+  if (story.kind === "machine")
+    return lengthOf(story) === 0 ? [] : [`state: ${showJson(snapshot.states[0])}`];
   const name = (node: number) => nodeNames(story, [node]);
   const waiting = story.network.channels.flatMap(({ from, to }, channel) => {
-    const messages = scene.inFlight[channel];
+    const messages = snapshot.inFlight[channel];
     return messages.length === 0
       ? []
-      : [`${name(from)} to ${name(to)}: ${messages.map(showJson).join(", ")}`];
+      : [
+          `${name(from)} to ${name(to)}: ${messages.map(({ message = null }) => showJson(message)).join(", ")}`,
+        ];
   });
   return [
     "outputs",
     ...indented(
-      scene.outputs.map(
-        (output, node) => `${name(node)}${scene.crashed.has(node) ? " (crashed)" : ""}: ${showJson(output)}`,
+      snapshot.outputs.map(
+        (output, node) =>
+          `${name(node)}${snapshot.crashed.has(node) ? " (crashed)" : ""}: ${showJson(output)}`,
       ),
     ),
     ...(waiting.length > 0 ? ["still in flight", ...indented(waiting)] : []),

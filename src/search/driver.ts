@@ -1,9 +1,8 @@
 import type { Mistake } from "../base/errors.ts";
 import type { Topology } from "../network/network.ts";
-import { MachineSystem } from "../semantics/machine-system.ts";
-import type { Effect, Move, Trace } from "../semantics/moves.ts";
+import type { ReplayStep } from "../semantics/action.ts";
+import type { Effect, Trace } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
-import { RoundSystem } from "../semantics/round-system.ts";
 import { type Pick, START } from "../semantics/system.ts";
 import { LoopFinder } from "./loop-finder.ts";
 import type { Question } from "./question.ts";
@@ -12,11 +11,6 @@ import { type Schedule, Scheduler } from "./scheduler.ts";
 import type { Subject } from "./subject.ts";
 
 const MAX_STEPS = 5_000_000;
-
-/** A move to make. A machine's goes by its label, which survives changes to the machine and to the network. */
-export interface Cue extends Move {
-  readonly label?: string;
-}
 
 /** A question settled, or an exception, with the run up to there. */
 export interface Hit {
@@ -30,8 +24,6 @@ export interface Hit {
 export class Driver {
   readonly run: Run;
   readonly hits: Hit[] = [];
-  /** A machine's label for each move. */
-  readonly labels: string[] = [];
   stopped = false;
   /** Whether there has been a choice to make. */
   chose = false;
@@ -65,19 +57,16 @@ export class Driver {
   }
 
   private get width(): number {
-    return this.run.setting.base instanceof RoundSystem ? this.network.n : 1;
+    return this.run.setting.base.lockstep ? this.network.n : 1;
   }
 
   /** "impossible" leaves the run as it was. After "altered", a choice that no longer exists was replaced. */
-  follow({ event, picks, label }: Cue): "followed" | "altered" | "impossible" {
-    if (!this.run.allows(event)) return "impossible";
-    const labels = this.labelsOf(event);
-    const hasLabel = label === undefined || labels.length === 0 || labels.includes(label);
-    if (!hasLabel) return "impossible";
+  follow(step: ReplayStep): "followed" | "altered" | "impossible" {
+    const move = this.run.moveFor(step);
+    if (move === undefined) return "impossible";
     let altered = false;
-    this.take(event, (node, count) => {
-      const wanted = picks?.get(node) ?? 0;
-      if (label !== undefined && labels[wanted] !== label) return labels.indexOf(label);
+    this.take(move.event, (key, count) => {
+      const wanted = move.picks?.get(key) ?? 0;
       altered ||= wanted >= count;
       return Math.min(wanted, count - 1);
     });
@@ -106,19 +95,12 @@ export class Driver {
     return false;
   }
 
-  private labelsOf(event: number): readonly string[] {
-    const { base } = this.run.setting;
-    return base instanceof MachineSystem ? base.labels(this.run.state, event) : [];
-  }
-
   private take(event: number, pick: Pick): Effect {
     const { run } = this;
-    const labels = this.labelsOf(event);
-    const { move, effect } = run.take(event, (node, count) => {
+    const { effect } = run.take(event, (node, count) => {
       this.chose = true;
       return pick(node, count);
     });
-    if (labels.length > 0) this.labels.push(labels[move.picks?.values().next().value ?? 0]);
     this.collect();
     if (effect.failure) {
       this.hits.push({ thrown: effect.failure.thrown, trace: this.trace });

@@ -1,8 +1,6 @@
 import type { PredicateCheck } from "../model/check.ts";
+import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
-import { ProcessSystem } from "../semantics/process-system.ts";
-import { RoundSystem } from "../semantics/round-system.ts";
-import type { BaseSystem } from "../semantics/semantics.ts";
 import { Read } from "./lens.ts";
 import type { Monitor } from "./monitor.ts";
 import { NetworkAnswers } from "./network-answers.ts";
@@ -22,7 +20,7 @@ export class Judge {
   readonly findings: Finding[] = [];
   readonly nodeAnswers = new NodeAnswers();
   private readonly networkAnswers = new NetworkAnswers();
-  private processes: ProcessSystem | undefined;
+  private nodes: Nodes | undefined;
   private inRounds = false;
   private monitors: readonly Monitor[] = [];
   private ofNetwork: Asked[] = [];
@@ -50,8 +48,8 @@ export class Judge {
     monitors: readonly Monitor[],
     revisits: boolean,
   ): void {
-    this.processes = system instanceof ProcessSystem ? system : undefined;
-    this.inRounds = system instanceof RoundSystem;
+    this.nodes = system.nodes;
+    this.inRounds = system.lockstep;
     this.monitors = monitors;
     this.nodeAnswers.open(system);
     this.networkAnswers.open(system, revisits);
@@ -72,13 +70,13 @@ export class Judge {
     if (newRound) this.nodeAnswers.enterRound(round);
     this.round = round;
     let changed: number = Read.channels | (newRound ? Read.round : 0);
-    if (this.processes !== undefined) {
+    if (this.nodes !== undefined) {
       const everyone = this.fresh || newRound;
       const { ids } = this;
-      const end = mover === undefined ? this.processes.network.n : mover + 1;
+      const end = mover === undefined ? this.nodes.processes.length : mover + 1;
       for (let node = mover ?? 0; node < end; node++) {
         if (everyone || state[node] !== ids[node])
-          changed |= this.nodeState(node, this.processes.local(state, node));
+          changed |= this.nodeState(node, this.nodes.local(state, node));
       }
       for (const question of this.ofNodes)
         if (question.check.over === "atMostOne") this.countHolders(question);
@@ -165,9 +163,9 @@ export class Judge {
   }
 
   private failingNodes(question: Asked, state: Int32Array): Breach | undefined {
-    const system = this.processes as ProcessSystem;
+    const system = this.nodes as Nodes;
     const nodes: number[] = [];
-    for (let node = 0; node < system.network.n; node++) {
+    for (let node = 0; node < system.processes.length; node++) {
       if (!this.nodeAnswers.ofState(question, node, system.local(state, node))) nodes.push(node);
     }
     return nodes.length > 0 ? { nodes } : undefined;

@@ -1,12 +1,9 @@
 import { times } from "../base/arrays.ts";
 import { Mistake } from "../base/errors.ts";
 import type { MachineView, View } from "../model/views.ts";
+import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import { breakRule } from "../semantics/guard.ts";
 import type { LocalState } from "../semantics/local-state.ts";
-import { MachineSystem } from "../semantics/machine-system.ts";
-import type { ProcessSystem } from "../semantics/process-system.ts";
-import { RoundSystem } from "../semantics/round-system.ts";
-import type { BaseSystem } from "../semantics/semantics.ts";
 
 /** What a predicate has read, which tells when its answer can be used again. */
 export const Read = { outputs: 1, states: 2, channels: 4, round: 8, network: 16 } as const;
@@ -15,8 +12,7 @@ export const Read = { outputs: 1, states: 2, channels: 4, round: 8, network: 16 
 export const NO_ROUND = -1;
 
 export function knownRound(system: BaseSystem, round: number): number {
-  if (!(system instanceof RoundSystem))
-    breakRule(new Mistake("it reads round, but an asynchronous automaton has no rounds"));
+  if (!system.lockstep) breakRule(new Mistake("it reads round, but an asynchronous automaton has no rounds"));
   if (round === NO_ROUND)
     breakRule(new Mistake("a relation, an induction or a liveness property cannot read round"));
   return round;
@@ -66,7 +62,7 @@ export class Lens {
       network: () => this.system.network,
     });
     this.machineView = view<MachineView>({
-      state: () => this.note(Read.channels, (this.system as MachineSystem).states.value(this.vector[0])),
+      state: () => this.note(Read.channels, this.system.value(0, this.vector[0])),
       network: () => this.system.network,
     });
   }
@@ -76,11 +72,11 @@ export class Lens {
     this.round = round;
     this.reads = 0;
     this.outputs = this.states = this.channels = undefined;
-    return this.system instanceof MachineSystem ? this.machineView : this.processView;
+    return this.system.nodes ? this.processView : this.machineView;
   }
 
-  private get processes(): ProcessSystem {
-    return this.system as ProcessSystem;
+  private get processes(): Nodes {
+    return this.system.nodes as Nodes;
   }
 
   private note<T>(read: number, value: T): T {
@@ -90,7 +86,7 @@ export class Lens {
 
   private listOutputs(): unknown[] {
     const { processes, vector } = this;
-    this.outputs ??= times(processes.network.n, (node) => outputOf(processes.local(vector, node)));
+    this.outputs ??= times(this.system.network.n, (node) => outputOf(processes.local(vector, node)));
     return this.outputs;
   }
 
@@ -101,7 +97,7 @@ export class Lens {
 
   private listChannels(): View["channels"] {
     const { processes, vector } = this;
-    this.channels ??= processes.network.channels.map(({ from, to }, channel) => ({
+    this.channels ??= this.system.network.channels.map(({ from, to }, channel) => ({
       from,
       to,
       messages: processes.inFlight(vector, channel).map((id) => processes.table.messages.value(id)),

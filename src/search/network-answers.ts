@@ -1,6 +1,5 @@
 import type { PredicateCheck } from "../model/check.ts";
-import { ChannelSystem } from "../semantics/channel-system.ts";
-import type { BaseSystem } from "../semantics/semantics.ts";
+import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import { Lens, Read } from "./lens.ts";
 import { ask, type Question } from "./question.ts";
 import { SeenVectors } from "./seen-vectors.ts";
@@ -13,14 +12,14 @@ import { SeenVectors } from "./seen-vectors.ts";
 export class NetworkAnswers {
   private readonly before = new Lens();
   private readonly after = new Lens();
-  private channels: ChannelSystem | undefined;
+  private nodes: Nodes | undefined;
   private readonly seen = new Map<Question, SeenVectors>();
   private readonly key: number[] = [];
 
   /** `revisits` is false for a single run, which seldom comes back to a view. */
   open(system: BaseSystem, revisits: boolean): void {
     this.before.system = this.after.system = system;
-    this.channels = revisits && system instanceof ChannelSystem ? system : undefined;
+    this.nodes = revisits && !system.lockstep ? system.nodes : undefined;
     if (this.seen.size > 0) this.seen.clear();
   }
 
@@ -44,14 +43,14 @@ export class NetworkAnswers {
   }
 
   private isNew(question: Question, state: Int32Array, next: Int32Array | undefined): boolean {
-    const { channels, key } = this;
-    if (channels === undefined || question.reads & Read.channels) return true;
-    const { n } = channels.network;
+    const { nodes, key } = this;
+    if (nodes === undefined || question.reads & Read.channels) return true;
+    const n = nodes.processes.length;
     const byState = (question.reads & Read.states) !== 0;
     if (key.length !== (next ? 2 * n : n)) key.length = next ? 2 * n : n;
     for (let node = 0; node < n; node++) {
-      key[node] = byState ? state[node] : channels.local(state, node).output;
-      if (next) key[n + node] = byState ? next[node] : channels.local(next, node).output;
+      key[node] = byState ? state[node] : nodes.local(state, node).output;
+      if (next) key[n + node] = byState ? next[node] : nodes.local(next, node).output;
     }
     let seen = this.seen.get(question);
     if (seen === undefined) {

@@ -1,8 +1,6 @@
 import type { NodeView, Transfer } from "../model/views.ts";
+import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import type { LocalState, Parcel } from "../semantics/local-state.ts";
-import type { ProcessSystem } from "../semantics/process-system.ts";
-import { RoundSystem } from "../semantics/round-system.ts";
-import type { BaseSystem } from "../semantics/semantics.ts";
 import { knownRound, NO_ROUND, outputOf, Read } from "./lens.ts";
 
 const LENS = Symbol("lens");
@@ -27,7 +25,7 @@ export class NodeLens {
   }
 
   transfers(parcels: readonly Parcel[]): Transfer<unknown>[] {
-    return (this.system as ProcessSystem).table.transfers(parcels);
+    return (this.system.nodes as Nodes).table.transfers(parcels);
   }
 }
 
@@ -54,9 +52,7 @@ const GETTERS = Object.getOwnPropertyDescriptors<NodeView & ThisType<{ [LENS]: N
   },
   get sending() {
     const lens = this[LENS];
-    return lens.system instanceof RoundSystem
-      ? lens.transfers(lens.system.table.outbox(lens.local).sent)
-      : [];
+    return lens.transfers((lens.system.nodes as Nodes).sending(lens.local));
   },
   get round() {
     const lens = this[LENS];

@@ -1,6 +1,6 @@
 import { counted, grouped } from "../base/words.ts";
 import type { LivenessCheck } from "../model/check.ts";
-import { ChannelSystem } from "../semantics/channel-system.ts";
+import type { ReplayStep } from "../semantics/action.ts";
 import { type Effect, type Move, type Played, play } from "../semantics/moves.ts";
 import { endsIn, type Pick, START } from "../semantics/system.ts";
 import type { Judge } from "./judge.ts";
@@ -53,10 +53,11 @@ export class Run {
     return this.atHorizon || endsIn(this.setting.system, this.state);
   }
 
-  allows(event: number): boolean {
-    if (this.moves.length === 0 || event === START) return this.moves.length === 0 && event === START;
-    const { base } = this.setting;
-    return base instanceof ChannelSystem ? base.isEnabled(this.state, event) : !this.over;
+  /** The move that takes this step now, if it is possible. */
+  moveFor(step: ReplayStep): Move | undefined {
+    const isFirst = this.moves.length === 0;
+    if (isFirst !== (step.action.kind === "start") || this.atHorizon) return undefined;
+    return this.setting.base.encode(this.state, step);
   }
 
   take(event: number, pick: Pick): Played {
@@ -72,7 +73,7 @@ export class Run {
     }
     for (const slot of effect.slots) previous[slot] = state[slot];
     // In a round, a node may crash without taking a step.
-    const isAlone = this.setting.base instanceof ChannelSystem && effect.steps.length === 1;
+    const isAlone = !this.setting.base.lockstep && effect.steps.length === 1;
     judge.state(state, this.steps, isAlone ? effect.steps[0].node : undefined);
     this.count(effect.messages);
     for (const watch of this.watches) this.follow(watch, event, effect);

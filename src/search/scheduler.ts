@@ -2,11 +2,9 @@ import FlatQueue from "flatqueue";
 import { range } from "../base/arrays.ts";
 import { Random, scramble } from "../base/random.ts";
 import { altersRuns } from "../network/environment.ts";
-import { ChannelSystem } from "../semantics/channel-system.ts";
+import type { BaseSystem, EventSources } from "../semantics/automaton-system.ts";
 import type { Effect } from "../semantics/moves.ts";
-import { NEXT, type Pick } from "../semantics/system.ts";
-import { UnreliableChannels } from "../semantics/unreliable-channels.ts";
-import { Chance } from "./chance.ts";
+import { endsIn, NEXT, type Pick } from "../semantics/system.ts";
 import type { Run } from "./run.ts";
 
 export const SCHEDULE_KINDS = [
@@ -33,12 +31,12 @@ const SLOW = 1e9;
 /** Picks each next event of a run. The enabled ones wait in a heap, so that a pick takes no look at the whole network. */
 export class Scheduler {
   private readonly random: Random;
-  private readonly channels: ChannelSystem | undefined;
+  private readonly system: BaseSystem;
   private readonly queue = new FlatQueue();
   private readonly queued: Uint8Array;
   private readonly slow: number;
-  private readonly unreliable: UnreliableChannels | undefined;
-  private readonly chance: Chance | undefined;
+  /** Faults strike about once in so many steps. Each run draws its own rate, so some have them early and some late. */
+  private readonly faultsOneIn: number | undefined;
   private now = 0;
   /** Under priorities, how often each node has been dropped to a new one. */
   private readonly demotions = new Map<number, number>();
@@ -47,80 +45,93 @@ export class Scheduler {
     private readonly run: Run,
     private readonly schedule: Schedule,
   ) {
-    const { base } = run.setting;
-    const { n, channelCount } = base.network;
+    this.system = run.setting.base;
+    const { slots, network } = this.system;
+    const { n, channelCount } = network;
     this.random = new Random(schedule.seed);
-    this.channels = base instanceof ChannelSystem ? base : undefined;
-    this.queued = new Uint8Array(base.slots);
+    this.queued = new Uint8Array(slots);
     this.slow = schedule.kind === "slow-link" ? n + this.random.below(channelCount) : this.random.below(n);
-    this.unreliable = base instanceof UnreliableChannels ? base : undefined;
-    if (schedule !== PLAIN && altersRuns(base.network.wiring.environment))
-      this.chance = new Chance(base, this.random);
+    if (schedule !== PLAIN && altersRuns(network.wiring.environment))
+      this.faultsOneIn = 1 + this.random.below(2 * slots);
   }
 
-  readonly pick: Pick = (key, count) =>
-    this.schedule === PLAIN ? 0 : (this.chance?.inRound(key) ?? this.random.below(count));
+  readonly pick: Pick = (key, count) => {
+    if (this.schedule === PLAIN) return 0;
+    const fault = this.system.faultOfPick?.(key);
+    if (fault === undefined) return this.random.below(count);
+    // Once a node is crashing, each of its messages is as likely to go out as not.
+    return Number(this.random.below(fault === "unsent" ? 2 : 2 * (this.faultsOneIn ?? 1)) === 0);
+  };
 
   /** Call it once, on a run that has started. */
   takeOver(): void {
-    const { channels, random } = this;
-    if (channels === undefined) return;
-    // Under any initiators, from all nodes to none wake of their own accord. `next` sees to it that one does.
-    const share = this.unreliable?.environment.anyInitiators ? (this.chance ? random.below(5) / 4 : 0) : 1;
-    for (let slot = 0; slot < channels.places; slot++) {
-      if (slot >= channels.network.n || share === 1 || random.below(100) < 100 * share) this.offer(slot);
+    const { sources, network } = this.system;
+    if (sources === undefined) return;
+    // Where waking is optional, from all nodes to none wake of their own accord. `next` sees to it that one does.
+    const share = !sources.wakingIsOptional ? 1 : this.faultsOneIn ? this.random.below(5) / 4 : 0;
+    for (let source = 0; source < sources.count; source++) {
+      if (source >= network.n || share === 1 || this.random.below(100) < 100 * share)
+        this.offer(sources, source);
     }
   }
 
   /** Nothing once the run is over. */
   next(): number | undefined {
-    if (this.channels === undefined) return this.run.over ? undefined : NEXT;
+    const { sources } = this.system;
     const { state } = this.run;
-    const fault = this.unreliable && this.chance?.fault(this.unreliable, state);
+    if (sources === undefined) return this.run.over ? undefined : NEXT;
+    const fault = this.fault(sources);
     if (fault !== undefined) return fault;
-    const slot = this.nextSlot(this.channels);
-    if (this.unreliable === undefined) return slot;
-    if (slot === undefined && this.unreliable.mayEnd(state)) return undefined;
-    const slots = slot === undefined ? range(this.unreliable.places) : [slot];
-    const events = slots.flatMap((each) => this.unreliable?.eventsAt(state, each, "take") ?? []);
-    return events[this.chance ? this.random.below(events.length) : 0];
-  }
-
-  private nextSlot(channels: ChannelSystem): number | undefined {
-    for (let due = this.queue.peekValue(); due !== undefined; due = this.queue.peekValue()) {
-      const slot = this.queue.pop() as number;
-      this.queued[slot] = 0;
-      if (due < SLOW) this.now = Math.max(this.now, due);
-      if (channels.isEnabled(this.run.state, slot)) return slot;
-    }
-    return undefined;
+    let events = this.nextDue(sources);
+    if (events.length === 0 && endsIn(this.system, state)) return undefined;
+    if (events.length === 0) events = range(sources.count).flatMap((source) => sources.due(state, source));
+    return events[this.faultsOneIn ? this.random.below(events.length) : 0];
   }
 
   after(event: number, effect: Effect): void {
-    if (this.channels === undefined) return;
-    const node = this.channels.actor(event);
-    if (this.schedule.kind === "priority" && this.random.below(4 * this.channels.network.n) === 0) {
+    const { sources, network } = this.system;
+    if (sources === undefined) return;
+    if (this.schedule.kind === "priority" && this.random.below(4 * network.n) === 0) {
+      const node = sources.actor(event);
       this.demotions.set(node, (this.demotions.get(node) ?? 0) + 1);
     }
-    const { places, network } = this.channels;
-    for (const slot of effect.slots) if (slot >= network.n && slot < places) this.offer(slot);
-    if (event === node) for (const slot of this.channels.inSlots[node]) this.offer(slot);
+    for (const source of sources.enabledBy(event, effect.slots)) this.offer(sources, source);
   }
 
-  private offer(event: number): void {
-    if (this.queued[event] === 1 || !this.channels?.isEnabled(this.run.state, event)) return;
-    this.queued[event] = 1;
-    this.queue.push(event, this.due(event, this.channels.actor(event)));
+  /** Now and then, a fault that can strike at a random source. */
+  private fault(sources: EventSources): number | undefined {
+    const { random, faultsOneIn } = this;
+    if (faultsOneIn === undefined || random.below(Math.ceil(faultsOneIn / 4)) > 0) return undefined;
+    const faults = sources.faults?.(this.run.state, random.below(sources.count)) ?? [];
+    return faults[random.below(faults.length)];
   }
 
-  private due(event: number, node: number): number {
+  /** The events of the first source in the heap that still has any. */
+  private nextDue(sources: EventSources): number[] {
+    for (let time = this.queue.peekValue(); time !== undefined; time = this.queue.peekValue()) {
+      const source = this.queue.pop() as number;
+      this.queued[source] = 0;
+      if (time < SLOW) this.now = Math.max(this.now, time);
+      const events = sources.due(this.run.state, source);
+      if (events.length > 0) return events;
+    }
+    return [];
+  }
+
+  private offer(sources: EventSources, source: number): void {
+    if (this.queued[source] === 1 || sources.due(this.run.state, source).length === 0) return;
+    this.queued[source] = 1;
+    this.queue.push(source, this.timeOf(source, sources.actor(source)));
+  }
+
+  private timeOf(source: number, node: number): number {
     const { kind, seed } = this.schedule;
     if (kind === "oldest-first") return ++this.now;
     if (kind === "newest-first") return -++this.now;
     // Exponential delays have no memory, so each enabled event is as likely as any other to be next.
     const delay = -Math.log((this.random.below(2 ** 30) + 1) / 2 ** 30);
     if (kind === "priority") return scramble(seed, node, this.demotions.get(node) ?? 0) + delay;
-    const isSlow = kind === "slow-node" ? node === this.slow : kind === "slow-link" && event === this.slow;
+    const isSlow = kind === "slow-node" ? node === this.slow : kind === "slow-link" && source === this.slow;
     return this.now + delay + (isSlow ? SLOW : 0);
   }
 }

@@ -1,27 +1,31 @@
 import { range } from "../base/arrays.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
+import type { ReplayStep } from "./action.ts";
+import type { EventSources } from "./automaton-system.ts";
 import { countBits, EventBits, MAX_BITS } from "./event-bits.ts";
-import { doesNothing, type LocalState, type LocalStep } from "./local-state.ts";
+import { doesNothing, type LocalState, type LocalStep, type Parcel } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
+import { type Move, NO_PICKS } from "./moves.ts";
 import { ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
 import { EMPTY, type Queues } from "./queues.ts";
+import { actionOf, eventOf } from "./schedule-events.ts";
 import { type Pick, SAME_NODES, type Sink, START } from "./system.ts";
 
 const NO_SLOT = -1;
-
-/** For an event that a fair run may put off for ever. */
-export const UNFAIR = -1;
 
 /**
  * Asynchronous processes on FIFO channels. After the nodes' slots comes one for each channel. An event is
  * named by its slot: a node's slot is its wake-up, and a channel's is the receipt of its oldest message.
  */
-export class ChannelSystem extends ProcessSystem {
+export class ChannelSystem extends ProcessSystem implements EventSources {
   readonly slots: number;
-  /** The slots of nodes and channels. */
-  readonly places: number;
+  readonly lockstep = false;
+  readonly sources: EventSources = this;
+  readonly wakingIsOptional: boolean = false;
+  /** Of sources: each node's and each channel's slot is one. */
+  readonly count: number;
   /** The slots of each node's channels, by port. */
   readonly inSlots: readonly (readonly number[])[];
   readonly outSlots: readonly (readonly number[])[];
@@ -36,8 +40,8 @@ export class ChannelSystem extends ProcessSystem {
   ) {
     super(table, network, knows);
     const toSlots = (channels: readonly number[]) => channels.map((channel) => network.n + channel);
-    this.places = network.n + network.channelCount;
-    this.slots = this.places + extraSlots;
+    this.count = network.n + network.channelCount;
+    this.slots = this.count + extraSlots;
     this.inSlots = network.incoming.map(toSlots);
     this.outSlots = network.outgoing.map(toSlots);
   }
@@ -100,18 +104,40 @@ export class ChannelSystem extends ProcessSystem {
 
   isEnabled(state: Int32Array, event: number): boolean {
     const { awake } = this.local(state, this.actor(event));
-    return event < this.network.n ? !awake : awake && state[event] !== EMPTY;
+    return event < this.network.n ? !awake : awake && event < this.count && state[event] !== EMPTY;
   }
 
-  /** The wake-up or channel that this event serves. */
+  due(state: Int32Array, source: number): number[] {
+    return this.isEnabled(state, source) ? [source] : [];
+  }
+
+  enabledBy(event: number, changed: readonly number[]): number[] {
+    const channels = changed.filter((slot) => slot >= this.network.n && slot < this.count);
+    return event < this.network.n ? [...channels, ...this.inSlots[event]] : channels;
+  }
+
   fairnessOf(event: number): number {
     return event;
   }
 
-  /** The node that takes this event. */
   actor(event: number): number {
     const { n, channels } = this.network;
-    return event < n ? event : channels[event - n].to;
+    const source = event % this.count;
+    return source < n ? source : channels[source - n].to;
+  }
+
+  decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
+    return { action: event === START ? { kind: "start" } : actionOf(this.network, event), outcomes: picks };
+  }
+
+  encode(state: Int32Array, { action, outcomes: picks }: ReplayStep): Move | undefined {
+    if (action.kind === "start") return { event: START, picks };
+    const event = "node" in action ? eventOf(this.network, action) : undefined;
+    return event !== undefined && this.isEnabled(state, event) ? { event, picks } : undefined;
+  }
+
+  sending(): readonly Parcel[] {
+    return [];
   }
 
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {

@@ -2,24 +2,20 @@ import { range } from "../base/arrays.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Environment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
+import { type ReplayStep, ROUND_FAULTS, type RoundFault } from "./action.ts";
 import { isIdleStep } from "./idle.ts";
 import { type LocalStep, NO_MESSAGE } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
-import { fireEvery } from "./moves.ts";
+import { fireEvery, type Move } from "./moves.ts";
 import { RoundSystem } from "./round-system.ts";
 import { NEXT, type Pick, type Sink, START } from "./system.ts";
 
-/** A node crashes; a message of a crashing node's is never sent; a message is lost. */
-export const ROUND_FAULTS = ["crashed", "unsent", "lost"] as const;
-
-export type RoundFault = (typeof ROUND_FAULTS)[number];
-
 /** A fault is a pick of 1 under a key past the nodes' own. `index` is a node for a crash, and otherwise a channel. */
-export function faultKey({ n, channelCount }: Topology, fault: RoundFault, index: number): number {
+function faultKey({ n, channelCount }: Topology, fault: RoundFault, index: number): number {
   return { crashed: n, unsent: 2 * n, lost: 2 * n + channelCount }[fault] + index;
 }
 
-export function faultAt(network: Topology, key: number): { fault: RoundFault; index: number } | undefined {
+function faultAt(network: Topology, key: number): { fault: RoundFault; index: number } | undefined {
   const fault = ROUND_FAULTS.findLast((each) => faultKey(network, each, 0) <= key);
   return fault && { fault, index: key - faultKey(network, fault, 0) };
 }
@@ -65,6 +61,31 @@ export class FaultyRounds extends RoundSystem {
 
   isOptional(before: Int32Array, _: number, after: Int32Array): boolean {
     return [this.slots - 2, this.slots - 1].some((counter) => after[counter] > before[counter]);
+  }
+
+  faultOfPick(key: number): RoundFault | undefined {
+    return faultAt(this.network, key)?.fault;
+  }
+
+  override decode(state: Int32Array, move: Move): ReplayStep {
+    if (move.event === START) return super.decode(state, move);
+    const faults: { [Fault in RoundFault]?: number[] } = {};
+    const outcomes = new Map<number, number>();
+    for (const [key, outcome] of move.picks ?? []) {
+      const struck = faultAt(this.network, key);
+      if (struck) faults[struck.fault] = [...(faults[struck.fault] ?? []), struck.index];
+      else outcomes.set(key, outcome);
+    }
+    return { action: { kind: "round", faults }, outcomes };
+  }
+
+  override encode(state: Int32Array, { action, outcomes }: ReplayStep): Move | undefined {
+    const picks = new Map(outcomes);
+    for (const fault of ROUND_FAULTS) {
+      const indices = action.kind === "round" ? action.faults[fault] : undefined;
+      for (const index of indices ?? []) picks.set(faultKey(this.network, fault, index), 1);
+    }
+    return super.encode(state, { action, outcomes: picks });
   }
 
   override fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {

@@ -1,10 +1,13 @@
 import type { Topology } from "../network/network.ts";
 import { ValueTable } from "../value/value-table.ts";
+import type { ReplayStep } from "./action.ts";
 import type { Audit } from "./audit.ts";
+import type { BaseSystem } from "./automaton-system.ts";
 import { type Host, MAX_MEMO_BYTES } from "./host.ts";
 import type { Answer, MachineCalls } from "./machine-calls.ts";
+import { type Move, NO_PICKS } from "./moves.ts";
 import type { Thrown } from "./program.ts";
-import { NEXT, NO_NODE, type Pick, type Sink, START, type System } from "./system.ts";
+import { NEXT, NO_NODE, type Pick, type Sink, START } from "./system.ts";
 
 /** The labels take most of the room and only a story needs them, so they are asked for again. */
 type Listed = { readonly ids: number[]; readonly messages: number[]; labels?: string[] };
@@ -35,9 +38,10 @@ export class MachineMemo {
 }
 
 /** A machine. Its one slot is the interned state. */
-export class MachineSystem implements System {
+export class MachineSystem implements BaseSystem {
   readonly slots = 1;
-  readonly states: ValueTable;
+  readonly lockstep = false;
+  private readonly states: ValueTable;
   private readonly memo: MachineMemo;
   private starts: Successors | undefined;
   private readonly sharedSteps: (Successors | undefined)[];
@@ -82,12 +86,41 @@ export class MachineSystem implements System {
     else sink.threw(NO_NODE, next);
   }
 
+  text(_: number, id: number): string {
+    return this.states.text(id);
+  }
+
+  value(_: number, id: number): unknown {
+    return this.states.value(id);
+  }
+
+  intern(_: number, text: string): number {
+    return this.states.intern(text);
+  }
+
+  decode(state: Int32Array, { event, picks: outcomes = NO_PICKS }: Move): ReplayStep {
+    if (event === START) return { action: { kind: "start" }, outcomes };
+    return { action: { kind: "machine", label: this.labels(state)[outcomes.get(NO_NODE) ?? 0] }, outcomes };
+  }
+
+  /** The label counts for more than the outcome's number, which changes whenever the machine gains a step. */
+  encode(state: Int32Array, { action, outcomes: picks }: ReplayStep): Move | undefined {
+    if (action.kind === "start") return { event: START, picks };
+    if (action.kind !== "machine" || this.events(state).length === 0) return undefined;
+    const labels = this.labels(state);
+    // With no labels, `next` throws.
+    if (action.label === undefined || labels.length === 0 || labels[picks.get(NO_NODE) ?? 0] === action.label)
+      return { event: NEXT, picks };
+    const outcome = labels.indexOf(action.label);
+    return outcome < 0 ? undefined : { event: NEXT, picks: new Map([[NO_NODE, outcome]]) };
+  }
+
   /** By outcome. */
-  labels(state: Int32Array, event: number): readonly string[] {
-    const next = this.successors(state, event);
+  private labels(state: Int32Array): readonly string[] {
+    const next = this.successors(state, NEXT);
     if (!("ids" in next)) return [];
     if (next.labels === undefined) {
-      const answer = this.machine.ask(this.network, event === START ? undefined : this.states.text(state[0]));
+      const answer = this.machine.ask(this.network, this.states.text(state[0]));
       next.labels = Array.isArray(answer) ? answer.map(([label]) => label) : [];
     }
     return next.labels;

@@ -1,6 +1,8 @@
 import { Odometer } from "../base/odometer.ts";
 import type { Check } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
+import type { ReplayStep } from "./action.ts";
+import type { BaseSystem } from "./automaton-system.ts";
 import type { LocalStep } from "./local-state.ts";
 import type { Thrown } from "./program.ts";
 import { type Pick, type Sink, START, type System } from "./system.ts";
@@ -11,6 +13,8 @@ export interface Move {
   /** Each node's outcome, where it is not the first. */
   readonly picks?: ReadonlyMap<number, number>;
 }
+
+export const NO_PICKS: ReadonlyMap<number, number> = new Map();
 
 /** A run, whole: the first move is `START`. */
 export interface Trace {
@@ -90,4 +94,14 @@ export function* movesFrom(
       yield play(system, copy, event, (_, count) => odometer.pick(count));
     } while (odometer.advance());
   }
+}
+
+/** A run's moves as actions, which keep their meaning in a file or on another network. */
+export function replaySteps(system: BaseSystem, moves: readonly Move[]): ReplayStep[] {
+  const state = new Int32Array(system.slots);
+  return moves.map((move) => {
+    const step = system.decode(state, move);
+    play(system, state, move.event, (key) => move.picks?.get(key) ?? 0);
+    return step;
+  });
 }

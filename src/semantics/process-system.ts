@@ -3,14 +3,19 @@ import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import { namesOf } from "../network/notation.ts";
 import { encode } from "../value/encode.ts";
-import type { LocalState, LocalStep, Process } from "./local-state.ts";
+import type { ReplayStep } from "./action.ts";
+import type { BaseSystem, Nodes } from "./automaton-system.ts";
+import type { LocalState, LocalStep, Parcel, Process } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
-import type { Knowledge } from "./program.ts";
-import type { Pick, Sink, System } from "./system.ts";
+import type { Move } from "./moves.ts";
+import type { Knowledge, Thrown } from "./program.ts";
+import type { Pick, Sink } from "./system.ts";
 
 /** A network of processes. The first `n` slots are the nodes' local states. */
-export abstract class ProcessSystem implements System {
+export abstract class ProcessSystem implements BaseSystem, Nodes {
   abstract readonly slots: number;
+  abstract readonly lockstep: boolean;
+  readonly nodes: Nodes = this;
   readonly processes: readonly Process[];
   private readonly steps: LocalStep[] = [];
 
@@ -33,11 +38,26 @@ export abstract class ProcessSystem implements System {
   abstract expand(state: Int32Array, sink: Sink, redundant: number): number;
   abstract events(state: Int32Array): number[];
   abstract fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void;
-  /** The ids of a channel's messages, oldest first. */
   abstract inFlight(state: Int32Array, channel: number): number[];
+  abstract sending(local: LocalState): readonly Parcel[];
+  abstract decode(state: Int32Array, move: Move): ReplayStep;
+  abstract encode(state: Int32Array, step: ReplayStep): Move | undefined;
 
   local(state: Int32Array, node: number): LocalState {
     return this.processes[node].states[state[node]];
+  }
+
+  text(node: number, id: number): string {
+    return this.processes[node].states[id].text;
+  }
+
+  value(node: number, id: number): unknown {
+    return this.processes[node].states[id].value;
+  }
+
+  intern(node: number, text: string, awake: boolean): number | Thrown {
+    const state = this.table.localState(this.processes[node], text, awake);
+    return "id" in state ? state.id : state;
   }
 
   protected start(pick: Pick, sink: Sink): void {

@@ -1,9 +1,11 @@
 import { Odometer } from "../base/odometer.ts";
 import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
+import type { ReplayStep } from "./action.ts";
 import { isIdleStep } from "./idle.ts";
-import { type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
+import { type LocalState, type LocalStep, NO_MESSAGE, type Outbox, type Parcel } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
+import { type Move, NO_PICKS } from "./moves.ts";
 import { NO_EXTRA, ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT, type Pick, type Sink, START } from "./system.ts";
@@ -14,6 +16,7 @@ type Round = (readonly LocalStep[])[] | { readonly node: number; readonly thrown
 /** Synchronous rounds. A `timed` system also keeps the round number, in one more slot. */
 export class RoundSystem extends ProcessSystem {
   readonly slots: number;
+  readonly lockstep = true;
   private lastRound = 0;
   private readonly outboxes: Outbox[] = [];
   private readonly inbox: number[] = [];
@@ -60,6 +63,19 @@ export class RoundSystem extends ProcessSystem {
     const { from, outPort } = this.network.channels[channel];
     const message = this.table.outbox(this.local(state, from)).byPort[outPort];
     return message === NO_MESSAGE ? [] : [message];
+  }
+
+  sending(local: LocalState): readonly Parcel[] {
+    return this.table.outbox(local).sent;
+  }
+
+  decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
+    return { action: event === START ? { kind: "start" } : { kind: "round", faults: {} }, outcomes: picks };
+  }
+
+  encode(state: Int32Array, { action, outcomes: picks }: ReplayStep): Move | undefined {
+    if (action.kind === "start") return { event: START, picks };
+    return action.kind === "round" && this.events(state).length > 0 ? { event: NEXT, picks } : undefined;
   }
 
   protected numberAfter(state: Int32Array): number {

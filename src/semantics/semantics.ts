@@ -4,6 +4,7 @@ import { altersRuns } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { Audit } from "./audit.ts";
 import { auditedProgram, programOf } from "./audited-program.ts";
+import type { BaseSystem } from "./automaton-system.ts";
 import { ChannelSystem } from "./channel-system.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
 import type { Host } from "./host.ts";
@@ -14,8 +15,6 @@ import { MachineMemo, MachineSystem } from "./machine-system.ts";
 import { Queues } from "./queues.ts";
 import { RoundSystem } from "./round-system.ts";
 import { UnreliableChannels } from "./unreliable-channels.ts";
-
-export type BaseSystem = RoundSystem | ChannelSystem | MachineSystem;
 
 /** Turns one automaton into a transition system on any network. Its memo serves them all. */
 export class Semantics {

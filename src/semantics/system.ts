@@ -11,6 +11,9 @@ export const NEXT = 0;
 /** Stands for the node in a machine's picks and exceptions. */
 export const NO_NODE = -1;
 
+/** For an event that a fair run may put off for ever. */
+export const UNFAIR = -1;
+
 /** A bit to go with a set of redundant events: the step changed channels, but no node. */
 export const SAME_NODES = 1 << 30;
 
@@ -43,6 +46,8 @@ export interface System {
   events(state: Int32Array): number[];
   /** Where some events need not happen: whether a run may stop here. */
   mayEnd?(state: Int32Array): boolean;
+  /** What the event serves, which a fair run cannot leave waiting; or `UNFAIR`. Absent where every run is fair. */
+  fairnessOf?(event: number): number;
   /** Whether a transition is one that need never happen. */
   isOptional?(before: Int32Array, event: number, after: Int32Array): boolean;
   /** One outcome of one enabled event. The sink may write into `state`. */

@@ -3,7 +3,7 @@ import { shortenRun } from "../counterexample/shrink/shorten.ts";
 import type { Story } from "../counterexample/story.ts";
 import { tell, tellFailure } from "../counterexample/tell.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
-import { altersRuns } from "../network/environment.ts";
+import { allowsReduction } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { describeNetwork } from "../network/notation.ts";
 import type { UidMap } from "../network/relabel.ts";
@@ -153,7 +153,11 @@ export class ChunkRunner {
     const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
     if (schedule) return this.sampler.run(subject, network, questions, schedule);
     const options = { keepGoing, measures, maxStates: Math.min(maxStates, subject.maxStates) };
-    if (!reduction || this.spec.automaton.kind !== "asynchronous" || altersRuns(network.wiring.environment))
+    if (
+      !reduction ||
+      this.spec.automaton.kind !== "asynchronous" ||
+      !allowsReduction(network.wiring.environment)
+    )
       return decide(subject, graph, network, questions, options);
     return new Reducer({ subject, graph, certifier, proofs }, network, questions, {
       ...options,

@@ -4,10 +4,10 @@ import type { Spec } from "../model/spec.ts";
 import { refuseUnknownKeys } from "../model/validate.ts";
 import {
   checkEnvironment,
-  describeEnvironment,
   ENVIRONMENT_KEYS,
   type Environment,
   mergeEnvironments,
+  unfitFor,
 } from "../network/environment.ts";
 
 /** The spec's environment with these changes. Throws a `Mistake` for a part that its kind of automaton cannot have. */
@@ -19,25 +19,13 @@ export function environmentOf(
   refuseUnknownKeys(changes ?? {}, ENVIRONMENT_KEYS, "an environment");
   checkEnvironment(changes ?? {});
   const environment = mergeEnvironments(spec.environment, changes);
-  const { unordered, anyInitiators, duplication, loss, crashes, uids, unoriented } = environment ?? {};
-  const unfit = {
-    asynchronous: {},
-    synchronous: { unordered, anyInitiators, duplication },
-    machine: {
-      unordered,
-      anyInitiators,
-      duplication,
-      loss,
-      crashes,
-      uids: uids === "anonymous" ? uids : undefined,
-    },
-  }[spec.automaton.kind];
-  const phrases = describeEnvironment(unfit);
+  const phrases = unfitFor(spec.automaton.kind, environment);
   if (phrases.length > 0) {
     throw new Mistake(
       `${spec.name} ${spec.automaton.kind === "machine" ? "is a machine" : "runs in rounds"}, so it cannot have ${listed(phrases)}`,
     );
   }
-  if (unoriented && !isTwoWayRing) throw new Mistake("only a two-way ring can lack an agreed orientation");
+  if (environment?.unoriented && !isTwoWayRing)
+    throw new Mistake("only a two-way ring can lack an agreed orientation");
   return environment;
 }

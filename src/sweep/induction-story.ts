@@ -1,8 +1,8 @@
 // Replaying and minimizing a counterexample to induction. It is no run, so the network is checked again instead.
 import { LimitReached, Mistake } from "../base/errors.ts";
-import { topologyOf } from "../counterexample/cues.ts";
 import { sameJson } from "../counterexample/json.ts";
 import { propertyOf } from "../counterexample/replay.ts";
+import { topologyOf } from "../counterexample/steps.ts";
 import type { Story } from "../counterexample/story.ts";
 import { induct } from "../induction/induct.ts";
 import { openingOf } from "../induction/tell.ts";

@@ -2,7 +2,7 @@ import { run } from "ringleader";
 import { expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
 import { range } from "../../src/base/arrays.ts";
-import { Scene } from "../../src/counterexample/scenes.ts";
+import { Snapshot } from "../../src/counterexample/snapshot.ts";
 import { showJson } from "../../src/report/step-text.ts";
 import { sparseGraph } from "../support/stories.ts";
 import { view } from "./browser.ts";
@@ -41,10 +41,10 @@ test("any step of thousands matches a replay, and only the steps in view are dra
   const { page, seek, texts, count } = await view(story);
   for (const step of [story.steps.length - 1, 40, 3000]) {
     await seek(step);
-    const scene = new Scene(story);
-    for (const played of story.steps.slice(0, step + 1)) scene.play(played);
-    expect(await texts("#outputs code")).toEqual(scene.outputs.map(showJson));
-    expect((await texts("#in-flight code")).sort()).toEqual(scene.inFlight.flat().map(showJson).sort());
+    const snapshot = new Snapshot(story);
+    for (const played of story.steps.slice(0, step + 1)) snapshot.play(played);
+    expect(await texts("#outputs code")).toEqual(snapshot.outputs.map(showJson));
+    expect((await texts("#in-flight code")).sort()).toEqual(snapshot.inFlight.flat().map(showJson).sort());
     expect(await count("#time *")).toBeLessThan(1000);
     const [pane, now] = await page.evaluate(() =>
       ["#time", "#time .now"].map((selector) =>

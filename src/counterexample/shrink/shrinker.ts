@@ -4,11 +4,12 @@ import { Random } from "../../base/random.ts";
 import type { Givens } from "../../network/givens.ts";
 import type { Topology } from "../../network/network.ts";
 import { type Reshaped, reshape } from "../../network/reshape.ts";
-import { type Cue, Driver } from "../../search/driver.ts";
+import { Driver } from "../../search/driver.ts";
 import { PLAIN, SCHEDULE_KINDS, type Schedule } from "../../search/scheduler.ts";
 import type { Subject } from "../../search/subject.ts";
-import type { Trace } from "../../semantics/moves.ts";
-import { carryOver } from "../cues.ts";
+import { type ReplayStep, withOneFaultFewer } from "../../semantics/action.ts";
+import { type Move, replaySteps, type Trace } from "../../semantics/moves.ts";
+import { carryOver } from "./carry-over.ts";
 import type { Culprit } from "./culprit.ts";
 import { blocks, type Cut, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
 
@@ -32,9 +33,8 @@ export interface Bounds {
 /** Cuts a failing run down, network and schedule together, for as long as the same failure stays. */
 export class Shrinker {
   best!: Trace;
-  private cues: readonly Cue[] = [];
+  private steps: readonly ReplayStep[] = [];
   private work = 0;
-  private readonly scheduled: boolean;
   /** Whether another schedule or other choices could make a difference. */
   private branches: boolean;
 
@@ -43,15 +43,15 @@ export class Shrinker {
     private readonly culprit: Culprit,
     private readonly bounds: Bounds,
   ) {
-    this.scheduled = subject.spec.automaton.kind === "asynchronous";
-    this.branches = this.scheduled;
+    this.branches = subject.spec.automaton.kind === "asynchronous";
   }
 
   /** Starts again from this run, which must fail. */
   adopt(trace: Trace): void {
     const { network, moves } = trace;
-    if (!this.culprit.showsIn(trace)) [this.best, this.cues] = [trace, moves];
-    else if (!this.attempt(network, moves, PLAIN, moves.length, () => true)) {
+    const own = replaySteps(this.subject.setUp(network, []).base, moves);
+    if (!this.culprit.showsIn(trace)) [this.best, this.steps] = [trace, own];
+    else if (!this.attempt(network, own, PLAIN, moves.length, () => true)) {
       throw new Mistake("the same run failed once and passed once: a handler or property is impure");
     }
   }
@@ -103,8 +103,8 @@ export class Shrinker {
     if (network.n < Math.min(this.bounds.minNodes, this.best.network.n)) return false;
     if (this.bounds.keepsLinks && network.channelCount < network.n * (network.n - 1)) return false;
     const maxSteps = 4 * this.best.moves.length + 200;
-    const cues = carryOver(this.cues, this.best.network, reshaped, this.scheduled);
-    if (this.attempt(network, cues, PLAIN, maxSteps, () => true)) return true;
+    const steps = carryOver(this.steps, this.best.network, reshaped);
+    if (this.attempt(network, steps, PLAIN, maxSteps, () => true)) return true;
     const count = !this.branches ? 0 : network.n <= SMALL ? SCHEDULES_WHEN_SMALL : SCHEDULES_WHEN_LARGE;
     return range(count).some((seed) => {
       const kind = SCHEDULE_KINDS[seed % SCHEDULE_KINDS.length];
@@ -117,19 +117,15 @@ export class Shrinker {
     const isSimpler = ({ moves }: Trace) =>
       moves.length < this.best.moves.length ||
       (moves.length === this.best.moves.length && pickSum(moves) < pickSum(this.best.moves));
-    const retry = (cues: readonly Cue[]) =>
-      this.attempt(this.best.network, cues, PLAIN, this.best.moves.length, isSimpler);
+    const retry = (steps: readonly ReplayStep[]) =>
+      this.attempt(this.best.network, steps, PLAIN, this.best.moves.length, isSimpler);
     const without = (size: number) =>
-      blocks(range(this.cues.length).slice(1), size).some((block) =>
-        retry(this.cues.toSpliced(block[0], block.length)),
+      blocks(range(this.steps.length).slice(1), size).some((block) =>
+        retry(this.steps.toSpliced(block[0], block.length)),
       );
     if (this.inHalves(({ moves }) => moves.length - 1, without)) return true;
-    return this.cues.some((cue, at) =>
-      [...(cue.picks ?? [])].some(([node, outcome]) =>
-        [...new Set([0, outcome - 1])].some((lower) =>
-          retry(this.cues.with(at, { event: cue.event, picks: new Map(cue.picks).set(node, lower) })),
-        ),
-      ),
+    return this.steps.some((step, at) =>
+      simplerThan(step).some((simpler) => retry(this.steps.with(at, simpler))),
     );
   }
 
@@ -158,7 +154,7 @@ export class Shrinker {
 
   private attempt(
     network: Topology,
-    cues: readonly Cue[],
+    steps: readonly ReplayStep[],
     schedule: Schedule,
     maxSteps: number,
     accepts: (trace: Trace) => boolean,
@@ -166,7 +162,7 @@ export class Shrinker {
     let driver: Driver;
     try {
       driver = new Driver(this.subject, network, this.culprit.questions, this.culprit.is);
-      for (const cue of cues) if (!driver.stopped) driver.follow(cue);
+      for (const step of steps) if (!driver.stopped) driver.follow(step);
       driver.finish(schedule, maxSteps);
     } catch (error) {
       // A rule that breaks on another network is another failure.
@@ -181,7 +177,7 @@ export class Shrinker {
     }
     this.work += driver.work;
     this.best = trace;
-    this.cues = trace.moves.map((move, at) => ({ ...move, label: driver.labels[at] }));
+    this.steps = replaySteps(driver.run.setting.base, trace.moves);
     return true;
   }
 
@@ -191,6 +187,19 @@ export class Shrinker {
   }
 }
 
-function pickSum(moves: readonly Cue[]): number {
+/** The step with a fault fewer, or with an earlier outcome at one node. */
+function simplerThan({ action, outcomes }: ReplayStep): ReplayStep[] {
+  // A machine's label would overrule the outcome.
+  const unlabelled = "label" in action ? { ...action, label: undefined } : action;
+  const earlier = [...outcomes].flatMap(([node, outcome]) =>
+    [...new Set([0, outcome - 1])].map((lower) => ({
+      action: unlabelled,
+      outcomes: new Map(outcomes).set(node, lower),
+    })),
+  );
+  return [...withOneFaultFewer(action).map((fewer) => ({ action: fewer, outcomes })), ...earlier];
+}
+
+function pickSum(moves: readonly Move[]): number {
   return moves.reduce((sum, { picks }) => sum + [...(picks?.values() ?? [])].reduce((a, b) => a + b, 0), 0);
 }

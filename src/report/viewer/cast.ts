@@ -1,6 +1,8 @@
-import type { Scene } from "../../counterexample/scenes.ts";
+import type { Snapshot } from "../../counterexample/snapshot.ts";
+import { replayStepOf } from "../../counterexample/steps.ts";
 import { type Step, type Story, startsAwake } from "../../counterexample/story.ts";
 import type { Hints } from "../../model/drawing.ts";
+import { effectsOf } from "../../semantics/action.ts";
 import { fromJson, type Json } from "../../value/decode.ts";
 import { isRecord, show } from "../../value/show.ts";
 import { namesIn, showJson } from "../step-text.ts";
@@ -19,7 +21,7 @@ export class Cast {
 
   constructor(
     story: Story,
-    private readonly scene: Scene,
+    private readonly snapshot: Snapshot,
     private readonly text: (text: string) => Text,
   ) {
     if (story.kind === "machine") return;
@@ -31,12 +33,15 @@ export class Cast {
     });
   }
 
-  /** Call it once the scene has played the step. Returns the actors that took part. */
+  /** Call it once the snapshot has played the step. Returns the actors that took part. */
   record(number: number, step: Step, hints: ReadonlyMap<number, Hints> | undefined): number[] {
     if (step.event === "machine")
       return step.state === undefined ? [] : this.recordFields(number, step.state);
-    for (const node of this.scene.crashed) this.actors[node].crashes ??= number;
-    if (step.event === "crash" || step.struck) return [];
+    for (const node of this.snapshot.crashed) this.actors[node].crashes ??= number;
+    const { network } = this.snapshot;
+    const { action } = replayStepOf(step, network);
+    // A fault names a node, but runs no handler there.
+    if ("node" in action && !effectsOf(action, network).some(({ kind }) => kind === "run")) return [];
     return step.actions.map(({ node, state, output }) => {
       const actor = this.actors[node];
       const hint = hints?.get(node);
@@ -49,7 +54,7 @@ export class Cast {
   }
 
   private lookOf(node: number, { shape = "circle", label, legend }: Hints): number {
-    const output = fromJson(this.scene.outputs[node]);
+    const output = fromJson(this.snapshot.outputs[node]);
     const status = isRecord(output) ? output.status : undefined;
     if (legend) this.legend.indexOf([shape, tidy(legend, MAX_LABEL)]);
     return this.looks.indexOf({

@@ -1,6 +1,7 @@
 import { describeThrown, Mistake } from "../../base/errors.ts";
 import { listed } from "../../base/words.ts";
-import { Scene } from "../../counterexample/scenes.ts";
+import { Snapshot } from "../../counterexample/snapshot.ts";
+import { nodeStepsOf } from "../../counterexample/steps.ts";
 import type { Story } from "../../counterexample/story.ts";
 import { type Drawing, drawsOf, type Hints, LINK_HINTS, NODE_SHAPES } from "../../model/drawing.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
@@ -20,20 +21,20 @@ export interface Hinted {
 export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
   const draws = drawsOf(drawing);
   if (draws.length === 0) return { steps: [] };
-  const scene = new Scene(story);
+  const snapshot = new Snapshot(story);
   const steps: Map<number, Hints>[] = [];
   for (const step of story.steps) {
-    scene.play(step);
+    snapshot.play(step);
     const hints = new Map<number, Hints>();
-    for (const { node, state, output } of step.event === "machine" ? [] : step.actions) {
+    for (const { node, state, output } of nodeStepsOf(step)) {
       if (state === undefined && output === undefined) continue;
       const uid = story.network.uids[node];
       const seen = () => ({
         uid,
-        state: fromJson(scene.states[node]),
-        output: fromJson(scene.outputs[node]),
+        state: fromJson(snapshot.states[node]),
+        output: fromJson(snapshot.outputs[node]),
       });
-      const hasPort = (port: number) => scene.channelOutOf(node, port) !== undefined;
+      const hasPort = (port: number) => snapshot.network.outgoing[node][port] !== undefined;
       try {
         const drawn = supervision.run(() =>
           draws.map((draw) =>

@@ -1,4 +1,4 @@
-import { Scene } from "../../counterexample/scenes.ts";
+import { Snapshot } from "../../counterexample/snapshot.ts";
 import type { Story } from "../../counterexample/story.ts";
 import { describeStep } from "../step-text.ts";
 import { conclusion, stepNoun } from "../story-text.ts";
@@ -14,13 +14,14 @@ export function filmOf(story: Story, hinted: Hinted): Film {
   const { kind, network, loopsTo, failure } = story;
   const texts = new Pool<string>();
   const text = (raw: string) => texts.indexOf(tidy(raw));
-  const scene = new Scene(story);
-  const cast = new Cast(story, scene, text);
-  const wires = new Wires(story, scene, text);
+  const snapshot = new Snapshot(story);
+  const cast = new Cast(story, snapshot, text);
+  const wires = new Wires(story, snapshot, text);
   const frames = story.steps.map((step, number): Frame => {
-    const sentences = describeStep(story, scene, step).map((said) => [said.text, ...said.details].map(text));
-    if (step.event !== "machine") wires.carry(number, step);
-    scene.play(step);
+    const sentences = describeStep(story, snapshot, step).map((said) =>
+      [said.text, ...said.details].map(text),
+    );
+    wires.carry(number, snapshot.play(step));
     const hints = hinted.steps.at(number);
     for (const [node, { links }] of hints ?? []) wires.hint(number, node, links);
     return { actors: cast.record(number, step, hints), sentences };

@@ -1,7 +1,6 @@
 import { times, withRoom } from "../../base/arrays.ts";
-import { ChannelSystem, UNFAIR } from "../../semantics/channel-system.ts";
 import { fireEvery } from "../../semantics/moves.ts";
-import { endsIn } from "../../semantics/system.ts";
+import { endsIn, UNFAIR } from "../../semantics/system.ts";
 import type { BreadthFirst } from "../breadth-first.ts";
 import type { Edges } from "../components.ts";
 import type { StateGraph } from "../state-graph.ts";
@@ -76,8 +75,7 @@ export class EdgeList {
 
   /** What the edge serves, which a fair run cannot leave waiting; or `UNFAIR`. */
   actionOf(edge: number): number {
-    const { system } = this.graph;
-    return system instanceof ChannelSystem ? system.fairnessOf(this.events[edge]) : UNFAIR;
+    return this.graph.system.fairnessOf?.(this.events[edge]) ?? UNFAIR;
   }
 
   actionsEnabledIn(state: number): Set<number> {

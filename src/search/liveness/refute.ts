@@ -1,6 +1,6 @@
 import type { LivenessCheck, Predicate } from "../../model/check.ts";
+import type { BaseSystem } from "../../semantics/automaton-system.ts";
 import type { Trace } from "../../semantics/moves.ts";
-import type { BaseSystem } from "../../semantics/semantics.ts";
 import type { BreadthFirst } from "../breadth-first.ts";
 import { Lens, NO_ROUND } from "../lens.ts";
 import { movesAlong } from "../paths.ts";

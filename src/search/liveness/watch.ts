@@ -1,7 +1,6 @@
 import type { LivenessCheck } from "../../model/check.ts";
-import { ChannelSystem, UNFAIR } from "../../semantics/channel-system.ts";
-import type { BaseSystem } from "../../semantics/semantics.ts";
-import { START } from "../../semantics/system.ts";
+import type { BaseSystem } from "../../semantics/automaton-system.ts";
+import { START, UNFAIR } from "../../semantics/system.ts";
 import { Lens, NO_ROUND } from "../lens.ts";
 import { LoopFinder } from "../loop-finder.ts";
 import { ask, type Question } from "../question.ts";
@@ -49,11 +48,11 @@ export class LivenessWatch {
 
   private noteWaiting(event: number, state: Int32Array, step: number): void {
     const { system, waiting } = this;
-    if (!(system instanceof ChannelSystem)) return;
+    if (system.fairnessOf === undefined) return;
     if (event !== START) waiting.delete(system.fairnessOf(event));
     const enabled = system
       .events(state)
-      .map((each) => system.fairnessOf(each))
+      .map((each) => system.fairnessOf?.(each) ?? UNFAIR)
       .filter((action) => action !== UNFAIR);
     this.waiting = new Map(enabled.map((action) => [action, waiting.get(action) ?? step]));
   }

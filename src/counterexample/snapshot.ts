@@ -1,0 +1,93 @@
+import { match, P } from "ts-pattern";
+import type { Topology } from "../network/network.ts";
+import { type Effect, effectsOf } from "../semantics/action.ts";
+import type { Json } from "../value/decode.ts";
+import { encode } from "../value/encode.ts";
+import { messageIn, nodeStepsOf, replayStepOf, sendsIn, topologyOf } from "./steps.ts";
+import { type Step, type Story, startsAwake } from "./story.ts";
+
+/** One message on its way. Equal messages are different objects, so that each can be followed. */
+export interface InFlight {
+  readonly channel: number;
+  /** Unknown where a node sent it as it crashed, and it was lost, since then neither end has recorded it. */
+  readonly message: Json | undefined;
+}
+
+export type Fate =
+  | { readonly kind: "sent" | "received" | "lost"; readonly of: InFlight }
+  | { readonly kind: "copied"; readonly of: InFlight; readonly copy: InFlight };
+
+/** The whole network at one point of a story, which itself records only changes. */
+export class Snapshot {
+  readonly network: Topology;
+  /** By node. A machine has one state and no outputs. */
+  readonly states: Json[] = [];
+  readonly outputs: Json[] = [];
+  /** By channel, oldest first. */
+  readonly inFlight: InFlight[][];
+  readonly awake: Set<number>;
+  readonly crashed = new Set<number>();
+
+  constructor(story: Story) {
+    this.network = topologyOf(story);
+    this.inFlight = this.network.channels.map(() => []);
+    this.awake = new Set([...this.network.uids.keys()].filter((node) => startsAwake(story, node)));
+  }
+
+  /** Moves on by one step, and returns what became of each message in it. */
+  play(step: Step): Fate[] {
+    if (step.event === "machine" && step.state !== undefined) this.states[0] = step.state;
+    for (const { node, state, output } of nodeStepsOf(step)) {
+      if (state !== undefined) this.states[node] = state;
+      if (output !== undefined) this.outputs[node] = output;
+    }
+    // Sending comes first, since a round delivers what it sends. An event takes an older message, so it is no matter.
+    const sent = sendsIn(step, this.network).flatMap((each) => this.send(each));
+    const effects = effectsOf(replayStepOf(step, this.network).action, this.network);
+    return [...sent, ...effects.flatMap((effect) => this.apply(effect, step))];
+  }
+
+  private send(of: InFlight): Fate[] {
+    const sent: Fate = { kind: "sent", of };
+    if (this.crashed.has(this.network.channels[of.channel].to)) return [sent, { kind: "lost", of }];
+    this.inFlight[of.channel].push(of);
+    return [sent];
+  }
+
+  private apply(effect: Effect, step: Step): Fate[] {
+    const fates = (kind: "received" | "lost", removed: readonly InFlight[]) =>
+      removed.map((of) => ({ kind, of }));
+    return match(effect)
+      .returnType<Fate[]>()
+      .with({ kind: P.union("run", "stop") }, ({ kind, node }) => {
+        (kind === "run" ? this.awake : this.crashed).add(node);
+        return [];
+      })
+      .with({ kind: P.union("deliver", "drop") }, ({ kind, channel }) =>
+        fates(
+          kind === "drop" ? "lost" : "received",
+          this.inFlight[channel].splice(this.placeOf(channel, step), 1),
+        ),
+      )
+      .with({ kind: "copy" }, ({ channel }) => {
+        const place = this.placeOf(channel, step);
+        const of = this.inFlight[channel][place];
+        if (of === undefined) return [];
+        const copy = { ...of };
+        this.inFlight[channel].splice(place + 1, 0, copy);
+        return [{ kind: "copied", of, copy }];
+      })
+      .with({ kind: "dropAll" }, ({ channel }) => fates("lost", this.inFlight[channel].splice(0)))
+      .with({ kind: "deliverAll" }, () =>
+        this.inFlight.flatMap((queue) => fates("received", queue.splice(0))),
+      )
+      .exhaustive();
+  }
+
+  /** Where the step's message is in its channel. In an unordered one, it is the oldest that is equal to it. */
+  private placeOf(channel: number, step: Step): number {
+    if (!this.network.wiring.environment?.unordered) return 0;
+    const text = encode(messageIn(step)?.message, "message");
+    return this.inFlight[channel].findIndex(({ message }) => encode(message, "message") === text);
+  }
+}

@@ -1,0 +1,71 @@
+// Reading a recorded step: its action, and the messages in it. record-step.ts writes one.
+import { match, P } from "ts-pattern";
+import { Topology } from "../network/network.ts";
+import { type Action, MESSAGE_ACTIONS, NODE_ACTIONS, type ReplayStep } from "../semantics/action.ts";
+import { NO_NODE } from "../semantics/system.ts";
+import { decodeFrozen, type Json } from "../value/decode.ts";
+import type { Carried, NodeStep, Step, Story } from "./story.ts";
+
+export function topologyOf({ network: { inputs, ...wiring } }: Story): Topology {
+  const given = inputs && { inputs: decodeFrozen(JSON.stringify(inputs)) as unknown[] };
+  return new Topology({ ...wiring, uids: [...wiring.uids], ...given });
+}
+
+/** A step without what came of it. */
+export function replayStepOf(step: Step, network: Topology): ReplayStep {
+  const chosen = step.event === "machine" ? [{ node: NO_NODE, outcome: step.outcome }] : step.actions;
+  const outcomes = new Map(chosen.flatMap(({ node, outcome }) => (outcome ? [[node, outcome]] : [])));
+  return { action: actionIn(step, network), outcomes };
+}
+
+/** A machine's start is written as any other of its steps. */
+export function replayStepsOf({ steps }: Story, network: Topology): ReplayStep[] {
+  return steps.map((step, number) => ({
+    ...replayStepOf(step, network),
+    ...(number === 0 && { action: { kind: "start" } }),
+  }));
+}
+
+function actionIn(step: Step, { incoming }: Topology): Action {
+  return match(step)
+    .returnType<Action>()
+    .with({ event: "start" }, () => ({ kind: "start" }))
+    .with({ event: "round" }, ({ faults = {} }) => ({ kind: "round", faults }))
+    .with({ event: "machine" }, ({ label, state }) => ({
+      kind: "machine",
+      ...(state !== undefined && { label }),
+    }))
+    .with({ event: P.union(...NODE_ACTIONS) }, ({ event, actions: [{ node }] }) => ({ kind: event, node }))
+    .with({ event: P.union(...MESSAGE_ACTIONS) }, ({ event, actions: [{ node }], place = 0 }) => {
+      const channel = incoming[node][(messageIn(step) as Carried).port];
+      return { kind: event, node, channel, place };
+    })
+    .exhaustive();
+}
+
+export function nodeStepsOf(step: Step): readonly NodeStep[] {
+  return step.event === "machine" ? [] : step.actions;
+}
+
+/** The message that an event under schedules concerns. */
+export function messageIn(step: Step): Carried | undefined {
+  return step.event === "machine" ? undefined : (step.struck ?? step.actions[0]?.received?.[0]);
+}
+
+/** What a step puts on the channels. */
+export function sendsIn(step: Step, network: Topology): { channel: number; message: Json | undefined }[] {
+  const along = (ports: readonly number[], messages: readonly Carried[] = []) =>
+    messages.map(({ port, message }) => ({ channel: ports[port], message }));
+  const sentBy = ({ node, sent }: NodeStep) => along(network.outgoing[node], sent);
+  if (step.event !== "round") return nodeStepsOf(step).flatMap(sentBy);
+  // A round records no node that crashed, and only one if it threw, so a message may be known from either end.
+  const known = step.actions.flatMap((each) => [
+    ...sentBy(each),
+    ...along(network.incoming[each.node], each.received),
+  ]);
+  const byChannel = new Map<number, Json | undefined>(
+    known.map(({ channel, message }) => [channel, message]),
+  );
+  for (const channel of step.faults?.lost ?? []) byChannel.set(channel, byChannel.get(channel));
+  return [...byChannel].map(([channel, message]) => ({ channel, message }));
+}

@@ -1,0 +1,89 @@
+import { range } from "../base/arrays.ts";
+import type { SimulationCheck } from "../model/check.ts";
+import type { BaseSystem } from "../semantics/automaton-system.ts";
+import { movesFrom } from "../semantics/moves.ts";
+import { Lens, NO_ROUND } from "./lens.ts";
+import { NodeLens } from "./node-lens.ts";
+import { ask, PropertyMistake } from "./question.ts";
+
+/** How two states fail to match: by the relation or by their outputs, at these nodes or else as a whole. */
+export interface Mismatch {
+  readonly of: "state" | "output";
+  readonly nodes: readonly number[];
+}
+
+/** Lenses cost more to make than a small instance does to search. */
+const [ownLens, otherLens] = [new Lens(), new Lens()];
+const [ownNode, otherNode] = [new NodeLens(), new NodeLens()];
+
+/** Says what it is for one automaton to match another, on runs and in an induction alike. */
+export class Matcher {
+  constructor(
+    private readonly check: SimulationCheck,
+    private readonly own: BaseSystem,
+    private readonly other: BaseSystem,
+  ) {}
+
+  /**
+   * The states in which the other automaton can answer one step, or with no `from` the start. A round is answered by a
+   * round, unless it has stopped. Any other step is answered by one step or by none.
+   */
+  *replies(from: Int32Array | undefined): Generator<Int32Array> {
+    let hasStopped = true;
+    for (const { effect } of movesFrom(this.other, from)) {
+      if (effect.failure) {
+        const { handler, message, stack } = effect.failure.thrown;
+        throw new PropertyMistake(`the other automaton's ${handler} threw ${message}`, { stack });
+      }
+      hasStopped = false;
+      yield effect.state;
+    }
+    if (from && (hasStopped || !this.other.lockstep)) yield from;
+  }
+
+  mismatch(own: Int32Array, other: Int32Array): Mismatch | undefined {
+    if (!this.relatesWhole(own, other)) return { of: "state", nodes: [] };
+    const nodes = range(this.own.nodes?.processes.length ?? 0);
+    const unrelated = nodes.filter((node) => !this.relatesNode(node, own[node], other[node]));
+    if (unrelated.length > 0) return { of: "state", nodes: unrelated };
+    const unequal = nodes.filter((node) => !this.showsSame(node, own[node], other[node]));
+    return unequal.length > 0 ? { of: "output", nodes: unequal } : undefined;
+  }
+
+  /** The part of a match that one node decides alone. */
+  matchesAt(node: number, ownId: number, otherId: number): boolean {
+    return this.showsSame(node, ownId, otherId) && this.relatesNode(node, ownId, otherId);
+  }
+
+  /** The rest. */
+  relatesWhole(own: Int32Array, other: Int32Array): boolean {
+    if (this.check.over !== "network") return true;
+    [ownLens.system, otherLens.system] = [this.own, this.other];
+    return ask(this.check.predicate, ownLens.onNetwork(own, NO_ROUND), otherLens.onNetwork(other, NO_ROUND));
+  }
+
+  private relatesNode(node: number, ownId: number, otherId: number): boolean {
+    const [own, other] = [this.own.nodes, this.other.nodes];
+    if (this.check.over === "network" || !own || !other) return true;
+    [ownNode.system, otherNode.system] = [this.own, this.other];
+    return ask(
+      this.check.predicate,
+      ownNode.on(node, own.processes[node].states[ownId], NO_ROUND),
+      otherNode.on(node, other.processes[node].states[otherId], NO_ROUND),
+    );
+  }
+
+  private showsSame(node: number, ownId: number, otherId: number): boolean {
+    return outputText(this.own, node, ownId) === outputText(this.other, node, otherId);
+  }
+}
+
+/** As canonical text. A machine has no output. */
+export function outputText({ nodes }: BaseSystem, node: number, id: number): string | undefined {
+  return nodes?.table.outputs.text(nodes.processes[node].states[id].output);
+}
+
+/** The first of the mismatches that name the fewest nodes, which is the one to report. */
+export function nearest<Tried extends { readonly mismatch: Mismatch }>(tried: readonly Tried[]): Tried {
+  return tried.reduce((a, b) => (b.mismatch.nodes.length < a.mismatch.nodes.length ? b : a));
+}
