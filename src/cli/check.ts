@@ -1,15 +1,27 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Mistake } from "../base/errors.ts";
 import { sweep } from "../library/check.ts";
+import { type Highlights, overviewLines } from "../report/overview-text.ts";
+import { briefLines, resultLines } from "../report/result-text.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { Interrupt } from "../workers/interrupt.ts";
-import { bundledNames } from "../workers/load-spec.ts";
+import { bundledNames, SPECS } from "../workers/load-spec.ts";
 import type { ScopeFlags } from "./options.ts";
-import { report } from "./output.ts";
+import { COLOURED, print, report } from "./output.ts";
 
 export async function check(specs: readonly string[], flags: ScopeFlags): Promise<void> {
   if (flags.checkpoint !== undefined && specs.length !== 1)
     throw new Mistake("--checkpoint needs exactly one spec");
-  await report(sweepEach(specs.length > 0 ? specs : bundledNames(), flags), flags.json);
+  const names = specs.length > 0 ? specs : bundledNames();
+  const results = await report(
+    sweepEach(names, flags),
+    flags.json,
+    names.length > 1 ? briefLines : resultLines,
+  );
+  if (specs.length > 0 || flags.json) return;
+  const highlights: Highlights = JSON.parse(readFileSync(join(SPECS, "highlights.json"), "utf8"));
+  print(overviewLines(results, highlights, COLOURED));
 }
 
 /** After Ctrl-C the specs that are left are still reported, as inconclusive. */

@@ -24,13 +24,15 @@ export function print(lines: readonly string[]): void {
 export async function report(
   results: AsyncIterable<SpecResult> | Iterable<SpecResult>,
   json = false,
-): Promise<void> {
+  linesOf = resultLines,
+): Promise<SpecResult[]> {
   const all: SpecResult[] = [];
   for await (const result of results) {
-    const gap = all.push(result) > 1 ? [""] : [];
-    if (!json) print([...gap, ...resultLines(result, COLOURED)]);
+    all.push(result);
+    if (!json) print(linesOf(result, COLOURED));
     else if (result.message) console.error(plain(`${result.name}: ${result.message}`));
   }
   if (json) print([jsonWithoutStories({ specs: all })]);
   process.exitCode = EXIT_CODES[worst(all.map(({ verdict }) => verdict))];
+  return all;
 }

@@ -16,20 +16,41 @@ import { inductionNote } from "./induction-text.ts";
 import { conclusion, hasNetwork, partNote, stepNoun, storyLines, storySetting } from "./story-text.ts";
 import { indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
-/** What was covered, each verdict, and the story of each violation. */
-export function resultLines(result: SpecResult, coloured: boolean): string[] {
+function headline(result: SpecResult, coloured: boolean): string {
   const { name, verdict, scope, properties, seconds } = result;
   const covered = scope === "" ? "" : plain(` on ${scope} (${seconds.toFixed(2)} s)${qualifierText(result)}`);
-  // A reason that several properties share is given once.
-  const reasons = properties.flatMap(({ verdict, message }) => (verdict === "inconclusive" ? [message] : []));
-  const shared = [...new Set(reasons.filter((reason, index) => reasons.indexOf(reason) < index))];
   // Measuring judges nothing, so nothing "holds".
   const measured = verdict === "holds" && result.sizes.some(({ messages }) => messages);
   // Nor does anything hold where all that was asked is false.
   const isRefuted =
     verdict === "holds" && properties.length > 0 && properties.every((each) => each.verdict === "refuted");
+  return `${plain(name)}: ${measured ? "costs" : painted(isRefuted ? "refuted" : verdict, coloured)}${covered}`;
+}
+
+/** For one spec among several: the headline, and the detail only of what went wrong or was empty. */
+export function briefLines(result: SpecResult, coloured: boolean): string[] {
+  const { verdict, properties, notes = [] } = result;
+  if (verdict !== "holds") {
+    const wrong = properties.filter((each) => each.verdict !== "holds" && each.verdict !== "refuted");
+    return [...resultLines({ ...result, properties: wrong }, coloured), ""];
+  }
+  const empty = properties.flatMap(({ name, message, vacuous }) =>
+    vacuous ? [`"${name}" holds, but ${message}`] : [],
+  );
   return [
-    `${plain(name)}: ${measured ? "costs" : painted(isRefuted ? "refuted" : verdict, coloured)}${covered}`,
+    headline(result, coloured),
+    ...indented([...empty, ...notes].map((note) => plain(`Note: ${note}.`))),
+  ];
+}
+
+/** What was covered, each verdict, and the story of each violation. */
+export function resultLines(result: SpecResult, coloured: boolean): string[] {
+  const { properties } = result;
+  // A reason that several properties share is given once.
+  const reasons = properties.flatMap(({ verdict, message }) => (verdict === "inconclusive" ? [message] : []));
+  const shared = [...new Set(reasons.filter((reason, index) => reasons.indexOf(reason) < index))];
+  return [
+    headline(result, coloured),
     ...indented([
       ...coverageLines(result),
       ...properties.flatMap((property) =>

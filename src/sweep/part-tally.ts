@@ -156,7 +156,12 @@ export class PartTally {
     }
     const caveat = channelCaveat(property);
     const message = caveat ?? vacuousPremises(property, this.merged.exercised).join("; ");
-    if (!expectedFalse) return { verdict: this.passing, ...(message && { message }) };
+    if (!expectedFalse)
+      return {
+        verdict: this.passing,
+        ...(message && { message }),
+        ...(message && !caveat && { vacuous: true }),
+      };
     return {
       verdict: narrowed ? this.passing : isCut ? "inconclusive" : "violated",
       message: `it is marked as false, but no run breaks it on ${scope}${caveat ? `. It is ${caveat}` : ""}`,

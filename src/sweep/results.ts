@@ -64,6 +64,8 @@ export interface PropertyResult {
   /** Why, unless the verdict or the counterexample says it all. */
   readonly message?: string;
   readonly counterexample?: Counterexample;
+  /** It passes, but only because a premise was never true. */
+  readonly vacuous?: true;
   readonly induction?: readonly InductionSize[];
   /** Under reduction: how it was decided, on one instance or another. */
   readonly methods?: readonly Method[];

@@ -16,15 +16,34 @@ test("list names the bundled specs", async () => {
 });
 
 describe("check", () => {
-  test("with no spec checks them all, and prints scope, counts, time and verdicts", async () => {
+  test("with no spec checks them all, a line each, and ends on the core invariants", async () => {
     const folder = folderWith();
     const { code, stdout } = await ringleader(["check", "--max-nodes", "3"], folder);
     expect(code).toBe(0);
     for (const name of BUNDLED)
       expect(stdout).toMatch(new RegExp(`^${name}: holds on .* to 3 nodes.* \\([\\d.]+ s\\)(;|$)`, "m"));
-    expect(stdout).toMatch(/^ +3 +2 +8 +6 /m);
-    expect(stdout).toMatch(/^ +holds +at most one leader$/m);
+    const [lines, refuted, invariants, next] = stdout.trim().split("\n\n");
+    expect(lines.split("\n").filter((line) => !line.startsWith("  Note: "))).toHaveLength(BUNDLED.length);
+    expect(refuted).toContain('"all decide, whatever the size", by floodmax-claims');
+    expect(invariants.match(/(?<=^ {2}holds +)\S[^:]*/gm)).toEqual([
+      "Unique leader",
+      "Max-uid propagation",
+      "The FloodMax simulation",
+      "Yo-Yo's source reduction",
+    ]);
     expect(readdirSync(folder)).toEqual([]);
+    for (const command of next.match(/(?<=npx ringleader ).*?(?= {2})/g))
+      expect((await ringleader(command.split(" "), folder)).code).toBe(0);
+  });
+
+  test("with several specs gives the detail only of what went wrong", async () => {
+    const failing = specFile(`automaton: r.machine({ start: () => [0], next: () => [] }),
+      properties: [r.invariant("fine", () => true), r.invariant("positive", ({ state }) => state > 0)]`);
+    const args = ["check", "lcr", "s.ts", "--keep-going"];
+    const { code, stdout } = await ringleader(args, folderWith({ "s.ts": failing }));
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/^lcr: holds.*\nmine: violated/)]);
+    expect(stdout).toContain('At the start "positive" is false');
+    expect(stdout).not.toContain("fine");
   });
 
   test("prints one JSON object, whatever a handler logs, and saves the counterexample", async () => {
