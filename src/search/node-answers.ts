@@ -1,8 +1,8 @@
 import { Mistake } from "../base/errors.ts";
 import type { Bound, PredicateCheck } from "../model/check.ts";
 import type { Network } from "../network/network.ts";
-import { boundOn } from "../semantics/bound.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
+import { boundOn } from "../semantics/bound.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 import { Read } from "./lens.ts";
 import { NodeLens } from "./node-lens.ts";

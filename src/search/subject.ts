@@ -9,8 +9,8 @@ import {
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { refuseUnknownHandlers } from "../model/unknown-handlers.ts";
 import type { Topology } from "../network/network.ts";
-import { boundOn } from "../semantics/bound.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
+import { boundOn } from "../semantics/bound.ts";
 import { type Host, MAX_MEMO_BYTES, type Watch } from "../semantics/host.ts";
 import { type KeyOrder, listsKeys, stringifies } from "../semantics/key-order.ts";
 import { Semantics } from "../semantics/semantics.ts";
