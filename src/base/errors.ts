@@ -17,6 +17,9 @@ export class Mistake extends Error {
 /** A limit stopped the work. The verdict is `inconclusive`. */
 export class LimitReached extends Error {}
 
+/** The message of the limit that Ctrl-C sets. */
+export const INTERRUPTED = "interrupted";
+
 /** Ringleader has caught itself in a contradiction. No verdict may be given. */
 export class InternalError extends Error {
   constructor(contradiction: string) {

@@ -5,12 +5,13 @@ import { sweep } from "../library/check.ts";
 import { type Highlights, overviewLines } from "../report/overview-text.ts";
 import { briefLines, resultLines } from "../report/result-text.ts";
 import type { SpecResult } from "../sweep/results.ts";
-import { Interrupt } from "../workers/interrupt.ts";
+import { stopSearchesOnSignal } from "../workers/interrupt.ts";
 import { bundledNames, SPECS } from "../workers/load-spec.ts";
 import type { ScopeFlags } from "./options.ts";
 import { COLOURED, print, report } from "./output.ts";
 
 export async function check(specs: readonly string[], flags: ScopeFlags): Promise<void> {
+  stopSearchesOnSignal();
   if (flags.checkpoint !== undefined && specs.length !== 1)
     throw new Mistake("--checkpoint needs exactly one spec");
   const names = specs.length > 0 ? specs : bundledNames();
@@ -26,7 +27,5 @@ export async function check(specs: readonly string[], flags: ScopeFlags): Promis
 
 /** After Ctrl-C the specs that are left are still reported, as inconclusive. */
 async function* sweepEach(specs: readonly string[], flags: ScopeFlags): AsyncGenerator<SpecResult> {
-  const interrupt = Interrupt.onCtrlC();
-  for (const spec of specs)
-    yield sweep(spec, { ...flags, properties: flags.property }, interrupt, process.stderr);
+  for (const spec of specs) yield sweep(spec, { ...flags, properties: flags.property }, process.stderr);
 }

@@ -1,6 +1,6 @@
 import { sweep } from "../library/check.ts";
 import { plain } from "../report/text.ts";
-import { Interrupt } from "../workers/interrupt.ts";
+import { stopSearchesOnSignal } from "../workers/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
 import { EXIT_CODES, report } from "./output.ts";
 import { writeHtml } from "./page.ts";
@@ -12,7 +12,8 @@ interface Flags extends ScopeFlags {
 }
 
 export async function costs(spec: string, { format, html, ...flags }: Flags): Promise<void> {
-  const result = await sweep(spec, { ...flags, costs: true }, Interrupt.onCtrlC(), process.stderr);
+  stopSearchesOnSignal();
+  const result = await sweep(spec, { ...flags, costs: true }, process.stderr);
   const { name, verdict, message, properties } = result;
   const isMeasured = verdict !== "error" && verdict !== "violated";
   const trouble = message ?? (isMeasured ? undefined : properties[0]?.counterexample?.story.failure?.detail);

@@ -1,15 +1,13 @@
 import { randomInt } from "node:crypto";
 import { type FuzzOptions, sample } from "../library/fuzz.ts";
-import { Interrupt } from "../workers/interrupt.ts";
+import { stopSearchesOnSignal } from "../workers/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
 import { report } from "./output.ts";
 
 export async function fuzz(spec: string, flags: ScopeFlags & FuzzOptions): Promise<void> {
+  stopSearchesOnSignal();
   const { seed = randomInt(2 ** 31) } = flags;
   // Said first, in case the run never gets as far as its report.
   if (flags.seed === undefined) console.error(`seed ${seed}`);
-  await report(
-    [await sample(spec, { ...flags, seed, properties: flags.property }, Interrupt.onCtrlC())],
-    flags.json,
-  );
+  await report([await sample(spec, { ...flags, seed, properties: flags.property })], flags.json);
 }

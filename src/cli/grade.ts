@@ -10,7 +10,7 @@ import { type GradeResult, gradesJson, outOf } from "../grade/report/results.ts"
 import { summaryLines } from "../grade/report/summary.ts";
 import { gradeIntake } from "../library/grade.ts";
 import { plain } from "../report/text.ts";
-import { Interrupt } from "../workers/interrupt.ts";
+import { abortOnSignal } from "../workers/interrupt.ts";
 import { loadAssignment } from "../workers/load-assignment.ts";
 import { COLOURED, EXIT_CODES, print } from "./output.ts";
 import { replaceFile } from "./replace-file.ts";
@@ -50,7 +50,7 @@ async function forClass(assignment: string, paths: readonly string[], flags: Fla
   const loaded = await loadAssignment(assignment);
   const intake = await readSubmissions(paths, flags);
   const progress = new GradeProgress(process.stderr);
-  const options = { ...flags, signal: Interrupt.onCtrlC().signal, onGrade: progress.onGrade };
+  const options = { ...flags, signal: abortOnSignal(), onGrade: progress.onGrade };
   const into = (out: string, notes = intake.notes) =>
     gradeIntake(loaded, { ...intake, notes }, { ...options, out }, () =>
       console.error(plain(`Waiting for another run that is grading into ${out}.`)),

@@ -2,7 +2,7 @@ import { runOnce } from "../library/run.ts";
 import { storyLines, storySetting } from "../report/story-text.ts";
 import { indented, plain } from "../report/text.ts";
 import { judgementOf } from "../report/viewer/headline.ts";
-import { Interrupt } from "../workers/interrupt.ts";
+import { stopSearchesOnSignal } from "../workers/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
 import { print, report } from "./output.ts";
 import { writePage } from "./page.ts";
@@ -11,11 +11,11 @@ export async function run(
   spec: string,
   flags: ScopeFlags & { readonly seed?: number; readonly html?: string },
 ): Promise<void> {
-  const { story, draw, unchecked, ended, ...result } = await runOnce(
-    spec,
-    { ...flags, properties: flags.property },
-    Interrupt.onCtrlC(),
-  );
+  stopSearchesOnSignal();
+  const { story, draw, unchecked, ended, ...result } = await runOnce(spec, {
+    ...flags,
+    properties: flags.property,
+  });
   if (story && !story.failure && !flags.json && !flags.html) {
     const cut = ended ? "" : " It had not ended there.";
     print([plain(`A run ${storySetting(story)}.${cut}`), "", ...indented(storyLines(story)), ""]);

@@ -5,7 +5,7 @@ import type { Selection } from "../sweep/plan.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { Sweep } from "../sweep/sweep.ts";
 import { withGraphFile } from "../workers/graph-file.ts";
-import type { Interrupt } from "../workers/interrupt.ts";
+import { interruptSignal } from "../workers/interrupt.ts";
 import { LocalExecutor } from "../workers/local-executor.ts";
 import { type SpecArgument, withTarget } from "./target.ts";
 import { openVenue, type VenueOptions } from "./venue.ts";
@@ -31,14 +31,13 @@ export interface CheckOptions
 export function sweep(
   given: SpecArgument,
   options: CheckOptions & SweepOptions,
-  interrupt: Interrupt,
   progressStream?: Screen,
 ): Promise<SpecResult> {
   return withTarget(given, options, async (spec) => {
     const settings = await withGraphFile(options);
     const work = new Sweep(spec, settings);
     const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
-    const { executor, journal, threads, close } = await openVenue(spec, settings, interrupt, (line) =>
+    const { executor, journal, threads, close } = await openVenue(spec, settings, (line) =>
       display?.say(line),
     );
     if (executor instanceof LocalExecutor) executor.listener = display;
@@ -46,13 +45,13 @@ export function sweep(
     try {
       await work.run(
         executor,
-        interrupt.signal,
+        interruptSignal,
         (progress) => display?.onProgress(progress, threads()),
         journal,
       );
       const { verdict, message } = work.result();
       // After a limit such as memory, the next run may get further.
-      finished = !interrupt.signal.aborted && (message === undefined || verdict === "error");
+      finished = !interruptSignal.aborted && (message === undefined || verdict === "error");
     } finally {
       display?.close();
       await close(finished);

@@ -5,7 +5,6 @@ import { withSmallLoops } from "../fuzz/small-loops.ts";
 import { type MinimizeOptions, minimizeStory } from "../sweep/minimize-story.ts";
 import type { PropertyResult, SpecResult } from "../sweep/results.ts";
 import { withGraphFile } from "../workers/graph-file.ts";
-import type { Interrupt } from "../workers/interrupt.ts";
 import { nodeHost } from "../workers/node-host.ts";
 import type { CheckOptions } from "./check.ts";
 import { type SpecArgument, withTarget } from "./target.ts";
@@ -23,24 +22,19 @@ export interface FuzzOptions extends SampleOptions, Omit<MinimizeOptions, "famil
   readonly minimize?: boolean;
 }
 
-export function sample(given: SpecArgument, options: FuzzOptions, interrupt: Interrupt): Promise<SpecResult> {
+export function sample(given: SpecArgument, options: FuzzOptions): Promise<SpecResult> {
   return withTarget(given, options, async (spec) => {
     const { runs = DEFAULT_RUNS, seed = randomInt(2 ** 31) } = options;
     const host = nodeHost(options.maxMemory);
     const sampling = { ...(await withGraphFile(options)), runs, seed };
     const work = new Fuzz(spec, sampling, host);
-    if (!interrupt.run(() => work.run())) work.interrupt();
-    let result = work.result();
-    if (options.minimize === false) return result;
-    interrupt.run(() => {
-      result = withSmallLoops(spec, result, sampling, host);
-    });
+    work.run();
+    if (options.minimize === false) return work.result();
+    const result = withSmallLoops(spec, work.result(), sampling, host);
     const properties = result.properties.map((property): PropertyResult => {
       let { counterexample } = property;
       try {
-        interrupt.run(() => {
-          counterexample &&= minimizeStory(spec, counterexample.story, options, host);
-        });
+        counterexample &&= minimizeStory(spec, counterexample.story, options, host);
       } catch (error) {
         if (!(error instanceof LimitReached)) throw error;
       }

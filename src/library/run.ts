@@ -6,7 +6,6 @@ import { type Network, Topology } from "../network/network.ts";
 import { PLAIN, type Schedule } from "../search/scheduler.ts";
 import type { SpecResult } from "../sweep/results.ts";
 import { withGraphFile } from "../workers/graph-file.ts";
-import type { Interrupt } from "../workers/interrupt.ts";
 import { nodeHost } from "../workers/node-host.ts";
 import type { SampleOptions } from "./fuzz.ts";
 import { type SpecArgument, withTarget } from "./target.ts";
@@ -31,7 +30,7 @@ export interface RunResult extends SpecResult {
   readonly ended?: boolean;
 }
 
-export function runOnce(given: SpecArgument, options: RunOptions, interrupt: Interrupt): Promise<RunResult> {
+export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunResult> {
   return withTarget(given, options, async (spec) => {
     const { network, graph, ring, nodes, seed, schedule = seed === undefined ? PLAIN : undefined } = options;
     if (network !== undefined && !(network instanceof Topology))
@@ -41,7 +40,7 @@ export function runOnce(given: SpecArgument, options: RunOptions, interrupt: Int
     }
     const sampling = { ...(await withGraphFile(options)), network, runs: 1, seed: seed ?? 0, schedule };
     const work = new Fuzz(spec, sampling, nodeHost(options.maxMemory));
-    if (!interrupt.run(() => work.run({ records: true }))) work.interrupt();
+    work.run({ records: true });
     const unchecked = propertiesOf(spec)
       .map(({ name }) => name)
       .filter((name) => options.properties?.includes(name) === false);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { Mistake } from "../base/errors.ts";
+import { LimitReached, Mistake } from "../base/errors.ts";
 import type { Provenance } from "../counterexample/file.ts";
 import { type Automaton, isAutomaton } from "../model/automaton.ts";
 import { isSpec, type Spec, withAutomaton } from "../model/spec.ts";
@@ -42,6 +42,8 @@ export async function withTarget(
     const result = await work(spec);
     return out === undefined ? result : withSavedCounterexamples(result, provenance, out, saveBundled);
   } catch (error) {
+    if (error instanceof LimitReached)
+      return { ...errorResult(name, error.message), verdict: "inconclusive" };
     if (!(error instanceof Mistake)) throw error;
     // A mistake's own stack leads only to whoever started the check. One that it was given is a user's function's.
     const { stack } = error.origin;

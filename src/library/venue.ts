@@ -3,7 +3,7 @@ import type { Settings } from "../cluster/identity.ts";
 import type { Spec } from "../model/spec.ts";
 import type { Journal } from "../sweep/journal.ts";
 import type { Executor } from "../sweep/sweep.ts";
-import type { Interrupt } from "../workers/interrupt.ts";
+import { interruptSignal } from "../workers/interrupt.ts";
 import { LocalExecutor } from "../workers/local-executor.ts";
 
 export interface VenueOptions {
@@ -26,10 +26,9 @@ interface Venue {
 export async function openVenue(
   spec: Spec,
   { redis, checkpoint, ...settings }: Settings & VenueOptions,
-  interrupt: Interrupt,
   say: (line: string) => void,
 ): Promise<Venue> {
-  const local = new LocalExecutor(spec, settings, interrupt);
+  const local = new LocalExecutor(spec, settings);
   const here: Venue = { executor: local, threads: () => local.threads, close: () => local.close() };
   if (redis === undefined && checkpoint === undefined) return here;
   const identity = (await import("../cluster/identity.ts")).identityOf(spec, settings);
@@ -44,7 +43,7 @@ export async function openVenue(
           redis,
           spec,
           identity,
-          interrupt.signal,
+          interruptSignal,
           say,
         );
   const journal = (file ?? cluster?.checkpoint)?.journal;

@@ -36,6 +36,7 @@ export class Driver {
     questions: readonly Question[],
     private readonly stopsAt: (hit: Hit) => boolean,
   ) {
+    subject.host.checkInterrupt();
     this.run = new Run(subject.setUp(network, questions), subject.judge);
     this.terminations = questions.filter(({ check }) => check.kind === "terminates");
     if (this.terminations.length > 0) this.loops = new LoopFinder(this.run.setting.base.slots);

@@ -51,7 +51,7 @@ function raiseBreach(error: Error): never {
   throw error;
 }
 
-/** For after an interrupt, which skips every `finally`. */
+/** For after a termination, which skips every `finally`. */
 export function resetGuard(): void {
   depth = 0;
   breach = undefined;

@@ -5,7 +5,9 @@ export const MAX_MEMO_BYTES = 300e6;
 
 /** What the engine needs from the platform that it runs on. */
 export interface Host {
-  /** Throws `LimitReached` if allocating `bytes` more would pass the memory budget. */
+  /** Throws `LimitReached` once the user has asked to stop. It is cheap. */
+  checkInterrupt(): void;
+  /** Does the same, and also throws if allocating `bytes` more would pass the memory budget. */
   checkMemory(bytes: number): void;
   /** Told now and then how many states a long search has. */
   onStates?: (states: number) => void;

@@ -45,8 +45,7 @@ export function setTraps(): () => void {
   return removeTraps;
 }
 
-/** Also for after an interrupt, which skips every `finally`. */
-export function removeTraps(): void {
+function removeTraps(): void {
   for (const remove of removals?.reverse() ?? []) remove();
   removals = undefined;
   resetGuard();

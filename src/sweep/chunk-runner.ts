@@ -83,6 +83,7 @@ export class ChunkRunner {
       withTraps(() => {
         for (const instance of instances) {
           network = instance.network;
+          this.host.checkInterrupt();
           this.check(instance, tally, effort);
           if (tally.stop || tally.exhausted) break;
         }

@@ -35,7 +35,7 @@ export function extraUids(subject: Subject, part: Part, nodes: number): UidMap[]
 
 /** Those written in the handlers come before those in tables that they use. */
 function constantsOf({ spec, host }: Subject): number[] {
-  const { texts, numbers } = host.codeOf(Object.values(spec.automaton.handlers));
+  const { texts, numbers } = host.codeOf([spec.automaton.handlers]);
   const all = [...numbersIn(texts.join("\n")).reverse(), ...numbersIn(numbers.join(" ")).reverse()];
   return [...new Set(all)].slice(0, MAX_CONSTANTS).sort((a, b) => a - b);
 }

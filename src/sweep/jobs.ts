@@ -18,7 +18,7 @@ export interface Job extends Effort {
 export interface JobResult {
   /** Of the first chunks: it ends with the first that settles a property or stops the sweep. */
   readonly chunks: ChunkResult[];
-  seconds: number;
+  readonly seconds: number;
 }
 
 export function portsOf({ costs, ports = "sample" }: SweepOptions): Ports {
@@ -43,11 +43,8 @@ export class JobRunner {
     this.runner = new ChunkRunner(spec, options, host);
   }
 
-  /** `result` fills as it goes, so that an interrupt loses only the chunk in hand. */
-  run(
-    { part: place, chunks, open, ...effort }: Job,
-    result: JobResult = { chunks: [], seconds: 0 },
-  ): JobResult {
+  run({ part: place, chunks, open, ...effort }: Job): JobResult {
+    const results: ChunkResult[] = [];
     const startedAt = performance.now();
     const part = this.parts[place];
     withTraps(() => {
@@ -58,12 +55,11 @@ export class JobRunner {
           open,
           effort,
         );
-        const isLast = changesCourse(outcome) || result.chunks.length === chunks.length - 1;
-        result.chunks.push(isLast ? this.runner.audited(outcome) : outcome);
+        const isLast = changesCourse(outcome) || results.length === chunks.length - 1;
+        results.push(isLast ? this.runner.audited(outcome) : outcome);
         if (isLast) break;
       }
     });
-    result.seconds = (performance.now() - startedAt) / 1000;
-    return result;
+    return { chunks: results, seconds: (performance.now() - startedAt) / 1000 };
   }
 }

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { INTERRUPTED, Mistake } from "../base/errors.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
 import type { Stop } from "./chunk-result.ts";
@@ -34,8 +34,8 @@ export abstract class Survey {
     if (empty) throw new Mistake(`the scope is empty: ${describeNetworks(empty.part.networks)}`);
   }
 
-  interrupt(): void {
-    this.interrupted = { kind: "limit", message: "interrupted" };
+  protected interrupt(): void {
+    this.interrupted = { kind: "limit", message: INTERRUPTED };
   }
 
   result(): SpecResult {

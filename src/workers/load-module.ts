@@ -1,7 +1,8 @@
+import { once } from "node:events";
 import { dirname } from "node:path";
-import { describeThrown, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, INTERRUPTED, LimitReached, Mistake, stackOf } from "../base/errors.ts";
 import { setTraps } from "../semantics/traps.ts";
-import { Interrupt } from "./interrupt.ts";
+import { interruptSignal } from "./interrupt.ts";
 import { provide } from "./provided.ts";
 import { displayPath, locate, registerBundle } from "./source-locations.ts";
 import { superviseImport } from "./watchdog/supervisor.ts";
@@ -25,6 +26,7 @@ export async function defaultExportOf({ file, code, map, packages }: Compiled): 
     const source = Buffer.from(`${code}\n//# sourceURL=${name}`).toString("base64");
     return (await evaluate(`data:text/javascript;base64,${source}#${name}`, name)).default;
   } catch (thrown) {
+    if (thrown instanceof LimitReached) throw thrown;
     const cause = thrown instanceof Mistake ? thrown.message : describeThrown(thrown);
     throw new Mistake(`${locate({ stack: stackOf(thrown) }) ?? displayPath(file)}: ${cause}`);
   } finally {
@@ -33,14 +35,17 @@ export async function defaultExportOf({ file, code, map, packages }: Compiled): 
 }
 
 async function evaluate(url: string, name: string): Promise<{ default?: unknown }> {
-  let giveUp = () => {};
-  const stuck = new Promise<never>((_, reject) => {
-    giveUp = () => reject(new Mistake("it never finished loading: it awaits something that never happens"));
+  const finished = new AbortController();
+  const { signal } = finished;
+  const stuck = once(process, "beforeExit", { signal }).then(() => {
+    throw new Mistake("it never finished loading: it awaits something that never happens");
   });
-  process.once("beforeExit", giveUp);
+  const interrupted = once(interruptSignal, "abort", { signal }).then(() => {
+    throw new LimitReached(INTERRUPTED);
+  });
   try {
-    return await Interrupt.suspended(() => Promise.race([superviseImport(url, name), stuck]));
+    return await Promise.race([superviseImport(url, name), stuck, interrupted]);
   } finally {
-    process.off("beforeExit", giveUp);
+    finished.abort();
   }
 }

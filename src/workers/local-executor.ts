@@ -1,12 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
 import type { Spec } from "../model/spec.ts";
 import type { Host } from "../semantics/host.ts";
 import { type Job, type JobResult, JobRunner } from "../sweep/jobs.ts";
 import type { Progress } from "../sweep/pace.ts";
 import type { Executor } from "../sweep/sweep.ts";
-import type { Interrupt } from "./interrupt.ts";
+import { noticeInterrupt } from "./interrupt.ts";
 import { nodeHost } from "./node-host.ts";
 import { startPool } from "./pool.ts";
 import { codeOf, type SpecCode } from "./spec-code.ts";
@@ -29,7 +30,6 @@ export class LocalExecutor implements Executor {
   constructor(
     private readonly spec: Spec,
     private readonly options: ThreadData["options"] & { readonly workers?: number },
-    private readonly interrupt: Interrupt,
   ) {
     // A spec that came as an object cannot be sent to another thread.
     this.threads = codeOf.has(spec) ? (options.workers ?? availableParallelism()) : 1;
@@ -46,29 +46,26 @@ export class LocalExecutor implements Executor {
   }
 
   async run(job: Job, unwanted: AbortSignal): Promise<JobResult> {
-    const result: JobResult = { chunks: [], seconds: 0 };
-    if (this.pool === undefined) {
-      this.here ??= new JobRunner(this.spec, this.options, {
-        ...nodeHost(this.options.maxMemory),
-        onStates: this.listener?.onStates,
-        onGrowth: this.listener?.onGrowth,
-      });
-      const runner = this.here;
-      this.interrupt.run(() => runner.run(job, result));
-      return result;
-    }
-    const signal = AbortSignal.any([unwanted, this.interrupt.signal]);
-    setMaxListeners(0, signal);
-    try {
-      return await this.pool.run(job, { signal });
-    } catch (error) {
-      if (signal.aborted) return result;
-      throw error;
-    }
+    setMaxListeners(0, unwanted);
+    const result: JobResult = await (this.pool?.run(job, { signal: unwanted }) ?? this.runHere(job));
+    noticeInterrupt();
+    return result;
   }
 
   async close(): Promise<void> {
     await this.pool?.destroy();
+  }
+
+  private async runHere(job: Job): Promise<JobResult> {
+    this.here ??= new JobRunner(this.spec, this.options, {
+      ...nodeHost(this.options.maxMemory),
+      onStates: this.listener?.onStates,
+      onGrowth: this.listener?.onGrowth,
+    });
+    const result = this.here.run(job);
+    // Lets this thread hear a signal that came before the watchdog was listening.
+    await setImmediate();
+    return result;
   }
 
   private moveToThreads(code: SpecCode): Piscina {

@@ -3,6 +3,7 @@ import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
+import { checkInterrupt } from "./interrupt-flag.ts";
 
 export const MEGABYTE = 2 ** 20;
 /** V8 counts this much for young objects in its limit. What a search keeps cannot use it. */
@@ -24,6 +25,7 @@ export function memoryGuard(megabytes: number): (bytes: number) => void {
     return `Node's heap memory of ${grouped(Math.round(limit / MEGABYTE))} MB is nearly full (--max-old-space-size)`;
   };
   return (bytes) => {
+    checkInterrupt();
     if (excess(bytes, 1) === undefined) return;
     collectGarbage();
     // Asking for a margin keeps a search at the very edge from collecting on every call.

@@ -1,5 +1,6 @@
 import type { Host } from "../semantics/host.ts";
 import { codeOf } from "./code-of.ts";
+import { checkInterrupt } from "./interrupt-flag.ts";
 import { defaultMegabytes, memoryGuard } from "./memory-budget.ts";
 import { trapModules } from "./module-traps.ts";
 import { locate, trail } from "./source-locations.ts";
@@ -11,5 +12,13 @@ trapModules();
 
 export function nodeHost(megabytes = defaultMegabytes()): Host {
   limitCalls(megabytes);
-  return { checkMemory: memoryGuard(megabytes), locate, trail, codeOf, watchHandlers, watchPredicates };
+  return {
+    checkInterrupt,
+    checkMemory: memoryGuard(megabytes),
+    locate,
+    trail,
+    codeOf,
+    watchHandlers,
+    watchPredicates,
+  };
 }

@@ -5,6 +5,9 @@ import { folderWith, ringleader } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
 
 const BUNDLED = ["async-flood", "async-lcr", "floodmax", "hs", "lcr", "opt-floodmax", "yoyo"];
+const specCount = readdirSync(new URL("../../specs", import.meta.url), { recursive: true }).filter((path) =>
+  /[\\/]spec\.ts$/.test(path),
+).length;
 const TWO_LEADERS = { "a.ts": lcrFile('if (seen > node.uid) state.status = "leader";') };
 const ONE_STATE = "automaton: r.machine({ start: () => [0], next: () => [] })";
 const STACK_TRACE = /^\s+at /m;
@@ -23,7 +26,7 @@ describe("check", () => {
     for (const name of BUNDLED)
       expect(stdout).toMatch(new RegExp(`^${name}: holds on .* to 3 nodes.* \\([\\d.]+ s\\)(;|$)`, "m"));
     const [lines, refuted, invariants, next] = stdout.trim().split("\n\n");
-    expect(lines.split("\n").filter((line) => !line.startsWith("  Note: "))).toHaveLength(BUNDLED.length);
+    expect(lines.split("\n").filter((line) => !line.startsWith("  Note: "))).toHaveLength(specCount);
     expect(refuted).toContain('"all decide, whatever the size", by floodmax-claims');
     expect(invariants.match(/(?<=^ {2}holds +)\S[^:]*/gm)).toEqual([
       "Unique leader",

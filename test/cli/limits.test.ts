@@ -69,6 +69,27 @@ describe("Ctrl-C", () => {
     expect(specs.map(finished)).toEqual([[1, 2], []]);
   });
 
+  test("in one large search reports its states, and what it had reached", async () => {
+    const file =
+      specFile(`properties: [r.invariant("p", () => true), r.reachable("five", (count) => count === 5)],
+      automaton: r.machine({ start: () => [0], next(count) {
+        if (count === 1000) console.log("ready");
+        return [["up", count + 1]];
+      } })`);
+    const { stdout } = await interrupted("check s.ts --max-states 800,000,000 --json".split(" "), {
+      "s.ts": file,
+    });
+    const [{ sizes, properties }] = JSON.parse(stdout).specs;
+    expect(sizes[0].states).toBeGreaterThanOrEqual(1000);
+    expect(properties.map(({ verdict }) => verdict)).toEqual(["inconclusive", "holds"]);
+  });
+
+  test("ends a file that never finishes loading", async () => {
+    const file = 'console.log("ready"); setInterval(() => {}, 1000); await new Promise(() => {});';
+    const { code, stdout } = await interrupted(["check", "s.ts"], { "s.ts": file });
+    expect([code, stdout]).toEqual([3, expect.stringContaining("interrupted")]);
+  });
+
   test("ends a file that spins as it loads", async () => {
     const { code } = await interrupted(["check", "s.ts"], { "s.ts": 'console.log("ready"); for (;;);' });
     // No code means that the signal itself ended it.

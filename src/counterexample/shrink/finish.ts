@@ -30,6 +30,7 @@ export class Finisher {
   /** A shortest failing run, or "passes" if there certainly is none. */
   search(network: Topology): Failure | "passes" | "unknown" {
     const { subject, culprit } = this;
+    subject.host.checkInterrupt();
     try {
       const options = { keepGoing: true, measures: false, maxStates: MAX_STATES, isWanted: culprit.threw };
       const { notes, states, complete, limit } = decide(

@@ -2,6 +2,8 @@
 const { parentPort, workerData }: typeof import("node:worker_threads") = require("node:worker_threads");
 
 const LOOK_EVERY_MILLISECONDS = 25;
+/** A further signal this long after the first ends the process. One sooner may be npm passing on the same one. */
+const KILL_AFTER_MILLISECONDS = 2000;
 
 const data: import("./protocol.ts").WatchdogData = workerData;
 const { started, seen } = data.states;
@@ -18,7 +20,15 @@ const timer = setTimeout(async () => {
 // Node gives signals only to the main thread's event loop, which a search blocks. Its own binding has no such rule.
 parentPort?.once("message", () => {
   const { Signal } = require("internal/test/binding").internalBinding("signal_wrap");
-  const handle = new Signal();
-  handle.onsignal = () => process.kill(process.pid, "SIGINT");
-  handle.start(require("node:os").constants.signals.SIGTERM);
+  const { SIGINT, SIGTERM } = require("node:os").constants.signals;
+  let firstAt: number | undefined;
+  for (const signal of [SIGINT, SIGTERM]) {
+    const handle = new Signal();
+    handle.onsignal = () => {
+      Atomics.store(data.interruptFlag, 0, 1);
+      firstAt ??= Date.now();
+      if (Date.now() - firstAt > KILL_AFTER_MILLISECONDS) process.kill(process.pid, "SIGKILL");
+    };
+    handle.start(signal);
+  }
 });

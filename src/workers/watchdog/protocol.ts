@@ -3,6 +3,7 @@ import type { CallState } from "../../semantics/guard.ts";
 /** What the watchdog's thread is started with. */
 export interface WatchdogData {
   readonly callState: Int32Array;
+  readonly interruptFlag: Int32Array;
   readonly states: typeof CallState;
   /** Of the watched thread. Absent for the main thread. */
   readonly threadId: number | undefined;
@@ -19,5 +20,3 @@ export interface Hooks {
   /** Called once the thread is paused. False if the call has returned meanwhile. */
   prepareToStop(): boolean;
 }
-
-export type Notice = "forward SIGTERM";

@@ -4,7 +4,7 @@ import { Session } from "node:inspector";
 import { join } from "node:path";
 import { runInThisContext } from "node:vm";
 import { isMainThread, threadId, Worker } from "node:worker_threads";
-import { Mistake } from "../../base/errors.ts";
+import { INTERRUPTED, LimitReached, Mistake } from "../../base/errors.ts";
 import {
   CallState,
   callState,
@@ -15,10 +15,11 @@ import {
   resetGuard,
   supervision,
 } from "../../semantics/guard.ts";
+import { interruptFlag, isInterrupted } from "../interrupt-flag.ts";
 import { defaultMegabytes } from "../memory-budget.ts";
 import { PACKAGE_ROOT } from "../package-root.ts";
 import { CallMeter, processorSeconds } from "./call-meter.ts";
-import type { Hooks, Notice, WatchdogData } from "./protocol.ts";
+import type { Hooks, WatchdogData } from "./protocol.ts";
 
 /** Enough to reach the user's code from inside a library that it calls. */
 const STACK_FRAMES = 100;
@@ -32,9 +33,9 @@ let budget: number | undefined;
 let meter: CallMeter | undefined;
 let excess: string | undefined;
 /** The error of the call that was stopped last. */
-let failure: Mistake | undefined;
+let failure: Error | undefined;
 /** By the name that each module has in stack traces: what fails its import. */
-const loading = new Map<string, (error: Mistake) => void>();
+const loading = new Map<string, (error: Error) => void>();
 
 /** From now on, calls in this thread are limited. `megabytes` is the memory budget of the check. */
 export function limitCalls(megabytes?: number): void {
@@ -42,10 +43,10 @@ export function limitCalls(megabytes?: number): void {
   watchdog ??= startWatchdog();
 }
 
-/** Turns SIGTERM into SIGINT, the only signal for which Node breaks into synchronous work. */
-export function forwardSigterm(): void {
+/** Has the watchdog raise the interrupt flag at Ctrl-C or SIGTERM. */
+export function watchSignals(): void {
   watchdog ??= startWatchdog();
-  watchdog.postMessage("forward SIGTERM" satisfies Notice);
+  watchdog.postMessage("watch signals");
 }
 
 /** Imports a user's module, whose top level has the limits of one call. */
@@ -69,7 +70,8 @@ const hooks: Hooks & { work?: () => void } = {
       callState[0] = CallState.measured;
       meter = new CallMeter(budget ?? defaultMegabytes());
     }
-    excess = callState[0] === CallState.measured ? meter?.excess() : undefined;
+    if (callState[0] !== CallState.measured) excess = undefined;
+    else excess = isInterrupted() ? INTERRUPTED : meter?.excess();
     return excess !== undefined;
   },
 
@@ -77,7 +79,7 @@ const hooks: Hooks & { work?: () => void } = {
     if (callState[0] !== CallState.measured || excess === undefined) return false;
     const limit = Error.stackTraceLimit;
     Error.stackTraceLimit = STACK_FRAMES;
-    const error = new Mistake(excess);
+    const error = excess === INTERRUPTED ? new LimitReached(excess) : new Mistake(excess);
     Error.stackTraceLimit = limit;
     if (inUserCode()) {
       failure = error;
@@ -104,6 +106,7 @@ function startWatchdog(): Worker {
   supervision.run = (work) => catchingTermination(session, work);
   const workerData: WatchdogData = {
     callState,
+    interruptFlag,
     states: CallState,
     threadId: isMainThread ? undefined : threadId,
     hooks: HOOKS,
@@ -140,10 +143,10 @@ function catchingTermination<T>(session: Session, work: () => T): T {
   supervision.place = undefined;
   resetGuard();
   if (error !== undefined && error === failure) {
-    if (place) error.message = `${place}: ${error.message}`;
+    if (place && error instanceof Mistake) error.message = `${place}: ${error.message}`;
     throw error;
   }
-  // Someone else asked for it, to end this thread or at Ctrl-C, so the work must not go on.
+  // Someone else asked for it, to end this thread, so the work must not go on.
   if (!isMainThread) exit();
   throw new Error("the work was terminated");
 }
