@@ -7,7 +7,7 @@ import { build } from "esbuild";
 rmSync("dist", { recursive: true, force: true });
 execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
 // Copied as source: it is bundled when a page is made, so the source and the build give the same page.
-cpSync("src/report/viewer/browser", "dist/report/viewer/browser", {
+cpSync("src/viewer/browser", "dist/viewer/browser", {
   recursive: true,
   filter: (path) => !path.endsWith("tsconfig.json"),
 });
@@ -22,7 +22,7 @@ await build({
   splitting: true,
   plugins: [oneEngineChunk(), required(["commander", "picocolors"])],
 });
-await build({ ...bundled, entryPoints: ["src/workers/thread.ts"], outdir: "dist/workers" });
+await build({ ...bundled, entryPoints: ["src/node/thread.ts"], outdir: "dist/node" });
 chmodSync("dist/cli/main.js", 0o755);
 
 /**
@@ -39,7 +39,7 @@ function oneEngineChunk() {
           : undefined,
       );
       onLoad({ filter: /./, namespace: "entry" }, ({ path }) => ({
-        contents: `import "./src/library/check.ts"; export * from ${JSON.stringify(`./${path}`)};`,
+        contents: `import "./src/api/check.ts"; export * from ${JSON.stringify(`./${path}`)};`,
         resolveDir: ".",
       }));
     },

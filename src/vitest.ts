@@ -1,1 +1,1 @@
-export { type SpecTestOptions, testCounterexamples, testSpec } from "./library/vitest.ts";
+export { type SpecTestOptions, testCounterexamples, testSpec } from "./api/vitest.ts";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/cli.ts";
 
 const LAYERS =
-  "base value network model semantics search reduction counterexample induction lower-bound sweep fuzz workers cluster report sandbox grade library cli".split(
+  "base value network model semantics properties explore simulate reduction trace induction lower-bound check report viewer node cluster sandbox grade api cli".split(
     " ",
   );
 
@@ -29,12 +29,12 @@ test("every folder of src has its place in the order", () => {
 
 test("a folder imports only from those before it", () => {
   const inside = imports.filter(({ to }) => /^(src|specs|test)\//.test(to));
-  expect(inside).toContainEqual({ file: "src/library/check.ts", to: "src/sweep/sweep.ts" });
+  expect(inside).toContainEqual({ file: "src/api/check.ts", to: "src/check/sweep.ts" });
   expect(inside.filter(({ file, to }) => layerOf(to) < 0 || layerOf(to) > layerOf(file))).toEqual([]);
 });
 
-test("nothing up to sweep imports Node", () => {
-  const portable = imports.filter(({ file }) => layerOf(file) <= LAYERS.indexOf("sweep"));
+test("nothing up to the viewer imports Node", () => {
+  const portable = imports.filter(({ file }) => layerOf(file) <= LAYERS.indexOf("viewer"));
   expect(portable.filter(({ to }) => to.startsWith("node:"))).toEqual([]);
 });
 

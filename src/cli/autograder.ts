@@ -1,6 +1,6 @@
 import { autograderZip } from "../grade/platforms/autograder-zip.ts";
+import { loadAssignment } from "../node/load-assignment.ts";
 import { plain } from "../report/text.ts";
-import { loadAssignment } from "../workers/load-assignment.ts";
 import { print } from "./output.ts";
 import { replaceFile } from "./replace-file.ts";
 

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sweep } from "../api/check.ts";
 import { Mistake } from "../base/errors.ts";
-import { sweep } from "../library/check.ts";
+import type { SpecResult } from "../check/results.ts";
+import { stopSearchesOnSignal } from "../node/interrupt.ts";
+import { bundledNames, SPECS } from "../node/load-spec.ts";
 import { type Highlights, overviewLines } from "../report/overview-text.ts";
 import { briefLines, resultLines } from "../report/result-text.ts";
-import type { SpecResult } from "../sweep/results.ts";
-import { stopSearchesOnSignal } from "../workers/interrupt.ts";
-import { bundledNames, SPECS } from "../workers/load-spec.ts";
 import type { ScopeFlags } from "./options.ts";
 import { COLOURED, print, report } from "./output.ts";
 

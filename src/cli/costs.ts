@@ -1,6 +1,6 @@
-import { sweep } from "../library/check.ts";
+import { sweep } from "../api/check.ts";
+import { stopSearchesOnSignal } from "../node/interrupt.ts";
 import { plain } from "../report/text.ts";
-import { stopSearchesOnSignal } from "../workers/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
 import { EXIT_CODES, report } from "./output.ts";
 import { writeHtml } from "./page.ts";

@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
-import { type FuzzOptions, sample } from "../library/fuzz.ts";
-import { stopSearchesOnSignal } from "../workers/interrupt.ts";
+import { type FuzzOptions, sample } from "../api/fuzz.ts";
+import { stopSearchesOnSignal } from "../node/interrupt.ts";
 import type { ScopeFlags } from "./options.ts";
 import { report } from "./output.ts";
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { gradeIntake } from "../api/grade.ts";
 import { Mistake } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { type Intake, type IntakeOptions, readSubmissions } from "../grade/intake/intake.ts";
@@ -8,10 +9,9 @@ import { type Platform, platformResults, unfinishedResults } from "../grade/plat
 import { GradeProgress } from "../grade/report/progress.ts";
 import { type GradeResult, gradesJson, outOf } from "../grade/report/results.ts";
 import { summaryLines } from "../grade/report/summary.ts";
-import { gradeIntake } from "../library/grade.ts";
+import { abortOnSignal } from "../node/interrupt.ts";
+import { loadAssignment } from "../node/load-assignment.ts";
 import { plain } from "../report/text.ts";
-import { abortOnSignal } from "../workers/interrupt.ts";
-import { loadAssignment } from "../workers/load-assignment.ts";
 import { COLOURED, EXIT_CODES, print } from "./output.ts";
 import { replaceFile } from "./replace-file.ts";
 

@@ -3,10 +3,10 @@ import { basename, dirname, join } from "node:path";
 import { Mistake } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import { type Assignment, MAX_UID } from "../model/assignment.ts";
-import { fileSize } from "../workers/file-size.ts";
-import { bundledAssignments, loadAssignment } from "../workers/load-assignment.ts";
-import { SPECS } from "../workers/load-spec.ts";
-import { writeAtomically } from "../workers/write-atomically.ts";
+import { fileSize } from "../node/file-size.ts";
+import { bundledAssignments, loadAssignment } from "../node/load-assignment.ts";
+import { SPECS } from "../node/load-spec.ts";
+import { writeAtomically } from "../node/write-atomically.ts";
 import { print } from "./output.ts";
 
 /** Writes the starter.ts and handout.md that lie beside an assignment's file, under its spec's name. */

@@ -1,7 +1,7 @@
 import { describeScope } from "../model/scope.ts";
+import { bundledAssignments, loadAssignment } from "../node/load-assignment.ts";
+import { bundledNames, loadSpec } from "../node/load-spec.ts";
 import { table } from "../report/text.ts";
-import { bundledAssignments, loadAssignment } from "../workers/load-assignment.ts";
-import { bundledNames, loadSpec } from "../workers/load-spec.ts";
 import { print } from "./output.ts";
 
 export async function list({ json }: { readonly json?: boolean }): Promise<void> {

@@ -1,4 +1,4 @@
-import { lowerBound as analyse, type LowerBoundOptions } from "../library/lower-bound.ts";
+import { lowerBound as analyse, type LowerBoundOptions } from "../api/lower-bound.ts";
 import { lowerBoundLines } from "../report/lower-bound-text.ts";
 import { COLOURED, EXIT_CODES, print } from "./output.ts";
 

@@ -23,7 +23,7 @@ process.once("unhandledRejection", async (reason) => {
   process.on("exit", () => {
     process.exitCode = EXIT_ERROR;
   });
-  const where = (await import("../workers/source-locations.ts")).locate({ stack: stackOf(reason) });
+  const where = (await import("../node/source-locations.ts")).locate({ stack: stackOf(reason) });
   console.error(where ? `${where}: a promise failed with ${JSON.stringify(describeThrown(reason))}` : reason);
 });
 

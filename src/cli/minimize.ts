@@ -1,4 +1,4 @@
-import { minimize as shrink } from "../library/minimize.ts";
+import { minimize as shrink } from "../api/minimize.ts";
 import { report } from "./output.ts";
 
 interface Flags {

@@ -1,8 +1,8 @@
+import type { SpecResult } from "../check/results.ts";
 import { type Verdict, worst } from "../model/verdict.ts";
 import { jsonWithoutStories } from "../report/json.ts";
 import { resultLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
-import type { SpecResult } from "../sweep/results.ts";
 import { writeOut } from "./stdout.ts";
 
 export const EXIT_CODES: Record<Verdict, number> = {

@@ -1,13 +1,14 @@
-import type { Story } from "../counterexample/story.ts";
+import { viewerAssets } from "../node/viewer-assets.ts";
 import { plain } from "../report/text.ts";
-import type { ViewerOptions } from "../report/viewer/page.ts";
+import type { Story } from "../trace/story.ts";
+import type { ViewerOptions } from "../viewer/page.ts";
 import { replaceFile } from "./replace-file.ts";
 
 const PAGE = { name: "a page", fits: (content: Buffer) => /^\s*<(!doctype|html)/i.test(String(content)) };
 
 export async function writePage(file: string, story: Story, options: ViewerOptions): Promise<void> {
-  const { viewerPage } = await import("../report/viewer/page.ts");
-  writeHtml(file, viewerPage(story, options));
+  const { viewerPage } = await import("../viewer/page.ts");
+  writeHtml(file, viewerPage(story, options, viewerAssets()));
 }
 
 export function writeHtml(file: string, page: string): void {

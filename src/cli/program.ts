@@ -1,6 +1,6 @@
 // The commands and their options. Each command's code loads only when it runs, so that --help is quick.
 import { Command, Option } from "commander";
-import { VERSION } from "../workers/version.ts";
+import { VERSION } from "../node/version.ts";
 import {
   codeOptions,
   entryOption,

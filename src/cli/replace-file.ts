@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { Mistake } from "../base/errors.ts";
-import { writeAtomically } from "../workers/write-atomically.ts";
+import { writeAtomically } from "../node/write-atomically.ts";
 
 /** A kind of file that a command writes, and how to tell one. */
 interface FileKind {

@@ -1,9 +1,9 @@
 import { match } from "ts-pattern";
-import { type ReplayResult, replay as replayFile } from "../library/replay.ts";
-import { replayLines, replaySummary } from "../library/replay-text.ts";
+import { type ReplayResult, replay as replayFile } from "../api/replay.ts";
+import { replayLines, replaySummary } from "../api/replay-text.ts";
+import type { Rerun } from "../check/rerun.ts";
 import { itfText } from "../report/itf.ts";
-import type { Headline } from "../report/viewer/headline.ts";
-import type { Rerun } from "../sweep/rerun.ts";
+import type { Headline } from "../viewer/headline.ts";
 import { print } from "./output.ts";
 import { writePage } from "./page.ts";
 

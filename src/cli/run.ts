@@ -1,8 +1,8 @@
-import { runOnce } from "../library/run.ts";
+import { runOnce } from "../api/run.ts";
+import { stopSearchesOnSignal } from "../node/interrupt.ts";
 import { storyLines, storySetting } from "../report/story-text.ts";
 import { indented, plain } from "../report/text.ts";
-import { judgementOf } from "../report/viewer/headline.ts";
-import { stopSearchesOnSignal } from "../workers/interrupt.ts";
+import { judgementOf } from "../viewer/headline.ts";
 import type { ScopeFlags } from "./options.ts";
 import { print, report } from "./output.ts";
 import { writePage } from "./page.ts";

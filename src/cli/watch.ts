@@ -2,10 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listed } from "../base/words.ts";
+import { bundledNames, fileOfSpec } from "../node/load-spec.ts";
+import { displayPath } from "../node/source-locations.ts";
+import { WatchedFiles } from "../node/watched-files.ts";
 import { plain } from "../report/text.ts";
-import { bundledNames, fileOfSpec } from "../workers/load-spec.ts";
-import { displayPath } from "../workers/source-locations.ts";
-import { WatchedFiles } from "../workers/watched-files.ts";
 import type { ScopeFlags } from "./options.ts";
 import { EXIT_CODES } from "./output.ts";
 

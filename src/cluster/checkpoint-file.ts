@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync, rmSync } from "node:fs";
 import { Mistake } from "../base/errors.ts";
-import { Journal } from "../sweep/journal.ts";
-import { fileSize } from "../workers/file-size.ts";
-import { writeAtomically } from "../workers/write-atomically.ts";
+import { Journal } from "../check/journal.ts";
+import { fileSize } from "../node/file-size.ts";
+import { writeAtomically } from "../node/write-atomically.ts";
 import { checkpointText, parseCheckpoint } from "./checkpoint.ts";
 import type { Identity } from "./identity.ts";
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { Mistake } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
-import { Journal } from "../sweep/journal.ts";
+import { Journal } from "../check/journal.ts";
 import { hashOf, type Identity, identitySchema } from "./identity.ts";
 import { checked, chunkSchema, count, packResult, resultSchema, unpackResult } from "./wire.ts";
 

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Spec } from "../model/spec.ts";
-import { SPECS } from "../workers/load-spec.ts";
-import { displayPath } from "../workers/source-locations.ts";
-import { codeOf, type SpecCode } from "../workers/spec-code.ts";
+import { SPECS } from "../node/load-spec.ts";
+import { displayPath } from "../node/source-locations.ts";
+import { codeOf, type SpecCode } from "../node/spec-code.ts";
 import { Board, type Notice } from "./board.ts";
 import { Crew } from "./crew.ts";
 import type { Identity } from "./identity.ts";

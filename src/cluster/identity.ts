@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { Mistake } from "../base/errors.ts";
+import type { SweepOptions } from "../check/chunk-runner.ts";
+import { selectionOf } from "../check/jobs.ts";
+import { describePart, type Part, plan, type Selection } from "../check/plan.ts";
 import type { Spec } from "../model/spec.ts";
-import type { SweepOptions } from "../sweep/chunk-runner.ts";
-import { selectionOf } from "../sweep/jobs.ts";
-import { describePart, type Part, plan, type Selection } from "../sweep/plan.ts";
-import type { Compiled } from "../workers/load-module.ts";
-import { PACKAGE_ROOT } from "../workers/package-root.ts";
-import { codeOf } from "../workers/spec-code.ts";
-import { VERSION } from "../workers/version.ts";
+import type { Compiled } from "../node/load-module.ts";
+import { PACKAGE_ROOT } from "../node/package-root.ts";
+import { codeOf } from "../node/spec-code.ts";
+import { VERSION } from "../node/version.ts";
 
 export type Settings = Selection & SweepOptions;
 

@@ -1,7 +1,7 @@
 import { Queue, QueueEvents } from "bullmq";
 import { Mistake } from "../base/errors.ts";
-import type { Job, JobResult } from "../sweep/jobs.ts";
-import type { Executor } from "../sweep/sweep.ts";
+import type { Job, JobResult } from "../check/jobs.ts";
+import type { Executor } from "../check/sweep.ts";
 import type { Crew } from "./crew.ts";
 import type { Server } from "./server.ts";
 import { readJobResult } from "./wire.ts";

@@ -1,5 +1,5 @@
 import { Mistake } from "../base/errors.ts";
-import { Journal } from "../sweep/journal.ts";
+import { Journal } from "../check/journal.ts";
 import { checkpointText, parseCheckpoint } from "./checkpoint.ts";
 import { hashOf, type Identity } from "./identity.ts";
 import type { Server } from "./server.ts";

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { Mistake } from "../base/errors.ts";
+import { selectionOf } from "../check/jobs.ts";
+import { type Part, plan } from "../check/plan.ts";
 import { isAutomaton } from "../model/automaton.ts";
 import { isSpec, withAutomaton } from "../model/spec.ts";
-import { selectionOf } from "../sweep/jobs.ts";
-import { type Part, plan } from "../sweep/plan.ts";
-import { compile } from "../workers/compile.ts";
-import { type Compiled, defaultExportOf } from "../workers/load-module.ts";
-import { bundledNames, fileOfSpec } from "../workers/load-spec.ts";
-import { type SpecCode, specIn } from "../workers/spec-code.ts";
+import { compile } from "../node/compile.ts";
+import { type Compiled, defaultExportOf } from "../node/load-module.ts";
+import { bundledNames, fileOfSpec } from "../node/load-spec.ts";
+import { type SpecCode, specIn } from "../node/spec-code.ts";
 import type { Notice } from "./board.ts";
 import { engineVersion, hashOfCode, outlineOf, type Settings } from "./identity.ts";
 

@@ -1,6 +1,6 @@
 import { Worker } from "bullmq";
 import type { Piscina } from "piscina";
-import { startThreads } from "../workers/local-executor.ts";
+import { startThreads } from "../node/local-executor.ts";
 import { numberOf } from "./queue-executor.ts";
 import type { Server } from "./server.ts";
 import type { Match } from "./shelf.ts";

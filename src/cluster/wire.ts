@@ -1,15 +1,15 @@
 // Jobs and results as JSON, for a queue or a checkpoint. Nothing that comes back is used unchecked.
 import * as z from "zod/mini";
 import { Mistake } from "../base/errors.ts";
-import { fileText } from "../counterexample/file.ts";
-import { parseFile } from "../counterexample/file-schema.ts";
-import type { Story } from "../counterexample/story.ts";
-import type { Method } from "../search/notes.ts";
-import { type Answer, type ChunkResult, changesCourse } from "../sweep/chunk-result.ts";
-import { countCandidates, sizesOf } from "../sweep/chunks.ts";
-import type { Job, JobResult } from "../sweep/jobs.ts";
-import type { Part } from "../sweep/plan.ts";
-import type { Cost } from "../sweep/results.ts";
+import { type Answer, type ChunkResult, changesCourse } from "../check/chunk-result.ts";
+import { countCandidates, sizesOf } from "../check/chunks.ts";
+import type { Job, JobResult } from "../check/jobs.ts";
+import type { Part } from "../check/plan.ts";
+import type { Cost } from "../check/results.ts";
+import type { Method } from "../properties/notes.ts";
+import { fileText } from "../trace/file.ts";
+import { parseFile } from "../trace/file-schema.ts";
+import type { Story } from "../trace/story.ts";
 
 export const count = z.int().check(z.nonnegative());
 /** Sums may pass the safe integers. */

@@ -2,9 +2,9 @@
 // be unable to finish them, for instance with an array as long as the largest uid. That costs it nothing.
 import { range } from "../base/arrays.ts";
 import { numbersIn } from "../base/numbers-in.ts";
+import type { Instance } from "../check/chunks.ts";
 import { MAX_UID } from "../model/assignment.ts";
 import type { Scope } from "../model/scope.ts";
-import type { Instance } from "../sweep/chunks.ts";
 import { hardNetworks } from "./hard-networks.ts";
 import { STALLED } from "./required-runs.ts";
 import { refuseError, type Trial, type TrialRunner } from "./trial-runner.ts";

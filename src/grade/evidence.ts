@@ -1,6 +1,6 @@
+import { type Answer, replaces, settles } from "../check/chunk-result.ts";
+import type { Part } from "../check/plan.ts";
 import type { PropertyDefinition } from "../model/check.ts";
-import { type Answer, replaces, settles } from "../sweep/chunk-result.ts";
-import type { Part } from "../sweep/plan.ts";
 import { TELLING_NODES } from "./trials.ts";
 
 /** A pass needs a search up to `TELLING_NODES`, or this share of the random runs. */

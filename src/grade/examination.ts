@@ -1,11 +1,11 @@
+import { ChunkRunner } from "../check/chunk-runner.ts";
+import { chunksOf, type Instance, instancesOf, sizesOf } from "../check/chunks.ts";
+import { type Part, plan } from "../check/plan.ts";
 import type { Assignment } from "../model/assignment.ts";
 import { everyNodeStep, falseClaim, reachable } from "../model/properties.ts";
 import { withAutomaton } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import { ChunkRunner } from "../sweep/chunk-runner.ts";
-import { chunksOf, type Instance, instancesOf, sizesOf } from "../sweep/chunks.ts";
-import { type Part, plan } from "../sweep/plan.ts";
 import { constantsIn, trySizes, tryUids } from "./constant-trials.ts";
 import { Evidence } from "./evidence.ts";
 import { strainBounds } from "./growth.ts";

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { LimitReached } from "../base/errors.ts";
-import type { LoadedAssignment } from "../workers/load-assignment.ts";
+import type { LoadedAssignment } from "../node/load-assignment.ts";
 import type { Grade, Submission } from "./grade.ts";
 import { SandboxPool, type Watchdog } from "./sandbox-pool.ts";
 import { ungraded } from "./scoring.ts";

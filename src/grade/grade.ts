@@ -1,6 +1,6 @@
+import type { Counterexample } from "../check/results.ts";
 import type { Verdict } from "../model/verdict.ts";
 import type { Sources } from "../sandbox/guest-code.ts";
-import type { Counterexample } from "../sweep/results.ts";
 
 /** One student's work, read into memory. */
 export interface Submission {

@@ -1,7 +1,7 @@
 // The random and stress runs. One that the budget cuts is taken up again, and is never counted as a pass.
 import { counted } from "../base/words.ts";
-import type { Instance } from "../sweep/chunks.ts";
-import { on } from "../sweep/explain.ts";
+import type { Instance } from "../check/chunks.ts";
+import { on } from "../check/explain.ts";
 import { needsEnd } from "./evidence.ts";
 import type { Trial, TrialRunner } from "./trial-runner.ts";
 import { messageBounds, randomTrials, stressTrials, withUids } from "./trials.ts";

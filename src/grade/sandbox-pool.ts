@@ -1,8 +1,8 @@
 import type { Piscina } from "piscina";
 import { describeThrown, LimitReached, Mistake } from "../base/errors.ts";
+import type { Compiled } from "../node/load-module.ts";
+import { startPool } from "../node/pool.ts";
 import type { Sources } from "../sandbox/guest-code.ts";
-import type { Compiled } from "../workers/load-module.ts";
-import { startPool } from "../workers/pool.ts";
 import type { TaskResult, Tasks } from "./tasks.ts";
 
 /** The last resort, for what no count of steps can stop: a loop around a slow built-in, say. */

@@ -1,11 +1,11 @@
 import { match } from "ts-pattern";
 import { counted, listed, nodeRange } from "../base/words.ts";
+import type { Counterexample } from "../check/results.ts";
 import type { Assignment } from "../model/assignment.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { isReachability } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { conclusion, storySetting } from "../report/story-text.ts";
-import type { Counterexample } from "../sweep/results.ts";
 import { type Coverage, type Evidence, needsEnd } from "./evidence.ts";
 import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
 

@@ -1,17 +1,17 @@
 // The entry point of the threads in which students' code runs, and nowhere else.
 import { Console } from "node:console";
 import { LimitReached, Mistake } from "../base/errors.ts";
-import type { Story } from "../counterexample/story.ts";
+import { explain } from "../check/explain.ts";
+import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
+import { type Rerun, rerun } from "../check/rerun.ts";
+import type { Counterexample } from "../check/results.ts";
 import { type Assignment, isAssignment } from "../model/assignment.ts";
 import type { Process } from "../model/automaton.ts";
 import { type Spec, withAutomaton } from "../model/spec.ts";
+import { type Compiled, defaultExportOf } from "../node/load-module.ts";
 import type { Sources } from "../sandbox/guest-code.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
-import { explain } from "../sweep/explain.ts";
-import { type MinimizeOptions, minimizeStory } from "../sweep/minimize-story.ts";
-import { type Rerun, rerun } from "../sweep/rerun.ts";
-import type { Counterexample } from "../sweep/results.ts";
-import { type Compiled, defaultExportOf } from "../workers/load-module.ts";
+import type { Story } from "../trace/story.ts";
 import { examine } from "./examination.ts";
 import type { Grade } from "./grade.ts";
 import { score, ungraded } from "./scoring.ts";

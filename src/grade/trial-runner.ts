@@ -1,14 +1,14 @@
 import { LimitReached, Mistake } from "../base/errors.ts";
+import type { ChunkResult } from "../check/chunk-result.ts";
+import { ChunkRunner } from "../check/chunk-runner.ts";
+import type { Instance } from "../check/chunks.ts";
+import { minimizeStory } from "../check/minimize-story.ts";
+import type { Part } from "../check/plan.ts";
+import type { Counterexample } from "../check/results.ts";
 import type { Assignment } from "../model/assignment.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
+import { nodeHost } from "../node/node-host.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import type { ChunkResult } from "../sweep/chunk-result.ts";
-import { ChunkRunner } from "../sweep/chunk-runner.ts";
-import type { Instance } from "../sweep/chunks.ts";
-import { minimizeStory } from "../sweep/minimize-story.ts";
-import type { Part } from "../sweep/plan.ts";
-import type { Counterexample } from "../sweep/results.ts";
-import { nodeHost } from "../workers/node-host.ts";
 import type { Evidence } from "./evidence.ts";
 import { familyScope, messageBounds, randomTrial, tellingSize } from "./trials.ts";
 

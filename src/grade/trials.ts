@@ -1,15 +1,15 @@
 // The single runs that every submission must finish.
 import { range } from "../base/arrays.ts";
-import { drawInstance } from "../fuzz/draw.ts";
+import { type Instance, sizesOf } from "../check/chunks.ts";
+import { drawInstance } from "../check/fuzz/draw.ts";
+import { isScope, type Part } from "../check/plan.ts";
 import type { Assignment } from "../model/assignment.ts";
 import { boundOn } from "../model/bound.ts";
 import type { Bound } from "../model/check.ts";
 import type { Scope } from "../model/scope.ts";
 import { withGivens } from "../network/givens.ts";
 import type { Topology } from "../network/network.ts";
-import { SCHEDULE_KINDS } from "../search/scheduler.ts";
-import { type Instance, sizesOf } from "../sweep/chunks.ts";
-import { isScope, type Part } from "../sweep/plan.ts";
+import { SCHEDULE_KINDS } from "../simulate/scheduler.ts";
 import { hardNetworks } from "./hard-networks.ts";
 
 /** Few bugs show on fewer nodes, and the search starts with those. */

@@ -1,11 +1,11 @@
 import { range } from "../base/arrays.ts";
 import { counted } from "../base/words.ts";
-import type { Pending } from "../counterexample/story.ts";
 import type { ChannelDomain } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
 import type { Nodes } from "../semantics/automaton-system.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { EMPTY } from "../semantics/queues.ts";
+import type { Pending } from "../trace/story.ts";
 import { show } from "../value/show.ts";
 import { valuesIn } from "./domain.ts";
 

@@ -1,7 +1,7 @@
 import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Predicate } from "../model/check.ts";
-import { PropertyMistake } from "../search/question.ts";
+import { PropertyMistake } from "../properties/question.ts";
 import { guarded } from "../semantics/guard.ts";
 import { encode } from "../value/encode.ts";
 import { isRecord, showKind } from "../value/show.ts";

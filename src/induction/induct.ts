@@ -1,8 +1,8 @@
-import type { Premise, Story } from "../counterexample/story.ts";
 import type { InductionCheck } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
-import type { Question } from "../search/question.ts";
-import type { Subject } from "../search/subject.ts";
+import type { Question } from "../properties/question.ts";
+import type { Subject } from "../properties/subject.ts";
+import type { Premise, Story } from "../trace/story.ts";
 import { type Advance, Claim, keyOf, type Point } from "./claim.ts";
 import { type Reach, reach } from "./reach.ts";
 import { type Limits, Space } from "./space.ts";

@@ -1,7 +1,7 @@
 import { range } from "../base/arrays.ts";
 import type { Domains } from "../model/check.ts";
-import { Lens, NO_ROUND } from "../search/lens.ts";
-import { PropertyMistake } from "../search/question.ts";
+import { Lens, NO_ROUND } from "../properties/lens.ts";
+import { PropertyMistake } from "../properties/question.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { decode } from "../value/decode.ts";

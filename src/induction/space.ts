@@ -3,7 +3,7 @@ import { product } from "../base/combinatorics.ts";
 import { LimitReached } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
 import { grouped, listed } from "../base/words.ts";
-import { PropertyMistake } from "../search/question.ts";
+import { PropertyMistake } from "../properties/question.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import type { Channels } from "./channels.ts";

@@ -1,6 +1,6 @@
-import { compact, networkOf, recordStep } from "../counterexample/record-step.ts";
-import type { Pending, Premise, Step, Story } from "../counterexample/story.ts";
-import { outputText } from "../search/matcher.ts";
+import { outputText } from "../properties/matcher.ts";
+import { compact, networkOf, recordStep } from "../trace/record-step.ts";
+import type { Pending, Premise, Step, Story } from "../trace/story.ts";
 import type { Json } from "../value/decode.ts";
 import { pendingIn } from "./channels.ts";
 import type { Advance, Claim, Point } from "./claim.ts";

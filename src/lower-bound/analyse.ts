@@ -7,7 +7,7 @@ import { ring } from "../network/build.ts";
 import { describeEnvironment } from "../network/environment.ts";
 import { isDirected } from "../network/families.ts";
 import { parseRing } from "../network/notation.ts";
-import { Subject } from "../search/subject.ts";
+import { Subject } from "../properties/subject.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { showKind } from "../value/show.ts";

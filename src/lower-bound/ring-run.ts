@@ -3,7 +3,7 @@ import { LimitReached, Mistake } from "../base/errors.ts";
 import { counted } from "../base/words.ts";
 import type { Transfer } from "../model/views.ts";
 import type { Topology } from "../network/network.ts";
-import type { Subject } from "../search/subject.ts";
+import type { Subject } from "../properties/subject.ts";
 import type { LocalState } from "../semantics/local-state.ts";
 import type { StepTable } from "../semantics/local-steps.ts";
 import { play } from "../semantics/moves.ts";

@@ -1,5 +1,5 @@
-import type { Findings, Method, Note } from "../search/notes.ts";
-import type { Question } from "../search/question.ts";
+import type { Findings, Method, Note } from "../properties/notes.ts";
+import type { Question } from "../properties/question.ts";
 
 /** What is known so far about the questions on one network, and what it has cost. */
 export class Ledger {

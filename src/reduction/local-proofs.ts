@@ -1,10 +1,10 @@
 import { product } from "../base/combinatorics.ts";
 import { Odometer } from "../base/odometer.ts";
 import type { PredicateCheck } from "../model/check.ts";
-import { Read } from "../search/lens.ts";
-import { NetworkAnswers } from "../search/network-answers.ts";
-import type { NodeAnswers } from "../search/node-answers.ts";
-import { PropertyMistake, type Question } from "../search/question.ts";
+import { Read } from "../properties/lens.ts";
+import { NetworkAnswers } from "../properties/network-answers.ts";
+import type { NodeAnswers } from "../properties/node-answers.ts";
+import { PropertyMistake, type Question } from "../properties/question.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { countStoppedCalls } from "../semantics/guard.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";

@@ -1,4 +1,4 @@
-import type { Question } from "../search/question.ts";
+import type { Question } from "../properties/question.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 
 /** One node's states and steps, which include all those of every run. They may repeat. */

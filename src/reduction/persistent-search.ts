@@ -1,9 +1,9 @@
+import { Pass, type PassOptions } from "../explore/pass.ts";
+import type { StateGraph } from "../explore/state-graph.ts";
 import type { Topology } from "../network/network.ts";
-import { type Findings, isEvidence } from "../search/notes.ts";
-import { Pass, type PassOptions } from "../search/pass.ts";
-import type { Question } from "../search/question.ts";
-import type { StateGraph } from "../search/state-graph.ts";
-import type { Subject } from "../search/subject.ts";
+import { type Findings, isEvidence } from "../properties/notes.ts";
+import type { Question } from "../properties/question.ts";
+import type { Subject } from "../properties/subject.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { LocalStep } from "../semantics/local-state.ts";
 import type { LocalSets } from "./local-sets.ts";

@@ -1,7 +1,7 @@
 import type { PredicateCheck } from "../model/check.ts";
-import { Read } from "../search/lens.ts";
-import type { NodeAnswers } from "../search/node-answers.ts";
-import { PropertyMistake, type Question } from "../search/question.ts";
+import { Read } from "../properties/lens.ts";
+import type { NodeAnswers } from "../properties/node-answers.ts";
+import { PropertyMistake, type Question } from "../properties/question.ts";
 import type { LocalState } from "../semantics/local-state.ts";
 import { spansNodes } from "./persistent-search.ts";
 import type { Visible } from "./persistent-system.ts";

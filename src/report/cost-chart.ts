@@ -1,6 +1,6 @@
 import { range } from "../base/arrays.ts";
 import { grouped } from "../base/words.ts";
-import type { SpecResult } from "../sweep/results.ts";
+import type { SpecResult } from "../check/results.ts";
 import { type CostRow, type CostSeries, costCells, costSeries, costTitle } from "./cost-rows.ts";
 import { escaped, htmlHead } from "./html.ts";
 import { qualifierText } from "./result-text.ts";

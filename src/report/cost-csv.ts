@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { SpecResult } from "../sweep/results.ts";
+import type { SpecResult } from "../check/results.ts";
 import { costSeries, worstCell } from "./cost-rows.ts";
 import { plain } from "./text.ts";
 

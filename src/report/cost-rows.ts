@@ -1,6 +1,6 @@
 import { grouped } from "../base/words.ts";
-import type { Measure } from "../sweep/claimed-bound.ts";
-import type { Cost, SizeResult } from "../sweep/results.ts";
+import type { Measure } from "../check/claimed-bound.ts";
+import type { Cost, SizeResult } from "../check/results.ts";
 
 export interface CostRow extends Cost, Pick<SizeResult, "nodes" | "instances" | "complete"> {
   readonly mean: number;

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { tidy } from "./viewer/wording.ts";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { tidy } from "./text.ts";
 
 /** All that comes before a page's body. Nothing may be fetched, and nothing but this style and script may apply. */
 export function htmlHead(title: string, style: string, script?: string): string {
@@ -27,5 +27,5 @@ export function escaped(text: string): string {
 }
 
 function hashOf(text: string): string {
-  return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  return `'sha256-${btoa(String.fromCharCode(...sha256(new TextEncoder().encode(text))))}'`;
 }

@@ -1,6 +1,6 @@
 import { counted, grouped, nodeRange } from "../base/words.ts";
-import type { Pending, Premise, Story } from "../counterexample/story.ts";
-import type { InductionSize } from "../sweep/results.ts";
+import type { InductionSize } from "../check/results.ts";
+import type { Pending, Premise, Story } from "../trace/story.ts";
 import { nodeNames, showJson } from "./step-text.ts";
 
 const STANDING: Record<Premise["before"], [origin: string, moral: string]> = {

@@ -1,6 +1,6 @@
-import { Snapshot } from "../counterexample/snapshot.ts";
-import type { Step, Story } from "../counterexample/story.ts";
 import { describeNetwork } from "../network/notation.ts";
+import { Snapshot } from "../trace/snapshot.ts";
+import type { Step, Story } from "../trace/story.ts";
 import { fromJson, type Json } from "../value/decode.ts";
 import { show } from "../value/show.ts";
 import { entriesOf, isSparse } from "../value/sparse.ts";

@@ -1,7 +1,6 @@
 import { match } from "ts-pattern";
 import { counted, grouped, listed, nodeRange } from "../base/words.ts";
-import { sameJson } from "../counterexample/json.ts";
-import { NO_SCOPE } from "../sweep/plan.ts";
+import { NO_SCOPE } from "../check/plan.ts";
 import {
   addCounts,
   type Counterexample,
@@ -10,7 +9,8 @@ import {
   type PropertyResult,
   type SizeResult,
   type SpecResult,
-} from "../sweep/results.ts";
+} from "../check/results.ts";
+import { sameJson } from "../trace/json.ts";
 import { costCells, costSeries, costTitle } from "./cost-rows.ts";
 import { inductionNote } from "./induction-text.ts";
 import { conclusion, hasNetwork, partNote, stepNoun, storyLines, storySetting } from "./story-text.ts";

@@ -1,10 +1,10 @@
 import { match, P } from "ts-pattern";
 import { listed } from "../base/words.ts";
-import type { Snapshot } from "../counterexample/snapshot.ts";
-import { messageIn, nodeStepsOf, replayStepOf } from "../counterexample/steps.ts";
-import type { Carried, NodeStep, Step, Story } from "../counterexample/story.ts";
 import { namesOf } from "../network/notation.ts";
 import type { RoundFaults } from "../semantics/action.ts";
+import type { Snapshot } from "../trace/snapshot.ts";
+import { messageIn, nodeStepsOf, replayStepOf } from "../trace/steps.ts";
+import type { Carried, NodeStep, Step, Story } from "../trace/story.ts";
 import { fromJson, type Json } from "../value/decode.ts";
 import { differences, show } from "../value/show.ts";
 

@@ -1,9 +1,9 @@
 import { match } from "ts-pattern";
 import { range } from "../base/arrays.ts";
 import { counted } from "../base/words.ts";
-import { Snapshot } from "../counterexample/snapshot.ts";
-import { type Ending, lengthOf, type Step, type Story } from "../counterexample/story.ts";
 import { describeNetwork } from "../network/notation.ts";
+import { Snapshot } from "../trace/snapshot.ts";
+import { type Ending, lengthOf, type Step, type Story } from "../trace/story.ts";
 import { originOf, premiseLines, premiseOf } from "./induction-text.ts";
 import { describeStep, namesIn, nodeNames, showJson } from "./step-text.ts";
 import { clipped, indented } from "./text.ts";

@@ -11,10 +11,16 @@ export function plain(text: string): string {
 }
 
 const MAX_LINE = 400;
+const MAX_TEXT = 4000;
 
-/** `plain`, and cut short if it is very long. */
+/** `plain`, and cut short at what a page can show. */
+export function tidy(text: string, most = MAX_TEXT): string {
+  return plain(text.length > most ? `${text.slice(0, most)}…` : text);
+}
+
+/** `plain`, and cut short at what a terminal line can show. */
 export function clipped(text: string): string {
-  return plain(text.length > MAX_LINE ? `${text.slice(0, MAX_LINE)}…` : text);
+  return tidy(text, MAX_LINE);
 }
 
 export function indented(lines: readonly string[], by = 2): string[] {

@@ -1,7 +1,7 @@
 import { createRequire, SourceMap } from "node:module";
 import { extname, join } from "node:path";
 import type { TransformFailure } from "esbuild";
-import { PACKAGE_ROOT } from "../workers/package-root.ts";
+import { PACKAGE_ROOT } from "../node/package-root.ts";
 import { FILE_PREFIX } from "./protocol.ts";
 
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");

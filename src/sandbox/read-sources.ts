@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, posix, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { Mistake } from "../base/errors.ts";
-import { fileSize } from "../workers/file-size.ts";
+import { fileSize } from "../node/file-size.ts";
 import type { Sources } from "./guest-code.ts";
 import { type FilesLike, foldCase, resolveImport } from "./resolve-import.ts";
 

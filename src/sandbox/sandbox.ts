@@ -1,9 +1,9 @@
 import { LimitReached, Mistake, type Origin } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Automaton, Process } from "../model/automaton.ts";
+import { nodeHost } from "../node/node-host.ts";
 import type { Host } from "../semantics/host.ts";
 import type { Call, Knowledge, Outcome, Program } from "../semantics/program.ts";
-import { nodeHost } from "../workers/node-host.ts";
 import { GuestCode, guestRuntime, type Sources } from "./guest-code.ts";
 import { Exhausted, type Reply, type Request } from "./protocol.ts";
 import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";

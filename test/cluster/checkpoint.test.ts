@@ -2,12 +2,12 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { check } from "ringleader";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Journal } from "../../src/check/journal.ts";
 import { checkpointText } from "../../src/cluster/checkpoint.ts";
 import { CheckpointFile } from "../../src/cluster/checkpoint-file.ts";
 import { identityOf } from "../../src/cluster/identity.ts";
 import { ServerCheckpoint } from "../../src/cluster/server-checkpoint.ts";
-import { Journal } from "../../src/sweep/journal.ts";
-import { loadSpec } from "../../src/workers/load-spec.ts";
+import { loadSpec } from "../../src/node/load-spec.ts";
 import { folderWith } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
 

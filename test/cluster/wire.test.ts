@@ -1,10 +1,10 @@
 import { rings, spec, terminates } from "ringleader";
 import { expect, test } from "vitest";
+import { JobRunner } from "../../src/check/jobs.ts";
+import { plan } from "../../src/check/plan.ts";
 import { parseAddress } from "../../src/cluster/address.ts";
 import { packJobResult, readJob, readJobResult } from "../../src/cluster/wire.ts";
-import { JobRunner } from "../../src/sweep/jobs.ts";
-import { plan } from "../../src/sweep/plan.ts";
-import { nodeHost } from "../../src/workers/node-host.ts";
+import { nodeHost } from "../../src/node/node-host.ts";
 import { inRounds } from "../support/specs.ts";
 
 const endless = spec({

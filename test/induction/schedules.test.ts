@@ -4,7 +4,7 @@ import lcr from "../../specs/async-lcr/automaton.ts";
 import { Random } from "../../src/base/random.ts";
 import { itfText } from "../../src/report/itf.ts";
 import { storyLines } from "../../src/report/story-text.ts";
-import { filmOf } from "../../src/report/viewer/shoot.ts";
+import { filmOf } from "../../src/viewer/shoot.ts";
 import { folderWith } from "../support/cli.ts";
 import { checked, inEvents, inRounds, saying } from "../support/specs.ts";
 

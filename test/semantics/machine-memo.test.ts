@@ -5,9 +5,9 @@ import { runInNewContext } from "node:vm";
 import { check, costs, invariant, machine, rings, spec } from "ringleader";
 import { expect, test } from "vitest";
 import { ring } from "../../src/network/build.ts";
+import { nodeHost } from "../../src/node/node-host.ts";
 import { Semantics } from "../../src/semantics/semantics.ts";
 import { START } from "../../src/semantics/system.ts";
-import { nodeHost } from "../../src/workers/node-host.ts";
 import { anything, saying } from "../support/specs.ts";
 
 const onRings = (next, properties = [anything]) =>

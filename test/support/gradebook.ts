@@ -5,7 +5,7 @@ import { readSubmissions } from "../../src/grade/intake/intake.ts";
 import { FolderLock } from "../../src/grade/merge/folder-lock.ts";
 import { Reports } from "../../src/grade/report/reports.ts";
 import { UNREACHED } from "../../src/grade/report/results.ts";
-import { loadAssignment } from "../../src/workers/load-assignment.ts";
+import { loadAssignment } from "../../src/node/load-assignment.ts";
 import { CORRECT, zipOf } from "./class.ts";
 
 /** Code to which `gradeInto` gives this score. */

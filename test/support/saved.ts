@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { folderWith, ROOT } from "./cli.ts";
 
-const VERSION_1 = join(ROOT, "test/counterexample/version-1");
+const VERSION_1 = join(ROOT, "test/trace/version-1");
 
 /** For each kind of failure, a spec `kind.ts` and its counterexample `kind.json`. */
 export const SAVED = Object.fromEntries(

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { bundledAssignments, loadAssignment } from "../../src/node/load-assignment.ts";
 import { readSources } from "../../src/sandbox/read-sources.ts";
-import { bundledAssignments, loadAssignment } from "../../src/workers/load-assignment.ts";
 import { EXPECTED } from "../grade/expected.js";
 import { gradeAll, outcomeOf, submitted } from "../grade/support.ts";
 import { ROOT } from "../support/cli.ts";

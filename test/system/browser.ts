@@ -3,8 +3,8 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { viewerPage } from "../../src/report/viewer/page.ts";
 import { folderWith } from "../support/cli.ts";
+import { viewerPage } from "../support/page.ts";
 
 const OFFLINE = [
   "--disable-quic",

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { loadAssignment } from "../../src/workers/load-assignment.ts";
+import { loadAssignment } from "../../src/node/load-assignment.ts";
 import { gradeAll } from "../grade/support.ts";
 import { CORRECT, filteredLcr, lcr, STALLING, WRONG } from "../grade/variants.js";
 import { ROOT } from "../support/cli.ts";

@@ -2,8 +2,8 @@ import { run } from "ringleader";
 import { expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
 import { range } from "../../src/base/arrays.ts";
-import { Snapshot } from "../../src/counterexample/snapshot.ts";
 import { showJson } from "../../src/report/step-text.ts";
+import { Snapshot } from "../../src/trace/snapshot.ts";
 import { sparseGraph } from "../support/stories.ts";
 import { view } from "./browser.ts";
 

@@ -1,9 +1,9 @@
 // Whether a folder's grades are for the assignment that is being graded.
 import { realpathSync } from "node:fs";
 import { Mistake } from "../../base/errors.ts";
-import { bundledAssignments, type LoadedAssignment } from "../../workers/load-assignment.ts";
-import { slug } from "../../workers/save.ts";
-import { relativePath } from "../../workers/source-locations.ts";
+import { bundledAssignments, type LoadedAssignment } from "../../node/load-assignment.ts";
+import { slug } from "../../node/save.ts";
+import { relativePath } from "../../node/source-locations.ts";
 import { hashOf } from "./identity.ts";
 
 export interface AssignmentStamp {

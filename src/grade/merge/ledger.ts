@@ -1,7 +1,7 @@
 // The record from which a folder's reports are made. It is apart from them, so that they can be edited or deleted.
 import { resolve } from "node:path";
+import { relativePath } from "../../node/source-locations.ts";
 import { jsonWithoutStories } from "../../report/json.ts";
-import { relativePath } from "../../workers/source-locations.ts";
 import type { GradedSubmission } from "../report/results.ts";
 import type { AssignmentStamp } from "./assignment-stamp.ts";
 import type { Identity } from "./identity.ts";

@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
-import { bundledAssignments, type LoadedAssignment } from "../../workers/load-assignment.ts";
-import { PACKAGE_ROOT } from "../../workers/package-root.ts";
+import { bundledAssignments, type LoadedAssignment } from "../../node/load-assignment.ts";
+import { PACKAGE_ROOT } from "../../node/package-root.ts";
 import { runScript, setupScript } from "./autograder-scripts.ts";
 
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");

@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import { basename, isAbsolute, join, posix, relative, sep } from "node:path";
 import { LimitReached } from "../../base/errors.ts";
-import { fileText, type SavedStory } from "../../counterexample/file.ts";
-import { viewerPage } from "../../report/viewer/page.ts";
+import type { LoadedAssignment } from "../../node/load-assignment.ts";
+import { provenanceOf, slug } from "../../node/save.ts";
+import { viewerAssets } from "../../node/viewer-assets.ts";
 import type { Sources } from "../../sandbox/guest-code.ts";
-import type { LoadedAssignment } from "../../workers/load-assignment.ts";
-import { provenanceOf, slug } from "../../workers/save.ts";
+import { fileText, type SavedStory } from "../../trace/file.ts";
+import { viewerPage } from "../../viewer/page.ts";
 import type { Submission } from "../grade.ts";
 import { feedbackLines, studentView } from "./feedback.ts";
 import type { OutFolder } from "./out-folder.ts";
@@ -39,7 +40,7 @@ export function writeFeedback(
       counterexample: { ...counterexample, file: out.write(`${stem}.json`, text) },
       page: out.write(
         `${stem}.html`,
-        viewerPage(story, { title: `${spec.name}: ${grade.id}`, draw: spec.draw }),
+        viewerPage(story, { title: `${spec.name}: ${grade.id}`, draw: spec.draw }, viewerAssets()),
       ),
     };
   });

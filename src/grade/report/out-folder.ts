@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { dirname, extname, join, posix } from "node:path";
 import { Mistake } from "../../base/errors.ts";
-import { writeAtomically } from "../../workers/write-atomically.ts";
+import { writeAtomically } from "../../node/write-atomically.ts";
 import { MANIFEST } from "../intake/item.ts";
 import { hashOf } from "../merge/identity.ts";
 

@@ -1,7 +1,7 @@
 import { counted } from "../../base/words.ts";
 import { NO_EXCEPTION } from "../../model/spec.ts";
+import { relativePath } from "../../node/source-locations.ts";
 import { escaped, htmlHead } from "../../report/html.ts";
-import { relativePath } from "../../workers/source-locations.ts";
 import { byFailure, tally } from "./groups.ts";
 import { type GradedSubmission, type GradeResult, isMet, isUngraded, outOf } from "./results.ts";
 

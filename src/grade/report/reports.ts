@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describeThrown, Mistake } from "../../base/errors.ts";
 import { counted } from "../../base/words.ts";
-import type { LoadedAssignment } from "../../workers/load-assignment.ts";
+import type { LoadedAssignment } from "../../node/load-assignment.ts";
 import type { Intake } from "../intake/intake.ts";
 import { flag, type Received } from "../intake/item.ts";
 import { some } from "../intake/submission.ts";

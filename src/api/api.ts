@@ -1,0 +1,44 @@
+// What a program calls. The commands do the same work, with options of their own and with Ctrl-C.
+import { Mistake } from "../base/errors.ts";
+import type { SpecResult } from "../check/results.ts";
+import { errorResult } from "../check/survey.ts";
+import { type CheckOptions, sweep } from "./check.ts";
+import { type FuzzOptions, sample } from "./fuzz.ts";
+import { CHECK_RULES, checkOptions, FUZZ_RULES, RUN_RULES, type Rules } from "./options.ts";
+import { type RunOptions, type RunResult, runOnce } from "./run.ts";
+import { nameOf, type SpecArgument } from "./target.ts";
+
+/** Searches every network and schedule in the spec's scope. Bad input gives the verdict `error`. */
+export async function check(spec: SpecArgument, options: CheckOptions = {}): Promise<SpecResult> {
+  return refusal(spec, options, CHECK_RULES, "check()") ?? sweep(spec, options);
+}
+
+/** Measures messages and rounds over the spec's scope. It judges no property. */
+export async function costs(spec: SpecArgument, options: CheckOptions = {}): Promise<SpecResult> {
+  return refusal(spec, options, CHECK_RULES, "costs()") ?? sweep(spec, { ...options, costs: true });
+}
+
+/** Random networks, schedules and choices. Each failure is minimized. */
+export async function fuzz(spec: SpecArgument, options: FuzzOptions = {}): Promise<SpecResult> {
+  return refusal(spec, options, FUZZ_RULES, "fuzz()") ?? sample(spec, options);
+}
+
+/** One run, judged by the spec's properties. */
+export async function run(spec: SpecArgument, options: RunOptions = {}): Promise<RunResult> {
+  return refusal(spec, options, RUN_RULES, "run()") ?? runOnce(spec, options);
+}
+
+function refusal<Options extends object>(
+  spec: SpecArgument,
+  options: Options,
+  rules: Rules<Options>,
+  owner: string,
+): SpecResult | undefined {
+  try {
+    checkOptions(options, rules, owner);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Mistake) return errorResult(nameOf(spec), error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,108 @@
+import { Mistake } from "../base/errors.ts";
+import type { Grade } from "../grade/grade.ts";
+import { gradeClass } from "../grade/grade-class.ts";
+import { type Intake, type IntakeOptions, readSubmissions } from "../grade/intake/intake.ts";
+import type { Received } from "../grade/intake/item.ts";
+import type { Reports } from "../grade/report/reports.ts";
+import { type GradedSubmission, type GradeResult, UNREACHED } from "../grade/report/results.ts";
+import { ungraded } from "../grade/scoring.ts";
+import { type LoadedAssignment, loadAssignment } from "../node/load-assignment.ts";
+
+export interface GradeOptions extends IntakeOptions {
+  /** The folder for the reports and each student's feedback, merged with those that it holds. Without it, nothing is written. */
+  readonly out?: string;
+  /** The most threads to use: all cores by default. */
+  readonly workers?: number;
+  /** Aborting it gives the grades that are finished, with the rest as they were in `out`, or `inconclusive`. */
+  readonly signal?: AbortSignal;
+  /** Called as each grade is ready, in any order. */
+  readonly onGrade?: (grade: GradedSubmission, done: number, total: number) => void;
+}
+
+/**
+ * Grades files, folders and zips in the sandbox. The assignment is a bundled name or a file. It rejects for a bad
+ * assignment, path or `out`, and never for what is in a submission.
+ */
+export async function grade(
+  assignment: string,
+  paths: string | readonly string[],
+  options: GradeOptions = {},
+): Promise<GradeResult> {
+  if (typeof assignment !== "string") throw new Mistake("grade() needs its assignment by name or file");
+  const loaded = await loadAssignment(assignment);
+  return gradeIntake(loaded, await readSubmissions([paths].flat(), options), options);
+}
+
+/** `onWait` is called if another run is writing to `out`, and this one must wait for it. */
+export async function gradeIntake(
+  loaded: LoadedAssignment,
+  intake: Intake,
+  options: GradeOptions,
+  onWait?: () => void,
+): Promise<GradeResult> {
+  const { out, signal } = options;
+  if (out === undefined) return gradeAll(loaded, intake, options);
+  const { Reports } = await import("../grade/report/reports.ts");
+  const { FolderLock } = await import("../grade/merge/folder-lock.ts");
+  const lock = await FolderLock.acquire(out, signal, onWait);
+  // It was stopped while it waited, so nothing is graded or written.
+  if (lock === undefined) return gradeAll(loaded, intake, options);
+  try {
+    const reports = await Reports.open(out, lock, loaded, intake, (each) => unreached(loaded, each));
+    return await gradeAll(loaded, { ...intake, submissions: reports.submissions }, options, reports);
+  } finally {
+    lock.release();
+  }
+}
+
+function withOrigin(grade: Grade, { origin, late, notes }: Received): GradedSubmission {
+  return { ...grade, origin, late, notes };
+}
+
+function unreached({ assignment }: LoadedAssignment, submission: Received): GradedSubmission {
+  return withOrigin(ungraded(assignment, submission.id, "inconclusive", UNREACHED), submission);
+}
+
+async function gradeAll(
+  loaded: LoadedAssignment,
+  { submissions, notes }: Intake,
+  { workers, signal, onGrade }: GradeOptions,
+  reports?: Reports,
+): Promise<GradeResult> {
+  const finished = new Map<string, GradedSubmission>();
+  // An error here stops the other threads' work first, so that their end is not recorded as their grade.
+  const stop = new AbortController();
+  const errors: unknown[] = [];
+  const fail = (error: unknown) => {
+    errors.push(error);
+    stop.abort();
+  };
+  if (signal?.aborted) stop.abort();
+  signal?.addEventListener("abort", () => stop.abort(), { signal: stop.signal });
+  const record = (grade: Grade, submission: Received) => {
+    try {
+      const graded = withOrigin(grade, submission);
+      const reported =
+        reports?.record(graded, submission, finished.size + 1 === submissions.length) ?? graded;
+      finished.set(grade.id, reported);
+      onGrade?.(reported, finished.size, submissions.length);
+    } catch (error) {
+      fail(error);
+    }
+  };
+  await gradeClass(loaded, submissions, {
+    workers,
+    signal: stop.signal,
+    onGrade: (grade, submission) => record(grade, submission as Received),
+  }).catch(fail);
+  const run: GradeResult = {
+    assignment: loaded.assignment.spec.name,
+    complete: finished.size === submissions.length,
+    notes,
+    submissions: submissions.map((each) => finished.get(each.id) ?? unreached(loaded, each)),
+    files: [],
+  };
+  const result = reports?.finish(run) ?? run;
+  if (errors.length > 0) throw errors[0];
+  return result;
+}

@@ -1,0 +1,33 @@
+import { LimitReached, Mistake } from "../base/errors.ts";
+import { explain, on } from "../check/explain.ts";
+import { analyse, type RingChoice } from "../lower-bound/analyse.ts";
+import type { LowerBoundResult } from "../lower-bound/result.ts";
+import { Crash } from "../lower-bound/ring-run.ts";
+import { worst } from "../model/verdict.ts";
+import { nodeHost } from "../node/node-host.ts";
+import type { CommonOptions } from "./check.ts";
+import { nameOf, resolveTarget, type SpecArgument } from "./target.ts";
+
+export type LowerBoundOptions = RingChoice & Omit<CommonOptions, "out">;
+
+/** Checks the steps of the Ω(n log n) proof on one ring. Bad input gives the verdict `error`. */
+export async function lowerBound(given: SpecArgument, options: LowerBoundOptions): Promise<LowerBoundResult> {
+  let name = nameOf(given);
+  const host = nodeHost(options?.maxMemory);
+  try {
+    const { spec } = await resolveTarget(given, options?.automaton);
+    name = spec.name;
+    try {
+      const analysis = analyse(spec, options ?? {}, host);
+      return { name, verdict: worst(analysis.claims.map(({ verdict }) => verdict)), ...analysis };
+    } catch (error) {
+      throw error instanceof Mistake ? new Mistake(explain(error, host)) : error;
+    }
+  } catch (error) {
+    if (error instanceof Crash)
+      return { name, verdict: "violated", message: on(error.network, error.message) };
+    if (error instanceof LimitReached) return { name, verdict: "inconclusive", message: error.message };
+    if (error instanceof Mistake) return { name, verdict: "error", message: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import { Mistake } from "../base/errors.ts";
+import { Fuzz } from "../check/fuzz/fuzz.ts";
+import type { SpecResult } from "../check/results.ts";
+import { propertiesOf, type Spec } from "../model/spec.ts";
+import { type Network, Topology } from "../network/network.ts";
+import { withGraphFile } from "../node/graph-file.ts";
+import { nodeHost } from "../node/node-host.ts";
+import { PLAIN, type Schedule } from "../simulate/scheduler.ts";
+import type { Story } from "../trace/story.ts";
+import type { SampleOptions } from "./fuzz.ts";
+import { type SpecArgument, withTarget } from "./target.ts";
+
+export interface RunOptions extends SampleOptions {
+  /** One from `arbitraryNetwork`, in place of `graph`, `ring` or `nodes`. */
+  readonly network?: Network;
+  /** By default events happen in the order in which they became possible, and `choose` takes the first option. */
+  readonly schedule?: Schedule;
+  /** For a random schedule, and with `nodes` a random network. */
+  readonly seed?: number;
+}
+
+export interface RunResult extends SpecResult {
+  /** Up to the failure, if there is one. */
+  readonly story?: Story;
+  /** The spec's drawing hints. */
+  readonly draw?: Spec["draw"];
+  /** The spec's properties that `properties` left out. */
+  readonly unchecked?: readonly string[];
+  /** Whether the run reached its end or the horizon. */
+  readonly ended?: boolean;
+}
+
+export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunResult> {
+  return withTarget(given, options, async (spec) => {
+    const { network, graph, ring, nodes, seed, schedule = seed === undefined ? PLAIN : undefined } = options;
+    if (network !== undefined && !(network instanceof Topology))
+      throw new Mistake("network must come from arbitraryNetwork()");
+    if (spec.scope && [network, graph, ring, nodes].every((option) => option === undefined)) {
+      throw new Mistake("a run needs its network: give --graph, --ring, or --nodes for a random one");
+    }
+    const sampling = { ...(await withGraphFile(options)), network, runs: 1, seed: seed ?? 0, schedule };
+    const work = new Fuzz(spec, sampling, nodeHost(options.maxMemory));
+    work.run({ records: true });
+    const unchecked = propertiesOf(spec)
+      .map(({ name }) => name)
+      .filter((name) => options.properties?.includes(name) === false);
+    const result = { ...work.result(), seed, draw: spec.draw, unchecked, ended: work.ended };
+    const failed = result.properties.find(({ verdict }) => verdict === "violated")?.counterexample;
+    return { ...result, story: failed?.story ?? (result.verdict === "error" ? undefined : work.story) };
+  });
+}

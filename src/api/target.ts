@@ -1,0 +1,78 @@
+import { resolve } from "node:path";
+import { LimitReached, Mistake } from "../base/errors.ts";
+import type { SpecResult } from "../check/results.ts";
+import { errorResult } from "../check/survey.ts";
+import { type Automaton, isAutomaton } from "../model/automaton.ts";
+import { isSpec, type Spec, withAutomaton } from "../model/spec.ts";
+import { loadAutomaton, loadSpec } from "../node/load-spec.ts";
+import { provenanceOf, withSavedCounterexamples } from "../node/save.ts";
+import { locate, relativePath } from "../node/source-locations.ts";
+import { limitCalls } from "../node/watchdog/supervisor.ts";
+import type { Provenance } from "../trace/file.ts";
+import { showKind } from "../value/show.ts";
+
+/** A spec, a bundled name, or a file. */
+export type SpecArgument = Spec | string;
+
+/** What a command works on. */
+export interface Target {
+  readonly spec: Spec;
+  readonly provenance: Provenance;
+}
+
+interface TargetOptions {
+  readonly automaton?: Automaton | string;
+  readonly out?: string;
+  readonly maxMemory?: number;
+  /** False leaves the witnesses of a bundled spec's false claims out of that folder. The package has its own. */
+  readonly saveBundled?: boolean;
+}
+
+/** Loads the spec, does the work and saves its counterexamples. A mistake becomes the verdict `error`. */
+export async function withTarget(
+  given: SpecArgument,
+  { automaton, out, saveBundled, maxMemory }: TargetOptions,
+  work: (spec: Spec) => Promise<SpecResult>,
+): Promise<SpecResult> {
+  let name = nameOf(given);
+  limitCalls(maxMemory);
+  try {
+    const { spec, provenance } = await resolveTarget(given, automaton);
+    name = spec.name;
+    const result = await work(spec);
+    return out === undefined ? result : withSavedCounterexamples(result, provenance, out, saveBundled);
+  } catch (error) {
+    if (error instanceof LimitReached)
+      return { ...errorResult(name, error.message), verdict: "inconclusive" };
+    if (!(error instanceof Mistake)) throw error;
+    // A mistake's own stack leads only to whoever started the check. One that it was given is a user's function's.
+    const { stack } = error.origin;
+    const where = stack !== error.stack && locate({ stack });
+    return errorResult(name, where ? `${where}: ${error.message}` : error.message);
+  }
+}
+
+export async function resolveTarget(given: SpecArgument, automaton?: Automaton | string): Promise<Target> {
+  if (typeof given !== "string" && !isSpec(given)) {
+    throw new Mistake(`expected a spec, a bundled name or a file, not ${showKind(given)}`);
+  }
+  if (automaton !== undefined && typeof automaton !== "string" && !isAutomaton(automaton))
+    throw new Mistake(`automaton must be an automaton or a file, not ${showKind(automaton)}`);
+  if (typeof given === "string" && !isAutomaton(automaton)) {
+    const source = { spec: given, automaton };
+    const spec = await loadSpec(source);
+    return { spec, provenance: provenanceOf(spec.name, source) };
+  }
+  const base = typeof given === "string" ? await loadSpec({ spec: given }) : given;
+  const other = typeof automaton === "string" ? await loadAutomaton(automaton, base) : automaton;
+  const spec = other ? withAutomaton(base, other) : base;
+  const file = typeof automaton === "string" ? relativePath(resolve(automaton)) : undefined;
+  return {
+    spec,
+    provenance: { spec: { name: spec.name, inCode: true }, automaton: file },
+  };
+}
+
+export function nameOf(given: SpecArgument): string {
+  return typeof given === "string" ? given : String(Object(given).name ?? "spec");
+}

@@ -1,0 +1,61 @@
+import { counted } from "../base/words.ts";
+import type { Journal } from "../check/journal.ts";
+import type { Executor } from "../check/sweep.ts";
+import type { Settings } from "../cluster/identity.ts";
+import type { Spec } from "../model/spec.ts";
+import { interruptSignal } from "../node/interrupt.ts";
+import { LocalExecutor } from "../node/local-executor.ts";
+
+export interface VenueOptions {
+  /** The URL of a server whose workers do the jobs. */
+  readonly redis?: string;
+  /** A file to save progress in, and to resume from. */
+  readonly checkpoint?: string;
+}
+
+/** Where a sweep's jobs run, and where its progress is kept. */
+interface Venue {
+  readonly executor: Executor;
+  readonly journal?: Journal;
+  threads(): number;
+  /** The progress of a sweep that is not `finished` is kept. */
+  close(finished: boolean): Promise<void>;
+}
+
+/** What only a checkpoint or a server needs is loaded only for them. */
+export async function openVenue(
+  spec: Spec,
+  { redis, checkpoint, ...settings }: Settings & VenueOptions,
+  say: (line: string) => void,
+): Promise<Venue> {
+  const local = new LocalExecutor(spec, settings);
+  const here: Venue = { executor: local, threads: () => local.threads, close: () => local.close() };
+  if (redis === undefined && checkpoint === undefined) return here;
+  const identity = (await import("../cluster/identity.ts")).identityOf(spec, settings);
+  const file =
+    checkpoint === undefined
+      ? undefined
+      : new (await import("../cluster/checkpoint-file.ts")).CheckpointFile(checkpoint, identity, say);
+  const cluster =
+    redis === undefined
+      ? undefined
+      : await (await import("../cluster/coordinator.ts")).Coordinator.open(
+          redis,
+          spec,
+          identity,
+          interruptSignal,
+          say,
+        );
+  const journal = (file ?? cluster?.checkpoint)?.journal;
+  const done = journal?.stretches.reduce((sum, { chunks }) => sum + chunks, 0);
+  if (done) say(`resuming after ${counted(done, "chunk")}`);
+  return {
+    executor: cluster?.executor ?? local,
+    journal,
+    threads: () => (cluster ? cluster.crew.threads : local.threads),
+    async close(finished) {
+      file?.close(finished);
+      await (cluster ?? here).close(finished);
+    },
+  };
+}

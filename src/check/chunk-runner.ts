@@ -1,0 +1,269 @@
+import { LimitReached, Mistake } from "../base/errors.ts";
+import { decide } from "../explore/decide.ts";
+import { longestRun } from "../explore/longest-run.ts";
+import { StateGraph } from "../explore/state-graph.ts";
+import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
+import { allowsReduction } from "../network/environment.ts";
+import type { Topology } from "../network/network.ts";
+import { describeNetwork } from "../network/notation.ts";
+import type { UidMap } from "../network/relabel.ts";
+import type { Failure, Findings, Note } from "../properties/notes.ts";
+import type { Question } from "../properties/question.ts";
+import { Subject } from "../properties/subject.ts";
+import { Certifier } from "../reduction/certificate.ts";
+import { LocalProofs } from "../reduction/local-proofs.ts";
+import { Reducer } from "../reduction/reducer.ts";
+import type { Host } from "../semantics/host.ts";
+import { withTraps } from "../semantics/traps.ts";
+import { Sampler } from "../simulate/sample.ts";
+import { shortenRun } from "../trace/shrink/shorten.ts";
+import type { Story } from "../trace/story.ts";
+import { tell, tellFailure } from "../trace/tell.ts";
+import { type ChunkResult, type Stop, settles } from "./chunk-result.ts";
+import { ChunkTally } from "./chunk-tally.ts";
+import type { Instance } from "./chunks.ts";
+import { claimedBound, type Measure } from "./claimed-bound.ts";
+import { explain, on } from "./explain.ts";
+import { extraUids } from "./extra-uids.ts";
+import { decideInductions } from "./inductions.ts";
+import type { Part } from "./plan.ts";
+import { addCosts, type Counterexample, counterexampleOf } from "./results.ts";
+import { RoundMeter } from "./round-meter.ts";
+import { exercisedIn } from "./vacuity.ts";
+
+export interface SweepOptions {
+  /** Decide each property, rather than stop at the first violation. */
+  readonly keepGoing?: boolean;
+  /** For one instance. */
+  readonly maxStates?: number;
+  /** "all" tries every numbering of ports, on every instance. */
+  readonly ports?: "sample" | "all";
+  /** False searches every state, under schedules too. */
+  readonly reduction?: boolean;
+  /** Measure messages and rounds. */
+  readonly costs?: boolean;
+}
+
+/** How hard to try on each instance. */
+export interface Effort {
+  /** Whether a property that needs a long search may be put off. */
+  readonly postpones?: boolean;
+  /** Where it is fewer than the user allows. */
+  readonly maxStates?: number;
+}
+
+/** Checks chunks of one spec's networks. It keeps the memo from one to the next. */
+export class ChunkRunner {
+  /** The messages of the last single run, as far as it got. */
+  lastSent = 0;
+  private subject: Subject;
+  private readonly graph: StateGraph;
+  private readonly sampler: Sampler;
+  private readonly certifier = new Certifier();
+  private readonly proofs = new LocalProofs();
+  private lastUids: { part: Part; nodes: number; maps: UidMap[] } | undefined;
+  private examined = 0;
+  private readonly meter = new RoundMeter();
+
+  constructor(
+    private readonly spec: Spec,
+    private readonly options: SweepOptions,
+    private readonly host: Host,
+  ) {
+    this.subject = new Subject(spec, host, options.maxStates);
+    this.graph = new StateGraph(host);
+    this.sampler = new Sampler(options.keepGoing ?? false);
+  }
+
+  /** The result may be relied on only once this or a later one has been `audited`. */
+  run(part: Part, instances: Iterable<Instance>, open: readonly string[], effort: Effort = {}): ChunkResult {
+    const tally = new ChunkTally(part.properties.filter(({ name }) => open.includes(name)));
+    let network: Topology | undefined;
+    try {
+      withTraps(() => {
+        for (const instance of instances) {
+          network = instance.network;
+          this.host.checkInterrupt();
+          this.check(instance, tally, effort);
+          if (tally.stop || tally.exhausted) break;
+        }
+      });
+    } catch (error) {
+      tally.stop = this.stopFor(error, network);
+    }
+    this.noteExercised(tally);
+    return tally.result();
+  }
+
+  /** The uids that relabelling tries on this automaton alone. */
+  extraUids(part: Part, nodes: number): UidMap[] {
+    if (this.lastUids?.part !== part || this.lastUids.nodes !== nodes)
+      this.lastUids = { part, nodes, maps: extraUids(this.subject, part, nodes) };
+    return this.lastUids.maps;
+  }
+
+  /** An impure handler turns it into an error, which also overrules the results before it. */
+  audited(result: ChunkResult): ChunkResult {
+    if (result.stop?.kind === "error") return result;
+    try {
+      withTraps(() => this.subject.audit());
+      return result;
+    } catch (error) {
+      return { ...result, complete: false, stop: this.stopFor(error, undefined) };
+    }
+  }
+
+  /** Of the last single run. */
+  lastStory(): Story | undefined {
+    const { last } = this.sampler;
+    return last && withTraps(() => tell(this.subject, last));
+  }
+
+  private stopFor(error: unknown, network: Topology | undefined): Stop {
+    if (error instanceof LimitReached) return { kind: "limit", message: on(network, error.message) };
+    if (error instanceof Mistake) return { kind: "error", message: explain(error, this.host, network) };
+    throw error;
+  }
+
+  private check(instance: Instance, tally: ChunkTally, effort: Effort): void {
+    const { network, relabelled } = instance;
+    const { costs = false } = this.options;
+    const metered = costs && this.spec.automaton.kind === "synchronous";
+    tally.questions ??= [...tally.open, ...(metered ? [this.meter.property] : [])].flatMap((property) =>
+      this.subject.questionsOf(property),
+    );
+    const { questions } = tally;
+    const findings = this.examine(instance, questions, effort);
+    this.lastSent = findings.mostSent;
+    tally.count(findings, relabelled, questions);
+    if (findings.cut) tally.cutAt(this.subject.horizonOn(network));
+    for (const note of shortestFirst(findings.notes)) this.record(note, instance, tally);
+    if (findings.halted) tally.stop = { kind: "violation" };
+    if (findings.limit) tally.stop ??= { kind: "limit", message: on(network, findings.limit) };
+    decideInductions(this.subject, instance, questions, tally, this.options.keepGoing);
+    if (costs && !tally.stop) this.measure(network, findings, metered, tally);
+    if (++this.examined % 64 === 0 || findings.states > 1000) this.renewIfFull(tally);
+  }
+
+  private examine(
+    { network, schedule }: Instance,
+    questions: readonly Question[],
+    { postpones = false, maxStates = Infinity }: Effort,
+  ): Findings {
+    const { subject, graph, certifier, proofs } = this;
+    const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
+    if (schedule) return this.sampler.run(subject, network, questions, schedule);
+    const options = { keepGoing, measures, maxStates: Math.min(maxStates, subject.maxStates) };
+    if (
+      !reduction ||
+      this.spec.automaton.kind !== "asynchronous" ||
+      !allowsReduction(network.wiring.environment)
+    )
+      return decide(subject, graph, network, questions, options);
+    return new Reducer({ subject, graph, certifier, proofs }, network, questions, {
+      ...options,
+      postpones,
+    }).decide();
+  }
+
+  private renewIfFull(tally: ChunkTally): void {
+    if (!this.subject.full) return;
+    this.subject.audit();
+    this.noteExercised(tally);
+    this.subject = new Subject(this.spec, this.host, this.options.maxStates);
+    tally.questions = undefined;
+  }
+
+  private noteExercised(tally: ChunkTally): void {
+    for (const key of exercisedIn(this.subject, tally.open)) tally.exercised.add(key);
+  }
+
+  private measure(
+    network: Topology,
+    { mostSent, notes, cut }: Findings,
+    metered: boolean,
+    tally: ChunkTally,
+  ): void {
+    const isMachine = this.spec.automaton.kind === "machine";
+    const rounds = isMachine ? longestRun(this.graph) : this.meter.read();
+    if (mostSent === Infinity || rounds === Infinity || notes.some(({ kind }) => kind === "doubt")) {
+      tally.stop = {
+        kind: "limit",
+        message: on(network, "a run goes on for ever, so the costs have no bound"),
+      };
+      return;
+    }
+    if (cut && rounds >= this.subject.horizonOn(network)) {
+      tally.caveat ??= on(network, "a run is still active at the horizon, so it costs more than is shown");
+    }
+    const add = (measure: Measure, cost: number) => {
+      const bound = claimedBound(this.spec, measure, network);
+      const isOver = bound !== undefined && cost > bound.value;
+      // Naming a network takes longer than searching a small one.
+      const worst = isOver || cost > (tally[measure]?.max ?? -1) ? describeNetwork(network.wiring) : "";
+      return addCosts(tally[measure], {
+        min: cost,
+        max: cost,
+        total: cost,
+        worst,
+        ...(bound && { bound }),
+        ...(isOver && { over: { instances: 1, instance: worst, cost } }),
+      });
+    };
+    tally.messages = add("messages", mostSent);
+    if (metered || isMachine) tally.rounds = add("rounds", rounds);
+  }
+
+  private record(note: Note, instance: Instance, tally: ChunkTally): void {
+    const property = note.question?.property;
+    const name = property?.name ?? NO_EXCEPTION;
+    if (property === this.meter.property || settles(tally.answers.get(name))) return;
+    switch (note.kind) {
+      case "failure":
+        tally.settle(name, { kind: "failed", counterexample: this.counterexample(note, instance) });
+        break;
+      case "mistake":
+        tally.settle(name, { kind: "error", message: explain(note.mistake, this.host, instance.network) });
+        break;
+      case "reached":
+        if (!instance.relabelled) tally.settle(name, { kind: "reached" });
+        break;
+      case "shelved":
+        tally.settle(name, {
+          kind: note.postponed ? "postponed" : "abandoned",
+          message: on(instance.network, note.reason),
+          nodes: instance.network.n,
+        });
+        break;
+      case "doubt": {
+        const message = on(instance.network, note.reason);
+        if (!tally.answers.has(name)) tally.answers.set(name, { kind: "doubt", message });
+      }
+    }
+  }
+
+  private counterexample(
+    { trace, question, shortest }: Failure,
+    { relabelled, schedule }: Instance,
+  ): Counterexample {
+    const property = question?.property;
+    // A random run is minimized afterwards, network and all.
+    const shortened =
+      shortest || schedule || question?.check.kind === "liveness"
+        ? undefined
+        : shortenRun(this.subject, trace, property);
+    const story = tellFailure(this.subject, shortened?.trace ?? trace, property);
+    return {
+      ...counterexampleOf(story, shortest),
+      relabelled,
+      ...(shortened && { minimality: shortened.minimality }),
+    };
+  }
+}
+
+/** A property with several checks is shown by its shortest failure, which outranks an error or a limit in another. */
+function shortestFirst(notes: readonly Note[]): readonly Note[] {
+  const length = (note: Note) =>
+    note.kind === "failure" ? note.trace.moves.length : Number.MAX_SAFE_INTEGER;
+  return notes.length < 2 ? notes : notes.toSorted((a, b) => length(a) - length(b));
+}

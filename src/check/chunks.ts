@@ -1,0 +1,150 @@
+import { range } from "../base/arrays.ts";
+import { LimitReached } from "../base/errors.ts";
+import { Random, scramble } from "../base/random.ts";
+import { counted } from "../base/words.ts";
+import { countGivens, repeatsTies, withGivens } from "../network/givens.ts";
+import type { Topology } from "../network/network.ts";
+import { FULLY_RELABELLED, relabellings, sameBit, type UidMap } from "../network/relabel.ts";
+import type { Schedule } from "../simulate/scheduler.ts";
+import { familyOf, givenSizes } from "./given.ts";
+import { isScope, type Part } from "./plan.ts";
+
+/** A size is cut into about this many chunks, of at most this many candidates. It never depends on the machine. */
+const CHUNK = 512;
+/** About so many candidates of a size are relabelled, where it is too large for all to be. */
+const SAMPLE = 32;
+
+export type Ports = "sample" | "all" | "none";
+
+/** A stretch of the candidates with so many nodes and links. It is small enough to send anywhere. */
+export interface Chunk {
+  readonly nodes: number;
+  readonly links: number;
+  readonly first: number;
+  readonly count: number;
+  /** For the relabelled runs of this many of them. They come after all the plain ones with as many links. */
+  readonly relabels?: number;
+  readonly endsSize: boolean;
+}
+
+export interface Instance {
+  readonly network: Topology;
+  readonly relabelled: boolean;
+  /** For one run in place of a search. */
+  readonly schedule?: Schedule;
+}
+
+/** The smallest and largest number of nodes. The scope is empty if they cross. */
+export function sizesOf({ networks }: Part): [min: number, max: number] {
+  if (!isScope(networks)) return [networks.n, networks.n];
+  const { minNodes, maxNodes, uids, given } = networks;
+  if (given) {
+    const sizes = givenSizes(networks);
+    return [sizes[0] ?? 1, sizes.at(-1) ?? 0];
+  }
+  return [minNodes, Math.min(maxNodes, uids ? uids.to - uids.from + 1 : Infinity)];
+}
+
+/** The number of candidates of one size, by links. */
+function groupsOf({ networks, givens }: Part, nodes: number): { links: number; total: number }[] {
+  if (isScope(networks) && nodes > familyOf(networks).largest) return [{ links: 0, total: Infinity }];
+  const groups = isScope(networks)
+    ? familyOf(networks).groups(nodes)
+    : [{ links: networks.links, candidates: 1 }];
+  return groups.map(({ links, candidates }) => ({
+    links,
+    total: candidates * countGivens(givens, nodes, links),
+  }));
+}
+
+/** Candidates that are not connected count too. */
+export function countCandidates(part: Part, nodes: number): number {
+  return groupsOf(part, nodes).reduce((sum, { total }) => sum + total, 0);
+}
+
+/** Fewest nodes first, then fewest links. Throws `LimitReached` on coming to a size that cannot be enumerated. */
+export function* chunksOf(part: Part, ports: Ports): Generator<Chunk> {
+  const [min, max] = sizesOf(part);
+  for (let nodes = min; nodes <= max; nodes++) {
+    let held: Chunk | undefined;
+    for (const chunk of chunksOfSize(
+      part,
+      nodes,
+      isScope(part.networks) && !part.networks.given ? ports : "none",
+    )) {
+      if (held) yield held;
+      held = chunk;
+    }
+    if (held) yield { ...held, endsSize: true };
+  }
+}
+
+function* chunksOfSize(part: Part, nodes: number, ports: Ports): Generator<Chunk> {
+  const all = countCandidates(part, nodes);
+  const length = Math.min(CHUNK, Math.ceil(all / CHUNK));
+  for (const { links, total } of groupsOf(part, nodes)) {
+    if (!Number.isSafeInteger(total)) {
+      throw new LimitReached(`there are too many instances of ${counted(nodes, "node")} to go through`);
+    }
+    const stretch = (first: number) => ({
+      nodes,
+      links,
+      first,
+      count: Math.min(length, total - first),
+      endsSize: false,
+    });
+    for (let first = 0; first < total; first += length) yield stretch(first);
+    if (ports === "none") continue;
+    if (nodes > FULLY_RELABELLED && ports === "sample") {
+      yield { ...stretch(0), count: total, relabels: Math.ceil((SAMPLE * total) / all) };
+    } else {
+      for (let first = 0; first < total; first += length) yield { ...stretch(first), relabels: length };
+    }
+  }
+}
+
+/** `extraUids` gives the maps of uids that suit this automaton, beside those that every one gets. */
+export function* instancesOf(
+  part: Part,
+  chunk: Chunk,
+  ports: Ports,
+  extraUids: (nodes: number) => readonly UidMap[] = () => [sameBit],
+): Generator<Instance> {
+  const { networks, givens } = part;
+  const { nodes, links, first, count, relabels } = chunk;
+  const variants = countGivens(givens, nodes, links);
+  const instance = (rank: number) => {
+    if (repeatsTies(givens, nodes, links, rank % variants)) return undefined;
+    const bare = isScope(networks)
+      ? familyOf(networks).candidate(nodes, links, Math.floor(rank / variants))
+      : networks;
+    return bare && withGivens(bare, givens, rank % variants);
+  };
+  if (relabels === undefined) {
+    for (let rank = first; rank < first + count; rank++) {
+      const network = instance(rank);
+      if (network) yield { network, relabelled: false };
+    }
+    return;
+  }
+  const how = {
+    extraUids: givens.uids ? undefined : extraUids(nodes),
+    ports: ports === "all" ? ports : "sample",
+  } as const;
+  for (const rank of spread(chunk, relabels)) {
+    const original = instance(rank);
+    if (original === undefined) continue;
+    for (const network of relabellings(original, how, scramble(nodes, links, rank)))
+      yield { network, relabelled: true };
+  }
+}
+
+/** One seeded rank from each of `wanted` equal stretches of a chunk, or all its ranks if it has no more. */
+function spread({ nodes, links, first, count }: Chunk, wanted: number): number[] {
+  if (wanted >= count) return range(count).map((offset) => first + offset);
+  const random = new Random(nodes, links);
+  const start = (stretch: number) => Math.floor((count / wanted) * stretch);
+  return range(wanted).map(
+    (stretch) => first + start(stretch) + random.below(start(stretch + 1) - start(stretch)),
+  );
+}

@@ -1,0 +1,68 @@
+// The uids that relabelling tries because of what one automaton is like: the numbers in its source, and large ones.
+import { range } from "../base/arrays.ts";
+import { LimitReached, Mistake } from "../base/errors.ts";
+import { numbersIn } from "../base/numbers-in.ts";
+import type { Topology } from "../network/network.ts";
+import { FULLY_RELABELLED, sameBit, type UidMap } from "../network/relabel.ts";
+import type { Subject } from "../properties/subject.ts";
+import { Driver } from "../simulate/driver.ts";
+import { PLAIN } from "../simulate/scheduler.ts";
+import { tell } from "../trace/tell.ts";
+import { chunksOf, instancesOf, sizesOf } from "./chunks.ts";
+import { isScope, type Part } from "./plan.ts";
+
+const MAX_CONSTANTS = 24;
+/** The largest uid for an automaton whose runs or states grow with its uids. */
+const MODEST = 2000;
+const PROBE = { steps: 500, offset: 1500, growth: 1.5 };
+
+/** Past a million, and equal in their low 16 bits. They collide in a bit mask as those of `sameBit` do. */
+const large: UidMap = (uid) => 2 ** 20 + 2 ** 16 * (uid - 1) + 31;
+
+/** The maps of uids for a part's instances of one size. */
+export function extraUids(subject: Subject, part: Part, nodes: number): UidMap[] {
+  const affordsLarge = !growsWithUids(subject, part, nodes);
+  // Smaller constants and their neighbours are among the uids that are tried anyway.
+  const plain = Math.min(sizesOf(part)[1], FULLY_RELABELLED);
+  // Consecutive uids from each of these put a constant at every rank between its neighbours, and just below them all.
+  const firsts = constantsOf(subject)
+    .filter((constant) => constant >= plain && (affordsLarge || constant <= MODEST))
+    .flatMap((constant) => range(nodes + 1).map((rank) => constant + 1 - rank))
+    .filter((first) => first === 0 || first > 1);
+  const shifts = [...new Set(firsts)].map((first) => (uid: number) => first + uid - 1);
+  return [affordsLarge ? large : sameBit, ...shifts];
+}
+
+/** Those written in the handlers come before those in tables that they use. */
+function constantsOf({ spec, host }: Subject): number[] {
+  const { texts, numbers } = host.codeOf([spec.automaton.handlers]);
+  const all = [...numbersIn(texts.join("\n")).reverse(), ...numbersIn(numbers.join(" ")).reverse()];
+  return [...new Set(all)].slice(0, MAX_CONSTANTS).sort((a, b) => a - b);
+}
+
+/** An automaton that waits `uid` rounds, or indexes an array by uid, is correct but cannot be searched with large ones. */
+function growsWithUids(subject: Subject, part: Part, nodes: number): boolean {
+  if (!isScope(part.networks)) return true;
+  const sized = { ...part, networks: { ...part.networks, minNodes: nodes, maxNodes: nodes } };
+  for (const chunk of chunksOf(sized, "none")) {
+    for (const { network } of instancesOf(sized, chunk, "none")) {
+      const shifted = network.with({ uids: network.uids.map((uid) => uid + PROBE.offset) });
+      return !(sizeOfRun(subject, shifted) < PROBE.growth * sizeOfRun(subject, network));
+    }
+  }
+  return true;
+}
+
+/** The length of one run, written out, with every number of ordinary size as one digit. */
+function sizeOfRun(subject: Subject, network: Topology): number {
+  try {
+    const driver = new Driver(subject, network, [], () => true);
+    driver.finish(PLAIN, PROBE.steps);
+    const text = JSON.stringify(tell(subject, driver.trace).steps);
+    return text.includes('"#sparse"') ? Infinity : text.replace(/\b\d{1,15}\b/g, "0").length;
+  } catch (error) {
+    // The search itself reports whatever is wrong.
+    if (error instanceof Mistake || error instanceof LimitReached) return Infinity;
+    throw error;
+  }
+}

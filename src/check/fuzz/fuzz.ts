@@ -1,0 +1,95 @@
+import { LimitReached } from "../../base/errors.ts";
+import type { Spec } from "../../model/spec.ts";
+import type { Host } from "../../semantics/host.ts";
+import type { Schedule } from "../../simulate/scheduler.ts";
+import type { Story } from "../../trace/story.ts";
+import { ChunkRunner, type SweepOptions } from "../chunk-runner.ts";
+import { sizesOf } from "../chunks.ts";
+import type { PartTally } from "../part-tally.ts";
+import { isScope, type Selection } from "../plan.ts";
+import type { SpecResult } from "../results.ts";
+import { Survey } from "../survey.ts";
+import { refuseHugeNetworks } from "./arbitraries.ts";
+import { drawInstance } from "./draw.ts";
+
+const DEFAULT_MAX_NODES = 100;
+const DEFAULT_MAX_COMPLETE = 20;
+/** A machine lists every successor of a state, and their number can grow exponentially with the network. */
+const DEFAULT_MAX_FOR_MACHINE = 10;
+
+export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "maxStates"> {
+  readonly runs: number;
+  readonly seed: number;
+  /** In place of a random one. */
+  readonly schedule?: Schedule;
+}
+
+/** Random runs on random networks, judged by the same properties as a search. */
+export class Fuzz extends Survey {
+  /** The run on the spec's own scope, whether or not it failed, if `run` was told to record it. */
+  story: Story | undefined;
+  private readonly runner: ChunkRunner;
+
+  constructor(
+    spec: Spec,
+    private readonly options: Sampling,
+    private readonly host: Host,
+  ) {
+    super(spec, beyondTheScope(spec, options), "sampled");
+    for (const { part } of this.tallies) {
+      if (isScope(part.networks)) refuseHugeNetworks(part.networks, sizesOf(part)[1]);
+    }
+    this.runner = new ChunkRunner(spec, options, host);
+  }
+
+  run({ records = false } = {}): void {
+    for (const tally of this.tallies) {
+      try {
+        this.sample(tally);
+        if (records && tally === this.tallies[0] && tally.stop?.kind !== "error") this.record();
+        tally.finish();
+      } catch (error) {
+        if (!(error instanceof LimitReached)) throw error;
+        tally.finish(error.message);
+      }
+      if (tally.endsTheSpec) return;
+    }
+  }
+
+  /** Whether every run on the spec's own scope reached its end or the horizon. */
+  get ended(): boolean {
+    return this.tallies[0].merged.complete;
+  }
+
+  private sample(tally: PartTally): void {
+    const { seed, runs, schedule } = this.options;
+    for (let number = 0; number < runs && !tally.empty && !tally.over; number++) {
+      const drawn = drawInstance(tally.part, seed, number, runs, this.host.checkMemory);
+      const instance = { ...drawn, schedule: schedule ?? drawn.schedule };
+      const result = this.runner.audited(this.runner.run(tally.part, [instance], tally.open));
+      tally.merge({ nodes: instance.network.n, endsSize: false }, result);
+    }
+  }
+
+  private record(): void {
+    const story = this.runner.lastStory();
+    // A limit may have stopped the run before its start was complete.
+    if (story?.steps.length) this.story = story;
+  }
+
+  override result(): SpecResult {
+    return { ...super.result(), seed: this.options.seed };
+  }
+}
+
+function beyondTheScope(spec: Spec, selection: Selection): Selection {
+  const { nodes, maxNodes, graph, ring, network, family } = selection;
+  const isSized = [nodes, maxNodes, graph, ring, network].some((option) => option !== undefined);
+  const hasNetworks =
+    family !== undefined || [spec, ...spec.properties, ...spec.proof].some(({ scope }) => scope);
+  if (isSized || !hasNetworks) return selection;
+  const isComplete = (family ?? spec.scope?.family) === "complete graphs";
+  const forProcesses = isComplete ? DEFAULT_MAX_COMPLETE : DEFAULT_MAX_NODES;
+  const byDefault = spec.automaton.kind === "machine" ? DEFAULT_MAX_FOR_MACHINE : forProcesses;
+  return { ...selection, maxNodes: Math.max(byDefault, spec.scope?.maxNodes ?? 0) };
+}

@@ -1,0 +1,74 @@
+import { LimitReached } from "../base/errors.ts";
+import { needsSearch, type PropertyDefinition } from "../model/check.ts";
+import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
+import type { Topology } from "../network/network.ts";
+import { Subject } from "../properties/subject.ts";
+import type { Host } from "../semantics/host.ts";
+import { withTraps } from "../semantics/traps.ts";
+import { sameJson } from "../trace/json.ts";
+import { propertyOf, replayStory } from "../trace/replay.ts";
+import { Culprit } from "../trace/shrink/culprit.ts";
+import { Finisher } from "../trace/shrink/finish.ts";
+import type { Story } from "../trace/story.ts";
+import { tell, tellFailure } from "../trace/tell.ts";
+import { inductionOf, rerunInduction } from "./induction-story.ts";
+
+interface Replay {
+  readonly property: string;
+  readonly recorded: Story;
+  /** What today's code does, as far as it could follow. Where only another run still fails, that one. */
+  readonly story: Story;
+  /** The first step that now does something else, where 0 is the start. */
+  readonly differsAt?: number;
+  /** Where the recorded run no longer fails: what a search of every schedule on its network found. */
+  readonly otherRuns?: "pass" | "fail" | "unknown";
+}
+
+export type Rerun =
+  | (Replay & { readonly status: "fails" | "fixed" })
+  | (Replay & { readonly status: "diverges"; readonly step: number; readonly message: string });
+
+/** Runs a story against today's code, and says what became of its failure. */
+export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
+  return withTraps(() => {
+    const subject = new Subject(spec, host);
+    const induction = inductionOf(subject, recorded);
+    if (induction) return rerunInduction(subject, induction, recorded);
+    const outcome = replayStory(subject, recorded);
+    const property = propertyOf(recorded, spec);
+    const story = tell(subject, outcome.trace, outcome.status === "fails" ? property : undefined);
+    const differs = recorded.steps.findIndex((step, at) => !sameJson(step, story.steps[at]));
+    const base = {
+      property: property?.name ?? NO_EXCEPTION,
+      recorded,
+      story,
+      ...(differs >= 0 && { differsAt: differs }),
+    };
+    const others =
+      outcome.status === "fails" ? undefined : otherRunsOn(subject, outcome.trace.network, property);
+    const moved =
+      outcome.status === "fixed" &&
+      typeof others === "object" &&
+      tellFailure(subject, others.trace, property);
+    subject.audit();
+    if (outcome.status === "fails") return { status: "fails", ...base };
+    const otherRuns = others === "passes" ? "pass" : others === "unknown" ? "unknown" : "fail";
+    // A failure that has only moved to another schedule or choice is not fixed.
+    if (moved) return { status: "fails", ...base, story: moved, otherRuns };
+    if (outcome.status === "fixed" && otherRuns === "unknown" && property && needsSearch(property)) {
+      throw new LimitReached(
+        "no single run can show whether it is still unreachable, and the search is too large",
+      );
+    }
+    if (outcome.status === "fixed") return { status: "fixed", ...base, otherRuns };
+    return { status: "diverges", step: outcome.step, message: outcome.reason, ...base, otherRuns };
+  });
+}
+
+function otherRunsOn(subject: Subject, network: Topology, property: PropertyDefinition | undefined) {
+  const search = (sought?: PropertyDefinition) =>
+    new Finisher(subject, new Culprit(subject, sought)).search(network);
+  const found = search(property);
+  // What lies past an exception is not known.
+  return found === "passes" && property && search() !== "passes" ? "unknown" : found;
+}

@@ -1,0 +1,166 @@
+import { nodeRange } from "../base/words.ts";
+import type { Verdict } from "../model/verdict.ts";
+import type { Method } from "../properties/notes.ts";
+import type { Minimality } from "../trace/shrink/minimize.ts";
+import { type Ending, lengthOf, partIn, type Story } from "../trace/story.ts";
+
+/** Over the instances of one size, each counted with its worst run. */
+export interface Cost {
+  readonly min: number;
+  readonly max: number;
+  readonly total: number;
+  /** The first instance that costs `max`. */
+  readonly worst: string;
+  /** What the spec claims for the instance that is furthest over its bound, or else for the worst. */
+  readonly bound?: { readonly value: number; readonly property: string };
+  /** How many instances cost more than their own bounds, and the first of those that are furthest over. */
+  readonly over?: { readonly instances: number; readonly instance: string; readonly cost: number };
+}
+
+export interface Counts {
+  readonly instances: number;
+  readonly states: number;
+  readonly transitions: number;
+  /** Runs with other uids or port numbers. They count nowhere else. */
+  readonly relabelled: number;
+  readonly messages?: Cost;
+  readonly rounds?: Cost;
+}
+
+export interface SizeResult extends Counts {
+  readonly nodes: number;
+  /** Whether every instance of this size was searched to its end. */
+  readonly complete: boolean;
+}
+
+export interface Counterexample extends Pick<Ending, "part" | "within"> {
+  readonly nodes: number;
+  readonly links: number;
+  readonly steps: number;
+  /** No run on this network is shorter. */
+  readonly shortest: boolean;
+  /** Found only after relabelling an instance that passed. */
+  readonly relabelled?: boolean;
+  /** What minimizing established, and where it began. */
+  readonly minimality?: Minimality;
+  readonly shrunkFrom?: { readonly nodes: number; readonly steps: number };
+  readonly story: Story;
+  /** Where it was saved. */
+  readonly file?: string;
+}
+
+/** The plain instances of one size that an induction went through. It stops at the first that fails. */
+export interface InductionSize {
+  readonly nodes: number;
+  readonly instances: number;
+  /** States of the domain where the claim is true, and those of them with a step that breaks it. */
+  readonly preStates: number;
+  readonly counterexamples: number;
+}
+
+export interface PropertyResult {
+  readonly name: string;
+  readonly verdict: Verdict;
+  /** Why, unless the verdict or the counterexample says it all. */
+  readonly message?: string;
+  readonly counterexample?: Counterexample;
+  /** It passes, but only because a premise was never true. */
+  readonly vacuous?: true;
+  readonly induction?: readonly InductionSize[];
+  /** Under reduction: how it was decided, on one instance or another. */
+  readonly methods?: readonly Method[];
+  /** Where the property had a scope or a sweep of its own. */
+  readonly scope?: string;
+  readonly sizes?: readonly SizeResult[];
+}
+
+export interface SpecResult {
+  readonly name: string;
+  readonly verdict: Verdict;
+  readonly scope: string;
+  /** What of the scope was only sampled, or was left out. They are part of the headline. */
+  readonly qualifiers?: readonly string[];
+  /** Handlers that never ran, or never did anything. */
+  readonly notes?: readonly string[];
+  readonly sizes: readonly SizeResult[];
+  readonly properties: readonly PropertyResult[];
+  /** The error or limit that stopped the check. */
+  readonly message?: string;
+  /** The least and greatest round at which the horizon cut a run. Properties hold through that round. */
+  readonly horizon?: { readonly min: number; readonly max: number };
+  /** Of random runs: it gives the same ones again. */
+  readonly seed?: number;
+  readonly seconds: number;
+}
+
+export function counterexampleOf(story: Story, shortest: boolean): Counterexample {
+  const { uids, channels, directed } = story.network;
+  return {
+    ...partIn(story),
+    nodes: uids.length,
+    links: channels.length / (directed ? 1 : 2),
+    steps: lengthOf(story),
+    shortest,
+    story,
+  };
+}
+
+export const NO_COUNTS: Counts = { instances: 0, states: 0, transitions: 0, relabelled: 0 };
+
+export function addCounts(a: Counts, b: Counts): Counts {
+  const [messages, rounds] = [addCosts(a.messages, b.messages), addCosts(a.rounds, b.rounds)];
+  return {
+    instances: a.instances + b.instances,
+    states: a.states + b.states,
+    transitions: a.transitions + b.transitions,
+    relabelled: a.relabelled + b.relabelled,
+    ...(messages && { messages }),
+    ...(rounds && { rounds }),
+  };
+}
+
+export function addCosts(a: Cost | undefined, b: Cost | undefined): Cost | undefined {
+  if (a === undefined || b === undefined) return a ?? b;
+  const costliest = b.max > a.max ? b : a;
+  const { bound, over } = a.over || b.over ? (excess(b) > excess(a) ? b : a) : costliest;
+  return {
+    min: Math.min(a.min, b.min),
+    max: costliest.max,
+    total: a.total + b.total,
+    worst: costliest.worst,
+    ...(bound && { bound }),
+    ...(over && { over: { ...over, instances: (a.over?.instances ?? 0) + (b.over?.instances ?? 0) } }),
+  };
+}
+
+function excess({ over, bound }: Cost): number {
+  return over && bound ? over.cost - bound.value : 0;
+}
+
+export function addInduction(
+  a: readonly InductionSize[] = [],
+  b: readonly InductionSize[] = [],
+): InductionSize[] {
+  const sizes = new Map<number, InductionSize>();
+  for (const size of [...a, ...b]) {
+    const sum = (field: keyof InductionSize) => size[field] + (sizes.get(size.nodes)?.[field] ?? 0);
+    const [instances, preStates, counterexamples] = [
+      sum("instances"),
+      sum("preStates"),
+      sum("counterexamples"),
+    ];
+    sizes.set(size.nodes, { nodes: size.nodes, instances, preStates, counterexamples });
+  }
+  return [...sizes.values()].sort((one, other) => one.nodes - other.nodes);
+}
+
+export function widen(range: SpecResult["horizon"], other: SpecResult["horizon"]): SpecResult["horizon"] {
+  if (range === undefined || other === undefined) return range ?? other;
+  return { min: Math.min(range.min, other.min), max: Math.max(range.max, other.max) };
+}
+
+/** "1 to 3 nodes", or nothing if no size is finished. */
+export function finishedSizes(sizes: readonly SizeResult[]): string | undefined {
+  const whole = sizes.filter(({ complete }) => complete).map(({ nodes }) => nodes);
+  return whole.length > 0 ? nodeRange(whole[0], whole[whole.length - 1]) : undefined;
+}

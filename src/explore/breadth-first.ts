@@ -1,0 +1,198 @@
+import { withRoom } from "../base/arrays.ts";
+import { LimitReached } from "../base/errors.ts";
+import { counted, grouped } from "../base/words.ts";
+import type { Judge } from "../properties/judge.ts";
+import type { Finding } from "../properties/question.ts";
+import type { Thrown } from "../semantics/program.ts";
+import { SAME_NODES, type System } from "../semantics/system.ts";
+import { ROOT, type StateGraph } from "./state-graph.ts";
+
+const BATCH = 256;
+/** Unless `maxStates` asks for more. A shortest run this long nearly always means a counter that never stops. */
+const MAX_DEPTH = 1_000_000;
+/** Counts are kept in 32 bits. */
+const MAX_SENT = 1_000_000_000;
+
+export interface SearchOptions {
+  readonly maxStates: number;
+  /** States this deep are judged but not expanded. */
+  readonly maxDepth: number;
+  /** Whether a run cut at `maxDepth` counts as ending there. */
+  readonly cutIsEnd: boolean;
+  readonly countsMessages: boolean;
+  readonly isWanted: (thrown: Thrown) => boolean;
+}
+
+/** A finding, with the state at which (or on a step out of which) it was made. */
+export interface Sighting {
+  readonly finding: Finding;
+  readonly index: number;
+}
+
+/** The search, for every kind of system. It goes one layer at a time, so that its caller decides when to stop. */
+export class BreadthFirst {
+  readonly sightings: Sighting[] = [];
+  /** The first state in which a handler threw; `ROOT` for `start`. */
+  exceptionAt: number | undefined;
+  /** The first state of each depth. */
+  readonly layers = [0];
+  /** All the edges of the states below this number are known. */
+  expanded = 0;
+  transitions = 0;
+  ends = 0;
+  cut = false;
+  /**
+   * Every edge leads one layer down. Then there is no cycle, a state's depth is the length of every run that
+   * reaches it, and `mostSent` is exact. Redundant edges close diamonds, so they do if the others do.
+   */
+  graded = true;
+  /** Some run sends this many messages. */
+  mostSent = 0;
+  /** A machine's set-up messages, which are the same for each start state. */
+  sentAtStart = 0;
+  private sent: Int32Array | undefined;
+  /** For each state in this layer and in the next, the hints of the edge that found it. */
+  private hints: Int32Array = new Int32Array(1);
+  private nextHints: Int32Array = new Int32Array(1);
+  private successor: Int32Array | undefined;
+  private layerEnd = 0;
+  private started = false;
+
+  constructor(
+    readonly graph: StateGraph,
+    private readonly system: System,
+    private readonly judge: Judge,
+    private readonly options: SearchOptions,
+  ) {}
+
+  /** Of the next layer to be searched. */
+  get depth(): number {
+    return this.layers.length - 1;
+  }
+
+  get finished(): boolean {
+    return this.started && this.layers[this.depth] === this.graph.size;
+  }
+
+  depthOf(index: number): number {
+    return this.layers.findLastIndex((first) => first <= index);
+  }
+
+  nextLayer(): void {
+    if (!this.started) this.start();
+    const { graph, depth } = this;
+    if (depth > MAX_DEPTH && !Number.isFinite(this.options.maxStates)) {
+      throw new LimitReached(`runs go on past ${grouped(MAX_DEPTH)} steps. If they do end, set --max-states`);
+    }
+    this.layerEnd = graph.size;
+    [this.hints, this.nextHints] = [this.nextHints, this.hints];
+    const atCut = depth >= this.options.maxDepth;
+    for (let index = this.layers[depth]; index < this.layerEnd; ) {
+      index = this.fillBatch(index, atCut);
+      this.resolve();
+    }
+    graph.listener = undefined;
+    if (!atCut) this.expanded = this.layerEnd;
+    this.layers.push(this.layerEnd);
+  }
+
+  private start(): void {
+    this.started = true;
+    this.graph.open(this.system);
+    if (this.graph.exceptions.some(this.options.isWanted)) this.exceptionAt = ROOT;
+    if (this.graph.resolve() > 0) this.mostSent = this.sentAtStart = this.graph.messages[0];
+    this.checkSize();
+    this.nextHints = withRoom(this.nextHints, this.graph.size);
+    if (this.options.countsMessages) this.sent = new Int32Array(this.graph.size + 16).fill(this.sentAtStart);
+  }
+
+  /** Returns the first state that it has not come to. */
+  private fillBatch(from: number, atCut: boolean): number {
+    const { graph, judge, depth, layerEnd } = this;
+    const first = this.layers[depth];
+    let index = from;
+    for (; index < layerEnd && graph.count < BATCH; index++) {
+      const state = graph.load(index);
+      const hints = this.hints[index - first];
+      if (hints & SAME_NODES) judge.channels(state);
+      else judge.state(state, depth);
+      if (atCut) this.stopAt(state);
+      else this.expand(index, state, hints & ~SAME_NODES);
+      if (judge.findings.length > 0) this.collect(index);
+    }
+    return index;
+  }
+
+  private expand(index: number, state: Int32Array, redundant: number): void {
+    const { graph, judge } = this;
+    const first = graph.count;
+    graph.listener = judge.watchesNodeSteps ? judge : undefined;
+    // A local step has been judged where it first came up, but a step of the whole network has not.
+    const leftOut = graph.expand(judge.watchesSteps ? 0 : redundant);
+    this.transitions += leftOut;
+    const threw = graph.exceptions.length > 0;
+    if (threw && graph.exceptions.some(this.options.isWanted)) this.exceptionAt ??= index;
+    if (this.system.mayEnd?.(state) ?? (!threw && graph.count === first && leftOut === 0)) this.endAt(state);
+    for (let edge = first; edge < graph.count && judge.watchesSteps; edge++) {
+      this.successor ??= new Int32Array(state.length);
+      graph.readEdge(edge, this.successor);
+      judge.step(state, this.successor);
+    }
+  }
+
+  private stopAt(state: Int32Array): void {
+    const goesOn = this.system.events(state).length > 0;
+    this.cut ||= goesOn;
+    if (!goesOn || this.options.cutIsEnd) this.endAt(state, goesOn);
+  }
+
+  private endAt(state: Int32Array, isCut = false): void {
+    this.ends++;
+    this.judge.end(state, isCut);
+  }
+
+  private collect(index: number): void {
+    for (const finding of this.judge.findings.splice(0)) this.sightings.push({ finding, index });
+  }
+
+  private resolve(): void {
+    const { graph, layerEnd } = this;
+    const known = graph.size;
+    const count = graph.resolve();
+    const { targets, hints } = graph;
+    this.transitions += count;
+    // One more place takes what belongs to no new state, which saves a branch.
+    const spare = graph.size - layerEnd;
+    const next = withRoom(this.nextHints, spare + 1);
+    this.nextHints = next;
+    let lowest = layerEnd;
+    // Backwards, so that the edge that found a state has the last word.
+    for (let edge = count - 1; edge >= 0; edge--) {
+      const target = targets[edge];
+      const isOld = (target - known) >> 31;
+      next[((target - layerEnd) & ~isOld) | (spare & isOld)] = hints[edge];
+      if (target < lowest) lowest = target;
+    }
+    if (lowest < layerEnd) this.graded = false;
+    if (this.sent !== undefined) this.countMessages(withRoom(this.sent, this.graph.size), count);
+    this.checkSize();
+  }
+
+  private countMessages(sent: Int32Array, count: number): void {
+    const { sources, targets, messages } = this.graph;
+    this.sent = sent;
+    for (let edge = 0; edge < count; edge++) {
+      const total = sent[sources[edge]] + messages[edge];
+      if (total > sent[targets[edge]]) sent[targets[edge]] = total;
+      if (total > this.mostSent) this.mostSent = total;
+    }
+    if (this.mostSent >= MAX_SENT)
+      throw new LimitReached(`a run sends ${grouped(MAX_SENT)} messages or more`);
+  }
+
+  private checkSize(): void {
+    const { maxStates } = this.options;
+    if (this.graph.size > maxStates)
+      throw new LimitReached(`more than ${counted(maxStates, "state")} (--max-states)`);
+  }
+}

@@ -1,0 +1,220 @@
+import { LimitReached } from "../base/errors.ts";
+import { grouped } from "../base/words.ts";
+import { undecidedAtCut } from "../properties/horizon.ts";
+import { type Findings, failureOn, isViolation, type Note } from "../properties/notes.ts";
+import { isSought, type Question } from "../properties/question.ts";
+import type { Setting, Subject } from "../properties/subject.ts";
+import type { Move } from "../semantics/moves.ts";
+import type { Thrown } from "../semantics/program.ts";
+import { BreadthFirst } from "./breadth-first.ts";
+import { type Components, findComponents } from "./components.ts";
+import { shortestLasso } from "./lasso.ts";
+import { notesOnLiveness } from "./liveness/notes.ts";
+import { diveForOverrun, shortestOverrun } from "./overrun.ts";
+import { movesAlong, pathTo } from "./paths.ts";
+import { Sightings } from "./sightings.ts";
+import type { StateGraph } from "./state-graph.ts";
+
+/** A search that may never end looks for cycles and overruns at this many states, and at each fourfold. */
+const FIRST_CHECKPOINT = 20_000;
+const NO_CYCLES = new Int32Array(0);
+const VISITS_AFTER_A_DIVE = 300_000;
+
+export interface PassOptions {
+  /** Whether a violation leaves the other properties to be decided. */
+  readonly keepGoing: boolean;
+  readonly measures: boolean;
+  /** For a timed search with no horizon, which a cycle would keep going for ever. */
+  readonly maxRounds?: number;
+  /** In place of the subject's. */
+  readonly maxStates?: number;
+  /** Where only some exceptions are of interest. The others end their runs unreported. */
+  readonly isWanted?: (thrown: Thrown) => boolean;
+}
+
+/** One search of one setting, with what must be worked out from the whole graph: cycles and message counts. */
+export class Pass {
+  readonly search: BreadthFirst;
+  private readonly notes: Note[] = [];
+  private readonly terminations: Question[];
+  private bounds: Setting["messageBounds"];
+  private mostSent = 0;
+  private limit: string | undefined;
+  private known: Components | undefined;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly graph: StateGraph,
+    private readonly setting: Setting,
+    private readonly options: PassOptions,
+  ) {
+    this.terminations = setting.questions.filter(({ check }) => check.kind === "terminates");
+    this.bounds = setting.messageBounds;
+    subject.judge.open(setting.base, setting.questions, setting.monitors, true);
+    subject.judge.findings.push(...setting.spoilt);
+    this.search = new BreadthFirst(graph, setting.system, subject.judge, {
+      maxStates: options.maxStates ?? subject.maxStates,
+      maxDepth: options.maxRounds ?? setting.horizon,
+      isWanted: this.isWanted,
+      cutIsEnd: options.maxRounds === undefined,
+      countsMessages: options.measures || this.bounds.length > 0,
+    });
+  }
+
+  run(): Findings {
+    const { search, graph } = this;
+    this.untilLimit(() => this.explore());
+    graph.listener = undefined;
+    if (this.limit) this.untilLimit(() => this.checkpoint(true));
+    else if (search.finished) this.untilLimit(() => this.conclude());
+    this.notes.push(...new Sightings(this.subject.judge, search, this.setting).notes(this.isWanted));
+    return {
+      notes: this.notes,
+      states: Math.min(graph.size, this.options.maxStates ?? this.subject.maxStates),
+      transitions: search.transitions,
+      complete: search.finished && this.limit === undefined,
+      halted: !this.options.keepGoing && this.notes.some(isViolation),
+      limit: this.limit,
+      cut: search.cut && this.options.maxRounds === undefined,
+      mostSent: Math.max(this.mostSent, search.mostSent),
+    };
+  }
+
+  /** Once the search is complete: for each state, a positive number if it lies on a cycle. */
+  cycles(): Int32Array {
+    return this.search.graded ? NO_CYCLES : this.components().cycleOf;
+  }
+
+  private components(): Components {
+    this.known ??= findComponents(this.graph, this.search.expanded);
+    return this.known;
+  }
+
+  private get isWanted(): (thrown: Thrown) => boolean {
+    return this.options.isWanted ?? (() => true);
+  }
+
+  private untilLimit(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      this.limit ??= error.message;
+    }
+  }
+
+  private explore(): void {
+    const { search, graph } = this;
+    for (let nextCheckpoint = FIRST_CHECKPOINT; !search.finished && !this.settled(); ) {
+      search.nextLayer();
+      this.convict(search.mostSent);
+      if (graph.size < nextCheckpoint || search.finished) continue;
+      nextCheckpoint = graph.size * 4;
+      this.checkpoint(false);
+    }
+  }
+
+  /** Whether there is no reason to search on. */
+  private settled(): boolean {
+    const { sightings, exceptionAt } = this.search;
+    if (sightings.length === 0 && this.notes.length === 0 && exceptionAt === undefined) return false;
+    const found = [...sightings.map(({ finding }) => finding), ...this.notes];
+    const errored = found.filter((each) => "mistake" in each && each.mistake).map(({ question }) => question);
+    const failed = found
+      .map(({ question }) => question as Question)
+      .filter((question) => !isSought(question) && !errored.includes(question))
+      .map(({ property }) => property);
+    const violated = failed.some(({ expectedFalse }) => !expectedFalse);
+    if ((violated || exceptionAt !== undefined) && !this.options.keepGoing) return true;
+    // A failure outranks an error in another check of the same property, so those are searched on.
+    return this.setting.questions.every((each) => errored.includes(each) || failed.includes(each.property));
+  }
+
+  /** What can be found without the whole graph. */
+  private checkpoint(last: boolean): void {
+    for (const { question, bound } of this.bounds) {
+      const moves = diveForOverrun(this.setting.system, bound, this.setting.horizon);
+      if (moves === undefined) continue;
+      let shortest: Move[] | undefined;
+      try {
+        shortest = this.overrun(bound, VISITS_AFTER_A_DIVE);
+      } catch (error) {
+        if (!(error instanceof LimitReached)) throw error;
+      }
+      this.noteOverrun(question, shortest ?? moves, shortest !== undefined);
+    }
+    this.refuteLiveness();
+    if (this.terminations.length === 0 || this.search.graded) return;
+    this.noteLasso(findComponents(this.graph, this.search.expanded).cycleOf, last);
+  }
+
+  private conclude(): void {
+    const { search, setting, options } = this;
+    // Under a horizon, an ungraded graph has paths longer than any run. A timed search counts those messages.
+    const counts = (options.measures || this.bounds.length > 0) && setting.horizon === Infinity;
+    if (!search.graded && (counts || this.terminations.length > 0)) {
+      const { cycleOf, mostSent } = this.components();
+      if (this.terminations.length > 0) this.noteLasso(cycleOf, true);
+      if (counts) this.convict(search.sentAtStart + mostSent);
+    }
+    this.refuteLiveness();
+    for (const question of setting.questions) {
+      const reason = this.doubtAbout(question);
+      if (reason) this.notes.push({ kind: "doubt", question, reason });
+    }
+    for (const question of this.terminations) question.judged = true;
+    for (const { question } of setting.messageBounds) question.judged = true;
+  }
+
+  private refuteLiveness(): void {
+    const open = this.setting.questions.filter(
+      (each) => each.check.kind === "liveness" && !this.notes.some(({ question }) => question === each),
+    );
+    if (open.length > 0) this.notes.push(...notesOnLiveness(open, this.setting, this.search));
+  }
+
+  private doubtAbout({ check }: Question): string | undefined {
+    const { cut, ends } = this.search;
+    const { maxRounds } = this.options;
+    if (cut && maxRounds !== undefined) {
+      return `it reads the round, and a run never ends. It holds through round ${grouped(maxRounds)}; give a horizon`;
+    }
+    if (cut) return undecidedAtCut(check, this.setting.base.network, this.setting.horizon);
+    if (ends === 0 && check.kind === "predicate" && check.when === "end") return "no run ends";
+    return undefined;
+  }
+
+  /** Finds the runs behind the bounds that `sent` exceeds. */
+  private convict(sent: number): void {
+    this.mostSent = Math.max(this.mostSent, sent);
+    for (const { question, bound } of this.bounds) {
+      if (sent <= bound || (this.setting.horizon < Infinity && !this.search.graded)) continue;
+      this.noteOverrun(question, this.overrun(bound, Infinity) as Move[], true);
+    }
+  }
+
+  private overrun(bound: number, maxVisits: number): Move[] | undefined {
+    const { system, horizon } = this.setting;
+    return shortestOverrun(system, bound, { maxDepth: horizon, maxVisits }, this.subject.host);
+  }
+
+  private noteOverrun(question: Question, moves: Move[], shortest: boolean): void {
+    this.bounds = this.bounds.filter((entry) => entry.question !== question);
+    this.notes.push(failureOn(this.setting.system.network, question, moves, shortest));
+  }
+
+  private noteLasso(cycleOf: Int32Array, last: boolean): void {
+    const { search } = this;
+    const lasso = shortestLasso(search, cycleOf);
+    // A shorter one may yet close in the layers to come.
+    const certain = lasso !== undefined && (search.finished || lasso.length <= search.depth + 1);
+    if (lasso === undefined || lasso.length > this.setting.horizon || !(certain || last)) return;
+    const stem = pathTo(search, lasso.entry);
+    const moves = movesAlong(this.graph, [...stem, ...lasso.loop]);
+    for (const question of this.terminations.splice(0)) {
+      this.notes.push(
+        failureOn(this.setting.system.network, question, moves, lasso.shortest && certain, stem.length - 1),
+      );
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import { createRequire } from "node:module";
+import type { SingleBar } from "cli-progress";
+import { counted, grouped } from "../base/words.ts";
+import type { Progress } from "../check/pace.ts";
+import { plain } from "../report/text.ts";
+
+const QUIET_SECONDS = 2;
+const SECONDS_A_LINE = 10;
+const HOUR = 3600;
+/** No candidate is checked faster than this, so it gives a first estimate before anything has run. */
+const LEAST_SECONDS = { synchronous: 1e-5, asynchronous: 5e-5, machine: 1e-5 };
+
+/** Standard error. It is not named by Node's type, which users of our declarations may not have. */
+export interface Screen {
+  readonly isTTY?: boolean;
+  write(text: string): unknown;
+}
+
+/** A bar on a terminal, and otherwise a line now and then. A short check shows neither. */
+export class ProgressDisplay {
+  private readonly startedAt = performance.now();
+  private lastLineAt = -Infinity;
+  private bar: SingleBar | undefined;
+  private warned = false;
+  private progress: Progress | undefined;
+
+  constructor(
+    private readonly stream: Screen,
+    private readonly name: string,
+    private readonly kind: keyof typeof LEAST_SECONDS,
+    private threads = 1,
+  ) {}
+
+  /** A cluster's threads come and go. With none, there is nothing to estimate. */
+  readonly onProgress = (progress: Progress, threads = this.threads): void => {
+    if (threads === 0) return;
+    this.threads = threads;
+    this.progress = progress;
+    const { nodes, done, total, spent, left } = progress;
+    const measured = spent >= QUIET_SECONDS ? left : 0;
+    const seconds = Math.max(measured, (total - done) * LEAST_SECONDS[this.kind]) / this.threads;
+    if (seconds > HOUR && !this.warned) this.warn(total, seconds);
+    // Until something is measured there is only the floor, which would promise too much.
+    if (total <= 1 || measured === 0) return;
+    const estimate = seconds < Infinity ? `about ${duration(seconds)} left` : "no end in sight";
+    this.show(`at ${counted(nodes, "node")}, ${estimate}`);
+  };
+
+  /** Of one long search, whose end cannot be estimated. */
+  readonly onStates = (states: number): void => this.show(`${counted(states, "state")} in this instance`);
+
+  readonly onGrowth = (characters: number): void =>
+    this.show(`a node's state has grown to ${counted(characters, "character")}`);
+
+  /** A line of its own, above the bar. */
+  say(line: string): void {
+    this.bar?.stop();
+    this.bar = undefined;
+    this.stream.write(`${plain(`${this.name}: ${line}`)}\n`);
+  }
+
+  close(): void {
+    this.bar?.stop();
+  }
+
+  private warn(total: number, seconds: number): void {
+    this.warned = true;
+    const size =
+      total < Infinity
+        ? `up to ${total < 1e15 ? grouped(total) : total.toPrecision(1)} instances`
+        : "too many instances to count";
+    const time = `at least ${duration(seconds)} on ${counted(this.threads, "thread")}`;
+    this.stream.write(
+      plain(
+        `${this.name}: this scope has ${size}, and would take ${time}. Ctrl-C reports the sizes finished; fuzz samples large ones.`,
+      ),
+    );
+    this.stream.write("\n");
+  }
+
+  private show(detail: string): void {
+    const elapsed = (performance.now() - this.startedAt) / 1000;
+    if (elapsed < QUIET_SECONDS) return;
+    const share = this.progress ? this.progress.done / this.progress.total : 0;
+    const label = plain(this.name);
+    if (this.stream.isTTY) {
+      this.bar ??= this.startBar();
+      this.bar.update(share, { label, detail });
+    } else if (elapsed - this.lastLineAt >= SECONDS_A_LINE) {
+      this.lastLineAt = elapsed;
+      this.stream.write(`${label}: ${Math.floor(100 * share)}%, ${detail}\n`);
+    }
+  }
+
+  private startBar(): SingleBar {
+    const { SingleBar: Bar }: typeof import("cli-progress") = createRequire(import.meta.url)("cli-progress");
+    const bar = new Bar({
+      stream: this.stream as NodeJS.WriteStream,
+      format: "{label} [{bar}] {percentage}%, {detail}",
+      barsize: 24,
+      clearOnComplete: true,
+    });
+    bar.start(1, 0, { label: "", detail: "" });
+    return bar;
+  }
+}
+
+const UNITS = [
+  ["year", 365 * 24 * HOUR],
+  ["day", 24 * HOUR],
+  ["hour", HOUR],
+  ["minute", 60],
+  ["second", 1],
+] as const;
+
+function duration(seconds: number): string {
+  if (seconds > 1000 * UNITS[0][1]) return "thousands of years";
+  const [unit, length] = UNITS.find(([, length]) => seconds >= 2 * length) ?? UNITS[4];
+  return counted(Math.max(1, Math.round(seconds / length)), unit);
+}

@@ -1,0 +1,47 @@
+// The entry point of a worker thread. It serves one sweep, and keeps its memo from job to job.
+import { Console } from "node:console";
+import { writeSync } from "node:fs";
+import { Writable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
+import { workerData } from "node:worker_threads";
+import { describeThrown, stackOf } from "../base/errors.ts";
+import type { SweepOptions } from "../check/chunk-runner.ts";
+import { type Job, type JobResult, JobRunner } from "../check/jobs.ts";
+import type { Selection } from "../check/plan.ts";
+import { nodeHost } from "./node-host.ts";
+import { locate } from "./source-locations.ts";
+import { type SpecCode, specFrom } from "./spec-code.ts";
+
+export interface ThreadData {
+  readonly code: SpecCode;
+  readonly options: Selection & SweepOptions & { readonly maxMemory?: number };
+}
+
+// What a user's code logs goes straight to standard error: a thread's own streams are lost when it is ended.
+const standardError = new Writable({
+  write(chunk, _, done) {
+    writeSync(2, chunk);
+    done();
+  },
+});
+globalThis.console = new Console(standardError);
+
+// A promise that a handler leaves to fail is an error here too, as it is in the command's own thread.
+let rejected: string | undefined;
+process.on("unhandledRejection", (reason) => {
+  const where = locate({ stack: stackOf(reason) });
+  rejected ??= `${where ? `${where}: ` : ""}a promise failed with ${JSON.stringify(describeThrown(reason))}`;
+});
+
+let runner: JobRunner | undefined;
+
+export default async function run(job: Job): Promise<JobResult> {
+  const { code, options }: ThreadData = workerData;
+  runner ??= new JobRunner(await specFrom(code), options, nodeHost(options.maxMemory));
+  const result = runner.run(job);
+  // The pool blocks this thread between jobs, so Node gets no other turn to report a rejection.
+  await setImmediate();
+  if (rejected === undefined) return result;
+  const stop = { kind: "error", message: rejected } as const;
+  return { ...result, chunks: [{ ...result.chunks[0], complete: false, stop }] };
+}

@@ -1,0 +1,59 @@
+import type { LivenessCheck } from "../model/check.ts";
+import { Lens, NO_ROUND } from "../properties/lens.ts";
+import { ask, type Question } from "../properties/question.ts";
+import type { BaseSystem } from "../semantics/automaton-system.ts";
+import { START, UNFAIR } from "../semantics/system.ts";
+import { LoopFinder } from "./loop-finder.ts";
+
+const lens = new Lens();
+
+/** Follows one run for one liveness property. It can see a run break the property, and never that all keep it. */
+export class LivenessWatch {
+  private readonly loops: LoopFinder;
+  /** Whether the property would be broken if the run stopped here. */
+  owed = false;
+  private lastFalse = -1;
+  /** For each enabled action, the step since which it has waited. */
+  private waiting = new Map<number, number>();
+
+  constructor(
+    readonly question: Question<LivenessCheck>,
+    private readonly system: BaseSystem,
+  ) {
+    this.loops = new LoopFinder(system.slots);
+  }
+
+  /** The step from which the run has gone round a fair loop that breaks the property, if it now has. */
+  after(event: number, state: Int32Array, changed: readonly number[], step: number): number | undefined {
+    const { form, predicate, trigger } = this.question.check;
+    lens.system = this.system;
+    const holds = ask(predicate, lens.onNetwork(state, NO_ROUND));
+    const asks =
+      form === "eventually"
+        ? event === START
+        : trigger
+          ? ask(trigger, lens.onNetwork(state, NO_ROUND))
+          : true;
+    this.question.triggered ||= asks;
+    this.owed = !holds && (this.owed || asks);
+    if (!holds) this.lastFalse = step;
+    this.noteWaiting(event, state, step);
+    const mayPassThrough = form === "eventuallyAlways" || this.owed;
+    const earlier = this.loops.visit(state, changed, step);
+    if (!mayPassThrough) this.loops.forget();
+    if (earlier === undefined || !mayPassThrough || form === "alwaysReachable" || this.lastFalse <= earlier)
+      return undefined;
+    return [...this.waiting.values()].every((since) => since > earlier) ? earlier : undefined;
+  }
+
+  private noteWaiting(event: number, state: Int32Array, step: number): void {
+    const { system, waiting } = this;
+    if (system.fairnessOf === undefined) return;
+    if (event !== START) waiting.delete(system.fairnessOf(event));
+    const enabled = system
+      .events(state)
+      .map((each) => system.fairnessOf?.(each) ?? UNFAIR)
+      .filter((action) => action !== UNFAIR);
+    this.waiting = new Map(enabled.map((action) => [action, waiting.get(action) ?? step]));
+  }
+}

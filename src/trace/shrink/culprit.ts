@@ -1,0 +1,45 @@
+import { needsSearch, type PropertyDefinition } from "../../model/check.ts";
+import type { Question } from "../../properties/question.ts";
+import type { Subject } from "../../properties/subject.ts";
+import type { Trace } from "../../semantics/moves.ts";
+import type { Thrown } from "../../semantics/program.ts";
+import type { Hit } from "../../simulate/driver.ts";
+
+/** The identity of a failure: one property, or one exception from one place. Shrinking must not slip to another. */
+export class Culprit {
+  readonly questions: readonly Question[];
+  private readonly identity: string | undefined;
+  private readonly trails = new Map<string, string>();
+
+  constructor(
+    private readonly subject: Subject,
+    readonly property: PropertyDefinition | undefined,
+    thrown?: Thrown,
+  ) {
+    this.questions = property ? subject.questionsOf(property) : [];
+    this.identity = thrown && this.identify(thrown);
+  }
+
+  /** Given neither a property nor an exception, any exception will do. */
+  readonly threw = (thrown: Thrown): boolean =>
+    this.property === undefined && (this.identity === undefined || this.identify(thrown) === this.identity);
+
+  readonly is = ({ question, thrown, mistake }: Hit): boolean =>
+    thrown ? this.threw(thrown) : question?.property === this.property && mistake === undefined;
+
+  /** Whether playing this failing run again is enough to see it fail. */
+  showsIn({ loopsTo }: Trace): boolean {
+    return loopsTo === undefined || this.property === undefined || !needsSearch(this.property);
+  }
+
+  /** The place is every line of the user's on the stack, so that two callers of one `assert` differ. */
+  private identify({ handler, message, stack }: Thrown): string {
+    let trail = this.trails.get(stack);
+    if (trail === undefined) {
+      trail = [...new Set(this.subject.host.trail(stack))].join(" ");
+      this.trails.set(stack, trail);
+    }
+    // A message may hold uids, so it counts only where there is no stack, and then without its numbers.
+    return `${handler} ${trail} ${trail ? message.split(":")[0] : message.replace(/\d+/g, "")}`;
+  }
+}

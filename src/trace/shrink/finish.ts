@@ -1,0 +1,53 @@
+import { LimitReached, Mistake } from "../../base/errors.ts";
+import { decide } from "../../explore/decide.ts";
+import { StateGraph } from "../../explore/state-graph.ts";
+import type { Topology } from "../../network/network.ts";
+import type { Failure } from "../../properties/notes.ts";
+import type { Subject } from "../../properties/subject.ts";
+import type { Culprit } from "./culprit.ts";
+
+/** In states, with each instance counting for some more. */
+const BUDGET = 1_500_000;
+const AN_INSTANCE = 40;
+const MAX_STATES = 200_000;
+
+/** Exhaustive search for one failure, within a budget. */
+export class Finisher {
+  private left = BUDGET;
+  private readonly graph: StateGraph;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly culprit: Culprit,
+  ) {
+    this.graph = new StateGraph(subject.host);
+  }
+
+  get spent(): boolean {
+    return this.left <= 0;
+  }
+
+  /** A shortest failing run, or "passes" if there certainly is none. */
+  search(network: Topology): Failure | "passes" | "unknown" {
+    const { subject, culprit } = this;
+    subject.host.checkInterrupt();
+    try {
+      const options = { keepGoing: true, measures: false, maxStates: MAX_STATES, isWanted: culprit.threw };
+      const { notes, states, complete, limit } = decide(
+        subject,
+        this.graph,
+        network,
+        culprit.questions,
+        options,
+      );
+      this.left -= states + AN_INSTANCE;
+      const failures = notes.filter((note) => note.kind === "failure");
+      const [shortest] = failures.sort((a, b) => a.trace.moves.length - b.trace.moves.length);
+      return shortest ?? (complete && limit === undefined && notes.length === 0 ? "passes" : "unknown");
+    } catch (error) {
+      if (!(error instanceof Mistake || error instanceof LimitReached)) throw error;
+      this.left -= MAX_STATES / 100;
+      return "unknown";
+    }
+  }
+}

@@ -1,0 +1,205 @@
+import { range } from "../../base/arrays.ts";
+import { LimitReached, Mistake } from "../../base/errors.ts";
+import { Random } from "../../base/random.ts";
+import type { Givens } from "../../network/givens.ts";
+import type { Topology } from "../../network/network.ts";
+import { type Reshaped, reshape } from "../../network/reshape.ts";
+import type { Subject } from "../../properties/subject.ts";
+import { type ReplayStep, withOneFaultFewer } from "../../semantics/action.ts";
+import { type Move, replaySteps, type Trace } from "../../semantics/moves.ts";
+import { Driver } from "../../simulate/driver.ts";
+import { PLAIN, SCHEDULE_KINDS, type Schedule } from "../../simulate/scheduler.ts";
+import { carryOver } from "./carry-over.ts";
+import type { Culprit } from "./culprit.ts";
+import { blocks, type Cut, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
+
+/** In steps of single nodes, so that the result is the same on any machine. */
+const BUDGET = 8_000_000;
+/** Up to this size a network is cheap enough to try with many schedules and other orders of its uids. */
+const SMALL = 12;
+const SCHEDULES_WHEN_SMALL = 18;
+const SCHEDULES_WHEN_LARGE = 3;
+const REORDERINGS = 12;
+
+export interface Bounds {
+  readonly minNodes: number;
+  readonly givens: Givens;
+  /** Where a network without one of its links is of another family. */
+  readonly keepsLinks?: boolean;
+  /** Where the scope is a list, which any cut might leave. */
+  readonly keepsNetwork?: boolean;
+}
+
+/** Cuts a failing run down, network and schedule together, for as long as the same failure stays. */
+export class Shrinker {
+  best!: Trace;
+  private steps: readonly ReplayStep[] = [];
+  private work = 0;
+  /** Whether another schedule or other choices could make a difference. */
+  private branches: boolean;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly culprit: Culprit,
+    private readonly bounds: Bounds,
+  ) {
+    this.branches = subject.spec.automaton.kind === "asynchronous";
+  }
+
+  /** Starts again from this run, which must fail. */
+  adopt(trace: Trace): void {
+    const { network, moves } = trace;
+    const own = replaySteps(this.subject.setUp(network, []).base, moves);
+    if (!this.culprit.showsIn(trace)) [this.best, this.steps] = [trace, own];
+    else if (!this.attempt(network, own, PLAIN, moves.length, () => true)) {
+      throw new Mistake("the same run failed once and passed once: a handler or property is impure");
+    }
+  }
+
+  /** Whether it got to where no single cut still fails, within the budget. */
+  shrink(network = !this.bounds.keepsNetwork): boolean {
+    try {
+      while ((network && this.shrinkNetwork()) || this.shrinkRun() || (network && this.escape()));
+      return this.culprit.showsIn(this.best);
+    } catch (error) {
+      if (error instanceof LimitReached) return false;
+      throw error;
+    }
+  }
+
+  private shrinkNetwork(): boolean {
+    const nodes = this.inHalves(
+      ({ network }) => network.n,
+      (size) => this.firstFailing(nodeCuts(this.best.network, size)),
+    );
+    const links = this.inHalves(
+      ({ network }) => network.links,
+      (size) => this.firstFailing(linkCuts(this.best.network, size)),
+    );
+    return nodes || links || this.firstFailing(labelCuts(this.best.network, this.bounds.givens));
+  }
+
+  /** Tries cuts of half of what there is, then of a quarter, and so on down to one. */
+  private inHalves(amount: (trace: Trace) => number, cut: (size: number) => boolean): boolean {
+    let progress = false;
+    for (let size = Math.ceil(amount(this.best) / 2); size >= 1; ) {
+      if (!cut(size)) size = size === 1 ? 0 : Math.ceil(size / 2);
+      else [progress, size] = [true, Math.min(size, Math.ceil(amount(this.best) / 2))];
+    }
+    return progress;
+  }
+
+  private firstFailing(cuts: readonly Cut[]): boolean {
+    return cuts.some((cut) => {
+      const reshaped = cut();
+      this.spend(this.best.network.n + this.best.network.channelCount);
+      return reshaped !== undefined && this.fails(reshaped);
+    });
+  }
+
+  /** With the old schedule as far as it applies, and then with fresh ones. */
+  private fails(reshaped: Reshaped): boolean {
+    const { network } = reshaped;
+    if (network.n < Math.min(this.bounds.minNodes, this.best.network.n)) return false;
+    if (this.bounds.keepsLinks && network.channelCount < network.n * (network.n - 1)) return false;
+    const maxSteps = 4 * this.best.moves.length + 200;
+    const steps = carryOver(this.steps, this.best.network, reshaped);
+    if (this.attempt(network, steps, PLAIN, maxSteps, () => true)) return true;
+    const count = !this.branches ? 0 : network.n <= SMALL ? SCHEDULES_WHEN_SMALL : SCHEDULES_WHEN_LARGE;
+    return range(count).some((seed) => {
+      const kind = SCHEDULE_KINDS[seed % SCHEDULE_KINDS.length];
+      return this.attempt(network, [], { kind, seed }, maxSteps, () => true);
+    });
+  }
+
+  private shrinkRun(): boolean {
+    if (!this.branches) return false;
+    const isSimpler = ({ moves }: Trace) =>
+      moves.length < this.best.moves.length ||
+      (moves.length === this.best.moves.length && pickSum(moves) < pickSum(this.best.moves));
+    const retry = (steps: readonly ReplayStep[]) =>
+      this.attempt(this.best.network, steps, PLAIN, this.best.moves.length, isSimpler);
+    const without = (size: number) =>
+      blocks(range(this.steps.length).slice(1), size).some((block) =>
+        retry(this.steps.toSpliced(block[0], block.length)),
+      );
+    if (this.inHalves(({ moves }) => moves.length - 1, without)) return true;
+    return this.steps.some((step, at) =>
+      simplerThan(step).some((simpler) => retry(this.steps.with(at, simpler))),
+    );
+  }
+
+  /** Where no cut fails alone, one may with the uids in another order, or together with a second. */
+  private escape(): boolean {
+    const { network } = this.best;
+    if (network.n > SMALL) return false;
+    const random = new Random(network.n, network.links);
+    const smaller = [...nodeCuts(network, 1), ...linkCuts(network, 1)].flatMap((cut) => cut() ?? []);
+    const after =
+      (first: Reshaped, second: Cut): Cut =>
+      () => {
+        const next = second();
+        return next && { network: next.network, nodes: first.nodes.map((node) => next.nodes[node] ?? node) };
+      };
+    const reordered = (cut: Reshaped) =>
+      after(cut, () => reshape(cut.network, { uids: random.shuffled(cut.network.uids) }));
+    const pairs = smaller.flatMap((first) =>
+      nodeCuts(first.network, 1).map((second) => after(first, second)),
+    );
+    return this.firstFailing([
+      ...random.shuffled(pairs).slice(0, 100),
+      ...random.shuffled(range(REORDERINGS).flatMap(() => smaller.map(reordered))).slice(0, 200),
+    ]);
+  }
+
+  private attempt(
+    network: Topology,
+    steps: readonly ReplayStep[],
+    schedule: Schedule,
+    maxSteps: number,
+    accepts: (trace: Trace) => boolean,
+  ): boolean {
+    let driver: Driver;
+    try {
+      driver = new Driver(this.subject, network, this.culprit.questions, this.culprit.is);
+      for (const step of steps) if (!driver.stopped) driver.follow(step);
+      driver.finish(schedule, maxSteps);
+    } catch (error) {
+      // A rule that breaks on another network is another failure.
+      if (error instanceof Mistake) return false;
+      throw error;
+    }
+    this.branches ||= driver.chose;
+    const trace = driver.hits.find(this.culprit.is)?.trace;
+    if (trace === undefined || !accepts(trace)) {
+      this.spend(driver.work);
+      return false;
+    }
+    this.work += driver.work;
+    this.best = trace;
+    this.steps = replaySteps(driver.run.setting.base, trace.moves);
+    return true;
+  }
+
+  private spend(work: number): void {
+    this.work += work;
+    if (this.work > BUDGET) throw new LimitReached("the budget for shrinking is spent");
+  }
+}
+
+/** The step with a fault fewer, or with an earlier outcome at one node. */
+function simplerThan({ action, outcomes }: ReplayStep): ReplayStep[] {
+  // A machine's label would overrule the outcome.
+  const unlabelled = "label" in action ? { ...action, label: undefined } : action;
+  const earlier = [...outcomes].flatMap(([node, outcome]) =>
+    [...new Set([0, outcome - 1])].map((lower) => ({
+      action: unlabelled,
+      outcomes: new Map(outcomes).set(node, lower),
+    })),
+  );
+  return [...withOneFaultFewer(action).map((fewer) => ({ action: fewer, outcomes })), ...earlier];
+}
+
+function pickSum(moves: readonly Move[]): number {
+  return moves.reduce((sum, { picks }) => sum + [...(picks?.values() ?? [])].reduce((a, b) => a + b, 0), 0);
+}

@@ -1,0 +1,85 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { fuzz } from "../../../src/index.ts";
+import { exploreAll, verdictsOf } from "../../naive/check.ts";
+import { randomAutomaton } from "../../support/random-automata.ts";
+import { randomNetwork, randomScope } from "../../support/random-networks.ts";
+import { buildSpec, randomSpec } from "../../support/random-specs.ts";
+import { small } from "../../support/small.ts";
+
+// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run fuzz/differential
+const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
+const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
+
+const horizons = fc.option(fc.nat(6), { nil: undefined, freq: 2 });
+
+/** Calls `compare` with each counterexample that fuzz finds, and the naive explorer's failures of that property. */
+async function forEachFailure(specs, numRuns, optionsFor, compare) {
+  let compared = 0;
+  const agrees = fc.asyncProperty(specs, async (recipe) => {
+    const { spec, options, model, networks, claims } = buildSpec(recipe);
+    const naive = small(() => verdictsOf(exploreAll(model, networks, 500), claims, true));
+    const sampling = { seed: recipe.automaton.seed, runs: 6, keepGoing: true, maxStates: 60 };
+    const result = await fuzz(spec, { ...options, ...sampling, ...optionsFor(recipe) });
+    expect(result.verdict, result.message).not.toBe("error");
+    for (const { name, verdict, counterexample } of result.properties) {
+      const expected = naive.find((each) => each.name === name);
+      const isReached = verdict === "sampled" && name.startsWith("reachable");
+      if (isReached) expect(expected.verdict, name).toBe("holds");
+      expect(verdict, name).not.toBe("holds");
+      expect(counterexample !== undefined, name).toBe(verdict === "violated" || verdict === "refuted");
+      if (counterexample === undefined) continue;
+      expect(verdict, name).toBe(expected?.verdict);
+      compared += Number(compare(counterexample, expected.failures, name));
+    }
+  });
+  await fc.assert(agrees, { seed: SEED, numRuns: numRuns * SCALE, unbiased: true, endOnFailure: true });
+  expect(compared).toBeGreaterThan(numRuns / 2);
+}
+
+test.for(["synchronous", "asynchronous", "machine"])(
+  "what fuzz finds in a %s automaton, the naive explorer finds too",
+  async (kind) => {
+    const specs = randomSpec(
+      randomAutomaton(kind),
+      randomNetwork(1, 3),
+      kind === "synchronous" ? { horizons } : {},
+    );
+    await forEachFailure(
+      specs,
+      30,
+      () => ({ minimize: false }),
+      ({ steps }, failures, name) => {
+        expect(steps, name).toBeGreaterThanOrEqual(Math.min(...failures.map(({ steps }) => steps)));
+        return true;
+      },
+    );
+  },
+);
+
+test.for([
+  ["synchronous", {}],
+  ["asynchronous", { burst: 1, fuel: 1 }],
+  ["machine", {}],
+])("a %s failure that is called the smallest is so for the naive explorer", async ([kind, limits]) => {
+  const automata = randomAutomaton(kind, { blind: true, ...limits });
+  const specs = randomSpec(automata, randomScope(3), kind === "synchronous" ? { horizons } : {});
+  await forEachFailure(
+    specs,
+    12,
+    ({ place }) => ({ nodes: place.maxNodes }),
+    (found, failures, name) => {
+      // The naive explorer does not tell one exception from another.
+      if (found.minimality !== "smallest" || name === "no handler throws") return false;
+      const sized = failures.map(({ network, steps }) => ({
+        nodes: network.uids.length,
+        links: network.links,
+        steps,
+      }));
+      const [{ nodes, links }] = sized.sort((a, b) => a.nodes - b.nodes || a.links - b.links);
+      expect(found, name).toMatchObject({ nodes, links, shortest: true });
+      expect(sized, name).toContainEqual({ nodes, links, steps: found.steps });
+      return true;
+    },
+  );
+});
