@@ -1,7 +1,7 @@
 // What a program calls. The commands do the same work, with options of their own and with Ctrl-C.
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { SpecResult } from "../check/results.ts";
-import { errorResult } from "../check/survey.ts";
+import { errorResult } from "../check/spec-check.ts";
 import { type CheckOptions, sweep } from "./check.ts";
 import { type FuzzOptions, sample } from "./fuzz.ts";
 import { CHECK_RULES, checkOptions, FUZZ_RULES, RUN_RULES, type Rules } from "./options.ts";
@@ -38,7 +38,7 @@ function refusal<Options extends object>(
     checkOptions(options, rules, owner);
     return undefined;
   } catch (error) {
-    if (error instanceof Mistake) return errorResult(nameOf(spec), error.message);
+    if (error instanceof UserError) return errorResult(nameOf(spec), error.message);
     throw error;
   }
 }

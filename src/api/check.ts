@@ -7,8 +7,8 @@ import { withGraphFile } from "../node/graph-file.ts";
 import { interruptSignal } from "../node/interrupt.ts";
 import { LocalExecutor } from "../node/local-executor.ts";
 import { ProgressDisplay, type Screen } from "../node/progress.ts";
+import { type BackendOptions, openBackend } from "./backend.ts";
 import { type SpecArgument, withTarget } from "./target.ts";
-import { openVenue, type VenueOptions } from "./venue.ts";
 
 export interface CommonOptions {
   /** In place of the spec's own: an automaton, or its file. */
@@ -23,7 +23,7 @@ export interface CheckOptions
   extends CommonOptions,
     Omit<Selection, "network" | "graphFile">,
     Omit<SweepOptions, "costs">,
-    VenueOptions {
+    BackendOptions {
   /** The most threads to use: all cores by default. A spec passed as an object uses one. */
   readonly workers?: number;
 }
@@ -37,7 +37,7 @@ export function sweep(
     const settings = await withGraphFile(options);
     const work = new Sweep(spec, settings);
     const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
-    const { executor, journal, threads, close } = await openVenue(spec, settings, (line) =>
+    const { executor, journal, threads, close } = await openBackend(spec, settings, (line) =>
       display?.say(line),
     );
     if (executor instanceof LocalExecutor) executor.listener = display;

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Grade } from "../grade/grade.ts";
 import { gradeClass } from "../grade/grade-class.ts";
 import { type Intake, type IntakeOptions, readSubmissions } from "../grade/intake/intake.ts";
@@ -28,7 +28,7 @@ export async function grade(
   paths: string | readonly string[],
   options: GradeOptions = {},
 ): Promise<GradeResult> {
-  if (typeof assignment !== "string") throw new Mistake("grade() needs its assignment by name or file");
+  if (typeof assignment !== "string") throw new UserError("grade() needs its assignment by name or file");
   const loaded = await loadAssignment(assignment);
   return gradeIntake(loaded, await readSubmissions([paths].flat(), options), options);
 }

@@ -1,4 +1,4 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { explain, on } from "../check/explain.ts";
 import { analyse, type RingChoice } from "../lower-bound/analyse.ts";
 import type { LowerBoundResult } from "../lower-bound/result.ts";
@@ -21,13 +21,13 @@ export async function lowerBound(given: SpecArgument, options: LowerBoundOptions
       const analysis = analyse(spec, options ?? {}, host);
       return { name, verdict: worst(analysis.claims.map(({ verdict }) => verdict)), ...analysis };
     } catch (error) {
-      throw error instanceof Mistake ? new Mistake(explain(error, host)) : error;
+      throw error instanceof UserError ? new UserError(explain(error, host)) : error;
     }
   } catch (error) {
     if (error instanceof Crash)
       return { name, verdict: "violated", message: on(error.network, error.message) };
     if (error instanceof LimitReached) return { name, verdict: "inconclusive", message: error.message };
-    if (error instanceof Mistake) return { name, verdict: "error", message: error.message };
+    if (error instanceof UserError) return { name, verdict: "error", message: error.message };
     throw error;
   }
 }

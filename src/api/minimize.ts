@@ -1,8 +1,8 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
 import { NO_SCOPE } from "../check/plan.ts";
 import type { SpecResult } from "../check/results.ts";
-import { errorResult } from "../check/survey.ts";
+import { errorResult } from "../check/spec-check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
 import { describeNetwork } from "../network/notation.ts";
@@ -40,7 +40,7 @@ export async function minimize(
   } catch (error) {
     if (error instanceof LimitReached)
       return { ...errorResult(name, error.message), verdict: "inconclusive" };
-    if (error instanceof Mistake) return errorResult(name, error.message);
+    if (error instanceof UserError) return errorResult(name, error.message);
     throw error;
   }
 }

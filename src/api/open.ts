@@ -1,5 +1,5 @@
 // A saved counterexample with the code that it is about, ready to run.
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
 import { SandboxPool } from "../grade/sandbox-pool.ts";
 import type { Tasks } from "../grade/tasks.ts";
@@ -41,7 +41,7 @@ export async function open(file: string, options: ReplayOptions): Promise<Opened
     try {
       return here(host);
     } catch (error) {
-      throw error instanceof Mistake ? new Mistake(explain(error, host)) : error;
+      throw error instanceof UserError ? new UserError(explain(error, host)) : error;
     }
   };
   return { ...(await resolveTarget(spec, automaton)), story, perform };
@@ -50,7 +50,7 @@ export async function open(file: string, options: ReplayOptions): Promise<Opened
 function openSandboxed({ spec, provenance }: Target, automaton: string, story: SavedStory["story"]): Opened {
   const code = codeOf.get(spec)?.spec;
   if (code === undefined)
-    throw new Mistake(
+    throw new UserError(
       "a counterexample from grade runs in the sandbox, which needs its spec by name or file",
     );
   const sources = readSources(automaton);

@@ -1,5 +1,5 @@
 // Tests are run without a type check, and an option that is ignored would let a smaller search pass for the one asked.
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { refuseUnknownKeys } from "../model/validate.ts";
 import { showKind } from "../value/show.ts";
 import type { CheckOptions } from "./check.ts";
@@ -66,6 +66,6 @@ export function checkOptions<Options extends object>(
   for (const [name, value] of Object.entries(options)) {
     const [wanted, fits] = rules[name as keyof Options];
     if (value !== undefined && !fits(value))
-      throw new Mistake(`${name} must be ${wanted}, not ${showKind(value)}`);
+      throw new UserError(`${name} must be ${wanted}, not ${showKind(value)}`);
   }
 }

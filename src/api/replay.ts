@@ -1,4 +1,4 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { type Rerun, rerun } from "../check/rerun.ts";
 import type { Spec } from "../model/spec.ts";
 import { type Ending, partIn } from "../trace/story.ts";
@@ -16,7 +16,7 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
     return { spec, ...outcome, ...(outcome.status === "fails" && partIn(outcome.story)) };
   } catch (error) {
     if (error instanceof LimitReached) return { status: "inconclusive", message: error.message };
-    if (error instanceof Mistake) return { status: "error", message: error.message };
+    if (error instanceof UserError) return { status: "error", message: error.message };
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { Fuzz } from "../check/fuzz/fuzz.ts";
 import type { SpecResult } from "../check/results.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
@@ -34,9 +34,9 @@ export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunRe
   return withTarget(given, options, async (spec) => {
     const { network, graph, ring, nodes, seed, schedule = seed === undefined ? PLAIN : undefined } = options;
     if (network !== undefined && !(network instanceof Topology))
-      throw new Mistake("network must come from arbitraryNetwork()");
+      throw new UserError("network must come from arbitraryNetwork()");
     if (spec.scope && [network, graph, ring, nodes].every((option) => option === undefined)) {
-      throw new Mistake("a run needs its network: give --graph, --ring, or --nodes for a random one");
+      throw new UserError("a run needs its network: give --graph, --ring, or --nodes for a random one");
     }
     const sampling = { ...(await withGraphFile(options)), network, runs: 1, seed: seed ?? 0, schedule };
     const work = new Fuzz(spec, sampling, nodeHost(options.maxMemory));

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import type { SpecResult } from "../check/results.ts";
-import { errorResult } from "../check/survey.ts";
+import { errorResult } from "../check/spec-check.ts";
 import { type Automaton, isAutomaton } from "../model/automaton.ts";
 import { isSpec, type Spec, withAutomaton } from "../model/spec.ts";
 import { loadAutomaton, loadSpec } from "../node/load-spec.ts";
@@ -44,7 +44,7 @@ export async function withTarget(
   } catch (error) {
     if (error instanceof LimitReached)
       return { ...errorResult(name, error.message), verdict: "inconclusive" };
-    if (!(error instanceof Mistake)) throw error;
+    if (!(error instanceof UserError)) throw error;
     // A mistake's own stack leads only to whoever started the check. One that it was given is a user's function's.
     const { stack } = error.origin;
     const where = stack !== error.stack && locate({ stack });
@@ -54,10 +54,10 @@ export async function withTarget(
 
 export async function resolveTarget(given: SpecArgument, automaton?: Automaton | string): Promise<Target> {
   if (typeof given !== "string" && !isSpec(given)) {
-    throw new Mistake(`expected a spec, a bundled name or a file, not ${showKind(given)}`);
+    throw new UserError(`expected a spec, a bundled name or a file, not ${showKind(given)}`);
   }
   if (automaton !== undefined && typeof automaton !== "string" && !isAutomaton(automaton))
-    throw new Mistake(`automaton must be an automaton or a file, not ${showKind(automaton)}`);
+    throw new UserError(`automaton must be an automaton or a file, not ${showKind(automaton)}`);
   if (typeof given === "string" && !isAutomaton(automaton)) {
     const source = { spec: given, automaton };
     const spec = await loadSpec(source);

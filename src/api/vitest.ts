@@ -35,20 +35,22 @@ export function testSpec(spec: Spec, options: SpecTestOptions = {}): void {
     await check(spec, { ...checking, keepGoing: true }),
     ...(sampling ? [await fuzz(spec, { ...shared, keepGoing: true, ...Object(sampling) })] : []),
   ];
-  const isSought = (name: string) =>
+  const isReachabilityGoal = (name: string) =>
     propertiesOf(spec).some((each) => each.name === name && isReachability(each));
   describe(spec.name, () => {
     for (const name of names.length > 0 ? names : [NO_EXCEPTION]) {
       test(name, { timeout }, async () => {
         results ??= decideAll();
-        const [complaint] = (await results).flatMap((result) => complaintAbout(name, result, isSought(name)));
+        const [complaint] = (await results).flatMap((result) =>
+          complaintAbout(name, result, isReachabilityGoal(name)),
+        );
         if (complaint) throw withoutStack(complaint);
       });
     }
   });
 }
 
-function complaintAbout(name: string, result: SpecResult, isSought: boolean): string[] {
+function complaintAbout(name: string, result: SpecResult, isReachabilityGoal: boolean): string[] {
   const own = result.properties.find((property) => property.name === name);
   const exception = result.properties.find((property) => property.name === NO_EXCEPTION);
   const failed = own?.verdict === "violated" ? own : exception;
@@ -58,7 +60,7 @@ function complaintAbout(name: string, result: SpecResult, isSought: boolean): st
   const { verdict, message } = own ?? result;
   if (verdict === "holds" || verdict === "sampled" || verdict === "refuted") return [];
   // Whether a state can be reached is for the search to say. Random runs may well miss it.
-  if (isSought && result.seed !== undefined && verdict === "inconclusive") return [];
+  if (isReachabilityGoal && result.seed !== undefined && verdict === "inconclusive") return [];
   return [plain(`${verdict}: ${[...new Set([message, result.message])].filter(Boolean).join(". ")}`)];
 }
 

@@ -1,11 +1,11 @@
 /** Where a user's mistake was made: a stack that passes through it, or else the function that made it. */
 export interface Origin {
   readonly stack?: string;
-  readonly culprit?: unknown;
+  readonly userFunction?: unknown;
 }
 
 /** Bad usage or input, or a broken rule of the model. The verdict is `error`. */
-export class Mistake extends Error {
+export class UserError extends Error {
   readonly origin: Origin;
 
   constructor(message: string, origin: Origin = {}) {

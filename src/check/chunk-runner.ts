@@ -1,4 +1,4 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { decide } from "../explore/decide.ts";
 import { longestRun } from "../explore/longest-run.ts";
 import { StateGraph } from "../explore/state-graph.ts";
@@ -7,18 +7,18 @@ import { allowsReduction } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { describeNetwork } from "../network/notation.ts";
 import type { UidMap } from "../network/relabel.ts";
+import { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Failure, Findings, Note } from "../properties/notes.ts";
-import type { Question } from "../properties/question.ts";
-import { Subject } from "../properties/subject.ts";
+import type { Obligation } from "../properties/obligation.ts";
 import { Certifier } from "../reduction/certificate.ts";
 import { LocalProofs } from "../reduction/local-proofs.ts";
 import { Reducer } from "../reduction/reducer.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { Sampler } from "../simulate/sample.ts";
+import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { shortenRun } from "../trace/shrink/shorten.ts";
 import type { Story } from "../trace/story.ts";
-import { tell, tellFailure } from "../trace/tell.ts";
 import { type ChunkResult, type Stop, settles } from "./chunk-result.ts";
 import { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
@@ -47,7 +47,7 @@ export interface SweepOptions {
 /** How hard to try on each instance. */
 export interface Effort {
   /** Whether a property that needs a long search may be put off. */
-  readonly postpones?: boolean;
+  readonly defers?: boolean;
   /** Where it is fewer than the user allows. */
   readonly maxStates?: number;
 }
@@ -56,7 +56,7 @@ export interface Effort {
 export class ChunkRunner {
   /** The messages of the last single run, as far as it got. */
   lastSent = 0;
-  private subject: Subject;
+  private compiled: CompiledSpec;
   private readonly graph: StateGraph;
   private readonly sampler: Sampler;
   private readonly certifier = new Certifier();
@@ -70,7 +70,7 @@ export class ChunkRunner {
     private readonly options: SweepOptions,
     private readonly host: Host,
   ) {
-    this.subject = new Subject(spec, host, options.maxStates);
+    this.compiled = new CompiledSpec(spec, host, options.maxStates);
     this.graph = new StateGraph(host);
     this.sampler = new Sampler(options.keepGoing ?? false);
   }
@@ -98,7 +98,7 @@ export class ChunkRunner {
   /** The uids that relabelling tries on this automaton alone. */
   extraUids(part: Part, nodes: number): UidMap[] {
     if (this.lastUids?.part !== part || this.lastUids.nodes !== nodes)
-      this.lastUids = { part, nodes, maps: extraUids(this.subject, part, nodes) };
+      this.lastUids = { part, nodes, maps: extraUids(this.compiled, part, nodes) };
     return this.lastUids.maps;
   }
 
@@ -106,7 +106,7 @@ export class ChunkRunner {
   audited(result: ChunkResult): ChunkResult {
     if (result.stop?.kind === "error") return result;
     try {
-      withTraps(() => this.subject.audit());
+      withTraps(() => this.compiled.audit());
       return result;
     } catch (error) {
       return { ...result, complete: false, stop: this.stopFor(error, undefined) };
@@ -116,12 +116,12 @@ export class ChunkRunner {
   /** Of the last single run. */
   lastStory(): Story | undefined {
     const { last } = this.sampler;
-    return last && withTraps(() => tell(this.subject, last));
+    return last && withTraps(() => recordStory(this.compiled, last));
   }
 
   private stopFor(error: unknown, network: Topology | undefined): Stop {
     if (error instanceof LimitReached) return { kind: "limit", message: on(network, error.message) };
-    if (error instanceof Mistake) return { kind: "error", message: explain(error, this.host, network) };
+    if (error instanceof UserError) return { kind: "error", message: explain(error, this.host, network) };
     throw error;
   }
 
@@ -129,53 +129,53 @@ export class ChunkRunner {
     const { network, relabelled } = instance;
     const { costs = false } = this.options;
     const metered = costs && this.spec.automaton.kind === "synchronous";
-    tally.questions ??= [...tally.open, ...(metered ? [this.meter.property] : [])].flatMap((property) =>
-      this.subject.questionsOf(property),
+    tally.obligations ??= [...tally.open, ...(metered ? [this.meter.property] : [])].flatMap((property) =>
+      this.compiled.obligationsOf(property),
     );
-    const { questions } = tally;
-    const findings = this.examine(instance, questions, effort);
+    const { obligations } = tally;
+    const findings = this.examine(instance, obligations, effort);
     this.lastSent = findings.mostSent;
-    tally.count(findings, relabelled, questions);
-    if (findings.cut) tally.cutAt(this.subject.horizonOn(network));
+    tally.count(findings, relabelled, obligations);
+    if (findings.cut) tally.cutAt(this.compiled.horizonOn(network));
     for (const note of shortestFirst(findings.notes)) this.record(note, instance, tally);
     if (findings.halted) tally.stop = { kind: "violation" };
     if (findings.limit) tally.stop ??= { kind: "limit", message: on(network, findings.limit) };
-    decideInductions(this.subject, instance, questions, tally, this.options.keepGoing);
+    decideInductions(this.compiled, instance, obligations, tally, this.options.keepGoing);
     if (costs && !tally.stop) this.measure(network, findings, metered, tally);
     if (++this.examined % 64 === 0 || findings.states > 1000) this.renewIfFull(tally);
   }
 
   private examine(
     { network, schedule }: Instance,
-    questions: readonly Question[],
-    { postpones = false, maxStates = Infinity }: Effort,
+    obligations: readonly Obligation[],
+    { defers = false, maxStates = Infinity }: Effort,
   ): Findings {
-    const { subject, graph, certifier, proofs } = this;
+    const { compiled, graph, certifier, proofs } = this;
     const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
-    if (schedule) return this.sampler.run(subject, network, questions, schedule);
-    const options = { keepGoing, measures, maxStates: Math.min(maxStates, subject.maxStates) };
+    if (schedule) return this.sampler.run(compiled, network, obligations, schedule);
+    const options = { keepGoing, measures, maxStates: Math.min(maxStates, compiled.maxStates) };
     if (
       !reduction ||
       this.spec.automaton.kind !== "asynchronous" ||
       !allowsReduction(network.wiring.environment)
     )
-      return decide(subject, graph, network, questions, options);
-    return new Reducer({ subject, graph, certifier, proofs }, network, questions, {
+      return decide(compiled, graph, network, obligations, options);
+    return new Reducer({ compiled, graph, certifier, proofs }, network, obligations, {
       ...options,
-      postpones,
+      defers,
     }).decide();
   }
 
   private renewIfFull(tally: ChunkTally): void {
-    if (!this.subject.full) return;
-    this.subject.audit();
+    if (!this.compiled.full) return;
+    this.compiled.audit();
     this.noteExercised(tally);
-    this.subject = new Subject(this.spec, this.host, this.options.maxStates);
-    tally.questions = undefined;
+    this.compiled = new CompiledSpec(this.spec, this.host, this.options.maxStates);
+    tally.obligations = undefined;
   }
 
   private noteExercised(tally: ChunkTally): void {
-    for (const key of exercisedIn(this.subject, tally.open)) tally.exercised.add(key);
+    for (const key of exercisedIn(this.compiled, tally.open)) tally.exercised.add(key);
   }
 
   private measure(
@@ -193,7 +193,7 @@ export class ChunkRunner {
       };
       return;
     }
-    if (cut && rounds >= this.subject.horizonOn(network)) {
+    if (cut && rounds >= this.compiled.horizonOn(network)) {
       tally.caveat ??= on(network, "a run is still active at the horizon, so it costs more than is shown");
     }
     const add = (measure: Measure, cost: number) => {
@@ -215,7 +215,7 @@ export class ChunkRunner {
   }
 
   private record(note: Note, instance: Instance, tally: ChunkTally): void {
-    const property = note.question?.property;
+    const property = note.obligation?.property;
     const name = property?.name ?? NO_EXCEPTION;
     if (property === this.meter.property || settles(tally.answers.get(name))) return;
     switch (note.kind) {
@@ -243,16 +243,16 @@ export class ChunkRunner {
   }
 
   private counterexample(
-    { trace, question, shortest }: Failure,
+    { path, obligation, shortest }: Failure,
     { relabelled, schedule }: Instance,
   ): Counterexample {
-    const property = question?.property;
+    const property = obligation?.property;
     // A random run is minimized afterwards, network and all.
     const shortened =
-      shortest || schedule || question?.check.kind === "liveness"
+      shortest || schedule || obligation?.check.kind === "liveness"
         ? undefined
-        : shortenRun(this.subject, trace, property);
-    const story = tellFailure(this.subject, shortened?.trace ?? trace, property);
+        : shortenRun(this.compiled, path, property);
+    const story = recordFailure(this.compiled, shortened?.path ?? path, property);
     return {
       ...counterexampleOf(story, shortest),
       relabelled,
@@ -263,7 +263,6 @@ export class ChunkRunner {
 
 /** A property with several checks is shown by its shortest failure, which outranks an error or a limit in another. */
 function shortestFirst(notes: readonly Note[]): readonly Note[] {
-  const length = (note: Note) =>
-    note.kind === "failure" ? note.trace.moves.length : Number.MAX_SAFE_INTEGER;
+  const length = (note: Note) => (note.kind === "failure" ? note.path.moves.length : Number.MAX_SAFE_INTEGER);
   return notes.length < 2 ? notes : notes.toSorted((a, b) => length(a) - length(b));
 }

@@ -1,6 +1,6 @@
 import type { PropertyDefinition } from "../model/check.ts";
 import type { Findings, Method } from "../properties/notes.ts";
-import type { Question } from "../properties/question.ts";
+import type { Obligation } from "../properties/obligation.ts";
 import type { Answer, ChunkResult, Stop } from "./chunk-result.ts";
 import { type Cost, type InductionSize, type SpecResult, widen } from "./results.ts";
 
@@ -16,7 +16,7 @@ export class ChunkTally {
   readonly exercised = new Set<string>();
   readonly inductions = new Map<string, readonly InductionSize[]>();
   /** Those of the open properties. Dropped whenever they change. */
-  questions: Question[] | undefined;
+  obligations: Obligation[] | undefined;
   /** Every property has failed, so there is nothing left to search for. */
   exhausted = false;
   private states = 0;
@@ -25,25 +25,25 @@ export class ChunkTally {
   private complete = true;
   private horizon: SpecResult["horizon"];
   private readonly methods = new Map<string, Set<Method>>();
-  private unjudged: readonly Question[] = [];
-  private lastAsked: readonly Question[] = [];
+  private unjudged: readonly Obligation[] = [];
+  private lastAsked: readonly Obligation[] = [];
 
   constructor(public open: readonly PropertyDefinition[]) {}
 
   count(
     { states, transitions, complete, method = "full search", methods }: Findings,
     relabelled: boolean,
-    questions: readonly Question[],
+    obligations: readonly Obligation[],
   ): void {
     this.complete &&= complete;
-    for (const question of methods ? questions : []) {
-      const { name } = question.property;
+    for (const obligation of methods ? obligations : []) {
+      const { name } = obligation.property;
       this.methods.set(
         name,
-        (this.methods.get(name) ?? new Set<Method>()).add(methods?.get(question) ?? method),
+        (this.methods.get(name) ?? new Set<Method>()).add(methods?.get(obligation) ?? method),
       );
     }
-    if (questions !== this.lastAsked) this.unjudged = this.lastAsked = questions;
+    if (obligations !== this.lastAsked) this.unjudged = this.lastAsked = obligations;
     if (this.unjudged.length > 0) {
       for (const { judged, property } of this.unjudged) if (judged) this.judged.add(property.name);
       this.unjudged = this.unjudged.filter(({ judged }) => !judged);
@@ -64,7 +64,7 @@ export class ChunkTally {
   settle(name: string, answer: Answer): void {
     this.answers.set(name, answer);
     this.open = this.open.filter((property) => property.name !== name);
-    this.questions = undefined;
+    this.obligations = undefined;
     this.exhausted = this.open.length === 0 && answer.kind !== "reached";
   }
 

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import type { Spec } from "../model/spec.ts";
 import { refuseUnknownKeys } from "../model/validate.ts";
@@ -10,7 +10,7 @@ import {
   unfitFor,
 } from "../network/environment.ts";
 
-/** The spec's environment with these changes. Throws a `Mistake` for a part that its kind of automaton cannot have. */
+/** The spec's environment with these changes. Throws a `UserError` for a part that its kind of automaton cannot have. */
 export function environmentOf(
   spec: Spec,
   changes: Environment | undefined,
@@ -21,11 +21,11 @@ export function environmentOf(
   const environment = mergeEnvironments(spec.environment, changes);
   const phrases = unfitFor(spec.automaton.kind, environment);
   if (phrases.length > 0) {
-    throw new Mistake(
+    throw new UserError(
       `${spec.name} ${spec.automaton.kind === "machine" ? "is a machine" : "runs in rounds"}, so it cannot have ${listed(phrases)}`,
     );
   }
   if (environment?.unoriented && !isTwoWayRing)
-    throw new Mistake("only a two-way ring can lack an agreed orientation");
+    throw new UserError("only a two-way ring can lack an agreed orientation");
   return environment;
 }

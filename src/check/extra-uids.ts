@@ -1,13 +1,13 @@
 // The uids that relabelling tries because of what one automaton is like: the numbers in its source, and large ones.
 import { range } from "../base/arrays.ts";
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { numbersIn } from "../base/numbers-in.ts";
 import type { Topology } from "../network/network.ts";
 import { FULLY_RELABELLED, sameBit, type UidMap } from "../network/relabel.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { Driver } from "../simulate/driver.ts";
 import { PLAIN } from "../simulate/scheduler.ts";
-import { tell } from "../trace/tell.ts";
+import { recordStory } from "../trace/record-story.ts";
 import { chunksOf, instancesOf, sizesOf } from "./chunks.ts";
 import { isScope, type Part } from "./plan.ts";
 
@@ -20,12 +20,12 @@ const PROBE = { steps: 500, offset: 1500, growth: 1.5 };
 const large: UidMap = (uid) => 2 ** 20 + 2 ** 16 * (uid - 1) + 31;
 
 /** The maps of uids for a part's instances of one size. */
-export function extraUids(subject: Subject, part: Part, nodes: number): UidMap[] {
-  const affordsLarge = !growsWithUids(subject, part, nodes);
+export function extraUids(compiled: CompiledSpec, part: Part, nodes: number): UidMap[] {
+  const affordsLarge = !growsWithUids(compiled, part, nodes);
   // Smaller constants and their neighbours are among the uids that are tried anyway.
   const plain = Math.min(sizesOf(part)[1], FULLY_RELABELLED);
   // Consecutive uids from each of these put a constant at every rank between its neighbours, and just below them all.
-  const firsts = constantsOf(subject)
+  const firsts = constantsOf(compiled)
     .filter((constant) => constant >= plain && (affordsLarge || constant <= MODEST))
     .flatMap((constant) => range(nodes + 1).map((rank) => constant + 1 - rank))
     .filter((first) => first === 0 || first > 1);
@@ -34,35 +34,35 @@ export function extraUids(subject: Subject, part: Part, nodes: number): UidMap[]
 }
 
 /** Those written in the handlers come before those in tables that they use. */
-function constantsOf({ spec, host }: Subject): number[] {
+function constantsOf({ spec, host }: CompiledSpec): number[] {
   const { texts, numbers } = host.codeOf([spec.automaton.handlers]);
   const all = [...numbersIn(texts.join("\n")).reverse(), ...numbersIn(numbers.join(" ")).reverse()];
   return [...new Set(all)].slice(0, MAX_CONSTANTS).sort((a, b) => a - b);
 }
 
 /** An automaton that waits `uid` rounds, or indexes an array by uid, is correct but cannot be searched with large ones. */
-function growsWithUids(subject: Subject, part: Part, nodes: number): boolean {
+function growsWithUids(compiled: CompiledSpec, part: Part, nodes: number): boolean {
   if (!isScope(part.networks)) return true;
   const sized = { ...part, networks: { ...part.networks, minNodes: nodes, maxNodes: nodes } };
   for (const chunk of chunksOf(sized, "none")) {
     for (const { network } of instancesOf(sized, chunk, "none")) {
       const shifted = network.with({ uids: network.uids.map((uid) => uid + PROBE.offset) });
-      return !(sizeOfRun(subject, shifted) < PROBE.growth * sizeOfRun(subject, network));
+      return !(sizeOfRun(compiled, shifted) < PROBE.growth * sizeOfRun(compiled, network));
     }
   }
   return true;
 }
 
 /** The length of one run, written out, with every number of ordinary size as one digit. */
-function sizeOfRun(subject: Subject, network: Topology): number {
+function sizeOfRun(compiled: CompiledSpec, network: Topology): number {
   try {
-    const driver = new Driver(subject, network, [], () => true);
+    const driver = new Driver(compiled, network, [], () => true);
     driver.finish(PLAIN, PROBE.steps);
-    const text = JSON.stringify(tell(subject, driver.trace).steps);
+    const text = JSON.stringify(recordStory(compiled, driver.path).steps);
     return text.includes('"#sparse"') ? Infinity : text.replace(/\b\d{1,15}\b/g, "0").length;
   } catch (error) {
     // The search itself reports whatever is wrong.
-    if (error instanceof Mistake || error instanceof LimitReached) return Infinity;
+    if (error instanceof UserError || error instanceof LimitReached) return Infinity;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { range } from "../base/arrays.ts";
-import { describeThrown, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, stackOf, UserError } from "../base/errors.ts";
 import { counted } from "../base/words.ts";
 import type { GivenNetworks, Scope } from "../model/scope.ts";
 import { FAMILIES, type Family } from "../network/families.ts";
@@ -45,10 +45,10 @@ function generate({ name, ofSize }: GivenNetworks, n: number): readonly Topology
   try {
     networks = withTraps(() => guarded(() => ofSize(n)));
   } catch (thrown) {
-    const cause = thrown instanceof Mistake ? thrown.message : `it threw ${describeThrown(thrown)}`;
-    throw new Mistake(`in generating ${where}: ${cause}`, { stack: stackOf(thrown) });
+    const cause = thrown instanceof UserError ? thrown.message : `it threw ${describeThrown(thrown)}`;
+    throw new UserError(`in generating ${where}: ${cause}`, { stack: stackOf(thrown) });
   }
   const stray = networks.find((network) => network.n !== n);
-  if (stray) throw new Mistake(`one of the ${where} has ${counted(stray.n, "node")}`);
+  if (stray) throw new UserError(`one of the ${where} has ${counted(stray.n, "node")}`);
   return networks;
 }

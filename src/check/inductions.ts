@@ -1,32 +1,32 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { induct, QUICK } from "../induction/induct.ts";
 import type { InductionCheck } from "../model/check.ts";
-import type { Question } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
+import type { Obligation } from "../properties/obligation.ts";
 import type { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
 import { explain, on } from "./explain.ts";
 import { addInduction, counterexampleOf } from "./results.ts";
 
-/** Decides the inductions among the questions on one instance. A search leaves them alone. */
+/** Decides the inductions among the obligations on one instance. A search leaves them alone. */
 export function decideInductions(
-  subject: Subject,
+  compiled: CompiledSpec,
   instance: Instance,
-  questions: readonly Question[],
+  obligations: readonly Obligation[],
   tally: ChunkTally,
   keepGoing = false,
 ): void {
-  for (const question of questions) {
+  for (const obligation of obligations) {
     // Its domains are finite, so an induction can be made where the search found no end of states.
-    if (question.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
-    const { name, expectedFalse } = question.property;
+    if (obligation.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
+    const { name, expectedFalse } = obligation.property;
     const { network, schedule } = instance;
     try {
-      decide(subject, instance, question as Question<InductionCheck>, tally);
+      decide(compiled, instance, obligation as Obligation<InductionCheck>, tally);
     } catch (error) {
       // A handler may break a rule in a state that only this domain has, which says nothing of other properties.
-      if (error instanceof Mistake)
-        tally.settle(name, { kind: "error", message: explain(error, subject.host, network) });
+      if (error instanceof UserError)
+        tally.settle(name, { kind: "error", message: explain(error, compiled.host, network) });
       else if (!(error instanceof LimitReached)) throw error;
       else if (!schedule)
         tally.settle(name, { kind: "abandoned", message: on(network, error.message), nodes: network.n });
@@ -37,17 +37,17 @@ export function decideInductions(
 }
 
 function decide(
-  subject: Subject,
+  compiled: CompiledSpec,
   { network, relabelled, schedule }: Instance,
-  question: Question<InductionCheck>,
+  obligation: Obligation<InductionCheck>,
   tally: ChunkTally,
 ): void {
-  const { name } = question.property;
-  const { preStates, counterexamples, stepped, story, gap, cut } = induct(subject, question, network, {
+  const { name } = obligation.property;
+  const { preStates, counterexamples, stepped, story, gap, cut } = induct(compiled, obligation, network, {
     limits: schedule && QUICK,
   });
   if (stepped) tally.judged.add(name);
-  if (cut) tally.cutAt(subject.horizonOn(network));
+  if (cut) tally.cutAt(compiled.horizonOn(network));
   if (!relabelled) {
     const size = { nodes: network.n, instances: 1, preStates, counterexamples };
     tally.inductions.set(name, addInduction(tally.inductions.get(name), [size]));

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { ChunkQueue } from "./chunk-queue.ts";
 import { type ChunkResult, joined } from "./chunk-result.ts";
 import type { Chunk } from "./chunks.ts";
@@ -63,6 +63,6 @@ export class Journal {
   }
 }
 
-function misfit(): Mistake {
-  return new Mistake("the saved progress does not fit this sweep's networks");
+function misfit(): UserError {
+  return new UserError("the saved progress does not fit this sweep's networks");
 }

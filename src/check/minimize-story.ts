@@ -1,17 +1,17 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Scope } from "../model/scope.ts";
 import type { Spec } from "../model/spec.ts";
 import type { FamilyName } from "../network/families.ts";
 import type { Topology } from "../network/network.ts";
 import type { UidMap } from "../network/relabel.ts";
-import { Subject } from "../properties/subject.ts";
+import { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
+import { recordFailure } from "../trace/record-story.ts";
 import { replayStory } from "../trace/replay.ts";
-import { Culprit } from "../trace/shrink/culprit.ts";
-import { minimizeTrace } from "../trace/shrink/minimize.ts";
+import { FailureSignature } from "../trace/shrink/failure-signature.ts";
+import { minimizePath } from "../trace/shrink/minimize.ts";
 import type { Story } from "../trace/story.ts";
-import { tellFailure } from "../trace/tell.ts";
 import { chunksOf, instancesOf } from "./chunks.ts";
 import { extraUids } from "./extra-uids.ts";
 import { inductionOf, minimizeInduction } from "./induction-story.ts";
@@ -25,7 +25,7 @@ export interface MinimizeOptions {
   readonly family?: FamilyName;
 }
 
-/** The smallest story of the same failure. Throws a `Mistake` if this one no longer fails. */
+/** The smallest story of the same failure. Throws a `UserError` if this one no longer fails. */
 export function minimizeStory(
   spec: Spec,
   story: Story,
@@ -33,37 +33,37 @@ export function minimizeStory(
   host: Host,
 ): Counterexample {
   return withTraps(() => {
-    const subject = new Subject(spec, host);
-    const induction = inductionOf(subject, story);
+    const compiled = new CompiledSpec(spec, host);
+    const induction = inductionOf(compiled, story);
     if (induction) {
       const declared = induction.property.scope ?? spec.scope;
-      return minimizeInduction(subject, induction, story, (network) =>
-        everyInstance(subject, partOf(spec, network, scopeAround(network, declared, options.family))),
+      return minimizeInduction(compiled, induction, story, (network) =>
+        everyInstance(compiled, partOf(spec, network, scopeAround(network, declared, options.family))),
       );
     }
-    const replayed = replayStory(subject, story);
+    const replayed = replayStory(compiled, story);
     if (replayed.status !== "fails")
-      throw new Mistake("the run no longer fails, so there is nothing to minimize");
-    const { hit, trace } = replayed;
-    const property = hit.question?.property;
-    const scope = scopeAround(trace.network, property?.scope ?? spec.scope, options.family);
-    const part = partOf(spec, trace.network, scope);
-    const family = options.exhaustive === false ? undefined : everyInstance(subject, part);
+      throw new UserError("the run no longer fails, so there is nothing to minimize");
+    const { hit, path } = replayed;
+    const property = hit.obligation?.property;
+    const scope = scopeAround(path.network, property?.scope ?? spec.scope, options.family);
+    const part = partOf(spec, path.network, scope);
+    const family = options.exhaustive === false ? undefined : everyInstance(compiled, part);
     const bounds = {
       minNodes: scope.minNodes,
       givens: part.givens,
       keepsLinks: scope.family === "complete graphs",
       keepsNetwork: scope.given !== undefined,
     };
-    const minimized = minimizeTrace(
-      subject,
-      new Culprit(subject, property, hit.thrown),
-      trace,
+    const minimized = minimizePath(
+      compiled,
+      new FailureSignature(compiled, property, hit.thrown),
+      path,
       bounds,
       family,
     );
-    const result = counterexampleOf(tellFailure(subject, minimized.trace, property), minimized.shortest);
-    subject.audit();
+    const result = counterexampleOf(recordFailure(compiled, minimized.path, property), minimized.shortest);
+    compiled.audit();
     const { nodes, steps } = counterexampleOf(story, false);
     return { ...result, minimality: minimized.minimality, shrunkFrom: { nodes, steps } };
   });
@@ -100,9 +100,9 @@ function partOf(spec: Spec, { wiring }: Topology, networks: Scope): Part {
   return { networks, givens, properties: [], narrowed: new Set() };
 }
 
-function* everyInstance(subject: Subject, part: Part): Generator<Topology> {
+function* everyInstance(compiled: CompiledSpec, part: Part): Generator<Topology> {
   const maps: UidMap[][] = [];
-  const mapsFor = (nodes: number) => (maps[nodes] ??= extraUids(subject, part, nodes));
+  const mapsFor = (nodes: number) => (maps[nodes] ??= extraUids(compiled, part, nodes));
   for (const chunk of chunksOf(part, "sample")) {
     for (const { network } of instancesOf(part, chunk, "sample", mapsFor)) yield network;
   }

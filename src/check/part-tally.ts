@@ -67,7 +67,7 @@ export class PartTally {
   }
 
   /** A tally for the properties that were put off, if there are any. */
-  sequel(): PartTally | undefined {
+  deferredPass(): PartTally | undefined {
     const properties = this.part.properties.filter(
       ({ name }) => this.merged.answers.get(name)?.kind === "postponed",
     );

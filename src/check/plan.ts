@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { listed } from "../base/words.ts";
 import type { PropertyDefinition } from "../model/check.ts";
@@ -71,7 +71,7 @@ export function plan(spec: Spec, selection: Selection): Part[] {
       narrowed: new Set(),
     };
     if (isScope(networks) && isScope(part.networks) && networks.given !== part.networks.given)
-      throw new Mistake(`two scopes are both "${key}". Share one, or give them different names`);
+      throw new UserError(`two scopes are both "${key}". Share one, or give them different names`);
     parts.set(key, part);
     if (property === undefined) continue;
     part.properties.push(property);
@@ -106,7 +106,7 @@ export function givensOf(
   { environment: changes, inputs }: Selection = {},
 ): Givens {
   if (inputs !== undefined && !(spec.inputs && inputs.length > 0))
-    throw new Mistake(`inputs need a spec that knows "input", and at least one value`);
+    throw new UserError(`inputs need a spec that knows "input", and at least one value`);
   const isTwoWayRing = isScope(networks)
     ? networks.family === "two-way rings"
     : networks.wiring.shape === "ring" && !networks.wiring.directed;
@@ -114,7 +114,7 @@ export function givensOf(
   const environment = environmentOf(spec, changes, isTwoWayRing);
   const ties = environment?.uids === "repeated" ? tiesOn(networks) : undefined;
   if (ties && isScope(networks) && networks.uids)
-    throw new Mistake("repeated uids do not go with a range of uids: give the nodes inputs instead");
+    throw new UserError("repeated uids do not go with a range of uids: give the nodes inputs instead");
   return {
     environment,
     ties,
@@ -136,14 +136,14 @@ function tiesOn(networks: Scope | Topology): Givens["ties"] {
 function checkSelection({ nodes, maxNodes, family, graph, ring }: Selection): void {
   for (const [name, size] of Object.entries({ nodes, maxNodes })) {
     if (size === undefined || (Number.isInteger(size) && size >= 1)) continue;
-    throw new Mistake(`${name} must be a whole number from 1, not ${showKind(size)}`);
+    throw new UserError(`${name} must be a whole number from 1, not ${showKind(size)}`);
   }
   for (const [name, text] of Object.entries({ graph, ring })) {
     if (text === undefined || typeof text === "string") continue;
-    throw new Mistake(`${name} must be a string, not ${showKind(text)}`);
+    throw new UserError(`${name} must be a string, not ${showKind(text)}`);
   }
   if (family !== undefined && !Object.hasOwn(FAMILIES, family)) {
-    throw new Mistake(`there is no family ${showKind(family)}. There are ${listed(Object.keys(FAMILIES))}`);
+    throw new UserError(`there is no family ${showKind(family)}. There are ${listed(Object.keys(FAMILIES))}`);
   }
 }
 
@@ -152,7 +152,7 @@ function selectProperties(spec: Spec, names: readonly string[] | undefined): Pro
   const unknown = names?.find((name) => !all.some((property) => property.name === name));
   if (unknown === undefined) return all.filter(({ name }) => names?.includes(name) ?? true);
   const known = all.map(({ name }) => name);
-  throw new Mistake(
+  throw new UserError(
     `${spec.name} has no property "${unknown}".${suggestion(String(unknown), known)} It has ${listed(known.map((name) => `"${name}"`))}`,
   );
 }
@@ -160,10 +160,10 @@ function selectProperties(spec: Spec, names: readonly string[] | undefined): Pro
 function givenNetwork(spec: Spec, selection: Selection): Topology | undefined {
   const { ring, graph: links, network, nodes, maxNodes, family } = selection;
   const sizes = [ring, links, network, nodes, maxNodes].filter((option) => option !== undefined).length;
-  if (sizes > 1) throw new Mistake("give only one of --nodes, --max-nodes, --graph and --ring");
+  if (sizes > 1) throw new UserError("give only one of --nodes, --max-nodes, --graph and --ring");
   if (links !== undefined) return givenGraph(spec, selection.graphFile ?? links, family);
   if (ring === undefined) return network;
-  if (family !== undefined) throw new Mistake("--family does not go with --ring");
+  if (family !== undefined) throw new UserError("--family does not go with --ring");
   const mayRepeat = mergeEnvironments(spec.environment, selection.environment)?.uids === "repeated";
   return parseRing(ring, wantsTwoWay(spec.scope), mayRepeat);
 }
@@ -185,7 +185,7 @@ function adjust(spec: Spec, declared: Scope | undefined, selection: Selection): 
     return { ...whole, ...(given && !asked && { given }), family, minNodes, maxNodes };
   }
   if (spec.automaton.kind === "machine" && family === undefined && maxNodes === undefined) return NO_NETWORK;
-  throw new Mistake(
+  throw new UserError(
     `${spec.name} has no scope. Add one, such as scope: rings({ maxNodes: 5 }), or give --graph, --ring, ` +
       "or --family with --max-nodes",
   );

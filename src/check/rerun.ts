@@ -2,15 +2,15 @@ import { LimitReached } from "../base/errors.ts";
 import { needsSearch, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
-import { Subject } from "../properties/subject.ts";
+import { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { sameJson } from "../trace/json.ts";
+import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { propertyOf, replayStory } from "../trace/replay.ts";
-import { Culprit } from "../trace/shrink/culprit.ts";
-import { Finisher } from "../trace/shrink/finish.ts";
+import { ExhaustiveMinimizer } from "../trace/shrink/exhaustive.ts";
+import { FailureSignature } from "../trace/shrink/failure-signature.ts";
 import type { Story } from "../trace/story.ts";
-import { tell, tellFailure } from "../trace/tell.ts";
 import { inductionOf, rerunInduction } from "./induction-story.ts";
 
 interface Replay {
@@ -31,12 +31,12 @@ export type Rerun =
 /** Runs a story against today's code, and says what became of its failure. */
 export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
   return withTraps(() => {
-    const subject = new Subject(spec, host);
-    const induction = inductionOf(subject, recorded);
-    if (induction) return rerunInduction(subject, induction, recorded);
-    const outcome = replayStory(subject, recorded);
+    const compiled = new CompiledSpec(spec, host);
+    const induction = inductionOf(compiled, recorded);
+    if (induction) return rerunInduction(compiled, induction, recorded);
+    const outcome = replayStory(compiled, recorded);
     const property = propertyOf(recorded, spec);
-    const story = tell(subject, outcome.trace, outcome.status === "fails" ? property : undefined);
+    const story = recordStory(compiled, outcome.path, outcome.status === "fails" ? property : undefined);
     const differs = recorded.steps.findIndex((step, at) => !sameJson(step, story.steps[at]));
     const base = {
       property: property?.name ?? NO_EXCEPTION,
@@ -45,12 +45,12 @@ export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
       ...(differs >= 0 && { differsAt: differs }),
     };
     const others =
-      outcome.status === "fails" ? undefined : otherRunsOn(subject, outcome.trace.network, property);
+      outcome.status === "fails" ? undefined : otherRunsOn(compiled, outcome.path.network, property);
     const moved =
       outcome.status === "fixed" &&
       typeof others === "object" &&
-      tellFailure(subject, others.trace, property);
-    subject.audit();
+      recordFailure(compiled, others.path, property);
+    compiled.audit();
     if (outcome.status === "fails") return { status: "fails", ...base };
     const otherRuns = others === "passes" ? "pass" : others === "unknown" ? "unknown" : "fail";
     // A failure that has only moved to another schedule or choice is not fixed.
@@ -65,9 +65,9 @@ export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
   });
 }
 
-function otherRunsOn(subject: Subject, network: Topology, property: PropertyDefinition | undefined) {
+function otherRunsOn(compiled: CompiledSpec, network: Topology, property: PropertyDefinition | undefined) {
   const search = (sought?: PropertyDefinition) =>
-    new Finisher(subject, new Culprit(subject, sought)).search(network);
+    new ExhaustiveMinimizer(compiled, new FailureSignature(compiled, sought)).search(network);
   const found = search(property);
   // What lies past an exception is not known.
   return found === "passes" && property && search() !== "passes" ? "unknown" : found;

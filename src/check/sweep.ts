@@ -10,7 +10,7 @@ import { EXCEPTIONS_BUDGET, PartTally } from "./part-tally.ts";
 import type { Selection } from "./plan.ts";
 import { labelQualifiers } from "./qualifiers.ts";
 import { finishedSizes } from "./results.ts";
-import { Survey } from "./survey.ts";
+import { SpecCheck } from "./spec-check.ts";
 
 /** Where jobs run. */
 export interface Executor {
@@ -31,7 +31,7 @@ interface UnderWay {
  * The exhaustive check of one spec over its scope. Chunks are merged in order, and one that was sent out before a
  * property was settled is done again. So the result is the same wherever and however many at once they run.
  */
-export class Sweep extends Survey {
+export class Sweep extends SpecCheck {
   constructor(
     spec: Spec,
     private readonly options: Selection & SweepOptions,
@@ -52,9 +52,9 @@ export class Sweep extends Survey {
       await this.runPart(tally, place, executor, interrupt, onProgress, journal);
       if (interrupt.aborted) this.interrupt();
       if (interrupt.aborted || tally.endsTheSpec) return;
-      const sequel = tally.sequel();
-      if (sequel) places.set(sequel, place);
-      const next = sequel ?? (tally === this.tallies.at(-1) ? this.passForExceptions() : undefined);
+      const deferredPass = tally.deferredPass();
+      if (deferredPass) places.set(deferredPass, place);
+      const next = deferredPass ?? (tally === this.tallies.at(-1) ? this.passForExceptions() : undefined);
       if (next) this.tallies.push(next);
     }
   }
@@ -103,7 +103,7 @@ export class Sweep extends Survey {
             part,
             chunks: queue.take(pace.chunksAJob),
             open: tally.open,
-            postpones: tally.pass === "first",
+            defers: tally.pass === "first",
             ...(tally.pass === "exceptions" && { maxStates: EXCEPTIONS_BUDGET }),
           };
           const result = executor.run(job, wanted.signal);

@@ -1,7 +1,7 @@
 // A pass is empty where a premise was never true, or a handler took no part. Chunks report what they did see.
 import type { Automaton } from "../model/automaton.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 
 const IDLE: Record<Automaton["kind"], Record<string, string>> = {
   synchronous: { msgs: "never sent a message", trans: "never changed a state" },
@@ -16,15 +16,15 @@ const premiseKey = (property: string, check: number) => `premise ${check} of ${p
 const handlerKey = (handler: string, acted: boolean) => `${handler} ${acted ? "acted" : "ran"}`;
 
 /** Keys for the premises that have been true, and for the handlers that have run or acted. */
-export function exercisedIn(subject: Subject, properties: readonly PropertyDefinition[]): string[] {
+export function exercisedIn(compiled: CompiledSpec, properties: readonly PropertyDefinition[]): string[] {
   const premises = properties.flatMap((property) =>
-    subject
-      .questionsOf(property)
+    compiled
+      .obligationsOf(property)
       .flatMap(({ check, triggered }, index) =>
         triggered && premiseOf(check) ? [premiseKey(property.name, index)] : [],
       ),
   );
-  return [...premises, ...[...subject.activity].map(([handler, acted]) => handlerKey(handler, acted))];
+  return [...premises, ...[...compiled.activity].map(([handler, acted]) => handlerKey(handler, acted))];
 }
 
 export function vacuousPremises(

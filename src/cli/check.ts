@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sweep } from "../api/check.ts";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { SpecResult } from "../check/results.ts";
 import { stopSearchesOnSignal } from "../node/interrupt.ts";
 import { bundledNames, SPECS } from "../node/load-spec.ts";
@@ -13,7 +13,7 @@ import { COLOURED, print, report } from "./output.ts";
 export async function check(specs: readonly string[], flags: ScopeFlags): Promise<void> {
   stopSearchesOnSignal();
   if (flags.checkpoint !== undefined && specs.length !== 1)
-    throw new Mistake("--checkpoint needs exactly one spec");
+    throw new UserError("--checkpoint needs exactly one spec");
   const names = specs.length > 0 ? specs : bundledNames();
   const results = await report(
     sweepEach(names, flags),

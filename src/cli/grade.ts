@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gradeIntake } from "../api/grade.ts";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { type Intake, type IntakeOptions, readSubmissions } from "../grade/intake/intake.ts";
 import { OtherAssignment } from "../grade/merge/assignment-stamp.ts";
@@ -43,7 +43,7 @@ export async function grade(assignment: string, paths: readonly string[], flags:
   for (const warning of result.warnings ?? []) console.error(plain(warning));
   if (!result.complete) process.exitCode = EXIT_CODES.inconclusive;
   if (result.unsaved)
-    throw new Mistake(`${listed(result.unsaved)} could not be written. The grades are printed above`);
+    throw new UserError(`${listed(result.unsaved)} could not be written. The grades are printed above`);
 }
 
 async function forClass(assignment: string, paths: readonly string[], flags: Flags): Promise<GradeResult> {
@@ -76,7 +76,7 @@ async function forPlatform(
   const file = join(out, "results.json");
   // First of all, so that it stands after an error, a crash or the platform's time limit.
   replaceFile(file, RESULTS, unfinishedResults(platform));
-  if (paths.length > 1) throw new Mistake("--format grades one submission: give its folder");
+  if (paths.length > 1) throw new UserError("--format grades one submission: give its folder");
   const loaded = await loadAssignment(assignment);
   const nothing: Intake = {
     submissions: [

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import { type Assignment, MAX_UID } from "../model/assignment.ts";
 import { fileSize } from "../node/file-size.ts";
@@ -37,7 +37,7 @@ export async function init(source: string, { out = "." }: { readonly out?: strin
 function read(folder: string, name: string): string {
   const path = join(folder, name);
   if (fileSize(path) === undefined)
-    throw new Mistake(`init needs a ${name} beside the assignment: there is no ${path}`);
+    throw new UserError(`init needs a ${name} beside the assignment: there is no ${path}`);
   return readFileSync(path, "utf8");
 }
 
@@ -62,15 +62,15 @@ function writeNew(folder: string, files: readonly (readonly [path: string, text:
   try {
     mkdirSync(folder, { recursive: true });
     const [taken] = files.find(([path]) => lstatSync(path, { throwIfNoEntry: false })) ?? [];
-    if (taken) throw new Mistake(`${taken} exists already, so nothing was written. Move it, or give --out`);
+    if (taken) throw new UserError(`${taken} exists already, so nothing was written. Move it, or give --out`);
     for (const [path, text] of files) {
       writeAtomically(path, text);
       written.push(path);
     }
   } catch (error) {
     for (const path of written) rmSync(path);
-    throw error instanceof Mistake
+    throw error instanceof UserError
       ? error
-      : new Mistake(`cannot write to ${folder}: ${(error as Error).message}. Nothing was written`);
+      : new UserError(`cannot write to ${folder}: ${(error as Error).message}. Nothing was written`);
   }
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Console } from "node:console";
 import { CommanderError } from "commander";
-import { describeThrown, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, stackOf, UserError } from "../base/errors.ts";
 import { program } from "./program.ts";
 import { onOutputError } from "./stdout.ts";
 
@@ -34,6 +34,6 @@ process.stdout.write("", () => setTimeout(() => process.exit(), 200).unref());
 
 function fail(error: unknown): void {
   if (!(error instanceof CommanderError))
-    console.error(error instanceof Mistake ? `error: ${error.message}` : error);
+    console.error(error instanceof UserError ? `error: ${error.message}` : error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;
 }

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { writeAtomically } from "../node/write-atomically.ts";
 
 /** A kind of file that a command writes, and how to tell one. */
@@ -14,11 +14,11 @@ export function replaceFile(file: string, kind: FileKind, content: string | Uint
     const old = statSync(file, { throwIfNoEntry: false });
     // Renaming would put the file in the place of a pipe or a device.
     if (old && !(old.isFile() && (old.size === 0 || kind.fits(readFileSync(file)))))
-      throw new Mistake(`${file} is not ${kind.name}, so it is not replaced`);
+      throw new UserError(`${file} is not ${kind.name}, so it is not replaced`);
     writeAtomically(file, content);
   } catch (error) {
-    throw error instanceof Mistake
+    throw error instanceof UserError
       ? error
-      : new Mistake(`${file} cannot be written: ${(error as Error).message}`);
+      : new UserError(`${file} cannot be written: ${(error as Error).message}`);
   }
 }

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { Shelf } from "../cluster/shelf.ts";
+import { SpecRegistry } from "../cluster/spec-registry.ts";
 import { serve } from "../cluster/worker.ts";
 import { plain } from "../report/text.ts";
 
@@ -10,7 +10,7 @@ interface WorkerFlags {
 }
 
 export async function worker(files: readonly string[], flags: WorkerFlags): Promise<void> {
-  const shelf = await Shelf.load(files);
+  const shelf = await SpecRegistry.load(files);
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
   const { redis, workers: threads = availableParallelism(), maxMemory } = flags;

@@ -1,5 +1,5 @@
 import type { RedisOptions } from "ioredis";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 
 export interface Address {
   /** The URL without its user and password: the only form that may be printed. */
@@ -25,7 +25,7 @@ export function parseAddress(text: string): Address {
   } catch {
     // The error would quote it.
   }
-  throw new Mistake(
+  throw new UserError(
     "--redis takes redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS. " +
       "Percent-encode any punctuation in the password",
   );

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, rmSync } from "node:fs";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { Journal } from "../check/journal.ts";
 import { fileSize } from "../node/file-size.ts";
 import { writeAtomically } from "../node/write-atomically.ts";
@@ -25,8 +25,9 @@ export class CheckpointFile {
       // A path that cannot be written is better found now than after a day's work.
       this.write();
     } catch (error) {
-      const advice = error instanceof Mistake ? ". It is left as it is: name another file, or remove it" : "";
-      throw new Mistake(`cannot use ${file} as the checkpoint: ${(error as Error).message}${advice}`);
+      const advice =
+        error instanceof UserError ? ". It is left as it is: name another file, or remove it" : "";
+      throw new UserError(`cannot use ${file} as the checkpoint: ${(error as Error).message}${advice}`);
     }
     // Not on a timer, which gets no turn while this thread searches.
     this.journal.onChange = () => {
@@ -40,7 +41,7 @@ export class CheckpointFile {
 
   private read(): Journal {
     if (lstatSync(this.file, { throwIfNoEntry: false }) === undefined) return new Journal();
-    if ((fileSize(this.file) ?? Infinity) > MAX_BYTES) throw new Mistake("it is not a checkpoint");
+    if ((fileSize(this.file) ?? Infinity) > MAX_BYTES) throw new UserError("it is not a checkpoint");
     return parseCheckpoint(readFileSync(this.file, "utf8"), this.identity);
   }
 

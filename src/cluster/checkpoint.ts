@@ -1,7 +1,7 @@
 // The text of a sweep's progress, whether a file or the server keeps it.
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { Journal } from "../check/journal.ts";
 import { hashOf, type Identity, identitySchema } from "./identity.ts";
@@ -26,24 +26,24 @@ export function checkpointText(identity: Identity, journal: Journal): string {
   return `${JSON.stringify({ ...body, checksum: hashOf(body) })}\n`;
 }
 
-/** Throws a `Mistake` that names the cause, unless the text is an intact checkpoint of this very sweep. */
+/** Throws a `UserError` that names the cause, unless the text is an intact checkpoint of this very sweep. */
 export function parseCheckpoint(text: string, identity: Identity): Journal {
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch {
-    if (text.startsWith(`{"format":"${FORMAT}"`)) throw new Mistake("it is cut short or damaged");
+    if (text.startsWith(`{"format":"${FORMAT}"`)) throw new UserError("it is cut short or damaged");
   }
   const { format, version } = Object(json);
-  if (format !== FORMAT) throw new Mistake("it is not a checkpoint");
+  if (format !== FORMAT) throw new UserError("it is not a checkpoint");
   if (version !== VERSION)
-    throw new Mistake(
+    throw new UserError(
       `it has format version ${JSON.stringify(version)}, and this Ringleader reads ${VERSION}`,
     );
   const { checksum, ...body } = checked(schema, json, "it");
-  if (checksum !== hashOf(body)) throw new Mistake("it has been edited or damaged: its checksum is wrong");
+  if (checksum !== hashOf(body)) throw new UserError("it has been edited or damaged: its checksum is wrong");
   const cause = difference(body.identity, identity);
-  if (cause) throw new Mistake(cause);
+  if (cause) throw new UserError(cause);
   return new Journal(body.stretches.map((stretch) => ({ ...stretch, result: unpackResult(stretch.result) })));
 }
 

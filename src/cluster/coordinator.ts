@@ -3,24 +3,24 @@ import type { Spec } from "../model/spec.ts";
 import { SPECS } from "../node/load-spec.ts";
 import { displayPath } from "../node/source-locations.ts";
 import { codeOf, type SpecCode } from "../node/spec-code.ts";
-import { Board, type Notice } from "./board.ts";
-import { Crew } from "./crew.ts";
+import { type Announcement, Discovery } from "./discovery.ts";
 import type { Identity } from "./identity.ts";
 import { QueueExecutor } from "./queue-executor.ts";
 import { Server } from "./server.ts";
 import { ServerCheckpoint } from "./server-checkpoint.ts";
+import { WorkerRoster } from "./worker-roster.ts";
 
 type Say = (line: string) => void;
 
 /** One run of a sweep on a server: its notice, its queue and its saved progress. */
 export class Coordinator {
   readonly executor: QueueExecutor;
-  readonly crew: Crew;
+  readonly roster: WorkerRoster;
   readonly checkpoint: ServerCheckpoint;
   /** A restart gets a new one, so no job or result of an earlier run can be taken for this run's. */
   private readonly id = randomUUID();
-  private readonly board: Board;
-  private readonly notice: Omit<Notice, "firstWanted">;
+  private readonly discovery: Discovery;
+  private readonly notice: Omit<Announcement, "firstWanted">;
   private readonly stop = new AbortController();
   private beating: Promise<void> | undefined;
 
@@ -38,13 +38,13 @@ export class Coordinator {
     };
     const needed = [code.spec.file.startsWith(SPECS) ? undefined : labels.spec, labels.automaton];
     this.notice = { name: spec.name, identity, labels };
-    this.board = new Board(server);
-    this.crew = new Crew(
+    this.discovery = new Discovery(server);
+    this.roster = new WorkerRoster(
       say,
       ["ringleader worker --redis", server.address.shown, ...needed].filter(Boolean).join(" "),
     );
     this.checkpoint = new ServerCheckpoint(server, identity);
-    this.executor = new QueueExecutor(server, this.id, this.crew, interrupt);
+    this.executor = new QueueExecutor(server, this.id, this.roster, interrupt);
   }
 
   static async open(
@@ -70,7 +70,7 @@ export class Coordinator {
     await this.beating;
     await this.server.briefly(this.checkpoint.close(finished));
     await this.server.briefly(this.executor.close());
-    await this.server.briefly(this.board.clear(this.id));
+    await this.server.briefly(this.discovery.clear(this.id));
     this.server.redis.disconnect();
   }
 
@@ -79,13 +79,13 @@ export class Coordinator {
     await this.executor.ready();
     await this.checkpoint.load(say);
     // For the clearing away that it does, in case no worker is left to.
-    await this.board.read();
+    await this.discovery.read();
     this.beating = this.server.beat(this.stop.signal, () => this.beat());
   }
 
   private async beat(): Promise<void> {
-    await this.board.post(this.id, { ...this.notice, firstWanted: this.executor.firstWanted });
-    this.crew.hear(await this.board.takeReplies(this.id));
+    await this.discovery.post(this.id, { ...this.notice, firstWanted: this.executor.firstWanted });
+    this.roster.hear(await this.discovery.takeReplies(this.id));
     await this.checkpoint.save();
     await this.executor.resend();
   }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { SweepOptions } from "../check/chunk-runner.ts";
 import { selectionOf } from "../check/jobs.ts";
 import { describePart, type Part, plan, type Selection } from "../check/plan.ts";
@@ -63,13 +63,13 @@ export type Identity = z.infer<typeof identitySchema>;
 
 export function identityOf(spec: Spec, settings: Settings): Identity {
   const code = codeOf.get(spec);
-  if (code === undefined) throw new Mistake("only a spec from a file can be shared or resumed");
+  if (code === undefined) throw new UserError("only a spec from a file can be shared or resumed");
   const entries = Object.entries(settings).filter(([name]) => !INCIDENTAL.includes(name));
   const options = JSON.parse(
     JSON.stringify(Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)))),
   );
   if (!isDeepStrictEqual(options.inputs, settings.inputs))
-    throw new Mistake("these inputs cannot be shared or saved as JSON: put them in the spec");
+    throw new UserError("these inputs cannot be shared or saved as JSON: put them in the spec");
   return {
     engine: engineVersion(),
     spec: hashOfCode(code.spec),

@@ -1,10 +1,10 @@
 import { Queue, QueueEvents } from "bullmq";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Job, JobResult } from "../check/jobs.ts";
 import type { Executor } from "../check/sweep.ts";
-import type { Crew } from "./crew.ts";
 import type { Server } from "./server.ts";
 import { readJobResult } from "./wire.ts";
+import type { WorkerRoster } from "./worker-roster.ts";
 
 /** Results are merged in order, so each thread needs jobs in reserve while an earlier one is slow. */
 const WINDOW = { aThread: 8, least: 16, most: 4096 };
@@ -31,7 +31,7 @@ export class QueueExecutor implements Executor {
   constructor(
     server: Server,
     id: string,
-    private readonly crew: Crew,
+    private readonly roster: WorkerRoster,
     private readonly interrupt: AbortSignal,
   ) {
     this.queue = new Queue(id, {
@@ -49,7 +49,7 @@ export class QueueExecutor implements Executor {
     );
     this.events.on("failed", ({ jobId, failedReason }) =>
       this.settle(jobId, () => {
-        throw new Mistake(`a job failed on the workers: ${failedReason}`);
+        throw new UserError(`a job failed on the workers: ${failedReason}`);
       }),
     );
     this.dropAllOn(interrupt);
@@ -68,7 +68,7 @@ export class QueueExecutor implements Executor {
   }
 
   width(): number {
-    return Math.min(Math.max(this.crew.threads * WINDOW.aThread, WINDOW.least), WINDOW.most);
+    return Math.min(Math.max(this.roster.threads * WINDOW.aThread, WINDOW.least), WINDOW.most);
   }
 
   run(job: Job, unwanted: AbortSignal): Promise<JobResult> {

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { Journal } from "../check/journal.ts";
 import { checkpointText, parseCheckpoint } from "./checkpoint.ts";
 import { hashOf, type Identity } from "./identity.ts";
@@ -24,7 +24,7 @@ export class ServerCheckpoint {
     try {
       if (text !== null) this.journal = parseCheckpoint(text, this.identity);
     } catch (error) {
-      if (!(error instanceof Mistake)) throw error;
+      if (!(error instanceof UserError)) throw error;
       say(`starting afresh, since the progress on the server cannot be used: ${error.message}`);
     }
     this.journal.onChange = () => {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { type Address, parseAddress } from "./address.ts";
 
 const MILLISECONDS_A_BEAT = 500;
@@ -35,8 +35,8 @@ export class Server {
     }
   }
 
-  failure(error: unknown): Mistake {
-    return new Mistake(`cannot use the Redis server at ${this.address.shown}: ${this.causeOf(error)}`);
+  failure(error: unknown): UserError {
+    return new UserError(`cannot use the Redis server at ${this.address.shown}: ${this.causeOf(error)}`);
   }
 
   /** Does `work` again and again until `stop`, and says when the server fails it and when that is over. */

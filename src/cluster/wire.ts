@@ -1,6 +1,6 @@
 // Jobs and results as JSON, for a queue or a checkpoint. Nothing that comes back is used unchecked.
 import * as z from "zod/mini";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { type Answer, type ChunkResult, changesCourse } from "../check/chunk-result.ts";
 import { countCandidates, sizesOf } from "../check/chunks.ts";
 import type { Job, JobResult } from "../check/jobs.ts";
@@ -83,7 +83,7 @@ const jobSchema = z.strictObject({
   part: count,
   chunks: z.array(chunkSchema).check(z.minLength(1)),
   open: z.array(z.string()),
-  postpones: z.optional(z.boolean()),
+  defers: z.optional(z.boolean()),
   maxStates: z.optional(count),
 } satisfies Record<keyof Job, unknown>);
 
@@ -97,7 +97,7 @@ export function checked<T>(schema: z.ZodMiniType<T>, data: unknown, what: string
   const { error } = schema.safeParse(data);
   if (error === undefined) return data as T;
   const [{ path, message }] = error.issues;
-  throw new Mistake(`${what} is malformed, at ${path.join(".") || "the top level"}: ${message}`);
+  throw new UserError(`${what} is malformed, at ${path.join(".") || "the top level"}: ${message}`);
 }
 
 export function packResult(result: ChunkResult): object {
@@ -119,14 +119,14 @@ export function readJobResult(data: unknown, job: Job): JobResult {
   const packed = checked(jobResultSchema, data, "a worker's result");
   const chunks = packed.chunks.map(unpackResult);
   if (chunks.length > job.chunks.length || chunks.slice(0, -1).some(changesCourse))
-    throw new Mistake("a worker's result does not fit its job");
+    throw new UserError("a worker's result does not fit its job");
   return { chunks, seconds: packed.seconds };
 }
 
 export function readJob(data: unknown, parts: readonly Part[]): Job {
   const job = checked(jobSchema, data, "the job");
   const part = parts[job.part];
-  if (part === undefined || !fits(job, part)) throw new Mistake("the job is not one of this sweep's");
+  if (part === undefined || !fits(job, part)) throw new UserError("the job is not one of this sweep's");
   return job;
 }
 

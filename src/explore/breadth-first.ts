@@ -1,8 +1,8 @@
 import { withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 import { counted, grouped } from "../base/words.ts";
-import type { Judge } from "../properties/judge.ts";
-import type { Finding } from "../properties/question.ts";
+import type { Evaluator } from "../properties/evaluator.ts";
+import type { Finding } from "../properties/obligation.ts";
 import type { Thrown } from "../semantics/program.ts";
 import { SAME_NODES, type System } from "../semantics/system.ts";
 import { ROOT, type StateGraph } from "./state-graph.ts";
@@ -61,7 +61,7 @@ export class BreadthFirst {
   constructor(
     readonly graph: StateGraph,
     private readonly system: System,
-    private readonly judge: Judge,
+    private readonly evaluator: Evaluator,
     private readonly options: SearchOptions,
   ) {}
 
@@ -108,35 +108,35 @@ export class BreadthFirst {
 
   /** Returns the first state that it has not come to. */
   private fillBatch(from: number, atCut: boolean): number {
-    const { graph, judge, depth, layerEnd } = this;
+    const { graph, evaluator, depth, layerEnd } = this;
     const first = this.layers[depth];
     let index = from;
     for (; index < layerEnd && graph.count < BATCH; index++) {
       const state = graph.load(index);
       const hints = this.hints[index - first];
-      if (hints & SAME_NODES) judge.channels(state);
-      else judge.state(state, depth);
+      if (hints & SAME_NODES) evaluator.channels(state);
+      else evaluator.state(state, depth);
       if (atCut) this.stopAt(state);
       else this.expand(index, state, hints & ~SAME_NODES);
-      if (judge.findings.length > 0) this.collect(index);
+      if (evaluator.findings.length > 0) this.collect(index);
     }
     return index;
   }
 
   private expand(index: number, state: Int32Array, redundant: number): void {
-    const { graph, judge } = this;
+    const { graph, evaluator } = this;
     const first = graph.count;
-    graph.listener = judge.watchesNodeSteps ? judge : undefined;
+    graph.listener = evaluator.watchesNodeSteps ? evaluator : undefined;
     // A local step has been judged where it first came up, but a step of the whole network has not.
-    const leftOut = graph.expand(judge.watchesSteps ? 0 : redundant);
+    const leftOut = graph.expand(evaluator.watchesSteps ? 0 : redundant);
     this.transitions += leftOut;
     const threw = graph.exceptions.length > 0;
     if (threw && graph.exceptions.some(this.options.isWanted)) this.exceptionAt ??= index;
     if (this.system.mayEnd?.(state) ?? (!threw && graph.count === first && leftOut === 0)) this.endAt(state);
-    for (let edge = first; edge < graph.count && judge.watchesSteps; edge++) {
+    for (let edge = first; edge < graph.count && evaluator.watchesSteps; edge++) {
       this.successor ??= new Int32Array(state.length);
       graph.readEdge(edge, this.successor);
-      judge.step(state, this.successor);
+      evaluator.step(state, this.successor);
     }
   }
 
@@ -148,11 +148,11 @@ export class BreadthFirst {
 
   private endAt(state: Int32Array, isCut = false): void {
     this.ends++;
-    this.judge.end(state, isCut);
+    this.evaluator.end(state, isCut);
   }
 
   private collect(index: number): void {
-    for (const finding of this.judge.findings.splice(0)) this.sightings.push({ finding, index });
+    for (const finding of this.evaluator.findings.splice(0)) this.sightings.push({ finding, index });
   }
 
   private resolve(): void {

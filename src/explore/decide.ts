@@ -1,8 +1,8 @@
 import type { Topology } from "../network/network.ts";
-import { Read } from "../properties/lens.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { expectAgreement, type Findings, isEvidence, type Note } from "../properties/notes.ts";
-import type { Question } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { Obligation } from "../properties/obligation.ts";
+import { Read } from "../properties/tracked-view.ts";
 import { Pass, type PassOptions } from "./pass.ts";
 import type { StateGraph } from "./state-graph.ts";
 
@@ -10,29 +10,30 @@ import type { StateGraph } from "./state-graph.ts";
 const ROUNDS_ON_A_CYCLE = 10_000;
 
 /**
- * Decides questions on one network. The counts are those of the plain search, which is nearly always the only
+ * Decides obligations on one network. The counts are those of the plain search, which is nearly always the only
  * one. Simulations, and rounds that depth does not give, each need a search with more in the state.
  */
 export function decide(
-  subject: Subject,
+  compiled: CompiledSpec,
   graph: StateGraph,
   network: Topology,
-  questions: readonly Question[],
+  obligations: readonly Obligation[],
   options: PassOptions,
 ): Findings {
-  const search = (asked: readonly Question[], timed: boolean, more: Partial<PassOptions>) =>
-    new Pass(subject, graph, subject.setUp(network, asked, timed), { ...options, ...more });
-  const simulations = questions.filter(({ check }) => check.kind === "simulation");
-  const plain = simulations.length > 0 ? questions.filter((each) => !simulations.includes(each)) : questions;
+  const search = (asked: readonly Obligation[], timed: boolean, more: Partial<PassOptions>) =>
+    new Pass(compiled, graph, compiled.instantiate(network, asked, timed), { ...options, ...more });
+  const simulations = obligations.filter(({ check }) => check.kind === "simulation");
+  const plain =
+    simulations.length > 0 ? obligations.filter((each) => !simulations.includes(each)) : obligations;
   const first = search(plain, false, {});
   let findings = first.run();
 
-  const hasHorizon = subject.spec.horizon !== undefined;
-  const timed = subject.spec.automaton.kind === "synchronous" && !first.search.graded;
+  const hasHorizon = compiled.spec.horizon !== undefined;
+  const timed = compiled.spec.automaton.kind === "synchronous" && !first.search.graded;
   if (timed && findings.limit === undefined) {
     // A timed search sees no cycles, but only it can tell whether the horizon cuts a run.
     const foundCycle = findings.notes.some(
-      ({ kind, question }) => kind === "failure" && question?.check.kind === "terminates",
+      ({ kind, obligation }) => kind === "failure" && obligation?.check.kind === "terminates",
     );
     const again = plain.filter(({ check, reads }) =>
       hasHorizon
@@ -42,13 +43,13 @@ export function decide(
     if (hasHorizon || again.length > 0) {
       const limits = hasHorizon ? {} : { maxRounds: findings.states + ROUNDS_ON_A_CYCLE, measures: false };
       const second = search(again, true, limits).run();
-      const isAskedAgain = ({ question }: Note) => question !== undefined && again.includes(question);
+      const isAskedAgain = ({ obligation }: Note) => obligation !== undefined && again.includes(obligation);
       if (second.complete) {
         const failed = findings.notes.filter((note) => isAskedAgain(note) && isEvidence(note));
         expectAgreement(
-          failed.map(({ question }) => question),
+          failed.map(({ obligation }) => obligation),
           second.notes,
-          () => subject.audit(),
+          () => compiled.audit(),
         );
       }
       const notes = second.limit ? findings.notes : findings.notes.filter((note) => !isAskedAgain(note));
@@ -67,13 +68,13 @@ export function decide(
   );
 }
 
-/** A limit on the further search stops only the questions that needed it. */
-function joined(first: Findings, further: Findings, asked: readonly Question[]): Findings {
+/** A limit on the further search stops only the obligations that needed it. */
+function joined(first: Findings, further: Findings, asked: readonly Obligation[]): Findings {
   const { limit: reason } = further;
   const stopped =
     reason === undefined || first.limit !== undefined
       ? []
-      : asked.map((question): Note => ({ kind: "shelved", question, reason, postponed: false }));
+      : asked.map((obligation): Note => ({ kind: "shelved", obligation, reason, postponed: false }));
   return {
     ...first,
     notes: [...first.notes, ...further.notes, ...stopped],

@@ -1,9 +1,9 @@
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
+import type { CompiledSpec, InstanceModel } from "../properties/compiled-spec.ts";
 import { undecidedAtCut } from "../properties/horizon.ts";
 import { type Findings, failureOn, isViolation, type Note } from "../properties/notes.ts";
-import { isSought, type Question } from "../properties/question.ts";
-import type { Setting, Subject } from "../properties/subject.ts";
+import { isReachabilityGoal, type Obligation } from "../properties/obligation.ts";
 import type { Move } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
 import { BreadthFirst } from "./breadth-first.ts";
@@ -26,7 +26,7 @@ export interface PassOptions {
   readonly measures: boolean;
   /** For a timed search with no horizon, which a cycle would keep going for ever. */
   readonly maxRounds?: number;
-  /** In place of the subject's. */
+  /** In place of the compiled spec's. */
   readonly maxStates?: number;
   /** Where only some exceptions are of interest. The others end their runs unreported. */
   readonly isWanted?: (thrown: Thrown) => boolean;
@@ -36,25 +36,25 @@ export interface PassOptions {
 export class Pass {
   readonly search: BreadthFirst;
   private readonly notes: Note[] = [];
-  private readonly terminations: Question[];
-  private bounds: Setting["messageBounds"];
+  private readonly terminations: Obligation[];
+  private bounds: InstanceModel["messageBounds"];
   private mostSent = 0;
   private limit: string | undefined;
   private known: Components | undefined;
 
   constructor(
-    private readonly subject: Subject,
+    private readonly compiled: CompiledSpec,
     private readonly graph: StateGraph,
-    private readonly setting: Setting,
+    private readonly model: InstanceModel,
     private readonly options: PassOptions,
   ) {
-    this.terminations = setting.questions.filter(({ check }) => check.kind === "terminates");
-    this.bounds = setting.messageBounds;
-    subject.judge.open(setting.base, setting.questions, setting.monitors, true);
-    subject.judge.findings.push(...setting.spoilt);
-    this.search = new BreadthFirst(graph, setting.system, subject.judge, {
-      maxStates: options.maxStates ?? subject.maxStates,
-      maxDepth: options.maxRounds ?? setting.horizon,
+    this.terminations = model.obligations.filter(({ check }) => check.kind === "terminates");
+    this.bounds = model.messageBounds;
+    compiled.evaluator.open(model.base, model.obligations, model.monitors, true);
+    compiled.evaluator.findings.push(...model.spoilt);
+    this.search = new BreadthFirst(graph, model.system, compiled.evaluator, {
+      maxStates: options.maxStates ?? compiled.maxStates,
+      maxDepth: options.maxRounds ?? model.horizon,
       isWanted: this.isWanted,
       cutIsEnd: options.maxRounds === undefined,
       countsMessages: options.measures || this.bounds.length > 0,
@@ -67,10 +67,10 @@ export class Pass {
     graph.listener = undefined;
     if (this.limit) this.untilLimit(() => this.checkpoint(true));
     else if (search.finished) this.untilLimit(() => this.conclude());
-    this.notes.push(...new Sightings(this.subject.judge, search, this.setting).notes(this.isWanted));
+    this.notes.push(...new Sightings(this.compiled.evaluator, search, this.model).notes(this.isWanted));
     return {
       notes: this.notes,
-      states: Math.min(graph.size, this.options.maxStates ?? this.subject.maxStates),
+      states: Math.min(graph.size, this.options.maxStates ?? this.compiled.maxStates),
       transitions: search.transitions,
       complete: search.finished && this.limit === undefined,
       halted: !this.options.keepGoing && this.notes.some(isViolation),
@@ -107,7 +107,7 @@ export class Pass {
     const { search, graph } = this;
     for (let nextCheckpoint = FIRST_CHECKPOINT; !search.finished && !this.settled(); ) {
       search.nextLayer();
-      this.convict(search.mostSent);
+      this.checkMessageBounds(search.mostSent);
       if (graph.size < nextCheckpoint || search.finished) continue;
       nextCheckpoint = graph.size * 4;
       this.checkpoint(false);
@@ -119,21 +119,23 @@ export class Pass {
     const { sightings, exceptionAt } = this.search;
     if (sightings.length === 0 && this.notes.length === 0 && exceptionAt === undefined) return false;
     const found = [...sightings.map(({ finding }) => finding), ...this.notes];
-    const errored = found.filter((each) => "mistake" in each && each.mistake).map(({ question }) => question);
+    const errored = found
+      .filter((each) => "mistake" in each && each.mistake)
+      .map(({ obligation }) => obligation);
     const failed = found
-      .map(({ question }) => question as Question)
-      .filter((question) => !isSought(question) && !errored.includes(question))
+      .map(({ obligation }) => obligation as Obligation)
+      .filter((obligation) => !isReachabilityGoal(obligation) && !errored.includes(obligation))
       .map(({ property }) => property);
     const violated = failed.some(({ expectedFalse }) => !expectedFalse);
     if ((violated || exceptionAt !== undefined) && !this.options.keepGoing) return true;
     // A failure outranks an error in another check of the same property, so those are searched on.
-    return this.setting.questions.every((each) => errored.includes(each) || failed.includes(each.property));
+    return this.model.obligations.every((each) => errored.includes(each) || failed.includes(each.property));
   }
 
   /** What can be found without the whole graph. */
   private checkpoint(last: boolean): void {
-    for (const { question, bound } of this.bounds) {
-      const moves = diveForOverrun(this.setting.system, bound, this.setting.horizon);
+    for (const { obligation, bound } of this.bounds) {
+      const moves = diveForOverrun(this.model.system, bound, this.model.horizon);
       if (moves === undefined) continue;
       let shortest: Move[] | undefined;
       try {
@@ -141,7 +143,7 @@ export class Pass {
       } catch (error) {
         if (!(error instanceof LimitReached)) throw error;
       }
-      this.noteOverrun(question, shortest ?? moves, shortest !== undefined);
+      this.noteOverrun(obligation, shortest ?? moves, shortest !== undefined);
     }
     this.refuteLiveness();
     if (this.terminations.length === 0 || this.search.graded) return;
@@ -149,58 +151,58 @@ export class Pass {
   }
 
   private conclude(): void {
-    const { search, setting, options } = this;
+    const { search, model, options } = this;
     // Under a horizon, an ungraded graph has paths longer than any run. A timed search counts those messages.
-    const counts = (options.measures || this.bounds.length > 0) && setting.horizon === Infinity;
+    const counts = (options.measures || this.bounds.length > 0) && model.horizon === Infinity;
     if (!search.graded && (counts || this.terminations.length > 0)) {
       const { cycleOf, mostSent } = this.components();
       if (this.terminations.length > 0) this.noteLasso(cycleOf, true);
-      if (counts) this.convict(search.sentAtStart + mostSent);
+      if (counts) this.checkMessageBounds(search.sentAtStart + mostSent);
     }
     this.refuteLiveness();
-    for (const question of setting.questions) {
-      const reason = this.doubtAbout(question);
-      if (reason) this.notes.push({ kind: "doubt", question, reason });
+    for (const obligation of model.obligations) {
+      const reason = this.doubtAbout(obligation);
+      if (reason) this.notes.push({ kind: "doubt", obligation, reason });
     }
-    for (const question of this.terminations) question.judged = true;
-    for (const { question } of setting.messageBounds) question.judged = true;
+    for (const obligation of this.terminations) obligation.judged = true;
+    for (const { obligation } of model.messageBounds) obligation.judged = true;
   }
 
   private refuteLiveness(): void {
-    const open = this.setting.questions.filter(
-      (each) => each.check.kind === "liveness" && !this.notes.some(({ question }) => question === each),
+    const open = this.model.obligations.filter(
+      (each) => each.check.kind === "liveness" && !this.notes.some(({ obligation }) => obligation === each),
     );
-    if (open.length > 0) this.notes.push(...notesOnLiveness(open, this.setting, this.search));
+    if (open.length > 0) this.notes.push(...notesOnLiveness(open, this.model, this.search));
   }
 
-  private doubtAbout({ check }: Question): string | undefined {
+  private doubtAbout({ check }: Obligation): string | undefined {
     const { cut, ends } = this.search;
     const { maxRounds } = this.options;
     if (cut && maxRounds !== undefined) {
       return `it reads the round, and a run never ends. It holds through round ${grouped(maxRounds)}; give a horizon`;
     }
-    if (cut) return undecidedAtCut(check, this.setting.base.network, this.setting.horizon);
+    if (cut) return undecidedAtCut(check, this.model.base.network, this.model.horizon);
     if (ends === 0 && check.kind === "predicate" && check.when === "end") return "no run ends";
     return undefined;
   }
 
   /** Finds the runs behind the bounds that `sent` exceeds. */
-  private convict(sent: number): void {
+  private checkMessageBounds(sent: number): void {
     this.mostSent = Math.max(this.mostSent, sent);
-    for (const { question, bound } of this.bounds) {
-      if (sent <= bound || (this.setting.horizon < Infinity && !this.search.graded)) continue;
-      this.noteOverrun(question, this.overrun(bound, Infinity) as Move[], true);
+    for (const { obligation, bound } of this.bounds) {
+      if (sent <= bound || (this.model.horizon < Infinity && !this.search.graded)) continue;
+      this.noteOverrun(obligation, this.overrun(bound, Infinity) as Move[], true);
     }
   }
 
   private overrun(bound: number, maxVisits: number): Move[] | undefined {
-    const { system, horizon } = this.setting;
-    return shortestOverrun(system, bound, { maxDepth: horizon, maxVisits }, this.subject.host);
+    const { system, horizon } = this.model;
+    return shortestOverrun(system, bound, { maxDepth: horizon, maxVisits }, this.compiled.host);
   }
 
-  private noteOverrun(question: Question, moves: Move[], shortest: boolean): void {
-    this.bounds = this.bounds.filter((entry) => entry.question !== question);
-    this.notes.push(failureOn(this.setting.system.network, question, moves, shortest));
+  private noteOverrun(obligation: Obligation, moves: Move[], shortest: boolean): void {
+    this.bounds = this.bounds.filter((entry) => entry.obligation !== obligation);
+    this.notes.push(failureOn(this.model.system.network, obligation, moves, shortest));
   }
 
   private noteLasso(cycleOf: Int32Array, last: boolean): void {
@@ -208,12 +210,12 @@ export class Pass {
     const lasso = shortestLasso(search, cycleOf);
     // A shorter one may yet close in the layers to come.
     const certain = lasso !== undefined && (search.finished || lasso.length <= search.depth + 1);
-    if (lasso === undefined || lasso.length > this.setting.horizon || !(certain || last)) return;
+    if (lasso === undefined || lasso.length > this.model.horizon || !(certain || last)) return;
     const stem = pathTo(search, lasso.entry);
     const moves = movesAlong(this.graph, [...stem, ...lasso.loop]);
-    for (const question of this.terminations.splice(0)) {
+    for (const obligation of this.terminations.splice(0)) {
       this.notes.push(
-        failureOn(this.setting.system.network, question, moves, lasso.shortest && certain, stem.length - 1),
+        failureOn(this.model.system.network, obligation, moves, lasso.shortest && certain, stem.length - 1),
       );
     }
   }

@@ -18,7 +18,7 @@ const STATES_A_STEP = 50;
 
 const UNSEARCHED = "The budget ran out before all of the given networks were searched.";
 
-/** Puts one submission through an assignment's search and single runs. A `Mistake` means that it is invalid. */
+/** Puts one submission through an assignment's search and single runs. A `UserError` means that it is invalid. */
 export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
   const { scope, attempt, budgets } = assignment;
   const signs = [

@@ -1,5 +1,5 @@
 import type { Piscina } from "piscina";
-import { describeThrown, LimitReached, Mistake } from "../base/errors.ts";
+import { describeThrown, LimitReached, UserError } from "../base/errors.ts";
 import type { Compiled } from "../node/load-module.ts";
 import { startPool } from "../node/pool.ts";
 import type { Sources } from "../sandbox/guest-code.ts";
@@ -27,7 +27,7 @@ export class SandboxPool {
     this.pool = startPool("grade/tasks.js", threads, { resourceLimits: { stackSizeMb: 16 } });
   }
 
-  /** Throws a `Mistake` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */
+  /** Throws a `UserError` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */
   async run<Kind extends keyof Tasks>(
     kind: Kind,
     code: Compiled,
@@ -48,7 +48,7 @@ export class SandboxPool {
       clearInterval(timer);
     }
     if ("value" in result) return result.value;
-    throw "mistake" in result ? new Mistake(result.mistake, { stack: "" }) : new LimitReached(result.limit);
+    throw "mistake" in result ? new UserError(result.mistake, { stack: "" }) : new LimitReached(result.limit);
   }
 
   /** Tasks under way fail. */

@@ -1,6 +1,6 @@
 // The entry point of the threads in which students' code runs, and nowhere else.
 import { Console } from "node:console";
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
 import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
 import { type Rerun, rerun } from "../check/rerun.ts";
@@ -56,7 +56,7 @@ export default async function run(task: Task): Promise<TaskResult> {
     return { value: minimizeStory(own, task.story, task.options, sandbox.host) };
   } catch (error) {
     if (error instanceof LimitReached) return { limit: error.message };
-    if (!(error instanceof Mistake)) throw error;
+    if (!(error instanceof UserError)) throw error;
     const mistake = explain(error, sandbox.host);
     return task.kind === "grade"
       ? { value: ungraded(exported as Assignment, task.id, "invalid", mistake, sandbox.log) }

@@ -1,4 +1,4 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import type { ChunkResult } from "../check/chunk-result.ts";
 import { ChunkRunner } from "../check/chunk-runner.ts";
 import type { Instance } from "../check/chunks.ts";
@@ -154,5 +154,5 @@ export class TrialRunner {
 
 /** An error means that the submission is invalid. */
 export function refuseError({ stop }: ChunkResult): void {
-  if (stop?.kind === "error") throw new Mistake(stop.message as string, { stack: "" });
+  if (stop?.kind === "error") throw new UserError(stop.message as string, { stack: "" });
 }

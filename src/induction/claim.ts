@@ -4,9 +4,9 @@ import type { Automaton } from "../model/automaton.ts";
 import type { InductionCheck } from "../model/check.ts";
 import { altersRuns, describeEnvironment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { Matcher, type Mismatch, nearest } from "../properties/matcher.ts";
-import { ask, type Breach, PropertyMistake, type Question } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
+import { ask, type Obligation, PropertyError, type Violation } from "../properties/obligation.ts";
 import { movesFrom, type Played } from "../semantics/moves.ts";
 import { NEXT, NO_NODE } from "../semantics/system.ts";
 import { Side } from "./side.ts";
@@ -24,7 +24,7 @@ export interface Advance {
   readonly played: Played;
   /** Where it leads: with each answer of the other automaton that keeps the claim, or with all if none does. */
   readonly points: readonly Point[];
-  readonly breach?: Breach;
+  readonly violation?: Violation;
 }
 
 export function keyOf({ own, other }: Point): string {
@@ -41,24 +41,24 @@ export class Claim {
   private readonly matcher: Matcher | undefined;
 
   constructor(
-    subject: Subject,
-    readonly question: Question<InductionCheck>,
+    compiled: CompiledSpec,
+    readonly obligation: Obligation<InductionCheck>,
     network: Topology,
   ) {
     const { environment } = network.wiring;
     // Crashes and spent losses are part of a state, and no domain speaks of them.
     if (altersRuns(environment)) {
       const [hardship] = describeEnvironment(environment);
-      throw new PropertyMistake(`an induction cannot be made with ${hardship}`, { stack: "" });
+      throw new PropertyError(`an induction cannot be made with ${hardship}`, { stack: "" });
     }
     // A domain has states that no run reaches. They stay out of the memo that searches use.
-    const base = subject.beside(question, subject.spec.automaton, network);
-    const { simulation } = question.check;
-    this.check = question.check;
-    this.kind = subject.spec.automaton.kind;
-    this.horizon = subject.horizonOn(network);
-    this.own = new Side(base, question.check);
-    this.other = simulation && new Side(subject.beside(question, simulation.other, network), simulation);
+    const base = compiled.beside(obligation, compiled.spec.automaton, network);
+    const { simulation } = obligation.check;
+    this.check = obligation.check;
+    this.kind = compiled.spec.automaton.kind;
+    this.horizon = compiled.horizonOn(network);
+    this.own = new Side(base, obligation.check);
+    this.other = simulation && new Side(compiled.beside(obligation, simulation.other, network), simulation);
     this.matcher = simulation && this.other && new Matcher(simulation, base, this.other.system);
   }
 
@@ -88,7 +88,7 @@ export class Claim {
           return {
             played,
             points: [],
-            breach: { nodes: failure.node === NO_NODE ? [] : [failure.node], detail },
+            violation: { nodes: failure.node === NO_NODE ? [] : [failure.node], detail },
           };
         }
         const points = replies.map((reply) => ({ own: state, other: reply }));
@@ -98,17 +98,17 @@ export class Claim {
         }));
         const related = tried.filter(({ mismatch }) => !mismatch).map(({ point }) => point);
         if (related.length > 0 && this.invariantHolds(state)) return { played, points: related };
-        if (other === undefined) return { played, points, breach: { nodes: [] } };
+        if (other === undefined) return { played, points, violation: { nodes: [] } };
         if (related.length > 0)
           return {
             played,
             points,
-            breach: { nodes: [], detail: "the relation is true, but the invariant is not" },
+            violation: { nodes: [], detail: "the relation is true, but the invariant is not" },
           };
         const { point, mismatch } = nearest(tried as { point: Required<Point>; mismatch: Mismatch }[]);
         const { nodes } = mismatch;
         const states = other.describe(point.other, nodes.length > 0 ? nodes : undefined);
-        return { played, points, breach: { nodes, detail: `the other automaton has ${states}` } };
+        return { played, points, violation: { nodes, detail: `the other automaton has ${states}` } };
       },
     );
   }

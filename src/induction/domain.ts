@@ -1,7 +1,7 @@
-import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Predicate } from "../model/check.ts";
-import { PropertyMistake } from "../properties/question.ts";
+import { PropertyError } from "../properties/obligation.ts";
 import { guarded } from "../semantics/guard.ts";
 import { encode } from "../value/encode.ts";
 import { isRecord, showKind } from "../value/show.ts";
@@ -24,15 +24,15 @@ export function valuesIn(
     });
   } catch (thrown) {
     if (thrown instanceof LimitReached) throw thrown;
-    const cause = thrown instanceof Mistake ? thrown.message : `the domain threw ${describeThrown(thrown)}`;
-    throw new PropertyMistake(cause, { culprit: domain, stack: stackOf(thrown) });
+    const cause = thrown instanceof UserError ? thrown.message : `the domain threw ${describeThrown(thrown)}`;
+    throw new PropertyError(cause, { userFunction: domain, stack: stackOf(thrown) });
   }
 }
 
 function expand(given: unknown, noun: string): Iterable<unknown> {
   if (Array.isArray(given)) return given;
   if (!isRecord(given)) {
-    throw new Mistake(
+    throw new UserError(
       `a domain gives a list of ${noun}s, or a list for each variable, not ${showKind(given)}`,
     );
   }
@@ -46,6 +46,6 @@ function* combinations(variables: readonly [string, unknown][], state: object): 
   const [[name, given], ...rest] = variables;
   const values: unknown = typeof given === "function" ? given(Object.freeze(state)) : given;
   if (!Array.isArray(values))
-    throw new Mistake(`the domain of ${name} must be a list of values, not ${showKind(values)}`);
+    throw new UserError(`the domain of ${name} must be a list of values, not ${showKind(values)}`);
   for (const value of values) yield* combinations(rest, { ...state, [name]: value });
 }

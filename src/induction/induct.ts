@@ -1,12 +1,12 @@
 import type { InductionCheck } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
-import type { Question } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
+import type { Obligation } from "../properties/obligation.ts";
 import type { Premise, Story } from "../trace/story.ts";
 import { type Advance, Claim, keyOf, type Point } from "./claim.ts";
 import { type Reach, reach } from "./reach.ts";
+import { openingAt, openingOf, recordViolation } from "./record-story.ts";
 import { type Limits, Space } from "./space.ts";
-import { openingAt, openingOf, tellBreach } from "./tell.ts";
 
 const MAX_OF_NODE = 100_000;
 const MAX_OF_NETWORK = 2_000_000;
@@ -17,7 +17,7 @@ const MAX_STATED = 16_000_000;
 export const QUICK: Limits = { ofNode: 200, ofNetwork: 20_000 };
 
 /** What came of an induction on one network. It is a proof if it has neither a `story` nor a `gap`. */
-export interface Inducted {
+export interface InductionResult {
   /** States in the domains where the claim is true, and those of them with a step that breaks it. */
   readonly preStates: number;
   readonly counterexamples: number;
@@ -36,16 +36,16 @@ export interface Inducted {
  * `recorded` if it still fails, and otherwise begins in a reachable state if any does.
  */
 export function induct(
-  subject: Subject,
-  question: Question<InductionCheck>,
+  compiled: CompiledSpec,
+  obligation: Obligation<InductionCheck>,
   network: Topology,
-  { limits = fullLimits(subject), recorded }: { limits?: Limits; recorded?: Story } = {},
-): Inducted {
-  const claim = new Claim(subject, question, network);
+  { limits = fullLimits(compiled), recorded }: { limits?: Limits; recorded?: Story } = {},
+): InductionResult {
+  const claim = new Claim(compiled, obligation, network);
   const space = new Space(claim, limits);
-  const reached = reach(claim, space, subject.host);
+  const reached = reach(claim, space, compiled.host);
   const wanted = recorded && openingOf(recorded);
-  const badStart = claim.advances(undefined).find(({ breach }) => breach);
+  const badStart = claim.advances(undefined).find(({ violation }) => violation);
   let best: { from?: Point; advance: Advance; rank: number } | undefined = badStart && {
     advance: badStart,
     rank: 2,
@@ -56,18 +56,18 @@ export function induct(
     preStates++;
     const advances = claim.advances(from);
     stepped ||= advances.length > 0;
-    const advance = advances.find(({ breach }) => breach);
+    const advance = advances.find(({ violation }) => violation);
     if (advance === undefined) continue;
     counterexamples++;
     const isRecorded = wanted !== undefined && openingAt(claim, from) === wanted;
     const rank = isRecorded ? 3 : Number(reached.keys.has(keyOf(from)));
     if (rank > (best?.rank ?? -1)) best = { from, advance, rank };
   }
-  const story = best && tellBreach(claim, best.from, best.advance, standingOf(best.from, reached));
+  const story = best && recordViolation(claim, best.from, best.advance, standingOf(best.from, reached));
   return { preStates, counterexamples, stepped, story, gap: reached.gap, cut: reached.extent === "horizon" };
 }
 
-function fullLimits({ maxStates }: Subject): Limits {
+function fullLimits({ maxStates }: CompiledSpec): Limits {
   return {
     ofNode: MAX_OF_NODE,
     ofNetwork: Number.isFinite(maxStates) ? Math.min(maxStates, MAX_STATED) : MAX_OF_NETWORK,

@@ -1,7 +1,7 @@
 import { range } from "../base/arrays.ts";
 import type { Domains } from "../model/check.ts";
-import { Lens, NO_ROUND } from "../properties/lens.ts";
-import { PropertyMistake } from "../properties/question.ts";
+import { PropertyError } from "../properties/obligation.ts";
+import { NO_ROUND, TrackedView } from "../properties/tracked-view.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { decode } from "../value/decode.ts";
@@ -12,7 +12,7 @@ import { valuesIn } from "./domain.ts";
 /** One automaton on one network, which can be put into any state. A slot is a node, or the whole of a machine. */
 export class Side {
   readonly slots: readonly number[];
-  private readonly lens = new Lens();
+  private readonly tracked = new TrackedView();
   private viewWithAwake: object | undefined;
   private awake: boolean[] = [];
 
@@ -21,7 +21,7 @@ export class Side {
     private readonly domains: Domains,
   ) {
     this.slots = range(this.system.nodes ? system.network.n : 1);
-    this.lens.system = system;
+    this.tracked.system = system;
   }
 
   /** The ids of a slot's states in the domain. Under schedules, a node is in it both asleep and awake. */
@@ -44,7 +44,7 @@ export class Side {
 
   /** A predicate's usual view, and for processes who has woken. */
   invariantView(state: Int32Array): unknown {
-    const view = this.lens.onNetwork(state, NO_ROUND);
+    const view = this.tracked.onNetwork(state, NO_ROUND);
     if (!this.system.nodes) return view;
     this.awake = this.slots.map((slot) => this.isAwake(state, slot));
     this.viewWithAwake ??= Object.freeze(
@@ -73,7 +73,7 @@ export class Side {
   private intern(slot: number, text: string, awake: boolean): number {
     const id = this.system.intern(slot, text, awake);
     if (typeof id === "number") return id;
-    throw new PropertyMistake(`output threw ${id.message} on ${show(decode(text))}, from the domain`, {
+    throw new PropertyError(`output threw ${id.message} on ${show(decode(text))}, from the domain`, {
       stack: id.stack,
     });
   }

@@ -3,7 +3,7 @@ import { product } from "../base/combinatorics.ts";
 import { LimitReached } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
 import { grouped, listed } from "../base/words.ts";
-import { PropertyMistake } from "../properties/question.ts";
+import { PropertyError } from "../properties/obligation.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import type { Channels } from "./channels.ts";
@@ -98,7 +98,7 @@ export class Space {
       const state = Object(decode(text));
       const unknown = side === this.claim.own && shared.find((name) => !Object.hasOwn(state, name));
       if (unknown)
-        throw new PropertyMistake(`"${unknown}" is shared, but is not a variable`, { culprit: domain });
+        throw new PropertyError(`"${unknown}" is shared, but is not a variable`, { userFunction: domain });
       const values = shared.map((name) => state[name]);
       return encode(values, "shared");
     };

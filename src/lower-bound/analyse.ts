@@ -1,5 +1,5 @@
 import { range } from "../base/arrays.ts";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Spec } from "../model/spec.ts";
 import type { UidDeclaration } from "../model/uid-places.ts";
@@ -7,7 +7,7 @@ import { ring } from "../network/build.ts";
 import { describeEnvironment } from "../network/environment.ts";
 import { isDirected } from "../network/families.ts";
 import { parseRing } from "../network/notation.ts";
-import { Subject } from "../properties/subject.ts";
+import { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { showKind } from "../value/show.ts";
@@ -36,9 +36,9 @@ export function analyse(spec: Spec, choice: RingChoice, host: Host): Analysis {
   const { uids, construction } = ringFor(choice, spec.scope?.uids?.from ?? 1);
   const symmetry = symmetryOf(uids);
   return withTraps(() => {
-    const subject = new Subject(spec, host);
+    const compiled = new CompiledSpec(spec, host);
     const runOn = (own: readonly number[], lastRound?: number) =>
-      new RingRun(subject, ring([...own], twoWay), lastRound);
+      new RingRun(compiled, ring([...own], twoWay), lastRound);
     const run = runOn(uids);
     // One more round shows whether the twin has ended too.
     const forms = new Forms(run, runOn(twinUids(uids), run.rounds + Number(!run.cut)), declared);
@@ -52,7 +52,7 @@ export function analyse(spec: Spec, choice: RingChoice, host: Host): Analysis {
       { name: "corollary 2: each active round has its forced messages", ...secondCorollary(activeRounds) },
       { name: "the worst case takes ⌊n/2⌋ rounds", ...time },
     ];
-    subject.audit();
+    compiled.audit();
     return {
       ring: { uids, twoWay, construction, ...symmetry },
       uids: declared ? "declared" : "inferred",
@@ -70,22 +70,24 @@ export function analyse(spec: Spec, choice: RingChoice, host: Host): Analysis {
 /** Also refuses a spec that the proof does not speak of. */
 function declarationOf({ name, automaton, knows, environment }: Spec): UidDeclaration | undefined {
   if (automaton.kind !== "synchronous")
-    throw new Mistake(`the lower bound is about rounds, but ${name}'s automaton is not synchronous`);
+    throw new UserError(`the lower bound is about rounds, but ${name}'s automaton is not synchronous`);
   const telling = knows.find((grant) => grant !== "n" && grant !== "diam");
   if (telling)
-    throw new Mistake(`the lower bound needs nodes that differ only in uid, but ${name} knows "${telling}"`);
+    throw new UserError(
+      `the lower bound needs nodes that differ only in uid, but ${name} knows "${telling}"`,
+    );
   const [hardship] = describeEnvironment(environment);
-  if (hardship) throw new Mistake(`the lower bound is about the plain model, but ${name} has ${hardship}`);
+  if (hardship) throw new UserError(`the lower bound is about the plain model, but ${name} has ${hardship}`);
   return automaton.handlers.uids;
 }
 
 function ringFor(choice: RingChoice, smallest: number): Pick<Analysis["ring"], "uids" | "construction"> {
   if ((choice.nodes === undefined) === (choice.ring === undefined))
-    throw new Mistake("give the ring with one of --nodes and --ring");
+    throw new UserError("give the ring with one of --nodes and --ring");
   const given = choice.ring === undefined ? undefined : parseRing(String(choice.ring), false).uids;
   const n = given?.length ?? (choice.nodes as number);
   if (!Number.isInteger(n) || n < 2 || n > MAX_NODES)
-    throw new Mistake(`the ring must have from 2 to ${grouped(MAX_NODES)} nodes, not ${showKind(n)}`);
+    throw new UserError(`the ring must have from 2 to ${grouped(MAX_NODES)} nodes, not ${showKind(n)}`);
   if (given) return { uids: given, construction: "given" };
   const uids = symmetricRing(n).map((rank) => smallest + rank);
   return { uids, construction: isPowerOfTwo(n) ? "bit reversal" : "Fibonacci blocks" };

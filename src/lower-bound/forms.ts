@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { UidDeclaration } from "../model/uid-places.ts";
 import type { LocalState } from "../semantics/local-state.ts";
 import { encode } from "../value/encode.ts";
@@ -47,14 +47,14 @@ export class Forms {
     return form;
   }
 
-  /** Throws a `Mistake` where the declaration is at odds with the two runs, which would falsify the lemma. */
+  /** Throws a `UserError` where the declaration is at odds with the two runs, which would falsify the lemma. */
   checkDeclaration(round: number, node: number): void {
     if (this.at(round, node)?.text === this.inferred(round, node)?.text) return;
     const describe = (run: RingRun) => {
       const state = run.at(round, node);
       return `${show(state.value)} and sends ${show(run.sending(state).map(({ message }) => message))}`;
     };
-    throw new Mistake(
+    throw new UserError(
       `the automaton's uids declaration misses a uid or marks something else: a node has ${describe(this.run)}, ` +
         `and with other uids has ${describe(this.twin)}`,
       { stack: "" },

@@ -1,9 +1,9 @@
 import { times } from "../base/arrays.ts";
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { counted } from "../base/words.ts";
 import type { Transfer } from "../model/views.ts";
 import type { Topology } from "../network/network.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { LocalState } from "../semantics/local-state.ts";
 import type { StepTable } from "../semantics/local-steps.ts";
 import { play } from "../semantics/moves.ts";
@@ -34,11 +34,11 @@ export class RingRun {
   private readonly table: StepTable;
 
   constructor(
-    subject: Subject,
+    compiled: CompiledSpec,
     readonly network: Topology,
-    lastRound = subject.horizonOn(network),
+    lastRound = compiled.horizonOn(network),
   ) {
-    const system = subject.setUp(network, []).base as RoundSystem;
+    const system = compiled.instantiate(network, []).base as RoundSystem;
     const state = new Int32Array(system.slots);
     this.table = system.table;
     do {
@@ -86,7 +86,7 @@ export function statusOf({ shown }: LocalState): unknown {
 }
 
 function refuseChoice(): never {
-  throw new Mistake("the lower bound is about deterministic algorithms, but a handler calls choose()", {
+  throw new UserError("the lower bound is about deterministic algorithms, but a handler calls choose()", {
     stack: "",
   });
 }

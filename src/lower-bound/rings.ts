@@ -1,5 +1,5 @@
 import { range, times } from "../base/arrays.ts";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import { bitReversal } from "../network/bit-reversal.ts";
 import { MAX_NODES } from "../network/notation.ts";
@@ -13,7 +13,7 @@ export function isPowerOfTwo(n: number): boolean {
 /** The uids 0..n-1, each its own index read backwards in binary. */
 export function bitReversalRing(n: number): number[] {
   checkSize(n);
-  if (!isPowerOfTwo(n)) throw new Mistake(`a bit-reversal ring's size is a power of two, and ${n} is not`);
+  if (!isPowerOfTwo(n)) throw new UserError(`a bit-reversal ring's size is a power of two, and ${n} is not`);
   return bitReversal(n);
 }
 
@@ -42,5 +42,5 @@ function fibonacciBlocks(n: number): number[] {
 
 function checkSize(n: number): void {
   if (!Number.isInteger(n) || n < 1 || n > MAX_NODES)
-    throw new Mistake(`a ring has from 1 to ${grouped(MAX_NODES)} nodes, not ${showKind(n)}`);
+    throw new UserError(`a ring has from 1 to ${grouped(MAX_NODES)} nodes, not ${showKind(n)}`);
 }

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { showKind } from "../value/show.ts";
 import { isInduction, type PropertyDefinition } from "./check.ts";
@@ -75,27 +75,28 @@ export function assignment<Output = unknown>(definition: AssignmentDefinition<Ou
     budgets = {},
     attempt,
   } = definition;
-  if (!isSpec(spec)) throw new Mistake(`an assignment needs a spec from spec(), not ${showKind(spec)}`);
+  if (!isSpec(spec)) throw new UserError(`an assignment needs a spec from spec(), not ${showKind(spec)}`);
   if (spec.automaton.kind === "machine")
-    throw new Mistake("an assignment is about processes, so its spec cannot be a machine's");
+    throw new UserError("an assignment is about processes, so its spec cannot be a machine's");
   const scope = definition.scope ?? spec.scope;
-  if (scope === undefined) throw new Mistake("an assignment needs a scope, of its own or from its spec");
+  if (scope === undefined) throw new UserError("an assignment needs a scope, of its own or from its spec");
   checkScope(scope);
-  if (spec.properties.length === 0) throw new Mistake("an assignment needs a spec with properties to grade");
+  if (spec.properties.length === 0)
+    throw new UserError("an assignment needs a spec with properties to grade");
   if (spec.properties.some(isInduction))
-    throw new Mistake(
+    throw new UserError(
       "an induction is about one automaton's states, so it cannot be graded: put it in proof",
     );
   checkNames([...Object.keys(points), ...hidden], spec.properties);
   refuseUnknownKeys(budgets, Object.keys(DEFAULT_BUDGETS), "budgets");
   if (!Object.values(points).every((worth) => Number.isFinite(worth) && worth >= 0))
-    throw new Mistake("points must be numbers from 0");
+    throw new UserError("points must be numbers from 0");
   if (
     ![randomNodes, ...stressNodes, ...Object.values(budgets)].every(
       (count) => Number.isInteger(count) && count >= 1,
     )
   ) {
-    throw new Mistake("randomNodes, stressNodes and budgets must be whole numbers from 1");
+    throw new UserError("randomNodes, stressNodes and budgets must be whole numbers from 1");
   }
   if (attempt) requireFunction(attempt.predicate, "an attempt's predicate");
   return Object.freeze({
@@ -120,7 +121,7 @@ export function isAssignment(value: unknown): value is Assignment {
 function checkNames(names: readonly string[], properties: readonly PropertyDefinition[]): void {
   const unknown = names.find((name) => !properties.some((property) => property.name === name));
   if (unknown === undefined) return;
-  throw new Mistake(
+  throw new UserError(
     `the spec has no property "${unknown}" to grade. It has ${listed(properties.map(({ name }) => `"${name}"`))}`,
   );
 }

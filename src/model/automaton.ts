@@ -1,5 +1,5 @@
 import type { Draft } from "immer";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { listed } from "../base/words.ts";
 import type { Network } from "../network/network.ts";
@@ -137,7 +137,7 @@ function define(kind: Automaton["kind"], handlers: object): unknown {
     );
     const hint =
       misspelt === undefined ? "" : `, and there is no handler "${misspelt}".${suggestion(misspelt, [name])}`;
-    throw new Mistake(
+    throw new UserError(
       `${kind}() needs the functions ${listed(HANDLERS[kind])}, but ${name} is ${showKind(handler)}${hint}`,
     );
   }

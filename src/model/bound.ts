@@ -1,18 +1,18 @@
-import { describeThrown, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, stackOf, UserError } from "../base/errors.ts";
 import type { Network } from "../network/network.ts";
 import { showKind } from "../value/show.ts";
 import type { Bound } from "./check.ts";
 
 /** A bound's value on a network. Nothing exceeds NaN or undefined, so those must not get through. */
-export function boundOn(bound: Bound, network: Network, what: string, culprit = bound): number {
+export function boundOn(bound: Bound, network: Network, what: string, userFunction = bound): number {
   let value: unknown;
   try {
     value = typeof bound === "function" ? bound(network) : bound;
   } catch (thrown) {
-    if (thrown instanceof Mistake)
-      throw new Mistake(`in ${what}: ${thrown.message}`, { culprit, ...thrown.origin });
-    throw new Mistake(`${what} threw ${describeThrown(thrown)}`, { stack: stackOf(thrown), culprit });
+    if (thrown instanceof UserError)
+      throw new UserError(`in ${what}: ${thrown.message}`, { userFunction, ...thrown.origin });
+    throw new UserError(`${what} threw ${describeThrown(thrown)}`, { stack: stackOf(thrown), userFunction });
   }
   if (typeof value === "number" && value >= 0) return value;
-  throw new Mistake(`${what} must be a number from 0, not ${showKind(value)}`, { culprit });
+  throw new UserError(`${what} must be a number from 0, not ${showKind(value)}`, { userFunction });
 }

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { counted } from "../base/words.ts";
 import type { Network } from "../network/network.ts";
 import type { Automaton } from "./automaton.ts";
@@ -93,7 +93,7 @@ function inductionCheck(proof: { [Field in keyof Induction<unknown>]?: unknown }
   const { domain, shared = [], invariant } = proof;
   requireFunction(domain, "domain");
   if (!Array.isArray(shared) || !shared.every((variable) => typeof variable === "string"))
-    throw new Mistake('shared must be a list of variables, such as ["round"]');
+    throw new UserError('shared must be a list of variables, such as ["round"]');
   const channels = channelDomain(proof.channels, "channels");
   return { kind: "induction", domain, channels, shared, invariant } as InductionCheck;
 }
@@ -104,25 +104,25 @@ function channelDomain(given: unknown, name: string): ChannelDomain | undefined 
   const { messages, maxLength } = given as ChannelDomain;
   requireFunction(messages, `${name}.messages`);
   if (!Number.isInteger(maxLength) || maxLength < 0)
-    throw new Mistake(`${name}.maxLength must be a whole number from 0: the most messages in one channel`);
+    throw new UserError(`${name}.maxLength must be a whole number from 0: the most messages in one channel`);
   return { messages, maxLength };
 }
 
-/** Throws a `Mistake` if this is an induction that cannot be made on this kind of automaton. */
+/** Throws a `UserError` if this is an induction that cannot be made on this kind of automaton. */
 export function checkInduction({ name, checks: [check] }: PropertyDefinition, kind: Automaton["kind"]): void {
   if (check?.kind !== "induction") return;
   if (check.simulation && check.simulation.other.kind !== kind)
-    throw new Mistake(`"${name}" must relate two automata of the same kind`);
+    throw new UserError(`"${name}" must relate two automata of the same kind`);
   for (const [field, side] of Object.entries({ channels: check, otherChannels: check.simulation })) {
     if (side === undefined || (side.channels !== undefined) === (kind === "asynchronous")) continue;
-    throw new Mistake(
+    throw new UserError(
       side.channels
         ? `"${name}" has ${field}, which only an asynchronous automaton needs`
         : `"${name}" must say what may be in flight: give it ${field}: { messages, maxLength }`,
     );
   }
   if (kind === "machine" && (check.shared.length > 0 || check.simulation?.over === "everyNode"))
-    throw new Mistake(`"${name}" is about nodes, which a machine does not have`);
+    throw new UserError(`"${name}" is about nodes, which a machine does not have`);
 }
 
 /** What an induction under schedules leaves out, to be said beside its verdict. */

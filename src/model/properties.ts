@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { type Automaton, isAutomaton, type Machine, type Process } from "./automaton.ts";
 import { boundOn } from "./bound.ts";
 import {
@@ -139,7 +139,7 @@ export function everyNodeByRound<Seen = View>(
   options?: PropertyOptions,
 ): Property<Seen> {
   if (deadline === undefined)
-    throw new Mistake("everyNodeByRound() takes a name, a deadline and a predicate");
+    throw new UserError("everyNodeByRound() takes a name, a deadline and a predicate");
   const ifSooner = { ...check("end", "everyNode", predicate), ignoresCuts: true };
   const checks = [check("always", "everyNode", predicate, deadline), ifSooner];
   return define({ name, checks, needsRounds: true }, options);
@@ -185,10 +185,10 @@ export function simulates<Seen, Other extends Automaton>(
   options?: PropertyOptions,
 ): Property<Seen> {
   if (!isAutomaton(other))
-    throw new Mistake("simulates() takes a name, then an automaton, then the relation");
+    throw new UserError("simulates() takes a name, then an automaton, then the relation");
   refuseUnknownKeys(relation, ["everyNode", "network"], "a relation");
   const [[over, predicate] = [], ...more] = Object.entries(relation);
-  if (more.length > 0) throw new Mistake("a relation has everyNode or network, not both");
+  if (more.length > 0) throw new UserError("a relation has everyNode or network, not both");
   requireFunction(predicate, "a relation");
   return define({ name, checks: [{ kind: "simulation", other, over, predicate } as Check] }, options);
 }
@@ -202,11 +202,11 @@ export function allOf<Seen = View>(
   const isPlain = (part: unknown) =>
     isProperty(part) && !part.scope && !part.expectedFalse && !isReachability(part);
   if (!Array.isArray(parts) || parts.length === 0 || !parts.every(isPlain)) {
-    throw new Mistake(
+    throw new UserError(
       "allOf() takes a list of properties, none of them reachable, false or with its own scope",
     );
   }
-  if (parts.some(isInduction)) throw new Mistake("an induction cannot be part of allOf()");
+  if (parts.some(isInduction)) throw new UserError("an induction cannot be part of allOf()");
   const checks = parts.flatMap(checksOfPart);
   return define(
     { name, checks, needsRounds: parts.some((part: PropertyDefinition) => part.needsRounds) },
@@ -229,7 +229,7 @@ export function falseClaim<Seen = View>(
   options: { readonly witness?: string } = {},
 ): Property<Seen> {
   if (!isProperty(claim) || isReachability(claim)) {
-    throw new Mistake("falseClaim() takes a property other than reachable()");
+    throw new UserError("falseClaim() takes a property other than reachable()");
   }
   refuseUnknownKeys(options, ["witness"], "falseClaim()");
   const witness = options.witness === undefined ? undefined : networkFrom(options.witness, "a witness");

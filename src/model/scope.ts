@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { nodeRange } from "../base/words.ts";
 import { FAMILIES, type FamilyName } from "../network/families.ts";
 import type { UidRange } from "../network/givens.ts";
@@ -71,14 +71,16 @@ export function given(options: GivenOptions): Scope {
   const read = (texts: unknown) => {
     if (typeof texts === "object" && texts !== null && Symbol.iterator in texts)
       return [...(texts as Iterable<unknown>)].map((text) => networkFrom(text, `a network of ${name}`));
-    throw new Mistake(`the networks of ${name} must be a list, such as ["1-2 2-3"], not ${showKind(texts)}`);
+    throw new UserError(
+      `the networks of ${name} must be a list, such as ["1-2 2-3"], not ${showKind(texts)}`,
+    );
   };
   if (typeof networks === "function") {
     const ofSize = (nodes: number) => read(networks(nodes));
     return { ...scope("graphs", sizes as ScopeOptions), given: { name, ofSize } };
   }
   const all = read(networks);
-  if (all.length === 0) throw new Mistake(`${name} has no networks`);
+  if (all.length === 0) throw new UserError(`${name} has no networks`);
   const counts = all.map(({ n }) => n).sort((a, b) => a - b);
   const { minNodes = counts[0], maxNodes = counts[counts.length - 1] } = sizes;
   const ofSize = (nodes: number) => all.filter(({ n }) => n === nodes);
@@ -87,16 +89,16 @@ export function given(options: GivenOptions): Scope {
 
 export function networkFrom(text: unknown, what: string): Topology {
   if (typeof text === "string") return parseGraph(text);
-  throw new Mistake(`${what} must be a string of links, such as "1-2 2-3", not ${showKind(text)}`);
+  throw new UserError(`${what} must be a string of links, such as "1-2 2-3", not ${showKind(text)}`);
 }
 
 function scope(family: FamilyName, options: ScopeOptions): Scope {
   refuseUnknownKeys(options, ["maxNodes", "minNodes", "uids"], `a scope of ${family}`);
   const { maxNodes, minNodes = 1, uids } = options;
   if (!Number.isInteger(maxNodes))
-    throw new Mistake(`maxNodes must be a whole number, not ${showKind(maxNodes)}`);
+    throw new UserError(`maxNodes must be a whole number, not ${showKind(maxNodes)}`);
   if (!Number.isInteger(minNodes) || minNodes < 1) {
-    throw new Mistake(`minNodes must be a whole number from 1, not ${showKind(minNodes)}`);
+    throw new UserError(`minNodes must be a whole number from 1, not ${showKind(minNodes)}`);
   }
   if (uids === undefined) return { family, minNodes, maxNodes };
   if (
@@ -104,14 +106,14 @@ function scope(family: FamilyName, options: ScopeOptions): Scope {
     !Number.isInteger(uids.to) ||
     uids.to - uids.from >= MAX_UIDS_IN_RANGE
   ) {
-    throw new Mistake(`uids must be { from, to }: a range of up to ${MAX_UIDS_IN_RANGE} whole numbers`);
+    throw new UserError(`uids must be { from, to }: a range of up to ${MAX_UIDS_IN_RANGE} whole numbers`);
   }
   return { family, minNodes, maxNodes, uids: { from: uids.from, to: uids.to } };
 }
 
 export function checkScope(value: unknown): void {
   if (value === undefined || Object.hasOwn(FAMILIES, Object(value).family)) return;
-  throw new Mistake(
+  throw new UserError(
     `a scope comes from rings(), graphs(), digraphs(), trees(), completeGraphs() or given(), but this is ${showKind(value)}`,
   );
 }

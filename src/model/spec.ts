@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { checkEnvironment, ENVIRONMENT_KEYS, type Environment } from "../network/environment.ts";
 import { decodeFrozen } from "../value/decode.ts";
@@ -66,7 +66,9 @@ export function spec<A extends Automaton>(definition: SpecDefinition<A>): Spec {
   requireName(result.name, "a spec");
   if (!isAutomaton(result.automaton)) {
     const found = showKind(result.automaton);
-    throw new Mistake(`automaton must come from synchronous(), asynchronous() or machine(), but is ${found}`);
+    throw new UserError(
+      `automaton must come from synchronous(), asynchronous() or machine(), but is ${found}`,
+    );
   }
   checkScope(result.scope);
   checkKnowledge(result);
@@ -77,10 +79,10 @@ export function spec<A extends Automaton>(definition: SpecDefinition<A>): Spec {
   checkProperties(result);
   checkDrawing(draw);
   if (draw !== undefined && result.automaton.kind === "machine") {
-    throw new Mistake("draw is about nodes, which a machine does not have");
+    throw new UserError("draw is about nodes, which a machine does not have");
   }
   if (result.horizon !== undefined && result.automaton.kind !== "synchronous") {
-    throw new Mistake("a horizon counts rounds, so only a synchronous automaton can have one");
+    throw new UserError("a horizon counts rounds, so only a synchronous automaton can have one");
   }
   return Object.freeze({
     ...result,
@@ -95,7 +97,7 @@ export function isSpec(value: unknown): value is Spec {
 export function withAutomaton(original: Spec, automaton: Automaton): Spec {
   if (automaton.kind !== original.automaton.kind) {
     const wanted = `${original.automaton.kind}()`;
-    throw new Mistake(`${original.name} needs an automaton from ${wanted}, not from ${automaton.kind}()`);
+    throw new UserError(`${original.name} needs an automaton from ${wanted}, not from ${automaton.kind}()`);
   }
   return { ...original, automaton, proof: [], draw: original.draw && fromOutputsAlone(original.draw) };
 }
@@ -106,44 +108,44 @@ export function propertiesOf({ properties, proof }: Spec): PropertyDefinition[] 
 
 function checkKnowledge({ knows, weights, inputs }: Spec): void {
   if (!Array.isArray(knows) || !knows.every((grant) => GRANTS.includes(grant))) {
-    throw new Mistake(`knows must be a list drawn from ${listed(GRANTS.map((grant) => `"${grant}"`))}`);
+    throw new UserError(`knows must be a list drawn from ${listed(GRANTS.map((grant) => `"${grant}"`))}`);
   }
   const isList = (values: unknown): values is unknown[] => Array.isArray(values) && values.length > 0;
   if (knows.includes("input") ? !isList(inputs) : inputs !== undefined) {
-    throw new Mistake('knows: ["input"] and inputs: [the values that a node may be given] go together');
+    throw new UserError('knows: ["input"] and inputs: [the values that a node may be given] go together');
   }
   if (
     weights !== undefined &&
     !(knows.includes("weights") && isList(weights) && weights.every(Number.isFinite))
   ) {
-    throw new Mistake('weights must be a list of numbers, and goes with knows: ["weights"]');
+    throw new UserError('weights must be a list of numbers, and goes with knows: ["weights"]');
   }
 }
 
 function checkProperties(checked: Spec): void {
   if (!Array.isArray(checked.properties) || !Array.isArray(checked.proof)) {
-    throw new Mistake("properties must be a list, such as [terminates()]");
+    throw new UserError("properties must be a list, such as [terminates()]");
   }
   const { kind } = checked.automaton;
   const names = new Set([NO_EXCEPTION]);
   for (const property of propertiesOf(checked)) {
     if (!isProperty(property)) {
-      throw new Mistake(
+      throw new UserError(
         `properties must come from calls such as terminates(), but one is ${showKind(property)}`,
       );
     }
     const { name, checks, needsRounds } = property;
-    if (names.has(name)) throw new Mistake(`the property name "${name}" is already taken`);
+    if (names.has(name)) throw new UserError(`the property name "${name}" is already taken`);
     names.add(name);
     checkInduction(property, kind);
     if (needsRounds && kind !== "synchronous") {
-      throw new Mistake(`"${name}" counts rounds, which only a synchronous automaton has`);
+      throw new UserError(`"${name}" counts rounds, which only a synchronous automaton has`);
     }
     if (kind === "machine" && checks.some(needsNodes)) {
-      throw new Mistake(`"${name}" is about nodes, which a machine does not have`);
+      throw new UserError(`"${name}" is about nodes, which a machine does not have`);
     }
     if (checks.some((check) => check.kind === "simulation" && check.other.kind !== kind)) {
-      throw new Mistake(`"${name}" must relate two automata of the same kind`);
+      throw new UserError(`"${name}" must relate two automata of the same kind`);
     }
   }
 }

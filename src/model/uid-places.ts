@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { isRecord, showKind } from "../value/show.ts";
 import { refuseUnknownKeys } from "./validate.ts";
 
@@ -24,7 +24,7 @@ export function checkUidDeclaration(declared: unknown): void {
 function checkPlaces(places: unknown, depth: number): void {
   if (typeof places === "boolean" || places === undefined) return;
   if (depth === MAX_DEPTH || !(Array.isArray(places) || isRecord(places)))
-    throw new Mistake(
+    throw new UserError(
       `uids marks places with true, as in { state: { send: true } }, not ${showKind(places)}`,
     );
   for (const inner of Object.values(places)) checkPlaces(inner, depth + 1);

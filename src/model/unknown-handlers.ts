@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { listed } from "../base/words.ts";
 import { type Automaton, HANDLERS, membersOf } from "./automaton.ts";
@@ -13,10 +13,10 @@ export function refuseUnknownHandlers({ kind, handlers }: Automaton, texts: () =
     const member = Reflect.get(handlers, name);
     if (known.includes(name) || typeof member !== "function") continue;
     if (texts().some((text) => mayUse(text.replace(String(member), ""), name))) continue;
-    throw new Mistake(
+    throw new UserError(
       `${kind}() has no handler "${name}", so nothing would ever call it. ` +
         `Its handlers are ${listed(known)}.${suggestion(name, known)}`,
-      { culprit: member, stack: "" },
+      { userFunction: member, stack: "" },
     );
   }
 }

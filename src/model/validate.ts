@@ -1,22 +1,22 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { showKind } from "../value/show.ts";
 
 /** Users' files are run without a type check, and a misspelt option must not pass for an absent one. */
 export function refuseUnknownKeys(options: unknown, known: readonly string[], owner: string): void {
   if (typeof options !== "object" || options === null) {
-    throw new Mistake(`${owner} needs an object with ${listed(known)}, not ${showKind(options)}`);
+    throw new UserError(`${owner} needs an object with ${listed(known)}, not ${showKind(options)}`);
   }
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined)
-    throw new Mistake(`${owner} has no option "${unknown}"; it takes ${listed(known)}`);
+    throw new UserError(`${owner} has no option "${unknown}"; it takes ${listed(known)}`);
 }
 
 export function requireFunction(value: unknown, what: string): void {
-  if (typeof value !== "function") throw new Mistake(`${what} must be a function, not ${showKind(value)}`);
+  if (typeof value !== "function") throw new UserError(`${what} must be a function, not ${showKind(value)}`);
 }
 
 export function requireName(name: unknown, owner: string): void {
   if (typeof name !== "string" || name === "")
-    throw new Mistake(`${owner} needs a name, not ${showKind(name)}`);
+    throw new UserError(`${owner} needs a name, not ${showKind(name)}`);
 }

@@ -5,8 +5,8 @@ import {
   type LinkList,
   type Mention,
   mentionsOf,
-  mistakeAt,
   nameOfLink,
+  userErrorAt,
   type WrittenLink,
 } from "./link-list.ts";
 import type { Topology } from "./network.ts";
@@ -27,7 +27,7 @@ type Senders = Map<number, Set<number>>;
 export function assemble(list: LinkList, needs: Needs): Topology {
   const mentions = mentionsOf(list);
   const loop = list.links.find(({ from, to }) => from === to);
-  if (loop) throw mistakeAt(loop, `the graph links node ${loop.from} to itself`);
+  if (loop) throw userErrorAt(loop, `the graph links node ${loop.from} to itself`);
   const links = withPairsSettled(list.links, needs);
   const uids = [...mentions.keys()].sort((a, b) => a - b);
   const senders = sendersOf(uids, links);
@@ -36,7 +36,7 @@ export function assemble(list: LinkList, needs: Needs): Topology {
   const oneWay = undirected && links.find(({ from, to }) => !senders.get(to)?.has(from));
   if (oneWay) {
     const cause = `the arc ${nameOfLink(oneWay)} has no arc back, but ${family} are undirected`;
-    throw mistakeAt(oneWay, cause + otherwise(needs, "digraphs"));
+    throw userErrorAt(oneWay, cause + otherwise(needs, "digraphs"));
   }
   const directed = !undirected && links.some(({ kind }) => kind === "arc");
   let network = graphOf(uids, senders, directed);
@@ -45,7 +45,7 @@ export function assemble(list: LinkList, needs: Needs): Topology {
   const lacking =
     family === "complete graphs" ? uids.find((uid) => senders.get(uid)?.size !== uids.length - 1) : undefined;
   if (lacking !== undefined) {
-    throw mistakeAt(
+    throw userErrorAt(
       mentions.get(lacking) as Mention,
       `node ${lacking} is not linked to every other, so this is not a complete graph${otherwise(needs, "graphs")}`,
     );
@@ -65,7 +65,7 @@ function withPairsSettled(links: readonly WrittenLink[], { family, named }: Need
     if (open) {
       const { from, to } = open;
       const fix = "Add --family graphs for edges, or --family digraphs for arcs";
-      throw mistakeAt(open, `this could be the edge ${from}-${to} or the arc ${from}>${to}. ${fix}`);
+      throw userErrorAt(open, `this could be the edge ${from}-${to} or the arc ${from}>${to}. ${fix}`);
     }
   }
   const kind = family === "digraphs" ? "arc" : "edge";
@@ -94,7 +94,7 @@ function checkConnected(network: Topology, mentions: ReadonlyMap<number, Mention
   if (gap === undefined) return;
   const [from, to] = gap.map((node) => network.uids[node]);
   const connected = network.wiring.directed ? "strongly connected" : "connected";
-  throw mistakeAt(
+  throw userErrorAt(
     mentions.get(Math.max(from, to)) as Mention,
     `the graph is not ${connected}: node ${from} cannot reach node ${to}`,
   );
@@ -121,7 +121,7 @@ function checkAcyclic(links: readonly WrittenLink[], needs: Needs): void {
     const [from, to] = [rootOf(link.from), rootOf(link.to)];
     if (from === to) {
       const cause = `the link ${nameOfLink(link)} closes a cycle, so this is not a tree`;
-      throw mistakeAt(link, cause + otherwise(needs, "graphs"));
+      throw userErrorAt(link, cause + otherwise(needs, "graphs"));
     }
     parents.set(to, from);
   }
@@ -131,7 +131,7 @@ function checkAcyclic(links: readonly WrittenLink[], needs: Needs): void {
 function ringOrder(uids: readonly number[], links: readonly WrittenLink[], needs: Needs): readonly number[] {
   if (uids.length <= 2) return uids;
   const notARing = (link: WrittenLink, uid: number, degree: number) =>
-    mistakeAt(
+    userErrorAt(
       link,
       `node ${uid} has ${counted(degree, "neighbour")}, so this is not a ring` +
         otherwise(needs, links.some(({ kind }) => kind === "arc") ? "digraphs" : "graphs"),
@@ -155,7 +155,7 @@ function checkOneWay(order: readonly number[], links: readonly WrittenLink[]): v
   const next = new Map(order.map((uid, place) => [uid, order[(place + 1) % order.length]]));
   const against = links.find(({ from, to }) => next.get(from) !== to);
   if (against === undefined) return;
-  throw mistakeAt(
+  throw userErrorAt(
     against,
     `${nameOfLink(against)} runs against ${nameOfLink(links[0])}, so the direction of this one-way ring is ` +
       "unclear. Write each link once with its sender first, or use --ring",
@@ -169,14 +169,14 @@ function withWrittenWeights(network: Topology, links: readonly WrittenLink[]): T
   for (const link of links) {
     const { from, to, weight } = link;
     if (typeof weight !== "number")
-      throw mistakeAt(link, weight ?? `${nameOfLink(link)} has no weight, though other links do`);
+      throw userErrorAt(link, weight ?? `${nameOfLink(link)} has no weight, though other links do`);
     // Only in a ring of two can the way back be a link of its own, with another weight.
     const ownWayBack = shape === "ring" && uids.length === 2 && links.some((other) => other.from === to);
     const bothWays = !ownWayBack && (!directed || link.kind === "edge");
     for (const key of bothWays ? [`${from} ${to}`, `${to} ${from}`] : [`${from} ${to}`]) {
       const earlier: number = weights.get(key) ?? weight;
       if (earlier !== weight)
-        throw mistakeAt(link, `${nameOfLink(link)} has the weight ${weight} here, and ${earlier} earlier`);
+        throw userErrorAt(link, `${nameOfLink(link)} has the weight ${weight} here, and ${earlier} earlier`);
       weights.set(key, weight);
     }
   }

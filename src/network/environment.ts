@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { counted } from "../base/words.ts";
 
 /** What the algorithm must put up with. By default: FIFO, reliable channels, and nodes that all wake and never fail. */
@@ -137,7 +137,7 @@ export function checkEnvironment(environment: Environment): void {
   for (const [key, field] of FIELDS) {
     const value = environment[key] ?? undefined;
     const wanted = value !== undefined && unmetBy(value, field);
-    if (wanted) throw new Mistake(`${key} must be ${wanted}`);
+    if (wanted) throw new UserError(`${key} must be ${wanted}`);
   }
 }
 

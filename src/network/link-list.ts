@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 
 /** A uid where it was written. Links on the command line have no line. */
 export interface Mention {
@@ -23,8 +23,8 @@ export interface LinkList {
   readonly nodes: readonly Mention[];
 }
 
-export function mistakeAt({ line }: { readonly line?: number }, cause: string): Mistake {
-  return new Mistake(line === undefined ? cause : `line ${line}: ${cause}`);
+export function userErrorAt({ line }: { readonly line?: number }, cause: string): UserError {
+  return new UserError(line === undefined ? cause : `line ${line}: ${cause}`);
 }
 
 /** Puts a file's name or a line in front of the mistakes that `read` finds. */
@@ -32,7 +32,7 @@ export function within<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof Mistake ? new Mistake(`${place}: ${error.message}`) : error;
+    throw error instanceof UserError ? new UserError(`${place}: ${error.message}`) : error;
   }
 }
 

@@ -1,5 +1,5 @@
 import { times } from "../base/arrays.ts";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Environment } from "./environment.ts";
 
 /** What a property may know about the network. Nodes are indices from 0 to `n - 1`. */
@@ -126,14 +126,14 @@ export class Topology implements Network {
 
   private node(index: number): number {
     if (index >>> 0 === index && index < this.n) return index;
-    throw new Mistake(
+    throw new UserError(
       `there is no node ${index}: the network takes indices from 0 to ${this.n - 1}, not uids`,
     );
   }
 
   private channelAt(node: number, outPort: number): Channel {
     const channel = this.channels[this.outgoing[this.node(node)][outPort]];
-    if (channel === undefined) throw new Mistake(`the node at index ${node} has no out-port ${outPort}`);
+    if (channel === undefined) throw new UserError(`the node at index ${node} has no out-port ${outPort}`);
     return channel;
   }
 

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import { assemble, type Needs } from "./assemble.ts";
 import { ring } from "./build.ts";
@@ -17,7 +17,7 @@ export function parseRing(text: string, twoWay: boolean, mayRepeat = false): Top
     .map(parseUid);
   checkSize(uids.length, uids.length);
   const repeated = uids.find((uid, index) => uids.indexOf(uid) !== index);
-  if (repeated !== undefined && !mayRepeat) throw new Mistake(`the ring has uid ${repeated} twice`);
+  if (repeated !== undefined && !mayRepeat) throw new UserError(`the ring has uid ${repeated} twice`);
   return ring(uids, twoWay);
 }
 
@@ -46,14 +46,14 @@ export function parseLinks(text: string, line?: number): LinkList {
   };
 }
 
-export function notALink(uid: number): Mistake {
-  return new Mistake(`${uid} is not a link: write an edge as 1-2 and an arc as 1>2`);
+export function notALink(uid: number): UserError {
+  return new UserError(`${uid} is not a link: write an edge as 1-2 and an arc as 1>2`);
 }
 
 function parsePath(word: string): { uids: number[]; arcs: boolean[] } {
   const pieces = word.split(/(->|--|[-–>])/);
   const names = pieces.filter((_, i) => i % 2 === 0);
-  if (names.includes("")) throw new Mistake(`"${word}" is not a link: it needs a uid at both ends`);
+  if (names.includes("")) throw new UserError(`"${word}" is not a link: it needs a uid at both ends`);
   return {
     uids: names.map(parseUid),
     arcs: pieces.filter((_, i) => i % 2 === 1).map((s) => s.endsWith(">")),
@@ -62,15 +62,15 @@ function parsePath(word: string): { uids: number[]; arcs: boolean[] } {
 
 export function parseUid(word: string): number {
   if (/^\d{1,15}$/.test(word)) return Number(word);
-  throw new Mistake(
+  throw new UserError(
     `${JSON.stringify(word.slice(0, 40))} is not a uid: uids are whole numbers from 0, of up to 15 digits`,
   );
 }
 
 export function checkSize(nodes: number, links: number): void {
-  if (nodes === 0) throw new Mistake("the network has no nodes");
+  if (nodes === 0) throw new UserError("the network has no nodes");
   if (nodes > MAX_NODES || links > MAX_LINKS) {
-    throw new Mistake(
+    throw new UserError(
       `a network may have ${grouped(MAX_NODES)} nodes and ${grouped(MAX_LINKS)} links at most`,
     );
   }

@@ -4,7 +4,7 @@ import { type Runtime, Session } from "node:inspector";
 
 const PARCEL = 'globalThis[Symbol.for("ringleader.parcel")]';
 const BUILT_IN = new Set(Reflect.ownKeys(globalThis));
-const parcel: { value?: unknown } = {};
+const envelope: { value?: unknown } = {};
 const objectGroup = "ringleader";
 let session: Session | undefined;
 const scripts = new WeakMap<object, string | undefined>();
@@ -75,7 +75,7 @@ export function hiddenValuesOf(target: object): unknown[] {
 }
 
 function inspect<T>(target: object, read: (properties: Runtime.GetPropertiesReturnType) => T): T {
-  parcel.value = target;
+  envelope.value = target;
   try {
     const { result } = post<Runtime.EvaluateReturnType>("evaluate", {
       expression: `${PARCEL}.value`,
@@ -83,7 +83,7 @@ function inspect<T>(target: object, read: (properties: Runtime.GetPropertiesRetu
     });
     return read(post("getProperties", { objectId: result.objectId, ownProperties: true }));
   } finally {
-    parcel.value = undefined;
+    envelope.value = undefined;
     post("releaseObjectGroup", { objectGroup });
   }
 }
@@ -139,13 +139,13 @@ function realValue({ objectId, value, unserializableValue }: Runtime.RemoteObjec
     objectId,
     functionDeclaration: `function () { "use strict"; ${PARCEL}.value = this; }`,
   });
-  return parcel.value;
+  return envelope.value;
 }
 
 /** A session in the same thread answers before `post` returns. */
 function post<Reply>(method: string, parameters: object): Reply {
   if (session === undefined) {
-    Reflect.set(globalThis, Symbol.for("ringleader.parcel"), parcel);
+    Reflect.set(globalThis, Symbol.for("ringleader.parcel"), envelope);
     session = new Session();
     session.connect();
   }

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildFailure, Plugin } from "esbuild";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { fileSize } from "./file-size.ts";
 import type { Compiled } from "./load-module.ts";
 import { PROVIDED, provide } from "./provided.ts";
@@ -15,7 +15,7 @@ const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuil
 /** Bundles a trusted TypeScript or JavaScript file with the files that it imports. */
 export async function compile(path: string): Promise<Compiled> {
   const file = resolve(path);
-  if (fileSize(file) === undefined) throw new Mistake(`there is no file ${path}`);
+  if (fileSize(file) === undefined) throw new UserError(`there is no file ${path}`);
   const packages: string[] = [];
   try {
     const { outputFiles, warnings } = await esbuild.build({
@@ -46,7 +46,7 @@ export async function compile(path: string): Promise<Compiled> {
     const where = location
       ? `${displayPath(resolve(dirname(file), location.file))}:${location.line}:${location.column + 1}`
       : displayPath(file);
-    throw new Mistake(`${where}: ${testOnlyImport(first.text) ?? first.text.replace('"provided:', '"')}`);
+    throw new UserError(`${where}: ${testOnlyImport(first.text) ?? first.text.replace('"provided:', '"')}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { describeThrown, Mistake } from "../base/errors.ts";
+import { describeThrown, UserError } from "../base/errors.ts";
 import type { GraphFile } from "../check/given-graph.ts";
 import { mentionsOf, within } from "../network/link-list.ts";
 import { checkSize } from "../network/notation.ts";
@@ -23,9 +23,9 @@ function namesFile(argument: string): boolean {
   const size = fileSize(argument);
   if (size === undefined) {
     if (/\d\s*[->]|[->]\s*\d|\s/.test(argument) && !/[./\\]/.test(argument)) return false;
-    throw new Mistake(`--graph takes links such as "1-2 2-3", or a file, and there is no file ${argument}`);
+    throw new UserError(`--graph takes links such as "1-2 2-3", or a file, and there is no file ${argument}`);
   }
-  if (size > MAX_GRAPH_MEGABYTES * 1e6) throw new Mistake(`${argument} is over ${MAX_GRAPH_MEGABYTES} MB`);
+  if (size > MAX_GRAPH_MEGABYTES * 1e6) throw new UserError(`${argument} is over ${MAX_GRAPH_MEGABYTES} MB`);
   return true;
 }
 
@@ -37,7 +37,7 @@ async function read(path: string): Promise<GraphFile> {
       : (await import("./graph-formats/edge-list.ts")).parseEdgeList;
   return within(path, () => {
     if (text.includes("\0"))
-      throw new Mistake("this is not UTF-8 text. Save it as CSV or plain text in UTF-8");
+      throw new UserError("this is not UTF-8 text. Save it as CSV or plain text in UTF-8");
     const list = parse(text);
     checkSize(mentionsOf(list).size, list.links.length);
     return { ...list, path };
@@ -48,6 +48,6 @@ function textOf(path: string): string {
   try {
     return new TextDecoder().decode(readFileSync(path));
   } catch (error) {
-    throw new Mistake(`${path} cannot be read: ${describeThrown(error)}`);
+    throw new UserError(`${path} cannot be read: ${describeThrown(error)}`);
   }
 }

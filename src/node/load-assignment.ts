@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { listed } from "../base/words.ts";
 import { type Assignment, isAssignment } from "../model/assignment.ts";
@@ -22,12 +22,12 @@ export function bundledAssignments(): string[] {
 export async function loadAssignment(source: string): Promise<LoadedAssignment> {
   const bundled = bundledAssignments().includes(source);
   if (!bundled && !/[./\\]/.test(source)) {
-    throw new Mistake(
+    throw new UserError(
       `there is no assignment "${source}".${suggestion(source, bundledAssignments())} Give a file, or one of ${listed(bundledAssignments())}`,
     );
   }
   const code = await compile(bundled ? join(SPECS, source, "assignment.ts") : source);
   const assignment = await defaultExportOf(code);
   if (isAssignment(assignment)) return { assignment, code, source };
-  throw new Mistake(`${source}: the default export must be assignment({ spec, … })`);
+  throw new UserError(`${source}: the default export must be assignment({ spec, … })`);
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { dirname } from "node:path";
-import { describeThrown, INTERRUPTED, LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, INTERRUPTED, LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { setTraps } from "../semantics/traps.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { provide } from "./provided.ts";
@@ -27,8 +27,8 @@ export async function defaultExportOf({ file, code, map, packages }: Compiled): 
     return (await evaluate(`data:text/javascript;base64,${source}#${name}`, name)).default;
   } catch (thrown) {
     if (thrown instanceof LimitReached) throw thrown;
-    const cause = thrown instanceof Mistake ? thrown.message : describeThrown(thrown);
-    throw new Mistake(`${locate({ stack: stackOf(thrown) }) ?? displayPath(file)}: ${cause}`);
+    const cause = thrown instanceof UserError ? thrown.message : describeThrown(thrown);
+    throw new UserError(`${locate({ stack: stackOf(thrown) }) ?? displayPath(file)}: ${cause}`);
   } finally {
     removeTraps();
   }
@@ -38,7 +38,7 @@ async function evaluate(url: string, name: string): Promise<{ default?: unknown 
   const finished = new AbortController();
   const { signal } = finished;
   const stuck = once(process, "beforeExit", { signal }).then(() => {
-    throw new Mistake("it never finished loading: it awaits something that never happens");
+    throw new UserError("it never finished loading: it awaits something that never happens");
   });
   const interrupted = once(interruptSignal, "abort", { signal }).then(() => {
     throw new LimitReached(INTERRUPTED);

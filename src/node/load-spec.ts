@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { suggestion } from "../base/suggest.ts";
 import { listed } from "../base/words.ts";
 import { type Automaton, isAutomaton } from "../model/automaton.ts";
@@ -43,12 +43,12 @@ export async function loadSpec(source: SpecSource): Promise<Spec> {
     const advice = file
       ? ` Did you mean ${file}?`
       : `${suggestion(source.spec, bundledNames())} Give a file, or one of ${listed(bundledNames())}`;
-    throw new Mistake(`there is no spec "${source.spec}".${advice}`);
+    throw new UserError(`there is no spec "${source.spec}".${advice}`);
   }
   const code = await compile(fileOfSpec(source.spec));
   const spec = specIn(await defaultExportOf(code));
   if (isAutomaton(spec)) {
-    throw new Mistake(
+    throw new UserError(
       `${source.spec} exports an automaton, not a spec. Name a spec, and add --automaton ${source.spec}`,
     );
   }
@@ -69,7 +69,7 @@ async function automatonFrom(code: Compiled, spec: Spec): Promise<Automaton> {
   throw wrongExport(displayPath(code.file), `${spec.automaton.kind}({ … })`, automaton);
 }
 
-function wrongExport(file: string, wanted: string, found: unknown): Mistake {
+function wrongExport(file: string, wanted: string, found: unknown): UserError {
   const actual = found === undefined ? "it has none" : `it is ${isSpec(found) ? "a spec" : showKind(found)}`;
-  return new Mistake(`${file}: the default export must be ${wanted}, but ${actual}`);
+  return new UserError(`${file}: the default export must be ${wanted}, but ${actual}`);
 }

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { MAX_MEGABYTES, type SavedStory } from "../trace/file.ts";
 import { parseFile } from "../trace/file-schema.ts";
 import { fileSize } from "./file-size.ts";
@@ -8,13 +8,13 @@ import { isBundled } from "./load-spec.ts";
 
 export function readSaved(file: string): SavedStory {
   const size = fileSize(file);
-  if (size === undefined) throw new Mistake(`there is no file ${file}`);
+  if (size === undefined) throw new UserError(`there is no file ${file}`);
   try {
-    if (size > MAX_MEGABYTES * 1e6) throw new Mistake(`it is over ${MAX_MEGABYTES} MB`);
+    if (size > MAX_MEGABYTES * 1e6) throw new UserError(`it is over ${MAX_MEGABYTES} MB`);
     // TextDecoder drops a byte order mark.
     return parseFile(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
-    throw new Mistake(`${file} cannot be read: ${(error as Error).message}`);
+    throw new UserError(`${file} cannot be read: ${(error as Error).message}`);
   }
 }
 
@@ -22,7 +22,7 @@ export function readSaved(file: string): SavedStory {
 export function trustedSpec({ spec: { name, file, inCode } }: SavedStory): string {
   if (file !== undefined) return insideThisFolder(file, "--spec");
   if (!inCode && isBundled(name)) return name;
-  throw new Mistake(
+  throw new UserError(
     `the counterexample is of the spec "${name}", which is not a bundled one. Name its file with --spec`,
   );
 }
@@ -41,7 +41,7 @@ function insideThisFolder(file: string, flag: string): string {
   const problem = isMissing
     ? "is not in the current folder"
     : "is outside the current folder, so it is not run";
-  throw new Mistake(
+  throw new UserError(
     `the counterexample names ${file}, which ${problem}. If you trust it, give its path with ${flag}`,
   );
 }

@@ -29,9 +29,11 @@ export function relativePath(file: string, from = process.cwd()): string {
 }
 
 /** The first place in the user's own code, as "file:line:column". */
-export function locate({ stack = "", culprit }: Origin): string | undefined {
+export function locate({ stack = "", userFunction }: Origin): string | undefined {
   const frames = framesOf(stack);
-  return frames.map(inBundle).find(Boolean) ?? definitionOf(culprit) ?? frames.map(inUsersFile).find(Boolean);
+  return (
+    frames.map(inBundle).find(Boolean) ?? definitionOf(userFunction) ?? frames.map(inUsersFile).find(Boolean)
+  );
 }
 
 /** The user's frames that lie above the engine's call. Those below it belong to whoever started the check. */
@@ -72,9 +74,9 @@ function isOurs(file: string): boolean {
   return ["src", "dist"].some((folder) => file.startsWith(join(PACKAGE_ROOT, folder, sep)));
 }
 
-function definitionOf(culprit: unknown): string | undefined {
-  if (typeof culprit !== "function") return undefined;
-  const source = String(culprit);
+function definitionOf(userFunction: unknown): string | undefined {
+  if (typeof userFunction !== "function") return undefined;
+  const source = String(userFunction);
   const home = bundles.findLast(({ code }) => code.includes(source));
   const lines = home?.code.slice(0, home.code.indexOf(source)).split("\n");
   return home && lines && original(home, lines.length - 1, lines[lines.length - 1].length);

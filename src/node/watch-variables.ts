@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Watch } from "../semantics/host.ts";
 import { deadAssignmentIn } from "../semantics/rebinding.ts";
 import {
@@ -24,10 +24,10 @@ export function watchHandlers(handlers: readonly unknown[]): Watch {
   const { captures, own } = reachedFrom(functions, flatten);
   const fromTheStart = untrappedAmong(captures) ?? deadAssignmentAmong(own);
   const fields = flatten(handlers);
-  const impure = (what: string, culprit: object) =>
-    new Mistake(
+  const impure = (what: string, userFunction: object) =>
+    new UserError(
       `impure: ${what} changes as the handlers run, so nodes share hidden state. Keep it in the node's state`,
-      { culprit, stack: "" },
+      { userFunction, stack: "" },
     );
   return () => {
     if (fromTheStart) return fromTheStart;
@@ -47,32 +47,34 @@ export function watchPredicates(predicates: readonly object[]): Watch {
     const changed = firstChanged(captures, outsideMaps);
     return (
       changed &&
-      new Mistake(
+      new UserError(
         `impure: the variable "${shownName(changed.name)}" changes as the properties are judged. Their answers are reused, ` +
           "so they cannot count or remember. Keep history in the automaton's state and a cache in a Map, " +
           "and sort a copy (toSorted)",
-        { culprit: changed.user, stack: "" },
+        { userFunction: changed.user, stack: "" },
       )
     );
   };
 }
 
-function deadAssignmentAmong(helpers: readonly object[]): Mistake | undefined {
-  const culprit = helpers.find(deadAssignmentIn);
+function deadAssignmentAmong(helpers: readonly object[]): UserError | undefined {
+  const userFunction = helpers.find(deadAssignmentIn);
   return (
-    culprit &&
-    new Mistake(
-      `this function assigns to its parameter "${deadAssignmentIn(culprit)}", which changes nothing for its caller. ` +
+    userFunction &&
+    new UserError(
+      `this function assigns to its parameter "${deadAssignmentIn(userFunction)}", which changes nothing for its caller. ` +
         "Return the new value, or edit its fields",
-      { culprit, stack: "" },
+      { userFunction, stack: "" },
     )
   );
 }
 
-function untrappedAmong(captures: readonly Capture[]): Mistake | undefined {
+function untrappedAmong(captures: readonly Capture[]): UserError | undefined {
   const found = captures.find(({ value }) => UNTRAPPED.has(value));
-  const origin = { culprit: found?.user, stack: "" };
-  return found && new Mistake(`impure: "${shownName(found.name)}" is ${UNTRAPPED.get(found.value)}`, origin);
+  const origin = { userFunction: found?.user, stack: "" };
+  return (
+    found && new UserError(`impure: "${shownName(found.name)}" is ${UNTRAPPED.get(found.value)}`, origin)
+  );
 }
 
 function firstChanged(captures: readonly Capture[], parts: Flatten): Capture | undefined {

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import type { Predicate } from "../model/check.ts";
 import { breakRule } from "../semantics/guard.ts";
@@ -17,7 +17,7 @@ const MAX_ENTRIES = 1000;
 
 type AnyMap = Map<unknown, unknown>;
 
-export function withCacheAudit(predicate: Predicate, maps: Code["maps"], culprit: Predicate): Predicate {
+export function withCacheAudit(predicate: Predicate, maps: Code["maps"], userFunction: Predicate): Predicate {
   const resettable = [...maps].filter(([map, { entries }]) => isPlain(map) && entries.length <= MAX_ENTRIES);
   const earlier: { call: RecordedCall; answer: unknown }[] = [];
   const written = new Set<string>();
@@ -42,7 +42,7 @@ export function withCacheAudit(predicate: Predicate, maps: Code["maps"], culprit
     if (typeof answer !== "boolean") return answer;
     if (!isCache(call, answer)) {
       const names = written.size > 0 ? written : new Set([...maps.values()].map(({ name }) => name));
-      breakRule(keepsHistory([...names], culprit));
+      breakRule(keepsHistory([...names], userFunction));
     }
     call.close();
     // The first call stays, since history shows most against it.
@@ -51,12 +51,12 @@ export function withCacheAudit(predicate: Predicate, maps: Code["maps"], culprit
   };
 }
 
-function keepsHistory(names: readonly string[], culprit: Predicate): Mistake {
-  return new Mistake(
+function keepsHistory(names: readonly string[], userFunction: Predicate): UserError {
+  return new UserError(
     `impure: what is kept in ${listed(names.map((name) => `"${name}"`))} depends on the calls before. Answers are ` +
       "reused, so a predicate cannot count or remember, and a cache's key must decide its value. Keep history in " +
       "the automaton's state",
-    { culprit, stack: "" },
+    { userFunction, stack: "" },
   );
 }
 
@@ -96,7 +96,7 @@ class RecordedCall {
     const get = (_: object, key: PropertyKey) => {
       if (!fields.has(key) && this.isClosed) {
         this.lacksField = true;
-        throw new Mistake("impure: it reads a view that it kept from an earlier call");
+        throw new UserError("impure: it reads a view that it kept from an earlier call");
       }
       if (!fields.has(key)) fields.set(key, Reflect.get(view, key));
       if (!copies.has(key)) copies.set(key, copyOfLists(fields.get(key)));

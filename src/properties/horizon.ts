@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { boundOn } from "../model/bound.ts";
 import type { Check } from "../model/check.ts";
 import type { Network } from "../network/network.ts";
@@ -9,11 +9,11 @@ export function undecidedAtCut(check: Check, network: Network, horizon: number):
   const reason = `a run is still going at the horizon, round ${horizon}`;
   if (check.kind === "terminates" || check.kind === "liveness") return reason;
   if (check.kind !== "predicate") return undefined;
-  const first = firstRoundJudged(check, network);
+  const first = firstRoundEvaluated(check, network);
   return first > horizon ? `${reason}, and the claim is about round ${first} and later` : undefined;
 }
 
-function firstRoundJudged({ from, lastRound }: Check & { kind: "predicate" }, network: Network): number {
+function firstRoundEvaluated({ from, lastRound }: Check & { kind: "predicate" }, network: Network): number {
   try {
     if (from !== undefined) return Math.ceil(guarded(() => boundOn(from, network, "the deadline")));
     return lastRound === undefined
@@ -21,7 +21,7 @@ function firstRoundJudged({ from, lastRound }: Check & { kind: "predicate" }, ne
       : Math.floor(guarded(() => boundOn(lastRound, network, "the bound"))) + 1;
   } catch (error) {
     // Judging the check has already reported it.
-    if (error instanceof Mistake) return 0;
+    if (error instanceof UserError) return 0;
     throw error;
   }
 }

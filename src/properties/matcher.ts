@@ -2,9 +2,9 @@ import { range } from "../base/arrays.ts";
 import type { SimulationCheck } from "../model/check.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import { movesFrom } from "../semantics/moves.ts";
-import { Lens, NO_ROUND } from "./lens.ts";
-import { NodeLens } from "./node-lens.ts";
-import { ask, PropertyMistake } from "./question.ts";
+import { ask, PropertyError } from "./obligation.ts";
+import { TrackedNodeView } from "./tracked-node-view.ts";
+import { NO_ROUND, TrackedView } from "./tracked-view.ts";
 
 /** How two states fail to match: by the relation or by their outputs, at these nodes or else as a whole. */
 export interface Mismatch {
@@ -13,8 +13,8 @@ export interface Mismatch {
 }
 
 /** Lenses cost more to make than a small instance does to search. */
-const [ownLens, otherLens] = [new Lens(), new Lens()];
-const [ownNode, otherNode] = [new NodeLens(), new NodeLens()];
+const [ownView, otherView] = [new TrackedView(), new TrackedView()];
+const [ownNode, otherNode] = [new TrackedNodeView(), new TrackedNodeView()];
 
 /** Says what it is for one automaton to match another, on runs and in an induction alike. */
 export class Matcher {
@@ -33,7 +33,7 @@ export class Matcher {
     for (const { effect } of movesFrom(this.other, from)) {
       if (effect.failure) {
         const { handler, message, stack } = effect.failure.thrown;
-        throw new PropertyMistake(`the other automaton's ${handler} threw ${message}`, { stack });
+        throw new PropertyError(`the other automaton's ${handler} threw ${message}`, { stack });
       }
       hasStopped = false;
       yield effect.state;
@@ -58,8 +58,8 @@ export class Matcher {
   /** The rest. */
   relatesWhole(own: Int32Array, other: Int32Array): boolean {
     if (this.check.over !== "network") return true;
-    [ownLens.system, otherLens.system] = [this.own, this.other];
-    return ask(this.check.predicate, ownLens.onNetwork(own, NO_ROUND), otherLens.onNetwork(other, NO_ROUND));
+    [ownView.system, otherView.system] = [this.own, this.other];
+    return ask(this.check.predicate, ownView.onNetwork(own, NO_ROUND), otherView.onNetwork(other, NO_ROUND));
   }
 
   private relatesNode(node: number, ownId: number, otherId: number): boolean {

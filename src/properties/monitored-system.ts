@@ -1,7 +1,7 @@
 import type { Topology } from "../network/network.ts";
 import { Effect, fireEvery } from "../semantics/moves.ts";
 import { endsIn, type Pick, type Sink, START, type System } from "../semantics/system.ts";
-import type { Monitor } from "./monitor.ts";
+import type { RefinementMonitor } from "./refinement-monitor.ts";
 
 /** A system with one more slot for each monitor. Its events and outcomes are the system's own. */
 export class MonitoredSystem implements System {
@@ -10,7 +10,7 @@ export class MonitoredSystem implements System {
 
   constructor(
     private readonly base: System,
-    private readonly monitors: readonly Monitor[],
+    private readonly monitors: readonly RefinementMonitor[],
   ) {
     this.network = base.network;
     this.slots = base.slots + monitors.length;

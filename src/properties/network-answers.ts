@@ -1,19 +1,19 @@
 import type { PredicateCheck } from "../model/check.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
-import { Lens, Read } from "./lens.ts";
-import { ask, type Question } from "./question.ts";
+import { ask, type Obligation } from "./obligation.ts";
 import { SeenVectors } from "./seen-vectors.ts";
+import { Read, TrackedView } from "./tracked-view.ts";
 
 /**
- * Answers questions about the whole network. Under schedules, many states agree on all that a predicate reads
- * (its outputs, say), so it is asked once for each such view. A question is dropped at its first unexpected
+ * Answers obligations about the whole network. Under schedules, many states agree on all that a predicate reads
+ * (its outputs, say), so it is asked once for each such view. An obligation is dropped at its first unexpected
  * answer, so having seen a view is all that needs to be remembered.
  */
 export class NetworkAnswers {
-  private readonly before = new Lens();
-  private readonly after = new Lens();
+  private readonly before = new TrackedView();
+  private readonly after = new TrackedView();
   private nodes: Nodes | undefined;
-  private readonly seen = new Map<Question, SeenVectors>();
+  private readonly seen = new Map<Obligation, SeenVectors>();
   private readonly key: number[] = [];
 
   /** `revisits` is false for a single run, which seldom comes back to a view. */
@@ -26,36 +26,36 @@ export class NetworkAnswers {
   /** Whether the predicate gives `wanted` in a view that it has not been asked about. */
   gives(
     wanted: boolean,
-    question: Question<PredicateCheck>,
+    obligation: Obligation<PredicateCheck>,
     round: number,
     state: Int32Array,
     next?: Int32Array,
   ) {
-    if (!this.isNew(question, state, next)) return false;
+    if (!this.isNew(obligation, state, next)) return false;
     const { before, after } = this;
     const first = before.onNetwork(state, round);
-    const answer = ask(question.check.predicate, first, next && after.onNetwork(next, round + 1));
-    const reads = question.reads | before.reads | (next ? after.reads : 0);
+    const answer = ask(obligation.check.predicate, first, next && after.onNetwork(next, round + 1));
+    const reads = obligation.reads | before.reads | (next ? after.reads : 0);
     // Views that were told apart by less than it reads now say nothing.
-    if ((reads ^ question.reads) & Read.states) this.seen.delete(question);
-    question.reads = reads;
+    if ((reads ^ obligation.reads) & Read.states) this.seen.delete(obligation);
+    obligation.reads = reads;
     return answer === wanted;
   }
 
-  private isNew(question: Question, state: Int32Array, next: Int32Array | undefined): boolean {
+  private isNew(obligation: Obligation, state: Int32Array, next: Int32Array | undefined): boolean {
     const { nodes, key } = this;
-    if (nodes === undefined || question.reads & Read.channels) return true;
+    if (nodes === undefined || obligation.reads & Read.channels) return true;
     const n = nodes.processes.length;
-    const byState = (question.reads & Read.states) !== 0;
+    const byState = (obligation.reads & Read.states) !== 0;
     if (key.length !== (next ? 2 * n : n)) key.length = next ? 2 * n : n;
     for (let node = 0; node < n; node++) {
       key[node] = byState ? state[node] : nodes.local(state, node).output;
       if (next) key[n + node] = byState ? next[node] : nodes.local(next, node).output;
     }
-    let seen = this.seen.get(question);
+    let seen = this.seen.get(obligation);
     if (seen === undefined) {
       seen = new SeenVectors();
-      this.seen.set(question, seen);
+      this.seen.set(obligation, seen);
     }
     return seen.add(key);
   }

@@ -1,24 +1,24 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Bound, PredicateCheck } from "../model/check.ts";
 import type { Network } from "../network/network.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import { boundOn } from "../semantics/bound.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
-import { Read } from "./lens.ts";
-import { NodeLens } from "./node-lens.ts";
-import { ask, PropertyMistake, type Question } from "./question.ts";
+import { ask, type Obligation, PropertyError } from "./obligation.ts";
+import { TrackedNodeView } from "./tracked-node-view.ts";
+import { Read } from "./tracked-view.ts";
 
 const FOR_EVER = 1;
 /** The stamps after it stand each for one round number, in any instance. The clock's begin where they end. */
 const NUMBERED_ROUNDS = 4096;
 
 /**
- * Answers questions about one node. An answer is kept for as long as what the predicate read stays the same:
+ * Answers obligations about one node. An answer is kept for as long as what the predicate read stays the same:
  * for the round, for the instance, or, if it read only the node itself, for the whole sweep.
  */
 export class NodeAnswers {
-  private readonly before = new NodeLens();
-  private readonly after = new NodeLens();
+  private readonly before = new TrackedNodeView();
+  private readonly after = new TrackedNodeView();
   private clock = FOR_EVER + NUMBERED_ROUNDS;
   private instanceStamp = FOR_EVER;
   private roundStamp = FOR_EVER;
@@ -42,45 +42,45 @@ export class NodeAnswers {
     this.numberStamp = round < NUMBERED_ROUNDS ? FOR_EVER + 1 + round : this.roundStamp;
   }
 
-  ofState(question: Question<PredicateCheck>, node: number, local: LocalState): boolean {
-    if (question.check.from !== undefined && this.isEarly(question, question.check.from)) return true;
-    const entry = question.recall(local.serial);
-    if (this.isCurrent(question, entry >> 1)) return (entry & 1) === 1;
-    const answer = ask(question.check.predicate, this.before.on(node, local, this.round));
-    return this.keep(question, local.serial, answer, this.before.reads);
+  ofState(obligation: Obligation<PredicateCheck>, node: number, local: LocalState): boolean {
+    if (obligation.check.from !== undefined && this.isEarly(obligation, obligation.check.from)) return true;
+    const entry = obligation.recall(local.serial);
+    if (this.isCurrent(obligation, entry >> 1)) return (entry & 1) === 1;
+    const answer = ask(obligation.check.predicate, this.before.on(node, local, this.round));
+    return this.keep(obligation, local.serial, answer, this.before.reads);
   }
 
-  ofStep(question: Question<PredicateCheck>, node: number, step: LocalStep): boolean {
-    const entry = question.recall(step.serial);
-    if (this.isCurrent(question, entry >> 1)) return (entry & 1) === 1;
+  ofStep(obligation: Obligation<PredicateCheck>, node: number, step: LocalStep): boolean {
+    const entry = obligation.recall(step.serial);
+    if (this.isCurrent(obligation, entry >> 1)) return (entry & 1) === 1;
     const { before, after } = this;
     const answer = ask(
-      question.check.predicate,
+      obligation.check.predicate,
       before.on(node, step.before as LocalState, this.round),
       after.on(node, step.after as LocalState, this.round + 1),
       { received: before.transfers(step.received), sent: before.transfers(step.sent) },
     );
-    return this.keep(question, step.serial, answer, before.reads | after.reads);
+    return this.keep(obligation, step.serial, answer, before.reads | after.reads);
   }
 
-  private isEarly(question: Question, from: Bound): boolean {
-    if (question.deadlineStamp !== this.instanceStamp) {
-      question.deadline = deadlineOn(from, this.before.system.network);
-      question.deadlineStamp = this.instanceStamp;
+  private isEarly(obligation: Obligation, from: Bound): boolean {
+    if (obligation.deadlineStamp !== this.instanceStamp) {
+      obligation.deadline = deadlineOn(from, this.before.system.network);
+      obligation.deadlineStamp = this.instanceStamp;
     }
-    question.reads |= Read.round;
-    return this.round < question.deadline;
+    obligation.reads |= Read.round;
+    return this.round < obligation.deadline;
   }
 
-  private isCurrent(question: Question, stamp: number): boolean {
+  private isCurrent(obligation: Obligation, stamp: number): boolean {
     if (stamp !== this.numberStamp)
       return stamp === FOR_EVER || stamp === this.instanceStamp || stamp === this.roundStamp;
     // The answer may come from another instance, and this one must still know that it depends on the round.
-    question.reads |= Read.round;
+    obligation.reads |= Read.round;
     return true;
   }
 
-  private keep(question: Question, serial: number, answer: boolean, reads: number): boolean {
+  private keep(obligation: Obligation, serial: number, answer: boolean, reads: number): boolean {
     const ofInstance = (reads & Read.network) !== 0;
     const stamp =
       reads & Read.round
@@ -90,9 +90,9 @@ export class NodeAnswers {
         : ofInstance
           ? this.instanceStamp
           : FOR_EVER;
-    question.reads |= reads;
-    question.triggered ||= answer;
-    question.remember(serial, (stamp << 1) | Number(answer));
+    obligation.reads |= reads;
+    obligation.triggered ||= answer;
+    obligation.remember(serial, (stamp << 1) | Number(answer));
     return answer;
   }
 }
@@ -101,6 +101,6 @@ function deadlineOn(from: Bound, network: Network): number {
   try {
     return boundOn(from, network, "the deadline");
   } catch (error) {
-    throw error instanceof Mistake ? new PropertyMistake(error.message, error.origin) : error;
+    throw error instanceof UserError ? new PropertyError(error.message, error.origin) : error;
   }
 }

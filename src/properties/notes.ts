@@ -1,38 +1,38 @@
-import { InternalError, type Mistake } from "../base/errors.ts";
+import { InternalError, type UserError } from "../base/errors.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
-import type { Move, Trace } from "../semantics/moves.ts";
-import type { Question } from "./question.ts";
+import type { Move, Path } from "../semantics/moves.ts";
+import type { Obligation } from "./obligation.ts";
 
 export interface Failure {
   readonly kind: "failure";
   /** Absent where a handler threw. */
-  readonly question: Question | undefined;
-  readonly trace: Trace;
+  readonly obligation: Obligation | undefined;
+  readonly path: Path;
   /** No shorter run on this network fails in the same way. */
   readonly shortest: boolean;
 }
 
 export function failureOn(
   network: Topology,
-  question: Question | undefined,
+  obligation: Obligation | undefined,
   moves: Move[],
   shortest: boolean,
   loopsTo?: number,
 ): Failure {
-  return { kind: "failure", question, shortest, trace: { network, moves, loopsTo } };
+  return { kind: "failure", obligation, shortest, path: { network, moves, loopsTo } };
 }
 
-/** What a search has to say about a question. With no note, the question holds on that network. */
+/** What a search has to say about an obligation. With no note, the obligation holds on that network. */
 export type Note =
   | Failure
-  | { readonly kind: "mistake"; readonly question: Question; readonly mistake: Mistake }
-  | { readonly kind: "reached"; readonly question: Question }
-  | { readonly kind: "doubt"; readonly question: Question; readonly reason: string }
-  /** A limit stopped this question alone. If it was `postponed`, it is worth a longer search later. */
+  | { readonly kind: "mistake"; readonly obligation: Obligation; readonly mistake: UserError }
+  | { readonly kind: "reached"; readonly obligation: Obligation }
+  | { readonly kind: "doubt"; readonly obligation: Obligation; readonly reason: string }
+  /** A limit stopped this obligation alone. If it was `postponed`, it is worth a longer search later. */
   | {
       readonly kind: "shelved";
-      readonly question: Question;
+      readonly obligation: Obligation;
       readonly reason: string;
       readonly postponed: boolean;
     };
@@ -40,7 +40,7 @@ export type Note =
 export type Method = "fixed histories" | "persistent sets" | "full search";
 
 export function isViolation(note: Note): boolean {
-  return note.kind === "failure" && !note.question?.property.expectedFalse;
+  return note.kind === "failure" && !note.obligation?.property.expectedFalse;
 }
 
 /** Whether it tells of something that went wrong in a run. */
@@ -50,12 +50,14 @@ export function isEvidence({ kind }: Note): boolean {
 
 /** Two searches of one network must not disagree. `complete` are the notes of one that saw every state. */
 export function expectAgreement(
-  failed: readonly (Question | undefined)[],
+  failed: readonly (Obligation | undefined)[],
   complete: readonly Note[],
   audit: () => void,
 ): void {
-  const answered = complete.filter(({ kind }) => kind !== "doubt").map(({ question }) => question?.property);
-  const missed = failed.findIndex((question) => !answered.includes(question?.property));
+  const answered = complete
+    .filter(({ kind }) => kind !== "doubt")
+    .map(({ obligation }) => obligation?.property);
+  const missed = failed.findIndex((obligation) => !answered.includes(obligation?.property));
   if (missed < 0) return;
   // Impure code would explain it, and is the user's to mend.
   audit();
@@ -69,15 +71,15 @@ export interface Findings {
   readonly transitions: number;
   /** Whether every state was searched. */
   readonly complete: boolean;
-  /** Whether a violation ended the search, so that a question with no note is undecided. */
+  /** Whether a violation ended the search, so that an obligation with no note is undecided. */
   readonly halted: boolean;
   /** The limit that stopped the search. */
   readonly limit?: string;
   /** Whether the horizon cut a run. */
   readonly cut: boolean;
-  /** The reduction that was used, and the questions that were decided in another way. */
+  /** The reduction that was used, and the obligations that were decided in another way. */
   readonly method?: Method;
-  readonly methods?: ReadonlyMap<Question, Method>;
+  readonly methods?: ReadonlyMap<Obligation, Method>;
   /** The most that a run sends, if that was asked for. */
   readonly mostSent: number;
 }

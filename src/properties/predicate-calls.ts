@@ -4,7 +4,7 @@ import { listsKeys, stringifies } from "../semantics/key-order.ts";
 import { decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { withCacheAudit } from "./cache-audit.ts";
-import { showingKeyOrder } from "./lens.ts";
+import { showingKeyOrder } from "./tracked-view.ts";
 
 // For speed, one view object serves every call, and an output's keys are sorted. A predicate whose code could tell
 // is called through a wrapper. Its own code alone decides that, so the properties beside it make no difference.

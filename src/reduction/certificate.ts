@@ -1,4 +1,4 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { countStoppedCalls } from "../semantics/guard.ts";
 import { Histories } from "./histories.ts";
@@ -41,7 +41,7 @@ export class Certifier {
     } catch (error) {
       this.hasGivenUp = countStoppedCalls() > stopped;
       // The step that failed may be one that no run takes.
-      if (error instanceof Mistake || error instanceof LimitReached) return undefined;
+      if (error instanceof UserError || error instanceof LimitReached) return undefined;
       throw error;
     }
   }

@@ -1,10 +1,10 @@
 import { product } from "../base/combinatorics.ts";
 import { Odometer } from "../base/odometer.ts";
 import type { PredicateCheck } from "../model/check.ts";
-import { Read } from "../properties/lens.ts";
 import { NetworkAnswers } from "../properties/network-answers.ts";
 import type { NodeAnswers } from "../properties/node-answers.ts";
-import { PropertyMistake, type Question } from "../properties/question.ts";
+import { type Obligation, PropertyError } from "../properties/obligation.ts";
+import { Read } from "../properties/tracked-view.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { countStoppedCalls } from "../semantics/guard.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
@@ -12,10 +12,10 @@ import type { LocalSet, LocalSets } from "./local-sets.ts";
 
 const MAX_COMBINATIONS = 50_000;
 
-type Asked = Question<PredicateCheck>;
+type PredicateObligation = Obligation<PredicateCheck>;
 
 /**
- * Proves questions from what each node can do alone. The sets may hold more than any run reaches, and their
+ * Proves obligations from what each node can do alone. The sets may hold more than any run reaches, and their
  * combinations far more, so a failure or an exception here proves nothing.
  */
 export class LocalProofs {
@@ -24,34 +24,43 @@ export class LocalProofs {
   private readonly givenUp = new Set<PredicateCheck>();
 
   /** For a `reachable`, it is proved that no run reaches it. `nodeAnswers` must be open on the system. */
-  proves(question: Asked, system: ChannelSystem, sets: LocalSets, nodeAnswers: NodeAnswers): boolean {
-    if (this.givenUp.has(question.check)) return false;
+  proves(
+    obligation: PredicateObligation,
+    system: ChannelSystem,
+    sets: LocalSets,
+    nodeAnswers: NodeAnswers,
+  ): boolean {
+    if (this.givenUp.has(obligation.check)) return false;
     const stopped = countStoppedCalls();
-    const { over } = question.check;
-    question.judged = true;
+    const { over } = obligation.check;
+    obligation.judged = true;
     try {
-      if (over === "network") return this.inEveryCombination(question, system, sets);
-      const isTrue = (set: LocalSet, node: number) => isTrueAt(node, set, question, nodeAnswers);
+      if (over === "network") return this.inEveryCombination(obligation, system, sets);
+      const isTrue = (set: LocalSet, node: number) => isTrueAt(node, set, obligation, nodeAnswers);
       return over === "atMostOne" ? sets.filter(isTrue).length <= 1 : sets.every(isTrue);
     } catch (error) {
-      if (countStoppedCalls() > stopped) this.givenUp.add(question.check);
-      if (error instanceof PropertyMistake) return false;
+      if (countStoppedCalls() > stopped) this.givenUp.add(obligation.check);
+      if (error instanceof PropertyError) return false;
       throw error;
     }
   }
 
   /** Of outputs, unless the predicate turns out to read states. One that reads channels is beyond this. */
-  private inEveryCombination(question: Asked, system: ChannelSystem, sets: LocalSets): boolean {
+  private inEveryCombination(
+    obligation: PredicateObligation,
+    system: ChannelSystem,
+    sets: LocalSets,
+  ): boolean {
     this.networkAnswers.open(system, false);
-    question.reads = 0;
+    obligation.reads = 0;
     for (const [keyOf, beyond] of LEVELS) {
       const options = sets.map(({ states }) => distinct(states, keyOf));
       const passes = (fixed?: { node: number; step: LocalStep }) => {
         const own = fixed ? options.with(fixed.node, [fixed.step.before as LocalState]) : options;
-        return this.passesOn(question, system, own, beyond, fixed);
+        return this.passesOn(obligation, system, own, beyond, fixed);
       };
       const moves =
-        question.check.when !== "step"
+        obligation.check.when !== "step"
           ? [undefined]
           : sets.flatMap(({ steps }, node) =>
               distinct(
@@ -62,13 +71,13 @@ export class LocalProofs {
       const count = product(options.map(({ length }) => length));
       const total = moves.reduce((sum, move) => sum + count / (move ? options[move.node].length : 1), 0);
       if (total <= MAX_COMBINATIONS && moves.every(passes)) return true;
-      if (question.reads & Read.channels || !(question.reads & beyond)) return false;
+      if (obligation.reads & Read.channels || !(obligation.reads & beyond)) return false;
     }
     return false;
   }
 
   private passesOn(
-    question: Asked,
+    obligation: PredicateObligation,
     system: ChannelSystem,
     options: readonly LocalState[][],
     beyond: number,
@@ -85,24 +94,35 @@ export class LocalProofs {
         next.set(state);
         next[move.node] = (move.step.after as LocalState).id;
       }
-      const settles = this.networkAnswers.gives(question.check.when === "sometime", question, 0, state, next);
-      if (settles || question.reads & beyond) return false;
+      const settles = this.networkAnswers.gives(
+        obligation.check.when === "sometime",
+        obligation,
+        0,
+        state,
+        next,
+      );
+      if (settles || obligation.reads & beyond) return false;
     } while (odometer.advance());
     return true;
   }
 }
 
 /** Of each of a node's states or steps; for `atMostOne`, of some state. */
-function isTrueAt(node: number, set: LocalSet, question: Asked, nodeAnswers: NodeAnswers): boolean {
-  let answer = set.answers.get(question);
+function isTrueAt(
+  node: number,
+  set: LocalSet,
+  obligation: PredicateObligation,
+  nodeAnswers: NodeAnswers,
+): boolean {
+  let answer = set.answers.get(obligation);
   if (answer !== undefined) return answer;
-  const { over, when } = question.check;
-  const ofState = (state: LocalState) => nodeAnswers.ofState(question, node, state);
-  if (when === "step") answer = set.steps.every((step) => nodeAnswers.ofStep(question, node, step));
+  const { over, when } = obligation.check;
+  const ofState = (state: LocalState) => nodeAnswers.ofState(obligation, node, state);
+  if (when === "step") answer = set.steps.every((step) => nodeAnswers.ofStep(obligation, node, step));
   else if (over === "everyNode") answer = set.states.every(ofState);
   // Every state is asked, so that one on which the predicate throws is not missed.
   else answer = set.states.filter(ofState).length > 0;
-  if (!(question.reads & (Read.network | Read.round))) set.answers.set(question, answer);
+  if (!(obligation.reads & (Read.network | Read.round))) set.answers.set(obligation, answer);
   return answer;
 }
 

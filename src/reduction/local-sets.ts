@@ -1,4 +1,4 @@
-import type { Question } from "../properties/question.ts";
+import type { Obligation } from "../properties/obligation.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 
 /** One node's states and steps, which include all those of every run. They may repeat. */
@@ -6,7 +6,7 @@ export interface LocalSet {
   readonly states: readonly LocalState[];
   readonly steps: readonly LocalStep[];
   /** What `LocalProofs` has found that is so in any network. */
-  readonly answers: Map<Question, boolean>;
+  readonly answers: Map<Obligation, boolean>;
 }
 
 /** By node. */

@@ -1,9 +1,9 @@
 import { Pass, type PassOptions } from "../explore/pass.ts";
 import type { StateGraph } from "../explore/state-graph.ts";
 import type { Topology } from "../network/network.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { type Findings, isEvidence } from "../properties/notes.ts";
-import type { Question } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { Obligation } from "../properties/obligation.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { LocalStep } from "../semantics/local-state.ts";
 import type { LocalSets } from "./local-sets.ts";
@@ -11,24 +11,24 @@ import { PersistentSystem, type Visible } from "./persistent-system.ts";
 
 export interface PersistentResult extends Findings {
   readonly system: ChannelSystem;
-  /** Exact, once the search is complete. Empty unless a question is about several nodes. */
+  /** Exact, once the search is complete. Empty unless an obligation is about several nodes. */
   readonly sets: LocalSets;
 }
 
 /** A search by persistent sets, repeated until no cycle in it leaves an event out. */
 export function searchPersistent(
-  subject: Subject,
+  compiled: CompiledSpec,
   graph: StateGraph,
   network: Topology,
-  questions: readonly Question[],
+  obligations: readonly Obligation[],
   options: PassOptions,
   visible?: Visible,
 ): PersistentResult {
-  const setting = subject.setUp(network, questions);
-  const base = setting.base as ChannelSystem;
-  const system = new PersistentSystem(base, visible, !visible && questions.some(spansNodes));
+  const model = compiled.instantiate(network, obligations);
+  const base = model.base as ChannelSystem;
+  const system = new PersistentSystem(base, visible, !visible && obligations.some(spansNodes));
   for (;;) {
-    const pass = new Pass(subject, graph, { ...setting, system }, options);
+    const pass = new Pass(compiled, graph, { ...model, system }, options);
     const findings = pass.run();
     const cycleOf = findings.complete && !findings.notes.some(isEvidence) ? pass.cycles() : [];
     const starving = new Set<LocalStep>();
@@ -41,6 +41,6 @@ export function searchPersistent(
 }
 
 /** Whether it relates several nodes in mid-run, so that the order of their steps can matter. */
-export function spansNodes({ check }: Question): boolean {
+export function spansNodes({ check }: Obligation): boolean {
   return check.kind === "predicate" && check.when !== "end" && check.over !== "everyNode";
 }

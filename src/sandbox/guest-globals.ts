@@ -1,5 +1,5 @@
 // Runs inside QuickJS, which has the language and nothing else.
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { breakRule } from "../semantics/guard.ts";
 import { setTraps } from "../semantics/traps.ts";
 import { clone } from "../value/clone.ts";
@@ -44,8 +44,8 @@ export function prepareGlobals(): void {
   Error.captureStackTrace = () => {};
   console.assert = (holds, ...values) => holds || log("Assertion failed:", ...values);
   // The traps work only while a handler runs, and a getter or a proxy can run after it.
-  Math.random = () => breakRule(new Mistake("impure: Math.random() is random"));
-  const clock = () => breakRule(new Mistake("impure: Date reads the clock, and the model has no time"));
+  Math.random = () => breakRule(new UserError("impure: Math.random() is random"));
+  const clock = () => breakRule(new UserError("impure: Date reads the clock, and the model has no time"));
   Date.now = clock;
   globalThis.Date = new Proxy(Date, {
     apply: clock,

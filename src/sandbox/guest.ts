@@ -1,7 +1,7 @@
 // The entry point inside QuickJS. It runs a student's handlers exactly as trusted ones are run outside.
 import * as immer from "immer";
 import * as patterns from "ts-pattern";
-import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import * as api from "../model/api.ts";
 import { isAutomaton } from "../model/automaton.ts";
@@ -37,7 +37,7 @@ function exportsOf(path: string): unknown {
   const loaded = modules.get(path);
   if (loaded) return loaded.exports;
   const definition = definitions.get(path) as Definition;
-  if (typeof definition === "string") throw new Mistake(definition, { stack: "" });
+  if (typeof definition === "string") throw new UserError(definition, { stack: "" });
   const module = { exports: {} };
   modules.set(path, module);
   definition((specifier) => imported(path, String(specifier)), module, module.exports, exposeVariables);
@@ -48,7 +48,7 @@ function imported(from: string, specifier: string): unknown {
   const path = resolveImport(from, specifier, filesLike(definitions.keys()));
   const found = path === undefined ? packages.get(specifier) : exportsOf(path);
   if (found !== undefined) return found;
-  throw new Mistake(
+  throw new UserError(
     `cannot import "${specifier}": a submission may import ${listed([...PACKAGES, "its own files"])}`,
   );
 }
@@ -65,14 +65,14 @@ function load(entry: string): string {
   const named = Object.keys(exported).find((name) => isAutomaton(exported[name]));
   const none = named === undefined ? "it has none" : `it has none. Add: export default ${named};`;
   const found = automaton === undefined ? none : `it is ${showKind(automaton)}`;
-  throw new Mistake(
+  throw new UserError(
     `${entry}: the default export must come from synchronous() or asynchronous(), but ${found}`,
     { stack: "" },
   );
 }
 
-function frameOf(culprit: unknown): string {
-  const { fileName, lineNumber, columnNumber = 1 } = Object(culprit);
+function frameOf(userFunction: unknown): string {
+  const { fileName, lineNumber, columnNumber = 1 } = Object(userFunction);
   return `\n at (${fileName}:${lineNumber}:${columnNumber})`;
 }
 
@@ -92,9 +92,11 @@ function answer(request: Request): Omit<Reply, "logs"> {
   } catch (error) {
     if (error instanceof LimitReached)
       return { mistake: { message: error.message, stack: "", isLimit: true } };
-    if (!(error instanceof Mistake))
+    if (!(error instanceof UserError))
       return { mistake: { message: describeThrown(error), stack: stackOf(error) } };
-    return { mistake: { message: error.message, stack: error.origin.stack + frameOf(error.origin.culprit) } };
+    return {
+      mistake: { message: error.message, stack: error.origin.stack + frameOf(error.origin.userFunction) },
+    };
   }
 }
 

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Call, Knowledge, Outcome } from "../semantics/program.ts";
 
 // What crosses the sandbox's boundary, as JSON text. The guest's side of it is in a student's hands.
@@ -20,7 +20,7 @@ export interface Reply {
 }
 
 /** One call needed more time or room than any may have. */
-export class Exhausted extends Mistake {}
+export class Exhausted extends UserError {}
 
 /** A student's files are named so in the guest's stack traces. */
 export const FILE_PREFIX = "submission:";

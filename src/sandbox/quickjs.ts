@@ -6,7 +6,7 @@ import {
   type QuickJSHandle,
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
-import { describeThrown, Mistake } from "../base/errors.ts";
+import { describeThrown, UserError } from "../base/errors.ts";
 import { localized } from "./locale.ts";
 import { MemoryImage } from "./memory-image.ts";
 import { Exhausted } from "./protocol.ts";
@@ -88,7 +88,7 @@ export class Guest {
       result = call();
     } catch (error) {
       if (error instanceof RangeError) throw new Exhausted(STACK_OVERFLOW, { stack: "" });
-      throw new Mistake(`the sandbox failed: ${describeThrown(error)}`, { stack: "" });
+      throw new UserError(`the sandbox failed: ${describeThrown(error)}`, { stack: "" });
     }
     if (!result.error) return result.value;
     const spun = this.ticks > maxTicks;
@@ -98,6 +98,6 @@ export class Guest {
     const origin = { stack: String(stack) };
     if (spun) throw new Exhausted("one call runs far too long: is there an endless loop?", origin);
     if (this.ranOutOfMemory) throw new Exhausted(OUT_OF_MEMORY, origin);
-    throw new Mistake(message === "stack overflow" ? STACK_OVERFLOW : String(message), origin);
+    throw new UserError(message === "stack overflow" ? STACK_OVERFLOW : String(message), origin);
   }
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, posix, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { fileSize } from "../node/file-size.ts";
 import type { Sources } from "./guest-code.ts";
 import { type FilesLike, foldCase, resolveImport } from "./resolve-import.ts";
@@ -26,7 +26,7 @@ export function importedBy(
     for (const [, specifier] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*["'`](\.[^"'`\n]*)["'`]/g)) {
       const found = resolveImport(path, specifier, like);
       if (found !== undefined && !files.has(found)) files.set(found, read(found));
-      if (files.size > MAX_FILES) throw new Mistake(`a submission may have ${MAX_FILES} files at most`);
+      if (files.size > MAX_FILES) throw new UserError(`a submission may have ${MAX_FILES} files at most`);
     }
   }
   return Object.fromEntries(files);
@@ -37,7 +37,7 @@ export function importedBy(
  * nor is an import of one of `others`: the real paths of other submissions.
  */
 export function readSources(file: string, others: Pick<ReadonlySet<string>, "has"> = new Set()): Sources {
-  if (fileSize(file) === undefined) throw new Mistake(`there is no file ${file}`);
+  if (fileSize(file) === undefined) throw new UserError(`there is no file ${file}`);
   const root = realpathSync(dirname(file));
   const exists = (path: string) => {
     if (!/\.([cm]?[jt]s|json)$/i.test(path) || fileSize(join(root, path)) === undefined) return false;
@@ -46,7 +46,7 @@ export function readSources(file: string, others: Pick<ReadonlySet<string>, "has
   };
   const read = (path: string) => {
     if ((fileSize(join(root, path)) ?? 0) > MAX_FILE_BYTES)
-      throw new Mistake(`${path} is over ${MAX_FILE_BYTES / 1e6} MB`);
+      throw new UserError(`${path} is over ${MAX_FILE_BYTES / 1e6} MB`);
     return sourceText(readFileSync(join(root, path)));
   };
   const like = (path: string) => pathsLike(root, path).filter(exists);

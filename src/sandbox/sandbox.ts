@@ -1,4 +1,4 @@
-import { LimitReached, Mistake, type Origin } from "../base/errors.ts";
+import { LimitReached, type Origin, UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Automaton, Process } from "../model/automaton.ts";
 import { nodeHost } from "../node/node-host.ts";
@@ -74,13 +74,15 @@ export class Sandbox implements Program {
     return new Sandbox(guest, code, sources, pulse);
   }
 
-  /** Runs the files' top level. Throws a `Mistake` unless that gives an automaton of this kind. */
+  /** Runs the files' top level. Throws a `UserError` unless that gives an automaton of this kind. */
   load(kind: Process["kind"]): void {
     for (const { name, code } of this.code.scripts)
       this.guarding(() => this.guest.evaluate(code, name, TICKS_A_CALL));
     const reply = this.request({ load: this.sources.entry }, true);
     if (reply.kind !== kind)
-      throw new Mistake(`${this.sources.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`);
+      throw new UserError(
+        `${this.sources.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`,
+      );
     this.guest.image.capture();
     this.automaton = { kind, handlers: {}, program: this } as unknown as Automaton;
   }
@@ -157,7 +159,7 @@ export class Sandbox implements Program {
     const [changed] = Object.entries(read()).find(([variable, text]) => now[variable] !== text) ?? [];
     if (changed === undefined) return;
     const [file, name] = changed.split(":");
-    throw new Mistake(
+    throw new UserError(
       `impure: the module variable "${name}" changes as the handlers run, so nodes share hidden state. ` +
         "Keep it in the node's state",
       { stack: this.code.frameOfChange(Number(file), name) },
@@ -205,7 +207,7 @@ export class Sandbox implements Program {
     if (reply.mistake === undefined) return reply;
     const { message, stack, isLimit } = reply.mistake;
     const cause = this.guest.ranOutOfMemory ? OUT_OF_MEMORY : isLimit ? message : exhaustion(message);
-    throw cause ? new Exhausted(place + cause, { stack }) : new Mistake(withHint(message), { stack });
+    throw cause ? new Exhausted(place + cause, { stack }) : new UserError(withHint(message), { stack });
   }
 
   private guarding<T>(work: () => T, place = ""): T {
@@ -213,7 +215,7 @@ export class Sandbox implements Program {
     try {
       return work();
     } catch (error) {
-      if (error instanceof Mistake) error.message = place + error.message;
+      if (error instanceof UserError) error.message = place + error.message;
       throw error;
     } finally {
       this.pulse(false);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Call, Knowledge, Outcome } from "../semantics/program.ts";
 import { decode } from "../value/decode.ts";
@@ -40,7 +40,7 @@ export function parseReply(json: string): Reply {
   try {
     return reply.parse(JSON.parse(json));
   } catch {
-    throw new Mistake(TAMPERED);
+    throw new UserError(TAMPERED);
   }
 }
 
@@ -52,13 +52,13 @@ export function vetOutcomes(
 ): Outcome[] {
   const reads = handler === "msgs" || handler === "output";
   const maySend = handler === "msgs" || handler === "wake" || handler === "receive";
-  if (outcomes === undefined || (reads && outcomes.length > 1)) throw new Mistake(TAMPERED);
+  if (outcomes === undefined || (reads && outcomes.length > 1)) throw new UserError(TAMPERED);
   return outcomes.map(({ value, sends, choices, thrown }) => {
     if (thrown) return { value: "", sends: [], choices, thrown: { ...thrown, handler } };
     const ports = sends.map(([port]) => port);
     const repeats = handler === "msgs" && new Set(ports).size < ports.length;
     if (repeats || ports.some((port) => !maySend || port < 0 || port >= outDegree))
-      throw new Mistake(TAMPERED);
+      throw new UserError(TAMPERED);
     return {
       value: handler === "msgs" ? "" : canonical(value, keepsOrder),
       sends: sends.map(([port, message]) => [port, canonical(message, keepsOrder)]),
@@ -71,6 +71,6 @@ function canonical(json: string, keepsOrder?: true): string {
   try {
     return encode(decode(json), "value", keepsOrder);
   } catch {
-    throw new Mistake(TAMPERED);
+    throw new UserError(TAMPERED);
   }
 }

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { Random } from "../base/random.ts";
 import type { Host, Watch } from "./host.ts";
 
@@ -31,7 +31,7 @@ export class Audit {
   private readonly random = new Random(0);
   private readonly watch: Watch;
   /** Kept, since a property that catches it must not bury it. */
-  private impurity: Mistake | undefined;
+  private impurity: UserError | undefined;
   private calls = 0;
   private callsAtLastReview = 0;
 
@@ -80,10 +80,10 @@ export class Audit {
   private repeat({ place, handler, fingerprint, again }: AuditedCall): void {
     if (again() === fingerprint) return;
     this.checkVariables();
-    this.impurity = new Mistake(
+    this.impurity = new UserError(
       `${place}: impure: the same call gave two different results. A handler may depend only on its ` +
         "arguments, not on a module variable, a global, the clock or chance",
-      { culprit: handler },
+      { userFunction: handler },
     );
     throw this.impurity;
   }

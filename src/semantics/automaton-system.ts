@@ -1,7 +1,7 @@
 // All that the rest of the engine may know of an automaton on a network. Nothing outside this folder asks which
 // class it has.
 import type { ReplayStep, RoundFault } from "./action.ts";
-import type { LocalState, Parcel, Process } from "./local-state.ts";
+import type { Envelope, LocalState, Process } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
 import type { Thrown } from "./program.ts";
@@ -35,7 +35,7 @@ export interface Nodes {
   /** The ids of a channel's messages, oldest first. */
   inFlight(state: Int32Array, channel: number): number[];
   /** What a node will send in the next round. Under schedules, nothing. */
-  sending(local: LocalState): readonly Parcel[];
+  sending(local: LocalState): readonly Envelope[];
 }
 
 /** Events come from sources, which are numbered: first each node itself, and then each channel. */

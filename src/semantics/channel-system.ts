@@ -4,7 +4,7 @@ import type { Topology } from "../network/network.ts";
 import type { ReplayStep } from "./action.ts";
 import type { EventSources } from "./automaton-system.ts";
 import { countBits, EventBits, MAX_BITS } from "./event-bits.ts";
-import { doesNothing, type LocalState, type LocalStep, type Parcel } from "./local-state.ts";
+import { doesNothing, type Envelope, type LocalState, type LocalStep } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import { ProcessSystem } from "./process-system.ts";
@@ -136,7 +136,7 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
     return event !== undefined && this.isEnabled(state, event) ? { event, picks } : undefined;
   }
 
-  sending(): readonly Parcel[] {
+  sending(): readonly Envelope[] {
     return [];
   }
 

@@ -1,5 +1,5 @@
 import { Immer } from "immer";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Process } from "../model/automaton.ts";
 import { encode } from "../value/encode.ts";
 import { guarded } from "./guard.ts";
@@ -34,11 +34,11 @@ export class Originals {
   }
 }
 
-export function reliesOnIdentity(place: string, culprit: unknown): Mistake {
-  return new Mistake(
+export function reliesOnIdentity(place: string, userFunction: unknown): UserError {
+  return new UserError(
     `${place}its result depends on the identity of an object in the state (as with ===, includes, has, or one ` +
       "object in two places), but states are copied from step to step. Compare numbers or strings, such as ids",
-    { culprit, stack: "" },
+    { userFunction, stack: "" },
   );
 }
 
@@ -99,7 +99,7 @@ export class ComparedProgram implements Program {
     const [copied, original] = [resultsOf(outcomes), resultsBy(direct)];
     // A handler that does not even agree with itself is impure, which the audit explains.
     if (original === copied || resultsBy(direct) !== original || resultsBy(native) !== copied) return;
-    const culprit = Reflect.get(this.automaton.handlers, call.handler);
-    throw reliesOnIdentity(`in ${call.handler} at node ${knowledge.uid}: `, culprit);
+    const userFunction = Reflect.get(this.automaton.handlers, call.handler);
+    throw reliesOnIdentity(`in ${call.handler} at node ${knowledge.uid}: `, userFunction);
   }
 }

@@ -1,15 +1,16 @@
-import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { guarded } from "./guard.ts";
 import type { Thrown } from "./program.ts";
 
 /** An exception in a handler is a finding; a broken rule or a limit is thrown on, with its place added. */
-export function asThrown(error: unknown, handler: string, culprit: unknown, place: string): Thrown {
+export function asThrown(error: unknown, handler: string, userFunction: unknown, place: string): Thrown {
   if (error instanceof LimitReached) throw error;
-  if (error instanceof Mistake) throw new Mistake(`${place}: ${error.message}`, { culprit, ...error.origin });
+  if (error instanceof UserError)
+    throw new UserError(`${place}: ${error.message}`, { userFunction, ...error.origin });
   const [message, stack] = [describeThrown(error), stackOf(error)];
-  if (message.includes("[Immer]")) throw new Mistake(`${place}: ${message}`, { culprit, stack });
+  if (message.includes("[Immer]")) throw new UserError(`${place}: ${message}`, { userFunction, stack });
   return { handler, message, stack };
 }
 

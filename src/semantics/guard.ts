@@ -8,7 +8,7 @@ const { idle: IDLE, started: STARTED } = CallState;
 export const callState = new Int32Array(new (globalThis.SharedArrayBuffer ?? ArrayBuffer)(4));
 
 let depth = 0;
-let breach: Error | undefined;
+let pending: Error | undefined;
 let stoppedCalls = 0;
 
 export function inUserCode(): boolean {
@@ -17,7 +17,7 @@ export function inUserCode(): boolean {
 
 /** Stops the user's function. The error is raised again afterwards, in case they catch it. */
 export function breakRule(error: Error): never {
-  breach ??= error;
+  pending ??= error;
   throw error;
 }
 
@@ -30,7 +30,7 @@ export function guarded<T>(
 ): T {
   if (depth === 0) {
     // A call that was stopped is started again from here: see `failOnRestart`.
-    if (breach !== undefined) raiseBreach(breach);
+    if (pending !== undefined) raisePending(pending);
     callState[0] = STARTED;
   }
   depth++;
@@ -41,20 +41,20 @@ export function guarded<T>(
     if (typeof result === "object" && result instanceof Promise) result.catch(() => {});
   } finally {
     if (--depth === 0) callState[0] = IDLE;
-    if (breach !== undefined) raiseBreach(breach);
+    if (pending !== undefined) raisePending(pending);
   }
   return result;
 }
 
-function raiseBreach(error: Error): never {
-  breach = undefined;
+function raisePending(error: Error): never {
+  pending = undefined;
   throw error;
 }
 
 /** For after a termination, which skips every `finally`. */
 export function resetGuard(): void {
   depth = 0;
-  breach = undefined;
+  pending = undefined;
   callState[0] = IDLE;
 }
 
@@ -69,13 +69,13 @@ export function renewCallLimits(): void {
  */
 export function failOnRestart(error: Error): void {
   resetGuard();
-  breach = error;
+  pending = error;
   stoppedCalls++;
 }
 
 /** The error that `guarded` is yet to raise. */
-export function pendingBreach(): Error | undefined {
-  return breach;
+export function pendingError(): Error | undefined {
+  return pending;
 }
 
 /** Each has cost seconds, so code that makes calls which no run makes should give up when this grows. */

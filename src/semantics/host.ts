@@ -1,4 +1,4 @@
-import type { Mistake, Origin } from "../base/errors.ts";
+import type { Origin, UserError } from "../base/errors.ts";
 
 /** A memo that holds about this much is dropped. */
 export const MAX_MEMO_BYTES = 300e6;
@@ -35,5 +35,5 @@ export interface Code {
   readonly usesLibrary: boolean;
 }
 
-/** Gives a `Mistake` once a variable that the watched functions use has changed. */
-export type Watch = () => Mistake | undefined;
+/** Gives a `UserError` once a variable that the watched functions use has changed. */
+export type Watch = () => UserError | undefined;

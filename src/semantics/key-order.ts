@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import type { Code } from "./host.ts";
@@ -45,11 +45,11 @@ export function withReversedKeys(text: string): string {
   return encode(decode(JSON.stringify(JSON.parse(text, reverse))), "value", true);
 }
 
-export function dependsOnOrder(place: string, culprit: unknown): Mistake {
-  return new Mistake(
+export function dependsOnOrder(place: string, userFunction: unknown): UserError {
+  return new UserError(
     `${place}its result depends on the order of an object's keys, which an induction's domain does not give. ` +
       "Sort the keys, or use a Map or an array",
-    { culprit, stack: "" },
+    { userFunction, stack: "" },
   );
 }
 

@@ -4,7 +4,7 @@ import type { Knowledge, Thrown } from "./program.ts";
 export const NO_MESSAGE = -1;
 
 /** A message id on a port. */
-export interface Parcel {
+export interface Envelope {
   readonly port: number;
   readonly message: number;
 }
@@ -15,7 +15,7 @@ export class LocalState {
   unprompted: readonly LocalStep[] | undefined;
   outbox: Outbox | undefined;
   /** The same after a crash. */
-  wreck: LocalState | undefined;
+  crashedState: LocalState | undefined;
   /** The output with its keys in the order that the handler gave, where that is another. */
   shownInOrder: unknown;
   private decoded: unknown;
@@ -41,7 +41,7 @@ export class LocalState {
 }
 
 export interface Outbox {
-  readonly sent: readonly Parcel[];
+  readonly sent: readonly Envelope[];
   readonly byPort: readonly number[];
   readonly thrown: Thrown | undefined;
 }
@@ -53,9 +53,9 @@ export interface LocalStep {
   readonly before: LocalState | undefined;
   /** Absent where a handler threw. */
   readonly after: LocalState | undefined;
-  readonly received: readonly Parcel[];
+  readonly received: readonly Envelope[];
   /** By port, and on each port in sending order. */
-  readonly sent: readonly Parcel[];
+  readonly sent: readonly Envelope[];
   readonly choices: readonly string[];
   readonly thrown: Thrown | undefined;
 }

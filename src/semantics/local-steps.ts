@@ -6,7 +6,14 @@ import type { Transfer } from "../model/views.ts";
 import { ValueTable } from "../value/value-table.ts";
 import type { Host } from "./host.ts";
 import { withSortedKeys } from "./key-order.ts";
-import { LocalState, type LocalStep, NO_MESSAGE, type Outbox, type Parcel, Process } from "./local-state.ts";
+import {
+  type Envelope,
+  LocalState,
+  type LocalStep,
+  NO_MESSAGE,
+  type Outbox,
+  Process,
+} from "./local-state.ts";
 import type { Call, Knowledge, Outcome, Program, Thrown } from "./program.ts";
 
 /** What one instance may add to the table. A model that needs more nearly always grows for ever. */
@@ -91,16 +98,16 @@ export class StepTable {
   }
 
   crash(state: LocalState): LocalState {
-    if (state.wreck) return state.wreck;
+    if (state.crashedState) return state.crashedState;
     const { process, text, awake, output } = state;
-    state.wreck = this.addState(process, text, awake, output, true);
-    state.wreck.shownInOrder = state.shownInOrder;
-    state.wreck.outbox = {
+    state.crashedState = this.addState(process, text, awake, output, true);
+    state.crashedState.shownInOrder = state.shownInOrder;
+    state.crashedState.outbox = {
       sent: [],
       byPort: new Array(process.knowledge.outDegree).fill(NO_MESSAGE),
       thrown: undefined,
     };
-    return state.wreck;
+    return state.crashedState;
   }
 
   outbox(state: LocalState): Outbox {
@@ -117,8 +124,8 @@ export class StepTable {
   }
 
   /** As a predicate sees them. */
-  transfers(parcels: readonly Parcel[]): Transfer<unknown>[] {
-    return parcels.map(({ port, message }) => ({ port, message: this.messages.value(message) }));
+  transfers(envelopes: readonly Envelope[]): Transfer<unknown>[] {
+    return envelopes.map(({ port, message }) => ({ port, message: this.messages.value(message) }));
   }
 
   /** `inbox` holds a message id for each in-port, and may be longer. */
@@ -128,11 +135,11 @@ export class StepTable {
     for (let port = 0; port < inDegree; port++) {
       if (inbox[port] === NO_MESSAGE) continue;
       const from = path;
-      const parcel = parcelKey(inbox[port], port, inDegree);
-      path = this.inboxes.get(from, parcel);
+      const envelope = envelopeKey(inbox[port], port, inDegree);
+      path = this.inboxes.get(from, envelope);
       if (path === ABSENT) {
         path = this.inboxes.size + 1;
-        this.inboxes.add(from, parcel, path);
+        this.inboxes.add(from, envelope, path);
       }
     }
     if (path === 0) {
@@ -144,7 +151,7 @@ export class StepTable {
   }
 
   private computeReceive(state: LocalState, port: number, message: number): readonly LocalStep[] {
-    const event = parcelKey(message, port, state.process.knowledge.inDegree);
+    const event = envelopeKey(message, port, state.process.knowledge.inDegree);
     const call: Call = { handler: "receive", state: state.text, port, message: this.messages.text(message) };
     return this.remember(state, event, this.compute(state.process, state, call, [{ port, message }]));
   }
@@ -159,7 +166,7 @@ export class StepTable {
   private computeOutbox(state: LocalState): Outbox {
     const { knowledge } = state.process;
     const [outcome] = this.program.run(knowledge, { handler: "msgs", state: state.text });
-    const sent = this.parcels(outcome);
+    const sent = this.envelopes(outcome);
     this.noteActivity("msgs", sent.length > 0);
     const byPort = new Array<number>(knowledge.outDegree).fill(NO_MESSAGE);
     for (const { port, message } of sent) byPort[port] = message;
@@ -175,7 +182,7 @@ export class StepTable {
     process: Process,
     before: LocalState | undefined,
     call: Call,
-    received: Parcel[],
+    received: Envelope[],
   ): LocalStep[] {
     return this.program.run(process.knowledge, call).map((outcome) => {
       this.checkRoom();
@@ -187,7 +194,7 @@ export class StepTable {
         before,
         after: result instanceof LocalState ? result : undefined,
         received,
-        sent: before?.outbox?.sent ?? this.parcels(outcome),
+        sent: before?.outbox?.sent ?? this.envelopes(outcome),
         choices: outcome.choices,
         thrown: result instanceof LocalState ? undefined : result,
       };
@@ -198,7 +205,7 @@ export class StepTable {
     if (!this.activity.get(handler)) this.activity.set(handler, acted);
   }
 
-  private parcels({ sends }: Outcome): Parcel[] {
+  private envelopes({ sends }: Outcome): Envelope[] {
     if (sends.some(([, text]) => text.length > 10_000)) this.host.checkMemory(0);
     return sends
       .map(([port, text]) => ({ port, message: this.messages.intern(text) }))
@@ -263,7 +270,7 @@ export class StepTable {
 }
 
 /** Tells a node's ports and messages apart. Nodes of different degrees may share keys: the state is in the key too. */
-function parcelKey(message: number, port: number, inDegree: number): number {
+function envelopeKey(message: number, port: number, inDegree: number): number {
   const key = message * inDegree + port;
   if (key >= 2 ** 31) throw new LimitReached("too many distinct messages for a node with so many ports");
   return key;

@@ -1,4 +1,4 @@
-import { LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Machine } from "../model/automaton.ts";
 import type { Network } from "../network/network.ts";
@@ -76,7 +76,7 @@ export class MachineCalls {
       this.kept(state),
       messages,
     ]);
-    if (states.length === 0) throw new Mistake("it gives no start state, so there is nothing to check");
+    if (states.length === 0) throw new UserError("it gives no start state, so there is nothing to check");
     return states;
   }
 
@@ -97,9 +97,9 @@ export class MachineCalls {
     try {
       return atPlace(IN_NEXT, () => guarded(() => call(decodeFrozen(text))));
     } catch (error) {
-      if (error instanceof Mistake || error instanceof LimitReached || !failedByWriting(text, call))
+      if (error instanceof UserError || error instanceof LimitReached || !failedByWriting(text, call))
         throw error;
-      throw new Mistake("it writes to the state. Make a new one, with a spread or immer's produce", {
+      throw new UserError("it writes to the state. Make a new one, with a spread or immer's produce", {
         stack: stackOf(error),
       });
     }
@@ -150,14 +150,14 @@ const NO_NETWORK = new Proxy({} as Network, new Proxy({}, { get: () => look }));
 
 function labelled(pair: unknown, textOf: (state: unknown) => string): Outcome {
   if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
-    throw new Mistake(`it must give [label, state] pairs, not ${showKind(pair)}`);
+    throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
   const [label, state, messages = 0] = pair;
   return [String(label), textOf(state), messageCount(messages, "a step's third element")];
 }
 
 function messageCount(count: unknown, what: string): number {
   if (typeof count === "number" && count >>> 0 === count && count <= MAX_MESSAGES) return count;
-  throw new Mistake(
+  throw new UserError(
     `${what} counts messages, so it must be a whole number from 0 to ${grouped(MAX_MESSAGES)}, not ${showKind(count)}`,
   );
 }
@@ -165,7 +165,7 @@ function messageCount(count: unknown, what: string): number {
 /** Each item is encoded as it comes, since a generator may go on to edit it. */
 function collect(given: unknown, wanted: string, read: (item: unknown) => Outcome): Outcome[] {
   if (typeof given !== "object" || given === null || !(Symbol.iterator in given)) {
-    throw new Mistake(`it must give a list of ${wanted}, not ${showKind(given)}`);
+    throw new UserError(`it must give a list of ${wanted}, not ${showKind(given)}`);
   }
   const items: Outcome[] = [];
   let characters = 0;

@@ -17,7 +17,7 @@ export interface Move {
 export const NO_PICKS: ReadonlyMap<number, number> = new Map();
 
 /** A run, whole: the first move is `START`. */
-export interface Trace {
+export interface Path {
   readonly network: Topology;
   readonly moves: readonly Move[];
   /** For a run that never ends: the last move leads back to the state after this one. */

@@ -1,5 +1,5 @@
 import { isDraft, nothing } from "immer";
-import { LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
 import { counted, grouped } from "../base/words.ts";
 import type { Process, SendingNode } from "../model/automaton.ts";
@@ -57,7 +57,7 @@ export class NativeProgram implements Program, Actions {
 
   send(port: unknown, message: unknown): void {
     if (this.handler !== "wake" && this.handler !== "receive") {
-      breakRule(new Mistake("send() works only in wake and receive; in rounds, msgs returns the message"));
+      breakRule(new UserError("send() works only in wake and receive; in rounds, msgs returns the message"));
     }
     if (typeof port !== "number" || !Number.isInteger(port) || port < 0 || port >= this.outDegree) {
       const ports = `${counted(this.outDegree, "out-port")}, counted from 0`;
@@ -78,10 +78,10 @@ export class NativeProgram implements Program, Actions {
 
   choose(options: unknown): unknown {
     if (this.handler === "msgs" || this.handler === "output") {
-      breakRule(new Mistake("choose() works only in start, trans, wake and receive"));
+      breakRule(new UserError("choose() works only in start, trans, wake and receive"));
     }
     if (!Array.isArray(options) || options.length === 0) {
-      breakRule(new Mistake("choose() needs an array with at least one option"));
+      breakRule(new UserError("choose() needs an array with at least one option"));
     }
     if (this.choices.length === MAX_CHOICES) {
       breakRule(
@@ -146,8 +146,8 @@ export class NativeProgram implements Program, Actions {
     try {
       return guarded(() => handler(decodeFrozen(text)));
     } catch (error) {
-      if (error instanceof Mistake || !failedByWriting(text, handler)) throw error;
-      throw new Mistake("it writes to the state, which msgs and output may only read", {
+      if (error instanceof UserError || !failedByWriting(text, handler)) throw error;
+      throw new UserError("it writes to the state, which msgs and output may only read", {
         stack: stackOf(error),
       });
     }
@@ -163,13 +163,13 @@ export class NativeProgram implements Program, Actions {
     const edited =
       !this.isUnchanged(draft, text) || (!looksLike(base, returned) && this.writes(text, handler));
     if (edited || typeof returned === "boolean") {
-      throw new Mistake(
+      throw new UserError(
         `it returns ${showKind(returned)}, which would replace the state. Edit the state or return a new one, ` +
           "not both. An arrow function without braces returns its value: write (s) => { s.x = 1; }",
       );
     }
     if (isDraft(returned) && isRecord(base) && !sharesKey(base, returned)) {
-      throw new Mistake(
+      throw new UserError(
         "it returns a part of the state, which would replace the whole state. Return nothing, or the next state",
       );
     }
@@ -188,7 +188,7 @@ export class NativeProgram implements Program, Actions {
     const { returned, madeState } = guarded(() => callRebinding(rebinding, draft, handler));
     if (returned !== undefined || !madeState) return returned;
     if (!rebinding.makesNewValue && !this.isUnchanged(draft, text)) return returned;
-    throw new Mistake(
+    throw new UserError(
       `it assigns to its parameter "${rebinding.name}", which does not change the node's state. ` +
         "Return the new state, or edit its fields",
     );

@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { SendingNode } from "../model/automaton.ts";
 import { GRANTS } from "../model/spec.ts";
 import { decodeFrozen } from "../value/decode.ts";
@@ -19,9 +19,9 @@ const UNGRANTED: object = Object.freeze(
 );
 
 function refuseReading(grant: string): never {
-  if (grant === "uid") breakRule(new Mistake("node.uid is read, but the nodes are anonymous"));
+  if (grant === "uid") breakRule(new UserError("node.uid is read, but the nodes are anonymous"));
   return breakRule(
-    new Mistake(`node.${grant} is read, but the spec does not grant it: its knows list has no "${grant}"`),
+    new UserError(`node.${grant} is read, but the spec does not grant it: its knows list has no "${grant}"`),
   );
 }
 

@@ -5,7 +5,7 @@ import { namesOf } from "../network/notation.ts";
 import { encode } from "../value/encode.ts";
 import type { ReplayStep } from "./action.ts";
 import type { BaseSystem, Nodes } from "./automaton-system.ts";
-import type { LocalState, LocalStep, Parcel, Process } from "./local-state.ts";
+import type { Envelope, LocalState, LocalStep, Process } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
 import type { Knowledge, Thrown } from "./program.ts";
@@ -39,7 +39,7 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
   abstract events(state: Int32Array): number[];
   abstract fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void;
   abstract inFlight(state: Int32Array, channel: number): number[];
-  abstract sending(local: LocalState): readonly Parcel[];
+  abstract sending(local: LocalState): readonly Envelope[];
   abstract decode(state: Int32Array, move: Move): ReplayStep;
   abstract encode(state: Int32Array, step: ReplayStep): Move | undefined;
 

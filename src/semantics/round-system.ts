@@ -3,7 +3,7 @@ import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import type { ReplayStep } from "./action.ts";
 import { isIdleStep } from "./idle.ts";
-import { type LocalState, type LocalStep, NO_MESSAGE, type Outbox, type Parcel } from "./local-state.ts";
+import { type Envelope, type LocalState, type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import { NO_EXTRA, ProcessSystem } from "./process-system.ts";
@@ -65,7 +65,7 @@ export class RoundSystem extends ProcessSystem {
     return message === NO_MESSAGE ? [] : [message];
   }
 
-  sending(local: LocalState): readonly Parcel[] {
+  sending(local: LocalState): readonly Envelope[] {
     return this.table.outbox(local).sent;
   }
 

@@ -1,5 +1,5 @@
 import { isDraft } from "immer";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { clone } from "../value/clone.ts";
 import { showLogged } from "../value/show.ts";
 import { breakRule, inUserCode, resetGuard, supervision } from "./guard.ts";
@@ -37,7 +37,7 @@ export function setTraps(): () => void {
   }
   // Also while a file loads: an exit code of 0 would pass for "holds".
   replace(globals.process, "exit", {
-    apply: () => breakRule(new Mistake("process.exit() would end the check")),
+    apply: () => breakRule(new UserError("process.exit() would end the check")),
   });
   replace(globals, "structuredClone", { apply: cloneDrafts });
   for (const name of ["log", "error", "warn", "info", "debug"])
@@ -65,7 +65,7 @@ function forbid(
 /** For a proxy around a function that users' code may not call. */
 export function forbidding(cause: string, applies = (_: unknown[]) => true): ProxyHandler<Callable> {
   const refuse = (args: unknown[]) =>
-    inUserCode() && applies(args) && breakRule(new Mistake(`impure: ${cause}`));
+    inUserCode() && applies(args) && breakRule(new UserError(`impure: ${cause}`));
   return {
     apply: (target, self, args) => refuse(args) || Reflect.apply(target, self, args),
     construct: (target, args, newTarget) => refuse(args) || Reflect.construct(target, args, newTarget),

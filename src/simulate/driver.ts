@@ -1,9 +1,9 @@
-import type { Mistake } from "../base/errors.ts";
+import type { UserError } from "../base/errors.ts";
 import type { Topology } from "../network/network.ts";
-import type { Question } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
+import type { Obligation } from "../properties/obligation.ts";
 import type { ReplayStep } from "../semantics/action.ts";
-import type { Effect, Trace } from "../semantics/moves.ts";
+import type { Effect, Path } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
 import { type Pick, START } from "../semantics/system.ts";
 import { LoopFinder } from "./loop-finder.ts";
@@ -12,12 +12,12 @@ import { type Schedule, Scheduler } from "./scheduler.ts";
 
 const MAX_STEPS = 5_000_000;
 
-/** A question settled, or an exception, with the run up to there. */
+/** An obligation settled, or an exception, with the run up to there. */
 export interface Hit {
-  readonly question?: Question;
+  readonly obligation?: Obligation;
   readonly thrown?: Thrown;
-  readonly mistake?: Mistake;
-  readonly trace: Trace;
+  readonly mistake?: UserError;
+  readonly path: Path;
 }
 
 /** Takes a run along given moves, or on by a schedule, until it is over or `stopsAt` something. */
@@ -27,22 +27,22 @@ export class Driver {
   stopped = false;
   /** Whether there has been a choice to make. */
   chose = false;
-  private readonly terminations: Question[];
+  private readonly terminations: Obligation[];
   private readonly loops: LoopFinder | undefined;
 
   constructor(
-    private readonly subject: Subject,
+    private readonly compiled: CompiledSpec,
     private readonly network: Topology,
-    questions: readonly Question[],
+    obligations: readonly Obligation[],
     private readonly stopsAt: (hit: Hit) => boolean,
   ) {
-    subject.host.checkInterrupt();
-    this.run = new Run(subject.setUp(network, questions), subject.judge);
-    this.terminations = questions.filter(({ check }) => check.kind === "terminates");
-    if (this.terminations.length > 0) this.loops = new LoopFinder(this.run.setting.base.slots);
+    compiled.host.checkInterrupt();
+    this.run = new Run(compiled.instantiate(network, obligations), compiled.evaluator);
+    this.terminations = obligations.filter(({ check }) => check.kind === "terminates");
+    if (this.terminations.length > 0) this.loops = new LoopFinder(this.run.model.base.slots);
   }
 
-  get trace(): Trace {
+  get path(): Path {
     return { network: this.network, moves: this.run.moves.slice() };
   }
 
@@ -58,7 +58,7 @@ export class Driver {
   }
 
   private get width(): number {
-    return this.run.setting.base.lockstep ? this.network.n : 1;
+    return this.run.model.base.lockstep ? this.network.n : 1;
   }
 
   /** "impossible" leaves the run as it was. After "altered", a choice that no longer exists was replaced. */
@@ -84,13 +84,13 @@ export class Driver {
       const event = scheduler.next();
       if (event === undefined) {
         run.end();
-        for (const question of this.terminations) question.judged = true;
+        for (const obligation of this.terminations) obligation.judged = true;
         this.collect();
         return true;
       }
       if (run.steps >= maxSteps) break;
-      // The moves are kept, and copied once for the trace.
-      if (run.steps % 16_384 === 16_383) this.subject.host.checkMemory(run.steps * 8);
+      // The moves are kept, and copied once for the path.
+      if (run.steps % 16_384 === 16_383) this.compiled.host.checkMemory(run.steps * 8);
       scheduler.after(event, this.take(event, scheduler.pick));
     }
     return false;
@@ -104,21 +104,21 @@ export class Driver {
     });
     this.collect();
     if (effect.failure) {
-      this.hits.push({ thrown: effect.failure.thrown, trace: this.trace });
+      this.hits.push({ thrown: effect.failure.thrown, path: this.path });
       this.stopped = true;
     } else if (this.terminations.length > 0) {
       const loopsTo = this.loops?.visit(run.state, effect.slots, run.steps);
       if (loopsTo === undefined) return effect;
-      for (const question of this.terminations.splice(0))
-        this.add({ question, trace: { ...this.trace, loopsTo } });
+      for (const obligation of this.terminations.splice(0))
+        this.add({ obligation, path: { ...this.path, loopsTo } });
     }
     return effect;
   }
 
   private collect(): void {
     if (this.run.findings.length === 0) return;
-    for (const { question, mistake, loopsTo } of this.run.findings.splice(0))
-      this.add({ question, mistake, trace: { ...this.trace, loopsTo, breaks: question.check } });
+    for (const { obligation, mistake, loopsTo } of this.run.findings.splice(0))
+      this.add({ obligation, mistake, path: { ...this.path, loopsTo, breaks: obligation.check } });
   }
 
   private add(hit: Hit): void {

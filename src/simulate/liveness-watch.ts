@@ -1,11 +1,11 @@
 import type { LivenessCheck } from "../model/check.ts";
-import { Lens, NO_ROUND } from "../properties/lens.ts";
-import { ask, type Question } from "../properties/question.ts";
+import { ask, type Obligation } from "../properties/obligation.ts";
+import { NO_ROUND, TrackedView } from "../properties/tracked-view.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import { START, UNFAIR } from "../semantics/system.ts";
 import { LoopFinder } from "./loop-finder.ts";
 
-const lens = new Lens();
+const tracked = new TrackedView();
 
 /** Follows one run for one liveness property. It can see a run break the property, and never that all keep it. */
 export class LivenessWatch {
@@ -17,7 +17,7 @@ export class LivenessWatch {
   private waiting = new Map<number, number>();
 
   constructor(
-    readonly question: Question<LivenessCheck>,
+    readonly obligation: Obligation<LivenessCheck>,
     private readonly system: BaseSystem,
   ) {
     this.loops = new LoopFinder(system.slots);
@@ -25,16 +25,16 @@ export class LivenessWatch {
 
   /** The step from which the run has gone round a fair loop that breaks the property, if it now has. */
   after(event: number, state: Int32Array, changed: readonly number[], step: number): number | undefined {
-    const { form, predicate, trigger } = this.question.check;
-    lens.system = this.system;
-    const holds = ask(predicate, lens.onNetwork(state, NO_ROUND));
+    const { form, predicate, trigger } = this.obligation.check;
+    tracked.system = this.system;
+    const holds = ask(predicate, tracked.onNetwork(state, NO_ROUND));
     const asks =
       form === "eventually"
         ? event === START
         : trigger
-          ? ask(trigger, lens.onNetwork(state, NO_ROUND))
+          ? ask(trigger, tracked.onNetwork(state, NO_ROUND))
           : true;
-    this.question.triggered ||= asks;
+    this.obligation.triggered ||= asks;
     this.owed = !holds && (this.owed || asks);
     if (!holds) this.lastFalse = step;
     this.noteWaiting(event, state, step);

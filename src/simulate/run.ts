@@ -1,8 +1,8 @@
 import { counted, grouped } from "../base/words.ts";
 import type { LivenessCheck } from "../model/check.ts";
-import type { Judge } from "../properties/judge.ts";
-import { type Finding, PropertyMistake, type Question } from "../properties/question.ts";
-import type { Setting } from "../properties/subject.ts";
+import type { InstanceModel } from "../properties/compiled-spec.ts";
+import type { Evaluator } from "../properties/evaluator.ts";
+import { type Finding, type Obligation, PropertyError } from "../properties/obligation.ts";
 import type { ReplayStep } from "../semantics/action.ts";
 import { type Effect, type Move, type Played, play } from "../semantics/moves.ts";
 import { endsIn, type Pick, START } from "../semantics/system.ts";
@@ -17,26 +17,26 @@ export class Run {
   exception: Effect["failure"];
   private readonly previous: Int32Array;
   private watches: LivenessWatch[];
-  private bounds: Setting["messageBounds"];
+  private bounds: InstanceModel["messageBounds"];
 
   constructor(
-    readonly setting: Setting,
-    private readonly judge: Judge,
+    readonly model: InstanceModel,
+    private readonly evaluator: Evaluator,
   ) {
-    this.state = new Int32Array(setting.system.slots);
-    this.previous = new Int32Array(setting.system.slots);
-    this.bounds = setting.messageBounds;
-    const live = setting.questions.filter(
+    this.state = new Int32Array(model.system.slots);
+    this.previous = new Int32Array(model.system.slots);
+    this.bounds = model.messageBounds;
+    const live = model.obligations.filter(
       ({ check }) => check.kind === "liveness",
-    ) as Question<LivenessCheck>[];
-    this.watches = live.map((question) => new LivenessWatch(question, setting.base));
-    judge.open(setting.base, setting.questions, setting.monitors, false);
-    judge.findings.push(...setting.spoilt);
+    ) as Obligation<LivenessCheck>[];
+    this.watches = live.map((obligation) => new LivenessWatch(obligation, model.base));
+    evaluator.open(model.base, model.obligations, model.monitors, false);
+    evaluator.findings.push(...model.spoilt);
   }
 
   /** In the order in which they were made. */
   get findings(): Finding[] {
-    return this.judge.findings;
+    return this.evaluator.findings;
   }
 
   /** Rounds or events so far. */
@@ -45,36 +45,36 @@ export class Run {
   }
 
   get atHorizon(): boolean {
-    return this.steps >= this.setting.horizon;
+    return this.steps >= this.model.horizon;
   }
 
   /** Takes time in proportion to the network. */
   get over(): boolean {
-    return this.atHorizon || endsIn(this.setting.system, this.state);
+    return this.atHorizon || endsIn(this.model.system, this.state);
   }
 
   /** The move that takes this step now, if it is possible. */
   moveFor(step: ReplayStep): Move | undefined {
     const isFirst = this.moves.length === 0;
     if (isFirst !== (step.action.kind === "start") || this.atHorizon) return undefined;
-    return this.setting.base.encode(this.state, step);
+    return this.model.base.encode(this.state, step);
   }
 
   take(event: number, pick: Pick): Played {
-    const { judge, state, previous } = this;
-    const played = play(this.setting.system, state, event, pick);
+    const { evaluator, state, previous } = this;
+    const played = play(this.model.system, state, event, pick);
     const { effect } = played;
     this.moves.push(played.move);
     this.exception = effect.failure;
     if (effect.failure) return played;
     if (event !== START) {
-      for (const { node, step } of effect.steps) judge.took(node, step);
-      judge.step(previous, state);
+      for (const { node, step } of effect.steps) evaluator.took(node, step);
+      evaluator.step(previous, state);
     }
     for (const slot of effect.slots) previous[slot] = state[slot];
     // In a round, a node may crash without taking a step.
-    const isAlone = !this.setting.base.lockstep && effect.steps.length === 1;
-    judge.state(state, this.steps, isAlone ? effect.steps[0].node : undefined);
+    const isAlone = !this.model.base.lockstep && effect.steps.length === 1;
+    evaluator.state(state, this.steps, isAlone ? effect.steps[0].node : undefined);
     this.count(effect.messages);
     for (const watch of this.watches) this.follow(watch, event, effect);
     return played;
@@ -82,36 +82,36 @@ export class Run {
 
   /** Call it once the run is `over`. */
   end(): void {
-    const isCut = !endsIn(this.setting.system, this.state);
-    this.judge.end(this.state, isCut);
+    const isCut = !endsIn(this.model.system, this.state);
+    this.evaluator.end(this.state, isCut);
     if (isCut) return;
     for (const watch of this.watches) {
-      if (watch.owed) this.findings.push({ question: watch.question, nodes: [] });
+      if (watch.owed) this.findings.push({ obligation: watch.obligation, nodes: [] });
     }
   }
 
   private follow(watch: LivenessWatch, event: number, { slots }: Effect): void {
-    const { question } = watch;
-    question.judged = true;
+    const { obligation } = watch;
+    obligation.judged = true;
     try {
       const loopsTo = watch.after(event, this.state, slots, this.steps);
       if (loopsTo === undefined) return;
-      this.findings.push({ question, nodes: [], loopsTo });
+      this.findings.push({ obligation, nodes: [], loopsTo });
     } catch (mistake) {
-      if (!(mistake instanceof PropertyMistake)) throw mistake;
-      this.findings.push({ question, nodes: [], mistake });
+      if (!(mistake instanceof PropertyError)) throw mistake;
+      this.findings.push({ obligation, nodes: [], mistake });
     }
     this.watches = this.watches.filter((other) => other !== watch);
   }
 
   private count(messages: number): void {
     this.messages += messages;
-    for (const { question, bound } of this.bounds) {
-      question.judged = true;
+    for (const { obligation, bound } of this.bounds) {
+      obligation.judged = true;
       if (this.messages <= bound) continue;
-      this.bounds = this.bounds.filter((entry) => entry.question !== question);
+      this.bounds = this.bounds.filter((entry) => entry.obligation !== obligation);
       const detail = `the run has sent ${counted(this.messages, "message")}, and the bound is ${grouped(Math.floor(bound))}`;
-      this.findings.push({ question, nodes: [], detail });
+      this.findings.push({ obligation, nodes: [], detail });
     }
   }
 }

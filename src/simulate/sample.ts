@@ -1,54 +1,62 @@
 import { LimitReached } from "../base/errors.ts";
 import { counted } from "../base/words.ts";
 import type { Topology } from "../network/network.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { undecidedAtCut } from "../properties/horizon.ts";
 import type { Findings, Note } from "../properties/notes.ts";
-import { isSought, type Question } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
-import type { Trace } from "../semantics/moves.ts";
+import { isReachabilityGoal, type Obligation } from "../properties/obligation.ts";
+import type { Path } from "../semantics/moves.ts";
 import { Driver, type Hit } from "./driver.ts";
 import type { Schedule } from "./scheduler.ts";
 
 /** Judges single runs, one after another. */
 export class Sampler {
-  last: Trace | undefined;
+  last: Path | undefined;
   /** Once a run has failed to end the others may too, and they are given less time. */
-  private disillusioned = false;
+  private sawEndlessRun = false;
 
   constructor(private readonly keepGoing: boolean) {}
 
-  run(subject: Subject, network: Topology, questions: readonly Question[], schedule: Schedule): Findings {
-    const isViolation = ({ question, mistake }: Hit) =>
-      question !== undefined && !mistake && !isSought(question) && !question.property.expectedFalse;
-    const unbroken = new Set(questions.map(({ property }) => property));
-    const driver = new Driver(subject, network, questions, (hit) => {
-      if (hit.question && !isSought(hit.question)) unbroken.delete(hit.question.property);
+  run(
+    compiled: CompiledSpec,
+    network: Topology,
+    obligations: readonly Obligation[],
+    schedule: Schedule,
+  ): Findings {
+    const isViolation = ({ obligation, mistake }: Hit) =>
+      obligation !== undefined &&
+      !mistake &&
+      !isReachabilityGoal(obligation) &&
+      !obligation.property.expectedFalse;
+    const unbroken = new Set(obligations.map(({ property }) => property));
+    const driver = new Driver(compiled, network, obligations, (hit) => {
+      if (hit.obligation && !isReachabilityGoal(hit.obligation)) unbroken.delete(hit.obligation.property);
       // With every property broken there is nothing more to find, and such a run may never end.
       return unbroken.size === 0 || (!this.keepGoing && isViolation(hit));
     });
     const { run } = driver;
-    const { horizon, system } = run.setting;
-    const patience = this.disillusioned ? 1000 + 10 * (network.n + network.channelCount) : driver.patience;
+    const { horizon, system } = run.model;
+    const patience = this.sawEndlessRun ? 1000 + 10 * (network.n + network.channelCount) : driver.patience;
     let ended = false;
     let limit: string | undefined;
     try {
-      ended = driver.finish(schedule, Math.min(subject.maxStates, horizon < Infinity ? horizon : patience));
+      ended = driver.finish(schedule, Math.min(compiled.maxStates, horizon < Infinity ? horizon : patience));
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       limit = error.message;
     }
     const endless = !ended && !driver.stopped && limit === undefined;
-    this.disillusioned ||= endless;
-    this.last = driver.trace;
+    this.sawEndlessRun ||= endless;
+    this.last = driver.path;
     const cut = ended && run.atHorizon && system.events(run.state).length > 0;
-    const doubts = questions.flatMap((question): Note[] => {
-      const { check } = question;
+    const doubts = obligations.flatMap((obligation): Note[] => {
+      const { check } = obligation;
       const isAboutForEver = check.kind === "terminates" || check.kind === "liveness";
       const needsEnd = isAboutForEver || (check.kind === "predicate" && check.when === "end");
       const reason = cut
         ? undecidedAtCut(check, network, horizon)
         : endless && needsEnd && `a run is still going after ${counted(run.steps, "step")}`;
-      return reason ? [{ kind: "doubt", question, reason }] : [];
+      return reason ? [{ kind: "doubt", obligation, reason }] : [];
     });
     return {
       notes: [...driver.hits.map(noteOn), ...doubts],
@@ -63,8 +71,8 @@ export class Sampler {
   }
 }
 
-function noteOn({ question, mistake, trace }: Hit): Note {
-  if (question && mistake) return { kind: "mistake", question, mistake };
-  if (question && isSought(question)) return { kind: "reached", question };
-  return { kind: "failure", question, trace, shortest: false };
+function noteOn({ obligation, mistake, path }: Hit): Note {
+  if (obligation && mistake) return { kind: "mistake", obligation, mistake };
+  if (obligation && isReachabilityGoal(obligation)) return { kind: "reached", obligation };
+  return { kind: "failure", obligation, path, shortest: false };
 }

@@ -45,7 +45,7 @@ export class Scheduler {
     private readonly run: Run,
     private readonly schedule: Schedule,
   ) {
-    this.system = run.setting.base;
+    this.system = run.model.base;
     const { slots, network } = this.system;
     const { n, channelCount } = network;
     this.random = new Random(schedule.seed);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { FIELDS } from "../network/environment.ts";
 import { MAX_NODES } from "../network/notation.ts";
 import { MESSAGE_ACTIONS, NODE_ACTIONS, ROUND_FAULTS } from "../semantics/action.ts";
@@ -11,8 +11,8 @@ z.config(z.locales.en());
 
 const count = z.int().check(z.nonnegative());
 const value = z.optional(z.unknown());
-const parcel = z.strictObject({ port: count, message: z.unknown() });
-const parcels = z.optional(z.array(parcel).check(z.minLength(1)));
+const envelope = z.strictObject({ port: count, message: z.unknown() });
+const envelopes = z.optional(z.array(envelope).check(z.minLength(1)));
 
 const pending = z.optional(
   z.strictObject({ asleep: z.array(count), inFlight: z.array(z.array(z.unknown())) }),
@@ -20,10 +20,10 @@ const pending = z.optional(
 
 const action = z.strictObject({
   node: count,
-  received: parcels,
+  received: envelopes,
   outcome: z.optional(count),
   chose: z.optional(z.array(z.string())),
-  sent: parcels,
+  sent: envelopes,
   state: value,
   output: value,
 });
@@ -38,7 +38,7 @@ const step = z.discriminatedUnion("event", [
   z.strictObject({
     event: z.enum(MESSAGE_ACTIONS),
     actions: z.tuple([action]),
-    struck: z.optional(parcel),
+    struck: z.optional(envelope),
     place: z.optional(count),
   }),
   z.strictObject({
@@ -106,28 +106,28 @@ const schema = z.strictObject({
   checksum: z.string(),
 });
 
-/** Throws a `Mistake` that names the cause. */
+/** Throws a `UserError` that names the cause. */
 export function parseFile(text: string): SavedStory {
   const json = parseJson(text);
   const { format, version } = Object(json);
   if (format !== FORMAT)
-    throw new Mistake(`it is JSON, but not a counterexample: it has no "format": "${FORMAT}"`);
+    throw new UserError(`it is JSON, but not a counterexample: it has no "format": "${FORMAT}"`);
   if (typeof version === "number" && version > VERSION) {
-    throw new Mistake(
+    throw new UserError(
       `it has format version ${version}, from a newer Ringleader. This one reads version ${VERSION}: upgrade it`,
     );
   }
   const parsed = schema.safeParse(json);
   if (!parsed.success) {
     const [{ path, message }] = parsed.error.issues;
-    throw new Mistake(`it has been edited or damaged, at ${path.join(".") || "the top level"}: ${message}`);
+    throw new UserError(`it has been edited or damaged, at ${path.join(".") || "the top level"}: ${message}`);
   }
   const { checksum, ...body } = json as z.infer<typeof schema>;
   const { format: _, version: __, spec, automaton, sandboxed, ...rest } = body;
   const story = rest as Story;
   const flaw =
     flawIn(story) ?? (checksumOf(body) === checksum ? undefined : "its content does not match its checksum");
-  if (flaw) throw new Mistake(`it has been edited or damaged: ${flaw}`);
+  if (flaw) throw new UserError(`it has been edited or damaged: ${flaw}`);
   return { spec, automaton, sandboxed, story };
 }
 
@@ -135,9 +135,9 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    if (text.trim() === "") throw new Mistake("it is empty");
+    if (text.trim() === "") throw new UserError("it is empty");
     const cutShort = text.includes(FORMAT) && !/"checksum":[\s\S]*}/.test(text);
-    throw new Mistake(
+    throw new UserError(
       `${cutShort ? "it is truncated, so " : ""}it is not valid JSON (${(error as Error).message})`,
     );
   }

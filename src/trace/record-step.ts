@@ -1,7 +1,7 @@
 import type { Topology } from "../network/network.ts";
 import type { Action } from "../semantics/action.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
-import type { LocalStep, Parcel } from "../semantics/local-state.ts";
+import type { Envelope, LocalStep } from "../semantics/local-state.ts";
 import type { Played } from "../semantics/moves.ts";
 import { NO_NODE } from "../semantics/system.ts";
 import type { Json } from "../value/decode.ts";
@@ -67,10 +67,10 @@ function recordNodeStep(
   parse: Parse,
 ): NodeStep {
   const { before, after, choices } = step;
-  const carried = (parcels: readonly Parcel[]): Carried[] | undefined =>
-    parcels.length === 0
+  const carried = (envelopes: readonly Envelope[]): Carried[] | undefined =>
+    envelopes.length === 0
       ? undefined
-      : parcels.map(({ port, message }) => ({ port, message: parse(table.messages.text(message)) }));
+      : envelopes.map(({ port, message }) => ({ port, message: parse(table.messages.text(message)) }));
   return compact({
     node,
     received: carried(step.received),

@@ -1,30 +1,30 @@
 import { match } from "ts-pattern";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { counted, listed } from "../base/words.ts";
 import { isLiveness, needsSearch, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION, propertiesOf, type Spec } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import { namesOf } from "../network/notation.ts";
-import type { Subject } from "../properties/subject.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Action, ReplayStep } from "../semantics/action.ts";
-import type { Trace } from "../semantics/moves.ts";
+import type { Path } from "../semantics/moves.ts";
 import { endsIn } from "../semantics/system.ts";
 import { Driver, type Hit } from "../simulate/driver.ts";
 import { PLAIN } from "../simulate/scheduler.ts";
-import { Culprit } from "./shrink/culprit.ts";
-import { Finisher } from "./shrink/finish.ts";
+import { ExhaustiveMinimizer } from "./shrink/exhaustive.ts";
+import { FailureSignature } from "./shrink/failure-signature.ts";
 import { replayStepsOf, topologyOf } from "./steps.ts";
 import { lengthOf, type Story } from "./story.ts";
 
 type Replayed =
-  | { readonly status: "fails"; readonly hit: Hit; readonly trace: Trace }
-  | { readonly status: "fixed"; readonly trace: Trace }
-  | { readonly status: "diverges"; readonly step: number; readonly reason: string; readonly trace: Trace };
+  | { readonly status: "fails"; readonly hit: Hit; readonly path: Path }
+  | { readonly status: "fixed"; readonly path: Path }
+  | { readonly status: "diverges"; readonly step: number; readonly reason: string; readonly path: Path };
 
 /** The property that a story breaks, in today's spec. An exception has none. */
 export function propertyOf(story: Story, spec: Spec): PropertyDefinition | undefined {
   if (story.kind !== spec.automaton.kind) {
-    throw new Mistake(
+    throw new UserError(
       `the run's automaton was ${story.kind}, but ${spec.name}'s is now ${spec.automaton.kind}`,
     );
   }
@@ -38,27 +38,27 @@ export function propertyOf(story: Story, spec: Spec): PropertyDefinition | undef
     ([grant, absent]) => absent && spec.knows.some((known) => known === grant),
   );
   if (missing)
-    throw new Mistake(`${spec.name} now knows "${missing[0]}", which the saved network does not have`);
+    throw new UserError(`${spec.name} now knows "${missing[0]}", which the saved network does not have`);
   const name = story.failure?.property;
   const property = propertiesOf(spec).find((each) => each.name === name);
   if (property || name === NO_EXCEPTION) return property;
   const names = listed(propertiesOf(spec).map((each) => `"${each.name}"`));
-  throw new Mistake(`${spec.name} has no property "${name}" any more. It has ${names}`);
+  throw new UserError(`${spec.name} has no property "${name}" any more. It has ${names}`);
 }
 
 /**
  * Makes a story's moves with today's code. States may differ from the recorded ones, as they must after a fix.
  * Where the story stops the run goes on to its end, since a failure that has only moved is not fixed.
  */
-export function replayStory(subject: Subject, story: Story): Replayed {
-  const property = propertyOf(story, subject.spec);
+export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
+  const property = propertyOf(story, compiled.spec);
   const network = topologyOf(story);
-  const driver = new Driver(subject, network, property ? subject.questionsOf(property) : [], () => true);
+  const driver = new Driver(compiled, network, property ? compiled.obligationsOf(property) : [], () => true);
   const diverges = (step: number, reason: string): Replayed => ({
     status: "diverges",
     step,
     reason,
-    trace: driver.trace,
+    path: driver.path,
   });
   const steps = replayStepsOf(story, network);
   for (const [number, step] of steps.entries()) {
@@ -76,24 +76,24 @@ export function replayStory(subject: Subject, story: Story): Replayed {
   if (hit?.mistake) throw hit.mistake;
   if (hit?.thrown && property)
     return diverges(driver.run.steps, `${hit.thrown.handler} now throws ${hit.thrown.message}`);
-  if (hit) return { status: "fails", hit, trace: hit.trace };
+  if (hit) return { status: "fails", hit, path: hit.path };
   const at = story.failure?.at;
-  const cut = at === "loop" ? !ended || !endsIn(driver.run.setting.system, driver.run.state) : !ended;
+  const cut = at === "loop" ? !ended || !endsIn(driver.run.model.system, driver.run.state) : !ended;
   // An algorithm may be meant to run for ever, so only a search can tell whether it is live.
   const found =
     cut && property && isLiveness(property)
-      ? new Finisher(subject, new Culprit(subject, property)).search(network)
+      ? new ExhaustiveMinimizer(compiled, new FailureSignature(compiled, property)).search(network)
       : "unknown";
   if (typeof found === "object")
-    return { status: "fails", hit: { question: found.question, trace: found.trace }, trace: found.trace };
+    return { status: "fails", hit: { obligation: found.obligation, path: found.path }, path: found.path };
   if (cut && found === "unknown" && (at === "end" || at === "horizon" || at === "loop")) {
     return diverges(
       lengthOf(story) + 1,
       `the run goes on, and has not ended after ${counted(driver.run.steps, "step")}`,
     );
   }
-  const { moves } = driver.trace;
-  return { status: "fixed", trace: { network, moves: ended ? moves : moves.slice(0, story.steps.length) } };
+  const { moves } = driver.path;
+  return { status: "fixed", path: { network, moves: ended ? moves : moves.slice(0, story.steps.length) } };
 }
 
 /** A loop that no longer closes after one lap may still go on for ever, though the plain schedule would leave it. */

@@ -1,4 +1,4 @@
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import { behindDraft } from "./draft.ts";
 
@@ -136,9 +136,9 @@ class Encoder {
     if (keys.length > 0) throw this.notData(`${container} with the stray field ${JSON.stringify(keys[0])}`);
   }
 
-  private notData(what: string): Mistake {
+  private notData(what: string): UserError {
     const path = this.path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("");
-    return new Mistake(
+    return new UserError(
       `${this.name}${path} is ${what}, which is not data. Use primitives, arrays, plain objects, Set and Map`,
     );
   }

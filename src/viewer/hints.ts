@@ -1,4 +1,4 @@
-import { describeThrown, Mistake } from "../base/errors.ts";
+import { describeThrown, UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { type Drawing, drawsOf, type Hints, LINK_HINTS, NODE_SHAPES } from "../model/drawing.ts";
 import { refuseUnknownKeys } from "../model/validate.ts";
@@ -46,7 +46,7 @@ export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
         );
         hints.set(node, Object.assign({}, ...drawn));
       } catch (thrown) {
-        const cause = thrown instanceof Mistake ? thrown.message : `draw threw ${describeThrown(thrown)}`;
+        const cause = thrown instanceof UserError ? thrown.message : `draw threw ${describeThrown(thrown)}`;
         return {
           steps: [],
           problem: `Drawn without hints: at node ${namesIn(story.network)[node]} in step ${steps.length}, ${cause}`,
@@ -64,19 +64,19 @@ function checked(hints: Hints | undefined, hasPort: (port: number) => boolean): 
   if (hints instanceof Promise) {
     // Left alone, its rejection would end the process.
     hints.catch(() => {});
-    throw new Mistake("draw cannot be async");
+    throw new UserError("draw cannot be async");
   }
   refuseUnknownKeys(hints, ["shape", "legend", "label", "links"], "draw's result");
   const { shape, legend, label, links } = hints;
   requireOneOf(shape, NODE_SHAPES, "a shape");
   for (const [name, text] of Object.entries({ legend, label })) {
     if (text === undefined || typeof text === "string") continue;
-    throw new Mistake(`a ${name} must be a string, not ${showKind(text)}`);
+    throw new UserError(`a ${name} must be a string, not ${showKind(text)}`);
   }
   if (links !== undefined) {
-    if (!Array.isArray(links)) throw new Mistake(`links must be a list, not ${showKind(links)}`);
+    if (!Array.isArray(links)) throw new UserError(`links must be a list, not ${showKind(links)}`);
     if (links.length > 0 && !hasPort(links.length - 1))
-      throw new Mistake("links is longer than the node has ports");
+      throw new UserError("links is longer than the node has ports");
     for (const link of links) requireOneOf(link, LINK_HINTS, "a link");
   }
   const copy = { shape, legend, label, links: links && [...links] };
@@ -85,5 +85,5 @@ function checked(hints: Hints | undefined, hasPort: (port: number) => boolean): 
 
 function requireOneOf(value: unknown, options: readonly unknown[], what: string): void {
   if (value === undefined || options.includes(value)) return;
-  throw new Mistake(`${what} must be one of ${listed(options.map(showKind))}, not ${showKind(value)}`);
+  throw new UserError(`${what} must be one of ${listed(options.map(showKind))}, not ${showKind(value)}`);
 }

@@ -2,7 +2,7 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation } from "d3-forc
 import { range, times } from "../base/arrays.ts";
 import { graph } from "../network/build.ts";
 import type { Topology, Wiring } from "../network/network.ts";
-import type { Point } from "./film.ts";
+import type { Point } from "./view-model.ts";
 
 type Pair = readonly [number, number];
 

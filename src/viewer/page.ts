@@ -7,9 +7,9 @@ import { premiseLines } from "../report/induction-text.ts";
 import { partNote, stepNoun } from "../report/story-text.ts";
 import { tidy } from "../report/text.ts";
 import { lengthOf, type Story } from "../trace/story.ts";
+import { buildViewModel } from "./build-view-model.ts";
 import type { Headline, Judgement } from "./headline.ts";
 import { hintsFor } from "./hints.ts";
-import { filmOf } from "./shoot.ts";
 
 export interface ViewerOptions extends Judgement {
   readonly title: string;
@@ -23,7 +23,7 @@ export interface ViewerAssets {
 }
 
 /** With more actors than this, the space-time diagram needs the page's full height. */
-const MAX_SHORT_CAST = 8;
+const MAX_ACTORS_WHEN_SHORT = 8;
 
 /** One self-contained page that steps through a run. The same story gives the same bytes. */
 export function viewerPage(
@@ -32,13 +32,13 @@ export function viewerPage(
   { script, style }: ViewerAssets,
 ): string {
   const hinted = hintsFor(story, draw);
-  const film = filmOf(story, hinted);
+  const model = buildViewModel(story, hinted);
   const lines = [...notes, premiseLines(story).join(" "), hinted.problem].flatMap((text) =>
     text ? [`<p class="note">${escaped(tidy(text))}</p>`] : [],
   );
   const machine = story.kind === "machine";
   return `${htmlHead(title, style, script)}
-<body class="${story.kind}${film.actors.length > MAX_SHORT_CAST ? " tall" : ""}">
+<body class="${story.kind}${model.actors.length > MAX_ACTORS_WHEN_SHORT ? " tall" : ""}">
 <header>
 <div><h1>${escaped(title)}</h1><p id="setting">${escaped(setting(story))}</p></div>
 ${verdict(story, headline)}
@@ -66,7 +66,7 @@ ${verdict(story, headline)}
 <input id="slider" type="range" min="0" max="${lengthOf(story)}" value="0" aria-label="Step" autocomplete="off">
 <span id="position"></span>
 </nav>
-<script id="film" type="application/json">${JSON.stringify(film).replaceAll("<", "\\u003c")}</script>
+<script id="view-model" type="application/json">${JSON.stringify(model).replaceAll("<", "\\u003c")}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -1,7 +1,7 @@
 // Verdicts that once depended on the properties beside them.
 import * as r from "ringleader";
 import { expect, test, vi } from "vitest";
-import { Judge } from "../../src/properties/judge.ts";
+import { Evaluator } from "../../src/properties/evaluator.ts";
 import { LocalProofs } from "../../src/reduction/local-proofs.ts";
 import { anything, checked, counter, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
 
@@ -104,7 +104,7 @@ test.each([
   ["fixed histories", r.atEnd("p", () => true), "end"],
 ])("a failure by %s that the full search denies is an internal error", async (_, property, method) => {
   // The fault is planted: the judge reports a failure the first time, and never again.
-  const planted = vi.spyOn(Judge.prototype, method).mockImplementationOnce(function () {
+  const planted = vi.spyOn(Evaluator.prototype, method).mockImplementationOnce(function () {
     this.findings.push({ question: [...this.ofNodes, ...this.ofEnds][0], nodes: [0] });
   });
   const unproved = vi.spyOn(LocalProofs.prototype, "proves").mockReturnValue(false);

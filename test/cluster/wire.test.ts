@@ -14,7 +14,7 @@ const endless = spec({
   properties: [terminates()],
 });
 const chunk = { nodes: 3, links: 3, first: 0, count: 2, endsSize: true };
-const job = { part: 0, chunks: [chunk], open: ["terminates"], postpones: true };
+const job = { part: 0, chunks: [chunk], open: ["terminates"], defers: true };
 const result = new JobRunner(endless, {}, nodeHost()).run(job);
 const sent = JSON.stringify(packJobResult(result));
 

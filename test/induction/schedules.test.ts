@@ -4,7 +4,7 @@ import lcr from "../../specs/async-lcr/automaton.ts";
 import { Random } from "../../src/base/random.ts";
 import { itfText } from "../../src/report/itf.ts";
 import { storyLines } from "../../src/report/story-text.ts";
-import { filmOf } from "../../src/viewer/shoot.ts";
+import { buildViewModel } from "../../src/viewer/build-view-model.ts";
 import { folderWith } from "../support/cli.ts";
 import { checked, inEvents, inRounds, saying } from "../support/specs.ts";
 
@@ -155,7 +155,7 @@ describe("a counterexample", () => {
     expect(storyLines(story).join("\n")).toMatch(
       /No run reaches.*node 2 is asleep, and in flight is 1 from node 2 to node 1.*node 1 receives 1/s,
     );
-    expect(filmOf(story, { steps: [] })).toMatchObject({
+    expect(buildViewModel(story, { steps: [] })).toMatchObject({
       actors: [{ wakes: 0 }, { wakes: 2 }],
       messages: [{ sent: 0, received: 1 }],
     });

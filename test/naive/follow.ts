@@ -36,7 +36,7 @@ function fits({ what, moves }, { event, label, actions, struck, faults }) {
   if (event === "machine") return what === label;
   if (event === "round") return keyOf(what) === keyOf({ crashed: [], unsent: [], lost: [], ...faults });
   const [{ node, received, sent = [] }] = actions;
-  const parcel = struck ?? received?.[0];
-  const told = [event, node, ...(parcel ? [parcel.port, parcel.message] : [])];
+  const envelope = struck ?? received?.[0];
+  const told = [event, node, ...(envelope ? [envelope.port, envelope.message] : [])];
   return keyOf([what, moves[0]?.sent ?? []]) === keyOf([told, sent]);
 }

@@ -113,7 +113,7 @@ describe("a cycle does not starve the other nodes", () => {
 describe("a step that the certificate explores", () => {
   /**
    * On a two-way ring of 2, node 2 asks, node 1 replies on both links, and node 2 thanks it for the first reply.
-   * Neither reply is needed for that, so the certificate lets the thanks overtake the question. That happens in
+   * Neither reply is needed for that, so the certificate lets the thanks overtake the obligation. That happens in
    * a run only if node 2 is `hasty`.
    */
   const exchange = (overtaken, hasty = false) =>
@@ -188,7 +188,7 @@ describe("the recorded run does not speak for one that", () => {
   describe.each([0, 1])("has port %i last and", (last) => {
     const onlyThen = (act) => race((state, port, node) => void (port === last && act(state, node)));
     const otherwise = (act) => race((state, port, node) => void (port !== last && act(state, node)));
-    const tell = (_, { send }) => send(0, "told");
+    const recordStory = (_, { send }) => send(0, "told");
     const saysWhich = race((_, port, { send }) => send(0, port === last ? "told" : "lied"));
 
     test.each([
@@ -198,8 +198,8 @@ describe("the recorded run does not speak for one that", () => {
         atEnd("p", (v) => v.states[0].heard === 2),
         4,
       ],
-      ["sends more", onlyThen(tell), maxMessages("p", 2), 4],
-      ["sends less", otherwise(tell), atEnd("p", ({ states }) => states[1].heard === "told"), 4],
+      ["sends more", onlyThen(recordStory), maxMessages("p", 2), 4],
+      ["sends less", otherwise(recordStory), atEnd("p", ({ states }) => states[1].heard === "told"), 4],
       ["sends something else", saysWhich, atEnd("p", ({ states }) => states[1].heard === "lied"), 5],
     ])("%s", async (_, automaton, property, steps) => {
       const result = await onRing(2, automaton, [property], { twoWay: true });

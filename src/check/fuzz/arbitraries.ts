@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { range, times } from "../../base/arrays.ts";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { Random } from "../../base/random.ts";
 import { grouped } from "../../base/words.ts";
 import type { Scope } from "../../model/scope.ts";
@@ -26,9 +26,9 @@ export function arbitraryNetwork(scope: Scope): fc.Arbitrary<Network> {
 /** Holds random networks to the limits of given ones, before any is built. */
 export function refuseHugeNetworks(scope: Scope, nodes: number): void {
   const links = scope.given ? 0 : mostLinks(scope.family, nodes);
-  if (nodes > MAX_NODES) throw new Mistake(`a network may have ${grouped(MAX_NODES)} nodes at most`);
+  if (nodes > MAX_NODES) throw new UserError(`a network may have ${grouped(MAX_NODES)} nodes at most`);
   if (links > MAX_LINKS) {
-    throw new Mistake(
+    throw new UserError(
       `${scope.family} of ${grouped(nodes)} nodes have ${grouped(links)} links, and a network may have ${grouped(MAX_LINKS)} at most`,
     );
   }

@@ -8,7 +8,7 @@ import { sizesOf } from "../chunks.ts";
 import type { PartTally } from "../part-tally.ts";
 import { isScope, type Selection } from "../plan.ts";
 import type { SpecResult } from "../results.ts";
-import { Survey } from "../survey.ts";
+import { SpecCheck } from "../spec-check.ts";
 import { refuseHugeNetworks } from "./arbitraries.ts";
 import { drawInstance } from "./draw.ts";
 
@@ -25,7 +25,7 @@ export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "m
 }
 
 /** Random runs on random networks, judged by the same properties as a search. */
-export class Fuzz extends Survey {
+export class Fuzz extends SpecCheck {
   /** The run on the spec's own scope, whether or not it failed, if `run` was told to record it. */
   story: Story | undefined;
   private readonly runner: ChunkRunner;

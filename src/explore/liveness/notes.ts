@@ -1,32 +1,32 @@
 import type { LivenessCheck } from "../../model/check.ts";
+import type { InstanceModel } from "../../properties/compiled-spec.ts";
 import type { Note } from "../../properties/notes.ts";
-import { PropertyMistake, type Question } from "../../properties/question.ts";
-import type { Setting } from "../../properties/subject.ts";
+import { type Obligation, PropertyError } from "../../properties/obligation.ts";
 import type { BreadthFirst } from "../breadth-first.ts";
 import { EdgeList } from "./edge-list.ts";
 import { refute } from "./refute.ts";
 
-/** What the states searched so far have to say against these liveness questions. */
+/** What the states searched so far have to say against these liveness obligations. */
 export function notesOnLiveness(
-  questions: readonly Question[],
-  { base, horizon }: Setting,
+  obligations: readonly Obligation[],
+  { base, horizon }: InstanceModel,
   search: BreadthFirst,
 ): Note[] {
   const edges = new EdgeList(search);
-  return questions.flatMap((question): Note[] => {
-    question.judged = true;
+  return obligations.flatMap((obligation): Note[] => {
+    obligation.judged = true;
     try {
-      const trace = refute(question as Question<LivenessCheck>, base, search, edges);
-      if (trace === undefined) return [];
+      const path = refute(obligation as Obligation<LivenessCheck>, base, search, edges);
+      if (path === undefined) return [];
       // No replay could follow it.
-      if (trace.moves.length - 1 > horizon) {
+      if (path.moves.length - 1 > horizon) {
         const reason = `a run breaks it, but goes past the horizon, round ${horizon}`;
-        return search.finished ? [{ kind: "doubt", question, reason }] : [];
+        return search.finished ? [{ kind: "doubt", obligation, reason }] : [];
       }
-      return [{ kind: "failure", question, trace, shortest: search.finished && trace.loopsTo === undefined }];
+      return [{ kind: "failure", obligation, path, shortest: search.finished && path.loopsTo === undefined }];
     } catch (mistake) {
-      if (!(mistake instanceof PropertyMistake)) throw mistake;
-      return [{ kind: "mistake", question, mistake }];
+      if (!(mistake instanceof PropertyError)) throw mistake;
+      return [{ kind: "mistake", obligation, mistake }];
     }
   });
 }

@@ -1,8 +1,8 @@
 import type { LivenessCheck, Predicate } from "../../model/check.ts";
-import { Lens, NO_ROUND } from "../../properties/lens.ts";
-import { ask, type Question } from "../../properties/question.ts";
+import { ask, type Obligation } from "../../properties/obligation.ts";
+import { NO_ROUND, TrackedView } from "../../properties/tracked-view.ts";
 import type { BaseSystem } from "../../semantics/automaton-system.ts";
-import type { Trace } from "../../semantics/moves.ts";
+import type { Path } from "../../semantics/moves.ts";
 import type { BreadthFirst } from "../breadth-first.ts";
 import { movesAlong } from "../paths.ts";
 import type { EdgeList } from "./edge-list.ts";
@@ -17,24 +17,24 @@ interface Pattern {
   readonly witness: Test;
 }
 
-const lens = new Lens();
+const tracked = new TrackedView();
 
 /** A fair run that breaks a liveness property, within the states that the search has expanded. Its stem is a shortest. */
 export function refute(
-  question: Question<LivenessCheck>,
+  obligation: Obligation<LivenessCheck>,
   base: BaseSystem,
   search: BreadthFirst,
   edges: EdgeList,
-): Trace | undefined {
+): Path | undefined {
   const { graph } = search;
   const starts = Math.min(search.layers[1] ?? 0, edges.size);
   const truthOf = (predicate: Predicate) => {
-    lens.system = base;
+    tracked.system = base;
     return new Uint8Array(edges.size).map((_, state) =>
-      Number(ask(predicate, lens.onNetwork(graph.load(state), NO_ROUND))),
+      Number(ask(predicate, tracked.onNetwork(graph.load(state), NO_ROUND))),
     );
   };
-  const { trigger, stays, witness } = patternOf(question, truthOf, edges, starts);
+  const { trigger, stays, witness } = patternOf(obligation, truthOf, edges, starts);
   const componentOf = fairComponents(edges, stays);
   const stopsAt = (state: number) => edges.ends[state] === 1;
   const stem = shortestStem(edges, starts, {
@@ -54,17 +54,17 @@ export function refute(
     network: base.network,
     moves,
     loopsTo: stopsAt(entry) ? undefined : stem.edges.length,
-    breaks: question.check,
+    breaks: obligation.check,
   };
 }
 
 function patternOf(
-  question: Question<LivenessCheck>,
+  obligation: Obligation<LivenessCheck>,
   truthOf: (predicate: Predicate) => Uint8Array,
   edges: EdgeList,
   starts: number,
 ): Pattern {
-  const { form, predicate, trigger } = question.check;
+  const { form, predicate, trigger } = obligation.check;
   const holds = truthOf(predicate);
   const fails: Test = (state) => holds[state] === 0;
   const any: Test = () => true;
@@ -75,7 +75,7 @@ function patternOf(
       return { trigger: any, stays: any, witness: fails };
     case "leadsTo": {
       const triggers = truthOf(trigger as Predicate);
-      question.triggered ||= triggers.includes(1);
+      obligation.triggered ||= triggers.includes(1);
       return { trigger: (state) => triggers[state] === 1, stays: fails, witness: any };
     }
     case "alwaysReachable": {

@@ -1,5 +1,5 @@
 // Tells entry files from helpers by their text alone: nothing may be run to find out.
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { importedBy } from "../../sandbox/read-sources.ts";
 import { type FilesLike, filesLike } from "../../sandbox/resolve-import.ts";
 import { type Item, isCode } from "./item.ts";
@@ -24,7 +24,7 @@ export class CodeIndex {
     this.like = filesLike(this.byPath.keys());
   }
 
-  /** The file itself, and then all that it imports. Throws a `Mistake` where that is too many. */
+  /** The file itself, and then all that it imports. Throws a `UserError` where that is too many. */
   closureOf(entry: Item): Item[] {
     const itemAt = (path: string) => (path === entry.path ? entry : (this.byPath.get(path) as Item));
     const files = importedBy(entry.path, this.like, (path) => itemAt(path).text ?? "");
@@ -36,7 +36,7 @@ export class CodeIndex {
     try {
       return this.closureOf(entry);
     } catch (error) {
-      if (error instanceof Mistake) return [entry];
+      if (error instanceof UserError) return [entry];
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { counted } from "../../base/words.ts";
 import { readSources } from "../../sandbox/read-sources.ts";
 import { idKey, uniqueIds } from "./ids.ts";
@@ -33,13 +33,13 @@ interface Part {
 /** CP437's box-drawing characters, which are in no real name, and are what it makes of GBK and its kin. */
 const GARBLED = /[\u2500-\u25a0]/;
 
-/** Throws a `Mistake` for a path that leads nowhere, or for a class that cannot be read at all. */
+/** Throws a `UserError` for a path that leads nowhere, or for a class that cannot be read at all. */
 export async function readSubmissions(
   paths: readonly string[],
   options: IntakeOptions = {},
 ): Promise<Intake> {
   const missing = paths.find((path) => !existsSync(path) && !lstatSync(path, { throwIfNoEntry: false }));
-  if (missing !== undefined) throw new Mistake(`there is no file or folder ${missing}`);
+  if (missing !== undefined) throw new UserError(`there is no file or folder ${missing}`);
   const names = namesOf(paths);
   const places = paths.map(placeOf);
   const parts: Part[] = [];
@@ -54,20 +54,20 @@ export async function readSubmissions(
         continue;
       }
       const items = await unpack(path);
-      if (items.length === 0 && options.as !== "one") throw new Mistake(`${path} is empty`);
+      if (items.length === 0 && options.as !== "one") throw new UserError(`${path} is empty`);
       // One student's part of a platform's download is never a class.
       const isOne = options.as === "one" || (options.as === undefined && ownerOf(basename(resolve(path))));
       const whole = isOne ? undefined : asClass(path, items, options);
       parts.push(whole ?? asOne(one(contentsOf(items, options.entry), wrapperOf(items)), options));
     } catch (error) {
       const mayBeClass = isContainer && (options.as ? options.as === "class" : paths.length === 1);
-      if (mayBeClass || !(error instanceof Mistake || Object(error).syscall)) throw error;
+      if (mayBeClass || !(error instanceof UserError || Object(error).syscall)) throw error;
       parts.push({ submissions: one(unjudged((error as Error).message)), notes: [] });
     }
   }
   const submissions = parts.flatMap((part) => part.submissions);
   if (submissions.length === 0)
-    throw new Mistake(`there are no submissions in ${paths.join(", ") || "no paths"}`);
+    throw new UserError(`there are no submissions in ${paths.join(", ") || "no paths"}`);
   const ids = uniqueIds(submissions.map(({ name }) => name));
   return {
     submissions: withDoubts(submissions).map((submission, place) => ({ ...submission, id: ids[place] })),

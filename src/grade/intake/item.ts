@@ -1,4 +1,4 @@
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { grouped } from "../../base/words.ts";
 import type { Submission } from "../grade.ts";
 
@@ -95,7 +95,7 @@ export class Allowance {
     this.spent[kind] += amount;
     if (this.spent[kind] <= limit) return;
     const isCount = kind === "entries" || kind === "listed";
-    throw new Mistake(
+    throw new UserError(
       isCount ? `has over ${grouped(limit)} entries` : `holds over ${megabytes(limit)} of code and zips`,
     );
   }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { listed } from "../../base/words.ts";
 import { MAX_FILES } from "../../sandbox/read-sources.ts";
 import { foldCase } from "../../sandbox/resolve-import.ts";
@@ -40,7 +40,7 @@ export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = 
   try {
     used = new CodeIndex(items).closureOf(entry);
   } catch (error) {
-    if (error instanceof Mistake) return unjudged(error.message);
+    if (error instanceof UserError) return unjudged(error.message);
     throw error;
   }
   const unread = used.find(({ problem }) => problem !== undefined);

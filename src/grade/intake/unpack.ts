@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { normalize, sep } from "node:path";
 import { fromBufferPromise, openPromise } from "yauzl";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { MAX_FILE_BYTES, sourceText } from "../../sandbox/read-sources.ts";
 import {
   Allowance,
@@ -30,14 +30,14 @@ export async function unpack(path: string): Promise<Item[]> {
   try {
     const stats = statSync(path);
     if (!stats.isDirectory() && stats.size > OUTER.zipBytes)
-      throw new Mistake(`is over ${megabytes(OUTER.zipBytes)}`);
+      throw new UserError(`is over ${megabytes(OUTER.zipBytes)}`);
     const items = stats.isDirectory()
       ? await readAll([...listFolder(Buffer.from(path), "", allowance)], allowance, 0)
       : await readZip(path, allowance, 0);
     const { compare } = new Intl.Collator("en", { numeric: true });
     return withoutReports(items).sort((a, b) => compare(a.path, b.path));
   } catch (error) {
-    throw new Mistake(`${path} ${reason(error)}`);
+    throw new UserError(`${path} ${reason(error)}`);
   }
 }
 
@@ -94,9 +94,9 @@ async function readAll(listed: readonly Listed[], allowance: Allowance, depth: n
     let inside: Item[] = [];
     try {
       if (read === undefined || limit === 0) items.push([item]);
-      else if (size > limit) throw new Mistake(`is over ${megabytes(limit)}`);
+      else if (size > limit) throw new UserError(`is over ${megabytes(limit)}`);
       else if (!isZip(item.path)) items.push([{ ...item, text: sourceText(await read()) }]);
-      else if (depth === MAX_DEPTH) throw new Mistake(`is a zip nested over ${MAX_DEPTH} deep`);
+      else if (depth === MAX_DEPTH) throw new UserError(`is a zip nested over ${MAX_DEPTH} deep`);
       else {
         const own = depth === 0 ? new Allowance(INNER) : allowance;
         inside = [{ path: "" }, ...(await readZip(await read(), own, depth + 1))];
@@ -111,7 +111,7 @@ async function readAll(listed: readonly Listed[], allowance: Allowance, depth: n
 }
 
 function reason(error: unknown): string {
-  if (error instanceof Mistake) return error.message;
+  if (error instanceof UserError) return error.message;
   // The system's own message has this machine's paths, and a student may read this one.
   const { syscall, code, message } = error as NodeJS.ErrnoException;
   return `cannot be read: ${syscall ? code : message}`;

@@ -1,6 +1,6 @@
 // Whether a folder's grades are for the assignment that is being graded.
 import { realpathSync } from "node:fs";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { bundledAssignments, type LoadedAssignment } from "../../node/load-assignment.ts";
 import { slug } from "../../node/save.ts";
 import { relativePath } from "../../node/source-locations.ts";
@@ -15,7 +15,7 @@ export interface AssignmentStamp {
   readonly version?: string;
 }
 
-export class OtherAssignment extends Mistake {
+export class OtherAssignment extends UserError {
   /** A folder to use in its place. */
   readonly alternative: string;
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, write
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { hashOf } from "./identity.ts";
 
 const LOCK = /^\.ringleader-lock-(?<host>\w+)-(?<pid>\d+)-/;
@@ -35,7 +35,7 @@ export class FolderLock {
         if (!others.some((name) => isHeld(folder, name))) return new FolderLock(join(folder, own));
         rmSync(join(folder, own));
       } catch (error) {
-        throw new Mistake(`${folder} cannot be written: ${(error as Error).message}`);
+        throw new UserError(`${folder} cannot be written: ${(error as Error).message}`);
       }
       if (tries === 1) onWait?.();
       // At random, so that two runs that gave way to each other do not do so again.

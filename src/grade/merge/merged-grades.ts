@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { counted } from "../../base/words.ts";
 import { idKey, uniqueIds } from "../intake/ids.ts";
 import type { Intake } from "../intake/intake.ts";
@@ -36,7 +36,7 @@ export class MergedGrades {
   private readonly runs: readonly Run[];
   private revision: number;
 
-  /** Throws a `Mistake` where the earlier grades cannot stand beside this run's. */
+  /** Throws a `UserError` where the earlier grades cannot stand beside this run's. */
   constructor(
     folder: string,
     private readonly assignment: AssignmentStamp,
@@ -185,7 +185,7 @@ function withIdentity(row: Row | undefined, identity: Identity): Identity[] {
 function refuseToMix(folder: string, kept: readonly GradedSubmission[]): void {
   const graded = kept.filter((grade) => !isUngraded(grade)).map(({ id }) => ({ path: id }));
   if (graded.length === 0) return;
-  throw new Mistake(
+  throw new UserError(
     `the assignment's points or properties have changed, and ${folder} holds ${counted(graded.length, "grade")} by the old ones (${some(graded)}), so nothing was written. Grade everyone again in one run, or give a new folder with --out`,
   );
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve } from "node:path";
 import type { ZodType } from "zod";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { listed } from "../../base/words.ts";
 import { NO_EXCEPTION } from "../../model/spec.ts";
 import { readSaved } from "../../node/open-saved.ts";
@@ -17,7 +17,7 @@ import { gradesSchema, ledgerSchema } from "./schemas.ts";
 
 /**
  * The grades that a folder holds. Without a sound ledger, as in a folder from version 0.1.0, they come from
- * `grades.json`. Throws a `Mistake` where there were grades and none can be read.
+ * `grades.json`. Throws a `UserError` where there were grades and none can be read.
  */
 export function readLedger(out: OutFolder): Ledger | undefined {
   const problems: string[] = [];
@@ -69,7 +69,7 @@ function parsed<T>(file: string, schema: ZodType): T | string {
     // A file that is only locked for now may hold the latest grades.
     const { syscall, code, message } = error as NodeJS.ErrnoException;
     if (syscall && code !== "EISDIR")
-      throw new Mistake(`${file} cannot be read, so nothing was written: ${message}`);
+      throw new UserError(`${file} cannot be read, so nothing was written: ${message}`);
     return plain(message);
   }
 }
@@ -77,7 +77,7 @@ function parsed<T>(file: string, schema: ZodType): T | string {
 function refuseIfGradesWereHere(out: OutFolder, problems: readonly string[]): void {
   const names = [LEDGER, "grades.json", "gradebook.csv"];
   if (!names.flatMap((name) => out.copiesOf(name)).some((path) => out.wasOurs(path))) return;
-  throw new Mistake(
+  throw new UserError(
     `the grades in ${out.root} cannot be merged with, so nothing was written: ${listed(problems) || "grades.json is missing"}. Restore it, or give a new folder with --out`,
   );
 }

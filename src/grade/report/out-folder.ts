@@ -9,7 +9,7 @@ import {
   rmSync,
 } from "node:fs";
 import { dirname, extname, join, posix } from "node:path";
-import { Mistake } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { writeAtomically } from "../../node/write-atomically.ts";
 import { MANIFEST } from "../intake/item.ts";
 import { hashOf } from "../merge/identity.ts";
@@ -29,7 +29,7 @@ export class OutFolder {
       const known = existsSync(this.manifest) ? readFileSync(this.manifest, "utf8") : "";
       for (const [, hash, path] of known.matchAll(/^(\w{64}) (.+)$/gm)) this.remember(path, hash);
     } catch (error) {
-      throw new Mistake(`${root} cannot be read: ${(error as Error).message}`);
+      throw new UserError(`${root} cannot be read: ${(error as Error).message}`);
     }
   }
 

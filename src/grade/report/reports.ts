@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describeThrown, Mistake } from "../../base/errors.ts";
+import { describeThrown, UserError } from "../../base/errors.ts";
 import { counted } from "../../base/words.ts";
 import type { LoadedAssignment } from "../../node/load-assignment.ts";
 import type { Intake } from "../intake/intake.ts";
@@ -33,7 +33,7 @@ export class Reports {
     private readonly withStories: (grade: GradedSubmission) => GradedSubmission,
   ) {}
 
-  /** Throws a `Mistake`, with nothing written, for a folder whose grades cannot be merged with. */
+  /** Throws a `UserError`, with nothing written, for a folder whose grades cannot be merged with. */
   static async open(
     folder: string,
     lock: FolderLock,
@@ -163,7 +163,7 @@ export class Reports {
 
   private requireLock(): void {
     if (this.lock.isHeld) return;
-    throw new Mistake(
+    throw new UserError(
       `${this.out.root} was removed or taken over by another run, so this one has stopped. Run it again`,
     );
   }

@@ -1,5 +1,5 @@
 import { counted } from "../../base/words.ts";
-import { mistakeAt } from "../../network/link-list.ts";
+import { userErrorAt } from "../../network/link-list.ts";
 import type { Row } from "./rows.ts";
 
 /** Places in a row. -1 is for a column that the table lacks. */
@@ -35,14 +35,14 @@ export function columnsUnder(header: Row): Columns {
     const [first = -1, second] = [...names.keys()].filter((place) => name.test(names[place]));
     if (second === undefined) return first;
     const [a, b] = [header.cells[first], header.cells[second]];
-    throw mistakeAt(header, `the columns "${a}" and "${b}" mean the same. Rename or remove one`);
+    throw userErrorAt(header, `the columns "${a}" and "${b}" mean the same. Rename or remove one`);
   });
   const isKnown = (name: string) => Object.values(NAMES).some((known) => known.test(name));
   const others = new Map([...header.cells.entries()].filter(([place]) => !isKnown(names[place])));
   if (from >= 0 && to >= 0) return { from, to, weight, type, others };
   if (names.length === 2 || (names.length === 3 && weight === 2))
     return { from: 0, to: 1, weight, type: -1, others: new Map() };
-  throw mistakeAt(header, 'it is unclear which columns are the ends of a link. Name them "from" and "to"');
+  throw userErrorAt(header, 'it is unclear which columns are the ends of a link. Name them "from" and "to"');
 }
 
 /** With no header, only rows that can be nothing but two ends and perhaps a weight are taken. */
@@ -52,12 +52,15 @@ export function columnsOfBare(rows: readonly Row[]): Columns {
   const odd = rows.find(({ cells }) => cells.length !== width);
   if (odd) {
     const cause = `it has ${counted(odd.cells.length, "cell")}, but line ${rows[0].line} has ${width}`;
-    throw mistakeAt(odd, `${cause}. ${fix}`);
+    throw userErrorAt(odd, `${cause}. ${fix}`);
   }
   if (width > 3)
-    throw mistakeAt(rows[0], `it has ${width} cells, and a link is two uids and a weight. ${fix}`);
+    throw userErrorAt(rows[0], `it has ${width} cells, and a link is two uids and a weight. ${fix}`);
   if (width === 3 && listsNeighbours(rows))
-    throw mistakeAt(rows[0], `this could be a link and its weight, or a node and its two neighbours. ${fix}`);
+    throw userErrorAt(
+      rows[0],
+      `this could be a link and its weight, or a node and its two neighbours. ${fix}`,
+    );
   return { from: 0, to: 1, weight: 2, type: -1, others: new Map() };
 }
 

@@ -9,7 +9,7 @@ import {
   type LiteralASTNode,
   parse,
 } from "@ts-graphviz/ast";
-import { type LinkList, type Mention, mistakeAt, type WrittenLink } from "../../network/link-list.ts";
+import { type LinkList, type Mention, userErrorAt, type WrittenLink } from "../../network/link-list.ts";
 import { checkSize, MAX_LINKS, MAX_NODES } from "../../network/notation.ts";
 import { isNumber, uidIn, weightIn } from "./cells.ts";
 
@@ -44,7 +44,7 @@ function syntaxOf(text: string): DotASTNode {
     const { message, cause } = error as Error & { cause?: { location?: FileRange; found?: string | null } };
     const found = cause?.found ? JSON.stringify(cause.found) : "end of the file";
     const reason = message.startsWith("Expected") ? `unexpected ${found}` : message;
-    throw mistakeAt({ line: cause?.location?.start.line }, `this cannot be read as DOT: ${reason}`);
+    throw userErrorAt({ line: cause?.location?.start.line }, `this cannot be read as DOT: ${reason}`);
   }
 }
 

@@ -1,5 +1,5 @@
-import { Mistake } from "../../base/errors.ts";
-import { type LinkList, mistakeAt, type WrittenLink, within } from "../../network/link-list.ts";
+import { UserError } from "../../base/errors.ts";
+import { type LinkList, userErrorAt, type WrittenLink, within } from "../../network/link-list.ts";
 import { notALink, parseLinks } from "../../network/notation.ts";
 import { isNumber, uidIn, weightIn } from "./cells.ts";
 import { type Columns, columnsOfBare, columnsUnder, namesEnds } from "./columns.ts";
@@ -68,13 +68,13 @@ function tableLinks({ rows, delimiter }: Table, firstPair: number): WrittenLink[
 function linksUnder(header: Row, data: readonly Row[], delimiter: string): WrittenLink[] {
   const columns = columnsUnder(header);
   const wide = data.find(({ cells }) => cells.length > header.cells.length);
-  if (wide) throw mistakeAt(wide, `it has more cells than the header on line ${header.line}`);
+  if (wide) throw userErrorAt(wide, `it has more cells than the header on line ${header.line}`);
   return data.map((row) => linkIn(row, columns, delimiter));
 }
 
 function linkIn({ cells, line }: Row, columns: Columns, delimiter: string): WrittenLink {
   if (!cells[columns.from] || !cells[columns.to])
-    throw mistakeAt({ line }, "a link needs a uid at both ends");
+    throw userErrorAt({ line }, "a link needs a uid at both ends");
   const unnamed =
     columns.weight < 0 ? [...columns.others].find(([place]) => isNumber(cells[place])) : undefined;
   return {
@@ -101,9 +101,9 @@ function checkHeading(above: readonly Row[], data: readonly Row[], delimiter: st
   }
 }
 
-function titleOrLink(row: Row): Mistake {
+function titleOrLink(row: Row): UserError {
   const text = JSON.stringify(row.cells.join(" ").slice(0, 40));
-  return mistakeAt(
+  return userErrorAt(
     row,
     `${text} is not a link between two uids, which are whole numbers. If it is a title, start it with #`,
   );
@@ -114,7 +114,7 @@ function checkCounts([first, ...rest]: readonly Row[]): void {
   const [nodes, links] = first.cells.map(Number);
   if (first.cells.length !== 2 || links !== rest.length) return;
   if (nodes !== countNodes(rest)) return;
-  throw mistakeAt(
+  throw userErrorAt(
     first,
     `this could be the link ${nodes}-${links}, or the numbers of nodes and links. Put the header "from to" ` +
       "above a link, or # before the numbers",
@@ -125,12 +125,12 @@ function countNodes(rows: readonly Row[]): number {
   return new Set(rows.flatMap(({ cells }) => cells.slice(0, 2))).size;
 }
 
-function noLinks(rows: readonly Row[]): Mistake {
-  if (rows.length === 0) return new Mistake("the network has no nodes");
+function noLinks(rows: readonly Row[]): UserError {
+  if (rows.length === 0) return new UserError("the network has no nodes");
   const row = rows.find(({ cells }) => cells.length > 1) ?? rows[0];
   const name = row.cells.find((cell) => !isNumber(cell));
-  if (!name) return mistakeAt(row, "a link needs a uid at both ends");
-  return mistakeAt(
+  if (!name) return userErrorAt(row, "a link needs a uid at both ends");
+  return userErrorAt(
     row,
     `no line is a link between two uids, which are whole numbers. This one has ${JSON.stringify(name.slice(0, 40))}`,
   );

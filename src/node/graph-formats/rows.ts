@@ -1,5 +1,5 @@
 import { CsvError, parse } from "csv-parse/sync";
-import { mistakeAt } from "../../network/link-list.ts";
+import { userErrorAt } from "../../network/link-list.ts";
 import { checkSize } from "../../network/notation.ts";
 
 export interface Row {
@@ -69,7 +69,7 @@ function recordsOf(text: string, delimiter: string): Row[] {
     if (!(error instanceof CsvError)) throw error;
     const after = rows.at(-1)?.line ?? 0;
     const line = text.split("\n").findIndex((each, index) => index >= after && each.includes('"')) + 1;
-    throw mistakeAt({ line }, "a quotation mark is not closed at the end of its cell");
+    throw userErrorAt({ line }, "a quotation mark is not closed at the end of its cell");
   }
   return rows;
 }

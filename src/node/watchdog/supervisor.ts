@@ -4,14 +4,14 @@ import { Session } from "node:inspector";
 import { join } from "node:path";
 import { runInThisContext } from "node:vm";
 import { isMainThread, threadId, Worker } from "node:worker_threads";
-import { INTERRUPTED, LimitReached, Mistake } from "../../base/errors.ts";
+import { INTERRUPTED, LimitReached, UserError } from "../../base/errors.ts";
 import {
   CallState,
   callState,
   failOnRestart,
   guarded,
   inUserCode,
-  pendingBreach,
+  pendingError,
   resetGuard,
   supervision,
 } from "../../semantics/guard.ts";
@@ -79,7 +79,7 @@ const hooks: Hooks & { work?: () => void } = {
     if (callState[0] !== CallState.measured || excess === undefined) return false;
     const limit = Error.stackTraceLimit;
     Error.stackTraceLimit = STACK_FRAMES;
-    const error = excess === INTERRUPTED ? new LimitReached(excess) : new Mistake(excess);
+    const error = excess === INTERRUPTED ? new LimitReached(excess) : new UserError(excess);
     Error.stackTraceLimit = limit;
     if (inUserCode()) {
       failure = error;
@@ -139,11 +139,11 @@ function catchingTermination<T>(session: Session, work: () => T): T {
   hooks.work = undefined;
   if (outcome && "value" in outcome) return outcome.value;
   if (outcome) throw outcome.thrown;
-  const [place, error] = [supervision.place?.(), pendingBreach()];
+  const [place, error] = [supervision.place?.(), pendingError()];
   supervision.place = undefined;
   resetGuard();
   if (error !== undefined && error === failure) {
-    if (place && error instanceof Mistake) error.message = `${place}: ${error.message}`;
+    if (place && error instanceof UserError) error.message = `${place}: ${error.message}`;
     throw error;
   }
   // Someone else asked for it, to end this thread, so the work must not go on.

@@ -1,10 +1,10 @@
 import { LimitReached } from "../../base/errors.ts";
 import type { Topology } from "../../network/network.ts";
-import type { Subject } from "../../properties/subject.ts";
-import type { Trace } from "../../semantics/moves.ts";
-import type { Culprit } from "./culprit.ts";
+import type { CompiledSpec } from "../../properties/compiled-spec.ts";
+import type { Path } from "../../semantics/moves.ts";
 import { labelCost } from "./cuts.ts";
-import { Finisher } from "./finish.ts";
+import { ExhaustiveMinimizer } from "./exhaustive.ts";
+import type { FailureSignature } from "./failure-signature.ts";
 import { type Bounds, Shrinker } from "./shrinker.ts";
 
 /**
@@ -14,60 +14,65 @@ import { type Bounds, Shrinker } from "./shrinker.ts";
 export type Minimality = "smallest" | "local" | "unfinished";
 
 export interface Minimized {
-  readonly trace: Trace;
+  readonly path: Path;
   readonly minimality: Minimality;
   readonly shortest: boolean;
 }
 
 /** `family` gives every instance, smallest first. Without it there is no exhaustive finish. */
-export function minimizeTrace(
-  subject: Subject,
-  culprit: Culprit,
-  start: Trace,
+export function minimizePath(
+  compiled: CompiledSpec,
+  signature: FailureSignature,
+  start: Path,
   bounds: Bounds,
   family: Iterable<Topology> | undefined,
 ): Minimized {
-  const shrinker = new Shrinker(subject, culprit, bounds);
+  const shrinker = new Shrinker(compiled, signature, bounds);
   shrinker.adopt(start);
   let settled = shrinker.shrink();
   if (family === undefined)
-    return { trace: shrinker.best, minimality: settled ? "local" : "unfinished", shortest: false };
+    return { path: shrinker.best, minimality: settled ? "local" : "unfinished", shortest: false };
 
-  const finisher = new Finisher(subject, culprit);
-  const { found, complete } = searchSmaller(finisher, family, shrinker.best, bounds);
-  if (found && complete) return { trace: found, minimality: "smallest", shortest: true };
+  const minimizer = new ExhaustiveMinimizer(compiled, signature);
+  const { found, complete } = searchSmaller(minimizer, family, shrinker.best, bounds);
+  if (found && complete) return { path: found, minimality: "smallest", shortest: true };
   if (found) {
     shrinker.adopt(found);
     settled = shrinker.shrink();
   }
-  const searched = finisher.search(shrinker.best.network);
-  const better = typeof searched === "object" && searched.shortest ? searched.trace : undefined;
+  const searched = minimizer.search(shrinker.best.network);
+  const better = typeof searched === "object" && searched.shortest ? searched.path : undefined;
   const minimality = complete && better ? "smallest" : settled ? "local" : "unfinished";
-  return { trace: better ?? shrinker.best, minimality, shortest: better !== undefined };
+  return { path: better ?? shrinker.best, minimality, shortest: better !== undefined };
 }
 
 /** The best instance no larger than `known`, and whether all those smaller than it certainly pass. */
-function searchSmaller(finisher: Finisher, family: Iterable<Topology>, known: Trace, { givens }: Bounds) {
-  const rank = ({ network, moves }: Trace) => [
+function searchSmaller(
+  minimizer: ExhaustiveMinimizer,
+  family: Iterable<Topology>,
+  known: Path,
+  { givens }: Bounds,
+) {
+  const rank = ({ network, moves }: Path) => [
     network.n,
     network.links,
     labelCost(network, givens),
     moves.length,
   ];
-  let found: Trace | undefined;
+  let found: Path | undefined;
   let complete = true;
   const isSmaller = (network: Topology) => compare([network.n, network.links], rank(found ?? known)) < 0;
   try {
     for (const network of family) {
       if (compare([network.n, network.links], rank(found ?? known)) > 0) break;
-      if (finisher.spent) return { found, complete: complete && !isSmaller(network) };
-      const result = finisher.search(network);
+      if (minimizer.spent) return { found, complete: complete && !isSmaller(network) };
+      const result = minimizer.search(network);
       const isSure = typeof result === "object" ? result.shortest : result === "passes";
       if (!isSure && isSmaller(network)) complete = false;
       // On a tie an instance beats the shrunk network, so that different starts end in the same story.
-      if (typeof result === "string" || compare(rank(result.trace), rank(found ?? known)) >= (found ? 0 : 1))
+      if (typeof result === "string" || compare(rank(result.path), rank(found ?? known)) >= (found ? 0 : 1))
         continue;
-      if (result.shortest || isSmaller(network)) found = result.trace;
+      if (result.shortest || isSmaller(network)) found = result.path;
     }
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;

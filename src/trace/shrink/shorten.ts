@@ -1,19 +1,19 @@
 import type { PropertyDefinition } from "../../model/check.ts";
-import type { Subject } from "../../properties/subject.ts";
-import type { Trace } from "../../semantics/moves.ts";
-import { Culprit } from "./culprit.ts";
+import type { CompiledSpec } from "../../properties/compiled-spec.ts";
+import type { Path } from "../../semantics/moves.ts";
+import { FailureSignature } from "./failure-signature.ts";
 import type { Minimized } from "./minimize.ts";
 import { Shrinker } from "./shrinker.ts";
 
 /** Cuts a run down on its own network, for when a search for the shortest is too large. */
 export function shortenRun(
-  subject: Subject,
-  trace: Trace,
+  compiled: CompiledSpec,
+  path: Path,
   property: PropertyDefinition | undefined,
 ): Minimized {
-  const bounds = { minNodes: trace.network.n, givens: { root: false } };
-  const shrinker = new Shrinker(subject, new Culprit(subject, property), bounds);
-  shrinker.adopt(trace);
+  const bounds = { minNodes: path.network.n, givens: { root: false } };
+  const shrinker = new Shrinker(compiled, new FailureSignature(compiled, property), bounds);
+  shrinker.adopt(path);
   const settled = shrinker.shrink(false);
-  return { trace: shrinker.best, minimality: settled ? "local" : "unfinished", shortest: false };
+  return { path: shrinker.best, minimality: settled ? "local" : "unfinished", shortest: false };
 }

@@ -1,17 +1,17 @@
 import { range } from "../../base/arrays.ts";
-import { LimitReached, Mistake } from "../../base/errors.ts";
+import { LimitReached, UserError } from "../../base/errors.ts";
 import { Random } from "../../base/random.ts";
 import type { Givens } from "../../network/givens.ts";
 import type { Topology } from "../../network/network.ts";
 import { type Reshaped, reshape } from "../../network/reshape.ts";
-import type { Subject } from "../../properties/subject.ts";
+import type { CompiledSpec } from "../../properties/compiled-spec.ts";
 import { type ReplayStep, withOneFaultFewer } from "../../semantics/action.ts";
-import { type Move, replaySteps, type Trace } from "../../semantics/moves.ts";
+import { type Move, type Path, replaySteps } from "../../semantics/moves.ts";
 import { Driver } from "../../simulate/driver.ts";
 import { PLAIN, SCHEDULE_KINDS, type Schedule } from "../../simulate/scheduler.ts";
 import { carryOver } from "./carry-over.ts";
-import type { Culprit } from "./culprit.ts";
 import { blocks, type Cut, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
+import type { FailureSignature } from "./failure-signature.ts";
 
 /** In steps of single nodes, so that the result is the same on any machine. */
 const BUDGET = 8_000_000;
@@ -32,27 +32,27 @@ export interface Bounds {
 
 /** Cuts a failing run down, network and schedule together, for as long as the same failure stays. */
 export class Shrinker {
-  best!: Trace;
+  best!: Path;
   private steps: readonly ReplayStep[] = [];
   private work = 0;
   /** Whether another schedule or other choices could make a difference. */
   private branches: boolean;
 
   constructor(
-    private readonly subject: Subject,
-    private readonly culprit: Culprit,
+    private readonly compiled: CompiledSpec,
+    private readonly signature: FailureSignature,
     private readonly bounds: Bounds,
   ) {
-    this.branches = subject.spec.automaton.kind === "asynchronous";
+    this.branches = compiled.spec.automaton.kind === "asynchronous";
   }
 
   /** Starts again from this run, which must fail. */
-  adopt(trace: Trace): void {
-    const { network, moves } = trace;
-    const own = replaySteps(this.subject.setUp(network, []).base, moves);
-    if (!this.culprit.showsIn(trace)) [this.best, this.steps] = [trace, own];
+  adopt(path: Path): void {
+    const { network, moves } = path;
+    const own = replaySteps(this.compiled.instantiate(network, []).base, moves);
+    if (!this.signature.showsIn(path)) [this.best, this.steps] = [path, own];
     else if (!this.attempt(network, own, PLAIN, moves.length, () => true)) {
-      throw new Mistake("the same run failed once and passed once: a handler or property is impure");
+      throw new UserError("the same run failed once and passed once: a handler or property is impure");
     }
   }
 
@@ -60,7 +60,7 @@ export class Shrinker {
   shrink(network = !this.bounds.keepsNetwork): boolean {
     try {
       while ((network && this.shrinkNetwork()) || this.shrinkRun() || (network && this.escape()));
-      return this.culprit.showsIn(this.best);
+      return this.signature.showsIn(this.best);
     } catch (error) {
       if (error instanceof LimitReached) return false;
       throw error;
@@ -80,7 +80,7 @@ export class Shrinker {
   }
 
   /** Tries cuts of half of what there is, then of a quarter, and so on down to one. */
-  private inHalves(amount: (trace: Trace) => number, cut: (size: number) => boolean): boolean {
+  private inHalves(amount: (path: Path) => number, cut: (size: number) => boolean): boolean {
     let progress = false;
     for (let size = Math.ceil(amount(this.best) / 2); size >= 1; ) {
       if (!cut(size)) size = size === 1 ? 0 : Math.ceil(size / 2);
@@ -114,7 +114,7 @@ export class Shrinker {
 
   private shrinkRun(): boolean {
     if (!this.branches) return false;
-    const isSimpler = ({ moves }: Trace) =>
+    const isSimpler = ({ moves }: Path) =>
       moves.length < this.best.moves.length ||
       (moves.length === this.best.moves.length && pickSum(moves) < pickSum(this.best.moves));
     const retry = (steps: readonly ReplayStep[]) =>
@@ -157,27 +157,27 @@ export class Shrinker {
     steps: readonly ReplayStep[],
     schedule: Schedule,
     maxSteps: number,
-    accepts: (trace: Trace) => boolean,
+    accepts: (path: Path) => boolean,
   ): boolean {
     let driver: Driver;
     try {
-      driver = new Driver(this.subject, network, this.culprit.questions, this.culprit.is);
+      driver = new Driver(this.compiled, network, this.signature.obligations, this.signature.is);
       for (const step of steps) if (!driver.stopped) driver.follow(step);
       driver.finish(schedule, maxSteps);
     } catch (error) {
       // A rule that breaks on another network is another failure.
-      if (error instanceof Mistake) return false;
+      if (error instanceof UserError) return false;
       throw error;
     }
     this.branches ||= driver.chose;
-    const trace = driver.hits.find(this.culprit.is)?.trace;
-    if (trace === undefined || !accepts(trace)) {
+    const path = driver.hits.find(this.signature.is)?.path;
+    if (path === undefined || !accepts(path)) {
       this.spend(driver.work);
       return false;
     }
     this.work += driver.work;
-    this.best = trace;
-    this.steps = replaySteps(driver.run.setting.base, trace.moves);
+    this.best = path;
+    this.steps = replaySteps(driver.run.model.base, path.moves);
     return true;
   }
 

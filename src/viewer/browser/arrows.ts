@@ -1,10 +1,10 @@
 // The messages in the space-time diagram.
-import type { Message, Point } from "../film.ts";
+import type { Message, Point } from "../view-model.ts";
 import { clamp, classes, clipped, svg } from "./dom.ts";
 import { angle, type Curve, distance, heading } from "./geometry.ts";
 import type { Grid } from "./grid.ts";
 import { arrowhead, lossMark, pathOf, translated } from "./marks.ts";
-import { endOf, endsOf, film, LAST, type Moment } from "./reel.ts";
+import { endOf, endsOf, LAST, type Moment, model } from "./selectors.ts";
 
 /** More would be a solid block, and slow. */
 const MAX_ARROWS = 3000;
@@ -14,16 +14,16 @@ const startOf = ({ sent, copied = sent }: Message) => copied;
 export function arrows(grid: Grid, moment: Moment): SVGElement[] {
   const inView = (step: number) => step >= grid.first && step <= grid.last;
   const touches = (message: Message) =>
-    endOf(message) === moment.step || (film.kind === "asynchronous" && startOf(message) === moment.step);
+    endOf(message) === moment.step || (model.kind === "asynchronous" && startOf(message) === moment.step);
   // An arrow with neither end in view would only be a stray line.
-  const shown = film.messages.filter((message) => inView(startOf(message)) || inView(endOf(message) ?? -1));
+  const shown = model.messages.filter((message) => inView(startOf(message)) || inView(endOf(message) ?? -1));
   const [current, others] = [shown.filter(touches), shown.filter((message) => !touches(message))];
-  const labelled = film.kind === "synchronous" && current.length <= 8 && grid.lane > 24;
+  const labelled = model.kind === "synchronous" && current.length <= 8 && grid.lane > 24;
   // Two links between the same nodes give one line here, so it names both messages.
   const labelOf = (message: Message) =>
     current
       .filter((other) => String(endsOf(other)) === String(endsOf(message)))
-      .map(({ brief }) => clipped(film.texts[brief], 12))
+      .map(({ brief }) => clipped(model.texts[brief], 12))
       .join(", ");
   return [
     ...(others.length > MAX_ARROWS ? [] : others).map((message) =>

@@ -1,12 +1,12 @@
-import type { Link, Point } from "../film.ts";
+import type { Link, Point } from "../view-model.ts";
 import { clamp } from "./dom.ts";
-import { film } from "./reel.ts";
+import { model } from "./selectors.ts";
 
 /** With less spacing than this, only what a step touches is written out. */
 export const ROOMY = 90;
 
 /** Shapes with corners reach beyond the radius. */
-const REACH = film.looks.some(({ shape }) => shape !== "circle") ? 1.25 : 1.08;
+const REACH = model.looks.some(({ shape }) => shape !== "circle") ? 1.25 : 1.08;
 
 /** Position along a link, from 0 at one node's edge to 1 at the other's. */
 export type Curve = (along: number) => Point;
@@ -29,37 +29,37 @@ export function planFor(width: number, height: number): Plan {
   );
   const spacing = nearest.sort((a, b) => a - b)[points.length >> 2];
   const radius = clamp(spacing * 0.28, 3, spacing > 140 ? 25 : spacing >= ROOMY ? 18 : 13);
-  const curves = film.links.map((link) => curveOf(link, points, radius));
+  const curves = model.links.map((link) => curveOf(link, points, radius));
   const taken = points.map((): number[] => []);
-  film.links.forEach(({ from, to }, link) => {
+  model.links.forEach(({ from, to }, link) => {
     taken[from].push(angle(points[from], curves[link](0.1)));
     taken[to].push(angle(points[to], curves[link](0.9)));
   });
   const outwards = (point: Point) => angle([width / 2, height / 2], point);
   const clearings = points.map((point, node) =>
-    film.ring && points.length > 2 ? outwards(point) : widestGap(taken[node]),
+    model.ring && points.length > 2 ? outwards(point) : widestGap(taken[node]),
   );
   return { points, radius, spacing, curves, clearings };
 }
 
 function fitted(width: number, height: number): Point[] {
-  const upright = !film.ring && height > width;
-  const places = film.places.map(([x, y]): Point => (upright ? [y, x] : [x, y]));
+  const upright = !model.ring && height > width;
+  const places = model.places.map(([x, y]): Point => (upright ? [y, x] : [x, y]));
   const small = places.length <= 12;
-  const margins = small ? [Math.min(150, width / 6), Math.min(film.ring ? 72 : 62, height / 4)] : [48, 40];
+  const margins = small ? [Math.min(150, width / 6), Math.min(model.ring ? 72 : 62, height / 4)] : [48, 40];
   const [across, down] = [width, height].map((size, axis) => {
     const values = places.map((place) => place[axis]);
     const [least, most] = [Math.min(...values), Math.max(...values)];
-    const room = Math.min(size - 2 * margins[axis], places.length === 2 ? 440 : Infinity);
-    return { middle: (least + most) / 2, scale: Math.max(room, 1) / Math.max(most - least, 1) };
+    const placer = Math.min(size - 2 * margins[axis], places.length === 2 ? 440 : Infinity);
+    return { middle: (least + most) / 2, scale: Math.max(placer, 1) / Math.max(most - least, 1) };
   });
   // A small ring widens too: messages are wider than they are tall.
-  const stretch = film.ring && !small ? 1 : film.ring ? 1.5 : 2.6;
+  const stretch = model.ring && !small ? 1 : model.ring ? 1.5 : 2.6;
   const [scaleX, scaleY] = [
     Math.min(across.scale, down.scale * stretch),
     Math.min(down.scale, across.scale * stretch),
   ];
-  const belowLoop = places.length === 1 && film.links.length > 0 ? 40 : 0;
+  const belowLoop = places.length === 1 && model.links.length > 0 ? 40 : 0;
   return places.map(([x, y]) => [
     width / 2 + (x - across.middle) * scaleX,
     height / 2 + (y - down.middle) * scaleY + belowLoop,
@@ -77,7 +77,7 @@ function curveOf({ from, to, bent }: Link, points: readonly Point[], radius: num
   const control = moved(
     middle,
     angle(a, b) - Math.PI / 2,
-    bent ? distance(a, b) * (film.ring ? 0.36 : 0.16) : 0,
+    bent ? distance(a, b) * (model.ring ? 0.36 : 0.16) : 0,
   );
   const [start, end] = [moved(a, angle(a, control), gap), moved(b, angle(b, control), gap)];
   return (t) => {

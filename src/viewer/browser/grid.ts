@@ -1,19 +1,19 @@
 // Where steps and lanes fall in the space-time diagram.
 import { clamp, unit } from "./dom.ts";
-import { film, LAST } from "./reel.ts";
+import { LAST, model } from "./selectors.ts";
 
 export const RULER = 28;
-export const GUTTER = 34 + 8 * film.actors.reduce((most, { name }) => clamp(name.length, most, 15), 1);
+export const GUTTER = 34 + 8 * model.actors.reduce((most, { name }) => clamp(name.length, most, 15), 1);
 
 /** Under schedules a step has one actor, so with many lanes it needs little width. */
-const NARROWEST = { machine: 96, synchronous: 44, asynchronous: film.actors.length > 24 ? 11 : 26 }[
-  film.kind
+const NARROWEST = { machine: 96, synchronous: 44, asynchronous: model.actors.length > 24 ? 11 : 26 }[
+  model.kind
 ];
 
 /** By actor. A large graph's lanes follow its drawing, which keeps neighbours close and arrows short. */
 const ROWS: number[] = [];
-const order = [...film.actors.keys()];
-if (!film.ring && film.places.length > 12) order.sort((a, b) => film.places[a][0] - film.places[b][0]);
+const order = [...model.actors.keys()];
+if (!model.ring && model.places.length > 12) order.sort((a, b) => model.places[a][0] - model.places[b][0]);
 for (const [row, actor] of order.entries()) ROWS[actor] = row;
 
 /** Sizes and the visible window, in units. */
@@ -25,7 +25,7 @@ export function measure(pane: HTMLElement) {
     pane.scrollTop,
   ].map((pixels) => pixels / unit());
   const column = clamp((width - GUTTER - 40) / (LAST + 1), NARROWEST, 240);
-  const lane = clamp((height - RULER - 8) / film.actors.length, 11, 56);
+  const lane = clamp((height - RULER - 8) / model.actors.length, 11, 56);
   return {
     width,
     height,

@@ -1,30 +1,30 @@
-import type { LinkLook, Look } from "../film.ts";
+import type { LinkLook, Look } from "../view-model.ts";
 import { byId, type Child, fill, html, svg } from "./dom.ts";
 import { dartMark, type Fate, linkMark, type NodeFlags, nodeMark, pillMark } from "./marks.ts";
-import { film } from "./reel.ts";
+import { model } from "./selectors.ts";
 
 /** Lists only the marks that this run uses. */
 export function drawLegend(): void {
-  const schedules = film.kind === "asynchronous";
-  const hasStatus = (wanted: Look["status"]) => film.looks.some(({ status }) => status === wanted);
+  const schedules = model.kind === "asynchronous";
+  const hasStatus = (wanted: Look["status"]) => model.looks.some(({ status }) => status === wanted);
   const hasLink = (wanted: LinkLook["mark"]) =>
-    film.links.some(({ look }) => look.some(([, { mark }]) => mark === wanted));
-  const sends = film.messages.length > 0;
+    model.links.some(({ look }) => look.some(([, { mark }]) => mark === wanted));
+  const sends = model.messages.length > 0;
   fill(byId("legend"), [
-    ...film.legend.slice(0, 12).map(([shape, meaning]) => node(meaning, { shape })),
+    ...model.legend.slice(0, 12).map(([shape, meaning]) => node(meaning, { shape })),
     hasStatus("leader") && node("leader", { status: "leader" }),
     hasStatus("not-leader") && node("not leader", { status: "not-leader" }),
     schedules && node("asleep", {}, { asleep: true }),
     schedules && node("acts", {}, { acting: true }),
-    Boolean(film.failure?.guilty.length) && node("guilty", {}, { guilty: true }),
-    film.actors.some(({ crashes }) => crashes !== undefined) && node("crashed", {}, { crashed: true }),
+    Boolean(model.failure?.guilty.length) && node("guilty", {}, { guilty: true }),
+    model.actors.some(({ crashes }) => crashes !== undefined) && node("crashed", {}, { crashed: true }),
     hasLink("flipped") && link("flipped"),
     hasLink("pruned") && link("pruned"),
     sends && schedules && pill("in flight", "waiting"),
     sends && pill(schedules ? "just sent" : "carried this round", "sent"),
     sends && schedules && pill("just received", "delivered"),
-    film.messages.some(({ lost }) => lost !== undefined) && pill("lost", "lost"),
-    film.messages.some(({ copied }) => copied !== undefined) &&
+    model.messages.some(({ lost }) => lost !== undefined) && pill("lost", "lost"),
+    model.messages.some(({ copied }) => copied !== undefined) &&
       entry("duplicated", svg("text", { class: "says" }, "×2")),
     sends && entry("message", dartMark(0, 14), "when-crowded"),
     entry("output changes", svg("rect", { class: "change", x: -5, y: -5, width: 10, height: 10 })),

@@ -2,7 +2,7 @@ import { byId, clamp } from "./dom.ts";
 import { drawLegend } from "./legend.ts";
 import { drawNetwork, zoomNetwork } from "./network.ts";
 import { drawDetails, drawMachine, drawStep } from "./panels.ts";
-import { film, LAST, MACHINE, type Moment, stepName } from "./reel.ts";
+import { LAST, MACHINE, type Moment, model, stepName } from "./selectors.ts";
 import { drawSpaceTime, followStep, watchSpaceTime } from "./space-time.ts";
 
 const slider = byId("slider") as HTMLInputElement;
@@ -13,7 +13,7 @@ function draw(): void {
   const { step } = moment;
   slider.value = String(step);
   slider.setAttribute("aria-valuetext", stepName(step));
-  byId("position").textContent = `${film.noun} ${step} of ${LAST}`;
+  byId("position").textContent = `${model.noun} ${step} of ${LAST}`;
   const spent = { first: step === 0, back: step === 0, next: following() === step, last: step === LAST };
   for (const [id, flag] of Object.entries(spent)) byId(id).setAttribute("aria-disabled", String(flag));
   drawStep(moment);
@@ -38,7 +38,7 @@ function go(step: number): void {
 }
 
 function following(): number {
-  return moment.step < LAST ? moment.step + 1 : (film.loopsTo ?? LAST - 1) + 1;
+  return moment.step < LAST ? moment.step + 1 : (model.loopsTo ?? LAST - 1) + 1;
 }
 
 function select(actor: number | undefined): void {

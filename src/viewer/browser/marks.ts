@@ -1,5 +1,5 @@
 // The marks that the network, the space-time diagram and the legend share. None differs by colour alone.
-import type { LinkLook, Look, Point, Shape } from "../film.ts";
+import type { LinkLook, Look, Point, Shape } from "../view-model.ts";
 import { classes, svg } from "./dom.ts";
 import { type Curve, distance, heading, moved } from "./geometry.ts";
 

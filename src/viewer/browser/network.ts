@@ -1,9 +1,9 @@
-import type { Point } from "../film.ts";
+import type { Point } from "../view-model.ts";
 import { byId, type Child, clamp, classes, clipped, fill, svg, unit } from "./dom.ts";
 import { beside, distance, type Plan, planFor, ROOMY, reversed } from "./geometry.ts";
+import { LabelPlacer } from "./label-placer.ts";
 import { CHARACTER, linkMark, nodeMark, textLines, translated } from "./marks.ts";
-import { film, hasCrashed, isGuilty, lookAt, type Moment, textAt, valueAt } from "./reel.ts";
-import { Room } from "./room.ts";
+import { hasCrashed, isGuilty, lookAt, type Moment, model, textAt, valueAt } from "./selectors.ts";
 import { traffic } from "./traffic.ts";
 
 const MAX_ZOOM = 16;
@@ -29,28 +29,28 @@ export function drawNetwork(moment: Moment): void {
   const box = [width / unit(), height / unit()] as const;
   if (fit?.key !== String(box)) fit = { key: String(box), plan: planFor(...box) };
   const { plan } = fit;
-  const room = new Room(box, plan);
+  const placer = new LabelPlacer(box, plan);
   const { scrollLeft, scrollTop } = pane;
   const acting = new Set(
-    moment.step > 0 && film.kind === "asynchronous" ? film.frames[moment.step].actors : [],
+    moment.step > 0 && model.kind === "asynchronous" ? model.frames[moment.step].actors : [],
   );
   const drawing = svg(
     "svg",
     { width, height, viewBox: `0 0 ${box.join(" ")}`, class: plan.spacing < ROOMY ? "crowded" : "roomy" },
-    film.links.map((_, link) => linkOf(plan, link, moment)),
-    film.actors.map((_, node) => nodeOf(plan, node, moment, acting.has(node))),
-    film.actors.map((_, node) => captionOf(plan, room, node, moment)),
-    traffic(plan, room, moment),
+    model.links.map((_, link) => linkOf(plan, link, moment)),
+    model.actors.map((_, node) => nodeOf(plan, node, moment, acting.has(node))),
+    model.actors.map((_, node) => captionOf(plan, placer, node, moment)),
+    traffic(plan, placer, moment),
   );
   fill(pane, [drawing]).scrollTo(scrollLeft, scrollTop);
 }
 
 function linkOf({ curves, radius }: Plan, link: number, { step, selected }: Moment): SVGElement {
-  const { from, to, ports, weight, look } = film.links[link];
+  const { from, to, ports, weight, look } = model.links[link];
   const { points = 0, mark } = valueAt(look, step) ?? {};
   const curve = curves[link];
-  const pointed = points === -1 && !film.directed ? reversed(curve) : curve;
-  const drawn = linkMark(pointed, film.directed || points !== 0, mark, clamp(radius * 0.7, 5, 16));
+  const pointed = points === -1 && !model.directed ? reversed(curve) : curve;
+  const drawn = linkMark(pointed, model.directed || points !== 0, mark, clamp(radius * 0.7, 5, 16));
   const label = (name: string, along: number, text: string) =>
     drawn.append(svg("text", { class: name, transform: translated(curve(along)) }, text));
   const inset = Math.min(0.35, 13 / distance(curve(0), curve(0.5)));
@@ -58,7 +58,7 @@ function linkOf({ curves, radius }: Plan, link: number, { step, selected }: Mome
   if (from === selected) label("port", inset, `p${ports[0]}`);
   if (to === selected) label("port", 1 - inset, `p${ports[1]}`);
   const ends = pointed === curve ? [from, to] : [to, from];
-  drawn.dataset.link = ends.map((node) => film.actors[node].name).join(" ");
+  drawn.dataset.link = ends.map((node) => model.actors[node].name).join(" ");
   return drawn;
 }
 
@@ -68,7 +68,7 @@ function nodeOf(
   { step, selected }: Moment,
   acting: boolean,
 ): SVGElement {
-  const { name, wakes, output } = film.actors[node];
+  const { name, wakes, output } = model.actors[node];
   const look = lookAt(node, step);
   const font = Math.min(
     Math.max(radius * 0.85, 11),
@@ -93,7 +93,7 @@ function nodeOf(
   );
 }
 
-function captionOf(plan: Plan, room: Room, node: number, moment: Moment): Child {
+function captionOf(plan: Plan, placer: LabelPlacer, node: number, moment: Moment): Child {
   const { points, radius, spacing, clearings } = plan;
   const lines = captionLines(spacing, node, moment);
   if (lines.length === 0) return false;
@@ -107,14 +107,14 @@ function captionOf(plan: Plan, room: Room, node: number, moment: Moment): Child 
   );
   return svg(
     "g",
-    { class: "caption", transform: translated(room.take(places, size)) },
+    { class: "caption", transform: translated(placer.take(places, size)) },
     textLines(lines, 0, font),
   );
 }
 
 function captionLines(spacing: number, node: number, { step, selected }: Moment): string[] {
   const { caption, status } = lookAt(node, step);
-  const { givens } = film.actors[node];
+  const { givens } = model.actors[node];
   if (spacing >= ROOMY || node === selected || isGuilty(node, step)) {
     return [hasCrashed(node, step) ? "crashed" : "", ...caption, givens.join(", ")]
       .filter(Boolean)

@@ -4,28 +4,28 @@ import {
   changesAt,
   endOf,
   endsOf,
-  film,
   hasCrashed,
   isGuilty,
   LAST,
   type Moment,
   messagesAt,
+  model,
   stepName,
   textAt,
-} from "./reel.ts";
+} from "./selectors.ts";
 
 const MAX_MESSAGES = 100;
 /** With more nodes than this, the chosen one moves to the top of the list. */
 const FEW_NODES = 6;
 
 export function drawStep({ step, selected }: Moment): void {
-  const { sentences, actors } = film.frames[step];
+  const { sentences, actors } = model.frames[step];
   const items = sentences.map(([sentence, ...details]) =>
     html(
       "li",
       {},
-      html("p", {}, film.texts[sentence]),
-      details.map((detail) => html("code", {}, film.texts[detail])),
+      html("p", {}, model.texts[sentence]),
+      details.map((detail) => html("code", {}, model.texts[detail])),
     ),
   );
   // A round of many nodes is long, so the chosen node's part comes first.
@@ -41,7 +41,7 @@ export function drawStep({ step, selected }: Moment): void {
 }
 
 function remarks(step: number): Child[] {
-  const { failure, loopsTo, noun } = film;
+  const { failure, loopsTo, noun } = model;
   const loop = (text: string) => html("p", { class: "remark" }, `↻ ${text}`);
   return [
     step === LAST && failure && html("p", { id: "conclusion" }, `✗ ${failure.text}`),
@@ -58,7 +58,7 @@ function remarks(step: number): Child[] {
 export function drawDetails(moment: Moment): void {
   const pane = byId("details");
   const { scrollTop } = pane;
-  const rows = film.actors.map((_, node) => nodeRow(node, moment));
+  const rows = model.actors.map((_, node) => nodeRow(node, moment));
   if (moment.selected !== undefined && rows.length > FEW_NODES)
     rows.unshift(...rows.splice(moment.selected, 1));
   fill(pane, [
@@ -76,7 +76,7 @@ export function drawDetails(moment: Moment): void {
 }
 
 function nodeRow(node: number, { step, selected }: Moment): HTMLElement {
-  const { name, output, state, givens } = film.actors[node];
+  const { name, output, state, givens } = model.actors[node];
   const [changed, guilty] = [changesAt(output, step), isGuilty(node, step)];
   return html(
     "tr",
@@ -98,7 +98,7 @@ function nodeRow(node: number, { step, selected }: Moment): HTMLElement {
 }
 
 function inFlight({ step, selected }: Moment): Child[] {
-  if (film.kind !== "asynchronous") return [];
+  if (model.kind !== "asynchronous") return [];
   const messages = messagesAt(step).filter(
     (message) => endOf(message) !== step && (selected === undefined || endsOf(message).includes(selected)),
   );
@@ -110,13 +110,13 @@ function inFlight({ step, selected }: Moment): Child[] {
         "th",
         {},
         endsOf(message)
-          .map((node) => film.actors[node].name)
+          .map((node) => model.actors[node].name)
           .join(" → "),
       ),
-      html("td", {}, html("code", {}, film.texts[message.text])),
+      html("td", {}, html("code", {}, model.texts[message.text])),
     ),
   );
-  const where = selected === undefined ? "" : ` at node ${film.actors[selected].name}`;
+  const where = selected === undefined ? "" : ` at node ${model.actors[selected].name}`;
   const count =
     messages.length > MAX_MESSAGES
       ? `the oldest ${MAX_MESSAGES} of ${messages.length}`
@@ -129,7 +129,7 @@ function inFlight({ step, selected }: Moment): Child[] {
 
 /** A machine has no nodes, so its state takes the stage, a field a row. */
 export function drawMachine({ step }: Moment): void {
-  const rows = film.actors.map(({ name, output }) => {
+  const rows = model.actors.map(({ name, output }) => {
     const changed = changesAt(output, step);
     const before = changed && textAt(output, step - 1);
     return html(

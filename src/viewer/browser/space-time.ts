@@ -3,13 +3,13 @@ import { arrows } from "./arrows.ts";
 import { byId, type Child, clamp, classes, clipped, fill, html, svg, unit } from "./dom.ts";
 import { type Grid, GUTTER, measure, RULER } from "./grid.ts";
 import { badgeMark, CHARACTER, translated } from "./marks.ts";
-import { changesAt, film, isGuilty, LAST, lookAt, MACHINE, type Moment, stepName } from "./reel.ts";
+import { changesAt, isGuilty, LAST, lookAt, MACHINE, type Moment, model, stepName } from "./selectors.ts";
 
 const pane = byId("time");
 const sheet = pane.appendChild(html("div", {}));
 // It stays in the page, or a redraw between press and release would swallow the click.
 const canvas = sheet.appendChild(svg("svg", {}));
-pane.style.setProperty("--lanes", String(film.actors.length));
+pane.style.setProperty("--lanes", String(model.actors.length));
 
 export function watchSpaceTime(go: (step: number) => void, redraw: () => void): void {
   pane.addEventListener("scroll", redraw);
@@ -26,7 +26,7 @@ export function followStep(step: number): void {
   const { x, y, width, height, column } = measure(pane);
   const margin = Math.min(Math.max(3 * column, 100), (width - GUTTER) / 3);
   const across = x(step) - clamp(x(step), GUTTER + margin, width - margin);
-  const { actors } = film.frames[step];
+  const { actors } = model.frames[step];
   const down = actors.length === 1 ? y(actors[0]) - clamp(y(actors[0]), RULER + 20, height - 20) : 0;
   pane.scrollBy(across * unit(), down * unit());
 }
@@ -34,26 +34,26 @@ export function followStep(step: number): void {
 function resize(): void {
   const { column, lane } = measure(pane);
   sheet.style.width = `${Math.floor((GUTTER + (LAST + 1) * column + 39) * unit())}px`;
-  sheet.style.height = `${Math.floor((RULER + film.actors.length * lane + 7) * unit())}px`;
+  sheet.style.height = `${Math.floor((RULER + model.actors.length * lane + 7) * unit())}px`;
 }
 
 export function drawSpaceTime(moment: Moment): void {
   const grid = measure(pane);
   const { x, y, width, height, column, first, last } = grid;
   const steps = Array.from({ length: last - first + 1 }, (_, i) => first + i);
-  const lanes = [...film.actors.keys()].filter((actor) => y(actor) > 0 && y(actor) < height + 10);
+  const lanes = [...model.actors.keys()].filter((actor) => y(actor) > 0 && y(actor) < height + 10);
   const band = (name: string, from: number, to: number) =>
     svg("rect", { class: name, x: x(from) - column / 2, width: (to - from + 1) * column, height });
   canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
   canvas.style.width = `${pane.clientWidth}px`;
   canvas.style.height = `${pane.clientHeight}px`;
   fill(canvas, [
-    film.loopsTo !== undefined && band("loop", film.loopsTo + 1, LAST),
+    model.loopsTo !== undefined && band("loop", model.loopsTo + 1, LAST),
     band("now", moment.step, moment.step),
     ...lanes.flatMap((actor) => laneOf(grid, actor, moment)),
     ...arrows(grid, moment),
     ...steps.flatMap((step) => events(grid, step, moment)),
-    ...(film.failure?.guilty ?? []).map((actor) =>
+    ...(model.failure?.guilty ?? []).map((actor) =>
       badgeMark([x(LAST) + 18, y(actor)], clamp(grid.lane / 2, 6, 9)),
     ),
     svg("rect", { class: "margin", width, height: RULER - 4 }),
@@ -67,9 +67,9 @@ function laneOf({ x, y, width }: Grid, actor: number, { selected }: Moment): SVG
   const within = (step: number) => clamp(x(step), 0, width);
   const line = (name: string, from: number, to: number) =>
     svg("path", { class: name, d: `M${within(from)} ${y(actor)}H${within(to)}` });
-  const { crashes } = film.actors[actor];
+  const { crashes } = model.actors[actor];
   const ends = crashes ?? LAST + 0.5;
-  const wakes = Math.min(film.actors[actor].wakes, ends);
+  const wakes = Math.min(model.actors[actor].wakes, ends);
   return [
     line("lane asleep", 0, wakes),
     line(classes("lane", { selected: actor === selected }), wakes, ends),
@@ -89,7 +89,7 @@ function nameOf({ y, lane }: Grid, actor: number, { selected }: Moment): SVGElem
       y: y(actor),
       "font-size": Math.min(13, lane - 1),
     },
-    `${guilty ? "✗ " : ""}${clipped(film.actors[actor].name, 15)}`,
+    `${guilty ? "✗ " : ""}${clipped(model.actors[actor].name, 15)}`,
   );
 }
 
@@ -99,8 +99,8 @@ function tick({ x, column }: Grid, step: number, moment: Moment): Child {
   const sparse = column < digits;
   const crowds = Math.abs(step - moment.step) * column < digits;
   if (!now && (crowds || (sparse && step % 5 !== 0))) return false;
-  const looping = film.loopsTo !== undefined && step > film.loopsTo ? "↻" : "";
-  const label = MACHINE && step > 0 ? ` ${film.texts[film.frames[step].sentences[0][0]]}` : "";
+  const looping = model.loopsTo !== undefined && step > model.loopsTo ? "↻" : "";
+  const label = MACHINE && step > 0 ? ` ${model.texts[model.frames[step].sentences[0][0]]}` : "";
   const text = step === 0 && column > 40 ? "start" : `${sparse ? "" : looping}${step}${label}`;
   return svg(
     "text",
@@ -112,8 +112,8 @@ function tick({ x, column }: Grid, step: number, moment: Moment): Child {
 
 function events(grid: Grid, step: number, moment: Moment): SVGElement[] {
   const size = clamp(grid.lane / 2, 6, 12);
-  return film.frames[step].actors.map((actor) => {
-    const changes = changesAt(film.actors[actor].output, step);
+  return model.frames[step].actors.map((actor) => {
+    const changes = changesAt(model.actors[actor].output, step);
     return svg(
       "g",
       {
@@ -132,7 +132,7 @@ function events(grid: Grid, step: number, moment: Moment): SVGElement[] {
 function newLook({ column }: Grid, actor: number, step: number): Child {
   const before = lookAt(actor, step - 1).caption;
   const text = lookAt(actor, step).caption.find((line) => !before.includes(line));
-  const { output } = film.actors[actor];
+  const { output } = model.actors[actor];
   const free = [1, 2, 3].find((by) => changesAt(output, step + by) || changesAt(output, step - by)) ?? 4;
   return (
     text &&

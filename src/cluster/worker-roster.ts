@@ -1,12 +1,12 @@
 import { counted } from "../base/words.ts";
-import type { Reply } from "./board.ts";
+import type { Reply } from "./discovery.ts";
 
 const FORGET_AFTER = 4000;
 const FIRST_COMPLAINT = 3000;
 const NEXT_COMPLAINT = 60_000;
 
 /** The workers that have answered a sweep's notice lately, and what the user should hear about them. */
-export class Crew {
+export class WorkerRoster {
   threads = 0;
   private readonly members = new Map<string, { threads: number; heardAt: number }>();
   private readonly refusals = new Set<string>();

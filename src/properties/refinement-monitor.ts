@@ -1,36 +1,36 @@
 import { range } from "../base/arrays.ts";
-import { LimitReached, Mistake } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { counted, grouped } from "../base/words.ts";
 import type { SimulationCheck } from "../model/check.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import { show } from "../value/show.ts";
 import { Matcher, type Mismatch, nearest } from "./matcher.ts";
-import type { Breach, Question } from "./question.ts";
+import type { Obligation, Violation } from "./obligation.ts";
 
 const MAX_ROUNDS_ALONE = 10_000;
 /** Slots of the other automaton's states that may be tried on one network. */
 const MAX_WORK = 30_000_000;
 
-type Failed = Breach & { readonly mistake?: Mistake };
+type Failed = Violation & { readonly mistake?: UserError };
 
 /**
  * Runs a second automaton beside the first. Its value, kept in `slot`, stands for the set of the other's states
  * that have matched the run so far. The simulation fails where none is left.
  */
-export class Monitor {
+export class RefinementMonitor {
   private readonly values: (Int32Array[] | Failed)[] = [];
   private readonly matcher: Matcher;
   private work = 0;
   private readonly ids = new Map<string, number>();
 
   constructor(
-    readonly question: Question<SimulationCheck>,
+    readonly obligation: Obligation<SimulationCheck>,
     readonly slot: number,
     own: BaseSystem,
     private readonly other: BaseSystem,
     private readonly horizon: number,
   ) {
-    this.matcher = new Matcher(question.check, own, other);
+    this.matcher = new Matcher(obligation.check, own, other);
   }
 
   get bound(): number {
@@ -54,23 +54,23 @@ export class Monitor {
       }
       if (kept.size > 0) return this.intern([...kept.keys()].sort().join(" "), [...kept.values()]);
       const { mismatch, reply } = nearest(tried);
-      const breach = this.breachOf(mismatch, reply);
-      return this.intern(`${breach.detail}`, breach);
+      const violation = this.violationOf(mismatch, reply);
+      return this.intern(`${violation.detail}`, violation);
     } catch (error) {
       // A rule that the other automaton breaks is an error in this property alone.
-      if (error instanceof Mistake) return this.intern(error.message, { nodes: [], mistake: error });
+      if (error instanceof UserError) return this.intern(error.message, { nodes: [], mistake: error });
       throw error;
     }
   }
 
-  breachIn(state: Int32Array): Failed | undefined {
-    this.question.judged = true;
+  violationIn(state: Int32Array): Failed | undefined {
+    this.obligation.judged = true;
     const value = this.values[state[this.slot]];
     return Array.isArray(value) ? undefined : value;
   }
 
   /** Rounds go on for the other automaton when this one has stopped. */
-  breachAfterEnd(state: Int32Array, round: number): Failed | undefined {
+  violationAfterEnd(state: Int32Array, round: number): Failed | undefined {
     if (!this.other.lockstep) return undefined;
     const seen = new Set<number>();
     for (let id = state[this.slot]; !seen.has(id) && round + seen.size < this.horizon; ) {
@@ -100,7 +100,7 @@ export class Monitor {
     return this.ids.get(key) as number;
   }
 
-  private breachOf({ of, nodes }: Mismatch, reply: Int32Array): Breach {
+  private violationOf({ of, nodes }: Mismatch, reply: Int32Array): Violation {
     const { other } = this;
     if (other.nodes === undefined)
       return { nodes, detail: `the other machine is at ${show(other.value(0, reply[0]))}` };

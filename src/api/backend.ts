@@ -6,7 +6,7 @@ import type { Spec } from "../model/spec.ts";
 import { interruptSignal } from "../node/interrupt.ts";
 import { LocalExecutor } from "../node/local-executor.ts";
 
-export interface VenueOptions {
+export interface BackendOptions {
   /** The URL of a server whose workers do the jobs. */
   readonly redis?: string;
   /** A file to save progress in, and to resume from. */
@@ -14,7 +14,7 @@ export interface VenueOptions {
 }
 
 /** Where a sweep's jobs run, and where its progress is kept. */
-interface Venue {
+interface Backend {
   readonly executor: Executor;
   readonly journal?: Journal;
   threads(): number;
@@ -23,13 +23,13 @@ interface Venue {
 }
 
 /** What only a checkpoint or a server needs is loaded only for them. */
-export async function openVenue(
+export async function openBackend(
   spec: Spec,
-  { redis, checkpoint, ...settings }: Settings & VenueOptions,
+  { redis, checkpoint, ...settings }: Settings & BackendOptions,
   say: (line: string) => void,
-): Promise<Venue> {
+): Promise<Backend> {
   const local = new LocalExecutor(spec, settings);
-  const here: Venue = { executor: local, threads: () => local.threads, close: () => local.close() };
+  const here: Backend = { executor: local, threads: () => local.threads, close: () => local.close() };
   if (redis === undefined && checkpoint === undefined) return here;
   const identity = (await import("../cluster/identity.ts")).identityOf(spec, settings);
   const file =
@@ -52,7 +52,7 @@ export async function openVenue(
   return {
     executor: cluster?.executor ?? local,
     journal,
-    threads: () => (cluster ? cluster.crew.threads : local.threads),
+    threads: () => (cluster ? cluster.roster.threads : local.threads),
     async close(finished) {
       file?.close(finished);
       await (cluster ?? here).close(finished);

@@ -1,5 +1,5 @@
 import { times } from "../base/arrays.ts";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { MachineView, View } from "../model/views.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import { breakRule } from "../semantics/guard.ts";
@@ -8,13 +8,14 @@ import type { LocalState } from "../semantics/local-state.ts";
 /** What a predicate has read, which tells when its answer can be used again. */
 export const Read = { outputs: 1, states: 2, channels: 4, round: 8, network: 16 } as const;
 
-/** For a lens whose round is not known. */
+/** For a view whose round is not known. */
 export const NO_ROUND = -1;
 
 export function knownRound(system: BaseSystem, round: number): number {
-  if (!system.lockstep) breakRule(new Mistake("it reads round, but an asynchronous automaton has no rounds"));
+  if (!system.lockstep)
+    breakRule(new UserError("it reads round, but an asynchronous automaton has no rounds"));
   if (round === NO_ROUND)
-    breakRule(new Mistake("a relation, an induction or a liveness property cannot read round"));
+    breakRule(new UserError("a relation, an induction or a liveness property cannot read round"));
   return round;
 }
 
@@ -35,7 +36,7 @@ export function outputOf(local: LocalState): unknown {
 }
 
 /** A predicate's view of the whole network. It is pointed at one state after another, and notes each read. */
-export class Lens {
+export class TrackedView {
   system!: BaseSystem;
   reads = 0;
   private readonly processView: View;

@@ -1,9 +1,9 @@
-import type { Point } from "../film.ts";
+import type { Point } from "../view-model.ts";
 import { clamp } from "./dom.ts";
 import { type Plan, ROOMY } from "./geometry.ts";
 
 /** Keeps labels off the nodes and off each other, first come, first served. */
-export class Room {
+export class LabelPlacer {
   private readonly boxes: { readonly centre: Point; readonly size: Point }[];
 
   constructor(

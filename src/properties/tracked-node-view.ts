@@ -1,12 +1,12 @@
 import type { NodeView, Transfer } from "../model/views.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
-import type { LocalState, Parcel } from "../semantics/local-state.ts";
-import { knownRound, NO_ROUND, outputOf, Read } from "./lens.ts";
+import type { Envelope, LocalState } from "../semantics/local-state.ts";
+import { knownRound, NO_ROUND, outputOf, Read } from "./tracked-view.ts";
 
 const LENS = Symbol("lens");
 
 /** A predicate's view of one node. It is pointed at one node after another, and notes each read. */
-export class NodeLens {
+export class TrackedNodeView {
   system!: BaseSystem;
   reads = 0;
   index = 0;
@@ -24,13 +24,13 @@ export class NodeLens {
     return this.view;
   }
 
-  transfers(parcels: readonly Parcel[]): Transfer<unknown>[] {
-    return (this.system.nodes as Nodes).table.transfers(parcels);
+  transfers(envelopes: readonly Envelope[]): Transfer<unknown>[] {
+    return (this.system.nodes as Nodes).table.transfers(envelopes);
   }
 }
 
 /** All views share these, and so one hidden class, which lets V8 inline them into a predicate. */
-const GETTERS = Object.getOwnPropertyDescriptors<NodeView & ThisType<{ [LENS]: NodeLens }>>({
+const GETTERS = Object.getOwnPropertyDescriptors<NodeView & ThisType<{ [LENS]: TrackedNodeView }>>({
   get index() {
     this[LENS].reads |= Read.network;
     return this[LENS].index;
@@ -51,13 +51,13 @@ const GETTERS = Object.getOwnPropertyDescriptors<NodeView & ThisType<{ [LENS]: N
     return this[LENS].local.crashed;
   },
   get sending() {
-    const lens = this[LENS];
-    return lens.transfers((lens.system.nodes as Nodes).sending(lens.local));
+    const tracked = this[LENS];
+    return tracked.transfers((tracked.system.nodes as Nodes).sending(tracked.local));
   },
   get round() {
-    const lens = this[LENS];
-    lens.reads |= Read.round;
-    return knownRound(lens.system, lens.round);
+    const tracked = this[LENS];
+    tracked.reads |= Read.round;
+    return knownRound(tracked.system, tracked.round);
   },
   get network() {
     this[LENS].reads |= Read.network;

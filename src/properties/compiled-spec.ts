@@ -1,4 +1,4 @@
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
 import {
   type Predicate,
@@ -15,33 +15,33 @@ import { type Host, MAX_MEMO_BYTES, type Watch } from "../semantics/host.ts";
 import { type KeyOrder, listsKeys, stringifies } from "../semantics/key-order.ts";
 import { Semantics } from "../semantics/semantics.ts";
 import type { System } from "../semantics/system.ts";
-import { Judge } from "./judge.ts";
-import { Monitor } from "./monitor.ts";
+import { Evaluator } from "./evaluator.ts";
 import { MonitoredSystem } from "./monitored-system.ts";
+import { type Finding, Obligation } from "./obligation.ts";
 import { preparePredicates } from "./predicate-calls.ts";
-import { type Finding, Question } from "./question.ts";
+import { RefinementMonitor } from "./refinement-monitor.ts";
 
-/** The automaton on one network, with the questions to put to it. */
-export interface Setting {
+/** The automaton on one network, with the obligations to put to it. */
+export interface InstanceModel {
   readonly base: BaseSystem;
   /** `base`, with a slot for each monitor. */
   readonly system: System;
-  readonly questions: readonly Question[];
-  readonly monitors: readonly Monitor[];
-  readonly messageBounds: readonly { readonly question: Question; readonly bound: number }[];
-  /** Questions whose bound could not be worked out. */
+  readonly obligations: readonly Obligation[];
+  readonly monitors: readonly RefinementMonitor[];
+  readonly messageBounds: readonly { readonly obligation: Obligation; readonly bound: number }[];
+  /** Obligations whose bound could not be worked out. */
   readonly spoilt: readonly Finding[];
   readonly horizon: number;
 }
 
 /** A spec's automaton and properties, with all that is remembered about them from one network to the next. */
-export class Subject {
-  readonly judge = new Judge();
+export class CompiledSpec {
+  readonly evaluator = new Evaluator();
   private readonly semantics: Semantics;
   private readonly predicates: Predicate[];
   private readonly watch: Watch;
-  private readonly others = new Map<Question, Map<Automaton, Semantics>>();
-  private readonly questions = new Map<PropertyDefinition, Question[]>();
+  private readonly others = new Map<Obligation, Map<Automaton, Semantics>>();
+  private readonly obligations = new Map<PropertyDefinition, Obligation[]>();
 
   constructor(
     readonly spec: Spec,
@@ -54,10 +54,10 @@ export class Subject {
     this.semantics = this.semanticsOf(spec.automaton, "kept");
   }
 
-  /** A sweep replaces a full subject, which is what bounds its memory. */
+  /** A sweep replaces a full compiled spec, which is what bounds its memory. */
   get full(): boolean {
     return (
-      this.all.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MEMO_BYTES || this.judge.nodeAnswers.worn
+      this.all.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MEMO_BYTES || this.evaluator.nodeAnswers.worn
     );
   }
 
@@ -66,13 +66,13 @@ export class Subject {
     return this.semantics.activity;
   }
 
-  questionsOf(property: PropertyDefinition): Question[] {
-    let questions = this.questions.get(property);
-    if (questions === undefined) {
-      questions = property.checks.map((check) => new Question(property, check));
-      this.questions.set(property, questions);
+  obligationsOf(property: PropertyDefinition): Obligation[] {
+    let obligations = this.obligations.get(property);
+    if (obligations === undefined) {
+      obligations = property.checks.map((check) => new Obligation(property, check));
+      this.obligations.set(property, obligations);
     }
-    return questions;
+    return obligations;
   }
 
   horizonOn(network: Topology): number {
@@ -80,40 +80,41 @@ export class Subject {
     return horizon === undefined ? Infinity : Math.floor(boundOn(horizon, network, "the horizon"));
   }
 
-  setUp(network: Topology, questions: readonly Question[], timed = false): Setting {
+  instantiate(network: Topology, obligations: readonly Obligation[], timed = false): InstanceModel {
     const base = this.semantics.on(network, this.maxStates, timed);
     const horizon = this.horizonOn(network);
-    const monitors: Monitor[] = [];
-    const messageBounds: Setting["messageBounds"][number][] = [];
+    const monitors: RefinementMonitor[] = [];
+    const messageBounds: InstanceModel["messageBounds"][number][] = [];
     const spoilt: Finding[] = [];
-    for (const question of questions) {
-      if (question.check.kind === "simulation") {
-        const simulation = question as Question<SimulationCheck>;
-        const other = this.beside(question, question.check.other, network);
-        monitors.push(new Monitor(simulation, base.slots + monitors.length, base, other, horizon));
-      } else if (question.check.kind === "messages") {
+    for (const obligation of obligations) {
+      if (obligation.check.kind === "simulation") {
+        const simulation = obligation as Obligation<SimulationCheck>;
+        const other = this.beside(obligation, obligation.check.other, network);
+        monitors.push(new RefinementMonitor(simulation, base.slots + monitors.length, base, other, horizon));
+      } else if (obligation.check.kind === "messages") {
         try {
-          messageBounds.push({ question, bound: boundOn(question.check.bound, network, "the bound") });
+          messageBounds.push({ obligation, bound: boundOn(obligation.check.bound, network, "the bound") });
         } catch (mistake) {
-          if (!(mistake instanceof Mistake)) throw mistake;
-          spoilt.push({ question, nodes: [], mistake });
+          if (!(mistake instanceof UserError)) throw mistake;
+          spoilt.push({ obligation, nodes: [], mistake });
         }
       }
     }
     const system = monitors.length > 0 ? new MonitoredSystem(base, monitors) : base;
-    return { base, system, questions, monitors, messageBounds, spoilt, horizon };
+    return { base, system, obligations, monitors, messageBounds, spoilt, horizon };
   }
 
-  /** An automaton on a network, with a memo for this question alone. It is audited with the spec's own. */
-  beside(question: Question, automaton: Automaton, network: Topology): BaseSystem {
-    const own = this.others.get(question) ?? new Map<Automaton, Semantics>();
+  /** An automaton on a network, with a memo for this obligation alone. It is audited with the spec's own. */
+  beside(obligation: Obligation, automaton: Automaton, network: Topology): BaseSystem {
+    const own = this.others.get(obligation) ?? new Map<Automaton, Semantics>();
     const semantics =
-      own.get(automaton) ?? this.semanticsOf(automaton, question.check.kind === "induction" ? "any" : "kept");
-    this.others.set(question, own.set(automaton, semantics));
+      own.get(automaton) ??
+      this.semanticsOf(automaton, obligation.check.kind === "induction" ? "any" : "kept");
+    this.others.set(obligation, own.set(automaton, semantics));
     return semantics.on(network, this.maxStates);
   }
 
-  /** Throws a `Mistake` if a handler or predicate has shown itself impure. No result may be reported before this passes. */
+  /** Throws a `UserError` if a handler or predicate has shown itself impure. No result may be reported before this passes. */
   audit(): void {
     for (const { audit, automaton } of this.all) {
       audit.review();

@@ -1,4 +1,4 @@
-import { INTERRUPTED, Mistake } from "../base/errors.ts";
+import { INTERRUPTED, UserError } from "../base/errors.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
 import type { Stop } from "./chunk-result.ts";
@@ -15,12 +15,12 @@ import { type PropertyResult, type SpecResult, widen } from "./results.ts";
 import { idleHandlers } from "./vacuity.ts";
 
 /** A spec's verdicts over its networks, in the making. It can be cut short at any moment and still report. */
-export abstract class Survey {
+export abstract class SpecCheck {
   protected readonly tallies: PartTally[];
   private readonly startedAt = performance.now();
   private interrupted: Stop | undefined;
 
-  /** Throws a `Mistake` where the selection makes no sense for the spec. */
+  /** Throws a `UserError` where the selection makes no sense for the spec. */
   constructor(
     protected readonly spec: Spec,
     selection: Selection,
@@ -31,7 +31,7 @@ export abstract class Survey {
     const empty = this.tallies.find(
       (tally, index) => tally.empty && (index === 0 || selection.maxNodes === undefined),
     );
-    if (empty) throw new Mistake(`the scope is empty: ${describeNetworks(empty.part.networks)}`);
+    if (empty) throw new UserError(`the scope is empty: ${describeNetworks(empty.part.networks)}`);
   }
 
   protected interrupt(): void {

@@ -1,33 +1,33 @@
 import type { PredicateCheck } from "../model/check.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
-import { Read } from "./lens.ts";
-import type { Monitor } from "./monitor.ts";
 import { NetworkAnswers } from "./network-answers.ts";
 import { NodeAnswers } from "./node-answers.ts";
-import { type Breach, type Finding, PropertyMistake, type Question } from "./question.ts";
+import { type Finding, type Obligation, PropertyError, type Violation } from "./obligation.ts";
+import type { RefinementMonitor } from "./refinement-monitor.ts";
+import { Read } from "./tracked-view.ts";
 
-type Asked = Question<PredicateCheck>;
+type PredicateObligation = Obligation<PredicateCheck>;
 
-const NOBODY: Breach = { nodes: [] };
+const NOBODY: Violation = { nodes: [] };
 
 /**
- * Puts questions to the states and steps that a search or a single run shows it. It works from the difference
- * to the state that it saw last, and asks a question again only if something that it reads has changed.
+ * Puts obligations to the states and steps that a search or a single run shows it. It works from the difference
+ * to the state that it saw last, and asks an obligation again only if something that it reads has changed.
  */
-export class Judge {
+export class Evaluator {
   /** The caller takes these away as they come. */
   readonly findings: Finding[] = [];
   readonly nodeAnswers = new NodeAnswers();
   private readonly networkAnswers = new NetworkAnswers();
   private nodes: Nodes | undefined;
   private inRounds = false;
-  private monitors: readonly Monitor[] = [];
-  private ofNetwork: Asked[] = [];
-  private ofNodes: Asked[] = [];
-  private ofEnds: Asked[] = [];
-  private ofSteps: Asked[] = [];
-  private ofNodeSteps: Asked[] = [];
+  private monitors: readonly RefinementMonitor[] = [];
+  private ofNetwork: PredicateObligation[] = [];
+  private ofNodes: PredicateObligation[] = [];
+  private ofEnds: PredicateObligation[] = [];
+  private ofSteps: PredicateObligation[] = [];
+  private ofNodeSteps: PredicateObligation[] = [];
   // The state seen last.
   private ids: number[] = [];
   private outputs: number[] = [];
@@ -44,8 +44,8 @@ export class Judge {
 
   open(
     system: BaseSystem,
-    questions: readonly Question[],
-    monitors: readonly Monitor[],
+    obligations: readonly Obligation[],
+    monitors: readonly RefinementMonitor[],
     revisits: boolean,
   ): void {
     this.nodes = system.nodes;
@@ -54,10 +54,11 @@ export class Judge {
     this.nodeAnswers.open(system);
     this.networkAnswers.open(system, revisits);
     [this.ofNetwork, this.ofNodes, this.ofEnds, this.ofSteps, this.ofNodeSteps] = [[], [], [], [], []];
-    for (const question of questions) {
-      question.reads = 0;
-      if (question.holders.size > 0) question.holders.clear();
-      if (question.check.kind === "predicate") this.listFor(question.check).push(question as Asked);
+    for (const obligation of obligations) {
+      obligation.reads = 0;
+      if (obligation.holders.size > 0) obligation.holders.clear();
+      if (obligation.check.kind === "predicate")
+        this.listFor(obligation.check).push(obligation as PredicateObligation);
     }
     if (this.findings.length > 0) this.findings.length = 0;
     this.round = 0;
@@ -78,8 +79,8 @@ export class Judge {
         if (everyone || state[node] !== ids[node])
           changed |= this.nodeState(node, this.nodes.local(state, node));
       }
-      for (const question of this.ofNodes)
-        if (question.check.over === "atMostOne") this.countHolders(question);
+      for (const obligation of this.ofNodes)
+        if (obligation.check.over === "atMostOne") this.countHolders(obligation);
     }
     this.wholeState(state, changed);
     this.fresh = false;
@@ -92,29 +93,29 @@ export class Judge {
 
   /** For the state that was shown last. `isCut` is for a run that the horizon stops, and that would go on. */
   end(state: Int32Array, isCut = false): void {
-    for (const question of this.ofEnds) {
-      if (isCut && question.check.ignoresCuts) continue;
-      if (question.check.over === "network") this.putToNetwork(question, state);
-      else this.attempt(question, () => this.failingNodes(question, state));
+    for (const obligation of this.ofEnds) {
+      if (isCut && obligation.check.ignoresCuts) continue;
+      if (obligation.check.over === "network") this.putToNetwork(obligation, state);
+      else this.attempt(obligation, () => this.failingNodes(obligation, state));
     }
     for (const monitor of this.monitors) {
-      this.attempt(monitor.question, () => monitor.breachAfterEnd(state, this.round));
+      this.attempt(monitor.obligation, () => monitor.violationAfterEnd(state, this.round));
     }
   }
 
   /** For a transition out of the state that was shown last. */
   step(before: Int32Array, after: Int32Array): void {
-    for (const question of this.ofSteps) this.putToNetwork(question, before, after);
+    for (const obligation of this.ofSteps) this.putToNetwork(obligation, before, after);
   }
 
   /** For one node's part in such a transition. */
   took(node: number, step: LocalStep): void {
-    for (const question of this.ofNodeSteps) {
-      question.judged = true;
+    for (const obligation of this.ofNodeSteps) {
+      obligation.judged = true;
       try {
-        if (!this.nodeAnswers.ofStep(question, node, step)) this.settle({ question, nodes: [node] });
+        if (!this.nodeAnswers.ofStep(obligation, node, step)) this.settle({ obligation, nodes: [node] });
       } catch (error) {
-        this.spoil(question, error);
+        this.spoil(obligation, error);
       }
     }
   }
@@ -125,10 +126,10 @@ export class Judge {
       if (this.fresh || ofNetwork[i].reads & changed) this.putToNetwork(ofNetwork[i], state);
     }
     for (let i = 0; i < monitors.length; i++)
-      this.settleIf(monitors[i].question, monitors[i].breachIn(state));
+      this.settleIf(monitors[i].obligation, monitors[i].violationIn(state));
   }
 
-  private listFor({ when, over }: PredicateCheck): Asked[] {
+  private listFor({ when, over }: PredicateCheck): PredicateObligation[] {
     if (when === "end") return this.ofEnds;
     if (when === "step") return over === "network" ? this.ofSteps : this.ofNodeSteps;
     return over === "network" ? this.ofNetwork : this.ofNodes;
@@ -139,73 +140,73 @@ export class Judge {
     const changed = Read.states | (local.output === this.outputs[node] ? 0 : Read.outputs);
     this.ids[node] = local.id;
     this.outputs[node] = local.output;
-    for (const question of this.ofNodes) {
-      question.judged = true;
+    for (const obligation of this.ofNodes) {
+      obligation.judged = true;
       try {
-        const answer = this.nodeAnswers.ofState(question, node, local);
-        if (question.check.over === "atMostOne") this.noteHolder(question, node, answer);
-        else if (!answer) this.settle({ question, nodes: [node] });
+        const answer = this.nodeAnswers.ofState(obligation, node, local);
+        if (obligation.check.over === "atMostOne") this.noteHolder(obligation, node, answer);
+        else if (!answer) this.settle({ obligation, nodes: [node] });
       } catch (error) {
-        this.spoil(question, error);
+        this.spoil(obligation, error);
       }
     }
     return changed;
   }
 
-  private noteHolder(question: Question, node: number, holds: boolean): void {
-    if (holds) question.holders.add(node);
-    else if (question.holders.size > 0) question.holders.delete(node);
+  private noteHolder(obligation: Obligation, node: number, holds: boolean): void {
+    if (holds) obligation.holders.add(node);
+    else if (obligation.holders.size > 0) obligation.holders.delete(node);
   }
 
-  private countHolders(question: Question): void {
-    const nodes = question.holders;
-    if (nodes.size > 1) this.settle({ question, nodes: [...nodes].sort((a, b) => a - b) });
+  private countHolders(obligation: Obligation): void {
+    const nodes = obligation.holders;
+    if (nodes.size > 1) this.settle({ obligation, nodes: [...nodes].sort((a, b) => a - b) });
   }
 
-  private failingNodes(question: Asked, state: Int32Array): Breach | undefined {
+  private failingNodes(obligation: PredicateObligation, state: Int32Array): Violation | undefined {
     const system = this.nodes as Nodes;
     const nodes: number[] = [];
     for (let node = 0; node < system.processes.length; node++) {
-      if (!this.nodeAnswers.ofState(question, node, system.local(state, node))) nodes.push(node);
+      if (!this.nodeAnswers.ofState(obligation, node, system.local(state, node))) nodes.push(node);
     }
     return nodes.length > 0 ? { nodes } : undefined;
   }
 
-  private putToNetwork(question: Asked, state: Int32Array, next?: Int32Array): void {
-    question.judged = true;
+  private putToNetwork(obligation: PredicateObligation, state: Int32Array, next?: Int32Array): void {
+    obligation.judged = true;
     try {
-      const sought = question.check.when === "sometime";
-      if (this.networkAnswers.gives(sought, question, this.round, state, next))
-        this.settleIf(question, NOBODY);
+      const sought = obligation.check.when === "sometime";
+      if (this.networkAnswers.gives(sought, obligation, this.round, state, next))
+        this.settleIf(obligation, NOBODY);
     } catch (error) {
-      this.spoil(question, error);
+      this.spoil(obligation, error);
     }
   }
 
-  private attempt(question: Question, find: () => Breach | undefined): void {
-    question.judged = true;
+  private attempt(obligation: Obligation, find: () => Violation | undefined): void {
+    obligation.judged = true;
     try {
-      this.settleIf(question, find());
+      this.settleIf(obligation, find());
     } catch (error) {
-      this.spoil(question, error);
+      this.spoil(obligation, error);
     }
   }
 
-  private spoil(question: Question, error: unknown): void {
-    if (!(error instanceof PropertyMistake)) throw error;
-    this.settle({ question, nodes: [], mistake: error });
+  private spoil(obligation: Obligation, error: unknown): void {
+    if (!(error instanceof PropertyError)) throw error;
+    this.settle({ obligation, nodes: [], mistake: error });
   }
 
-  private settleIf(question: Question, breach: Breach | undefined): void {
-    if (breach) this.settle({ question, ...breach });
+  private settleIf(obligation: Obligation, violation: Violation | undefined): void {
+    if (violation) this.settle({ obligation, ...violation });
   }
 
   /** The lists are replaced, not edited, since a loop may be going through one. */
   private settle(finding: Finding): void {
     this.findings.push(finding);
     for (const list of ["ofNetwork", "ofNodes", "ofEnds", "ofSteps", "ofNodeSteps"] as const) {
-      this[list] = this[list].filter((question) => question !== finding.question);
+      this[list] = this[list].filter((obligation) => obligation !== finding.obligation);
     }
-    this.monitors = this.monitors.filter(({ question }) => question !== finding.question);
+    this.monitors = this.monitors.filter(({ obligation }) => obligation !== finding.obligation);
   }
 }

@@ -3,29 +3,29 @@ import { conclusion, stepNoun } from "../report/story-text.ts";
 import { tidy } from "../report/text.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import type { Story } from "../trace/story.ts";
-import { Cast } from "./cast.ts";
-import type { Film, Frame } from "./film.ts";
 import type { Hinted } from "./hints.ts";
 import { layOut } from "./layout.ts";
-import { Wires } from "./wires.ts";
+import { LinkTimelines } from "./link-timelines.ts";
+import { NodeTimelines } from "./node-timelines.ts";
+import type { Frame, ViewModel } from "./view-model.ts";
 import { Pool } from "./wording.ts";
 
-/** Plays the story once. Like the story, the film records only changes. */
-export function filmOf(story: Story, hinted: Hinted): Film {
+/** Plays the story once. Like the story, the view model records only changes. */
+export function buildViewModel(story: Story, hinted: Hinted): ViewModel {
   const { kind, network, loopsTo, failure } = story;
   const texts = new Pool<string>();
   const text = (raw: string) => texts.indexOf(tidy(raw));
   const snapshot = new Snapshot(story);
-  const cast = new Cast(story, snapshot, text);
-  const wires = new Wires(story, snapshot, text);
+  const nodeTimelines = new NodeTimelines(story, snapshot, text);
+  const linkTimelines = new LinkTimelines(story, snapshot, text);
   const frames = story.steps.map((step, number): Frame => {
     const sentences = describeStep(story, snapshot, step).map((said) =>
       [said.text, ...said.details].map(text),
     );
-    wires.carry(number, snapshot.play(step));
+    linkTimelines.carry(number, snapshot.play(step));
     const hints = hinted.steps.at(number);
-    for (const [node, { links }] of hints ?? []) wires.hint(number, node, links);
-    return { actors: cast.record(number, step, hints), sentences };
+    for (const [node, { links }] of hints ?? []) linkTimelines.hint(number, node, links);
+    return { actors: nodeTimelines.record(number, step, hints), sentences };
   });
   const drawn = kind !== "machine";
   return {
@@ -33,13 +33,13 @@ export function filmOf(story: Story, hinted: Hinted): Film {
     noun: stepNoun(story),
     ring: network.shape === "ring",
     directed: network.directed,
-    actors: cast.actors,
+    actors: nodeTimelines.actors,
     places: drawn ? layOut(network) : [],
-    links: drawn ? wires.links : [],
-    messages: wires.messages,
+    links: drawn ? linkTimelines.links : [],
+    messages: linkTimelines.messages,
     frames,
-    looks: cast.looks.values,
-    legend: cast.legend.values,
+    looks: nodeTimelines.looks.values,
+    legend: nodeTimelines.legend.values,
     texts: texts.values,
     loopsTo,
     failure: failure && { text: tidy(conclusion(story, failure)), guilty: drawn ? failure.nodes : [] },

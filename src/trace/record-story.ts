@@ -1,11 +1,11 @@
 import { sameNumbers } from "../base/arrays.ts";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { altersRuns } from "../network/environment.ts";
-import type { Finding } from "../properties/question.ts";
-import type { Subject } from "../properties/subject.ts";
-import type { Trace } from "../semantics/moves.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
+import type { Finding } from "../properties/obligation.ts";
+import type { Path } from "../semantics/moves.ts";
 import { endsIn, NO_NODE } from "../semantics/system.ts";
 import { Run } from "../simulate/run.ts";
 import { orderByCause } from "./by-cause.ts";
@@ -14,46 +14,58 @@ import { sharingParser } from "./sharing-parser.ts";
 import { nodeStepsOf } from "./steps.ts";
 import type { Ending, Step, Story } from "./story.ts";
 
-/** The story of a failing trace, ordered by cause if it fails that way too. An exception has no `property`. */
-export function tellFailure(subject: Subject, trace: Trace, property: PropertyDefinition | undefined): Story {
-  const story = tell(subject, trace, property);
+/** The story of a failing path, ordered by cause if it fails that way too. An exception has no `property`. */
+export function recordFailure(
+  compiled: CompiledSpec,
+  path: Path,
+  property: PropertyDefinition | undefined,
+): Story {
+  const story = recordStory(compiled, path, property);
   if (story.failure === undefined) {
-    subject.audit();
-    const culprit = property?.checks.find((check) => "predicate" in check)?.predicate;
+    compiled.audit();
+    const userFunction = property?.checks.find((check) => "predicate" in check)?.predicate;
     const name = property?.name ?? NO_EXCEPTION;
-    throw new Mistake(`"${name}" failed on a run, but not on the same run again: it is impure`, { culprit });
+    throw new UserError(`"${name}" failed on a run, but not on the same run again: it is impure`, {
+      userFunction,
+    });
   }
   if (story.kind !== "asynchronous" || story.loopsTo !== undefined || altersRuns(story.network.environment))
     return story;
-  const moves = orderByCause(story).map((step) => trace.moves[step]);
-  const reordered = tell(subject, { network: trace.network, moves }, property);
+  const moves = orderByCause(story).map((step) => path.moves[step]);
+  const reordered = recordStory(compiled, { network: path.network, moves }, property);
   return reordered.failure ? reordered : story;
 }
 
-/** Plays a trace again, apart from whatever found it, and writes down what happens until it fails. */
-export function tell(subject: Subject, trace: Trace, property?: PropertyDefinition): Story {
-  const { network, moves, loopsTo } = trace;
-  const setting = subject.setUp(
+/** Plays a path again, apart from whatever found it, and writes down what happens until it fails. */
+export function recordStory(compiled: CompiledSpec, path: Path, property?: PropertyDefinition): Story {
+  const { network, moves, loopsTo } = path;
+  const model = compiled.instantiate(
     network,
-    property && loopsTo === undefined ? subject.questionsOf(property) : [],
+    property && loopsTo === undefined ? compiled.obligationsOf(property) : [],
   );
-  const run = new Run(setting, subject.judge);
-  const parse = sharingParser(subject.host);
+  const run = new Run(model, compiled.evaluator);
+  const parse = sharingParser(compiled.host);
   const steps: Step[] = [];
   const before = run.state.slice();
   let loopStart: Int32Array | undefined;
   for (const { event, picks } of moves) {
     const played = run.take(event, (node) => picks?.get(node) ?? 0);
-    steps.push(recordStep(setting.base, before, played, parse));
+    steps.push(recordStep(model.base, before, played, parse));
     for (const slot of played.effect.slots) before[slot] = run.state[slot];
     if (run.steps === loopsTo) loopStart = run.state.slice();
-    if (breachIn(run)) break;
+    if (violationIn(run)) break;
   }
   let failure: Ending | undefined;
-  if (property === undefined) failure = exceptionOf(subject, run);
+  if (property === undefined) failure = exceptionOf(compiled, run);
   else if (loopStart === undefined) failure = endingOf(run, property.name, steps[steps.length - 1]);
-  else if (sameNumbers(loopStart, run.state)) failure = loopEnding(property, trace);
-  return compact({ kind: subject.spec.automaton.kind, network: networkOf(network), steps, loopsTo, failure });
+  else if (sameNumbers(loopStart, run.state)) failure = loopEnding(property, path);
+  return compact({
+    kind: compiled.spec.automaton.kind,
+    network: networkOf(network),
+    steps,
+    loopsTo,
+    failure,
+  });
 }
 
 const LOOP_DETAILS = {
@@ -63,7 +75,7 @@ const LOOP_DETAILS = {
   alwaysReachable: "no run from here makes it true",
 };
 
-function loopEnding({ name, checks }: PropertyDefinition, { breaks }: Trace): Ending {
+function loopEnding({ name, checks }: PropertyDefinition, { breaks }: Path): Ending {
   const check = breaks ?? checks.find(({ kind }) => kind === "terminates");
   const detail = check?.kind === "liveness" ? LOOP_DETAILS[check.form] : undefined;
   return compact({ ...blamed(name, check), nodes: [], at: "loop", detail });
@@ -76,15 +88,15 @@ function blamed(property: string, check: Check | undefined): Pick<Ending, "prope
   return { property, part, within: within.length > 0 ? within : undefined };
 }
 
-function breachIn(run: Run): Finding | undefined {
+function violationIn(run: Run): Finding | undefined {
   return run.findings.find(({ mistake, loopsTo }) => !mistake && loopsTo === undefined);
 }
 
 function endingOf(run: Run, property: string, last: Step): Ending | undefined {
-  const onTheWay = breachIn(run);
+  const onTheWay = violationIn(run);
   if (onTheWay) {
     const {
-      question: { check },
+      obligation: { check },
       nodes,
       detail,
     } = onTheWay;
@@ -98,11 +110,11 @@ function endingOf(run: Run, property: string, last: Step): Ending | undefined {
   }
   if (!run.over) return undefined;
   run.end();
-  const atEnd = breachIn(run);
-  const at = endsIn(run.setting.system, run.state) ? "end" : "horizon";
+  const atEnd = violationIn(run);
+  const at = endsIn(run.model.system, run.state) ? "end" : "horizon";
   return (
     atEnd &&
-    compact({ ...blamed(property, atEnd.question.check), nodes: atEnd.nodes, at, detail: atEnd.detail })
+    compact({ ...blamed(property, atEnd.obligation.check), nodes: atEnd.nodes, at, detail: atEnd.detail })
   );
 }
 
@@ -113,7 +125,7 @@ function lastMovers(step: Step): number[] {
   return (shown.length > 0 ? shown : movers).map(({ node }) => node);
 }
 
-function exceptionOf({ host, spec }: Subject, { exception }: Run): Ending | undefined {
+function exceptionOf({ host, spec }: CompiledSpec, { exception }: Run): Ending | undefined {
   if (exception === undefined) return undefined;
   const { handler, message, stack } = exception.thrown;
   return compact({
@@ -121,6 +133,6 @@ function exceptionOf({ host, spec }: Subject, { exception }: Run): Ending | unde
     nodes: exception.node === NO_NODE ? [] : [exception.node],
     at: "exception",
     detail: `${handler} threw ${message}`,
-    where: host.locate({ stack, culprit: Reflect.get(spec.automaton.handlers, handler) }),
+    where: host.locate({ stack, userFunction: Reflect.get(spec.automaton.handlers, handler) }),
   });
 }

@@ -1,10 +1,10 @@
-import { LimitReached, Mistake } from "../../base/errors.ts";
+import { LimitReached, UserError } from "../../base/errors.ts";
 import { decide } from "../../explore/decide.ts";
 import { StateGraph } from "../../explore/state-graph.ts";
 import type { Topology } from "../../network/network.ts";
+import type { CompiledSpec } from "../../properties/compiled-spec.ts";
 import type { Failure } from "../../properties/notes.ts";
-import type { Subject } from "../../properties/subject.ts";
-import type { Culprit } from "./culprit.ts";
+import type { FailureSignature } from "./failure-signature.ts";
 
 /** In states, with each instance counting for some more. */
 const BUDGET = 1_500_000;
@@ -12,15 +12,15 @@ const AN_INSTANCE = 40;
 const MAX_STATES = 200_000;
 
 /** Exhaustive search for one failure, within a budget. */
-export class Finisher {
+export class ExhaustiveMinimizer {
   private left = BUDGET;
   private readonly graph: StateGraph;
 
   constructor(
-    private readonly subject: Subject,
-    private readonly culprit: Culprit,
+    private readonly compiled: CompiledSpec,
+    private readonly signature: FailureSignature,
   ) {
-    this.graph = new StateGraph(subject.host);
+    this.graph = new StateGraph(compiled.host);
   }
 
   get spent(): boolean {
@@ -29,23 +29,23 @@ export class Finisher {
 
   /** A shortest failing run, or "passes" if there certainly is none. */
   search(network: Topology): Failure | "passes" | "unknown" {
-    const { subject, culprit } = this;
-    subject.host.checkInterrupt();
+    const { compiled, signature } = this;
+    compiled.host.checkInterrupt();
     try {
-      const options = { keepGoing: true, measures: false, maxStates: MAX_STATES, isWanted: culprit.threw };
+      const options = { keepGoing: true, measures: false, maxStates: MAX_STATES, isWanted: signature.threw };
       const { notes, states, complete, limit } = decide(
-        subject,
+        compiled,
         this.graph,
         network,
-        culprit.questions,
+        signature.obligations,
         options,
       );
       this.left -= states + AN_INSTANCE;
       const failures = notes.filter((note) => note.kind === "failure");
-      const [shortest] = failures.sort((a, b) => a.trace.moves.length - b.trace.moves.length);
+      const [shortest] = failures.sort((a, b) => a.path.moves.length - b.path.moves.length);
       return shortest ?? (complete && limit === undefined && notes.length === 0 ? "passes" : "unknown");
     } catch (error) {
-      if (!(error instanceof Mistake || error instanceof LimitReached)) throw error;
+      if (!(error instanceof UserError || error instanceof LimitReached)) throw error;
       this.left -= MAX_STATES / 100;
       return "unknown";
     }

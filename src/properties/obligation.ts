@@ -1,15 +1,15 @@
 import { withRoom } from "../base/arrays.ts";
-import { describeThrown, LimitReached, Mistake, stackOf } from "../base/errors.ts";
+import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
 import type { Check, Predicate, PropertyDefinition } from "../model/check.ts";
 import { guarded } from "../semantics/guard.ts";
 import { showKind } from "../value/show.ts";
 import { callerOf } from "./predicate-calls.ts";
 
 /** A property that cannot be judged. It spoils that property alone. */
-export class PropertyMistake extends Mistake {}
+export class PropertyError extends UserError {}
 
 /** One check of one property, with what is remembered about it from one instance to the next. */
-export class Question<Kind extends Check = Check> {
+export class Obligation<Kind extends Check = Check> {
   /** All that the predicate has read in the current search. */
   reads = 0;
   /** Whether it has ever had anything to judge. */
@@ -45,31 +45,32 @@ export function ask(predicate: Predicate, first: unknown, second?: unknown, thir
     answer = guarded(callerOf(predicate), first, second, third);
   } catch (thrown) {
     if (thrown instanceof LimitReached) throw thrown;
-    const cause = thrown instanceof Mistake ? thrown.message : `the property threw ${describeThrown(thrown)}`;
-    const origin = thrown instanceof Mistake ? thrown.origin : { stack: stackOf(thrown) };
-    throw new PropertyMistake(cause, { culprit: predicate, ...origin });
+    const cause =
+      thrown instanceof UserError ? thrown.message : `the property threw ${describeThrown(thrown)}`;
+    const origin = thrown instanceof UserError ? thrown.origin : { stack: stackOf(thrown) };
+    throw new PropertyError(cause, { userFunction: predicate, ...origin });
   }
   if (typeof answer === "boolean") return answer;
-  throw new PropertyMistake(`the property returned ${showKind(answer)}, not true or false`, {
-    culprit: predicate,
+  throw new PropertyError(`the property returned ${showKind(answer)}, not true or false`, {
+    userFunction: predicate,
   });
 }
 
-export interface Breach {
+export interface Violation {
   /** Indices of the guilty nodes, where the check can name them. */
   readonly nodes: readonly number[];
   readonly detail?: string;
 }
 
-/** A question that has been settled: broken (or for `reachable`, reached), or spoilt by a mistake. */
-export interface Finding extends Breach {
-  readonly question: Question;
-  readonly mistake?: Mistake;
+/** An obligation that has been settled: broken (or for `reachable`, reached), or spoilt by a mistake. */
+export interface Finding extends Violation {
+  readonly obligation: Obligation;
+  readonly mistake?: UserError;
   /** In a single run: the step from which it has gone round a loop. */
   readonly loopsTo?: number;
 }
 
 /** Whether it is a `reachable`, which a state settles by being as it says. */
-export function isSought({ check }: Question): boolean {
+export function isReachabilityGoal({ check }: Obligation): boolean {
   return check.kind === "predicate" && check.when === "sometime";
 }

@@ -1,22 +1,22 @@
 import { needsSearch, type PropertyDefinition } from "../../model/check.ts";
-import type { Question } from "../../properties/question.ts";
-import type { Subject } from "../../properties/subject.ts";
-import type { Trace } from "../../semantics/moves.ts";
+import type { CompiledSpec } from "../../properties/compiled-spec.ts";
+import type { Obligation } from "../../properties/obligation.ts";
+import type { Path } from "../../semantics/moves.ts";
 import type { Thrown } from "../../semantics/program.ts";
 import type { Hit } from "../../simulate/driver.ts";
 
 /** The identity of a failure: one property, or one exception from one place. Shrinking must not slip to another. */
-export class Culprit {
-  readonly questions: readonly Question[];
+export class FailureSignature {
+  readonly obligations: readonly Obligation[];
   private readonly identity: string | undefined;
   private readonly trails = new Map<string, string>();
 
   constructor(
-    private readonly subject: Subject,
+    private readonly compiled: CompiledSpec,
     readonly property: PropertyDefinition | undefined,
     thrown?: Thrown,
   ) {
-    this.questions = property ? subject.questionsOf(property) : [];
+    this.obligations = property ? compiled.obligationsOf(property) : [];
     this.identity = thrown && this.identify(thrown);
   }
 
@@ -24,11 +24,11 @@ export class Culprit {
   readonly threw = (thrown: Thrown): boolean =>
     this.property === undefined && (this.identity === undefined || this.identify(thrown) === this.identity);
 
-  readonly is = ({ question, thrown, mistake }: Hit): boolean =>
-    thrown ? this.threw(thrown) : question?.property === this.property && mistake === undefined;
+  readonly is = ({ obligation, thrown, mistake }: Hit): boolean =>
+    thrown ? this.threw(thrown) : obligation?.property === this.property && mistake === undefined;
 
   /** Whether playing this failing run again is enough to see it fail. */
-  showsIn({ loopsTo }: Trace): boolean {
+  showsIn({ loopsTo }: Path): boolean {
     return loopsTo === undefined || this.property === undefined || !needsSearch(this.property);
   }
 
@@ -36,7 +36,7 @@ export class Culprit {
   private identify({ handler, message, stack }: Thrown): string {
     let trail = this.trails.get(stack);
     if (trail === undefined) {
-      trail = [...new Set(this.subject.host.trail(stack))].join(" ");
+      trail = [...new Set(this.compiled.host.trail(stack))].join(" ");
       this.trails.set(stack, trail);
     }
     // A message may hold uids, so it counts only where there is no stack, and then without its numbers.

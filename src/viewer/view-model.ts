@@ -1,7 +1,7 @@
 // What a page holds: a story in words, made ready to be shown from any step. The browser code shares these
 // types, so this file imports nothing.
 
-/** An index into `Film.texts`. A long run says the same things many times. */
+/** An index into `ViewModel.texts`. A long run says the same things many times. */
 export type Text = number;
 
 /** A value's changes, in order of step. */
@@ -23,7 +23,7 @@ export interface Actor {
   readonly givens: readonly string[];
   readonly state: History<Text>;
   readonly output: History<Text>;
-  /** Indices into `Film.looks`. */
+  /** Indices into `ViewModel.looks`. */
   readonly look: History<number>;
   /** Under schedules: its first step, or one past the last. */
   wakes: number;
@@ -69,7 +69,7 @@ export interface Frame {
   readonly sentences: readonly (readonly Text[])[];
 }
 
-export interface Film {
+export interface ViewModel {
   readonly kind: "synchronous" | "asynchronous" | "machine";
   readonly noun: string;
   readonly ring: boolean;

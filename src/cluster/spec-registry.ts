@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { Mistake } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { selectionOf } from "../check/jobs.ts";
 import { type Part, plan } from "../check/plan.ts";
 import { isAutomaton } from "../model/automaton.ts";
@@ -8,7 +8,7 @@ import { compile } from "../node/compile.ts";
 import { type Compiled, defaultExportOf } from "../node/load-module.ts";
 import { bundledNames, fileOfSpec } from "../node/load-spec.ts";
 import { type SpecCode, specIn } from "../node/spec-code.ts";
-import type { Notice } from "./board.ts";
+import type { Announcement } from "./discovery.ts";
 import { engineVersion, hashOfCode, outlineOf, type Settings } from "./identity.ts";
 
 /** A sweep, made from a worker's own code. */
@@ -19,27 +19,27 @@ export interface Match {
 }
 
 /** The only code that a worker runs: the bundled specs and the files that it was started with, by hash. */
-export class Shelf {
+export class SpecRegistry {
   private readonly engine = engineVersion();
   private readonly items = new Map<string, { code: Compiled; exported: unknown }>();
 
   /** All at the start, so that a broken file is reported then, and a later save changes nothing. */
-  static async load(files: readonly string[]): Promise<Shelf> {
-    const shelf = new Shelf();
+  static async load(files: readonly string[]): Promise<SpecRegistry> {
+    const registry = new SpecRegistry();
     for (const file of [...files, ...bundledNames()]) {
       const code = await compile(fileOfSpec(file));
       const exported = specIn(await defaultExportOf(code));
       if (!isSpec(exported) && !isAutomaton(exported))
-        throw new Mistake(`${file}: the default export must be a spec or an automaton`);
-      shelf.items.set(hashOfCode(code), { code, exported });
+        throw new UserError(`${file}: the default export must be a spec or an automaton`);
+      registry.items.set(hashOfCode(code), { code, exported });
     }
-    return shelf;
+    return registry;
   }
 
-  /** Throws a `Mistake` that says why there is none. */
-  match({ identity, labels }: Notice): Match {
+  /** Throws a `UserError` that says why there is none. */
+  match({ identity, labels }: Announcement): Match {
     if (identity.engine !== this.engine)
-      throw new Mistake(`the worker is Ringleader ${this.engine}, and the sweep needs ${identity.engine}`);
+      throw new UserError(`the worker is Ringleader ${this.engine}, and the sweep needs ${identity.engine}`);
     const spec = this.find(identity.spec, labels.spec, isSpec);
     const other =
       identity.automaton === undefined
@@ -48,7 +48,7 @@ export class Shelf {
     const options = identity.options as Settings;
     const parts = plan(other ? withAutomaton(spec.value, other.value) : spec.value, selectionOf(options));
     if (outlineOf(parts) !== identity.outline)
-      throw new Mistake(`${labels.spec} gives another scope or other properties on the worker`);
+      throw new UserError(`${labels.spec} gives another scope or other properties on the worker`);
     return { code: { spec: spec.code, automaton: other?.code }, options, parts };
   }
 
@@ -59,7 +59,7 @@ export class Shelf {
   ): { code: Compiled; value: T } {
     const { code, exported } = this.items.get(hash) ?? {};
     if (code === undefined || !is(exported))
-      throw new Mistake(`the worker was not started with ${label}, or its copy differs`);
+      throw new UserError(`the worker was not started with ${label}, or its copy differs`);
     // The path only names places in reports, which must read as they would on the coordinator.
     return { code: { ...code, file: resolve(label) }, value: exported };
   }

@@ -7,16 +7,16 @@ import { replayStepOf } from "../trace/steps.ts";
 import { type Step, type Story, startsAwake } from "../trace/story.ts";
 import { fromJson, type Json } from "../value/decode.ts";
 import { isRecord, show } from "../value/show.ts";
-import type { Actor, Film, History, Look, Text } from "./film.ts";
+import type { Actor, History, Look, Text, ViewModel } from "./view-model.ts";
 import { brief, caption, Pool } from "./wording.ts";
 
 const MAX_LABEL = 60;
 
-/** A film's actors and their looks, gathered step by step. */
-export class Cast {
+/** A view model's actors and their looks, gathered step by step. */
+export class NodeTimelines {
   readonly actors: Actor[] = [];
   readonly looks = new Pool<Look>();
-  readonly legend = new Pool<Film["legend"][number]>();
+  readonly legend = new Pool<ViewModel["legend"][number]>();
   /** A machine's actors, by the name of the field. */
   private readonly fields = new Map<string, number>();
 

@@ -7,23 +7,23 @@ import type { Advance, Claim, Point } from "./claim.ts";
 import type { Side } from "./side.ts";
 
 /** A step that breaks the claim, as a story that opens in the state before it. With no `from`, a start does. */
-export function tellBreach(
+export function recordViolation(
   claim: Claim,
   from: Point | undefined,
-  { played, breach }: Advance,
+  { played, violation }: Advance,
   before: Premise["before"],
 ): Story {
-  const { own, kind, question } = claim;
+  const { own, kind, obligation } = claim;
   const step = recordStep(own.system, from?.own ?? new Int32Array(1), played);
   return {
     kind,
     network: networkOf(own.system.network),
     steps: from ? [opening(own, from.own), step] : [step],
     failure: compact({
-      property: question.property.name,
-      nodes: breach?.nodes ?? [],
+      property: obligation.property.name,
+      nodes: violation?.nodes ?? [],
       at: from ? "step" : "state",
-      detail: breach?.detail,
+      detail: violation?.detail,
       induction: { before, ...(from && restOf(claim, from)) },
     }),
   };

@@ -10,7 +10,7 @@ const SWEEPS = "ringleader:sweeps";
 const noticeKey = (id: string) => `ringleader:${id}:notice`;
 const repliesKey = (id: string) => `ringleader:${id}:replies`;
 
-export const noticeSchema = z.strictObject({
+export const announcementSchema = z.strictObject({
   name: z.string(),
   identity: identitySchema,
   /** What the coordinator's reports call the spec's file and the automaton's. They are never opened. */
@@ -20,7 +20,7 @@ export const noticeSchema = z.strictObject({
 });
 
 /** A coordinator's call for workers. */
-export type Notice = z.infer<typeof noticeSchema>;
+export type Announcement = z.infer<typeof announcementSchema>;
 
 const replySchema = z.object({ threads: count, refusal: z.optional(z.string()) });
 
@@ -28,10 +28,10 @@ const replySchema = z.object({ threads: count, refusal: z.optional(z.string()) }
 export type Reply = z.infer<typeof replySchema>;
 
 /** Where coordinators and workers find each other. Each run of a sweep has an id, which also names its queue. */
-export class Board {
+export class Discovery {
   constructor(private readonly server: Server) {}
 
-  async post(id: string, notice: Notice): Promise<void> {
+  async post(id: string, notice: Announcement): Promise<void> {
     const { redis } = this.server;
     await redis.set(noticeKey(id), JSON.stringify(notice), "PX", LEASE_MILLISECONDS);
     await redis.sadd(SWEEPS, id);

@@ -4,11 +4,11 @@ import type { Fate, InFlight, Snapshot } from "../trace/snapshot.ts";
 import type { Story } from "../trace/story.ts";
 import { fromJson } from "../value/decode.ts";
 import { show } from "../value/show.ts";
-import type { Link, LinkLook, Message, Text } from "./film.ts";
+import type { Link, LinkLook, Message, Text } from "./view-model.ts";
 import { brief } from "./wording.ts";
 
-/** A film's links and messages, gathered step by step. */
-export class Wires {
+/** A view model's links and messages, gathered step by step. */
+export class LinkTimelines {
   readonly links: Link[] = [];
   readonly messages: Message[] = [];
   private readonly drawn = new WeakMap<InFlight, Message>();

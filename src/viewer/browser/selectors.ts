@@ -1,10 +1,10 @@
-// The film, read at any step without playing the steps before it.
-import type { Film, History, Look, Message } from "../film.ts";
+// The view model, read at any step without playing the steps before it.
+import type { History, Look, Message, ViewModel } from "../view-model.ts";
 import { byId } from "./dom.ts";
 
-export const film: Film = JSON.parse(byId("film").textContent);
-export const MACHINE = film.kind === "machine";
-export const LAST = film.frames.length - 1;
+export const model: ViewModel = JSON.parse(byId("view-model").textContent);
+export const MACHINE = model.kind === "machine";
+export const LAST = model.frames.length - 1;
 
 /** What the reader is looking at. */
 export interface Moment {
@@ -32,17 +32,17 @@ export function changesAt<Value>(history: History<Value>, step: number): boolean
 }
 
 export function textAt(history: History<number>, step: number): string {
-  return film.texts[valueAt(history, step) ?? -1] ?? "";
+  return model.texts[valueAt(history, step) ?? -1] ?? "";
 }
 
 export function lookAt(actor: number, step: number): Look {
-  return film.looks[valueAt(film.actors[actor].look, step) ?? -1] ?? { shape: "circle", caption: [] };
+  return model.looks[valueAt(model.actors[actor].look, step) ?? -1] ?? { shape: "circle", caption: [] };
 }
 
 /** Those in flight after the step, and those that it delivered or lost. Oldest first. */
 export function messagesAt(step: number): Message[] {
-  const sentBy = film.kind === "synchronous" ? step - 1 : step;
-  return film.messages.filter(
+  const sentBy = model.kind === "synchronous" ? step - 1 : step;
+  return model.messages.filter(
     (message) => (message.copied ?? message.sent) <= sentBy && step <= (endOf(message) ?? Infinity),
   );
 }
@@ -53,18 +53,18 @@ export function endOf({ received, lost }: Message): number | undefined {
 }
 
 export function hasCrashed(actor: number, step: number): boolean {
-  return step >= (film.actors[actor].crashes ?? Infinity);
+  return step >= (model.actors[actor].crashes ?? Infinity);
 }
 
 export function endsOf({ link, back }: Message): [sender: number, receiver: number] {
-  const { from, to } = film.links[link];
+  const { from, to } = model.links[link];
   return back ? [to, from] : [from, to];
 }
 
 export function isGuilty(actor: number, step: number): boolean {
-  return step === LAST && film.failure?.guilty.includes(actor) === true;
+  return step === LAST && model.failure?.guilty.includes(actor) === true;
 }
 
 export function stepName(step: number): string {
-  return step === 0 ? "Start" : `${film.noun[0].toUpperCase()}${film.noun.slice(1)} ${step}`;
+  return step === 0 ? "Start" : `${model.noun[0].toUpperCase()}${model.noun.slice(1)} ${step}`;
 }

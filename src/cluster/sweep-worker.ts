@@ -3,7 +3,7 @@ import type { Piscina } from "piscina";
 import { startThreads } from "../node/local-executor.ts";
 import { numberOf } from "./queue-executor.ts";
 import type { Server } from "./server.ts";
-import type { Match } from "./shelf.ts";
+import type { Match } from "./spec-registry.ts";
 import { packJobResult, readJob } from "./wire.ts";
 
 /** A dead worker's jobs come back after about this long. Searches run in threads, so a live one always renews. */
@@ -17,7 +17,7 @@ export interface Resources {
 }
 
 /** A worker's part in one sweep. Its threads keep their memos from job to job. */
-export class Shift {
+export class SweepWorker {
   done = 0;
   private readonly pool: Piscina;
   private readonly worker: Worker;
