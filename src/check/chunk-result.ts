@@ -1,5 +1,7 @@
 import { NO_EXCEPTION } from "../model/spec.ts";
-import type { Method } from "../properties/notes.ts";
+import type { Outcome } from "../properties/outcome.ts";
+import { replaces, settles } from "../properties/outcome.ts";
+import type { Method } from "../properties/search-result.ts";
 import {
   addCounts,
   addInduction,
@@ -11,22 +13,7 @@ import {
   widen,
 } from "./results.ts";
 
-/** What a chunk found out about a property. All but a doubt settle it. */
-export type Answer =
-  | { readonly kind: "failed"; readonly counterexample: Counterexample }
-  | { readonly kind: "reached" }
-  | { readonly kind: "error" | "doubt"; readonly message: string }
-  /** At a limit on so many nodes. One that is postponed gets a sweep of its own afterwards. */
-  | { readonly kind: "abandoned" | "postponed"; readonly message: string; readonly nodes: number };
-
-export function settles(answer: Answer | undefined): boolean {
-  return answer !== undefined && answer.kind !== "doubt";
-}
-
-/** The first answer that settles a property stands. Until there is one, the first doubt does. */
-export function replaces(answer: Answer, known: Answer | undefined): boolean {
-  return known === undefined || (settles(answer) && !settles(known));
-}
+export type PropertyOutcome = Outcome<Counterexample>;
 
 export interface Stop {
   readonly kind: "limit" | "error" | "violation";
@@ -35,9 +22,9 @@ export interface Stop {
 
 export interface ChunkResult {
   readonly counts: Counts;
-  readonly answers: ReadonlyMap<string, Answer>;
-  /** The properties that have had something to judge. */
-  readonly judged: readonly string[];
+  readonly outcomes: ReadonlyMap<string, PropertyOutcome>;
+  /** The properties that have had a state or step to be evaluated on. */
+  readonly evaluated: readonly string[];
   /** What shows that a pass is not empty: see vacuity.ts. */
   readonly exercised: readonly string[];
   readonly horizon?: SpecResult["horizon"];
@@ -56,8 +43,8 @@ export interface ChunkResult {
 
 export const NO_CHUNKS: ChunkResult = {
   counts: NO_COUNTS,
-  answers: new Map(),
-  judged: [],
+  outcomes: new Map(),
+  evaluated: [],
   exercised: [],
   complete: true,
   methods: new Map(),
@@ -65,15 +52,16 @@ export const NO_CHUNKS: ChunkResult = {
 };
 
 /** Whether the chunks after this one are to be done differently, or not at all. */
-export function changesCourse({ stop, exhausted, answers }: ChunkResult): boolean {
+export function changesCourse({ stop, exhausted, outcomes }: ChunkResult): boolean {
   if (stop !== undefined || exhausted) return true;
-  return [...answers].some(([name, answer]) => settles(answer) && name !== NO_EXCEPTION);
+  return [...outcomes].some(([name, outcome]) => settles(outcome) && name !== NO_EXCEPTION);
 }
 
 /** As if one chunk had the instances of `a` and then those of `b`. */
 export function joined(a: ChunkResult, b: ChunkResult): ChunkResult {
-  const answers = new Map(a.answers);
-  for (const [name, answer] of b.answers) if (replaces(answer, answers.get(name))) answers.set(name, answer);
+  const outcomes = new Map(a.outcomes);
+  for (const [name, outcome] of b.outcomes)
+    if (replaces(outcome, outcomes.get(name))) outcomes.set(name, outcome);
   const methods = new Map(a.methods);
   for (const [name, used] of b.methods) methods.set(name, new Set([...(methods.get(name) ?? []), ...used]));
   const inductions = new Map(a.inductions);
@@ -82,8 +70,8 @@ export function joined(a: ChunkResult, b: ChunkResult): ChunkResult {
   // Every field is named, so that a new one cannot be dropped unnoticed.
   return {
     counts: addCounts(a.counts, b.counts),
-    answers,
-    judged: [...new Set([...a.judged, ...b.judged])],
+    outcomes,
+    evaluated: [...new Set([...a.evaluated, ...b.evaluated])],
     exercised: [...new Set([...a.exercised, ...b.exercised])],
     horizon: widen(a.horizon, b.horizon),
     complete: a.complete && b.complete,

@@ -1,15 +1,19 @@
+import { match, P } from "ts-pattern";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { decide } from "../explore/decide.ts";
 import { longestRun } from "../explore/longest-run.ts";
 import { StateGraph } from "../explore/state-graph.ts";
+import type { InductionCheck } from "../model/check.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { allowsReduction } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { describeNetwork } from "../network/notation.ts";
 import type { UidMap } from "../network/relabel.ts";
 import { CompiledSpec } from "../properties/compiled-spec.ts";
-import type { Failure, Findings, Note } from "../properties/notes.ts";
 import type { Obligation } from "../properties/obligation.ts";
+import type { Outcome } from "../properties/outcome.ts";
+import { replaces } from "../properties/outcome.ts";
+import type { FailingRun, RunFinding, SearchResult } from "../properties/search-result.ts";
 import { Certifier } from "../reduction/certificate.ts";
 import { LocalProofs } from "../reduction/local-proofs.ts";
 import { Reducer } from "../reduction/reducer.ts";
@@ -19,13 +23,13 @@ import { Sampler } from "../simulate/sample.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { shortenRun } from "../trace/shrink/shorten.ts";
 import type { Story } from "../trace/story.ts";
-import { type ChunkResult, type Stop, settles } from "./chunk-result.ts";
+import type { ChunkResult, PropertyOutcome, Stop } from "./chunk-result.ts";
 import { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
 import { claimedBound, type Measure } from "./claimed-bound.ts";
 import { explain, on } from "./explain.ts";
 import { extraUids } from "./extra-uids.ts";
-import { decideInductions } from "./inductions.ts";
+import { decideInduction } from "./inductions.ts";
 import type { Part } from "./plan.ts";
 import { addCosts, type Counterexample, counterexampleOf } from "./results.ts";
 import { RoundMeter } from "./round-meter.ts";
@@ -133,23 +137,31 @@ export class ChunkRunner {
       this.compiled.obligationsOf(property),
     );
     const { obligations } = tally;
-    const findings = this.examine(instance, obligations, effort);
-    this.lastSent = findings.mostSent;
-    tally.count(findings, relabelled, obligations);
-    if (findings.cut) tally.cutAt(this.compiled.horizonOn(network));
-    for (const note of shortestFirst(findings.notes)) this.record(note, instance, tally);
-    if (findings.halted) tally.stop = { kind: "violation" };
-    if (findings.limit) tally.stop ??= { kind: "limit", message: on(network, findings.limit) };
-    decideInductions(this.compiled, instance, obligations, tally, this.options.keepGoing);
-    if (costs && !tally.stop) this.measure(network, findings, metered, tally);
-    if (++this.examined % 64 === 0 || findings.states > 1000) this.renewIfFull(tally);
+    const result = this.examine(instance, obligations, effort);
+    this.lastSent = result.mostSent;
+    tally.count(result, relabelled, obligations);
+    if (result.cut) tally.cutAt(this.compiled.horizonOn(network));
+    for (const finding of shortestFirst(result.findings)) this.record(finding, instance, tally);
+    if (result.halted) tally.stop = { kind: "violation" };
+    if (result.limit) tally.stop ??= { kind: "limit", message: on(network, result.limit) };
+    for (const obligation of obligations) {
+      // Its domains are finite, so an induction can be made where the search found no end of states.
+      if (obligation.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
+      const { name, expectedFalse } = obligation.property;
+      const induction = decideInduction(this.compiled, instance, obligation as Obligation<InductionCheck>);
+      tally.addInduction(name, induction);
+      if (induction.outcome?.kind === "failed" && !expectedFalse && !this.options.keepGoing)
+        tally.stop = { kind: "violation" };
+    }
+    if (costs && !tally.stop) this.measure(network, result, metered, tally);
+    if (++this.examined % 64 === 0 || result.states > 1000) this.renewIfFull(tally);
   }
 
   private examine(
     { network, schedule }: Instance,
     obligations: readonly Obligation[],
     { defers = false, maxStates = Infinity }: Effort,
-  ): Findings {
+  ): SearchResult {
     const { compiled, graph, certifier, proofs } = this;
     const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
     if (schedule) return this.sampler.run(compiled, network, obligations, schedule);
@@ -180,13 +192,13 @@ export class ChunkRunner {
 
   private measure(
     network: Topology,
-    { mostSent, notes, cut }: Findings,
+    { mostSent, findings, cut }: SearchResult,
     metered: boolean,
     tally: ChunkTally,
   ): void {
     const isMachine = this.spec.automaton.kind === "machine";
     const rounds = isMachine ? longestRun(this.graph) : this.meter.read();
-    if (mostSent === Infinity || rounds === Infinity || notes.some(({ kind }) => kind === "doubt")) {
+    if (mostSent === Infinity || rounds === Infinity || findings.some(({ kind }) => kind === "unknown")) {
       tally.stop = {
         kind: "limit",
         message: on(network, "a run goes on for ever, so the costs have no bound"),
@@ -214,36 +226,36 @@ export class ChunkRunner {
     if (metered || isMachine) tally.rounds = add("rounds", rounds);
   }
 
-  private record(note: Note, instance: Instance, tally: ChunkTally): void {
-    const property = note.obligation?.property;
+  private record(finding: RunFinding, instance: Instance, tally: ChunkTally): void {
+    const property = finding.obligation?.property;
     const name = property?.name ?? NO_EXCEPTION;
-    if (property === this.meter.property || settles(tally.answers.get(name))) return;
-    switch (note.kind) {
-      case "failure":
-        tally.settle(name, { kind: "failed", counterexample: this.counterexample(note, instance) });
-        break;
-      case "mistake":
-        tally.settle(name, { kind: "error", message: explain(note.mistake, this.host, instance.network) });
-        break;
-      case "reached":
-        if (!instance.relabelled) tally.settle(name, { kind: "reached" });
-        break;
-      case "shelved":
-        tally.settle(name, {
-          kind: note.postponed ? "postponed" : "abandoned",
-          message: on(instance.network, note.reason),
-          nodes: instance.network.n,
-        });
-        break;
-      case "doubt": {
-        const message = on(instance.network, note.reason);
-        if (!tally.answers.has(name)) tally.answers.set(name, { kind: "doubt", message });
-      }
-    }
+    if (property === this.meter.property || !replaces(finding, tally.outcomes.get(name))) return;
+    // A `reachable` is about the instances of the scope itself.
+    if (finding.kind === "reached" && instance.relabelled) return;
+    const { network } = instance;
+    const outcome = match<Outcome<FailingRun>, PropertyOutcome>(finding)
+      .with({ kind: "failed" }, ({ kind, evidence }) => ({
+        kind,
+        evidence: this.counterexample(evidence, finding.obligation, instance),
+      }))
+      .with({ kind: "reached" }, ({ kind }) => ({ kind }))
+      .with({ kind: "errored" }, (error) => ({
+        kind: "errored",
+        message: explain(error, this.host, network),
+      }))
+      .with({ kind: "unknown" }, ({ kind, message }) => ({ kind, message: on(network, message) }))
+      .with({ kind: P.union("abandoned", "deferred") }, ({ kind, message, nodes }) => ({
+        kind,
+        message: on(network, message),
+        nodes,
+      }))
+      .exhaustive();
+    tally.record(name, outcome);
   }
 
   private counterexample(
-    { path, obligation, shortest }: Failure,
+    { path, shortest }: FailingRun,
+    obligation: Obligation | undefined,
     { relabelled, schedule }: Instance,
   ): Counterexample {
     const property = obligation?.property;
@@ -262,7 +274,8 @@ export class ChunkRunner {
 }
 
 /** A property with several checks is shown by its shortest failure, which outranks an error or a limit in another. */
-function shortestFirst(notes: readonly Note[]): readonly Note[] {
-  const length = (note: Note) => (note.kind === "failure" ? note.path.moves.length : Number.MAX_SAFE_INTEGER);
-  return notes.length < 2 ? notes : notes.toSorted((a, b) => length(a) - length(b));
+function shortestFirst(findings: readonly RunFinding[]): readonly RunFinding[] {
+  const length = (finding: RunFinding) =>
+    finding.kind === "failed" ? finding.evidence.path.moves.length : Number.MAX_SAFE_INTEGER;
+  return findings.length < 2 ? findings : findings.toSorted((a, b) => length(a) - length(b));
 }

@@ -1,8 +1,10 @@
-import type { PropertyDefinition } from "../model/check.ts";
-import type { Findings, Method } from "../properties/notes.ts";
+import type { Check, PropertyDefinition } from "../model/check.ts";
 import type { Obligation } from "../properties/obligation.ts";
-import type { Answer, ChunkResult, Stop } from "./chunk-result.ts";
-import { type Cost, type InductionSize, type SpecResult, widen } from "./results.ts";
+import { replaces, settles } from "../properties/outcome.ts";
+import type { Method, SearchResult } from "../properties/search-result.ts";
+import type { ChunkResult, PropertyOutcome, Stop } from "./chunk-result.ts";
+import type { InductionOutcome } from "./inductions.ts";
+import { addInduction, type Cost, type InductionSize, type SpecResult, widen } from "./results.ts";
 
 /** A chunk's result in the making. */
 export class ChunkTally {
@@ -11,8 +13,8 @@ export class ChunkTally {
   rounds: Cost | undefined;
   stop: Stop | undefined;
   caveat: string | undefined;
-  readonly answers = new Map<string, Answer>();
-  readonly judged = new Set<string>();
+  readonly outcomes = new Map<string, PropertyOutcome>();
+  readonly evaluated = new Set<string>();
   readonly exercised = new Set<string>();
   readonly inductions = new Map<string, readonly InductionSize[]>();
   /** Those of the open properties. Dropped whenever they change. */
@@ -25,13 +27,13 @@ export class ChunkTally {
   private complete = true;
   private horizon: SpecResult["horizon"];
   private readonly methods = new Map<string, Set<Method>>();
-  private unjudged: readonly Obligation[] = [];
+  private unevaluated: readonly Obligation[] = [];
   private lastAsked: readonly Obligation[] = [];
 
   constructor(public open: readonly PropertyDefinition[]) {}
 
   count(
-    { states, transitions, complete, method = "full search", methods }: Findings,
+    { states, transitions, complete, method = "full search", methods }: SearchResult,
     relabelled: boolean,
     obligations: readonly Obligation[],
   ): void {
@@ -43,10 +45,13 @@ export class ChunkTally {
         (this.methods.get(name) ?? new Set<Method>()).add(methods?.get(obligation) ?? method),
       );
     }
-    if (obligations !== this.lastAsked) this.unjudged = this.lastAsked = obligations;
-    if (this.unjudged.length > 0) {
-      for (const { judged, property } of this.unjudged) if (judged) this.judged.add(property.name);
-      this.unjudged = this.unjudged.filter(({ judged }) => !judged);
+    if (obligations !== this.lastAsked) this.unevaluated = this.lastAsked = obligations;
+    if (this.unevaluated.length > 0) {
+      this.unevaluated = this.unevaluated.filter(({ check, property }) => {
+        if (!isEvaluated(check, transitions > 0, complete)) return true;
+        this.evaluated.add(property.name);
+        return false;
+      });
     }
     if (relabelled) {
       this.relabelled++;
@@ -61,19 +66,28 @@ export class ChunkTally {
     this.horizon = widen(this.horizon, { min: round, max: round });
   }
 
-  settle(name: string, answer: Answer): void {
-    this.answers.set(name, answer);
+  addInduction(name: string, { outcome, size, stepped, cutAt }: InductionOutcome): void {
+    if (stepped) this.evaluated.add(name);
+    if (cutAt !== undefined) this.cutAt(cutAt);
+    if (size) this.inductions.set(name, addInduction(this.inductions.get(name), [size]));
+    if (outcome) this.record(name, outcome);
+  }
+
+  record(name: string, outcome: PropertyOutcome): void {
+    if (!replaces(outcome, this.outcomes.get(name))) return;
+    this.outcomes.set(name, outcome);
+    if (!settles(outcome)) return;
     this.open = this.open.filter((property) => property.name !== name);
     this.obligations = undefined;
-    this.exhausted = this.open.length === 0 && answer.kind !== "reached";
+    this.exhausted = this.open.length === 0 && outcome.kind !== "reached";
   }
 
   result(): ChunkResult {
-    const { instances, states, transitions, relabelled, messages, rounds, answers, horizon, stop } = this;
+    const { instances, states, transitions, relabelled, messages, rounds, outcomes, horizon, stop } = this;
     return {
       counts: { instances, states, transitions, relabelled, messages, rounds },
-      answers,
-      judged: [...this.judged],
+      outcomes,
+      evaluated: [...this.evaluated],
       exercised: [...this.exercised],
       horizon,
       caveat: this.caveat,
@@ -84,4 +98,12 @@ export class ChunkTally {
       stop,
     };
   }
+}
+
+/** Whether a search has given a check anything to be true of. */
+function isEvaluated(check: Check, tookStep: boolean, complete: boolean): boolean {
+  if (check.kind === "induction") return false;
+  if (check.kind === "terminates") return complete;
+  if (check.kind !== "predicate") return true;
+  return check.when === "step" ? tookStep : check.when !== "end" || complete;
 }

@@ -1,4 +1,4 @@
-import type { UserError } from "../base/errors.ts";
+import type { Origin } from "../base/errors.ts";
 import type { Topology } from "../network/network.ts";
 import { describeNetwork } from "../network/notation.ts";
 import type { Host } from "../semantics/host.ts";
@@ -7,9 +7,13 @@ import { NO_NETWORK } from "./plan.ts";
 const MAX_NETWORK_TEXT = 200;
 
 /** "file:line:column: cause (on the network)". */
-export function explain(mistake: UserError, host: Host, network?: Topology): string {
-  const where = host.locate(mistake.origin);
-  return on(network, where ? `${where}: ${mistake.message}` : mistake.message);
+export function explain(
+  { message, origin = {} }: { message: string; origin?: Origin },
+  host: Host,
+  network?: Topology,
+): string {
+  const where = host.locate(origin);
+  return on(network, where ? `${where}: ${message}` : message);
 }
 
 export function on(network: Topology | undefined, message: string): string {

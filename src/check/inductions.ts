@@ -3,59 +3,50 @@ import { induct, QUICK } from "../induction/induct.ts";
 import type { InductionCheck } from "../model/check.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
-import type { ChunkTally } from "./chunk-tally.ts";
+import type { PropertyOutcome } from "./chunk-result.ts";
 import type { Instance } from "./chunks.ts";
 import { explain, on } from "./explain.ts";
-import { addInduction, counterexampleOf } from "./results.ts";
+import type { InductionSize } from "./results.ts";
+import { counterexampleOf } from "./results.ts";
 
-/** Decides the inductions among the obligations on one instance. A search leaves them alone. */
-export function decideInductions(
-  compiled: CompiledSpec,
-  instance: Instance,
-  obligations: readonly Obligation[],
-  tally: ChunkTally,
-  keepGoing = false,
-): void {
-  for (const obligation of obligations) {
-    // Its domains are finite, so an induction can be made where the search found no end of states.
-    if (obligation.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
-    const { name, expectedFalse } = obligation.property;
-    const { network, schedule } = instance;
-    try {
-      decide(compiled, instance, obligation as Obligation<InductionCheck>, tally);
-    } catch (error) {
-      // A handler may break a rule in a state that only this domain has, which says nothing of other properties.
-      if (error instanceof UserError)
-        tally.settle(name, { kind: "error", message: explain(error, compiled.host, network) });
-      else if (!(error instanceof LimitReached)) throw error;
-      else if (!schedule)
-        tally.settle(name, { kind: "abandoned", message: on(network, error.message), nodes: network.n });
-    }
-    if (tally.answers.get(name)?.kind === "failed" && !expectedFalse && !keepGoing)
-      tally.stop = { kind: "violation" };
-  }
+/** What an induction adds to a chunk's result. */
+export interface InductionOutcome {
+  readonly outcome?: PropertyOutcome;
+  /** Absent for a relabelled instance, which is in no count. */
+  readonly size?: InductionSize;
+  /** Whether any state of the domains has a step. */
+  readonly stepped?: boolean;
+  /** The horizon, if it cut a run. */
+  readonly cutAt?: number;
 }
 
-function decide(
+/** On one instance. A search leaves inductions alone. */
+export function decideInduction(
   compiled: CompiledSpec,
   { network, relabelled, schedule }: Instance,
   obligation: Obligation<InductionCheck>,
-  tally: ChunkTally,
-): void {
-  const { name } = obligation.property;
-  const { preStates, counterexamples, stepped, story, gap, cut } = induct(compiled, obligation, network, {
-    limits: schedule && QUICK,
-  });
-  if (stepped) tally.judged.add(name);
-  if (cut) tally.cutAt(compiled.horizonOn(network));
-  if (!relabelled) {
-    const size = { nodes: network.n, instances: 1, preStates, counterexamples };
-    tally.inductions.set(name, addInduction(tally.inductions.get(name), [size]));
-  }
-  if (story) {
-    tally.settle(name, { kind: "failed", counterexample: { ...counterexampleOf(story, true), relabelled } });
-  } else if (gap && !tally.answers.has(name)) {
-    tally.answers.set(name, { kind: "doubt", message: on(network, describeGap(gap)) });
+): InductionOutcome {
+  try {
+    const { preStates, counterexamples, stepped, story, gap, cut } = induct(compiled, obligation, network, {
+      limits: schedule && QUICK,
+    });
+    let outcome: PropertyOutcome | undefined;
+    if (story) outcome = { kind: "failed", evidence: { ...counterexampleOf(story, true), relabelled } };
+    else if (gap) outcome = { kind: "unknown", message: on(network, describeGap(gap)) };
+    return {
+      outcome,
+      size: relabelled ? undefined : { nodes: network.n, instances: 1, preStates, counterexamples },
+      stepped,
+      cutAt: cut ? compiled.horizonOn(network) : undefined,
+    };
+  } catch (error) {
+    // A handler may break a rule in a state that only this domain has, which says nothing of other properties.
+    if (error instanceof UserError)
+      return { outcome: { kind: "errored", message: explain(error, compiled.host, network) } };
+    if (!(error instanceof LimitReached)) throw error;
+    // Among random networks, one that is too large is passed over.
+    if (schedule) return {};
+    return { outcome: { kind: "abandoned", message: on(network, error.message), nodes: network.n } };
   }
 }
 

@@ -8,7 +8,7 @@ import { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { recordFailure } from "../trace/record-story.ts";
-import { replayStory } from "../trace/replay.ts";
+import { propertyOf, replayStory } from "../trace/replay.ts";
 import { FailureSignature } from "../trace/shrink/failure-signature.ts";
 import { minimizePath } from "../trace/shrink/minimize.ts";
 import type { Story } from "../trace/story.ts";
@@ -44,8 +44,8 @@ export function minimizeStory(
     const replayed = replayStory(compiled, story);
     if (replayed.status !== "fails")
       throw new UserError("the run no longer fails, so there is nothing to minimize");
-    const { hit, path } = replayed;
-    const property = hit.obligation?.property;
+    const { thrown, path } = replayed;
+    const property = propertyOf(story, spec);
     const scope = scopeAround(path.network, property?.scope ?? spec.scope, options.family);
     const part = partOf(spec, path.network, scope);
     const family = options.exhaustive === false ? undefined : everyInstance(compiled, part);
@@ -57,7 +57,7 @@ export function minimizeStory(
     };
     const minimized = minimizePath(
       compiled,
-      new FailureSignature(compiled, property, hit.thrown),
+      new FailureSignature(compiled, property, thrown),
       path,
       bounds,
       family,

@@ -1,20 +1,21 @@
+import { match, P } from "ts-pattern";
 import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import { type ChunkResult, joined, NO_CHUNKS, type Stop, settles } from "./chunk-result.ts";
+import { settles } from "../properties/outcome.ts";
+import { type ChunkResult, joined, NO_CHUNKS, type Stop } from "./chunk-result.ts";
 import { type Chunk, sizesOf } from "./chunks.ts";
 import { describeNetworks, type Part } from "./plan.ts";
 import { addCounts, finishedSizes, NO_COUNTS, type PropertyResult, type SizeResult } from "./results.ts";
 import { vacuousPremises } from "./vacuity.ts";
-
-/** The verdict on a property against which nothing was found. */
-export type Passing = "holds" | "sampled";
+import type { Extent, Passing } from "./verdict-of.ts";
+import { verdictOf } from "./verdict-of.ts";
 
 /**
  * A part's networks are gone through again for the properties that were put off, and for exceptions if every property
  * was settled before the end.
  */
-export type PassKind = "first" | "postponed" | "exceptions";
+export type PassKind = "first" | "deferred" | "exceptions";
 
 /** In states, with each instance counting for some more. Nobody asked for this pass, so it must stay short. */
 export const EXCEPTIONS_BUDGET = 300_000;
@@ -39,7 +40,7 @@ export class PartTally {
   /** The names of the properties still to be decided. */
   get open(): string[] {
     const names = this.part.properties.map(({ name }) => name);
-    return names.filter((name) => !settles(this.merged.answers.get(name)));
+    return names.filter((name) => !settles(this.merged.outcomes.get(name)));
   }
 
   get empty(): boolean {
@@ -69,11 +70,11 @@ export class PartTally {
   /** A tally for the properties that were put off, if there are any. */
   deferredPass(): PartTally | undefined {
     const properties = this.part.properties.filter(
-      ({ name }) => this.merged.answers.get(name)?.kind === "postponed",
+      ({ name }) => this.merged.outcomes.get(name)?.kind === "deferred",
     );
     return properties.length === 0
       ? undefined
-      : new PartTally({ ...this.part, properties }, this.passing, "postponed");
+      : new PartTally({ ...this.part, properties }, this.passing, "deferred");
   }
 
   /** The place of a size in the table, where it stands as not finished from now on. */
@@ -110,12 +111,9 @@ export class PartTally {
         ...(methods && { methods: [...methods].sort() }),
       };
     });
-    const exception = this.merged.answers.get(NO_EXCEPTION);
+    const exception = this.merged.outcomes.get(NO_EXCEPTION);
     if (exception?.kind !== "failed" || stop?.kind === "error") return results;
-    return [
-      ...results,
-      { name: NO_EXCEPTION, verdict: "violated", counterexample: exception.counterexample },
-    ];
+    return [...results, { name: NO_EXCEPTION, verdict: "violated", counterexample: exception.evidence }];
   }
 
   private get isAtEnd(): boolean {
@@ -125,59 +123,61 @@ export class PartTally {
 
   /** Every property is settled. One that was reached leaves the handlers still to be searched. */
   private get exhausted(): boolean {
-    const kinds = [...this.merged.answers.values()].map(({ kind }) => kind);
+    const kinds = [...this.merged.outcomes.values()].map(({ kind }) => kind);
     return this.open.length === 0 && kinds.some((kind) => kind !== "reached");
   }
 
   private verdictOn(property: PropertyDefinition, stop: Stop | undefined): Omit<PropertyResult, "name"> {
-    const { name, expectedFalse } = property;
-    const answer = this.merged.answers.get(name);
     if (stop?.kind === "error") return { verdict: "error" };
-    if (answer?.kind === "failed") {
-      return { verdict: expectedFalse ? "refuted" : "violated", counterexample: answer.counterexample };
-    }
-    if (answer?.kind === "reached") return { verdict: this.passing };
-    if (answer?.kind === "error") return { verdict: "error", message: answer.message };
-    if (this.finished && !answer && isInduction(property) && !this.merged.inductions?.has(name))
-      return {
-        verdict: "inconclusive",
-        message: "every network tried was too large for induction: use check",
-      };
-    const doubt = this.doubtAbout(name, stop);
-    if (doubt) return { verdict: "inconclusive", message: doubt };
-    const isCut = this.merged.horizon !== undefined;
-    const scope = describeNetworks(this.part.networks) + (isCut ? ", within the horizon" : "");
-    const narrowed = this.part.narrowed.has(name) || this.passing === "sampled";
-    if (isReachability(property)) {
-      return {
-        verdict: narrowed || isCut ? "inconclusive" : "violated",
-        message: `no run reaches it on ${scope}`,
-      };
-    }
-    const caveat = channelCaveat(property);
-    const message = caveat ?? vacuousPremises(property, this.merged.exercised).join("; ");
-    if (!expectedFalse)
-      return {
-        verdict: this.passing,
-        ...(message && { message }),
-        ...(message && !caveat && { vacuous: true }),
-      };
-    return {
-      verdict: narrowed ? this.passing : isCut ? "inconclusive" : "violated",
-      message: `it is marked as false, but no run breaks it on ${scope}${caveat ? `. It is ${caveat}` : ""}`,
-    };
+    const outcome = this.merged.outcomes.get(property.name);
+    const gap = outcome ? undefined : this.whyInsufficient(property, stop);
+    const verdict = verdictOf(
+      property,
+      outcome,
+      gap ? "insufficient" : this.extentFor(property),
+      this.passing,
+    );
+    const details = match(outcome)
+      .with({ kind: "failed" }, ({ evidence }) => ({ counterexample: evidence }))
+      .with({ kind: "reached" }, () => ({}))
+      .with({ kind: P.union("errored", "unknown") }, ({ message }) => ({ message }))
+      .with({ kind: P.union("abandoned", "deferred") }, ({ kind, message, nodes }) => ({
+        message: `${kind === "deferred" ? "it needs a long search, which was put off" : message}; ${this.coverage(nodes)}`,
+      }))
+      .with(undefined, () => (gap ? { message: gap } : this.remarkOnNothingFound(property)))
+      .exhaustive();
+    return { verdict, ...details };
   }
 
-  private doubtAbout(name: string, stop: Stop | undefined): string | undefined {
-    const answer = this.merged.answers.get(name);
-    if (answer?.kind === "doubt") return answer.message;
-    if (answer?.kind === "abandoned") return `${answer.message}; ${this.coverage(answer.nodes)}`;
-    if (answer?.kind === "postponed")
-      return `it needs a long search, which was put off; ${this.coverage(answer.nodes)}`;
+  private extentFor({ name }: PropertyDefinition): Extent {
+    if (this.part.narrowed.has(name) || this.passing === "sampled") return "narrowed";
+    return this.merged.horizon === undefined ? "whole" : "cut";
+  }
+
+  private remarkOnNothingFound(property: PropertyDefinition): Pick<PropertyResult, "message" | "vacuous"> {
+    const scope = describeNetworks(this.part.networks) + (this.merged.horizon ? ", within the horizon" : "");
+    if (isReachability(property)) return { message: `no run reaches it on ${scope}` };
+    const caveat = channelCaveat(property);
+    if (property.expectedFalse)
+      return {
+        message: `it is marked as false, but no run breaks it on ${scope}${caveat ? `. It is ${caveat}` : ""}`,
+      };
+    if (caveat) return { message: caveat };
+    const message = vacuousPremises(property, this.merged.exercised).join("; ");
+    return message ? { message, vacuous: true } : {};
+  }
+
+  /** Why it means nothing that nothing was found, if that is so. */
+  private whyInsufficient(property: PropertyDefinition, stop: Stop | undefined): string | undefined {
+    const { name } = property;
+    if (this.finished && isInduction(property) && !this.merged.inductions?.has(name))
+      return "every network tried was too large for induction: use check";
     if (this.empty) return `its scope is empty: ${describeNetworks(this.part.networks)}`;
-    if (this.merged.answers.has(NO_EXCEPTION)) return "the runs past the exception are not known";
+    if (this.merged.outcomes.has(NO_EXCEPTION)) return "the runs past the exception are not known";
     if (this.finished)
-      return this.merged.judged.includes(name) ? undefined : "it had nothing to judge: no run takes a step";
+      return this.merged.evaluated.includes(name)
+        ? undefined
+        : "it had nothing to judge: no run takes a step";
     const stopped = stop?.kind === "violation" ? "stopped at the first violation" : "stopped early";
     return this.passing === "sampled" ? stopped : `${stopped}; ${this.coverage(Infinity)}`;
   }

@@ -2,7 +2,7 @@ import { INTERRUPTED, UserError } from "../base/errors.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
 import type { Stop } from "./chunk-result.ts";
-import { PartTally, type Passing } from "./part-tally.ts";
+import { PartTally } from "./part-tally.ts";
 import { describeNetworks, plan, type Selection } from "./plan.ts";
 import {
   describeSearched,
@@ -13,6 +13,7 @@ import {
 } from "./qualifiers.ts";
 import { type PropertyResult, type SpecResult, widen } from "./results.ts";
 import { idleHandlers } from "./vacuity.ts";
+import type { Passing } from "./verdict-of.ts";
 
 /** A spec's verdicts over its networks, in the making. It can be cut short at any moment and still report. */
 export abstract class SpecCheck {

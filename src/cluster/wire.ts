@@ -1,12 +1,12 @@
 // Jobs and results as JSON, for a queue or a checkpoint. Nothing that comes back is used unchecked.
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
-import { type Answer, type ChunkResult, changesCourse } from "../check/chunk-result.ts";
+import { type ChunkResult, changesCourse, type PropertyOutcome } from "../check/chunk-result.ts";
 import { countCandidates, sizesOf } from "../check/chunks.ts";
 import type { Job, JobResult } from "../check/jobs.ts";
 import type { Part } from "../check/plan.ts";
 import type { Cost } from "../check/results.ts";
-import type { Method } from "../properties/notes.ts";
+import type { Method } from "../properties/search-result.ts";
 import { fileText } from "../trace/file.ts";
 import { parseFile } from "../trace/file-schema.ts";
 import type { Story } from "../trace/story.ts";
@@ -42,11 +42,11 @@ const counterexample = z.looseObject({
   story: z.custom<Story>(isStory),
 });
 
-const answer = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("failed"), counterexample }),
+const outcome = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("failed"), evidence: counterexample }),
   z.strictObject({ kind: z.literal("reached") }),
-  z.strictObject({ kind: z.enum(["error", "doubt"]), message: z.string() }),
-  z.strictObject({ kind: z.enum(["abandoned", "postponed"]), message: z.string(), nodes: count }),
+  z.strictObject({ kind: z.enum(["errored", "unknown"]), message: z.string() }),
+  z.strictObject({ kind: z.enum(["abandoned", "deferred"]), message: z.string(), nodes: count }),
 ]);
 
 export const resultSchema = z.strictObject({
@@ -58,8 +58,8 @@ export const resultSchema = z.strictObject({
     messages: cost,
     rounds: cost,
   }),
-  answers: z.array(z.tuple([z.string(), answer])),
-  judged: z.array(z.string()),
+  outcomes: z.array(z.tuple([z.string(), outcome])),
+  evaluated: z.array(z.string()),
   exercised: z.array(z.string()),
   horizon: z.optional(z.strictObject({ min: amount, max: amount })),
   complete: z.boolean(),
@@ -102,13 +102,13 @@ export function checked<T>(schema: z.ZodMiniType<T>, data: unknown, what: string
 
 export function packResult(result: ChunkResult): object {
   const methods = [...result.methods].map(([name, used]) => [name, [...used]]);
-  return { ...result, answers: [...result.answers], methods, inductions: [...(result.inductions ?? [])] };
+  return { ...result, outcomes: [...result.outcomes], methods, inductions: [...(result.inductions ?? [])] };
 }
 
 export function unpackResult(packed: z.infer<typeof resultSchema>): ChunkResult {
   const methods = new Map(packed.methods.map(([name, used]) => [name, new Set(used as Method[])]));
   const inductions = packed.inductions.length > 0 ? new Map(packed.inductions) : undefined;
-  return { ...packed, answers: new Map<string, Answer>(packed.answers), methods, inductions };
+  return { ...packed, outcomes: new Map<string, PropertyOutcome>(packed.outcomes), methods, inductions };
 }
 
 export function packJobResult({ chunks, seconds }: JobResult): object {

@@ -2,7 +2,7 @@ import { withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 import { counted, grouped } from "../base/words.ts";
 import type { Evaluator } from "../properties/evaluator.ts";
-import type { Finding } from "../properties/obligation.ts";
+import type { Finding, Violation } from "../properties/obligation.ts";
 import type { Thrown } from "../semantics/program.ts";
 import { SAME_NODES, type System } from "../semantics/system.ts";
 import { ROOT, type StateGraph } from "./state-graph.ts";
@@ -23,15 +23,10 @@ export interface SearchOptions {
   readonly isWanted: (thrown: Thrown) => boolean;
 }
 
-/** A finding, with the state at which (or on a step out of which) it was made. */
-export interface Sighting {
-  readonly finding: Finding;
-  readonly index: number;
-}
-
 /** The search, for every kind of system. It goes one layer at a time, so that its caller decides when to stop. */
 export class BreadthFirst {
-  readonly sightings: Sighting[] = [];
+  /** Each has the state at which, or on a step out of which, it was made. */
+  readonly findings: (Finding<Violation> & { readonly index: number })[] = [];
   /** The first state in which a handler threw; `ROOT` for `start`. */
   exceptionAt: number | undefined;
   /** The first state of each depth. */
@@ -152,7 +147,7 @@ export class BreadthFirst {
   }
 
   private collect(index: number): void {
-    for (const finding of this.evaluator.findings.splice(0)) this.sightings.push({ finding, index });
+    for (const finding of this.evaluator.findings.splice(0)) this.findings.push({ ...finding, index });
   }
 
   private resolve(): void {

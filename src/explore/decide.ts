@@ -1,7 +1,12 @@
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import { expectAgreement, type Findings, isEvidence, type Note } from "../properties/notes.ts";
 import type { Obligation } from "../properties/obligation.ts";
+import {
+  expectAgreement,
+  isEvidence,
+  type RunFinding,
+  type SearchResult,
+} from "../properties/search-result.ts";
 import { Read } from "../properties/tracked-view.ts";
 import { Pass, type PassOptions } from "./pass.ts";
 import type { StateGraph } from "./state-graph.ts";
@@ -19,21 +24,21 @@ export function decide(
   network: Topology,
   obligations: readonly Obligation[],
   options: PassOptions,
-): Findings {
+): SearchResult {
   const search = (asked: readonly Obligation[], timed: boolean, more: Partial<PassOptions>) =>
     new Pass(compiled, graph, compiled.instantiate(network, asked, timed), { ...options, ...more });
   const simulations = obligations.filter(({ check }) => check.kind === "simulation");
   const plain =
     simulations.length > 0 ? obligations.filter((each) => !simulations.includes(each)) : obligations;
   const first = search(plain, false, {});
-  let findings = first.run();
+  let result = first.run();
 
   const hasHorizon = compiled.spec.horizon !== undefined;
   const timed = compiled.spec.automaton.kind === "synchronous" && !first.search.graded;
-  if (timed && findings.limit === undefined) {
+  if (timed && result.limit === undefined) {
     // A timed search sees no cycles, but only it can tell whether the horizon cuts a run.
-    const foundCycle = findings.notes.some(
-      ({ kind, obligation }) => kind === "failure" && obligation?.check.kind === "terminates",
+    const foundCycle = result.findings.some(
+      ({ kind, obligation }) => kind === "failed" && obligation?.check.kind === "terminates",
     );
     const again = plain.filter(({ check, reads }) =>
       hasHorizon
@@ -41,21 +46,28 @@ export function decide(
         : reads & Read.round,
     );
     if (hasHorizon || again.length > 0) {
-      const limits = hasHorizon ? {} : { maxRounds: findings.states + ROUNDS_ON_A_CYCLE, measures: false };
+      const limits = hasHorizon ? {} : { maxRounds: result.states + ROUNDS_ON_A_CYCLE, measures: false };
       const second = search(again, true, limits).run();
-      const isAskedAgain = ({ obligation }: Note) => obligation !== undefined && again.includes(obligation);
+      const isAskedAgain = ({ obligation }: RunFinding) =>
+        obligation !== undefined && again.includes(obligation);
       if (second.complete) {
-        const failed = findings.notes.filter((note) => isAskedAgain(note) && isEvidence(note));
+        const failed = result.findings.filter((finding) => isAskedAgain(finding) && isEvidence(finding));
         expectAgreement(
           failed.map(({ obligation }) => obligation),
-          second.notes,
+          second.findings,
           () => compiled.audit(),
         );
       }
-      const notes = second.limit ? findings.notes : findings.notes.filter((note) => !isAskedAgain(note));
-      findings = hasHorizon
-        ? { ...joined({ ...findings, notes }, second, []), mostSent: second.mostSent, limit: second.limit }
-        : joined({ ...findings, notes }, second, again);
+      const findings = second.limit
+        ? result.findings
+        : result.findings.filter((finding) => !isAskedAgain(finding));
+      result = hasHorizon
+        ? {
+            ...joined({ ...result, findings }, second, [], network.n),
+            mostSent: second.mostSent,
+            limit: second.limit,
+          }
+        : joined({ ...result, findings }, second, again, network.n);
     }
   }
   // A simulation may fail near the start even where the plain search has met a limit.
@@ -63,21 +75,26 @@ export function decide(
     (known, simulation) =>
       known.halted
         ? known
-        : joined(known, search([simulation], false, { measures: false }).run(), [simulation]),
-    findings,
+        : joined(known, search([simulation], false, { measures: false }).run(), [simulation], network.n),
+    result,
   );
 }
 
 /** A limit on the further search stops only the obligations that needed it. */
-function joined(first: Findings, further: Findings, asked: readonly Obligation[]): Findings {
-  const { limit: reason } = further;
+function joined(
+  first: SearchResult,
+  further: SearchResult,
+  asked: readonly Obligation[],
+  nodes: number,
+): SearchResult {
+  const { limit: message } = further;
   const stopped =
-    reason === undefined || first.limit !== undefined
+    message === undefined || first.limit !== undefined
       ? []
-      : asked.map((obligation): Note => ({ kind: "shelved", obligation, reason, postponed: false }));
+      : asked.map((obligation): RunFinding => ({ kind: "abandoned", obligation, message, nodes }));
   return {
     ...first,
-    notes: [...first.notes, ...further.notes, ...stopped],
+    findings: [...first.findings, ...further.findings, ...stopped],
     halted: first.halted || further.halted,
     cut: first.cut || further.cut,
   };

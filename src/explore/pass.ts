@@ -2,17 +2,17 @@ import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { CompiledSpec, InstanceModel } from "../properties/compiled-spec.ts";
 import { undecidedAtCut } from "../properties/horizon.ts";
-import { type Findings, failureOn, isViolation, type Note } from "../properties/notes.ts";
-import { isReachabilityGoal, type Obligation } from "../properties/obligation.ts";
+import { isViolation, type Obligation } from "../properties/obligation.ts";
+import { failureOn, type RunFinding, type SearchResult } from "../properties/search-result.ts";
 import type { Move } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
 import { BreadthFirst } from "./breadth-first.ts";
 import { type Components, findComponents } from "./components.ts";
 import { shortestLasso } from "./lasso.ts";
-import { notesOnLiveness } from "./liveness/notes.ts";
+import { decideLiveness } from "./liveness/decide-liveness.ts";
 import { diveForOverrun, shortestOverrun } from "./overrun.ts";
 import { movesAlong, pathTo } from "./paths.ts";
-import { Sightings } from "./sightings.ts";
+import { ShortestRuns } from "./shortest-runs.ts";
 import type { StateGraph } from "./state-graph.ts";
 
 /** A search that may never end looks for cycles and overruns at this many states, and at each fourfold. */
@@ -35,7 +35,7 @@ export interface PassOptions {
 /** One search of one setting, with what must be worked out from the whole graph: cycles and message counts. */
 export class Pass {
   readonly search: BreadthFirst;
-  private readonly notes: Note[] = [];
+  private readonly findings: RunFinding[] = [];
   private readonly terminations: Obligation[];
   private bounds: InstanceModel["messageBounds"];
   private mostSent = 0;
@@ -51,7 +51,7 @@ export class Pass {
     this.terminations = model.obligations.filter(({ check }) => check.kind === "terminates");
     this.bounds = model.messageBounds;
     compiled.evaluator.open(model.base, model.obligations, model.monitors, true);
-    compiled.evaluator.findings.push(...model.spoilt);
+    compiled.evaluator.findings.push(...model.errors);
     this.search = new BreadthFirst(graph, model.system, compiled.evaluator, {
       maxStates: options.maxStates ?? compiled.maxStates,
       maxDepth: options.maxRounds ?? model.horizon,
@@ -61,19 +61,21 @@ export class Pass {
     });
   }
 
-  run(): Findings {
+  run(): SearchResult {
     const { search, graph } = this;
     this.untilLimit(() => this.explore());
     graph.listener = undefined;
     if (this.limit) this.untilLimit(() => this.checkpoint(true));
     else if (search.finished) this.untilLimit(() => this.conclude());
-    this.notes.push(...new Sightings(this.compiled.evaluator, search, this.model).notes(this.isWanted));
+    this.findings.push(
+      ...new ShortestRuns(this.compiled.evaluator, search, this.model).findings(this.isWanted),
+    );
     return {
-      notes: this.notes,
+      findings: this.findings,
       states: Math.min(graph.size, this.options.maxStates ?? this.compiled.maxStates),
       transitions: search.transitions,
       complete: search.finished && this.limit === undefined,
-      halted: !this.options.keepGoing && this.notes.some(isViolation),
+      halted: !this.options.keepGoing && this.findings.some(isViolation),
       limit: this.limit,
       cut: search.cut && this.options.maxRounds === undefined,
       mostSent: Math.max(this.mostSent, search.mostSent),
@@ -116,20 +118,19 @@ export class Pass {
 
   /** Whether there is no reason to search on. */
   private settled(): boolean {
-    const { sightings, exceptionAt } = this.search;
-    if (sightings.length === 0 && this.notes.length === 0 && exceptionAt === undefined) return false;
-    const found = [...sightings.map(({ finding }) => finding), ...this.notes];
-    const errored = found
-      .filter((each) => "mistake" in each && each.mistake)
-      .map(({ obligation }) => obligation);
-    const failed = found
-      .map(({ obligation }) => obligation as Obligation)
-      .filter((obligation) => !isReachabilityGoal(obligation) && !errored.includes(obligation))
-      .map(({ property }) => property);
-    const violated = failed.some(({ expectedFalse }) => !expectedFalse);
-    if ((violated || exceptionAt !== undefined) && !this.options.keepGoing) return true;
+    const { search } = this;
+    const threw = search.exceptionAt !== undefined;
+    if (search.findings.length === 0 && this.findings.length === 0 && !threw) return false;
+    const found = [...search.findings, ...this.findings];
+    if ((threw || found.some(isViolation)) && !this.options.keepGoing) return true;
     // A failure outranks an error in another check of the same property, so those are searched on.
-    return this.model.obligations.every((each) => errored.includes(each) || failed.includes(each.property));
+    return this.model.obligations.every((each) =>
+      found.some(({ kind, obligation }) =>
+        kind === "failed"
+          ? obligation?.property === each.property
+          : kind === "errored" && obligation === each,
+      ),
+    );
   }
 
   /** What can be found without the whole graph. */
@@ -161,21 +162,20 @@ export class Pass {
     }
     this.refuteLiveness();
     for (const obligation of model.obligations) {
-      const reason = this.doubtAbout(obligation);
-      if (reason) this.notes.push({ kind: "doubt", obligation, reason });
+      const message = this.whyUnknown(obligation);
+      if (message) this.findings.push({ kind: "unknown", obligation, message });
     }
-    for (const obligation of this.terminations) obligation.judged = true;
-    for (const { obligation } of model.messageBounds) obligation.judged = true;
   }
 
   private refuteLiveness(): void {
     const open = this.model.obligations.filter(
-      (each) => each.check.kind === "liveness" && !this.notes.some(({ obligation }) => obligation === each),
+      (each) =>
+        each.check.kind === "liveness" && !this.findings.some(({ obligation }) => obligation === each),
     );
-    if (open.length > 0) this.notes.push(...notesOnLiveness(open, this.model, this.search));
+    if (open.length > 0) this.findings.push(...decideLiveness(open, this.model, this.search));
   }
 
-  private doubtAbout({ check }: Obligation): string | undefined {
+  private whyUnknown({ check }: Obligation): string | undefined {
     const { cut, ends } = this.search;
     const { maxRounds } = this.options;
     if (cut && maxRounds !== undefined) {
@@ -202,7 +202,7 @@ export class Pass {
 
   private noteOverrun(obligation: Obligation, moves: Move[], shortest: boolean): void {
     this.bounds = this.bounds.filter((entry) => entry.obligation !== obligation);
-    this.notes.push(failureOn(this.model.system.network, obligation, moves, shortest));
+    this.findings.push(failureOn(this.model.system.network, obligation, moves, shortest));
   }
 
   private noteLasso(cycleOf: Int32Array, last: boolean): void {
@@ -214,7 +214,7 @@ export class Pass {
     const stem = pathTo(search, lasso.entry);
     const moves = movesAlong(this.graph, [...stem, ...lasso.loop]);
     for (const obligation of this.terminations.splice(0)) {
-      this.notes.push(
+      this.findings.push(
         failureOn(this.model.system.network, obligation, moves, lasso.shortest && certain, stem.length - 1),
       );
     }

@@ -86,7 +86,7 @@ export function tryUids(runner: TrialRunner, constants: readonly number[], budge
         if (control.network.maxUid > MAX_UID || !isOver(run(control))) {
           tooLarge = uids(n - 1);
           runner.count({ ...trial, ending: "cut" });
-          if (!hasDoubt(trial) && trial.ending === "cut") runner.learn(trial);
+          if (!hasUnknown(trial) && trial.ending === "cut") runner.learn(trial);
           break;
         }
         // Slightly larger uids are no trouble, so these very ones are.
@@ -105,8 +105,9 @@ function smallTrials({ part }: TrialRunner, scope: Scope, n: number): Instance[]
   return [...hard.slice(0, NETWORKS_A_LABELLING - 1), randomTrial(part, scope, n, 0)];
 }
 
-const hasDoubt = ({ result }: Trial) => [...result.answers.values()].some(({ kind }) => kind === "doubt");
-const isOver = (trial: Trial) => trial.ending === "finished" && !hasDoubt(trial);
+const hasUnknown = ({ result }: Trial) =>
+  [...result.outcomes.values()].some(({ kind }) => kind === "unknown");
+const isOver = (trial: Trial) => trial.ending === "finished" && !hasUnknown(trial);
 
 export function trySizes(runner: TrialRunner, constants: readonly number[], budget: number): void {
   const scope = familyScope(runner.part);
@@ -133,7 +134,7 @@ function climb(runner: TrialRunner, { family }: Scope, sizes: number[], shape: n
     const trial = runner.run(trialOn(network, runner.part, shape), left);
     left -= trial.spent;
     // A large network may need more events than any run is given.
-    if (hasDoubt(trial) && trial.result.counts.transitions >= runner.maxEvents) return;
+    if (hasUnknown(trial) && trial.result.counts.transitions >= runner.maxEvents) return;
     if (!runner.takeExtra(trial)) return;
     if (trial.ending === "finished") continue;
     // A node with hundreds of ports has costly calls in any algorithm.

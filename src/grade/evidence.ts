@@ -1,6 +1,7 @@
-import { type Answer, replaces, settles } from "../check/chunk-result.ts";
+import type { PropertyOutcome } from "../check/chunk-result.ts";
 import type { Part } from "../check/plan.ts";
 import type { PropertyDefinition } from "../model/check.ts";
+import { replaces, settles } from "../properties/outcome.ts";
 import { TELLING_NODES } from "./trials.ts";
 
 /** A pass needs a search up to `TELLING_NODES`, or this share of the random runs. */
@@ -19,14 +20,14 @@ export interface Coverage {
   largest: number;
   /** Runs that the budget cut short. */
   unfinished: number;
-  judged: boolean;
+  evaluated: boolean;
   /** Why points for it need the instructor's eye. */
   caveat?: string;
 }
 
 /** All that is known about one submission, by property. */
 export class Evidence {
-  readonly answers = new Map<string, Answer>();
+  readonly outcomes = new Map<string, PropertyOutcome>();
   private readonly coverage = new Map<string, Coverage>();
 
   constructor(
@@ -43,14 +44,14 @@ export class Evidence {
       telling: 0,
       largest: 0,
       unfinished: 0,
-      judged: false,
+      evaluated: false,
     };
     this.coverage.set(name, coverage);
     return coverage;
   }
 
-  isNews(name: string, answer: Answer): boolean {
-    return answer.kind !== "abandoned" && replaces(answer, this.answers.get(name));
+  isNews(name: string, outcome: PropertyOutcome): boolean {
+    return outcome.kind !== "abandoned" && replaces(outcome, this.outcomes.get(name));
   }
 
   isSign(name: string): boolean {
@@ -58,7 +59,7 @@ export class Evidence {
   }
 
   openIn({ properties }: Part): string[] {
-    return properties.map(({ name }) => name).filter((name) => !settles(this.answers.get(name)));
+    return properties.map(({ name }) => name).filter((name) => !settles(this.outcomes.get(name)));
   }
 
   /** Whether the budgets ran out so soon that finding nothing says nothing. */

@@ -66,12 +66,12 @@ function search(part: Part, runner: ChunkRunner, sandbox: Sandbox, evidence: Evi
   for (const chunk of chunksOf(part, "sample")) {
     if (open().length === 0) return stoppedAt;
     const run = runner.run(part, noted(instancesOf(part, chunk, "sample")), open());
-    const result = chunk.endsSize || run.stop || run.answers.size > 0 ? runner.audited(run) : run;
+    const result = chunk.endsSize || run.stop || run.outcomes.size > 0 ? runner.audited(run) : run;
     refuseError(result);
-    for (const name of result.judged) evidence.of(name).judged = true;
-    for (const [name, answer] of result.answers) {
-      if (evidence.isNews(name, answer)) evidence.answers.set(name, answer);
-      if (answer.kind !== "abandoned") continue;
+    for (const name of result.evaluated) evidence.of(name).evaluated = true;
+    for (const [name, outcome] of result.outcomes) {
+      if (evidence.isNews(name, outcome)) evidence.outcomes.set(name, outcome);
+      if (outcome.kind !== "abandoned") continue;
       shelved.add(name);
       stoppedAt ??= current;
     }

@@ -90,7 +90,7 @@ function finish(runner: TrialRunner, cut: readonly Trial[], budget: number): voi
     evidence.flag(trial.names, CUT);
     if (!isOverlong(runner, trial, 1)) continue;
     sawEndlessRun = true;
-    doubtTheEnd(runner, trial);
+    markEndUnknown(runner, trial);
   }
 }
 
@@ -107,12 +107,12 @@ function isOverlong({ spec, part }: TrialRunner, { instance, sent, result }: Tri
   );
 }
 
-function doubtTheEnd({ part, evidence }: TrialRunner, { instance, sent, result }: Trial): void {
+function markEndUnknown({ part, evidence }: TrialRunner, { instance, sent, result }: Trial): void {
   const length = `${counted(result.counts.transitions, "step")} and ${counted(sent, "message")}`;
-  const doubt = {
-    kind: "doubt",
+  const unknown = {
+    kind: "unknown",
     message: on(instance.network, `a run is still going after ${length}`),
   } as const;
   for (const { name } of part.properties.filter(needsEnd))
-    if (evidence.isNews(name, doubt)) evidence.answers.set(name, doubt);
+    if (evidence.isNews(name, unknown)) evidence.outcomes.set(name, unknown);
 }

@@ -1,9 +1,9 @@
-import { match } from "ts-pattern";
+import { match, P } from "ts-pattern";
 import { counted, listed, nodeRange } from "../base/words.ts";
 import type { Counterexample } from "../check/results.ts";
+import { needsWitness, verdictOf } from "../check/verdict-of.ts";
 import type { Assignment } from "../model/assignment.ts";
 import type { PropertyDefinition } from "../model/check.ts";
-import { isReachability } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { conclusion, storySetting } from "../report/story-text.ts";
 import { type Coverage, type Evidence, needsEnd } from "./evidence.ts";
@@ -13,7 +13,7 @@ const MAX_SETTING = 160;
 const TOO_COSTLY =
   "Too little could be tried within the budget: is a state very large, or a handler very slow?";
 
-type Finding = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
+type Mark = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
   readonly earns: boolean;
   /** It loses its points with nothing to show for it, so the instructor should look. */
   readonly isUnproven?: boolean;
@@ -44,11 +44,13 @@ export function ungraded(
 }
 
 export function score(assignment: Assignment, id: string, evidence: Evidence, log: string): Grade {
-  const { answers, signs } = evidence;
-  const crash = answers.get(NO_EXCEPTION);
+  const { outcomes, signs } = evidence;
+  const crash = outcomes.get(NO_EXCEPTION);
   const missing = signs.filter(
     ({ name }) =>
-      answers.get(name)?.kind !== "failed" && answers.get(name)?.kind !== "reached" && !evidence.isThin(name),
+      outcomes.get(name)?.kind !== "failed" &&
+      outcomes.get(name)?.kind !== "reached" &&
+      !evidence.isThin(name),
   );
   const idle =
     missing.length === 0
@@ -58,18 +60,17 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
   const loops =
     assignment.spec.horizon === undefined &&
     assignment.spec.properties.some(({ name, expectedFalse }) => {
-      const answer = answers.get(name);
-      return !expectedFalse && answer?.kind === "failed" && answer.counterexample.story.loopsTo !== undefined;
+      const outcome = outcomes.get(name);
+      return !expectedFalse && outcome?.kind === "failed" && outcome.evidence.story.loopsTo !== undefined;
     });
-  const findings = assignment.spec.properties.map((property) => findingOn(property, evidence, loops));
+  const marks = assignment.spec.properties.map((property) => markOf(property, evidence, loops));
   const properties = assignment.spec.properties.map((property, place) => {
-    const finding = findings[place];
+    const mark = marks[place];
     const vacuous = idle &&
-      finding.earns && { earns: false, message: `Nothing breaks it, but that earns nothing: ${idle}.` };
-    return marked(assignment, property.name, { ...finding, ...vacuous });
+      mark.earns && { earns: false, message: `Nothing breaks it, but that earns nothing: ${idle}.` };
+    return marked(assignment, property.name, { ...mark, ...vacuous });
   });
-  if (crash?.kind === "failed")
-    properties.push(marked(assignment, NO_EXCEPTION, violation(crash.counterexample)));
+  if (crash?.kind === "failed") properties.push(marked(assignment, NO_EXCEPTION, violation(crash.evidence)));
   const status = statusOf(properties, idle !== undefined);
   const shown = properties.filter(({ hidden }) => !hidden);
   const sampled = properties.filter(({ score, verdict }) => score > 0 && verdict === "sampled");
@@ -89,47 +90,53 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
     flagged:
       status === "inconclusive" ||
       caveats.size > 0 ||
-      (idle === undefined && findings.some(({ isUnproven }) => isUnproven)) ||
+      (idle === undefined && marks.some(({ isUnproven }) => isUnproven)) ||
       properties.some(({ verdict, message }) => verdict === "error" || message === TOO_COSTLY),
   };
 }
 
-function findingOn(property: PropertyDefinition, evidence: Evidence, loops: boolean): Finding {
-  const answer = evidence.answers.get(property.name);
+function markOf(property: PropertyDefinition, evidence: Evidence, loops: boolean): Mark {
+  const outcome = evidence.outcomes.get(property.name);
   const covered = evidence.of(property.name);
-  const wantsWitness = property.expectedFalse || isReachability(property);
-  if (answer?.kind === "failed" && !wantsWitness) return violation(answer.counterexample);
-  if (answer?.kind === "failed" || answer?.kind === "reached") {
-    return {
-      verdict: answer.kind === "failed" ? "refuted" : "holds",
-      message: "A run shows it, as it should.",
-      earns: true,
-    };
-  }
-  if (answer?.kind === "error")
-    return { verdict: "error", message: `It could not be judged: ${answer.message}`, earns: false };
-  // Any property might have broken in the very next step, so points for one would reward throwing just in time.
-  if (evidence.answers.has(NO_EXCEPTION))
-    return undecided("The exception stops runs before it can be judged.");
-  if (loops && !wantsWitness && needsEnd(property))
-    return undecided("A run never ends, so it cannot be judged.");
-  if (answer !== undefined)
-    return { ...undecided(`It could not be decided: ${answer.message}.`), isUnproven: true };
-  if (evidence.isThin(property.name)) return undecided(TOO_COSTLY);
-  if (!covered.judged) return undecided("It had nothing to judge.");
-  if (wantsWitness)
-    return {
-      verdict: covered.whole ? "violated" : "inconclusive",
-      message: "No run shows it.",
-      isUnproven: !covered.whole,
-      earns: false,
-    };
-  const verdict = covered.whole && covered.caveat === undefined ? "holds" : "sampled";
-  return { verdict, message: describeCoverage(covered), earns: true };
+  const gap = whyInsufficient(property, evidence, loops);
+  const extent = gap ? "insufficient" : covered.whole ? "whole" : "cut";
+  const isCertain = outcome !== undefined || (covered.whole && covered.caveat === undefined);
+  const verdict = verdictOf(property, outcome, extent, isCertain ? "holds" : "sampled");
+  const shown = { message: "A run shows it, as it should." };
+  const details = match<typeof outcome, Omit<Mark, "verdict" | "earns">>(outcome)
+    .with({ kind: "failed" }, ({ evidence }) => (needsWitness(property) ? shown : violation(evidence)))
+    .with({ kind: "reached" }, () => shown)
+    .with({ kind: "errored" }, ({ message }) => ({ message: `It could not be judged: ${message}` }))
+    .with({ kind: P.union("unknown", "abandoned", "deferred") }, ({ message }) =>
+      gap ? { message: gap } : { message: `It could not be decided: ${message}.`, isUnproven: true },
+    )
+    .with(undefined, () =>
+      gap || !needsWitness(property)
+        ? { message: gap ?? describeCoverage(covered) }
+        : { message: "No run shows it.", isUnproven: !covered.whole },
+    )
+    .exhaustive();
+  return {
+    verdict,
+    ...details,
+    earns: verdict === "holds" || verdict === "sampled" || verdict === "refuted",
+  };
 }
 
-function undecided(message: string): Finding {
-  return { verdict: "inconclusive", message, earns: false };
+/** Why it means nothing that nothing was found, if that is so. */
+function whyInsufficient(
+  property: PropertyDefinition,
+  evidence: Evidence,
+  loops: boolean,
+): string | undefined {
+  const { name } = property;
+  // Any property might have broken in the very next step, so points for one would reward throwing just in time.
+  if (evidence.outcomes.has(NO_EXCEPTION)) return "The exception stops runs before it can be judged.";
+  if (loops && !needsWitness(property) && needsEnd(property))
+    return "A run never ends, so it cannot be judged.";
+  if (evidence.outcomes.has(name)) return undefined;
+  if (evidence.isThin(name)) return TOO_COSTLY;
+  return evidence.of(name).evaluated ? undefined : "It had nothing to judge.";
 }
 
 function describeCoverage({ searched: [min, max], whole, runs, largest, unfinished }: Coverage): string {
@@ -143,7 +150,7 @@ function describeCoverage({ searched: [min, max], whole, runs, largest, unfinish
   );
 }
 
-function violation(counterexample: Counterexample): Finding {
+function violation(counterexample: Counterexample): Mark {
   const { story, nodes } = counterexample;
   const setting = storySetting(story);
   const where = setting.length <= MAX_SETTING ? setting : `on a network of ${counted(nodes, "node")}`;
@@ -154,10 +161,10 @@ function violation(counterexample: Counterexample): Finding {
 function marked(
   { points, hidden }: Assignment,
   name: string,
-  { earns, isUnproven: _, ...finding }: Finding,
+  { earns, isUnproven: _, ...mark }: Mark,
 ): GradedProperty {
   const maxScore = Object.hasOwn(points, name) ? points[name] : 0;
-  return { name, ...finding, score: earns ? maxScore : 0, maxScore, hidden: hidden.includes(name) };
+  return { name, ...mark, score: earns ? maxScore : 0, maxScore, hidden: hidden.includes(name) };
 }
 
 function statusOf(properties: readonly GradedProperty[], idle: boolean): Status {

@@ -66,7 +66,7 @@ export class TrialRunner {
 
   /** Whether no further run could change the score. */
   get isSettled(): boolean {
-    return this.evidence.answers.has(NO_EXCEPTION) || this.open.length === 0;
+    return this.evidence.outcomes.has(NO_EXCEPTION) || this.open.length === 0;
   }
 
   /** A run that was cut goes on from there when it is made again, since calls are remembered. */
@@ -86,12 +86,12 @@ export class TrialRunner {
   learn({ result, instance }: Trial): void {
     const { evidence } = this;
     refuseError(result);
-    for (const name of result.judged) evidence.of(name).judged = true;
-    for (const [name, answer] of result.answers) {
-      if (!evidence.isNews(name, answer)) continue;
-      const isShown = answer.kind === "failed" && !evidence.isSign(name);
-      const shown = isShown && { counterexample: this.minimized(answer.counterexample, instance) };
-      evidence.answers.set(name, { ...answer, ...shown });
+    for (const name of result.evaluated) evidence.of(name).evaluated = true;
+    for (const [name, outcome] of result.outcomes) {
+      if (!evidence.isNews(name, outcome)) continue;
+      const isShown = outcome.kind === "failed" && !evidence.isSign(name);
+      const shown = isShown && { evidence: this.minimized(outcome.evidence, instance) };
+      evidence.outcomes.set(name, { ...outcome, ...shown });
     }
   }
 
@@ -112,7 +112,7 @@ export class TrialRunner {
    */
   takeExtra(trial: Trial): boolean {
     const { instance, result, ending } = trial;
-    const isNews = [...result.answers].some(([name, answer]) => this.evidence.isNews(name, answer));
+    const isNews = [...result.outcomes].some(([name, outcome]) => this.evidence.isNews(name, outcome));
     if (isNews && this.isBeyondReference(instance)) return false;
     if (ending !== "exhausted") this.learn(trial);
     this.count(trial);
@@ -132,8 +132,8 @@ export class TrialRunner {
     const { spec } = this.assignment;
     this.reference ??= new ChunkRunner(spec, this.options, nodeHost());
     const names = spec.properties.filter(({ expectedFalse }) => !expectedFalse).map(({ name }) => name);
-    const { answers, stop } = this.reference.run(this.part, [instance], names);
-    return stop !== undefined || [...answers.values()].some(({ kind }) => kind !== "reached");
+    const { outcomes, stop } = this.reference.run(this.part, [instance], names);
+    return stop !== undefined || [...outcomes.values()].some(({ kind }) => kind !== "reached");
   }
 
   private get options() {

@@ -18,6 +18,7 @@ import type { System } from "../semantics/system.ts";
 import { Evaluator } from "./evaluator.ts";
 import { MonitoredSystem } from "./monitored-system.ts";
 import { type Finding, Obligation } from "./obligation.ts";
+import { errored } from "./outcome.ts";
 import { preparePredicates } from "./predicate-calls.ts";
 import { RefinementMonitor } from "./refinement-monitor.ts";
 
@@ -30,7 +31,7 @@ export interface InstanceModel {
   readonly monitors: readonly RefinementMonitor[];
   readonly messageBounds: readonly { readonly obligation: Obligation; readonly bound: number }[];
   /** Obligations whose bound could not be worked out. */
-  readonly spoilt: readonly Finding[];
+  readonly errors: readonly Finding<never>[];
   readonly horizon: number;
 }
 
@@ -85,7 +86,7 @@ export class CompiledSpec {
     const horizon = this.horizonOn(network);
     const monitors: RefinementMonitor[] = [];
     const messageBounds: InstanceModel["messageBounds"][number][] = [];
-    const spoilt: Finding[] = [];
+    const errors: Finding<never>[] = [];
     for (const obligation of obligations) {
       if (obligation.check.kind === "simulation") {
         const simulation = obligation as Obligation<SimulationCheck>;
@@ -94,14 +95,14 @@ export class CompiledSpec {
       } else if (obligation.check.kind === "messages") {
         try {
           messageBounds.push({ obligation, bound: boundOn(obligation.check.bound, network, "the bound") });
-        } catch (mistake) {
-          if (!(mistake instanceof UserError)) throw mistake;
-          spoilt.push({ obligation, nodes: [], mistake });
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+          errors.push({ ...errored(error), obligation });
         }
       }
     }
     const system = monitors.length > 0 ? new MonitoredSystem(base, monitors) : base;
-    return { base, system, obligations, monitors, messageBounds, spoilt, horizon };
+    return { base, system, obligations, monitors, messageBounds, errors, horizon };
   }
 
   /** An automaton on a network, with a memo for this obligation alone. It is audited with the spec's own. */

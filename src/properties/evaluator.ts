@@ -3,13 +3,13 @@ import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 import { NetworkAnswers } from "./network-answers.ts";
 import { NodeAnswers } from "./node-answers.ts";
-import { type Finding, type Obligation, PropertyError, type Violation } from "./obligation.ts";
+import { type Finding, failure, type Obligation, PropertyError, type Violation } from "./obligation.ts";
+import type { Outcome } from "./outcome.ts";
+import { errored } from "./outcome.ts";
 import type { RefinementMonitor } from "./refinement-monitor.ts";
 import { Read } from "./tracked-view.ts";
 
 type PredicateObligation = Obligation<PredicateCheck>;
-
-const NOBODY: Violation = { nodes: [] };
 
 /**
  * Puts obligations to the states and steps that a search or a single run shows it. It works from the difference
@@ -17,7 +17,7 @@ const NOBODY: Violation = { nodes: [] };
  */
 export class Evaluator {
   /** The caller takes these away as they come. */
-  readonly findings: Finding[] = [];
+  readonly findings: Finding<Violation>[] = [];
   readonly nodeAnswers = new NodeAnswers();
   private readonly networkAnswers = new NetworkAnswers();
   private nodes: Nodes | undefined;
@@ -95,7 +95,7 @@ export class Evaluator {
   end(state: Int32Array, isCut = false): void {
     for (const obligation of this.ofEnds) {
       if (isCut && obligation.check.ignoresCuts) continue;
-      if (obligation.check.over === "network") this.putToNetwork(obligation, state);
+      if (obligation.check.over === "network") this.evaluateOnNetwork(obligation, state);
       else this.attempt(obligation, () => this.failingNodes(obligation, state));
     }
     for (const monitor of this.monitors) {
@@ -105,17 +105,17 @@ export class Evaluator {
 
   /** For a transition out of the state that was shown last. */
   step(before: Int32Array, after: Int32Array): void {
-    for (const obligation of this.ofSteps) this.putToNetwork(obligation, before, after);
+    for (const obligation of this.ofSteps) this.evaluateOnNetwork(obligation, before, after);
   }
 
   /** For one node's part in such a transition. */
   took(node: number, step: LocalStep): void {
     for (const obligation of this.ofNodeSteps) {
-      obligation.judged = true;
       try {
-        if (!this.nodeAnswers.ofStep(obligation, node, step)) this.settle({ obligation, nodes: [node] });
+        if (!this.nodeAnswers.ofStep(obligation, node, step))
+          this.settle(failure(obligation, { nodes: [node] }));
       } catch (error) {
-        this.spoil(obligation, error);
+        this.settleWithError(obligation, error);
       }
     }
   }
@@ -123,7 +123,7 @@ export class Evaluator {
   private wholeState(state: Int32Array, changed: number): void {
     const { ofNetwork, monitors } = this;
     for (let i = 0; i < ofNetwork.length; i++) {
-      if (this.fresh || ofNetwork[i].reads & changed) this.putToNetwork(ofNetwork[i], state);
+      if (this.fresh || ofNetwork[i].reads & changed) this.evaluateOnNetwork(ofNetwork[i], state);
     }
     for (let i = 0; i < monitors.length; i++)
       this.settleIf(monitors[i].obligation, monitors[i].violationIn(state));
@@ -141,13 +141,12 @@ export class Evaluator {
     this.ids[node] = local.id;
     this.outputs[node] = local.output;
     for (const obligation of this.ofNodes) {
-      obligation.judged = true;
       try {
         const answer = this.nodeAnswers.ofState(obligation, node, local);
         if (obligation.check.over === "atMostOne") this.noteHolder(obligation, node, answer);
-        else if (!answer) this.settle({ obligation, nodes: [node] });
+        else if (!answer) this.settle(failure(obligation, { nodes: [node] }));
       } catch (error) {
-        this.spoil(obligation, error);
+        this.settleWithError(obligation, error);
       }
     }
     return changed;
@@ -160,49 +159,47 @@ export class Evaluator {
 
   private countHolders(obligation: Obligation): void {
     const nodes = obligation.holders;
-    if (nodes.size > 1) this.settle({ obligation, nodes: [...nodes].sort((a, b) => a - b) });
+    if (nodes.size > 1) this.settle(failure(obligation, { nodes: [...nodes].sort((a, b) => a - b) }));
   }
 
-  private failingNodes(obligation: PredicateObligation, state: Int32Array): Violation | undefined {
+  private failingNodes(obligation: PredicateObligation, state: Int32Array): Outcome<Violation> | undefined {
     const system = this.nodes as Nodes;
     const nodes: number[] = [];
     for (let node = 0; node < system.processes.length; node++) {
       if (!this.nodeAnswers.ofState(obligation, node, system.local(state, node))) nodes.push(node);
     }
-    return nodes.length > 0 ? { nodes } : undefined;
+    return nodes.length > 0 ? { kind: "failed", evidence: { nodes } } : undefined;
   }
 
-  private putToNetwork(obligation: PredicateObligation, state: Int32Array, next?: Int32Array): void {
-    obligation.judged = true;
+  private evaluateOnNetwork(obligation: PredicateObligation, state: Int32Array, next?: Int32Array): void {
     try {
       const sought = obligation.check.when === "sometime";
       if (this.networkAnswers.gives(sought, obligation, this.round, state, next))
-        this.settleIf(obligation, NOBODY);
+        this.settle(sought ? { kind: "reached", obligation } : failure(obligation, { nodes: [] }));
     } catch (error) {
-      this.spoil(obligation, error);
+      this.settleWithError(obligation, error);
     }
   }
 
-  private attempt(obligation: Obligation, find: () => Violation | undefined): void {
-    obligation.judged = true;
+  private attempt(obligation: Obligation, find: () => Outcome<Violation> | undefined): void {
     try {
       this.settleIf(obligation, find());
     } catch (error) {
-      this.spoil(obligation, error);
+      this.settleWithError(obligation, error);
     }
   }
 
-  private spoil(obligation: Obligation, error: unknown): void {
+  private settleWithError(obligation: Obligation, error: unknown): void {
     if (!(error instanceof PropertyError)) throw error;
-    this.settle({ obligation, nodes: [], mistake: error });
+    this.settle({ ...errored(error), obligation });
   }
 
-  private settleIf(obligation: Obligation, violation: Violation | undefined): void {
-    if (violation) this.settle({ obligation, ...violation });
+  private settleIf(obligation: Obligation, outcome: Outcome<Violation> | undefined): void {
+    if (outcome) this.settle({ ...outcome, obligation });
   }
 
   /** The lists are replaced, not edited, since a loop may be going through one. */
-  private settle(finding: Finding): void {
+  private settle(finding: Finding<Violation>): void {
     this.findings.push(finding);
     for (const list of ["ofNetwork", "ofNodes", "ofEnds", "ofSteps", "ofNodeSteps"] as const) {
       this[list] = this[list].filter((obligation) => obligation !== finding.obligation);

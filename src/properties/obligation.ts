@@ -3,17 +3,16 @@ import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors
 import type { Check, Predicate, PropertyDefinition } from "../model/check.ts";
 import { guarded } from "../semantics/guard.ts";
 import { showKind } from "../value/show.ts";
+import type { Outcome } from "./outcome.ts";
 import { callerOf } from "./predicate-calls.ts";
 
-/** A property that cannot be judged. It spoils that property alone. */
+/** An error in one property's own code. The other properties are still decided. */
 export class PropertyError extends UserError {}
 
 /** One check of one property, with what is remembered about it from one instance to the next. */
 export class Obligation<Kind extends Check = Check> {
   /** All that the predicate has read in the current search. */
   reads = 0;
-  /** Whether it has ever had anything to judge. */
-  judged = false;
   /** For `leadsTo` and `atMostOne`: whether its premise has ever been true. */
   triggered = false;
   /** For `atMostOne`: the nodes of which it is true in the state seen last. */
@@ -56,21 +55,23 @@ export function ask(predicate: Predicate, first: unknown, second?: unknown, thir
   });
 }
 
+/** How a state or a step breaks an obligation. */
 export interface Violation {
   /** Indices of the guilty nodes, where the check can name them. */
   readonly nodes: readonly number[];
   readonly detail?: string;
-}
-
-/** An obligation that has been settled: broken (or for `reachable`, reached), or spoilt by a mistake. */
-export interface Finding extends Violation {
-  readonly obligation: Obligation;
-  readonly mistake?: UserError;
   /** In a single run: the step from which it has gone round a loop. */
   readonly loopsTo?: number;
 }
 
-/** Whether it is a `reachable`, which a state settles by being as it says. */
-export function isReachabilityGoal({ check }: Obligation): boolean {
-  return check.kind === "predicate" && check.when === "sometime";
+/** An outcome, with what it is about. An exception in a handler is a failure with no obligation. */
+export type Finding<Evidence> = Outcome<Evidence> & { readonly obligation?: Obligation };
+
+export function failure<Evidence>(obligation: Obligation | undefined, evidence: Evidence): Finding<Evidence> {
+  return { kind: "failed", obligation, evidence };
+}
+
+/** Whether it is a failure that was not expected, as a false claim's is. */
+export function isViolation({ kind, obligation }: Finding<unknown>): boolean {
+  return kind === "failed" && !obligation?.property.expectedFalse;
 }

@@ -6,19 +6,19 @@ import type { BaseSystem } from "../semantics/automaton-system.ts";
 import { show } from "../value/show.ts";
 import { Matcher, type Mismatch, nearest } from "./matcher.ts";
 import type { Obligation, Violation } from "./obligation.ts";
+import type { Outcome } from "./outcome.ts";
+import { errored } from "./outcome.ts";
 
 const MAX_ROUNDS_ALONE = 10_000;
 /** Slots of the other automaton's states that may be tried on one network. */
 const MAX_WORK = 30_000_000;
-
-type Failed = Violation & { readonly mistake?: UserError };
 
 /**
  * Runs a second automaton beside the first. Its value, kept in `slot`, stands for the set of the other's states
  * that have matched the run so far. The simulation fails where none is left.
  */
 export class RefinementMonitor {
-  private readonly values: (Int32Array[] | Failed)[] = [];
+  private readonly values: (Int32Array[] | Outcome<Violation>)[] = [];
   private readonly matcher: Matcher;
   private work = 0;
   private readonly ids = new Map<string, number>();
@@ -55,22 +55,21 @@ export class RefinementMonitor {
       if (kept.size > 0) return this.intern([...kept.keys()].sort().join(" "), [...kept.values()]);
       const { mismatch, reply } = nearest(tried);
       const violation = this.violationOf(mismatch, reply);
-      return this.intern(`${violation.detail}`, violation);
+      return this.intern(`${violation.detail}`, { kind: "failed", evidence: violation });
     } catch (error) {
       // A rule that the other automaton breaks is an error in this property alone.
-      if (error instanceof UserError) return this.intern(error.message, { nodes: [], mistake: error });
+      if (error instanceof UserError) return this.intern(error.message, errored(error));
       throw error;
     }
   }
 
-  violationIn(state: Int32Array): Failed | undefined {
-    this.obligation.judged = true;
+  violationIn(state: Int32Array): Outcome<Violation> | undefined {
     const value = this.values[state[this.slot]];
     return Array.isArray(value) ? undefined : value;
   }
 
   /** Rounds go on for the other automaton when this one has stopped. */
-  violationAfterEnd(state: Int32Array, round: number): Failed | undefined {
+  violationAfterEnd(state: Int32Array, round: number): Outcome<Violation> | undefined {
     if (!this.other.lockstep) return undefined;
     const seen = new Set<number>();
     for (let id = state[this.slot]; !seen.has(id) && round + seen.size < this.horizon; ) {
@@ -82,10 +81,9 @@ export class RefinementMonitor {
       id = this.advance(id, state);
       const value = this.values[id];
       if (Array.isArray(value)) continue;
-      return {
-        ...value,
-        detail: `${counted(seen.size, "round")} after this one has stopped, ${value.detail}`,
-      };
+      if (value.kind !== "failed") return value;
+      const detail = `${counted(seen.size, "round")} after this one has stopped, ${value.evidence.detail}`;
+      return { ...value, evidence: { ...value.evidence, detail } };
     }
     return undefined;
   }
@@ -95,7 +93,7 @@ export class RefinementMonitor {
     if (this.work > MAX_WORK) throw new LimitReached("the other automaton has too many runs to follow");
   }
 
-  private intern(key: string, value: Int32Array[] | Failed): number {
+  private intern(key: string, value: Int32Array[] | Outcome<Violation>): number {
     if (!this.ids.has(key)) this.ids.set(key, this.values.push(value) - 1);
     return this.ids.get(key) as number;
   }

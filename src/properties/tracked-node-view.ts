@@ -5,7 +5,7 @@ import { knownRound, NO_ROUND, outputOf, Read } from "./tracked-view.ts";
 
 const LENS = Symbol("lens");
 
-/** A predicate's view of one node. It is pointed at one node after another, and notes each read. */
+/** A predicate's view of one node. It is pointed at one node after another, and findings each read. */
 export class TrackedNodeView {
   system!: BaseSystem;
   reads = 0;

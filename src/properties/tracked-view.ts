@@ -35,7 +35,7 @@ export function outputOf(local: LocalState): unknown {
   return (showsKeyOrder && local.shownInOrder) || local.shown;
 }
 
-/** A predicate's view of the whole network. It is pointed at one state after another, and notes each read. */
+/** A predicate's view of the whole network. It is pointed at one state after another, and findings each read. */
 export class TrackedView {
   system!: BaseSystem;
   reads = 0;
@@ -51,19 +51,20 @@ export class TrackedView {
   constructor() {
     this.processView = view<View>({
       // Equal outputs may list their keys in different orders, so then only the states decide.
-      outputs: () => this.note(showsKeyOrder ? Read.outputs | Read.states : Read.outputs, this.listOutputs()),
-      states: () => this.note(Read.states, this.listStates()),
+      outputs: () =>
+        this.finding(showsKeyOrder ? Read.outputs | Read.states : Read.outputs, this.listOutputs()),
+      states: () => this.finding(Read.states, this.listStates()),
       crashed: () =>
-        this.note(
+        this.finding(
           Read.channels,
           times(this.system.network.n, (node) => this.processes.local(this.vector, node).crashed),
         ),
-      channels: () => this.note(Read.channels, this.listChannels()),
-      round: () => this.note(Read.round, knownRound(this.system, this.round)),
+      channels: () => this.finding(Read.channels, this.listChannels()),
+      round: () => this.finding(Read.round, knownRound(this.system, this.round)),
       network: () => this.system.network,
     });
     this.machineView = view<MachineView>({
-      state: () => this.note(Read.channels, this.system.value(0, this.vector[0])),
+      state: () => this.finding(Read.channels, this.system.value(0, this.vector[0])),
       network: () => this.system.network,
     });
   }
@@ -80,7 +81,7 @@ export class TrackedView {
     return this.system.nodes as Nodes;
   }
 
-  private note<T>(read: number, value: T): T {
+  private finding<T>(read: number, value: T): T {
     this.reads |= read;
     return value;
   }

@@ -1,10 +1,10 @@
-import type { Findings, Method, Note } from "../properties/notes.ts";
 import type { Obligation } from "../properties/obligation.ts";
+import type { Method, RunFinding, SearchResult } from "../properties/search-result.ts";
 
 /** What is known so far about the obligations on one network, and what it has cost. */
 export class Decisions {
   open: readonly Obligation[];
-  readonly notes: Note[] = [];
+  readonly findings: RunFinding[] = [];
   /** The reduction that has covered every run, so that no handler throws and the costs are known. */
   covered: Method | undefined;
   /** Of the obligations that were decided in another way than that. */
@@ -38,7 +38,7 @@ export class Decisions {
     });
   }
 
-  count<T extends Findings>(found: T): T {
+  count<T extends SearchResult>(found: T): T {
     this.states += found.states;
     this.transitions += found.transitions;
     return found;

@@ -33,7 +33,6 @@ export class LocalProofs {
     if (this.givenUp.has(obligation.check)) return false;
     const stopped = countStoppedCalls();
     const { over } = obligation.check;
-    obligation.judged = true;
     try {
       if (over === "network") return this.inEveryCombination(obligation, system, sets);
       const isTrue = (set: LocalSet, node: number) => isTrueAt(node, set, obligation, nodeAnswers);

@@ -2,14 +2,14 @@ import { Pass, type PassOptions } from "../explore/pass.ts";
 import type { StateGraph } from "../explore/state-graph.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import { type Findings, isEvidence } from "../properties/notes.ts";
 import type { Obligation } from "../properties/obligation.ts";
+import { isEvidence, type SearchResult } from "../properties/search-result.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { LocalStep } from "../semantics/local-state.ts";
 import type { LocalSets } from "./local-sets.ts";
 import { PersistentSystem, type Visible } from "./persistent-system.ts";
 
-export interface PersistentResult extends Findings {
+export interface PersistentResult extends SearchResult {
   readonly system: ChannelSystem;
   /** Exact, once the search is complete. Empty unless an obligation is about several nodes. */
   readonly sets: LocalSets;
@@ -29,13 +29,13 @@ export function searchPersistent(
   const system = new PersistentSystem(base, visible, !visible && obligations.some(spansNodes));
   for (;;) {
     const pass = new Pass(compiled, graph, { ...model, system }, options);
-    const findings = pass.run();
-    const cycleOf = findings.complete && !findings.notes.some(isEvidence) ? pass.cycles() : [];
+    const result = pass.run();
+    const cycleOf = result.complete && !result.findings.some(isEvidence) ? pass.cycles() : [];
     const starving = new Set<LocalStep>();
     cycleOf.forEach((cycle, index) => {
       if (cycle !== 0) for (const step of system.stepsIfReduced(graph.load(index))) starving.add(step);
     });
-    if (starving.size === 0) return { ...findings, system: base, sets: system.sets };
+    if (starving.size === 0) return { ...result, system: base, sets: system.sets };
     system.makeSticky(starving);
   }
 }

@@ -5,8 +5,14 @@ import type { StateGraph } from "../explore/state-graph.ts";
 import type { PredicateCheck } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import { expectAgreement, type Findings, isEvidence, isViolation, type Note } from "../properties/notes.ts";
 import type { Obligation } from "../properties/obligation.ts";
+import { failure, isViolation } from "../properties/obligation.ts";
+import {
+  expectAgreement,
+  isEvidence,
+  type RunFinding,
+  type SearchResult,
+} from "../properties/search-result.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import { Sampler } from "../simulate/sample.ts";
 import { SCHEDULE_KINDS } from "../simulate/scheduler.ts";
@@ -32,7 +38,7 @@ export interface ReducedOptions extends PassOptions {
 }
 
 /** How the last search went. A stage that returns none leaves the open obligations to the next. */
-type Ending = Pick<Findings, "complete" | "limit">;
+type Ending = Pick<SearchResult, "complete" | "limit">;
 
 /**
  * Decides obligations about an asynchronous automaton on one network, each by the cheapest means that is sound for
@@ -41,7 +47,7 @@ type Ending = Pick<Findings, "complete" | "limit">;
 export class Reducer {
   private readonly decisions: Decisions;
   /** What the certificate's own run breaks. A search is asked for the story, and must find one. */
-  private refuted: Obligation[] = [];
+  private refuted: (Obligation | undefined)[] = [];
 
   constructor(
     private readonly tools: Tools,
@@ -52,14 +58,14 @@ export class Reducer {
     this.decisions = new Decisions(obligations);
   }
 
-  decide(): Findings {
+  decide(): SearchResult {
     this.byCertificate();
     const { limit, complete: searched } = this.bySearching();
-    const { notes, states, transitions, mostSent, covered: method, methods } = this.decisions;
-    const halted = !this.options.keepGoing && notes.some(isViolation);
+    const { findings, states, transitions, mostSent, covered: method, methods } = this.decisions;
+    const halted = !this.options.keepGoing && findings.some(isViolation);
     const complete = limit === undefined && !halted && (method !== undefined || searched);
-    if (complete) this.expectAmong(notes, this.refuted);
-    return { notes, states, transitions, mostSent, limit, halted, complete, cut: false, method, methods };
+    if (complete) this.expectAmong(findings, this.refuted);
+    return { findings, states, transitions, mostSent, limit, halted, complete, cut: false, method, methods };
   }
 
   private byCertificate(): void {
@@ -77,14 +83,13 @@ export class Reducer {
     const { evaluator } = compiled;
     evaluator.open(system, model.obligations, [], false);
     evaluator.end(certificate.end);
-    const broken = [...evaluator.findings, ...model.spoilt].map(({ obligation }) => obligation);
+    const broken = [...evaluator.findings, ...model.errors].map(({ obligation }) => obligation);
     const exceeded = model.messageBounds.filter(({ bound }) => certificate.messages > bound);
     this.refuted = [...broken, ...exceeded.map(({ obligation }) => obligation)];
     decisions.close("fixed histories", (obligation) => {
       const { check } = obligation;
       if (check.kind === "predicate" && check.when !== "end")
         return this.provesLocally(obligation, system, certificate.sets);
-      obligation.judged = true;
       return isReducible(obligation) && !this.refuted.includes(obligation);
     });
   }
@@ -106,10 +111,10 @@ export class Reducer {
     const search = (maxStates: number) =>
       decisions.count(searchPersistent(compiled, graph, this.network, asked, this.within(maxStates)));
     let found: PersistentResult;
-    let evidence: Note[];
+    let evidence: RunFinding[];
     try {
       found = search(FIRST_TRY);
-      evidence = found.notes.filter(isEvidence);
+      evidence = found.findings.filter(isEvidence);
       const isLong = found.limit !== undefined && FIRST_TRY < this.options.maxStates;
       // A reduced search can be busy for ever far from a failure that is a few steps away.
       if (isLong && evidence.length === 0) evidence = this.sample(asked).filter(isEvidence);
@@ -117,7 +122,7 @@ export class Reducer {
         const full = this.searchInFull(FIRST_TRY);
         if (isConclusive(full)) return this.endWith(full);
         found = search(Infinity);
-        evidence = found.notes.filter(isEvidence);
+        evidence = found.findings.filter(isEvidence);
       }
     } catch (error) {
       if (error instanceof LimitReached) return undefined;
@@ -143,31 +148,36 @@ export class Reducer {
     const visible = visibleTo(asked, visibility, compiled.evaluator.nodeAnswers);
     const options = { ...this.within(this.patience), measures: false };
     const found = decisions.count(searchPersistent(compiled, graph, this.network, asked, options, visible));
-    if (found.notes.some(isEvidence)) return this.confirm(found.notes.filter(isEvidence));
+    if (found.findings.some(isEvidence)) return this.confirm(found.findings.filter(isEvidence));
     if (found.complete) this.accept(found, asked, (obligation) => isWithin(visibility, obligation));
     return undefined;
   }
 
-  /** Of a complete search by persistent sets. An obligation with a note has its answer, whatever it reads. */
-  private accept({ notes }: Findings, asked: readonly Obligation[], isProved: (each: Obligation) => boolean) {
-    this.decisions.notes.push(...notes);
+  /** Of a complete search by persistent sets. An obligation with a finding has its answer, whatever it reads. */
+  private accept(
+    { findings }: SearchResult,
+    asked: readonly Obligation[],
+    isProved: (each: Obligation) => boolean,
+  ) {
+    this.decisions.findings.push(...findings);
     this.decisions.close(
       "persistent sets",
-      (obligation) => asked.includes(obligation) && (hasNote(notes, obligation) || isProved(obligation)),
+      (obligation) =>
+        asked.includes(obligation) && (hasFinding(findings, obligation) || isProved(obligation)),
     );
   }
 
   private byFullSearch(): Ending {
-    const { open, covered, hasDecided, notes } = this.decisions;
+    const { open, covered, hasDecided, findings } = this.decisions;
     if (covered && open.length === 0) return { complete: true };
     const cap = this.patience;
     const full = this.searchInFull(cap);
     const ending = this.endWith(full);
     if (full.limit === undefined || full.halted || !hasDecided) return ending;
-    const postponed = cap < this.options.maxStates;
+    const kind = cap < this.options.maxStates ? "deferred" : "abandoned";
     for (const obligation of open) {
-      if (!settles(full.notes, obligation))
-        notes.push({ kind: "shelved", obligation, reason: full.limit, postponed });
+      if (!isPropertySettled(full.findings, obligation))
+        findings.push({ kind, obligation, message: full.limit, nodes: this.network.n });
     }
     return { complete: false };
   }
@@ -176,53 +186,63 @@ export class Reducer {
    * The evidence comes from real runs. The full search tells it better where that is cheap. Otherwise it stands as
    * it is, and the other properties are decided without it.
    */
-  private confirm(evidence: readonly Note[]): Ending {
+  private confirm(evidence: readonly RunFinding[]): Ending {
     const { decisions } = this;
     const full = this.searchInFull(FIRST_TRY);
     if (full.complete)
       this.expectAmong(
-        full.notes,
+        full.findings,
         evidence.map(({ obligation }) => obligation),
       );
     if (isConclusive(full)) return this.endWith(full);
     const fresh = evidence
-      .filter(({ obligation }) => !hasNote(full.notes, obligation))
-      .map((note) => (note.kind === "failure" ? { ...note, shortest: false } : note));
-    const notes = [...full.notes, ...fresh];
-    decisions.notes.push(...notes);
-    decisions.close("full search", (obligation) => settles(notes, obligation));
-    const isOver = notes.some((note) => !note.obligation || (isViolation(note) && !this.options.keepGoing));
+      .filter(({ obligation }) => !hasFinding(full.findings, obligation))
+      .map((finding) =>
+        finding.kind === "failed"
+          ? failure(finding.obligation, { ...finding.evidence, shortest: false })
+          : finding,
+      );
+    const findings = [...full.findings, ...fresh];
+    decisions.findings.push(...findings);
+    decisions.close("full search", (obligation) => isPropertySettled(findings, obligation));
+    const isOver = findings.some(
+      (finding) => !finding.obligation || (isViolation(finding) && !this.options.keepGoing),
+    );
     return isOver || decisions.open.length === 0 ? { complete: false } : this.bySearching();
   }
 
-  private expectAmong(notes: readonly Note[], failed: readonly (Obligation | undefined)[]): void {
-    expectAgreement(failed, notes, () => this.tools.compiled.audit());
+  private expectAmong(findings: readonly RunFinding[], failed: readonly (Obligation | undefined)[]): void {
+    expectAgreement(failed, findings, () => this.tools.compiled.audit());
   }
 
-  private endWith({ notes, mostSent, complete, limit, halted }: Findings): Ending {
+  private endWith({ findings, mostSent, complete, limit, halted }: SearchResult): Ending {
     const { decisions } = this;
-    decisions.notes.push(...notes);
+    decisions.findings.push(...findings);
     decisions.close("full search", () => true);
     if (!decisions.covered) decisions.mostSent = mostSent;
     return { complete, limit: halted ? undefined : limit };
   }
 
-  private searchInFull(maxStates: number): Findings {
+  private searchInFull(maxStates: number): SearchResult {
     const { decisions } = this;
     const options = { ...this.within(maxStates), measures: this.options.measures && !decisions.covered };
     const found = decisions.count(
       decide(this.tools.compiled, this.tools.graph, this.network, decisions.open, options),
     );
-    const stopped = found.notes.find((note) => note.kind === "shelved");
-    if (stopped === undefined || maxStates >= this.options.maxStates) return found;
+    const stopped = found.findings.find((finding) => finding.kind === "abandoned");
+    if (stopped?.kind !== "abandoned" || maxStates >= this.options.maxStates) return found;
     // The limit is only our own budget, so nothing is given up for it.
-    return { ...found, notes: found.notes.filter(({ kind }) => kind !== "shelved"), limit: stopped.reason };
+    return {
+      ...found,
+      findings: found.findings.filter(({ kind }) => kind !== "abandoned"),
+      limit: stopped.message,
+    };
   }
 
-  private sample(obligations: readonly Obligation[]): Note[] {
+  private sample(obligations: readonly Obligation[]): RunFinding[] {
     const sampler = new Sampler(this.options.keepGoing);
     return SCHEDULE_KINDS.flatMap(
-      (kind) => sampler.run(this.tools.compiled, this.network, obligations, { kind, seed: 0 }).notes,
+      (kind) => sampler.run(this.tools.compiled, this.network, obligations, { kind, seed: 0 }).findings,
     );
   }
 
@@ -249,15 +269,15 @@ function isReducible({ check }: Obligation): boolean {
   return check.kind !== "simulation" && check.kind !== "liveness";
 }
 
-function isConclusive({ limit, halted }: Findings): boolean {
+function isConclusive({ limit, halted }: SearchResult): boolean {
   return limit === undefined || halted;
 }
 
-function hasNote(notes: readonly Note[], obligation: Obligation | undefined): boolean {
-  return notes.some((note) => note.obligation === obligation);
+function hasFinding(findings: readonly RunFinding[], obligation: Obligation | undefined): boolean {
+  return findings.some((finding) => finding.obligation === obligation);
 }
 
 /** One check's answer is its whole property's. */
-function settles(notes: readonly Note[], { property }: Obligation): boolean {
-  return notes.some(({ obligation }) => obligation?.property === property);
+function isPropertySettled(findings: readonly RunFinding[], { property }: Obligation): boolean {
+  return findings.some(({ obligation }) => obligation?.property === property);
 }

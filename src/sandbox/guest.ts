@@ -8,7 +8,7 @@ import { isAutomaton } from "../model/automaton.ts";
 import { refuseUnknownHandlers } from "../model/unknown-handlers.ts";
 import { guarded } from "../semantics/guard.ts";
 import { NativeProgram } from "../semantics/native-program.ts";
-import type { Outcome } from "../semantics/program.ts";
+import type { CallResult } from "../semantics/program.ts";
 import { showKind } from "../value/show.ts";
 import { refuseLongArrays } from "./guest-arrays.ts";
 import { logs, prepareGlobals } from "./guest-globals.ts";
@@ -77,7 +77,7 @@ function frameOf(userFunction: unknown): string {
 }
 
 /** What is thrown may have no stack, or none in the student's code. Its handler then stands in. */
-function located(outcome: Outcome): Outcome {
+function located(outcome: CallResult): CallResult {
   const { thrown } = outcome;
   if (thrown === undefined || thrown.stack.includes(FILE_PREFIX)) return outcome;
   return { ...outcome, thrown: { ...thrown, stack: frameOf(Reflect.get(handlers, thrown.handler)) } };

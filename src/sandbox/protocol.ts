@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import type { Call, Knowledge, Outcome } from "../semantics/program.ts";
+import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
 
 // What crosses the sandbox's boundary, as JSON text. The guest's side of it is in a student's hands.
 
@@ -11,7 +11,7 @@ export type Request =
 export interface Reply {
   /** After `load`: the kind of automaton. */
   readonly kind?: string;
-  readonly outcomes?: readonly Outcome[];
+  readonly outcomes?: readonly CallResult[];
   /** The code broke a rule, or could not be loaded. */
   readonly mistake?: { readonly message: string; readonly stack: string; readonly isLimit?: boolean };
   /** After `variables`: each top-level variable as "file:name", and a text that changes when it does. */

@@ -3,7 +3,7 @@ import { grouped } from "../base/words.ts";
 import type { Automaton, Process } from "../model/automaton.ts";
 import { nodeHost } from "../node/node-host.ts";
 import type { Host } from "../semantics/host.ts";
-import type { Call, Knowledge, Outcome, Program } from "../semantics/program.ts";
+import type { Call, CallResult, Knowledge, Program } from "../semantics/program.ts";
 import { GuestCode, guestRuntime, type Sources } from "./guest-code.ts";
 import { Exhausted, type Reply, type Request } from "./protocol.ts";
 import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
@@ -50,7 +50,7 @@ export class Sandbox implements Program {
   private dirty = false;
   private dearRepeats = DEAR_REPEATS;
   /** Minimizing and telling a story start a memo of their own, and should not pay for the same calls again. */
-  private readonly known = new Map<string, { outcomes: Outcome[]; steps: number }>();
+  private readonly known = new Map<string, { outcomes: CallResult[]; steps: number }>();
 
   private constructor(
     private readonly guest: Guest,
@@ -100,13 +100,13 @@ export class Sandbox implements Program {
     this.exhausted = this.stalled = false;
   }
 
-  run(knowledge: Knowledge, call: Call): Outcome[] {
+  run(knowledge: Knowledge, call: Call): CallResult[] {
     const key = JSON.stringify([knowledge, call]);
     const known = this.known.get(key);
     if (known) return known.outcomes;
     if (this.allowance <= 0) throw new LimitReached("the budget of steps is spent");
     if (this.dirty) this.guest.image.restore();
-    let outcomes: Outcome[];
+    let outcomes: CallResult[];
     try {
       outcomes = this.call(knowledge, call, true);
     } catch (error) {
@@ -132,7 +132,7 @@ export class Sandbox implements Program {
    * Without the restore, so that a variable that calls share shows as a different answer. That only tells the
    * student: no verdict rests on it, since `run` restores.
    */
-  repeat(knowledge: Knowledge, call: Call): Outcome[] {
+  repeat(knowledge: Knowledge, call: Call): CallResult[] {
     const known = this.known.get(JSON.stringify([knowledge, call]));
     if (known && known.steps > DEAR_CALL) {
       if (this.dearRepeats <= 0) return known.outcomes;
@@ -178,7 +178,7 @@ export class Sandbox implements Program {
     this.allowance += refund;
   }
 
-  private call(knowledge: Knowledge, call: Call, logs: boolean): Outcome[] {
+  private call(knowledge: Knowledge, call: Call, logs: boolean): CallResult[] {
     this.dirty = true;
     const place = `in ${call.handler} at node ${knowledge.uid}: `;
     const reply = this.request({ knowledge, call, hasLargeUids: this.hasLargeUids }, logs, place);

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
-import type { Call, Knowledge, Outcome } from "../semantics/program.ts";
+import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { Exhausted, type Reply } from "./protocol.ts";
@@ -46,10 +46,10 @@ export function parseReply(json: string): Reply {
 
 /** A guest can say what it likes, but only what some honest automaton could have said gets through. */
 export function vetOutcomes(
-  outcomes: readonly Outcome[] | undefined,
+  outcomes: readonly CallResult[] | undefined,
   { outDegree }: Knowledge,
   { handler, keepsOrder }: Call,
-): Outcome[] {
+): CallResult[] {
   const reads = handler === "msgs" || handler === "output";
   const maySend = handler === "msgs" || handler === "wake" || handler === "receive";
   if (outcomes === undefined || (reads && outcomes.length > 1)) throw new UserError(TAMPERED);

@@ -3,7 +3,7 @@ import type { Audit } from "./audit.ts";
 import { ComparedProgram } from "./direct-run.ts";
 import { atPlace, countStoppedCalls } from "./guard.ts";
 import { inKeyOrder, type KeyOrder } from "./key-order.ts";
-import type { Call, Knowledge, Outcome, Program } from "./program.ts";
+import type { Call, CallResult, Knowledge, Program } from "./program.ts";
 
 /** A sandboxed automaton has a program in place of handlers. */
 export function programOf(automaton: Automaton): Program | undefined {
@@ -26,7 +26,7 @@ export function auditedProgram(automaton: Process, audit: Audit, order: KeyOrder
       const known = endless.size > 0 && endless.get(keyOf(knowledge, call));
       if (known) throw known;
       const stopped = countStoppedCalls();
-      let outcomes: Outcome[];
+      let outcomes: CallResult[];
       try {
         outcomes = atPlace(place, () => program.run(knowledge, call));
       } catch (error) {
@@ -48,6 +48,6 @@ function keyOf(knowledge: Knowledge, call: Call): string {
   return JSON.stringify([knowledge, call]);
 }
 
-function fingerprint(outcomes: readonly Outcome[]): string {
+function fingerprint(outcomes: readonly CallResult[]): string {
   return outcomes.map(({ value, sends, thrown }) => `${value} ${sends} ${thrown?.message}`).join("\n");
 }

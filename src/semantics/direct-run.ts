@@ -5,7 +5,7 @@ import { encode } from "../value/encode.ts";
 import { guarded } from "./guard.ts";
 import { resultsOf } from "./key-order.ts";
 import { NativeProgram } from "./native-program.ts";
-import type { Call, Knowledge, Outcome, Program } from "./program.ts";
+import type { Call, CallResult, Knowledge, Program } from "./program.ts";
 
 // A state is stored as text, so its objects lose their identity between steps. To find code that relies on it, the
 // first calls are also made directly, on the very objects that earlier calls gave.
@@ -78,17 +78,17 @@ export class ComparedProgram implements Program {
     this.direct = new DirectProgram(automaton);
   }
 
-  run(knowledge: Knowledge, call: Call): Outcome[] {
+  run(knowledge: Knowledge, call: Call): CallResult[] {
     const outcomes = this.native.run(knowledge, call);
     if (this.calls < MAX_CALLS && outcomes.length <= MAX_STATES) this.compare(knowledge, call, outcomes);
     return outcomes;
   }
 
-  repeat(knowledge: Knowledge, call: Call): Outcome[] {
+  repeat(knowledge: Knowledge, call: Call): CallResult[] {
     return this.native.run(knowledge, call);
   }
 
-  private compare(knowledge: Knowledge, call: Call, outcomes: readonly Outcome[]): void {
+  private compare(knowledge: Knowledge, call: Call, outcomes: readonly CallResult[]): void {
     const { direct, native } = this;
     this.calls++;
     direct.originals = this.originals.get(knowledge) ?? new Originals();

@@ -2,7 +2,7 @@ import { UserError } from "../base/errors.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import type { Code } from "./host.ts";
-import type { Call, Outcome, Program } from "./program.ts";
+import type { Call, CallResult, Program } from "./program.ts";
 
 /**
  * What becomes of the order of an object's keys. It is `kept` where the user's code can see it. Otherwise keys are
@@ -86,7 +86,7 @@ function reversed(call: Call): Call {
 }
 
 /** All that a search can tell of a call's outcomes. */
-export function resultsOf(outcomes: readonly Outcome[]): string {
+export function resultsOf(outcomes: readonly CallResult[]): string {
   return outcomes
     .map(({ value, sends, thrown }) => (thrown ? "" : `${value} ${[...sends].sort(([a], [b]) => a - b)}`))
     .sort()

@@ -14,7 +14,7 @@ import {
   type Outbox,
   Process,
 } from "./local-state.ts";
-import type { Call, Knowledge, Outcome, Program, Thrown } from "./program.ts";
+import type { Call, CallResult, Knowledge, Program, Thrown } from "./program.ts";
 
 /** What one instance may add to the table. A model that needs more nearly always grows for ever. */
 const MAX_STEPS = 1_000_000;
@@ -205,7 +205,7 @@ export class StepTable {
     if (!this.activity.get(handler)) this.activity.set(handler, acted);
   }
 
-  private envelopes({ sends }: Outcome): Envelope[] {
+  private envelopes({ sends }: CallResult): Envelope[] {
     if (sends.some(([, text]) => text.length > 10_000)) this.host.checkMemory(0);
     return sends
       .map(([port, text]) => ({ port, message: this.messages.intern(text) }))

@@ -21,9 +21,9 @@ const IN_START = () => "in start";
 const IN_NEXT = () => "in next";
 
 /** The state is its canonical text. */
-type Outcome = [label: string, state: string, messages: number];
+type MachineStep = [label: string, state: string, messages: number];
 
-export type Answer = Outcome[] | Thrown;
+export type NextResult = MachineStep[] | Thrown;
 
 /** Calls a machine's handlers. */
 export class MachineCalls {
@@ -39,7 +39,7 @@ export class MachineCalls {
   }
 
   /** Calls `next` on the text of a state, or `start` if there is none. */
-  ask(network: Network, state: string | undefined): Answer {
+  ask(network: Network, state: string | undefined): NextResult {
     try {
       if (state !== undefined) return this.next(network, state);
       return atPlace(IN_START, () => guarded(() => this.start(network)));
@@ -50,7 +50,7 @@ export class MachineCalls {
   }
 
   /** The outcomes of `next` if it gives them without a look at the network, so that they are right on any. */
-  askWithoutNetwork(state: string): Answer | undefined {
+  askWithoutNetwork(state: string): NextResult | undefined {
     const [before, stopped] = [looks, countStoppedCalls()];
     try {
       const outcomes = this.next(NO_NETWORK, state);
@@ -64,7 +64,7 @@ export class MachineCalls {
     }
   }
 
-  private start(network: Network): Outcome[] {
+  private start(network: Network): MachineStep[] {
     const { handlers } = this;
     const given = handlers.start(network);
     const messages = messageCount(
@@ -80,7 +80,7 @@ export class MachineCalls {
     return states;
   }
 
-  private next(network: Network, text: string): Outcome[] {
+  private next(network: Network, text: string): MachineStep[] {
     const outcomes = this.fromText(network, text);
     if (
       this.order === "any" &&
@@ -92,7 +92,7 @@ export class MachineCalls {
     return outcomes;
   }
 
-  private fromText(network: Network, text: string): Outcome[] {
+  private fromText(network: Network, text: string): MachineStep[] {
     const call = (state: unknown) => this.successors(network, state, this.encode);
     try {
       return atPlace(IN_NEXT, () => guarded(() => call(decodeFrozen(text))));
@@ -106,7 +106,7 @@ export class MachineCalls {
   }
 
   /** Holds a call against one on the very object that an earlier call gave. */
-  private compare(network: Network, text: string, original: unknown, outcomes: Outcome[]): void {
+  private compare(network: Network, text: string, original: unknown, outcomes: MachineStep[]): void {
     const directly = () => resultsOf(guarded(() => this.successors(network, original, this.kept)));
     const [copied, direct] = [resultsOf(outcomes), directly()];
     // A handler that does not even agree with itself is impure, which the audit explains.
@@ -115,7 +115,7 @@ export class MachineCalls {
     this.compared.add(text);
   }
 
-  private successors(network: Network, state: unknown, textOf: (state: unknown) => string): Outcome[] {
+  private successors(network: Network, state: unknown, textOf: (state: unknown) => string): MachineStep[] {
     return collect(this.handlers.next(state, network), "[label, state] pairs", (pair) =>
       labelled(pair, textOf),
     );
@@ -131,7 +131,7 @@ export class MachineCalls {
 }
 
 /** All that a search can tell of a call's outcomes. */
-function resultsOf(outcomes: readonly Outcome[]): string {
+function resultsOf(outcomes: readonly MachineStep[]): string {
   return outcomes
     .map(([, state, messages]) => `${state} ${messages}`)
     .sort()
@@ -148,7 +148,7 @@ function look(): never {
 
 const NO_NETWORK = new Proxy({} as Network, new Proxy({}, { get: () => look }));
 
-function labelled(pair: unknown, textOf: (state: unknown) => string): Outcome {
+function labelled(pair: unknown, textOf: (state: unknown) => string): MachineStep {
   if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
     throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
   const [label, state, messages = 0] = pair;
@@ -163,11 +163,11 @@ function messageCount(count: unknown, what: string): number {
 }
 
 /** Each item is encoded as it comes, since a generator may go on to edit it. */
-function collect(given: unknown, wanted: string, read: (item: unknown) => Outcome): Outcome[] {
+function collect(given: unknown, wanted: string, read: (item: unknown) => MachineStep): MachineStep[] {
   if (typeof given !== "object" || given === null || !(Symbol.iterator in given)) {
     throw new UserError(`it must give a list of ${wanted}, not ${showKind(given)}`);
   }
-  const items: Outcome[] = [];
+  const items: MachineStep[] = [];
   let characters = 0;
   for (const item of given as Iterable<unknown>) {
     if (items.push(read(item)) > MAX_SUCCESSORS) {

@@ -4,7 +4,7 @@ import type { ReplayStep } from "./action.ts";
 import type { Audit } from "./audit.ts";
 import type { BaseSystem } from "./automaton-system.ts";
 import { type Host, MAX_MEMO_BYTES } from "./host.ts";
-import type { Answer, MachineCalls } from "./machine-calls.ts";
+import type { MachineCalls, NextResult } from "./machine-calls.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT, NO_NODE, type Pick, type Sink, START } from "./system.ts";
@@ -147,7 +147,7 @@ export class MachineSystem implements BaseSystem {
   }
 
   /** Audits an answer, and interns its states. */
-  private admit(state: string | undefined, answer: Answer): Successors {
+  private admit(state: string | undefined, answer: NextResult): Successors {
     this.audit.record(() => audited(this.machine, this.network, state, fingerprint(answer)));
     if (!Array.isArray(answer)) return answer;
     const ids = answer.map(([, text]) => this.states.intern(text));
@@ -171,7 +171,7 @@ function audited(machine: MachineCalls, network: Topology, state: string | undef
   };
 }
 
-function fingerprint(answer: Answer): string {
+function fingerprint(answer: NextResult): string {
   return Array.isArray(answer) ? answer.join("\n") : answer.message;
 }
 

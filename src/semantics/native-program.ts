@@ -10,7 +10,7 @@ import { isRecord, show, showKind } from "../value/show.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
 import { breakRule, guarded } from "./guard.ts";
 import { type Actions, nodeObject } from "./node-object.ts";
-import type { Call, Knowledge, Outcome, Program } from "./program.ts";
+import type { Call, CallResult, Knowledge, Program } from "./program.ts";
 import { callRebinding, type Rebinding, rebindingIn } from "./rebinding.ts";
 
 const MAX_OUTCOMES = 100_000;
@@ -38,14 +38,14 @@ export class NativeProgram implements Program, Actions {
     this.rebindings = { wake: rebindingIn(wake), receive: rebindingIn(receive), trans: rebindingIn(trans) };
   }
 
-  run(knowledge: Knowledge, call: Call): Outcome[] {
+  run(knowledge: Knowledge, call: Call): CallResult[] {
     const node = this.nodes.get(knowledge) ?? nodeObject(knowledge, this);
     this.nodes.set(knowledge, node);
     this.handler = call.handler;
     this.keepsOrder = call.keepsOrder === true;
     this.outDegree = knowledge.outDegree;
     this.odometer = new Odometer();
-    const outcomes: Outcome[] = [];
+    const outcomes: CallResult[] = [];
     do {
       if (outcomes.length === MAX_OUTCOMES) {
         throw new LimitReached(`one call of ${call.handler} has more than ${grouped(MAX_OUTCOMES)} outcomes`);
@@ -93,7 +93,7 @@ export class NativeProgram implements Program, Actions {
     return options[index];
   }
 
-  private runOnce(node: SendingNode<unknown>, call: Call, uid: number): Outcome {
+  private runOnce(node: SendingNode<unknown>, call: Call, uid: number): CallResult {
     this.sends = [];
     this.choices = [];
     try {

@@ -32,7 +32,7 @@ export interface Thrown {
 }
 
 /** What one sequence of choices came to. */
-export interface Outcome {
+export interface CallResult {
   /** The new state, or for `output` the output. */
   readonly value: string;
   readonly sends: readonly (readonly [port: number, message: string])[];
@@ -42,7 +42,7 @@ export interface Outcome {
 }
 
 export interface Program {
-  run(knowledge: Knowledge, call: Call): Outcome[];
+  run(knowledge: Knowledge, call: Call): CallResult[];
   /** For the audit, where `run` would hide what calls share. */
-  repeat?(knowledge: Knowledge, call: Call): Outcome[];
+  repeat?(knowledge: Knowledge, call: Call): CallResult[];
 }

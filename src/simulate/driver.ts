@@ -1,10 +1,10 @@
-import type { UserError } from "../base/errors.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
+import { failure } from "../properties/obligation.ts";
+import type { RunFinding } from "../properties/search-result.ts";
 import type { ReplayStep } from "../semantics/action.ts";
 import type { Effect, Path } from "../semantics/moves.ts";
-import type { Thrown } from "../semantics/program.ts";
 import { type Pick, START } from "../semantics/system.ts";
 import { LoopFinder } from "./loop-finder.ts";
 import { Run } from "./run.ts";
@@ -12,18 +12,10 @@ import { type Schedule, Scheduler } from "./scheduler.ts";
 
 const MAX_STEPS = 5_000_000;
 
-/** An obligation settled, or an exception, with the run up to there. */
-export interface Hit {
-  readonly obligation?: Obligation;
-  readonly thrown?: Thrown;
-  readonly mistake?: UserError;
-  readonly path: Path;
-}
-
 /** Takes a run along given moves, or on by a schedule, until it is over or `stopsAt` something. */
 export class Driver {
   readonly run: Run;
-  readonly hits: Hit[] = [];
+  readonly findings: RunFinding[] = [];
   stopped = false;
   /** Whether there has been a choice to make. */
   chose = false;
@@ -34,7 +26,7 @@ export class Driver {
     private readonly compiled: CompiledSpec,
     private readonly network: Topology,
     obligations: readonly Obligation[],
-    private readonly stopsAt: (hit: Hit) => boolean,
+    private readonly stopsAt: (finding: RunFinding) => boolean,
   ) {
     compiled.host.checkInterrupt();
     this.run = new Run(compiled.instantiate(network, obligations), compiled.evaluator);
@@ -84,7 +76,6 @@ export class Driver {
       const event = scheduler.next();
       if (event === undefined) {
         run.end();
-        for (const obligation of this.terminations) obligation.judged = true;
         this.collect();
         return true;
       }
@@ -104,25 +95,32 @@ export class Driver {
     });
     this.collect();
     if (effect.failure) {
-      this.hits.push({ thrown: effect.failure.thrown, path: this.path });
+      this.findings.push(
+        failure(undefined, { path: this.path, shortest: false, thrown: effect.failure.thrown }),
+      );
       this.stopped = true;
     } else if (this.terminations.length > 0) {
       const loopsTo = this.loops?.visit(run.state, effect.slots, run.steps);
       if (loopsTo === undefined) return effect;
       for (const obligation of this.terminations.splice(0))
-        this.add({ obligation, path: { ...this.path, loopsTo } });
+        this.add(failure(obligation, { path: { ...this.path, loopsTo }, shortest: false }));
     }
     return effect;
   }
 
   private collect(): void {
     if (this.run.findings.length === 0) return;
-    for (const { obligation, mistake, loopsTo } of this.run.findings.splice(0))
-      this.add({ obligation, mistake, path: { ...this.path, loopsTo, breaks: obligation.check } });
+    for (const finding of this.run.findings.splice(0)) {
+      if (finding.kind !== "failed") this.add(finding);
+      else {
+        const path = { ...this.path, loopsTo: finding.evidence.loopsTo, breaks: finding.obligation?.check };
+        this.add(failure(finding.obligation, { path, shortest: false }));
+      }
+    }
   }
 
-  private add(hit: Hit): void {
-    this.hits.push(hit);
-    this.stopped ||= this.stopsAt(hit);
+  private add(finding: RunFinding): void {
+    this.findings.push(finding);
+    this.stopped ||= this.stopsAt(finding);
   }
 }

@@ -2,7 +2,9 @@ import { counted, grouped } from "../base/words.ts";
 import type { LivenessCheck } from "../model/check.ts";
 import type { InstanceModel } from "../properties/compiled-spec.ts";
 import type { Evaluator } from "../properties/evaluator.ts";
-import { type Finding, type Obligation, PropertyError } from "../properties/obligation.ts";
+import type { Violation } from "../properties/obligation.ts";
+import { type Finding, failure, type Obligation, PropertyError } from "../properties/obligation.ts";
+import { errored } from "../properties/outcome.ts";
 import type { ReplayStep } from "../semantics/action.ts";
 import { type Effect, type Move, type Played, play } from "../semantics/moves.ts";
 import { endsIn, type Pick, START } from "../semantics/system.ts";
@@ -31,11 +33,11 @@ export class Run {
     ) as Obligation<LivenessCheck>[];
     this.watches = live.map((obligation) => new LivenessWatch(obligation, model.base));
     evaluator.open(model.base, model.obligations, model.monitors, false);
-    evaluator.findings.push(...model.spoilt);
+    evaluator.findings.push(...model.errors);
   }
 
   /** In the order in which they were made. */
-  get findings(): Finding[] {
+  get findings(): Finding<Violation>[] {
     return this.evaluator.findings;
   }
 
@@ -86,20 +88,19 @@ export class Run {
     this.evaluator.end(this.state, isCut);
     if (isCut) return;
     for (const watch of this.watches) {
-      if (watch.owed) this.findings.push({ obligation: watch.obligation, nodes: [] });
+      if (watch.owed) this.findings.push(failure(watch.obligation, { nodes: [] }));
     }
   }
 
   private follow(watch: LivenessWatch, event: number, { slots }: Effect): void {
     const { obligation } = watch;
-    obligation.judged = true;
     try {
       const loopsTo = watch.after(event, this.state, slots, this.steps);
       if (loopsTo === undefined) return;
-      this.findings.push({ obligation, nodes: [], loopsTo });
-    } catch (mistake) {
-      if (!(mistake instanceof PropertyError)) throw mistake;
-      this.findings.push({ obligation, nodes: [], mistake });
+      this.findings.push(failure(obligation, { nodes: [], loopsTo }));
+    } catch (error) {
+      if (!(error instanceof PropertyError)) throw error;
+      this.findings.push({ ...errored(error), obligation });
     }
     this.watches = this.watches.filter((other) => other !== watch);
   }
@@ -107,11 +108,10 @@ export class Run {
   private count(messages: number): void {
     this.messages += messages;
     for (const { obligation, bound } of this.bounds) {
-      obligation.judged = true;
       if (this.messages <= bound) continue;
       this.bounds = this.bounds.filter((entry) => entry.obligation !== obligation);
       const detail = `the run has sent ${counted(this.messages, "message")}, and the bound is ${grouped(Math.floor(bound))}`;
-      this.findings.push({ obligation, nodes: [], detail });
+      this.findings.push(failure(obligation, { nodes: [], detail }));
     }
   }
 }

@@ -3,10 +3,10 @@ import { counted } from "../base/words.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { undecidedAtCut } from "../properties/horizon.ts";
-import type { Findings, Note } from "../properties/notes.ts";
-import { isReachabilityGoal, type Obligation } from "../properties/obligation.ts";
+import { isViolation, type Obligation } from "../properties/obligation.ts";
+import type { RunFinding, SearchResult } from "../properties/search-result.ts";
 import type { Path } from "../semantics/moves.ts";
-import { Driver, type Hit } from "./driver.ts";
+import { Driver } from "./driver.ts";
 import type { Schedule } from "./scheduler.ts";
 
 /** Judges single runs, one after another. */
@@ -22,17 +22,12 @@ export class Sampler {
     network: Topology,
     obligations: readonly Obligation[],
     schedule: Schedule,
-  ): Findings {
-    const isViolation = ({ obligation, mistake }: Hit) =>
-      obligation !== undefined &&
-      !mistake &&
-      !isReachabilityGoal(obligation) &&
-      !obligation.property.expectedFalse;
+  ): SearchResult {
     const unbroken = new Set(obligations.map(({ property }) => property));
-    const driver = new Driver(compiled, network, obligations, (hit) => {
-      if (hit.obligation && !isReachabilityGoal(hit.obligation)) unbroken.delete(hit.obligation.property);
+    const driver = new Driver(compiled, network, obligations, (finding) => {
+      if (finding.obligation && finding.kind !== "reached") unbroken.delete(finding.obligation.property);
       // With every property broken there is nothing more to find, and such a run may never end.
-      return unbroken.size === 0 || (!this.keepGoing && isViolation(hit));
+      return unbroken.size === 0 || (!this.keepGoing && isViolation(finding));
     });
     const { run } = driver;
     const { horizon, system } = run.model;
@@ -49,30 +44,24 @@ export class Sampler {
     this.sawEndlessRun ||= endless;
     this.last = driver.path;
     const cut = ended && run.atHorizon && system.events(run.state).length > 0;
-    const doubts = obligations.flatMap((obligation): Note[] => {
+    const undecided = obligations.flatMap((obligation): RunFinding[] => {
       const { check } = obligation;
       const isAboutForEver = check.kind === "terminates" || check.kind === "liveness";
       const needsEnd = isAboutForEver || (check.kind === "predicate" && check.when === "end");
-      const reason = cut
+      const message = cut
         ? undecidedAtCut(check, network, horizon)
         : endless && needsEnd && `a run is still going after ${counted(run.steps, "step")}`;
-      return reason ? [{ kind: "doubt", obligation, reason }] : [];
+      return message ? [{ kind: "unknown", obligation, message }] : [];
     });
     return {
-      notes: [...driver.hits.map(noteOn), ...doubts],
+      findings: [...driver.findings, ...undecided],
       states: run.moves.length,
       transitions: Math.max(0, run.steps),
       complete: ended,
-      halted: !this.keepGoing && driver.hits.some((hit) => hit.thrown || isViolation(hit)),
+      halted: !this.keepGoing && driver.findings.some(isViolation),
       limit,
       cut,
       mostSent: run.messages,
     };
   }
-}
-
-function noteOn({ obligation, mistake, path }: Hit): Note {
-  if (obligation && mistake) return { kind: "mistake", obligation, mistake };
-  if (obligation && isReachabilityGoal(obligation)) return { kind: "reached", obligation };
-  return { kind: "failure", obligation, path, shortest: false };
 }

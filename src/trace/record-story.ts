@@ -4,7 +4,7 @@ import type { Check, PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { altersRuns } from "../network/environment.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import type { Finding } from "../properties/obligation.ts";
+import type { Violation } from "../properties/obligation.ts";
 import type { Path } from "../semantics/moves.ts";
 import { endsIn, NO_NODE } from "../semantics/system.ts";
 import { Run } from "../simulate/run.ts";
@@ -88,19 +88,19 @@ function blamed(property: string, check: Check | undefined): Pick<Ending, "prope
   return { property, part, within: within.length > 0 ? within : undefined };
 }
 
-function violationIn(run: Run): Finding | undefined {
-  return run.findings.find(({ mistake, loopsTo }) => !mistake && loopsTo === undefined);
+function violationIn(run: Run): (Violation & { readonly check?: Check }) | undefined {
+  for (const finding of run.findings) {
+    if (finding.kind === "failed" && finding.evidence.loopsTo === undefined)
+      return { ...finding.evidence, check: finding.obligation?.check };
+  }
+  return undefined;
 }
 
 function endingOf(run: Run, property: string, last: Step): Ending | undefined {
   const onTheWay = violationIn(run);
   if (onTheWay) {
-    const {
-      obligation: { check },
-      nodes,
-      detail,
-    } = onTheWay;
-    const at = check.kind === "predicate" && check.when === "step" ? "step" : "state";
+    const { check, nodes, detail } = onTheWay;
+    const at = check?.kind === "predicate" && check.when === "step" ? "step" : "state";
     return compact({
       ...blamed(property, check),
       nodes: nodes.length > 0 || detail ? nodes : lastMovers(last),
@@ -112,10 +112,7 @@ function endingOf(run: Run, property: string, last: Step): Ending | undefined {
   run.end();
   const atEnd = violationIn(run);
   const at = endsIn(run.model.system, run.state) ? "end" : "horizon";
-  return (
-    atEnd &&
-    compact({ ...blamed(property, atEnd.obligation.check), nodes: atEnd.nodes, at, detail: atEnd.detail })
-  );
+  return atEnd && compact({ ...blamed(property, atEnd.check), nodes: atEnd.nodes, at, detail: atEnd.detail });
 }
 
 /** A predicate on the whole network names nobody. It held until these nodes changed. */

@@ -8,8 +8,9 @@ import { namesOf } from "../network/notation.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Action, ReplayStep } from "../semantics/action.ts";
 import type { Path } from "../semantics/moves.ts";
+import type { Thrown } from "../semantics/program.ts";
 import { endsIn } from "../semantics/system.ts";
-import { Driver, type Hit } from "../simulate/driver.ts";
+import { Driver } from "../simulate/driver.ts";
 import { PLAIN } from "../simulate/scheduler.ts";
 import { ExhaustiveMinimizer } from "./shrink/exhaustive.ts";
 import { FailureSignature } from "./shrink/failure-signature.ts";
@@ -17,7 +18,7 @@ import { replayStepsOf, topologyOf } from "./steps.ts";
 import { lengthOf, type Story } from "./story.ts";
 
 type Replayed =
-  | { readonly status: "fails"; readonly hit: Hit; readonly path: Path }
+  | { readonly status: "fails"; readonly path: Path; readonly thrown?: Thrown }
   | { readonly status: "fixed"; readonly path: Path }
   | { readonly status: "diverges"; readonly step: number; readonly reason: string; readonly path: Path };
 
@@ -72,11 +73,14 @@ export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
   const maxSteps = Math.max(isFutile ? 0 : driver.patience, 2 * lengthOf(story));
   if (story.loopsTo !== undefined) goRound(driver, steps.slice(story.loopsTo + 1), maxSteps);
   const ended = driver.finish(PLAIN, maxSteps);
-  const [hit] = driver.hits;
-  if (hit?.mistake) throw hit.mistake;
-  if (hit?.thrown && property)
-    return diverges(driver.run.steps, `${hit.thrown.handler} now throws ${hit.thrown.message}`);
-  if (hit) return { status: "fails", hit, path: hit.path };
+  const [finding] = driver.findings;
+  if (finding?.kind === "errored") throw new UserError(finding.message, finding.origin);
+  if (finding?.kind === "failed") {
+    const { path, thrown } = finding.evidence;
+    if (thrown && property)
+      return diverges(driver.run.steps, `${thrown.handler} now throws ${thrown.message}`);
+    return { status: "fails", path, thrown };
+  }
   const at = story.failure?.at;
   const cut = at === "loop" ? !ended || !endsIn(driver.run.model.system, driver.run.state) : !ended;
   // An algorithm may be meant to run for ever, so only a search can tell whether it is live.
@@ -84,8 +88,7 @@ export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
     cut && property && isLiveness(property)
       ? new ExhaustiveMinimizer(compiled, new FailureSignature(compiled, property)).search(network)
       : "unknown";
-  if (typeof found === "object")
-    return { status: "fails", hit: { obligation: found.obligation, path: found.path }, path: found.path };
+  if (typeof found === "object") return { status: "fails", path: found.path };
   if (cut && found === "unknown" && (at === "end" || at === "horizon" || at === "loop")) {
     return diverges(
       lengthOf(story) + 1,

@@ -20,7 +20,7 @@ const sent = JSON.stringify(packJobResult(result));
 
 test("a job, and a result with a counterexample, arrive as they were", () => {
   expect(readJob(job, plan(endless, {}))).toEqual(job);
-  expect(result.chunks[0].answers.get("terminates").kind).toBe("failed");
+  expect(result.chunks[0].outcomes.get("terminates").kind).toBe("failed");
   expect(readJobResult(JSON.parse(sent), job)).toEqual(result);
 });
 

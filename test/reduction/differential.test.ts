@@ -172,8 +172,8 @@ function firedOn({ vertices }) {
   const certified = certify.mock.results[0].value !== undefined;
   const { calls, results } = searchPersistent.mock;
   const reduced = calls.filter((_, call) => {
-    const { complete, states, notes } = results[call].value;
-    return complete && states < vertices.length && notes.length === 0;
+    const { complete, states, findings } = results[call].value;
+    return complete && states < vertices.length && findings.length === 0;
   });
   const fired = {
     certificate: certified,

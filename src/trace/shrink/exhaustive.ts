@@ -3,7 +3,7 @@ import { decide } from "../../explore/decide.ts";
 import { StateGraph } from "../../explore/state-graph.ts";
 import type { Topology } from "../../network/network.ts";
 import type { CompiledSpec } from "../../properties/compiled-spec.ts";
-import type { Failure } from "../../properties/notes.ts";
+import type { FailingRun } from "../../properties/search-result.ts";
 import type { FailureSignature } from "./failure-signature.ts";
 
 /** In states, with each instance counting for some more. */
@@ -28,12 +28,12 @@ export class ExhaustiveMinimizer {
   }
 
   /** A shortest failing run, or "passes" if there certainly is none. */
-  search(network: Topology): Failure | "passes" | "unknown" {
+  search(network: Topology): FailingRun | "passes" | "unknown" {
     const { compiled, signature } = this;
     compiled.host.checkInterrupt();
     try {
       const options = { keepGoing: true, measures: false, maxStates: MAX_STATES, isWanted: signature.threw };
-      const { notes, states, complete, limit } = decide(
+      const { findings, states, complete, limit } = decide(
         compiled,
         this.graph,
         network,
@@ -41,9 +41,9 @@ export class ExhaustiveMinimizer {
         options,
       );
       this.left -= states + AN_INSTANCE;
-      const failures = notes.filter((note) => note.kind === "failure");
+      const failures = findings.flatMap((finding) => (finding.kind === "failed" ? [finding.evidence] : []));
       const [shortest] = failures.sort((a, b) => a.path.moves.length - b.path.moves.length);
-      return shortest ?? (complete && limit === undefined && notes.length === 0 ? "passes" : "unknown");
+      return shortest ?? (complete && limit === undefined && findings.length === 0 ? "passes" : "unknown");
     } catch (error) {
       if (!(error instanceof UserError || error instanceof LimitReached)) throw error;
       this.left -= MAX_STATES / 100;

@@ -1,9 +1,10 @@
 import { needsSearch, type PropertyDefinition } from "../../model/check.ts";
 import type { CompiledSpec } from "../../properties/compiled-spec.ts";
 import type { Obligation } from "../../properties/obligation.ts";
+import type { Failed } from "../../properties/outcome.ts";
+import type { FailingRun, RunFinding } from "../../properties/search-result.ts";
 import type { Path } from "../../semantics/moves.ts";
 import type { Thrown } from "../../semantics/program.ts";
-import type { Hit } from "../../simulate/driver.ts";
 
 /** The identity of a failure: one property, or one exception from one place. Shrinking must not slip to another. */
 export class FailureSignature {
@@ -24,8 +25,11 @@ export class FailureSignature {
   readonly threw = (thrown: Thrown): boolean =>
     this.property === undefined && (this.identity === undefined || this.identify(thrown) === this.identity);
 
-  readonly is = ({ obligation, thrown, mistake }: Hit): boolean =>
-    thrown ? this.threw(thrown) : obligation?.property === this.property && mistake === undefined;
+  readonly is = (finding: RunFinding): finding is RunFinding & Failed<FailingRun> => {
+    if (finding.kind !== "failed") return false;
+    const { thrown } = finding.evidence;
+    return thrown ? this.threw(thrown) : finding.obligation?.property === this.property;
+  };
 
   /** Whether playing this failing run again is enough to see it fail. */
   showsIn({ loopsTo }: Path): boolean {

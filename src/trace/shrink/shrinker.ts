@@ -170,7 +170,7 @@ export class Shrinker {
       throw error;
     }
     this.branches ||= driver.chose;
-    const path = driver.hits.find(this.signature.is)?.path;
+    const path = driver.findings.find(this.signature.is)?.evidence.path;
     if (path === undefined || !accepts(path)) {
       this.spend(driver.work);
       return false;

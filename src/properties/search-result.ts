@@ -1,17 +1,21 @@
-import { InternalError, type UserError } from "../base/errors.ts";
+import { InternalError } from "../base/errors.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import type { Move, Path } from "../semantics/moves.ts";
-import type { Obligation } from "./obligation.ts";
+import type { Thrown } from "../semantics/program.ts";
+import type { Finding, Obligation } from "./obligation.ts";
+import { failure } from "./obligation.ts";
 
-export interface Failure {
-  readonly kind: "failure";
-  /** Absent where a handler threw. */
-  readonly obligation: Obligation | undefined;
+/** A run that ends in a failure. */
+export interface FailingRun {
   readonly path: Path;
   /** No shorter run on this network fails in the same way. */
   readonly shortest: boolean;
+  /** In a single run that ends in an exception. */
+  readonly thrown?: Thrown;
 }
+
+export type RunFinding = Finding<FailingRun>;
 
 export function failureOn(
   network: Topology,
@@ -19,43 +23,25 @@ export function failureOn(
   moves: Move[],
   shortest: boolean,
   loopsTo?: number,
-): Failure {
-  return { kind: "failure", obligation, shortest, path: { network, moves, loopsTo } };
+): RunFinding {
+  return failure(obligation, { shortest, path: { network, moves, loopsTo } });
 }
-
-/** What a search has to say about an obligation. With no note, the obligation holds on that network. */
-export type Note =
-  | Failure
-  | { readonly kind: "mistake"; readonly obligation: Obligation; readonly mistake: UserError }
-  | { readonly kind: "reached"; readonly obligation: Obligation }
-  | { readonly kind: "doubt"; readonly obligation: Obligation; readonly reason: string }
-  /** A limit stopped this obligation alone. If it was `postponed`, it is worth a longer search later. */
-  | {
-      readonly kind: "shelved";
-      readonly obligation: Obligation;
-      readonly reason: string;
-      readonly postponed: boolean;
-    };
 
 export type Method = "fixed histories" | "persistent sets" | "full search";
 
-export function isViolation(note: Note): boolean {
-  return note.kind === "failure" && !note.obligation?.property.expectedFalse;
-}
-
 /** Whether it tells of something that went wrong in a run. */
-export function isEvidence({ kind }: Note): boolean {
-  return kind === "failure" || kind === "mistake";
+export function isEvidence({ kind }: RunFinding): boolean {
+  return kind === "failed" || kind === "errored";
 }
 
-/** Two searches of one network must not disagree. `complete` are the notes of one that saw every state. */
+/** Two searches of one network must not disagree. `complete` are the findings of one that saw every state. */
 export function expectAgreement(
   failed: readonly (Obligation | undefined)[],
-  complete: readonly Note[],
+  complete: readonly RunFinding[],
   audit: () => void,
 ): void {
   const answered = complete
-    .filter(({ kind }) => kind !== "doubt")
+    .filter(({ kind }) => kind !== "unknown")
     .map(({ obligation }) => obligation?.property);
   const missed = failed.findIndex((obligation) => !answered.includes(obligation?.property));
   if (missed < 0) return;
@@ -65,13 +51,14 @@ export function expectAgreement(
   throw new InternalError(`one search found that "${name}" fails, and another that it holds`);
 }
 
-export interface Findings {
-  readonly notes: readonly Note[];
+/** Of one network. An obligation with no finding holds there, if the search is complete. */
+export interface SearchResult {
+  readonly findings: readonly RunFinding[];
   readonly states: number;
   readonly transitions: number;
   /** Whether every state was searched. */
   readonly complete: boolean;
-  /** Whether a violation ended the search, so that an obligation with no note is undecided. */
+  /** Whether a violation ended the search, so that an obligation with no finding is undecided. */
   readonly halted: boolean;
   /** The limit that stopped the search. */
   readonly limit?: string;

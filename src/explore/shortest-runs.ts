@@ -1,32 +1,32 @@
 import type { InstanceModel } from "../properties/compiled-spec.ts";
 import type { Evaluator } from "../properties/evaluator.ts";
-import { type Failure, failureOn, type Note } from "../properties/notes.ts";
-import { isReachabilityGoal, type Obligation } from "../properties/obligation.ts";
+import type { Obligation } from "../properties/obligation.ts";
+import { failureOn, type RunFinding } from "../properties/search-result.ts";
 import { movesFrom, type Played } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
-import type { BreadthFirst, Sighting } from "./breadth-first.ts";
+import type { BreadthFirst } from "./breadth-first.ts";
 import { movesAlong, pathTo } from "./paths.ts";
 import { ROOT } from "./state-graph.ts";
 
-/** Turns what a search has seen at single states and steps into notes, each failure with a shortest run. */
-export class Sightings {
+/** Gives each failure that a search has seen at a state or step a shortest run that leads there. */
+export class ShortestRuns {
   constructor(
     private readonly evaluator: Evaluator,
     private readonly search: BreadthFirst,
     private readonly model: InstanceModel,
   ) {}
 
-  notes(isWanted: (thrown: Thrown) => boolean): Note[] {
-    const { sightings, exceptionAt } = this.search;
-    const notes = sightings.map((sighting) => this.noteOn(sighting));
-    if (exceptionAt === undefined) return notes;
+  findings(isWanted: (thrown: Thrown) => boolean): RunFinding[] {
+    const { exceptionAt } = this.search;
+    const findings = this.search.findings.map((finding) =>
+      finding.kind === "failed" ? this.failureOf(finding.obligation as Obligation, finding.index) : finding,
+    );
+    if (exceptionAt === undefined) return findings;
     const throws = ({ effect }: Played) => effect.failure !== undefined && isWanted(effect.failure.thrown);
-    return [...notes, this.failureAt(exceptionAt, undefined, throws)];
+    return [...findings, this.failureAt(exceptionAt, undefined, throws)];
   }
 
-  private noteOn({ finding: { obligation, mistake }, index }: Sighting): Note {
-    if (mistake) return { kind: "mistake", obligation, mistake };
-    if (isReachabilityGoal(obligation)) return { kind: "reached", obligation };
+  private failureOf(obligation: Obligation, index: number): RunFinding {
     const { check, reads } = obligation;
     const onStep = check.kind === "predicate" && check.when === "step";
     const failure = this.failureAt(
@@ -44,7 +44,7 @@ export class Sightings {
     index: number,
     obligation: Obligation | undefined,
     isLast?: (played: Played) => boolean,
-  ): Failure {
+  ): RunFinding {
     const { graph } = this.search;
     const { system } = this.model;
     const moves = movesAlong(graph, pathTo(this.search, index));
