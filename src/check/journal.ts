@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.ts";
 import type { ChunkQueue } from "./chunk-queue.ts";
+import type { PropertyOutcome } from "./chunk-result.ts";
 import { type ChunkResult, joined } from "./chunk-result.ts";
 import type { Chunk } from "./chunks.ts";
 import type { Pace } from "./pace.ts";
@@ -38,12 +39,14 @@ export class Journal {
       if (JSON.stringify(reached) !== JSON.stringify(last)) throw misfit();
       tally.merge(last, result);
     }
-    return (chunks, results) => this.record(pass, chunks, results);
+    let isRecording = true;
+    return (chunks, results) => {
+      isRecording &&= !results.some(mayGoOtherwise);
+      if (isRecording) this.record(pass, chunks, results);
+    };
   }
 
   private record(pass: string, chunks: readonly Chunk[], results: readonly ChunkResult[]): void {
-    // An error overrules its whole job, and a limit may be gone next time. So such a job is always done again.
-    if (results.some(({ stop }) => stop)) return;
     for (const [i, result] of results.entries()) {
       const last = chunks[i];
       const place = this.stretches.findLastIndex(
@@ -61,6 +64,13 @@ export class Journal {
     }
     this.onChange?.();
   }
+}
+
+/** An error overrules its whole job, and a limit may be gone next time. So the pass is done again from that job. */
+function mayGoOtherwise({ stop, outcomes }: ChunkResult): boolean {
+  const ranOutOfMemory = (outcome: PropertyOutcome) =>
+    outcome.kind === "abandoned" && outcome.message.includes("memory");
+  return stop !== undefined || [...outcomes.values()].some(ranOutOfMemory);
 }
 
 function misfit(): UserError {

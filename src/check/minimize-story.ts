@@ -23,6 +23,8 @@ export interface MinimizeOptions {
   readonly exhaustive?: boolean;
   /** Trees, where the network is one and must stay so. Other families are told from the network. */
   readonly family?: FamilyName;
+  /** In place of the spec's, where the failure was found with these. */
+  readonly inputs?: readonly unknown[];
 }
 
 /** The smallest story of the same failure. Throws a `UserError` if this one no longer fails. */
@@ -38,7 +40,10 @@ export function minimizeStory(
     if (induction) {
       const declared = induction.property.scope ?? spec.scope;
       return minimizeInduction(compiled, induction, story, (network) =>
-        everyInstance(compiled, partOf(spec, network, scopeAround(network, declared, options.family))),
+        everyInstance(
+          compiled,
+          partOf(spec, network, scopeAround(network, declared, options.family), options),
+        ),
       );
     }
     const replayed = replayStory(compiled, story);
@@ -47,7 +52,7 @@ export function minimizeStory(
     const { thrown, path } = replayed;
     const property = propertyOf(story, spec);
     const scope = scopeAround(path.network, property?.scope ?? spec.scope, options.family);
-    const part = partOf(spec, path.network, scope);
+    const part = partOf(spec, path.network, scope, options);
     const family = options.exhaustive === false ? undefined : everyInstance(compiled, part);
     const bounds = {
       minNodes: scope.minNodes,
@@ -95,8 +100,8 @@ function familyAround(
 }
 
 /** A scope's instances in the network's environment. */
-function partOf(spec: Spec, { wiring }: Topology, networks: Scope): Part {
-  const givens = givensOf({ ...spec, environment: wiring.environment }, networks);
+function partOf(spec: Spec, { wiring }: Topology, networks: Scope, { inputs }: MinimizeOptions): Part {
+  const givens = givensOf({ ...spec, environment: wiring.environment }, networks, { inputs });
   return { networks, givens, properties: [], narrowed: new Set() };
 }
 

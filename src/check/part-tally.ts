@@ -183,6 +183,7 @@ export class PartTally {
   }
 
   private coverage(below: number): string {
+    if (this.passing === "sampled") return "it was not tried further";
     const whole = finishedSizes(this.sizes.filter(({ nodes }) => nodes < below));
     return whole ? `nothing found on ${whole}` : "no size finished";
   }

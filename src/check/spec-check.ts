@@ -4,13 +4,7 @@ import { worst } from "../model/verdict.ts";
 import type { Stop } from "./chunk-result.ts";
 import { PartTally } from "./part-tally.ts";
 import { describeNetworks, plan, type Selection } from "./plan.ts";
-import {
-  describeSearched,
-  givenQualifiers,
-  horizonQualifiers,
-  propertyQualifiers,
-  runQualifiers,
-} from "./qualifiers.ts";
+import { describeSearched, givenQualifiers, horizonQualifiers, propertyQualifiers } from "./qualifiers.ts";
 import { type PropertyResult, type SpecResult, widen } from "./results.ts";
 import { idleHandlers } from "./vacuity.ts";
 import type { Passing } from "./verdict-of.ts";
@@ -92,9 +86,7 @@ export abstract class SpecCheck {
   }
 
   /** How much of the headline's scope was gone through, where that is not all. */
-  protected coverage(): string[] {
-    return runQualifiers(this.tallies[0]);
-  }
+  protected abstract coverage(): string[];
 
   private idleHandlers(): string[] {
     const { kind } = this.spec.automaton;
@@ -110,7 +102,7 @@ export abstract class SpecCheck {
     );
   }
 
-  /** An exception comes last, and once. A sequel overrules the tally that put its properties off. */
+  /** An exception comes last, and once. Properties deferred to a second pass take that pass's result. */
   private inSpecOrder(results: readonly PropertyResult[]): PropertyResult[] {
     const names = new Set([...propertiesOf(this.spec), ...results].map(({ name }) => name));
     return [...names].flatMap((name) => results.findLast((result) => result.name === name) ?? []);

@@ -1,10 +1,12 @@
 // The text of a sweep's progress, whether a file or the server keeps it.
+
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { Journal } from "../check/journal.ts";
-import { hashOf, type Identity, identitySchema } from "./identity.ts";
+import { hashOf } from "../node/outline.ts";
+import { type Identity, identitySchema } from "./identity.ts";
 import { checked, chunkSchema, count, packResult, resultSchema, unpackResult } from "./wire.ts";
 
 const FORMAT = "ringleader-checkpoint";
@@ -58,5 +60,5 @@ function difference(then: Identity, now: Identity): string | undefined {
     .filter((name) => !isDeepStrictEqual(then.options[name], now.options[name]))
     .map((name) => `${name} was ${show(then.options[name])} and is ${show(now.options[name])}`);
   if (changes.length > 0) return `it was made with other options: ${listed(changes)}`;
-  return then.outline === now.outline ? undefined : "the spec's scope or properties have changed since";
+  return then.outline === now.outline ? undefined : "data that the spec reads as it loads has changed since";
 }

@@ -1,14 +1,13 @@
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
 import type { SweepOptions } from "../check/chunk-runner.ts";
-import { selectionOf } from "../check/jobs.ts";
-import { describePart, type Part, plan, type Selection } from "../check/plan.ts";
+import type { Selection } from "../check/plan.ts";
 import type { Spec } from "../model/spec.ts";
 import type { Compiled } from "../node/load-module.ts";
+import { hashOf, outlineOf } from "../node/outline.ts";
 import { PACKAGE_ROOT } from "../node/package-root.ts";
 import { codeOf } from "../node/spec-code.ts";
 import { VERSION } from "../node/version.ts";
@@ -54,7 +53,6 @@ export const identitySchema = z.strictObject({
       costs: z.boolean(),
     }),
   ),
-  /** The same code can give other scopes or properties, say by reading the environment. */
   outline: z.string(),
 });
 
@@ -75,21 +73,13 @@ export function identityOf(spec: Spec, settings: Settings): Identity {
     spec: hashOfCode(code.spec),
     automaton: code.automaton && hashOfCode(code.automaton),
     options,
-    outline: outlineOf(plan(spec, selectionOf(settings))),
+    outline: outlineOf(spec),
   };
-}
-
-export function outlineOf(parts: readonly Part[]): string {
-  return hashOf(parts.map((part) => [describePart(part), part.properties.map(({ name }) => name)]));
 }
 
 /** It covers what the file imports, and the lines that a report would name, but not where the folder is. */
 export function hashOfCode({ code, map }: Compiled): string {
   return hashOf([code, map]);
-}
-
-export function hashOf(data: unknown): string {
-  return createHash("sha256").update(JSON.stringify(data)).digest("hex");
 }
 
 let engine: string | undefined;

@@ -1,7 +1,8 @@
 import { UserError } from "../base/errors.ts";
 import { Journal } from "../check/journal.ts";
+import { hashOf } from "../node/outline.ts";
 import { checkpointText, parseCheckpoint } from "./checkpoint.ts";
-import { hashOf, type Identity } from "./identity.ts";
+import type { Identity } from "./identity.ts";
 import type { Server } from "./server.ts";
 
 const SECONDS_KEPT = 7 * 24 * 3600;

@@ -7,15 +7,17 @@ import { isSpec, withAutomaton } from "../model/spec.ts";
 import { compile } from "../node/compile.ts";
 import { type Compiled, defaultExportOf } from "../node/load-module.ts";
 import { bundledNames, fileOfSpec } from "../node/load-spec.ts";
+import { outlineOf } from "../node/outline.ts";
 import { type SpecCode, specIn } from "../node/spec-code.ts";
 import type { Announcement } from "./discovery.ts";
-import { engineVersion, hashOfCode, outlineOf, type Settings } from "./identity.ts";
+import { engineVersion, hashOfCode, type Settings } from "./identity.ts";
 
 /** A sweep, made from a worker's own code. */
 export interface Match {
   readonly code: SpecCode;
   readonly options: Settings;
   readonly parts: readonly Part[];
+  readonly outline: string;
 }
 
 /** The only code that a worker runs: the bundled specs and the files that it was started with, by hash. */
@@ -46,10 +48,11 @@ export class SpecRegistry {
         ? undefined
         : this.find(identity.automaton, labels.automaton ?? "the automaton", isAutomaton);
     const options = identity.options as Settings;
-    const parts = plan(other ? withAutomaton(spec.value, other.value) : spec.value, selectionOf(options));
-    if (outlineOf(parts) !== identity.outline)
-      throw new UserError(`${labels.spec} gives another scope or other properties on the worker`);
-    return { code: { spec: spec.code, automaton: other?.code }, options, parts };
+    const whole = other ? withAutomaton(spec.value, other.value) : spec.value;
+    if (outlineOf(whole) !== identity.outline)
+      throw new UserError(`${labels.spec} reads other data on the worker`);
+    const parts = plan(whole, selectionOf(options));
+    return { code: { spec: spec.code, automaton: other?.code }, options, parts, outline: identity.outline };
   }
 
   private find<T>(

@@ -30,7 +30,10 @@ export class SweepWorker {
     private readonly match: Match,
     { threads, maxMemory }: Resources,
   ) {
-    this.pool = startThreads({ code: match.code, options: { ...match.options, maxMemory } }, threads);
+    this.pool = startThreads(
+      { code: match.code, outline: match.outline, options: { ...match.options, maxMemory } },
+      threads,
+    );
     this.worker = new Worker(id, (job) => this.run(job.data, numberOf(job.id ?? "")), {
       ...server.queueOptions,
       concurrency: threads,

@@ -128,7 +128,7 @@ export class Pass {
       found.some(({ kind, obligation }) =>
         kind === "failed"
           ? obligation?.property === each.property
-          : kind === "errored" && obligation === each,
+          : kind !== "reached" && obligation === each,
       ),
     );
   }

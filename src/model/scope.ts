@@ -27,6 +27,8 @@ export interface Scope {
 export interface GivenNetworks {
   readonly name: string;
   readonly ofSize: (nodes: number) => readonly Topology[];
+  /** What they are made from, so that a checkpoint can tell when it has changed. */
+  readonly source: unknown;
 }
 
 /** Each network is written as `--graph` takes it. */
@@ -77,14 +79,17 @@ export function given(options: GivenOptions): Scope {
   };
   if (typeof networks === "function") {
     const ofSize = (nodes: number) => read(networks(nodes));
-    return { ...scope("graphs", sizes as ScopeOptions), given: { name, ofSize } };
+    return { ...scope("graphs", sizes as ScopeOptions), given: { name, ofSize, source: networks } };
   }
   const all = read(networks);
   if (all.length === 0) throw new UserError(`${name} has no networks`);
   const counts = all.map(({ n }) => n).sort((a, b) => a - b);
   const { minNodes = counts[0], maxNodes = counts[counts.length - 1] } = sizes;
   const ofSize = (nodes: number) => all.filter(({ n }) => n === nodes);
-  return { ...scope("graphs", { minNodes, maxNodes }), given: { name, ofSize } };
+  return {
+    ...scope("graphs", { minNodes, maxNodes }),
+    given: { name, ofSize, source: all.map(({ wiring }) => wiring) },
+  };
 }
 
 export function networkFrom(text: unknown, what: string): Topology {

@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
 import { type Job, type JobResult, JobRunner } from "../check/jobs.ts";
 import type { Progress } from "../check/pace.ts";
@@ -56,16 +55,13 @@ export class LocalExecutor implements Executor {
     await this.pool?.destroy();
   }
 
-  private async runHere(job: Job): Promise<JobResult> {
+  private runHere(job: Job): JobResult {
     this.here ??= new JobRunner(this.spec, this.options, {
       ...nodeHost(this.options.maxMemory),
       onStates: this.listener?.onStates,
       onGrowth: this.listener?.onGrowth,
     });
-    const result = this.here.run(job);
-    // Lets this thread hear a signal that came before the watchdog was listening.
-    await setImmediate();
-    return result;
+    return this.here.run(job);
   }
 
   private moveToThreads(code: SpecCode): Piscina {

@@ -1,19 +1,23 @@
 // The entry point of a worker thread. It serves one sweep, and keeps its memo from job to job.
+
 import { Console } from "node:console";
 import { writeSync } from "node:fs";
 import { Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { workerData } from "node:worker_threads";
-import { describeThrown, stackOf } from "../base/errors.ts";
+import { describeThrown, stackOf, UserError } from "../base/errors.ts";
 import type { SweepOptions } from "../check/chunk-runner.ts";
 import { type Job, type JobResult, JobRunner } from "../check/jobs.ts";
 import type { Selection } from "../check/plan.ts";
 import { nodeHost } from "./node-host.ts";
+import { outlineOf } from "./outline.ts";
 import { locate } from "./source-locations.ts";
 import { type SpecCode, specFrom } from "./spec-code.ts";
 
 export interface ThreadData {
   readonly code: SpecCode;
+  /** Where the spec was first loaded so long ago that the data it reads may have changed. */
+  readonly outline?: string;
   readonly options: Selection & SweepOptions & { readonly maxMemory?: number };
 }
 
@@ -36,12 +40,18 @@ process.on("unhandledRejection", (reason) => {
 let runner: JobRunner | undefined;
 
 export default async function run(job: Job): Promise<JobResult> {
-  const { code, options }: ThreadData = workerData;
-  runner ??= new JobRunner(await specFrom(code), options, nodeHost(options.maxMemory));
+  runner ??= await startRunner(workerData);
   const result = runner.run(job);
   // The pool blocks this thread between jobs, so Node gets no other turn to report a rejection.
   await setImmediate();
   if (rejected === undefined) return result;
   const stop = { kind: "error", message: rejected } as const;
   return { ...result, chunks: [{ ...result.chunks[0], complete: false, stop }] };
+}
+
+async function startRunner({ code, options, outline }: ThreadData): Promise<JobRunner> {
+  const spec = await specFrom(code);
+  if (outline !== undefined && outlineOf(spec) !== outline)
+    throw new UserError("data that the spec reads has changed since the worker started");
+  return new JobRunner(spec, options, nodeHost(options.maxMemory));
 }

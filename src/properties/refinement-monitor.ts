@@ -74,9 +74,8 @@ export class RefinementMonitor {
     const seen = new Set<number>();
     for (let id = state[this.slot]; !seen.has(id) && round + seen.size < this.horizon; ) {
       if (seen.add(id).size > MAX_ROUNDS_ALONE) {
-        throw new LimitReached(
-          `the other automaton runs ${grouped(MAX_ROUNDS_ALONE)} rounds longer: give a horizon`,
-        );
+        const message = `the other automaton runs ${grouped(MAX_ROUNDS_ALONE)} rounds longer: give a horizon`;
+        return { kind: "abandoned", message, nodes: this.other.network.n };
       }
       id = this.advance(id, state);
       const value = this.values[id];

@@ -1,5 +1,5 @@
 import { match } from "ts-pattern";
-import { UserError } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { counted, listed } from "../base/words.ts";
 import { isLiveness, needsSearch, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION, propertiesOf, type Spec } from "../model/spec.ts";
@@ -75,6 +75,7 @@ export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
   const ended = driver.finish(PLAIN, maxSteps);
   const [finding] = driver.findings;
   if (finding?.kind === "errored") throw new UserError(finding.message, finding.origin);
+  if (finding?.kind === "abandoned") throw new LimitReached(finding.message);
   if (finding?.kind === "failed") {
     const { path, thrown } = finding.evidence;
     if (thrown && property)

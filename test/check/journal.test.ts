@@ -73,6 +73,13 @@ test.each([
     "ended in an error",
     (result) => ({ ...result, chunks: [{ ...result.chunks[0], stop: { kind: "error" } }] }),
   ],
+  [
+    "ran out of memory for one property",
+    (result) => {
+      const outcomes = new Map([["other", { kind: "abandoned", message: "the memory is spent", nodes: 3 }]]);
+      return { ...result, chunks: [{ ...result.chunks[0], outcomes }] };
+    },
+  ],
 ])("a job that %s is not recorded", async (_, spoil) => {
   const { journal } = await swept(specOf(terminates()), {}, undefined, (result, job, interrupt) =>
     job.chunks[0].nodes === 3 ? spoil(result, interrupt) : result,

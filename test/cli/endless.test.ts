@@ -32,8 +32,7 @@ test("a list that gains an entry at each step is diagnosed", async () => {
 });
 
 test.skipIf(process.platform === "win32")("SIGTERM reports like Ctrl-C", async () => {
-  // The first loop outlasts the start of the thread that listens for the signal.
-  const statement = 'for (let i = 0; i < 3e8; i++); console.log("ready"); for (;;);';
+  const statement = 'console.log("ready"); for (;;);';
   const { child, done } = start(["check", "s.ts", "--json"], folderWith({ "s.ts": specWith(statement) }));
   child.stderr.once("data", () => child.kill("SIGTERM"));
   const { code, stdout } = await done;

@@ -30,7 +30,9 @@ test("each command's --help has an example, and loads none of the engine", async
     expect(sources).toContain("src/cli/main.ts");
     expect(files.filter((url) => !url.includes("/dist/cli/"))).toEqual([]);
     expect(
-      sources.filter((path) => !/^src\/(cli\/|base\/|workers\/(version|package-root))/.test(path)),
+      sources.filter(
+        (path) => !/^src\/(cli\/|base\/|network\/environment|node\/(version|package-root))/.test(path),
+      ),
     ).toEqual([]);
   }
 });

@@ -71,7 +71,7 @@ describe("Ctrl-C", () => {
 
   test("in one large search reports its states, and what it had reached", async () => {
     const file =
-      specFile(`properties: [r.invariant("p", () => true), r.reachable("five", (count) => count === 5)],
+      specFile(`properties: [r.invariant("p", () => true), r.reachable("five", ({ state }) => state === 5)],
       automaton: r.machine({ start: () => [0], next(count) {
         if (count === 1000) console.log("ready");
         return [["up", count + 1]];
@@ -92,7 +92,6 @@ describe("Ctrl-C", () => {
 
   test("ends a file that spins as it loads", async () => {
     const { code } = await interrupted(["check", "s.ts"], { "s.ts": 'console.log("ready"); for (;;);' });
-    // No code means that the signal itself ended it.
-    expect([3, null]).toContain(code);
+    expect(code).toBe(3);
   });
 });

@@ -8,7 +8,7 @@ import { CheckpointFile } from "../../src/cluster/checkpoint-file.ts";
 import { identityOf } from "../../src/cluster/identity.ts";
 import { ServerCheckpoint } from "../../src/cluster/server-checkpoint.ts";
 import { loadSpec } from "../../src/node/load-spec.ts";
-import { folderWith } from "../support/cli.ts";
+import { folderWith, ringleader } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
 
 const lcr = await loadSpec({ spec: "lcr" });
@@ -28,7 +28,7 @@ test.each([
   ["another automaton", textWith({ automaton: "other" })],
   ["maxNodes was 5 and is 4", textWith(identityOf(lcr, { maxNodes: 5 }))],
   ["novel was true and is not given", textWith(identityOf(lcr, { maxNodes: 4, novel: true }))],
-  ["scope or properties", textWith({ outline: "other" })],
+  ["data that the spec reads", textWith({ outline: "other" })],
 ])("a file is refused and left alone: %s", (cause, text) => {
   const file = join(folderWith({ file: text }), "file");
   expect(() => new CheckpointFile(file, identity, () => {})).toThrow(cause);
@@ -76,6 +76,22 @@ test("it is kept after a limit, also where a property has failed by then", async
   };
   expect(await outcome(join(folder, "limited"), 4)).toEqual(["violated", true]);
   expect(await outcome(join(folder, "finished"), 400)).toEqual(["violated", false]);
+});
+
+test.each([
+  ["its networks", 'automaton: lcr, scope: r.given({ name: "mine", networks: ["1-" + n] })', "true"],
+  ["a predicate", "automaton: lcr, scope: r.rings({ maxNodes: 2 })", "network.n < n"],
+])("it is refused once the environment gives other data to %s", async (_, fields, condition) => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  const text = specFile(`${fields}, properties: [r.invariant("p", ({ network }) => ${condition})]`);
+  const head = 'import lcr from "./lcr.ts"; const n = Number(process.env.NUMBER);';
+  const folder = folderWith({ "lcr.ts": lcrFile(), "spec.ts": `${head}\n${text}` });
+  const messageWith = async (number) => {
+    vi.stubEnv("NUMBER", number);
+    return (await ringleader("check spec.ts --checkpoint saved --max-states 1".split(" "), folder)).stdout;
+  };
+  for (const number of ["3", "3"]) expect(await messageWith(number)).toContain("more than 1 state");
+  expect(await messageWith("4")).toContain("data that the spec reads as it loads has changed");
 });
 
 test("progress that a server has refused is sent again", async () => {

@@ -27,7 +27,11 @@ afterAll(() => browser?.close());
 
 /** Opens the story's page from a file. The test fails if the page makes a request or logs anything. */
 export async function view(story, options = {}, address = "") {
-  const folder = folderWith({ "run.html": viewerPage(story, { title: "test", ...options }) });
+  return open(viewerPage(story, { title: "test", ...options }), address);
+}
+
+export async function open(html, address = "") {
+  const folder = folderWith({ "run.html": html });
   const url = pathToFileURL(join(folder, "run.html")).href;
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, offline: true });
   page.setDefaultTimeout(300_000);

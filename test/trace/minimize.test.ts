@@ -169,9 +169,9 @@ describe.each(BOTH_WAYS)("with %j", (how) => {
 });
 
 test("where a smaller network cannot be searched, the result is not called the smallest", async () => {
-  const wake = (_, { send }) => send(0, "hello");
+  const wake = (_, { outDegree }) => void (outDegree === 0 && Math.random());
   const properties = [invariant("alone", ({ network }) => network.n < 2)];
-  // A lone node has no port to send on, which breaks a rule.
+  // A lone node breaks a rule, so its network has no verdict.
   const found = await shrunk(specOf(inEvents({ wake }), properties, graphs({ maxNodes: 2 })));
   expect(found).toMatchObject({ nodes: 2, minimality: "local" });
 });

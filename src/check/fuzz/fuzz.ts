@@ -1,4 +1,5 @@
 import { LimitReached } from "../../base/errors.ts";
+import { counted, grouped } from "../../base/words.ts";
 import type { Spec } from "../../model/spec.ts";
 import type { Host } from "../../semantics/host.ts";
 import type { Schedule } from "../../simulate/scheduler.ts";
@@ -7,6 +8,7 @@ import { ChunkRunner, type SweepOptions } from "../chunk-runner.ts";
 import { sizesOf } from "../chunks.ts";
 import type { PartTally } from "../part-tally.ts";
 import { isScope, type Selection } from "../plan.ts";
+import { runQualifiers } from "../qualifiers.ts";
 import type { SpecResult } from "../results.ts";
 import { SpecCheck } from "../spec-check.ts";
 import { refuseHugeNetworks } from "./arbitraries.ts";
@@ -28,7 +30,8 @@ export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "m
 export class Fuzz extends SpecCheck {
   /** The run on the spec's own scope, whether or not it failed, if `run` was told to record it. */
   story: Story | undefined;
-  private readonly runner: ChunkRunner;
+  /** The length of each run that was given up before its end. */
+  private readonly cutRuns: number[] = [];
 
   constructor(
     spec: Spec,
@@ -39,14 +42,15 @@ export class Fuzz extends SpecCheck {
     for (const { part } of this.tallies) {
       if (isScope(part.networks)) refuseHugeNetworks(part.networks, sizesOf(part)[1]);
     }
-    this.runner = new ChunkRunner(spec, options, host);
   }
 
   run({ records = false } = {}): void {
     for (const tally of this.tallies) {
       try {
-        this.sample(tally);
-        if (records && tally === this.tallies[0] && tally.stop?.kind !== "error") this.record();
+        // What one scope's runs are like must not shorten those of another.
+        const runner = new ChunkRunner(this.spec, this.options, this.host);
+        this.sample(tally, runner);
+        if (records && tally === this.tallies[0] && tally.stop?.kind !== "error") this.record(runner);
         tally.finish();
       } catch (error) {
         if (!(error instanceof LimitReached)) throw error;
@@ -61,20 +65,29 @@ export class Fuzz extends SpecCheck {
     return this.tallies[0].merged.complete;
   }
 
-  private sample(tally: PartTally): void {
+  private sample(tally: PartTally, runner: ChunkRunner): void {
     const { seed, runs, schedule } = this.options;
     for (let number = 0; number < runs && !tally.empty && !tally.over; number++) {
       const drawn = drawInstance(tally.part, seed, number, runs, this.host.checkMemory);
       const instance = { ...drawn, schedule: schedule ?? drawn.schedule };
-      const result = this.runner.audited(this.runner.run(tally.part, [instance], tally.open));
+      const result = runner.audited(runner.run(tally.part, [instance], tally.open));
       tally.merge({ nodes: instance.network.n, endsSize: false }, result);
+      if (!result.complete && !result.stop && !result.exhausted) this.cutRuns.push(result.counts.transitions);
     }
   }
 
-  private record(): void {
-    const story = this.runner.lastStory();
+  private record(runner: ChunkRunner): void {
+    const story = runner.lastStory();
     // A limit may have stopped the run before its start was complete.
     if (story?.steps.length) this.story = story;
+  }
+
+  protected override coverage(): string[] {
+    const { cutRuns } = this;
+    const runs = runQualifiers(this.tallies[0]);
+    if (cutRuns.length === 0) return runs;
+    const shortest = cutRuns.reduce((a, b) => Math.min(a, b));
+    return [...runs, `${grouped(cutRuns.length)} cut short, after ${counted(shortest, "step")} or more`];
   }
 
   override result(): SpecResult {

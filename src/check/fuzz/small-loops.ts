@@ -1,6 +1,8 @@
 import { propertiesOf, type Spec } from "../../model/spec.ts";
 import { worst } from "../../model/verdict.ts";
 import type { Host } from "../../semantics/host.ts";
+import { plan } from "../plan.ts";
+import { describeSearched } from "../qualifiers.ts";
 import type { PropertyResult, SpecResult } from "../results.ts";
 import { Fuzz, type Sampling } from "./fuzz.ts";
 
@@ -37,5 +39,8 @@ export function withSmallLoops(spec: Spec, result: SpecResult, sampling: Samplin
     ...properties.map(({ verdict }) => verdict),
     result.message ? "inconclusive" : "sampled",
   ]);
-  return { ...result, verdict, properties };
+  if (properties.every((property, at) => property === result.properties[at])) return result;
+  // The loop is not on the size that was asked for, so the headline must take in the smaller ones.
+  const [upToThatSize] = plan(spec, { ...sampling, nodes: undefined, maxNodes: nodes });
+  return { ...result, verdict, properties, scope: describeSearched(upToThatSize) };
 }

@@ -31,4 +31,6 @@ parentPort?.once("message", () => {
     };
     handle.start(signal);
   }
+  Atomics.store(data.deaf, 0, 0);
+  Atomics.notify(data.deaf, 0);
 });

@@ -4,6 +4,8 @@ import type { CallState } from "../../semantics/guard.ts";
 export interface WatchdogData {
   readonly callState: Int32Array;
   readonly interruptFlag: Int32Array;
+  /** Cleared once the watchdog hears signals. */
+  readonly deaf: Int32Array;
   readonly states: typeof CallState;
   /** Of the watched thread. Absent for the main thread. */
   readonly threadId: number | undefined;

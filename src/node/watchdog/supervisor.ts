@@ -23,11 +23,14 @@ import type { Hooks, WatchdogData } from "./protocol.ts";
 
 /** Enough to reach the user's code from inside a library that it calls. */
 const STACK_FRAMES = 100;
+const LONGEST_START_MILLISECONDS = 10_000;
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 // Taken now, since it is trapped while the engine works.
 const { exit } = process;
 
+/** 1 from when the watchdog is asked to hear signals until it does. */
+const deaf = new Int32Array(new SharedArrayBuffer(4));
 let watchdog: Worker | undefined;
 let budget: number | undefined;
 let meter: CallMeter | undefined;
@@ -46,12 +49,15 @@ export function limitCalls(megabytes?: number): void {
 /** Has the watchdog raise the interrupt flag at Ctrl-C or SIGTERM. */
 export function watchSignals(): void {
   watchdog ??= startWatchdog();
+  Atomics.store(deaf, 0, 1);
   watchdog.postMessage("watch signals");
 }
 
 /** Imports a user's module, whose top level has the limits of one call. */
 export async function superviseImport(url: string, name: string): Promise<{ default?: unknown }> {
   watchdog ??= startWatchdog();
+  // From here on this thread may be too busy to hear a signal itself.
+  Atomics.wait(deaf, 0, 1, LONGEST_START_MILLISECONDS);
   const stopped = new Promise<never>((_, reject) => loading.set(name, reject));
   callState[0] = CallState.started;
   try {
@@ -107,6 +113,7 @@ function startWatchdog(): Worker {
   const workerData: WatchdogData = {
     callState,
     interruptFlag,
+    deaf,
     states: CallState,
     threadId: isMainThread ? undefined : threadId,
     hooks: HOOKS,

@@ -12,6 +12,7 @@ import {
   reachable,
   rings,
   run,
+  simulates,
   spec,
   terminates,
 } from "ringleader";
@@ -202,4 +203,62 @@ test("with keepGoing, a run stops once every property has failed", async () => {
     seed: 1,
   });
   expect(result.sizes).toMatchObject([{ instances: 1, transitions: 1 }]);
+});
+
+describe("runs that never end", () => {
+  const counting = inRounds({ start: () => 0, trans: (count) => count + 1, output: (count) => count });
+  const below = (limit, options) => invariant(`below ${limit}`, ({ outputs }) => outputs[0] < limit, options);
+
+  test("are in the headline", async () => {
+    const { verdict, qualifiers } = await fuzzed(counting, [below(100)], {}, { maxStates: 50, runs: 3 });
+    expect([verdict, qualifiers]).toEqual([
+      "sampled",
+      expect.arrayContaining(["3 cut short, after 50 steps or more"]),
+    ]);
+  });
+
+  test("do not shorten the runs on another property's scope", async () => {
+    const properties = [below(1e9), below(2000, { scope: graphs({ maxNodes: 1 }) })];
+    const result = await fuzzed(
+      counting,
+      properties,
+      {},
+      { runs: 2, maxNodes: 1, minimize: false, keepGoing: true },
+    );
+    expect(verdicts(result)).toEqual(["sampled", "violated"]);
+  });
+
+  test("of a simulated automaton hide no other property's failure", async () => {
+    const stopping = inRounds({
+      start: () => 0,
+      trans: (count) => Math.min(count + 1, 2),
+      output: () => 0,
+    });
+    const properties = [
+      atEnd("ends at 3", ({ states }) => states[0] === 3),
+      simulates("follows", inRounds({ start: () => 0, trans: (count) => count + 1, output: () => 0 }), {
+        everyNode: () => true,
+      }),
+    ];
+    expect(verdicts(await fuzzed(stopping, properties, {}, { keepGoing: true }))).toEqual([
+      "violated",
+      "inconclusive",
+    ]);
+  });
+});
+
+test("a failure is minimized with the inputs that it was found with", async () => {
+  const automaton = inRounds({
+    start: ({ input }) => input,
+    trans: (input) => input,
+    output: (input) => input,
+  });
+  const small = invariant("small", ({ outputs }) => outputs.reduce((a, b) => a + b) < 3);
+  const { properties } = await fuzzed(
+    automaton,
+    [small],
+    { knows: ["input"], inputs: [1, 9] },
+    { inputs: [1], nodes: 6 },
+  );
+  expect(properties[0].counterexample.story.network.inputs).toEqual([1, 1, 1]);
 });
