@@ -9,7 +9,9 @@ const PAGES = [
   "README.md",
   "CHANGELOG.md",
   "counterexamples/README.md",
-  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
+  ...readdirSync(join(ROOT, "docs"), { recursive: true }).flatMap((name) =>
+    name.endsWith(".md") ? [`docs/${name}`] : [],
+  ),
 ];
 
 const FENCE = /^```(\w*)\n(.*?)^```$/gms;

@@ -36,7 +36,7 @@ export type Field<Value = never> = Values & {
   kinds(value: Value): readonly AutomatonKind[];
   /** Whether it changes what can happen in a run, and not only which networks there are. */
   readonly altersRuns: boolean;
-  /** Whether the arguments in docs/reductions.md still hold under it. */
+  /** Whether the arguments in docs/internals/reductions.md still hold under it. */
   readonly allowsReduction: boolean;
 };
 

@@ -8,7 +8,10 @@ import { SoloMemo } from "./solo-memo.ts";
 
 const MAX_STATES = 2_000_000;
 
-/** Proof that every schedule puts the same messages on each channel. docs/reductions.md says why it is one. */
+/**
+ * Proof that every schedule puts the same messages on each channel. docs/internals/reductions.md says why it is
+ * one.
+ */
 export interface Certificate {
   readonly sets: LocalSets;
   /** The one state in which every run ends. */

@@ -7,7 +7,7 @@ import { ROOT } from "../support/cli.ts";
 import { saying } from "../support/specs.ts";
 
 test("every exported value is named in the docs", () => {
-  const pages = readdirSync(`${ROOT}docs`).filter((name) => name.endsWith(".md"));
+  const pages = readdirSync(`${ROOT}docs`, { recursive: true }).filter((name) => name.endsWith(".md"));
   const docs = pages.map((name) => readFileSync(`${ROOT}docs/${name}`, "utf8")).join("\n");
   const names = Object.keys({ ...main, ...forVitest });
   expect(names).toEqual(expect.arrayContaining(["synchronous", "check", "testSpec"]));

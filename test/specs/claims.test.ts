@@ -1,4 +1,4 @@
-// Keeps docs/claims.md true, and the witnesses in counterexamples/ that it links to.
+// Keeps docs/learning/claims.md true, and the witnesses in counterexamples/ that it links to.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { check, lowerBound, replay } from "ringleader";
@@ -11,13 +11,20 @@ const ROW = /`check ([\w-]+)(?: --property "(.+?)")?` *\| *(?:holds|\[refuted\]\
 
 const LOWER_BOUND_ROW = /`lower-bound ([\w-]+) --nodes (\d+)` *\| `(.+)` *\|$/;
 
-const page = readFileSync(join(ROOT, "docs/claims.md"), "utf8").split("\n");
+const page = readFileSync(join(ROOT, "docs/learning/claims.md"), "utf8").split("\n");
 const lines = page.filter((line) => /^\|.*`check /.test(line));
 
 const rows = lines.flatMap((line) => {
   const [, spec, property, link, graph] = ROW.exec(line) ?? [];
   return spec
-    ? [{ spec, property: property?.replaceAll("\\|", "|"), witness: link && join(ROOT, "docs", link), graph }]
+    ? [
+        {
+          spec,
+          property: property?.replaceAll("\\|", "|"),
+          witness: link && join(ROOT, "docs/learning", link),
+          graph,
+        },
+      ]
     : [];
 });
 

@@ -10,7 +10,7 @@ import { FAMILIES } from "../../src/network/families.ts";
 import { parseGraph } from "../../src/network/notation.ts";
 import { ROOT } from "../support/cli.ts";
 
-const PAGE = readFileSync(join(ROOT, "docs/claims.md"), "utf8").split("\n");
+const PAGE = readFileSync(join(ROOT, "docs/learning/claims.md"), "utf8").split("\n");
 
 /** The source counts a ring's n rotations apart. */
 const byRotation = ({ sizes }, measure) =>

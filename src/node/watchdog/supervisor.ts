@@ -1,5 +1,5 @@
 // Stops a user's function that loops or allocates for ever. This is the side of the thread that runs the function.
-// docs/architecture.md describes how it works with the watchdog's thread.
+// docs/internals/architecture.md describes how it works with the watchdog's thread.
 import { Session } from "node:inspector";
 import { join } from "node:path";
 import { runInThisContext } from "node:vm";
