@@ -10,6 +10,11 @@ export class Odometer {
     return this.picks[this.used++];
   }
 
+  /** Back to the first sequence, for when an exception has cut a walk short. */
+  reset(): void {
+    this.picks.length = this.used = 0;
+  }
+
   /** A copy that makes the current sequence again from its start. */
   replay(): Odometer {
     const copy = new Odometer();

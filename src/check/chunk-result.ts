@@ -28,6 +28,8 @@ export interface ChunkResult {
   /** What shows that a pass is not empty: see vacuity.ts. */
   readonly exercised: readonly string[];
   readonly horizon?: SpecResult["horizon"];
+  /** Whether the spec's `within` cut a run. */
+  readonly leftWithin: boolean;
   /** Whether every instance was searched to its end. */
   readonly complete: boolean;
   /** How each property was decided, under reduction. */
@@ -46,6 +48,7 @@ export const NO_CHUNKS: ChunkResult = {
   outcomes: new Map(),
   evaluated: [],
   exercised: [],
+  leftWithin: false,
   complete: true,
   methods: new Map(),
   exhausted: false,
@@ -74,6 +77,7 @@ export function joined(a: ChunkResult, b: ChunkResult): ChunkResult {
     evaluated: [...new Set([...a.evaluated, ...b.evaluated])],
     exercised: [...new Set([...a.exercised, ...b.exercised])],
     horizon: widen(a.horizon, b.horizon),
+    leftWithin: a.leftWithin || b.leftWithin,
     complete: a.complete && b.complete,
     methods,
     inductions,

@@ -4,6 +4,7 @@ import { decide } from "../explore/decide.ts";
 import { longestRun } from "../explore/longest-run.ts";
 import { StateGraph } from "../explore/state-graph.ts";
 import type { InductionCheck } from "../model/check.ts";
+import { featureBeyondBasics } from "../model/signature.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { allowsReduction } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
@@ -67,6 +68,7 @@ export class ChunkRunner {
   private readonly proofs = new LocalProofs();
   private lastUids: { part: Part; nodes: number; maps: UidMap[] } | undefined;
   private examined = 0;
+  private readonly isReducible: boolean;
   private readonly meter = new RoundMeter();
 
   constructor(
@@ -76,6 +78,7 @@ export class ChunkRunner {
   ) {
     this.compiled = new CompiledSpec(spec, host, options.maxStates);
     this.graph = new StateGraph(host);
+    this.isReducible = spec.automaton.kind === "asynchronous" && !featureBeyondBasics(spec.automaton, spec);
     this.sampler = new Sampler(options.keepGoing ?? false);
   }
 
@@ -140,6 +143,7 @@ export class ChunkRunner {
     const result = this.examine(instance, obligations, effort);
     this.lastSent = result.mostSent;
     tally.count(result, relabelled, obligations);
+    tally.leftWithin ||= result.leftWithin ?? false;
     if (result.cut) tally.cutAt(this.compiled.horizonOn(network));
     for (const finding of shortestFirst(result.findings)) this.record(finding, instance, tally);
     if (result.halted) tally.stop = { kind: "violation" };
@@ -166,11 +170,7 @@ export class ChunkRunner {
     const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
     if (schedule) return this.sampler.run(compiled, network, obligations, schedule);
     const options = { keepGoing, measures, maxStates: Math.min(maxStates, compiled.maxStates) };
-    if (
-      !reduction ||
-      this.spec.automaton.kind !== "asynchronous" ||
-      !allowsReduction(network.wiring.environment)
-    )
+    if (!reduction || !this.isReducible || !allowsReduction(network.wiring.environment))
       return decide(compiled, graph, network, obligations, options);
     return new Reducer({ compiled, graph, certifier, proofs }, network, obligations, {
       ...options,
@@ -192,7 +192,7 @@ export class ChunkRunner {
 
   private measure(
     network: Topology,
-    { mostSent, findings, cut }: SearchResult,
+    { mostSent, findings, cut, leftWithin }: SearchResult,
     metered: boolean,
     tally: ChunkTally,
   ): void {
@@ -208,6 +208,7 @@ export class ChunkRunner {
     if (cut && rounds >= this.compiled.horizonOn(network)) {
       tally.caveat ??= on(network, "a run is still active at the horizon, so it costs more than is shown");
     }
+    if (leftWithin) tally.caveat ??= on(network, "within cuts a run, so it may cost more than is shown");
     const add = (measure: Measure, cost: number) => {
       const bound = claimedBound(this.spec, measure, network);
       const isOver = bound !== undefined && cost > bound.value;

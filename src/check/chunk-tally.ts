@@ -21,6 +21,7 @@ export class ChunkTally {
   obligations: Obligation[] | undefined;
   /** Every property has failed, so there is nothing left to search for. */
   exhausted = false;
+  leftWithin = false;
   private states = 0;
   private transitions = 0;
   private relabelled = 0;
@@ -90,6 +91,7 @@ export class ChunkTally {
       evaluated: [...this.evaluated],
       exercised: [...this.exercised],
       horizon,
+      leftWithin: this.leftWithin,
       caveat: this.caveat,
       methods: this.methods,
       ...(this.inductions.size > 0 && { inductions: this.inductions }),

@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
+import { signaturesOf } from "../model/signature.ts";
 import type { Spec } from "../model/spec.ts";
 import { refuseUnknownKeys } from "../model/validate.ts";
 import {
@@ -27,5 +28,17 @@ export function environmentOf(
   }
   if (environment?.unoriented && !isTwoWayRing)
     throw new UserError("only a two-way ring can lack an agreed orientation");
-  return environment;
+  if (environment?.uids && spec.knows.includes("neighbours"))
+    throw new UserError("nodes that know their neighbours, as in a cluster, need distinct uids");
+  if (environment?.byzantine && spec.lies === undefined)
+    throw new UserError(
+      "Byzantine nodes need the spec's lies: (network) => [the messages that they may send]",
+    );
+  if (!environment?.restarts) return environment;
+  if (!signaturesOf(spec.automaton).some(({ recovers }) => recovers))
+    throw new UserError(
+      "restarts need the automaton's recover(state, node), which erases what a crash would lose",
+    );
+  // The headline must not speak of restarts where no node can crash.
+  return environment.crashes ? environment : mergeEnvironments(environment, { restarts: 0 });
 }

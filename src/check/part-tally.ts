@@ -151,11 +151,17 @@ export class PartTally {
 
   private extentFor({ name }: PropertyDefinition): Extent {
     if (this.part.narrowed.has(name) || this.passing === "sampled") return "narrowed";
-    return this.merged.horizon === undefined ? "whole" : "cut";
+    return this.merged.horizon || this.merged.leftWithin ? "cut" : "whole";
   }
 
   private remarkOnNothingFound(property: PropertyDefinition): Pick<PropertyResult, "message" | "vacuous"> {
-    const scope = describeNetworks(this.part.networks) + (this.merged.horizon ? ", within the horizon" : "");
+    const scope =
+      describeNetworks(this.part.networks) +
+      (this.merged.horizon
+        ? ", within the horizon"
+        : this.merged.leftWithin
+          ? ", as far as within allows"
+          : "");
     if (isReachability(property)) return { message: `no run reaches it on ${scope}` };
     const caveat = channelCaveat(property);
     if (property.expectedFalse)

@@ -3,6 +3,7 @@ import { suggestion } from "../base/suggest.ts";
 import { listed } from "../base/words.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { describeScope, type Scope } from "../model/scope.ts";
+import { checkRoles } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { graph } from "../network/build.ts";
 import { describeEnvironment, type Environment, mergeEnvironments } from "../network/environment.ts";
@@ -54,6 +55,7 @@ export const NO_SCOPE = "its one instance";
 export function plan(spec: Spec, selection: Selection): Part[] {
   checkSelection(selection);
   const given = givenNetwork(spec, selection);
+  if (given || selection.family) checkRoles(spec.automaton, given?.wiring.roles);
   const parts = new Map<string, Part & { properties: PropertyDefinition[]; narrowed: Set<string> }>();
   const properties = selectProperties(spec, selection.properties);
   const chooses = [given, selection.nodes, selection.maxNodes, selection.family].some(Boolean);
@@ -174,13 +176,14 @@ function wantsTwoWay(scope: Scope | undefined): boolean {
 }
 
 function adjust(spec: Spec, declared: Scope | undefined, selection: Selection): Scope | Topology {
+  if (declared?.cluster && selection.family === undefined) return resized(declared, selection);
   // The sizes of given networks are no guide to how much of a whole family can be searched.
   if (declared?.given && selection.nodes === undefined && selection.maxNodes === undefined) return declared;
   const asked = selection.family === "rings" && wantsTwoWay(declared) ? "two-way rings" : selection.family;
   const family = asked ?? declared?.family;
   const maxNodes = selection.nodes ?? selection.maxNodes ?? declared?.maxNodes;
   if (family !== undefined && maxNodes !== undefined) {
-    const { given, ...whole } = declared ?? {};
+    const { given, cluster: _, ...whole } = declared ?? {};
     const minNodes = selection.nodes ?? declared?.minNodes ?? 1;
     return { ...whole, ...(given && !asked && { given }), family, minNodes, maxNodes };
   }
@@ -188,6 +191,15 @@ function adjust(spec: Spec, declared: Scope | undefined, selection: Selection): 
   throw new UserError(
     `${spec.name} has no scope. Add one, such as scope: rings({ maxNodes: 5 }), or give --graph, --ring, ` +
       "or --family with --max-nodes",
+  );
+}
+
+function resized(cluster: Scope, { nodes, maxNodes = nodes ?? cluster.maxNodes }: Selection): Scope {
+  const minNodes = nodes ?? Math.min(cluster.minNodes, maxNodes);
+  if (!cluster.cluster?.roles) return { ...cluster, minNodes, maxNodes };
+  if (minNodes === cluster.minNodes) return cluster;
+  throw new UserError(
+    `the scope is ${describeScope(cluster)}. To change its size, give cluster() other numbers`,
   );
 }
 

@@ -1,7 +1,9 @@
 // What a headline must add to its verdict and scope: all that was sampled or left out.
+
 import { counted, grouped, listed } from "../base/words.ts";
 import { isReachability } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
+import { rolesOf, signatureOf } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { show } from "../value/show.ts";
 import { type Ports, sizesOf } from "./chunks.ts";
@@ -77,4 +79,10 @@ export function runQualifiers({ part, sizes }: PartTally): string[] {
   const runs = counted(sizes.reduce(addCounts, NO_COUNTS).instances, "run");
   const largest = sizes.at(-1)?.nodes ?? Infinity;
   return [largest < sizesOf(part)[1] ? `${runs} of up to ${counted(largest, "node")}` : runs];
+}
+
+/** A role that has no `recover` stays down. */
+export function restartQualifiers({ automaton }: Spec, { givens }: Part): string[] {
+  const down = rolesOf(automaton).filter((role) => !signatureOf(automaton, role).recovers);
+  return givens.environment?.restarts && down.length > 0 ? [`no restart of ${listed(down)} nodes`] : [];
 }

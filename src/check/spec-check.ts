@@ -4,7 +4,13 @@ import { worst } from "../model/verdict.ts";
 import type { Stop } from "./chunk-result.ts";
 import { PartTally } from "./part-tally.ts";
 import { describeNetworks, plan, type Selection } from "./plan.ts";
-import { describeSearched, givenQualifiers, horizonQualifiers, propertyQualifiers } from "./qualifiers.ts";
+import {
+  describeSearched,
+  givenQualifiers,
+  horizonQualifiers,
+  propertyQualifiers,
+  restartQualifiers,
+} from "./qualifiers.ts";
 import { type PropertyResult, type SpecResult, widen } from "./results.ts";
 import { idleHandlers } from "./vacuity.ts";
 import type { Passing } from "./verdict-of.ts";
@@ -67,6 +73,8 @@ export abstract class SpecCheck {
         : [
             ...this.coverage(),
             ...horizonQualifiers(horizon),
+            ...(this.tallies.some(({ merged }) => merged.leftWithin) ? ["runs cut by within"] : []),
+            ...restartQualifiers(this.spec, main.part),
             ...givenQualifiers(this.spec, main.part),
             ...(properties.length > 0 ? propertyQualifiers(this.spec, this.tallies) : []),
           ];
@@ -97,7 +105,7 @@ export abstract class SpecCheck {
         ? []
         : ["next never gave a step"];
     return idleHandlers(
-      kind,
+      this.spec.automaton,
       this.tallies.flatMap(({ merged }) => merged.exercised),
     );
   }

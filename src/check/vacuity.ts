@@ -1,16 +1,11 @@
 // A pass is empty where a premise was never true, or a handler took no part. Chunks report what they did see.
+
 import type { Automaton } from "../model/automaton.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
+import { NO_ROLE, rolesOf, signatureOf } from "../model/signature.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 
-const IDLE: Record<Automaton["kind"], Record<string, string>> = {
-  synchronous: { msgs: "never sent a message", trans: "never changed a state" },
-  asynchronous: {
-    wake: "never changed a state or sent a message",
-    receive: "never changed a state or sent a message",
-  },
-  machine: {},
-};
+const DOES_NOTHING = "never changed a state or sent a message";
 
 const premiseKey = (property: string, check: number) => `premise ${check} of ${property}`;
 const handlerKey = (handler: string, acted: boolean) => `${handler} ${acted ? "acted" : "ran"}`;
@@ -38,16 +33,33 @@ export function vacuousPremises(
   });
 }
 
-export function idleHandlers(kind: Automaton["kind"], exercised: readonly string[]): string[] {
-  return Object.entries(IDLE[kind]).flatMap(([handler, idle]) => {
-    if (exercised.includes(handlerKey(handler, true))) return [];
-    return [`${handler} ${exercised.includes(handlerKey(handler, false)) ? idle : "never ran"}`];
-  });
+export function idleHandlers(automaton: Automaton, exercised: readonly string[]): string[] {
+  return rolesOf(automaton).flatMap((role) =>
+    wordsForIdle(automaton, role).flatMap(([name, idle]) => {
+      const handler = role === NO_ROLE ? name : `${role}'s ${name}`;
+      if (exercised.includes(handlerKey(handler, true))) return [];
+      return [`${handler} ${exercised.includes(handlerKey(handler, false)) ? idle : "never ran"}`];
+    }),
+  );
+}
+
+function wordsForIdle(automaton: Automaton, role: string): (readonly [handler: string, idle: string])[] {
+  if (automaton.kind === "synchronous")
+    return [
+      ["msgs", "never sent a message"],
+      ["trans", "never changed a state"],
+    ];
+  const { wakes, actions } = signatureOf(automaton, role);
+  return [...(wakes ? ["wake"] : []), "receive", ...actions.map(({ name }) => `${name}.run`)].map((name) => [
+    name,
+    DOES_NOTHING,
+  ]);
 }
 
 /** For a check that has a premise, the words for its never being true. */
 function premiseOf(check: Check): string | undefined {
   if (check.kind === "liveness" && check.form === "leadsTo") return "the premise was never true";
+  if (check.kind === "linearizability") return "no operation ever returned";
   if (check.kind === "predicate" && check.over === "atMostOne")
     return "the predicate was never true of any node";
   return undefined;

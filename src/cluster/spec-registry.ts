@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { selectionOf } from "../check/jobs.ts";
 import { type Part, plan } from "../check/plan.ts";
-import { isAutomaton } from "../model/automaton.ts";
+import { isAutomaton } from "../model/define-automaton.ts";
 import { isSpec, withAutomaton } from "../model/spec.ts";
 import { compile } from "../node/compile.ts";
 import { type Compiled, defaultExportOf } from "../node/load-module.ts";

@@ -62,6 +62,7 @@ export const resultSchema = z.strictObject({
   evaluated: z.array(z.string()),
   exercised: z.array(z.string()),
   horizon: z.optional(z.strictObject({ min: amount, max: amount })),
+  leftWithin: z.boolean(),
   complete: z.boolean(),
   methods: z.array(z.tuple([z.string(), z.array(z.string())])),
   inductions: z.array(

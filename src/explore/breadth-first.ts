@@ -4,7 +4,7 @@ import { counted, grouped } from "../base/words.ts";
 import type { Evaluator } from "../properties/evaluator.ts";
 import type { Finding, Violation } from "../properties/obligation.ts";
 import type { Thrown } from "../semantics/program.ts";
-import { SAME_NODES, type System } from "../semantics/system.ts";
+import { endsIn, SAME_NODES, type System } from "../semantics/system.ts";
 import { ROOT, type StateGraph } from "./state-graph.ts";
 
 const BATCH = 256;
@@ -36,6 +36,8 @@ export class BreadthFirst {
   transitions = 0;
   ends = 0;
   cut = false;
+  /** The states outside the spec's `within`. */
+  outside = 0;
   /**
    * Every edge leads one layer down. Then there is no cycle, a state's depth is the length of every run that
    * reaches it, and `mostSent` is exact. Redundant edges close diamonds, so they do if the others do.
@@ -52,13 +54,17 @@ export class BreadthFirst {
   private successor: Int32Array | undefined;
   private layerEnd = 0;
   private started = false;
+  /** Whether a state that has successors can be an end. */
+  private readonly mayEndEarly: boolean;
 
   constructor(
     readonly graph: StateGraph,
     private readonly system: System,
     private readonly evaluator: Evaluator,
     private readonly options: SearchOptions,
-  ) {}
+  ) {
+    this.mayEndEarly = system.isOptional !== undefined;
+  }
 
   /** Of the next layer to be searched. */
   get depth(): number {
@@ -108,10 +114,11 @@ export class BreadthFirst {
     let index = from;
     for (; index < layerEnd && graph.count < BATCH; index++) {
       const state = graph.load(index);
-      const hints = this.hints[index - first];
+      const hints = Math.max(0, this.hints[index - first]);
       if (hints & SAME_NODES) evaluator.channels(state);
       else evaluator.state(state, depth);
-      if (atCut) this.stopAt(state);
+      if (this.system.isOutside?.(state)) this.outside++;
+      else if (atCut) this.stopAt(state);
       else this.expand(index, state, hints & ~SAME_NODES);
       if (evaluator.findings.length > 0) this.collect(index);
     }
@@ -127,7 +134,8 @@ export class BreadthFirst {
     this.transitions += leftOut;
     const threw = graph.exceptions.length > 0;
     if (threw && graph.exceptions.some(this.options.isWanted)) this.exceptionAt ??= index;
-    if (this.system.mayEnd?.(state) ?? (!threw && graph.count === first && leftOut === 0)) this.endAt(state);
+    const isStuck = !threw && graph.count === first && leftOut === 0;
+    if (isStuck || (this.mayEndEarly && this.system.mayEnd?.(state))) this.endAt(state);
     for (let edge = first; edge < graph.count && evaluator.watchesSteps; edge++) {
       this.successor ??= new Int32Array(state.length);
       graph.readEdge(edge, this.successor);
@@ -138,7 +146,8 @@ export class BreadthFirst {
   private stopAt(state: Int32Array): void {
     const goesOn = this.system.events(state).length > 0;
     this.cut ||= goesOn;
-    if (!goesOn || this.options.cutIsEnd) this.endAt(state, goesOn);
+    const mayEnd = endsIn(this.system, state);
+    if (mayEnd || this.options.cutIsEnd) this.endAt(state, !mayEnd);
   }
 
   private endAt(state: Int32Array, isCut = false): void {
@@ -168,7 +177,8 @@ export class BreadthFirst {
       next[((target - layerEnd) & ~isOld) | (spare & isOld)] = hints[edge];
       if (target < lowest) lowest = target;
     }
-    if (lowest < layerEnd) this.graded = false;
+    // A round that changes nothing still takes time, so depth no longer gives the round.
+    if (lowest < layerEnd || graph.stuttered) this.graded = false;
     if (this.sent !== undefined) this.countMessages(withRoom(this.sent, this.graph.size), count);
     this.checkSize();
   }
@@ -187,7 +197,7 @@ export class BreadthFirst {
 
   private checkSize(): void {
     const { maxStates } = this.options;
-    if (this.graph.size > maxStates)
+    if (this.graph.size - this.outside > maxStates)
       throw new LimitReached(`more than ${counted(maxStates, "state")} (--max-states)`);
   }
 }

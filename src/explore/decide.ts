@@ -1,3 +1,4 @@
+import { needsMonitor } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
@@ -16,7 +17,7 @@ const ROUNDS_ON_A_CYCLE = 10_000;
 
 /**
  * Decides obligations on one network. The counts are those of the plain search, which is nearly always the only
- * one. Simulations, and rounds that depth does not give, each need a search with more in the state.
+ * one. Simulations, linearizability, and rounds that depth does not give, each need a search with more in the state.
  */
 export function decide(
   compiled: CompiledSpec,
@@ -27,9 +28,8 @@ export function decide(
 ): SearchResult {
   const search = (asked: readonly Obligation[], timed: boolean, more: Partial<PassOptions>) =>
     new Pass(compiled, graph, compiled.instantiate(network, asked, timed), { ...options, ...more });
-  const simulations = obligations.filter(({ check }) => check.kind === "simulation");
-  const plain =
-    simulations.length > 0 ? obligations.filter((each) => !simulations.includes(each)) : obligations;
+  const monitored = obligations.filter(({ check }) => needsMonitor(check));
+  const plain = monitored.length > 0 ? obligations.filter((each) => !monitored.includes(each)) : obligations;
   const first = search(plain, false, {});
   let result = first.run();
 
@@ -71,11 +71,11 @@ export function decide(
     }
   }
   // A simulation may fail near the start even where the plain search has met a limit.
-  return simulations.reduce(
-    (known, simulation) =>
+  return monitored.reduce(
+    (known, obligation) =>
       known.halted
         ? known
-        : joined(known, search([simulation], false, { measures: false }).run(), [simulation], network.n),
+        : joined(known, search([obligation], false, { measures: false }).run(), [obligation], network.n),
     result,
   );
 }
@@ -97,5 +97,6 @@ function joined(
     findings: [...first.findings, ...further.findings, ...stopped],
     halted: first.halted || further.halted,
     cut: first.cut || further.cut,
+    leftWithin: first.leftWithin || further.leftWithin,
   };
 }

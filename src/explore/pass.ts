@@ -1,7 +1,7 @@
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { CompiledSpec, InstanceModel } from "../properties/compiled-spec.ts";
-import { undecidedAtCut } from "../properties/horizon.ts";
+import { undecidedAtCut, undecidedOutside } from "../properties/horizon.ts";
 import { isViolation, type Obligation } from "../properties/obligation.ts";
 import { failureOn, type RunFinding, type SearchResult } from "../properties/search-result.ts";
 import type { Move } from "../semantics/moves.ts";
@@ -72,12 +72,13 @@ export class Pass {
     );
     return {
       findings: this.findings,
-      states: Math.min(graph.size, this.options.maxStates ?? this.compiled.maxStates),
+      states: Math.min(graph.size - search.outside, this.options.maxStates ?? this.compiled.maxStates),
       transitions: search.transitions,
       complete: search.finished && this.limit === undefined,
       halted: !this.options.keepGoing && this.findings.some(isViolation),
       limit: this.limit,
       cut: search.cut && this.options.maxRounds === undefined,
+      leftWithin: search.outside > 0,
       mostSent: Math.max(this.mostSent, search.mostSent),
     };
   }
@@ -176,11 +177,13 @@ export class Pass {
   }
 
   private whyUnknown({ check }: Obligation): string | undefined {
-    const { cut, ends } = this.search;
+    const { cut, ends, outside } = this.search;
     const { maxRounds } = this.options;
     if (cut && maxRounds !== undefined) {
       return `it reads the round, and a run never ends. It holds through round ${grouped(maxRounds)}; give a horizon`;
     }
+    const reason = outside > 0 && undecidedOutside(check);
+    if (reason) return reason;
     if (cut) return undecidedAtCut(check, this.model.base.network, this.model.horizon);
     if (ends === 0 && check.kind === "predicate" && check.when === "end") return "no run ends";
     return undefined;

@@ -5,7 +5,7 @@ import type { Host } from "../semantics/host.ts";
 import type { LocalStep } from "../semantics/local-state.ts";
 import { fireEvery } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
-import { type Sink, START, type System } from "../semantics/system.ts";
+import { type Sink, START, STUTTER, type System } from "../semantics/system.ts";
 import { Layout } from "./layout.ts";
 import { StateStore } from "./state-store.ts";
 
@@ -29,6 +29,8 @@ export class StateGraph implements Sink {
   /** What handlers threw in the last expansion. */
   exceptions: Thrown[] = [];
   listener: StepListener | undefined;
+  /** Whether a step has been left out for changing nothing. */
+  stuttered = false;
   // The batch of edges.
   count = 0;
   sources: Int32Array = new Int32Array(64);
@@ -55,6 +57,7 @@ export class StateGraph implements Sink {
   /** Forgets the last system, and leaves the edges to this one's start states in the batch. */
   open(system: System): void {
     this.system = system;
+    this.stuttered = false;
     this.listener = undefined;
     this.count = 0;
     this.layout = new Layout(system);
@@ -149,6 +152,10 @@ export class StateGraph implements Sink {
   }
 
   end(messages: number, hints = 0): void {
+    if (hints === STUTTER) {
+      this.stuttered = true;
+      return;
+    }
     this.hints[this.count] = hints;
     this.sources[this.count] = this.source;
     this.messages[this.count++] = messages;

@@ -2,6 +2,7 @@ import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Automaton } from "../model/automaton.ts";
 import type { InductionCheck } from "../model/check.ts";
+import { featureBeyondBasics } from "../model/signature.ts";
 import { altersRuns, describeEnvironment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
@@ -46,11 +47,13 @@ export class Claim {
     network: Topology,
   ) {
     const { environment } = network.wiring;
-    // Crashes and spent losses are part of a state, and no domain speaks of them.
-    if (altersRuns(environment)) {
-      const [hardship] = describeEnvironment(environment);
-      throw new PropertyError(`an induction cannot be made with ${hardship}`, { stack: "" });
-    }
+    const { spec } = compiled;
+    const other = obligation.check.simulation?.other;
+    // Crashes, spent losses and a history are part of a state, and no domain speaks of them.
+    const obstacle = altersRuns(environment)
+      ? describeEnvironment(environment)[0]
+      : (featureBeyondBasics(spec.automaton, spec) ?? (other && featureBeyondBasics(other, spec)));
+    if (obstacle) throw new PropertyError(`an induction cannot be made with ${obstacle}`, { stack: "" });
     // A domain has states that no run reaches. They stay out of the memo that searches use.
     const base = compiled.beside(obligation, compiled.spec.automaton, network);
     const { simulation } = obligation.check;

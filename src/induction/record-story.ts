@@ -17,7 +17,7 @@ export function recordViolation(
   const step = recordStep(own.system, from?.own ?? new Int32Array(1), played);
   return {
     kind,
-    network: networkOf(own.system.network),
+    network: networkOf(own.system),
     steps: from ? [opening(own, from.own), step] : [step],
     failure: compact({
       property: obligation.property.name,

@@ -78,6 +78,8 @@ function declarationOf({ name, automaton, knows, environment }: Spec): UidDeclar
     );
   const [hardship] = describeEnvironment(environment);
   if (hardship) throw new UserError(`the lower bound is about the plain model, but ${name} has ${hardship}`);
+  if ("roles" in automaton)
+    throw new UserError(`the lower bound needs nodes that are alike, but ${name} has roles`);
   return automaton.handlers.uids;
 }
 

@@ -7,16 +7,21 @@ export type {
   Asynchronous,
   Automaton,
   ChoosingNode,
+  LocalAction,
   Machine,
   Node,
+  ReceivingNode,
+  Roles,
   SendingNode,
   Status,
   Synchronous,
 } from "./automaton.ts";
-export { asynchronous, machine, synchronous } from "./automaton.ts";
 export type { Bound } from "./check.ts";
+export { cluster } from "./cluster.ts";
+export { asynchronous, machine, roles, synchronous } from "./define-automaton.ts";
 export type { Draw, Hints, LinkHint, NodeShape } from "./drawing.ts";
 export { type Domain, inductive, simulatesInductively } from "./induction.ts";
+export { linearizable, type Operation } from "./linearizable.ts";
 export { alwaysReachable, eventually, eventuallyAlways, leadsTo } from "./liveness.ts";
 export type { Property } from "./properties.ts";
 export {

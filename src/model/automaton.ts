@@ -1,12 +1,8 @@
 import type { Draft } from "immer";
-import { UserError } from "../base/errors.ts";
-import { suggestion } from "../base/suggest.ts";
-import { listed } from "../base/words.ts";
 import type { Network } from "../network/network.ts";
-import { showKind } from "../value/show.ts";
-import { checkUidDeclaration, type UidDeclaration } from "./uid-places.ts";
+import type { UidDeclaration } from "./uid-places.ts";
 
-/** All that a process may know. `n`, `diam`, `isRoot`, `weights` and `input` need the spec's `knows`. */
+/** All that a process may know. Beyond its uid and degrees, that needs the spec's `knows` or a cluster. */
 export interface Node {
   readonly uid: number;
   readonly inDegree: number;
@@ -17,6 +13,12 @@ export interface Node {
   /** By in-port. */
   readonly weights: readonly number[];
   readonly input: unknown;
+  /** The uid behind each out-port, and behind each in-port. Only on a directed network do they differ. */
+  readonly neighbours: readonly number[];
+  readonly senders: readonly number[];
+  /** In a cluster with roles: this node's role, and the uids of those that have a role. */
+  readonly role: string;
+  readonly members: (role: string) => readonly number[];
 }
 
 export interface ChoosingNode extends Node {
@@ -26,6 +28,15 @@ export interface ChoosingNode extends Node {
 
 export interface SendingNode<Message> extends ChoosingNode {
   readonly send: (port: number, message: Message) => void;
+  /** Sends on every out-port. */
+  readonly broadcast: (message: Message) => void;
+  /** To a neighbour, or to the node itself. */
+  readonly sendTo: (uid: number, message: Message) => void;
+}
+
+export interface ReceivingNode<Message> extends SendingNode<Message> {
+  /** The uid of the node that sent the message. */
+  readonly sender: number;
 }
 
 export type Status = "unknown" | "leader" | "not-leader";
@@ -43,7 +54,7 @@ export interface Unstated {
 type Returned<Output> = [Output] extends [Unstated] ? unknown : Output;
 
 /** An unstated output is read as an election's `status`, fields of the state, and anything else. */
-type Shown<State, Output> = [Output] extends [Unstated]
+export type Shown<State, Output> = [Output] extends [Unstated]
   ? State extends object
     ? Omit<State, "status"> & { status: State extends { status: infer Own } ? Own | Status : Status } & Fields
     : State
@@ -53,21 +64,38 @@ type Fields = { readonly [field: string]: unknown };
 
 /** A new state, or nothing after editing the draft. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler without a return statement returns void
-type Next<State> = NoInfer<State | Draft<State>> | void;
+export type Next<State> = NoInfer<State | Draft<State>> | void;
 
 export interface SynchronousHandlers<State, Message, Output> {
   start(node: ChoosingNode): State;
   msgs(state: State, port: number, node: Node): Message | null | undefined;
   trans(state: Draft<State>, inbox: (Message | null)[], node: ChoosingNode): Next<State>;
   output(state: State, node: Node): Output | NoInfer<Returned<Output>>;
+  /** After a restart: erases what is not durable. */
+  recover?(state: Draft<State>, node: ChoosingNode): Next<State>;
   /** Where states and messages keep uids, for `lower-bound`. */
   readonly uids?: UidDeclaration;
 }
 
-export interface AsynchronousHandlers<State, Message, Output> {
+/** A step that a node takes of its own accord, such as a timeout or a client's request. */
+export interface LocalAction<State, Message> {
+  /** Whether it is enabled: always, by default. */
+  when?(state: State, node: Node): boolean;
+  run(state: Draft<State>, node: SendingNode<Message>): Next<State>;
+  /** It need never happen. */
+  readonly optional?: boolean;
+  /** It is enabled only while the network has nothing else that it must do. */
+  readonly whenIdle?: boolean;
+}
+
+export interface AsynchronousHandlers<State, Message, Output, Action extends string = string> {
   start(node: ChoosingNode): State;
-  wake(state: Draft<State>, node: SendingNode<Message>): Next<State>;
-  receive(state: Draft<State>, message: Message, port: number, node: SendingNode<Message>): Next<State>;
+  /** Without it, the node begins awake. */
+  wake?(state: Draft<State>, node: SendingNode<Message>): Next<State>;
+  receive(state: Draft<State>, message: Message, port: number, node: ReceivingNode<Message>): Next<State>;
+  readonly actions?: { readonly [Name in Action]: LocalAction<NoInfer<State>, NoInfer<Message>> };
+  /** After a restart: erases what is not durable. */
+  recover?(state: Draft<State>, node: SendingNode<Message>): Next<State>;
   output(state: State, node: Node): Output | NoInfer<Returned<Output>>;
 }
 
@@ -80,6 +108,8 @@ export interface MachineHandlers<State> {
   ): Iterable<readonly [label: string, next: NoInfer<State>, messages?: number]>;
   /** The messages that it takes to come to a start state: none by default. */
   setUpMessages?(network: Network): number;
+  /** Steps whose labels give the same string are weakly fair as a group. Null is for a step that is not fair. */
+  fair?(label: string): string | null;
 }
 
 export interface Synchronous<State = unknown, Message = unknown, Output = unknown> {
@@ -87,9 +117,14 @@ export interface Synchronous<State = unknown, Message = unknown, Output = unknow
   readonly handlers: SynchronousHandlers<State, Message, Output>;
 }
 
-export interface Asynchronous<State = unknown, Message = unknown, Output = unknown> {
+export interface Asynchronous<
+  State = unknown,
+  Message = unknown,
+  Output = unknown,
+  Action extends string = string,
+> {
   readonly kind: "asynchronous";
-  readonly handlers: AsynchronousHandlers<State, Message, Output>;
+  readonly handlers: AsynchronousHandlers<State, Message, Output, Action>;
 }
 
 export interface Machine<State = unknown> {
@@ -100,58 +135,11 @@ export interface Machine<State = unknown> {
 export type Process<State = unknown, Message = unknown, Output = unknown> =
   Synchronous<State, Message, Output> | Asynchronous<State, Message, Output>;
 
-export type Automaton = Process | Machine;
-
-export const HANDLERS = {
-  synchronous: ["start", "msgs", "trans", "output"],
-  asynchronous: ["start", "wake", "receive", "output"],
-  machine: ["start", "next"],
-};
-
-/** A process that runs in rounds. */
-export function synchronous<State, Message, Output = Unstated>(
-  handlers: SynchronousHandlers<State, Message, Output>,
-): Synchronous<State, Message, Shown<State, Output>> {
-  checkUidDeclaration(handlers?.uids);
-  return define("synchronous", handlers) as Synchronous<State, Message, Shown<State, Output>>;
+/** Several processes of one kind. `handlers` has those of each role, under its name. */
+export interface Roles<Members extends Record<string, Process> = Record<string, Process>> {
+  readonly kind: Members[keyof Members]["kind"];
+  readonly roles: readonly (keyof Members & string)[];
+  readonly handlers: { readonly [Role in keyof Members]: Members[Role]["handlers"] };
 }
 
-/** A process that takes one event at a time, under every schedule. */
-export function asynchronous<State, Message, Output = Unstated>(
-  handlers: AsynchronousHandlers<State, Message, Output>,
-): Asynchronous<State, Message, Shown<State, Output>> {
-  return define("asynchronous", handlers) as Asynchronous<State, Message, Shown<State, Output>>;
-}
-
-/** One global state, with no channels. */
-export function machine<State>(handlers: MachineHandlers<State>): Machine<State> {
-  return define("machine", handlers) as Machine<State>;
-}
-
-function define(kind: Automaton["kind"], handlers: object): unknown {
-  for (const name of HANDLERS[kind]) {
-    const handler = (handlers as Record<string, unknown> | undefined)?.[name];
-    if (typeof handler === "function") continue;
-    const misspelt = membersOf(Object(handlers)).find(
-      (key) => !HANDLERS[kind].includes(key) && suggestion(key, [name]),
-    );
-    const hint =
-      misspelt === undefined ? "" : `, and there is no handler "${misspelt}".${suggestion(misspelt, [name])}`;
-    throw new UserError(
-      `${kind}() needs the functions ${listed(HANDLERS[kind])}, but ${name} is ${showKind(handler)}${hint}`,
-    );
-  }
-  return Object.freeze({ kind, handlers });
-}
-
-/** The names of an object's fields, and of its methods if it is an instance of a class. */
-export function membersOf(handlers: object | null): string[] {
-  if (handlers === null || handlers === Object.prototype) return [];
-  const own = Object.getOwnPropertyNames(handlers).filter((name) => name !== "constructor");
-  return [...own, ...membersOf(Object.getPrototypeOf(handlers))];
-}
-
-export function isAutomaton(value: unknown): value is Automaton {
-  const { kind, handlers } = Object(value);
-  return Object.hasOwn(HANDLERS, kind) && typeof handlers === "object";
-}
+export type Automaton = Process | Roles | Machine;

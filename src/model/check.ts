@@ -61,7 +61,16 @@ export interface LivenessCheck {
   readonly trigger?: Predicate;
 }
 
+export interface LinearizabilityCheck {
+  readonly kind: "linearizability";
+  /** The sequential object's first state, as canonical text. */
+  readonly start: string;
+  readonly apply: Predicate;
+  readonly operations: Predicate;
+}
+
 export type Check = (
+  | LinearizabilityCheck
   | LivenessCheck
   | PredicateCheck
   | MessagesCheck
@@ -100,6 +109,11 @@ export function needsSearch({ checks }: PropertyDefinition): boolean {
   return checks.some((check) => check.kind === "liveness" && check.form === "alwaysReachable");
 }
 
+/** Whether it is decided by a search of its own, with one more slot in each state. */
+export function needsMonitor({ kind }: Check): boolean {
+  return kind === "simulation" || kind === "linearizability";
+}
+
 export function isInduction({ checks }: PropertyDefinition): boolean {
   return checks.some(({ kind }) => kind === "induction");
 }
@@ -109,6 +123,7 @@ export function predicatesOf({ checks }: PropertyDefinition): Predicate[] {
   const within = (check: Check | undefined): (Predicate | undefined)[] => {
     if (check?.kind === "predicate") return check.lastRound === undefined ? [check.predicate] : [];
     if (check?.kind === "simulation") return [check.predicate];
+    if (check?.kind === "linearizability") return [check.apply, check.operations];
     if (check?.kind === "liveness") return [check.predicate, check.trigger];
     return check?.kind === "induction" ? [check.invariant, ...within(check.simulation)] : [];
   };

@@ -3,16 +3,9 @@ import { counted } from "../base/words.ts";
 import type { Network } from "../network/network.ts";
 import type { Automaton } from "./automaton.ts";
 import type { ChannelDomain, InductionCheck, PropertyDefinition } from "./check.ts";
-import {
-  define,
-  type Property,
-  type PropertyOptions,
-  type Relation,
-  simulates,
-  type ViewOf,
-} from "./properties.ts";
+import { define, type Property, type PropertyOptions, type Relation, simulates } from "./properties.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
-import type { MachineView, View } from "./views.ts";
+import type { MachineView, View, ViewOf } from "./views.ts";
 
 type StateOf<Seen> = Seen extends View<infer State> | MachineView<infer State> ? State : never;
 

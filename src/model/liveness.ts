@@ -3,7 +3,7 @@ import { define, type Property, type PropertyOptions } from "./properties.ts";
 import { requireFunction } from "./validate.ts";
 import type { View } from "./views.ts";
 
-// These are about fair runs: one that leaves a wake-up or a channel waiting for ever does not count. No `choose`
+// These are about fair runs: one that leaves a wake-up, a channel or an action waiting for ever does not count. No `choose`
 // and no fault is fair. A run that stops stays in its last state for ever.
 
 function liveness<Seen>(

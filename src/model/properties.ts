@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { type Automaton, isAutomaton, type Machine, type Process } from "./automaton.ts";
+import type { Automaton } from "./automaton.ts";
 import { boundOn } from "./bound.ts";
 import {
   type Bound,
@@ -11,9 +11,10 @@ import {
   type PredicateCheck,
   type PropertyDefinition,
 } from "./check.ts";
+import { isAutomaton } from "./define-automaton.ts";
 import { checkScope, networkFrom, type Scope } from "./scope.ts";
 import { refuseUnknownKeys, requireFunction, requireName } from "./validate.ts";
-import type { MachineView, NodeView, Traffic, View } from "./views.ts";
+import type { NodeOf, NodeView, Traffic, TrafficOf, View, ViewOf } from "./views.ts";
 
 /**
  * A claim about every automaton whose predicates see `Seen`. The call signature exists only as a type: it
@@ -29,18 +30,6 @@ export interface PropertyOptions {
   /** In place of the spec's. */
   readonly scope?: Scope;
 }
-
-export type ViewOf<A> =
-  A extends Machine<infer State>
-    ? MachineView<State>
-    : A extends Process<infer State, infer Message, infer Output>
-      ? View<State, Message, Output>
-      : never;
-
-export type NodeOf<Seen> =
-  Seen extends View<infer State, infer Message, infer Output> ? NodeView<State, Message, Output> : never;
-
-type TrafficOf<Seen> = Seen extends View<unknown, infer Message> ? Traffic<Message> : never;
 
 export function define<Seen>(definition: PropertyDefinition, options: PropertyOptions = {}): Property<Seen> {
   requireName(definition.name, "a property");
@@ -113,7 +102,7 @@ export function everyNodeAtEnd<Seen = View>(
   return define({ name, checks: [check("end", "everyNode", predicate)] }, options);
 }
 
-/** True of every step that a node takes: a round, a wake or a receive. */
+/** True of every step that a node takes: a round, a wake-up, a receipt, an action or a recovery. */
 export function everyNodeStep<Seen = View>(
   name: string,
   predicate: (before: NodeOf<Seen>, after: NodeOf<Seen>, traffic: TrafficOf<Seen>) => boolean,

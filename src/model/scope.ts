@@ -3,7 +3,7 @@ import { nodeRange } from "../base/words.ts";
 import { FAMILIES, type FamilyName } from "../network/families.ts";
 import type { UidRange } from "../network/givens.ts";
 import type { Topology } from "../network/network.ts";
-import { parseGraph } from "../network/notation.ts";
+import { describeRoles, parseGraph } from "../network/notation.ts";
 import { showKind } from "../value/show.ts";
 import { refuseUnknownKeys, requireName } from "./validate.ts";
 
@@ -22,6 +22,8 @@ export interface Scope {
   readonly uids?: UidRange;
   /** In place of the whole family. */
   readonly given?: GivenNetworks;
+  /** Marks a cluster. It has each node's role, if they have roles. */
+  readonly cluster?: { readonly roles?: readonly string[] };
 }
 
 export interface GivenNetworks {
@@ -119,11 +121,13 @@ function scope(family: FamilyName, options: ScopeOptions): Scope {
 export function checkScope(value: unknown): void {
   if (value === undefined || Object.hasOwn(FAMILIES, Object(value).family)) return;
   throw new UserError(
-    `a scope comes from rings(), graphs(), digraphs(), trees(), completeGraphs() or given(), but this is ${showKind(value)}`,
+    `a scope comes from rings(), graphs(), digraphs(), trees(), completeGraphs(), cluster() or given(), but this is ${showKind(value)}`,
   );
 }
 
-export function describeScope({ family, minNodes, maxNodes, uids, given }: Scope): string {
+export function describeScope({ family, minNodes, maxNodes, uids, given, cluster }: Scope): string {
+  if (cluster?.roles) return describeRoles(cluster.roles);
+  if (cluster && minNodes === maxNodes) return `a cluster of ${nodeRange(minNodes, maxNodes)}`;
   const name = given?.name ?? (family === "rings" ? "one-way rings" : family);
   return `${name} of ${nodeRange(minNodes, maxNodes)}${uids ? `, uids from ${uids.from} to ${uids.to}` : ""}`;
 }

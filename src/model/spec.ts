@@ -1,20 +1,27 @@
 import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { checkEnvironment, ENVIRONMENT_KEYS, type Environment } from "../network/environment.ts";
+import type { Network } from "../network/network.ts";
 import { decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
-import { type Automaton, isAutomaton } from "./automaton.ts";
+import type { Automaton, Next } from "./automaton.ts";
+import type { Predicate } from "./check.ts";
 import { type Bound, type Check, isProperty, type PropertyDefinition } from "./check.ts";
+import { isAutomaton } from "./define-automaton.ts";
 import { checkDrawing, type Drawing, type DrawingOf, fromOutputsAlone } from "./drawing.ts";
 import { checkInduction } from "./induction.ts";
-import type { Property, ViewOf } from "./properties.ts";
+import type { Property } from "./properties.ts";
 import { checkScope, type Scope } from "./scope.ts";
-import { refuseUnknownKeys, requireName } from "./validate.ts";
+import { checkRoles } from "./signature.ts";
+import { refuseUnknownKeys, requireFunction, requireName } from "./validate.ts";
+import type { MessageOf, NodeOf, TrafficOf, ViewOf } from "./views.ts";
 
-export const GRANTS = ["n", "diam", "isRoot", "weights", "input"] as const;
+export const GRANTS = ["n", "diam", "isRoot", "weights", "input", "neighbours"] as const;
 
 export type Grant = (typeof GRANTS)[number];
+
+const GRANTS_OF_A_CLUSTER = ["n", "neighbours"] as const;
 
 /** The name under which a handler's exception is reported, beside the spec's own properties. */
 export const NO_EXCEPTION = "no handler throws";
@@ -35,11 +42,30 @@ interface Settings {
   readonly inputs?: readonly unknown[];
 }
 
-interface SpecDefinition<A extends Automaton> extends Settings {
+/** What a spec remembers of a run. Predicates read it as `history`, and handlers cannot. */
+export interface History<Seen, Value> {
+  readonly start: Value;
+  /** Called for each step of a node. It edits the history, or returns a new one. */
+  record(
+    history: NoInfer<Value>,
+    before: NodeOf<Seen>,
+    after: NodeOf<Seen>,
+    traffic: TrafficOf<Seen>,
+  ): Next<Value>;
+}
+
+type Seen<A, Value> = NoInfer<[Value] extends [never] ? ViewOf<A> : ViewOf<A> & { readonly history: Value }>;
+
+interface SpecDefinition<A extends Automaton, Value> extends Settings {
   readonly automaton: A;
-  readonly properties: readonly Property<NoInfer<ViewOf<A>>>[];
+  readonly history?: History<NoInfer<ViewOf<A>>, Value>;
+  /** Bounds the search: a state in which it is false is judged, but no run goes on from it. */
+  readonly within?: (view: Seen<A, Value>) => boolean;
+  /** The messages that a Byzantine node may send. */
+  readonly lies?: (network: Network) => Iterable<NoInfer<MessageOf<ViewOf<A>>>>;
+  readonly properties: readonly Property<Seen<A, Value>>[];
   /** Properties of this automaton's own states. They are left out when another automaton takes its place. */
-  readonly proof?: readonly Property<NoInfer<ViewOf<A>>>[];
+  readonly proof?: readonly Property<Seen<A, Value>>[];
   /** Hints for the viewer: how to draw a node and its links. */
   readonly draw?: DrawingOf<NoInfer<ViewOf<A>>>;
 }
@@ -51,26 +77,37 @@ export interface Spec extends Settings {
   readonly properties: readonly PropertyDefinition[];
   readonly proof: readonly PropertyDefinition[];
   readonly draw?: Drawing;
+  /** Its start is canonical text. */
+  readonly history?: { readonly start: string; readonly record: Predicate };
+  readonly within?: Predicate;
+  readonly lies?: Predicate;
 }
 
 const KEYS =
-  "name description automaton scope environment knows horizon weights inputs properties proof draw".split(
+  "name description automaton scope environment knows horizon within weights inputs lies history properties proof draw".split(
     " ",
   );
 
-export function spec<A extends Automaton>(definition: SpecDefinition<A>): Spec {
+export function spec<A extends Automaton, Value = never>(definition: SpecDefinition<A, Value>): Spec {
   refuseUnknownKeys(definition, KEYS, "spec()");
   const { knows = [], proof = [], inputs } = definition;
-  const draw = definition.draw as Drawing | undefined;
-  const result: Spec = { ...definition, kind: "spec", knows, proof, draw };
+  const result = {
+    ...definition,
+    kind: "spec",
+    knows,
+    proof,
+    history: historyOf(definition.history),
+  } as Spec;
+  const { draw } = result;
   requireName(result.name, "a spec");
   if (!isAutomaton(result.automaton)) {
     const found = showKind(result.automaton);
     throw new UserError(
-      `automaton must come from synchronous(), asynchronous() or machine(), but is ${found}`,
+      `automaton must come from synchronous(), asynchronous(), roles() or machine(), but is ${found}`,
     );
   }
   checkScope(result.scope);
+  if (result.scope) checkRoles(result.automaton, result.scope.cluster?.roles);
   checkKnowledge(result);
   if (result.environment !== undefined) {
     refuseUnknownKeys(result.environment, ENVIRONMENT_KEYS, "an environment");
@@ -84,10 +121,24 @@ export function spec<A extends Automaton>(definition: SpecDefinition<A>): Spec {
   if (result.horizon !== undefined && result.automaton.kind !== "synchronous") {
     throw new UserError("a horizon counts rounds, so only a synchronous automaton can have one");
   }
+  for (const name of ["within", "lies"] as const)
+    if (result[name] !== undefined) requireFunction(result[name], name);
+  if (result.history && result.automaton.kind === "machine")
+    throw new UserError("a history is about nodes' steps. A machine can keep one in its own state");
+  const hasCluster = [result, ...propertiesOf(result)].some(({ scope }) => scope?.cluster);
   return Object.freeze({
     ...result,
+    knows: hasCluster ? [...new Set([...knows, ...GRANTS_OF_A_CLUSTER])] : knows,
     inputs: inputs && (decodeFrozen(encode(inputs, "inputs")) as unknown[]),
   });
+}
+
+function historyOf(history: object | undefined): Spec["history"] {
+  if (history === undefined) return undefined;
+  refuseUnknownKeys(history, ["start", "record"], "a history");
+  const { start, record } = history as { start: unknown; record: Predicate };
+  requireFunction(record, "a history's record");
+  return { start: encode(start, "history.start", true), record };
 }
 
 export function isSpec(value: unknown): value is Spec {
@@ -99,6 +150,7 @@ export function withAutomaton(original: Spec, automaton: Automaton): Spec {
     const wanted = `${original.automaton.kind}()`;
     throw new UserError(`${original.name} needs an automaton from ${wanted}, not from ${automaton.kind}()`);
   }
+  if (original.scope) checkRoles(automaton, original.scope.cluster?.roles);
   return { ...original, automaton, proof: [], draw: original.draw && fromOutputsAlone(original.draw) };
 }
 
@@ -151,5 +203,5 @@ function checkProperties(checked: Spec): void {
 }
 
 function needsNodes(check: Check): boolean {
-  return "over" in check && check.over !== "network";
+  return check.kind === "linearizability" || ("over" in check && check.over !== "network");
 }

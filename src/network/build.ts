@@ -40,3 +40,15 @@ export function inPortOrder(links: readonly Link[], directed: boolean): Link[] {
 export function uidsUpTo(n: number): number[] {
   return times(n, (index) => index + 1);
 }
+
+/** With one more channel from each node to itself, after all the others and on the port after its last. */
+export function withSelfChannels(network: Topology): Topology {
+  const { channels, incoming, outgoing } = network;
+  const own = times(network.n, (node) => ({
+    from: node,
+    to: node,
+    outPort: outgoing[node].length,
+    inPort: incoming[node].length,
+  }));
+  return network.with({ channels: [...channels, ...own] });
+}

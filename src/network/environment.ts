@@ -11,6 +11,10 @@ export interface Environment {
   readonly loss?: number;
   readonly duplication?: number;
   readonly crashes?: number;
+  /** The most times in one run that a crashed node comes back, through its `recover`. */
+  readonly restarts?: number;
+  /** The most nodes that are faulty from the start. They run no handler, and may send any of the spec's `lies`. */
+  readonly byzantine?: number;
   /** Every way for uids to tie as well; or nodes that cannot read their uid. */
   readonly uids?: "distinct" | "repeated" | "anonymous";
   /** On a two-way ring, each node may have its two ports either way round. */
@@ -87,6 +91,20 @@ export const ENVIRONMENT: { readonly [Key in keyof Environment]-?: Field<NonNull
     flag: "crashes",
     help: "the most nodes that crash in a run",
     phrase: (most) => `up to ${counted(most, "node")} crashing`,
+    kinds: () => PROCESSES,
+  },
+  restarts: {
+    ...FAULT,
+    flag: "restarts",
+    help: "the most times in a run that a crashed node comes back",
+    phrase: (most) => `up to ${counted(most, "restart")}`,
+    kinds: () => PROCESSES,
+  },
+  byzantine: {
+    ...FAULT,
+    flag: "byzantine",
+    help: "the most nodes that lie",
+    phrase: (most) => `up to ${counted(most, "Byzantine node")}`,
     kinds: () => PROCESSES,
   },
   uids: {

@@ -45,6 +45,8 @@ export interface Wiring {
   readonly root?: number;
   readonly inputs?: readonly unknown[];
   readonly environment?: Environment;
+  /** By node, in a cluster that has roles. */
+  readonly roles?: readonly string[];
 }
 
 /** A network, with the indexes that the engine needs. */

@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { grouped } from "../base/words.ts";
+import { grouped, listed } from "../base/words.ts";
 import { assemble, type Needs } from "./assemble.ts";
 import { ring } from "./build.ts";
 import { type LinkList, mentionsOf } from "./link-list.ts";
@@ -93,10 +93,20 @@ export function describeNetwork(wiring: Wiring): string {
   const links = channels.filter((_, index) => directed || index % 2 === 0);
   const names = links.map(({ from, to }) => `${uids[from]}${directed ? ">" : "-"}${uids[to]}`);
   const parts = [
-    shape === "ring" ? `${directed ? "" : "two-way "}ring ${uids}` : `graph ${names.join(" ") || uids[0]}`,
+    wiring.roles
+      ? describeRoles(wiring.roles)
+      : shape === "ring"
+        ? `${directed ? "" : "two-way "}ring ${uids}`
+        : `graph ${names.join(" ") || uids[0]}`,
   ];
   if (flipped.length > 0) parts.push(`turned round at ${flipped.join(" ")}`);
   if (root !== undefined) parts.push(`root ${nodeNames[root]}`);
   if (links[0]?.weight !== undefined) parts.push(`weights ${links.map(({ weight }) => weight)}`);
   return parts.join(", ");
+}
+
+/** "a cluster of 3 acceptor and 2 proposer nodes". */
+export function describeRoles(roles: readonly string[]): string {
+  const counts = [...new Set(roles)].map((role) => `${roles.filter((each) => each === role).length} ${role}`);
+  return `a cluster of ${listed(counts)} node${roles.length === 1 ? "" : "s"}`;
 }

@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
+import type { LinearizabilityCheck } from "../model/check.ts";
 import {
   type Predicate,
   type PropertyDefinition,
@@ -15,7 +16,11 @@ import { type Host, MAX_MEMO_BYTES, type Watch } from "../semantics/host.ts";
 import { type KeyOrder, listsKeys, stringifies } from "../semantics/key-order.ts";
 import { Semantics } from "../semantics/semantics.ts";
 import type { System } from "../semantics/system.ts";
+import { BoundedSystem } from "./bounded-system.ts";
 import { Evaluator } from "./evaluator.ts";
+import { HistorySystem } from "./history-system.ts";
+import { LinearizabilityMonitor } from "./linearizability-monitor.ts";
+import type { Monitor } from "./monitor.ts";
 import { MonitoredSystem } from "./monitored-system.ts";
 import { type Finding, Obligation } from "./obligation.ts";
 import { errored } from "./outcome.ts";
@@ -28,7 +33,7 @@ export interface InstanceModel {
   /** `base`, with a slot for each monitor. */
   readonly system: System;
   readonly obligations: readonly Obligation[];
-  readonly monitors: readonly RefinementMonitor[];
+  readonly monitors: readonly Monitor[];
   readonly messageBounds: readonly { readonly obligation: Obligation; readonly bound: number }[];
   /** Obligations whose bound could not be worked out. */
   readonly errors: readonly Finding<never>[];
@@ -49,7 +54,12 @@ export class CompiledSpec {
     readonly host: Host,
     readonly maxStates = Infinity,
   ) {
-    this.predicates = propertiesOf(spec).flatMap(predicatesOf);
+    this.predicates = [
+      ...propertiesOf(spec).flatMap(predicatesOf),
+      spec.within,
+      spec.history?.record,
+      spec.lies,
+    ].filter((each) => each !== undefined);
     this.watch = host.watchPredicates(this.predicates);
     preparePredicates(this.predicates, host);
     this.semantics = this.semanticsOf(spec.automaton, "kept");
@@ -82,9 +92,12 @@ export class CompiledSpec {
   }
 
   instantiate(network: Topology, obligations: readonly Obligation[], timed = false): InstanceModel {
-    const base = this.semantics.on(network, this.maxStates, timed);
+    const { history, within } = this.spec;
+    let base = this.semantics.on(network, this.maxStates, timed);
+    if (history) base = new HistorySystem(base, history, this.host);
+    if (within) base = new BoundedSystem(base, within);
     const horizon = this.horizonOn(network);
-    const monitors: RefinementMonitor[] = [];
+    const monitors: Monitor[] = [];
     const messageBounds: InstanceModel["messageBounds"][number][] = [];
     const errors: Finding<never>[] = [];
     for (const obligation of obligations) {
@@ -92,6 +105,14 @@ export class CompiledSpec {
         const simulation = obligation as Obligation<SimulationCheck>;
         const other = this.beside(obligation, obligation.check.other, network);
         monitors.push(new RefinementMonitor(simulation, base.slots + monitors.length, base, other, horizon));
+      } else if (obligation.check.kind === "linearizability") {
+        monitors.push(
+          new LinearizabilityMonitor(
+            obligation as Obligation<LinearizabilityCheck>,
+            base.slots + monitors.length,
+            base,
+          ),
+        );
       } else if (obligation.check.kind === "messages") {
         try {
           messageBounds.push({ obligation, bound: boundOn(obligation.check.bound, network, "the bound") });
@@ -133,7 +154,7 @@ export class CompiledSpec {
     const { host } = this;
     const [own, predicates] = [host.codeOf([automaton.handlers]), host.codeOf(this.predicates)];
     const isSeen = listsKeys(own) || stringifies(own) || listsKeys(predicates);
-    return new Semantics(automaton, this.spec.knows, host, isSeen ? order : "sorted");
+    return new Semantics(automaton, this.spec, host, isSeen ? order : "sorted");
   }
 
   private get all(): Semantics[] {

@@ -1,12 +1,12 @@
 import type { PredicateCheck } from "../model/check.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
+import type { Monitor } from "./monitor.ts";
 import { NetworkAnswers } from "./network-answers.ts";
 import { NodeAnswers } from "./node-answers.ts";
 import { type Finding, failure, type Obligation, PropertyError, type Violation } from "./obligation.ts";
 import type { Outcome } from "./outcome.ts";
 import { errored } from "./outcome.ts";
-import type { RefinementMonitor } from "./refinement-monitor.ts";
 import { Read } from "./tracked-view.ts";
 
 type PredicateObligation = Obligation<PredicateCheck>;
@@ -22,7 +22,7 @@ export class Evaluator {
   private readonly networkAnswers = new NetworkAnswers();
   private nodes: Nodes | undefined;
   private inRounds = false;
-  private monitors: readonly RefinementMonitor[] = [];
+  private monitors: readonly Monitor[] = [];
   private ofNetwork: PredicateObligation[] = [];
   private ofNodes: PredicateObligation[] = [];
   private ofEnds: PredicateObligation[] = [];
@@ -45,7 +45,7 @@ export class Evaluator {
   open(
     system: BaseSystem,
     obligations: readonly Obligation[],
-    monitors: readonly RefinementMonitor[],
+    monitors: readonly Monitor[],
     revisits: boolean,
   ): void {
     this.nodes = system.nodes;
@@ -99,7 +99,7 @@ export class Evaluator {
       else this.attempt(obligation, () => this.failingNodes(obligation, state));
     }
     for (const monitor of this.monitors) {
-      this.attempt(monitor.obligation, () => monitor.violationAfterEnd(state, this.round));
+      this.attempt(monitor.obligation, () => monitor.violationAfterEnd?.(state, this.round));
     }
   }
 

@@ -25,3 +25,8 @@ function firstRoundEvaluated({ from, lastRound }: Check & { kind: "predicate" },
     throw error;
   }
 }
+
+/** The same for a run that leaves the spec's `within`. */
+export function undecidedOutside({ kind }: Check): string | undefined {
+  return kind === "terminates" || kind === "liveness" ? "within cuts a run that may go on" : undefined;
+}

@@ -2,6 +2,7 @@ import { range } from "../base/arrays.ts";
 import type { SimulationCheck } from "../model/check.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import { movesFrom } from "../semantics/moves.ts";
+import { endsIn } from "../semantics/system.ts";
 import { ask, PropertyError } from "./obligation.ts";
 import { TrackedNodeView } from "./tracked-node-view.ts";
 import { NO_ROUND, TrackedView } from "./tracked-view.ts";
@@ -12,7 +13,7 @@ export interface Mismatch {
   readonly nodes: readonly number[];
 }
 
-/** Lenses cost more to make than a small instance does to search. */
+/** Views cost more to make than a small instance does to search. */
 const [ownView, otherView] = [new TrackedView(), new TrackedView()];
 const [ownNode, otherNode] = [new TrackedNodeView(), new TrackedNodeView()];
 
@@ -38,7 +39,7 @@ export class Matcher {
       hasStopped = false;
       yield effect.state;
     }
-    if (from && (hasStopped || !this.other.lockstep)) yield from;
+    if (from && (hasStopped || !this.other.lockstep || endsIn(this.other, from))) yield from;
   }
 
   mismatch(own: Int32Array, other: Int32Array): Mismatch | undefined {
@@ -64,16 +65,20 @@ export class Matcher {
 
   private relatesNode(node: number, ownId: number, otherId: number): boolean {
     const [own, other] = [this.own.nodes, this.other.nodes];
-    if (this.check.over === "network" || !own || !other) return true;
+    if (!own || !other) return true;
+    const [ownLocal, otherLocal] = [own.processes[node].states[ownId], other.processes[node].states[otherId]];
+    if (ownLocal.byzantine || otherLocal.byzantine) return ownLocal.byzantine === otherLocal.byzantine;
+    if (this.check.over === "network") return true;
     [ownNode.system, otherNode.system] = [this.own, this.other];
     return ask(
       this.check.predicate,
-      ownNode.on(node, own.processes[node].states[ownId], NO_ROUND),
-      otherNode.on(node, other.processes[node].states[otherId], NO_ROUND),
+      ownNode.on(node, ownLocal, NO_ROUND),
+      otherNode.on(node, otherLocal, NO_ROUND),
     );
   }
 
   private showsSame(node: number, ownId: number, otherId: number): boolean {
+    if (this.own.nodes?.processes[node].states[ownId].byzantine) return true;
     return outputText(this.own, node, ownId) === outputText(this.other, node, otherId);
   }
 }

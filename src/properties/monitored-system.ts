@@ -1,18 +1,20 @@
 import type { Topology } from "../network/network.ts";
-import { Effect, fireEvery } from "../semantics/moves.ts";
+import { fireEvery, MoveResult } from "../semantics/moves.ts";
 import { endsIn, type Pick, type Sink, START, type System } from "../semantics/system.ts";
-import type { RefinementMonitor } from "./refinement-monitor.ts";
+import type { Monitor } from "./monitor.ts";
 
 /** A system with one more slot for each monitor. Its events and outcomes are the system's own. */
 export class MonitoredSystem implements System {
   readonly network: Topology;
   readonly slots: number;
+  readonly isOptional: System["isOptional"];
 
   constructor(
     private readonly base: System,
-    private readonly monitors: readonly RefinementMonitor[],
+    private readonly monitors: readonly Monitor[],
   ) {
     this.network = base.network;
+    this.isOptional = base.isOptional?.bind(base);
     this.slots = base.slots + monitors.length;
   }
 
@@ -33,8 +35,12 @@ export class MonitoredSystem implements System {
     return endsIn(this.base, state);
   }
 
+  isOutside(state: Int32Array): boolean {
+    return this.base.isOutside?.(state) ?? false;
+  }
+
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
-    const effect = new Effect(state.slice());
+    const effect = new MoveResult(state.slice());
     this.base.fire(state, event, pick, effect);
     if (effect.failure) {
       sink.threw(effect.failure.node, effect.failure.thrown, effect.failure.step);
@@ -49,6 +55,6 @@ export class MonitoredSystem implements System {
     sink.begin();
     for (const slot of effect.slots) sink.set(slot, effect.state[slot]);
     for (const { node, step } of effect.steps) sink.took(node, step);
-    sink.end(effect.messages);
+    sink.end(effect.messages, effect.hints);
   }
 }

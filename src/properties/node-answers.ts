@@ -43,6 +43,7 @@ export class NodeAnswers {
   }
 
   ofState(obligation: Obligation<PredicateCheck>, node: number, local: LocalState): boolean {
+    if (local.byzantine) return obligation.check.over !== "atMostOne";
     if (obligation.check.from !== undefined && this.isEarly(obligation, obligation.check.from)) return true;
     const entry = obligation.recall(local.serial);
     if (this.isCurrent(obligation, entry >> 1)) return (entry & 1) === 1;
@@ -58,7 +59,7 @@ export class NodeAnswers {
       obligation.check.predicate,
       before.on(node, step.before as LocalState, this.round),
       after.on(node, step.after as LocalState, this.round + 1),
-      { received: before.transfers(step.received), sent: before.transfers(step.sent) },
+      before.trafficOf(step),
     );
     return this.keep(obligation, step.serial, answer, before.reads | after.reads);
   }

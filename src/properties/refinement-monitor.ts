@@ -5,6 +5,7 @@ import type { SimulationCheck } from "../model/check.ts";
 import type { BaseSystem } from "../semantics/automaton-system.ts";
 import { show } from "../value/show.ts";
 import { Matcher, type Mismatch, nearest } from "./matcher.ts";
+import type { Monitor } from "./monitor.ts";
 import type { Obligation, Violation } from "./obligation.ts";
 import type { Outcome } from "./outcome.ts";
 import { errored } from "./outcome.ts";
@@ -17,7 +18,7 @@ const MAX_WORK = 30_000_000;
  * Runs a second automaton beside the first. Its value, kept in `slot`, stands for the set of the other's states
  * that have matched the run so far. The simulation fails where none is left.
  */
-export class RefinementMonitor {
+export class RefinementMonitor implements Monitor {
   private readonly values: (Int32Array[] | Outcome<Violation>)[] = [];
   private readonly matcher: Matcher;
   private work = 0;
@@ -37,7 +38,6 @@ export class RefinementMonitor {
     return this.values.length;
   }
 
-  /** The value after a move to `state`. There is no `previous` at the start. */
   advance(previous: number | undefined, state: Int32Array): number {
     const matched = previous === undefined ? [undefined] : this.values[previous];
     if (!Array.isArray(matched)) return previous as number;

@@ -64,6 +64,8 @@ export interface SearchResult {
   readonly limit?: string;
   /** Whether the horizon cut a run. */
   readonly cut: boolean;
+  /** Whether the spec's `within` did. */
+  readonly leftWithin?: boolean;
   /** The reduction that was used, and the obligations that were decided in another way. */
   readonly method?: Method;
   readonly methods?: ReadonlyMap<Obligation, Method>;

@@ -4,6 +4,8 @@ const MAX_ENTRIES = 1 << 20;
 
 /** A set of vectors of one length, which forgets them all when it is large. */
 export class SeenVectors {
+  /** A number that stands for the vector that was given last, until they are forgotten. */
+  last = 0;
   private trie = new PairTable();
 
   /** Whether the vector is new. */
@@ -22,6 +24,7 @@ export class SeenVectors {
       path = trie.size + 1;
       trie.add(from, step, path);
     }
+    this.last = path;
     return trie.size > sizeBefore;
   }
 }

@@ -1,11 +1,11 @@
-import type { NodeView, Transfer } from "../model/views.ts";
+import type { NodeView, Traffic, Transfer } from "../model/views.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
-import type { Envelope, LocalState } from "../semantics/local-state.ts";
-import { knownRound, NO_ROUND, outputOf, Read } from "./tracked-view.ts";
+import type { Envelope, LocalState, LocalStep } from "../semantics/local-state.ts";
+import { knownRound, NO_ROUND, outputOf, Read, rolesIn } from "./tracked-view.ts";
 
-const LENS = Symbol("lens");
+const TRACKER = Symbol("tracker");
 
-/** A predicate's view of one node. It is pointed at one node after another, and findings each read. */
+/** A predicate's view of one node. It is pointed at one node after another, and notes each read. */
 export class TrackedNodeView {
   system!: BaseSystem;
   reads = 0;
@@ -13,7 +13,10 @@ export class TrackedNodeView {
   local!: LocalState;
   round = NO_ROUND;
   private readonly view = Object.freeze(
-    Object.defineProperties({}, { [LENS]: { value: this }, ...GETTERS }),
+    Object.defineProperties(
+      {},
+      { [TRACKER]: { value: this }, ...GETTERS, role: { ...GETTERS.role, enumerable: false } },
+    ),
   ) as NodeView;
 
   on(index: number, local: LocalState, round: number): NodeView {
@@ -24,43 +27,54 @@ export class TrackedNodeView {
     return this.view;
   }
 
+  trafficOf({ handler, action, received, sent }: LocalStep): Traffic {
+    const event = (handler === "run" ? "action" : handler) as Traffic["event"];
+    return { event, action, received: this.transfers(received), sent: this.transfers(sent) };
+  }
+
   transfers(envelopes: readonly Envelope[]): Transfer<unknown>[] {
     return (this.system.nodes as Nodes).table.transfers(envelopes);
   }
 }
 
 /** All views share these, and so one hidden class, which lets V8 inline them into a predicate. */
-const GETTERS = Object.getOwnPropertyDescriptors<NodeView & ThisType<{ [LENS]: TrackedNodeView }>>({
+const GETTERS = Object.getOwnPropertyDescriptors<NodeView & ThisType<{ [TRACKER]: TrackedNodeView }>>({
   get index() {
-    this[LENS].reads |= Read.network;
-    return this[LENS].index;
+    this[TRACKER].reads |= Read.network;
+    return this[TRACKER].index;
   },
   get uid() {
-    return this[LENS].local.process.knowledge.uid;
+    return this[TRACKER].local.process.knowledge.uid;
   },
   get state() {
-    return this[LENS].local.value;
+    return this[TRACKER].local.value;
   },
   get output() {
-    return outputOf(this[LENS].local);
+    return outputOf(this[TRACKER].local);
   },
   get awake() {
-    return this[LENS].local.awake;
+    return this[TRACKER].local.awake;
   },
   get crashed() {
-    return this[LENS].local.crashed;
+    return this[TRACKER].local.crashed;
+  },
+  get byzantine() {
+    return this[TRACKER].local.byzantine;
+  },
+  get role() {
+    return rolesIn(this[TRACKER].system)[this[TRACKER].index];
   },
   get sending() {
-    const tracked = this[LENS];
+    const tracked = this[TRACKER];
     return tracked.transfers((tracked.system.nodes as Nodes).sending(tracked.local));
   },
   get round() {
-    const tracked = this[LENS];
+    const tracked = this[TRACKER];
     tracked.reads |= Read.round;
     return knownRound(tracked.system, tracked.round);
   },
   get network() {
-    this[LENS].reads |= Read.network;
-    return this[LENS].system.network;
+    this[TRACKER].reads |= Read.network;
+    return this[TRACKER].system.network;
   },
 });

@@ -1,6 +1,6 @@
 import { times } from "../base/arrays.ts";
 import { UserError } from "../base/errors.ts";
-import type { MachineView, View } from "../model/views.ts";
+import type { MachineView, NodeView, View } from "../model/views.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import { breakRule } from "../semantics/guard.ts";
 import type { LocalState } from "../semantics/local-state.ts";
@@ -14,8 +14,7 @@ export const NO_ROUND = -1;
 export function knownRound(system: BaseSystem, round: number): number {
   if (!system.lockstep)
     breakRule(new UserError("it reads round, but an asynchronous automaton has no rounds"));
-  if (round === NO_ROUND)
-    breakRule(new UserError("a relation, an induction or a liveness property cannot read round"));
+  if (round === NO_ROUND) breakRule(new UserError("only a property of states or steps can read round"));
   return round;
 }
 
@@ -35,7 +34,7 @@ export function outputOf(local: LocalState): unknown {
   return (showsKeyOrder && local.shownInOrder) || local.shown;
 }
 
-/** A predicate's view of the whole network. It is pointed at one state after another, and findings each read. */
+/** A predicate's view of the whole network. It is pointed at one state after another, and notes each read. */
 export class TrackedView {
   system!: BaseSystem;
   reads = 0;
@@ -49,22 +48,22 @@ export class TrackedView {
   private channels: View["channels"] | undefined;
 
   constructor() {
-    this.processView = view<View>({
+    this.processView = view<View & { history: unknown }>({
       // Equal outputs may list their keys in different orders, so then only the states decide.
       outputs: () =>
-        this.finding(showsKeyOrder ? Read.outputs | Read.states : Read.outputs, this.listOutputs()),
-      states: () => this.finding(Read.states, this.listStates()),
-      crashed: () =>
-        this.finding(
-          Read.channels,
-          times(this.system.network.n, (node) => this.processes.local(this.vector, node).crashed),
-        ),
-      channels: () => this.finding(Read.channels, this.listChannels()),
-      round: () => this.finding(Read.round, knownRound(this.system, this.round)),
+        this.noting(showsKeyOrder ? Read.outputs | Read.states : Read.outputs, this.listOutputs()),
+      states: () => this.noting(Read.states, this.listStates()),
+      crashed: () => this.listFlags("crashed"),
+      byzantine: () => this.listFlags("byzantine"),
+      roles: () => [...rolesIn(this.system)],
+      nodes: () => times(this.system.network.n, (node) => this.nodeAt(node)),
+      history: () => this.noting(Read.channels, this.readHistory()),
+      channels: () => this.noting(Read.channels, this.listChannels()),
+      round: () => this.noting(Read.round, knownRound(this.system, this.round)),
       network: () => this.system.network,
     });
     this.machineView = view<MachineView>({
-      state: () => this.finding(Read.channels, this.system.value(0, this.vector[0])),
+      state: () => this.noting(Read.channels, this.system.value(0, this.vector[0])),
       network: () => this.system.network,
     });
   }
@@ -81,9 +80,43 @@ export class TrackedView {
     return this.system.nodes as Nodes;
   }
 
-  private finding<T>(read: number, value: T): T {
+  private noting<T>(read: number, value: T): T {
     this.reads |= read;
     return value;
+  }
+
+  private listFlags(flag: "crashed" | "byzantine"): boolean[] {
+    const canVary = this.system.network.wiring.environment?.[flag === "crashed" ? "crashes" : flag];
+    return this.noting(
+      canVary ? Read.states : 0,
+      times(this.system.network.n, (node) => this.processes.local(this.vector, node)[flag]),
+    );
+  }
+
+  private readHistory(): unknown {
+    return (
+      this.system.history ?? breakRule(new UserError("it reads history, but the spec keeps none"))
+    ).value(this.vector);
+  }
+
+  /** What is read through it counts as read from this view. */
+  private nodeAt(index: number): NodeView {
+    const { system, processes, round } = this;
+    const local = processes.local(this.vector, index);
+    const ofState = <T>(value: T) => this.noting(Read.states, value);
+    return view<NodeView>({
+      index: () => index,
+      uid: () => system.network.uids[index],
+      role: () => rolesIn(system)[index],
+      state: () => ofState(local.value),
+      output: () => this.noting(showsKeyOrder ? Read.outputs | Read.states : Read.outputs, outputOf(local)),
+      awake: () => ofState(local.awake),
+      crashed: () => ofState(local.crashed),
+      byzantine: () => ofState(local.byzantine),
+      sending: () => ofState(processes.table.transfers(processes.sending(local))),
+      round: () => this.noting(Read.round, knownRound(system, round)),
+      network: () => system.network,
+    });
   }
 
   private listOutputs(): unknown[] {
@@ -99,7 +132,7 @@ export class TrackedView {
 
   private listChannels(): View["channels"] {
     const { processes, vector } = this;
-    this.channels ??= this.system.network.channels.map(({ from, to }, channel) => ({
+    this.channels ??= processes.wires.channels.map(({ from, to }, channel) => ({
       from,
       to,
       messages: processes.inFlight(vector, channel).map((id) => processes.table.messages.value(id)),
@@ -108,11 +141,21 @@ export class TrackedView {
   }
 }
 
+export function rolesIn({ network }: BaseSystem): readonly string[] {
+  return (
+    network.wiring.roles ??
+    breakRule(new UserError("it reads a role, but the scope is not a cluster with roles"))
+  );
+}
+
+/** Spreading a view must not read what the spec may lack, nor every node twice over. */
+const MAY_BE_ABSENT = ["role", "roles", "history", "nodes"];
+
 /** Own, enumerable getters, so that spreading or comparing a view reads it as plain data. */
 function view<T>(getters: { [Key in keyof T]: () => T[Key] }): T {
   const entries = Object.entries<() => unknown>(getters).map(([key, get]) => [
     key,
-    { get, enumerable: true },
+    { get, enumerable: !MAY_BE_ABSENT.includes(key) },
   ]);
   return Object.freeze(Object.defineProperties({}, Object.fromEntries(entries))) as T;
 }

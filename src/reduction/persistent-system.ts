@@ -56,6 +56,10 @@ export class PersistentSystem implements System {
     return this.base.events(state);
   }
 
+  mayEnd(state: Int32Array): boolean {
+    return this.base.mayEnd(state);
+  }
+
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
     this.base.fire(state, event, pick, sink);
   }

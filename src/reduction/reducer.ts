@@ -3,6 +3,7 @@ import { decide } from "../explore/decide.ts";
 import type { PassOptions } from "../explore/pass.ts";
 import type { StateGraph } from "../explore/state-graph.ts";
 import type { PredicateCheck } from "../model/check.ts";
+import { needsMonitor } from "../model/check.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
@@ -266,7 +267,7 @@ export class Reducer {
 }
 
 function isReducible({ check }: Obligation): boolean {
-  return check.kind !== "simulation" && check.kind !== "liveness";
+  return !needsMonitor(check) && check.kind !== "liveness";
 }
 
 function isConclusive({ limit, halted }: SearchResult): boolean {

@@ -7,12 +7,6 @@ import { entriesOf, isSparse } from "../value/sparse.ts";
 import { namesIn } from "./step-text.ts";
 import { conclusion } from "./story-text.ts";
 
-const VARS = {
-  machine: ["state"],
-  synchronous: ["states", "outputs", "crashed"],
-  asynchronous: ["states", "outputs", "crashed", "awake", "channels"],
-};
-
 /** A run in Apalache's Informal Trace Format, one state a line. A lasso's last state repeats state `loop`. */
 export function itfText(story: Story, name: string, notes: readonly string[] = []): string {
   const { failure, loopsTo } = story;
@@ -31,7 +25,7 @@ export function itfText(story: Story, name: string, notes: readonly string[] = [
   };
   const fields = [
     `"#meta": ${JSON.stringify(meta)}`,
-    `"vars": ${JSON.stringify(VARS[story.kind].filter((name) => name !== "crashed" || story.network.environment?.crashes))}`,
+    `"vars": ${JSON.stringify(Object.keys(variables(story, snapshot)))}`,
     `"states": [\n${states.join(",\n")}\n  ]`,
     ...(loopsTo === undefined ? [] : [`"loop": ${loopsTo}`]),
   ];
@@ -41,19 +35,25 @@ export function itfText(story: Story, name: string, notes: readonly string[] = [
 function actionOf({ network }: Story, step: Step): string {
   if (step.event === "machine") return step.label || "start";
   const names = namesIn(network);
-  if (step.event === "start" || step.event === "round") {
-    const { crashed = [], lost = [] } = step.faults ?? {};
-    const losses = lost.map((channel) => `lose at ${names[network.channels[channel].to]}`);
-    return [step.event, ...crashed.map((node) => `crash at ${names[node]}`), ...losses].join(", ");
-  }
-  return `${step.event} at ${step.actions.map(({ node }) => names[node])}`;
+  const { crashed = [], restarted = [], lost = [] } = step.faults ?? {};
+  const at = (what: string, nodes: readonly number[]) => nodes.map((node) => `${what} at ${names[node]}`);
+  const isOfAll = step.event === "start" || step.event === "round";
+  return [
+    ...(isOfAll ? [step.event] : at(step.name ?? step.event, [step.actions[0].node])),
+    ...at("crash", crashed),
+    ...at("restart", restarted),
+    ...at(
+      "lose",
+      lost.map((channel) => network.channels[channel].to),
+    ),
+  ].join(", ");
 }
 
 function variables({ kind, network }: Story, snapshot: Snapshot): Record<string, Json> {
   // Where `start` threw, there is no state.
   const recorded = (json: Json | undefined) => expression(json === undefined ? json : fromJson(json));
   if (kind === "machine") return { state: recorded(snapshot.states[0]) };
-  const { uids, channels, environment } = network;
+  const { uids, roles, environment } = network;
   // A map's keys must differ, and be of one type.
   const keys = (new Set(uids).size < uids.length ? namesIn(network) : uids).map(expression);
   // A bag has no order, and a lasso's last state must equal an earlier one.
@@ -71,12 +71,15 @@ function variables({ kind, network }: Story, snapshot: Snapshot): Record<string,
     states: byUid((node) => recorded(snapshot.states[node])),
     outputs: byUid((node) => recorded(snapshot.outputs[node])),
     ...(environment?.crashes ? { crashed: byUid((node) => snapshot.crashed.has(node)) } : {}),
+    ...(environment?.byzantine ? { byzantine: byUid((node) => snapshot.byzantine.has(node)) } : {}),
+    ...(roles && { roles: byUid((node) => roles[node]) }),
+    ...(snapshot.history !== undefined && { history: recorded(snapshot.history) }),
   };
   if (kind === "synchronous") return nodes;
   return {
     ...nodes,
     awake: byUid((node) => snapshot.awake.has(node)),
-    channels: channels.map(({ from, to, outPort, inPort }, index) => ({
+    channels: snapshot.network.channels.map(({ from, to, outPort, inPort }, index) => ({
       from: keys[from],
       to: keys[to],
       outPort: expression(outPort),

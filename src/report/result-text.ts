@@ -13,7 +13,8 @@ import {
 import { sameJson } from "../trace/json.ts";
 import { costCells, costSeries, costTitle } from "./cost-rows.ts";
 import { inductionNote } from "./induction-text.ts";
-import { conclusion, hasNetwork, partNote, stepNoun, storyLines, storySetting } from "./story-text.ts";
+import { stepNoun } from "./step-text.ts";
+import { conclusion, hasNetwork, partNote, storyLines, storySetting } from "./story-text.ts";
 import { indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
 function headline(result: SpecResult, coloured: boolean): string {

@@ -1,7 +1,7 @@
 import { match, P } from "ts-pattern";
 import { listed } from "../base/words.ts";
 import { namesOf } from "../network/notation.ts";
-import type { RoundFaults } from "../semantics/action.ts";
+import type { Faults } from "../semantics/action.ts";
 import type { Snapshot } from "../trace/snapshot.ts";
 import { messageIn, nodeStepsOf, replayStepOf } from "../trace/steps.ts";
 import type { Carried, NodeStep, Step, Story } from "../trace/story.ts";
@@ -14,6 +14,10 @@ export interface Sentence {
   readonly details: readonly string[];
 }
 
+export function stepNoun({ kind }: Story): string {
+  return { synchronous: "round", asynchronous: "event", machine: "step" }[kind];
+}
+
 export function showJson(json: Json): string {
   return show(fromJson(json));
 }
@@ -24,36 +28,62 @@ export function namesIn(network: Story["network"]): string[] {
   return knownNames.get(network) ?? (knownNames.set(network, namesOf(network.uids)).get(network) as string[]);
 }
 
+/** "nodes 1 and 2", or by their roles "acceptor 1 and proposers 4 and 5". */
 export function nodeNames({ network }: Story, nodes: readonly number[]): string {
-  return `node${nodes.length === 1 ? "" : "s"} ${listed(nodes.map((node) => namesIn(network)[node]))}`;
+  const roleOf = (node: number) => network.roles?.[node] ?? "node";
+  const groups = [...new Set(nodes.map(roleOf))].map((role) => {
+    const names = nodes.filter((node) => roleOf(node) === role).map((node) => namesIn(network)[node]);
+    return `${role}${names.length === 1 ? "" : "s"} ${listed(names)}`;
+  });
+  return listed(groups);
 }
 
 /** `snapshot` is the one before the step. */
 export function describeStep(story: Story, snapshot: Snapshot, step: Step): Sentence[] {
+  if (step.event === "machine") return [describeMachineStep(snapshot.states[0], step.state, step.label)];
+  const sentences = describeAction(story, snapshot, step);
+  if (step.history === undefined || snapshot.history === undefined) return sentences;
+  const noted = changes(snapshot.history, step.history, "history");
+  const last = sentences.at(-1);
+  if (last === undefined || step.event === "round")
+    return [...sentences, { text: "the history changes", details: noted }];
+  return sentences.with(-1, { ...last, details: [...last.details, ...noted] });
+}
+
+function describeAction(story: Story, snapshot: Snapshot, step: Step): Sentence[] {
   // A bare outcome is there only for replay: an exception at another node cut that step short.
   const taken = nodeStepsOf(step).filter(
     ({ outcome, chose }) => outcome === undefined || chose !== undefined,
   );
+  const { action } = replayStepOf(step, snapshot.network);
+  const { faults = {} } = action;
   const says = (text: string): Sentence[] => [{ text, details: [] }];
   const struck = (channel: number, fate: string) =>
-    says(`${showJson(messageIn(step)?.message ?? null)} ${wayOf(story, channel)} is ${fate}`);
-  const each = (say: (words: Words) => Sentence) => taken.map((one) => say(wordsFor(story, snapshot, one)));
-  if (step.event === "machine") return [describeMachineStep(snapshot.states[0], step.state, step.label)];
-  return match(replayStepOf(step, snapshot.network).action)
-    .with({ kind: P.union("start", "machine") }, () => taken.map((one) => describeStart(story, one)))
-    .with({ kind: "round" }, ({ faults }) => [
-      ...describeFaults(story, faults).flatMap(says),
-      ...each(({ name, sends, receives, effects }) => ({
-        text: `${name} ${[...sends, receives].join("; ")}`,
+    says(`${showJson(messageIn(step)?.message ?? null)} ${wayOf(story, snapshot, channel)} is ${fate}`);
+  const each = (say: (words: Words, node: number) => Sentence) =>
+    taken.map((one) => say(wordsFor(story, snapshot, one), one.node));
+  const does = (verb: (words: Words) => string) =>
+    each((words) => ({
+      text: `${words.name} ${verb(words)}`,
+      details: [
+        ...words.effects,
+        ...words.sends,
+        ...(faults.crashed ?? []).map((node) => describeCrash(story, snapshot, node, faults)),
+      ],
+    }));
+  return match(action)
+    .with({ kind: P.union("start", "machine") }, () => taken.map((one) => describeStart(story, one, faults)))
+    .with({ kind: "round" }, () => [
+      ...describeFaults(story, snapshot, faults).flatMap(says),
+      ...each(({ name, sends, receives, effects }, node) => ({
+        text: `${name} ${faults.restarted?.includes(node) ? "restarts" : [...sends, receives].join("; ")}`,
         details: effects,
       })),
     ])
-    .with({ kind: P.union("wake", "receive") }, ({ kind }) =>
-      each(({ name, sends, receives, effects }) => ({
-        text: `${name} ${kind === "wake" ? "wakes" : receives}`,
-        details: [...effects, ...sends],
-      })),
-    )
+    .with({ kind: "wake" }, () => does(() => "wakes"))
+    .with({ kind: "action" }, ({ name }) => does(() => `takes the action ${name}`))
+    .with({ kind: P.union("receive", "lie") }, () => does(({ receives }) => receives))
+    .with({ kind: "restart" }, () => does(() => "restarts"))
     .with({ kind: "crash" }, ({ node }) => says(`${nodeNames(story, [node])} crashes`))
     .with({ kind: "lose" }, ({ channel }) => struck(channel, "lost"))
     .with({ kind: "duplicate" }, ({ channel }) => struck(channel, "duplicated"))
@@ -69,33 +99,34 @@ function describeMachineStep(before: Json | undefined, after: Json | undefined, 
     : { text: label, details: changes(before, after, "") };
 }
 
-function wayOf(story: Story, channel: number): string {
-  const { from, to } = story.network.channels[channel];
+function wayOf(story: Story, { network }: Snapshot, channel: number): string {
+  const { from, to } = network.channels[channel];
   return `from ${nodeNames(story, [from])} to ${nodeNames(story, [to])}`;
 }
 
-function describeFaults(story: Story, { crashed = [], unsent = [], lost = [] }: RoundFaults): string[] {
-  const crashes = crashed.map((node) => {
-    const missed = unsent
-      .map((channel) => story.network.channels[channel])
-      .filter(({ from }) => from === node);
-    const when =
-      missed.length > 0
-        ? ` before sending to ${nodeNames(story, [...new Set(missed.map(({ to }) => to))])}`
-        : "";
-    return `${nodeNames(story, [node])} crashes${when}`;
-  });
-  return [...crashes, ...lost.map((channel) => `the message ${wayOf(story, channel)} is lost`)];
+function describeFaults(story: Story, snapshot: Snapshot, faults: Faults): string[] {
+  const { crashed = [], lost = [] } = faults;
+  return [
+    ...crashed.map((node) => `${nodeNames(story, [node])} ${describeCrash(story, snapshot, node, faults)}`),
+    ...lost.map((channel) => `the message ${wayOf(story, snapshot, channel)} is lost`),
+  ];
+}
+
+function describeCrash(story: Story, { network }: Snapshot, node: number, { unsent = [] }: Faults): string {
+  const missed = unsent.map((channel) => network.channels[channel]).filter(({ from }) => from === node);
+  if (missed.length === 0) return "crashes";
+  return `crashes before sending ${story.kind === "synchronous" ? "" : "the rest, "}to ${nodeNames(story, [...new Set(missed.map(({ to }) => to))])}`;
 }
 
 function choiceIn({ chose }: NodeStep): string[] {
   return chose ? [`chooses ${chose.join(", then ")}`] : [];
 }
 
-function describeStart(story: Story, step: NodeStep): Sentence {
+function describeStart(story: Story, step: NodeStep, { byzantine }: Faults): Sentence {
   const { node, state } = step;
   const { inputs } = story.network;
   const name = nodeNames(story, [node]);
+  if (byzantine?.includes(node)) return { text: `${name} is Byzantine`, details: [] };
   const input = inputs ? ` (input ${showJson(inputs[node])})` : "";
   return {
     text: state === undefined ? `${name} starts` : `${name}${input}: ${showJson(state)}`,
@@ -113,10 +144,14 @@ interface Words {
 
 function wordsFor(story: Story, snapshot: Snapshot, step: NodeStep): Words {
   const { node, received = [], sent = [], state, output } = step;
-  const { channels } = story.network;
+  const { channels, incoming } = snapshot.network;
   const from = ({ port }: Carried) => {
-    const sender = nodeNames(story, [channels[snapshot.network.incoming[node][port]].from]);
-    return snapshot.network.incoming[node][1] === undefined ? sender : `${sender} (port ${port})`;
+    const index = channels[incoming[node][port]].from;
+    const sender = `${snapshot.byzantine.has(index) ? "Byzantine " : ""}${nodeNames(story, [index])}`;
+    // Nodes that know their neighbours go by uids.
+    return incoming[node][1] === undefined || story.network.selfChannels || story.network.roles
+      ? sender
+      : `${sender} (port ${port})`;
   };
   const receipts = received.map((carried) => `${showJson(carried.message)} from ${from(carried)}`);
   const sends = broadcasts(sent).map(({ text, ports }) => {

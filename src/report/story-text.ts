@@ -3,17 +3,15 @@ import { range } from "../base/arrays.ts";
 import { counted } from "../base/words.ts";
 import { describeNetwork } from "../network/notation.ts";
 import { Snapshot } from "../trace/snapshot.ts";
+import { topologyOf } from "../trace/steps.ts";
 import { type Ending, lengthOf, type Step, type Story } from "../trace/story.ts";
 import { originOf, premiseLines, premiseOf } from "./induction-text.ts";
-import { describeStep, namesIn, nodeNames, showJson } from "./step-text.ts";
+import { operationLines } from "./operations-text.ts";
+import { describeStep, namesIn, nodeNames, showJson, stepNoun } from "./step-text.ts";
 import { clipped, indented } from "./text.ts";
 
 /** A longer story keeps this many steps from each end. The file has them all. */
 const STEPS_AT_EACH_END = 100;
-
-export function stepNoun({ kind }: Story): string {
-  return { synchronous: "round", asynchronous: "event", machine: "step" }[kind];
-}
 
 /** A machine with no scope is given a lone node, which is no part of what its author wrote. */
 export function hasNetwork({ kind, network }: Story): boolean {
@@ -47,7 +45,7 @@ export function storyLines(story: Story): string[] {
   const ending = story.failure ? [conclusion(story, story.failure)] : [];
   const [before, after] = [
     [...premiseLines(story), ...portLines(story)],
-    [...finalLines(story, snapshot), ...ending],
+    [...finalLines(story, snapshot), ...operationLines(story), ...ending],
   ];
   return [...before.map(clipped), ...steps, ...after.map(clipped)];
 }
@@ -68,7 +66,7 @@ function portLines(story: Story): string[] {
   const { shape, directed, uids, channels } = story.network;
   if (shape === "ring") return [];
   const names = namesIn(story.network);
-  const snapshot = new Snapshot(story);
+  const network = topologyOf(story);
   const ends = (channelAt: (port: number) => number | undefined, end: "from" | "to") => {
     const found: number[] = [];
     for (let at = channelAt(0); at !== undefined; at = channelAt(found.length)) found.push(channels[at][end]);
@@ -76,11 +74,8 @@ function portLines(story: Story): string[] {
   };
   return range(uids.length).flatMap((node) => {
     const lists = [
-      [
-        directed ? "out-ports" : "ports",
-        ends((port) => snapshot.network.outgoing[node][port], "to"),
-      ] as const,
-      ["in-ports", directed ? ends((port) => snapshot.network.incoming[node][port], "from") : []] as const,
+      [directed ? "out-ports" : "ports", ends((port) => network.outgoing[node][port], "to")] as const,
+      ["in-ports", directed ? ends((port) => network.incoming[node][port], "from") : []] as const,
     ];
     return lists
       .filter(([, neighbours]) => neighbours.some((other, port) => uids[other] < uids[neighbours[port - 1]]))
@@ -96,7 +91,7 @@ function finalLines(story: Story, snapshot: Snapshot): string[] {
   if (story.kind === "machine")
     return lengthOf(story) === 0 ? [] : [`state: ${showJson(snapshot.states[0])}`];
   const name = (node: number) => nodeNames(story, [node]);
-  const waiting = story.network.channels.flatMap(({ from, to }, channel) => {
+  const waiting = snapshot.network.channels.flatMap(({ from, to }, channel) => {
     const messages = snapshot.inFlight[channel];
     return messages.length === 0
       ? []
@@ -107,11 +102,13 @@ function finalLines(story: Story, snapshot: Snapshot): string[] {
   return [
     "outputs",
     ...indented(
-      snapshot.outputs.map(
-        (output, node) =>
-          `${name(node)}${snapshot.crashed.has(node) ? " (crashed)" : ""}: ${showJson(output)}`,
+      snapshot.outputs.map((output, node) =>
+        snapshot.byzantine.has(node)
+          ? `${name(node)} is Byzantine`
+          : `${name(node)}${snapshot.crashed.has(node) ? " (crashed)" : ""}: ${showJson(output)}`,
       ),
     ),
+    ...(snapshot.history === undefined ? [] : [`history: ${showJson(snapshot.history)}`]),
     ...(waiting.length > 0 ? ["still in flight", ...indented(waiting)] : []),
   ];
 }

@@ -1,10 +1,13 @@
 // The entry point inside QuickJS. It runs a student's handlers exactly as trusted ones are run outside.
+
 import * as immer from "immer";
 import * as patterns from "ts-pattern";
 import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import * as api from "../model/api.ts";
-import { isAutomaton } from "../model/automaton.ts";
+import type { Automaton } from "../model/automaton.ts";
+import { isAutomaton } from "../model/define-automaton.ts";
+import { handlerOf, rolesOf, signatureOf } from "../model/signature.ts";
 import { refuseUnknownHandlers } from "../model/unknown-handlers.ts";
 import { guarded } from "../semantics/guard.ts";
 import { NativeProgram } from "../semantics/native-program.ts";
@@ -31,7 +34,7 @@ const packages = new Map<string, unknown>([api, immer, patterns].map((exports, i
 const definitions = new Map<string, Definition>();
 const modules = new Map<string, Module>();
 let program: NativeProgram | undefined;
-let handlers: object = {};
+let submitted: Automaton | undefined;
 
 function exportsOf(path: string): unknown {
   const loaded = modules.get(path);
@@ -53,14 +56,15 @@ function imported(from: string, specifier: string): unknown {
   );
 }
 
-function load(entry: string): string {
+function load(entry: string): Omit<Reply, "logs"> {
   const exported = Object(guarded(() => exportsOf(entry)));
   const automaton = isAutomaton(exported) ? exported : exported.default;
   if (isAutomaton(automaton)) {
     refuseUnknownHandlers(automaton, () => [...modules.keys()].map((path) => String(definitions.get(path))));
     if (automaton.kind !== "machine") program = new NativeProgram(automaton);
-    handlers = automaton.handlers;
-    return automaton.kind;
+    submitted = automaton;
+    const signatures = rolesOf(automaton).map((role) => ({ role, ...signatureOf(automaton, role) }));
+    return { kind: automaton.kind, signatures };
   }
   const named = Object.keys(exported).find((name) => isAutomaton(exported[name]));
   const none = named === undefined ? "it has none" : `it has none. Add: export default ${named};`;
@@ -77,18 +81,25 @@ function frameOf(userFunction: unknown): string {
 }
 
 /** What is thrown may have no stack, or none in the student's code. Its handler then stands in. */
-function located(outcome: CallResult): CallResult {
+function located(outcome: CallResult, role: string | undefined): CallResult {
   const { thrown } = outcome;
   if (thrown === undefined || thrown.stack.includes(FILE_PREFIX)) return outcome;
-  return { ...outcome, thrown: { ...thrown, stack: frameOf(Reflect.get(handlers, thrown.handler)) } };
+  return {
+    ...outcome,
+    thrown: { ...thrown, stack: frameOf(handlerOf(submitted as Automaton, role, thrown.handler)) },
+  };
 }
 
 function answer(request: Request): Omit<Reply, "logs"> {
   try {
-    if ("load" in request) return { kind: load(request.load) };
+    if ("load" in request) return load(request.load);
     if ("variables" in request) return { variables: readVariables() };
     if (request.hasLargeUids) refuseLongArrays();
-    return { outcomes: program?.run(request.knowledge, request.call).map(located) };
+    return {
+      outcomes: program
+        ?.run(request.knowledge, request.call)
+        .map((outcome) => located(outcome, request.knowledge.role)),
+    };
   } catch (error) {
     if (error instanceof LimitReached)
       return { mistake: { message: error.message, stack: "", isLimit: true } };

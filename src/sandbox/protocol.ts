@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.ts";
+import type { Signature } from "../model/signature.ts";
 import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
 
 // What crosses the sandbox's boundary, as JSON text. The guest's side of it is in a student's hands.
@@ -11,6 +12,7 @@ export type Request =
 export interface Reply {
   /** After `load`: the kind of automaton. */
   readonly kind?: string;
+  readonly signatures?: readonly (Signature & { readonly role: string })[];
   readonly outcomes?: readonly CallResult[];
   /** The code broke a rule, or could not be loaded. */
   readonly mistake?: { readonly message: string; readonly stack: string; readonly isLimit?: boolean };

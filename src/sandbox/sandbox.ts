@@ -1,9 +1,11 @@
 import { LimitReached, type Origin, UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Automaton, Process } from "../model/automaton.ts";
+import { NO_ROLE } from "../model/signature.ts";
 import { nodeHost } from "../node/node-host.ts";
 import type { Host } from "../semantics/host.ts";
 import type { Call, CallResult, Knowledge, Program } from "../semantics/program.ts";
+import { placeOf } from "../semantics/program.ts";
 import { GuestCode, guestRuntime, type Sources } from "./guest-code.ts";
 import { Exhausted, type Reply, type Request } from "./protocol.ts";
 import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
@@ -84,7 +86,9 @@ export class Sandbox implements Program {
         `${this.sources.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`,
       );
     this.guest.image.capture();
-    this.automaton = { kind, handlers: {}, program: this } as unknown as Automaton;
+    const signatures = new Map(reply.signatures?.map(({ role, ...signature }) => [role, signature]));
+    const roles = signatures.has(NO_ROLE) ? {} : { roles: [...signatures.keys()] };
+    this.automaton = { kind, ...roles, handlers: {}, signatures, program: this } as unknown as Automaton;
   }
 
   /** The code of all its files, without types and comments. */
@@ -180,9 +184,9 @@ export class Sandbox implements Program {
 
   private call(knowledge: Knowledge, call: Call, logs: boolean): CallResult[] {
     this.dirty = true;
-    const place = `in ${call.handler} at node ${knowledge.uid}: `;
+    const place = `${placeOf(knowledge, call)}: `;
     const reply = this.request({ knowledge, call, hasLargeUids: this.hasLargeUids }, logs, place);
-    const outcomes = vetOutcomes(reply.outcomes, knowledge, call);
+    const outcomes = vetOutcomes(reply.outcomes, knowledge, call, this.automaton.kind === "synchronous");
     const stack = outcomes.find(({ thrown }) => thrown)?.thrown?.stack ?? "";
     if (this.guest.ranOutOfMemory) throw new Exhausted(place + OUT_OF_MEMORY + growthIn(call), { stack });
     return outcomes.map((outcome) => {

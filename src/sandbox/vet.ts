@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
+import { MAX_ACTIONS } from "../model/define-automaton.ts";
 import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
+import { handlerName, onlyReads } from "../semantics/program.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { Exhausted, type Reply } from "./protocol.ts";
@@ -18,11 +20,26 @@ const outcome = z.object({
   value: z.string(),
   sends: z.array(z.tuple([z.int(), z.string()])),
   choices: z.array(text),
+  oneIn: z.number(),
   thrown: z.optional(z.object({ handler: text, message: text, stack: text })),
 });
 
 const reply = z.object({
   kind: z.optional(z.string()),
+  signatures: z.optional(
+    z
+      .array(
+        z.object({
+          role: z.string(),
+          wakes: z.boolean(),
+          recovers: z.boolean(),
+          actions: z
+            .array(z.object({ name: z.string(), optional: z.boolean(), whenIdle: z.boolean() }))
+            .check(z.maxLength(MAX_ACTIONS)),
+        }),
+      )
+      .check(z.minLength(1)),
+  ),
   outcomes: z.optional(z.array(outcome).check(z.minLength(1))),
   mistake: z.optional(z.object({ message: text, stack: text, isLimit: z.optional(z.boolean()) })),
   variables: z.optional(z.record(z.string(), z.string())),
@@ -47,22 +64,26 @@ export function parseReply(json: string): Reply {
 /** A guest can say what it likes, but only what some honest automaton could have said gets through. */
 export function vetOutcomes(
   outcomes: readonly CallResult[] | undefined,
-  { outDegree }: Knowledge,
-  { handler, keepsOrder }: Call,
+  { outDegree, neighbours }: Knowledge,
+  call: Call,
+  inRounds: boolean,
 ): CallResult[] {
-  const reads = handler === "msgs" || handler === "output";
-  const maySend = handler === "msgs" || handler === "wake" || handler === "receive";
-  if (outcomes === undefined || (reads && outcomes.length > 1)) throw new UserError(TAMPERED);
-  return outcomes.map(({ value, sends, choices, thrown }) => {
-    if (thrown) return { value: "", sends: [], choices, thrown: { ...thrown, handler } };
+  const { handler, keepsOrder } = call;
+  const maySend = inRounds ? handler === "msgs" : handler !== "start" && !onlyReads(call);
+  const outPorts = outDegree + Number(neighbours !== undefined && !inRounds);
+  if (outcomes === undefined || (onlyReads(call) && outcomes.length > 1)) throw new UserError(TAMPERED);
+  return outcomes.map(({ value, sends, choices, oneIn, thrown }) => {
+    if (thrown)
+      return { value: "", sends: [], choices, oneIn, thrown: { ...thrown, handler: handlerName(call) } };
     const ports = sends.map(([port]) => port);
     const repeats = handler === "msgs" && new Set(ports).size < ports.length;
-    if (repeats || ports.some((port) => !maySend || port < 0 || port >= outDegree))
+    if (repeats || ports.some((port) => !maySend || port < 0 || port >= outPorts))
       throw new UserError(TAMPERED);
     return {
       value: handler === "msgs" ? "" : canonical(value, keepsOrder),
       sends: sends.map(([port, message]) => [port, canonical(message, keepsOrder)]),
       choices,
+      oneIn,
     };
   });
 }

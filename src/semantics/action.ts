@@ -4,36 +4,39 @@ import { match, P } from "ts-pattern";
 import type { Topology } from "../network/network.ts";
 
 /** Under schedules, the actions that concern one node, and those that concern one message on its way to a node. */
-export const NODE_ACTIONS = ["wake", "crash"] as const;
+export const NODE_ACTIONS = ["wake", "crash", "restart"] as const;
 export const MESSAGE_ACTIONS = ["receive", "lose", "duplicate"] as const;
 
-export interface NodeAction {
-  readonly kind: (typeof NODE_ACTIONS)[number];
-  readonly node: number;
-}
+/** Faults that fall inside a step. Each lists nodes, or channels: those on which a crashing node fails to send. */
+export const NODE_FAULTS = ["crashed", "restarted", "byzantine"] as const;
+export const FAULTS = [...NODE_FAULTS, "unsent", "lost"] as const;
 
-export interface MessageAction {
-  readonly kind: (typeof MESSAGE_ACTIONS)[number];
-  readonly node: number;
+export type Fault = (typeof FAULTS)[number];
+
+/** A channel is listed once for each message. */
+export type Faults = { readonly [Kind in Fault]?: readonly number[] };
+
+/** What a Byzantine node puts on a channel, as JSON. */
+export interface Lie {
   readonly channel: number;
-  /** Which of the channel's messages. It is 0 unless the channel is unordered, and so kept sorted. */
-  readonly place: number;
+  readonly message: string;
 }
 
-/** The nodes that crash in a round, the channels on which they fail to send, and the channels that lose a message. */
-export const ROUND_FAULTS = ["crashed", "unsent", "lost"] as const;
-
-export type RoundFault = (typeof ROUND_FAULTS)[number];
-
-export type RoundFaults = { readonly [Fault in RoundFault]?: readonly number[] };
+export type ScheduledAction = { readonly node: number; readonly faults?: Faults } & (
+  | { readonly kind: (typeof NODE_ACTIONS)[number] }
+  /** One of the automaton's own `actions`. */
+  | { readonly kind: "action"; readonly name: string }
+  /** `place` is 0 unless the channel is unordered, and so kept sorted. */
+  | { readonly kind: (typeof MESSAGE_ACTIONS)[number]; readonly channel: number; readonly place: number }
+  | ({ readonly kind: "lie" } & Lie)
+);
 
 export type Action =
-  | { readonly kind: "start" }
-  | { readonly kind: "round"; readonly faults: RoundFaults }
+  | { readonly kind: "start"; readonly faults?: Faults }
+  | { readonly kind: "round"; readonly faults?: Faults; readonly lies?: readonly Lie[] }
   /** A machine's step goes by its label, which survives changes to the machine. One that threw has none. */
-  | { readonly kind: "machine"; readonly label?: string }
-  | NodeAction
-  | MessageAction;
+  | { readonly kind: "machine"; readonly label?: string; readonly faults?: undefined }
+  | ScheduledAction;
 
 /** An action with the outcome that each node's handler takes, where that is not its first. */
 export interface ReplayStep {
@@ -41,34 +44,52 @@ export interface ReplayStep {
   readonly outcomes: ReadonlyMap<number, number>;
 }
 
-/** What an action does, apart from what handlers send. `run` calls a node's handler, and leaves the node awake. */
+/** What an action does, apart from what handlers send. `run` leaves a node awake, and `recover` leaves it live. */
 export type Effect =
-  | { readonly kind: "run" | "stop"; readonly node: number }
+  | { readonly kind: "run" | "recover" | "stop" | "corrupt"; readonly node: number }
   | { readonly kind: "deliver" | "drop" | "copy" | "dropAll"; readonly channel: number }
+  /** Delivers a message that no handler sent. */
+  | ({ readonly kind: "forge" } & Lie)
   | { readonly kind: "deliverAll" };
 
-export function effectsOf(action: Action, { incoming }: Topology): Effect[] {
-  const crash = (node: number): Effect[] => [
-    { kind: "stop", node },
-    ...incoming[node].map((channel): Effect => ({ kind: "dropAll", channel })),
-  ];
+export function effectsOf(action: Action, network: Topology): Effect[] {
+  const { crashed = [], restarted = [], byzantine = [], lost = [] } = action.faults ?? {};
+  const crashes = crashed.flatMap((node) => effectsOfCrash(node, network));
   return match(action)
     .returnType<Effect[]>()
-    .with({ kind: P.union("start", "machine") }, () => [])
-    .with({ kind: "round" }, ({ faults: { crashed = [], lost = [] } }) => [
-      ...crashed.flatMap(crash),
+    .with({ kind: "start" }, () => byzantine.map((node) => ({ kind: "corrupt", node })))
+    .with({ kind: "machine" }, () => [])
+    .with({ kind: "round" }, ({ lies = [] }) => [
+      ...crashes,
       ...lost.map((channel): Effect => ({ kind: "dropAll", channel })),
+      ...lies.map((lie): Effect => ({ ...lie, kind: "forge" })),
       { kind: "deliverAll" },
+      ...restarted.map((node): Effect => ({ kind: "recover", node })),
     ])
-    .with({ kind: "wake" }, ({ node }) => [{ kind: "run", node }])
-    .with({ kind: "crash" }, ({ node }) => crash(node))
+    .with({ kind: P.union("wake", "action") }, ({ node }) => [{ kind: "run", node }, ...crashes])
+    .with({ kind: "crash" }, ({ node }) => effectsOfCrash(node, network))
+    .with({ kind: "restart" }, ({ node }) => [{ kind: "recover", node }, ...crashes])
     .with({ kind: "receive" }, ({ node, channel }) => [
       { kind: "deliver", channel },
       { kind: "run", node },
+      ...crashes,
+    ])
+    .with({ kind: "lie" }, ({ node, channel, message }) => [
+      { kind: "forge", channel, message },
+      { kind: "run", node },
+      ...crashes,
     ])
     .with({ kind: "lose" }, ({ channel }) => [{ kind: "drop", channel }])
     .with({ kind: "duplicate" }, ({ channel }) => [{ kind: "copy", channel }])
     .exhaustive();
+}
+
+function effectsOfCrash(node: number, { incoming }: Topology): Effect[] {
+  return [{ kind: "stop", node }, ...incoming[node].map((channel): Effect => ({ kind: "dropAll", channel }))];
+}
+
+export function strikesNode(fault: string): boolean {
+  return NODE_FAULTS.some((each) => each === fault);
 }
 
 /** A change of network: the new index of a node or a channel, or nothing where it is gone. */
@@ -78,28 +99,30 @@ export interface Renumbering {
 }
 
 /** The same action on a changed network, or nothing if what it concerns is gone. */
-export function renumbered(action: Action, to: Renumbering): Action | undefined {
-  if (action.kind === "round") {
-    const faults = Object.entries(action.faults).map(([fault, indices]) => [
-      fault,
-      indices.flatMap((index) => (fault === "crashed" ? to.node(index) : to.channel(index)) ?? []),
-    ]);
-    return { kind: "round", faults: Object.fromEntries(faults) };
-  }
-  if (!("node" in action)) return action;
+export function renumbered(old: Action, to: Renumbering): Action | undefined {
+  if (old.kind === "machine") return old;
+  const faults = Object.entries(old.faults ?? {}).map(([fault, indices]) => [
+    fault,
+    indices.flatMap((index) => (strikesNode(fault) ? to.node(index) : to.channel(index)) ?? []),
+  ]);
+  const action = { ...old, faults: Object.fromEntries(faults) };
+  const moved = <T extends { readonly channel: number }>(item: T): T | undefined => {
+    const channel = to.channel(item.channel);
+    return channel === undefined ? undefined : { ...item, channel };
+  };
+  if (action.kind === "round") return { ...action, lies: action.lies?.flatMap((lie) => moved(lie) ?? []) };
+  if (action.kind === "start") return action;
   const node = to.node(action.node);
   if (node === undefined) return undefined;
-  if (!("channel" in action)) return { ...action, node };
-  const channel = to.channel(action.channel);
-  return channel === undefined ? undefined : { ...action, node, channel };
+  return "channel" in action ? moved({ ...action, node }) : { ...action, node };
 }
 
-/** The action without one of its faults, in each way. A fault under schedules is a whole step, so it has none. */
+/** The action without one of the faults that fall inside it, in each way. */
 export function withOneFaultFewer(action: Action): Action[] {
-  if (action.kind !== "round") return [];
-  return Object.entries(action.faults).flatMap(([fault, indices]) =>
-    indices.map(
-      (_, at): Action => ({ kind: "round", faults: { ...action.faults, [fault]: indices.toSpliced(at, 1) } }),
-    ),
+  if (action.kind === "machine") return [];
+  const fewerFaults = Object.entries(action.faults ?? {}).flatMap(([fault, indices]) =>
+    indices.map((_, at) => ({ ...action, faults: { ...action.faults, [fault]: indices.toSpliced(at, 1) } })),
   );
+  const lies = (action.kind === "round" && action.lies) || [];
+  return [...fewerFaults, ...lies.map((_, at) => ({ ...action, lies: lies.toSpliced(at, 1) }))];
 }

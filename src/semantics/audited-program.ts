@@ -1,9 +1,11 @@
-import type { Automaton, Process } from "../model/automaton.ts";
+import type { Automaton } from "../model/automaton.ts";
+import { handlerOf } from "../model/signature.ts";
 import type { Audit } from "./audit.ts";
 import { ComparedProgram } from "./direct-run.ts";
 import { atPlace, countStoppedCalls } from "./guard.ts";
 import { inKeyOrder, type KeyOrder } from "./key-order.ts";
 import type { Call, CallResult, Knowledge, Program } from "./program.ts";
+import { handlerName, placeOf } from "./program.ts";
 
 /** A sandboxed automaton has a program in place of handlers. */
 export function programOf(automaton: Automaton): Program | undefined {
@@ -11,18 +13,14 @@ export function programOf(automaton: Automaton): Program | undefined {
 }
 
 /** The automaton's handlers, checked for purity. */
-export function auditedProgram(automaton: Process, audit: Audit, order: KeyOrder): Program {
-  const program = inKeyOrder(
-    order,
-    programOf(automaton) ?? new ComparedProgram(automaton),
-    automaton.handlers,
-  );
+export function auditedProgram(automaton: Automaton, audit: Audit, order: KeyOrder): Program {
+  const program = inKeyOrder(order, programOf(automaton) ?? new ComparedProgram(automaton), automaton);
   const repeat = (program.repeat ?? program.run).bind(program);
   // One search after another may make the same call, and each would wait seconds for it to be stopped.
   const endless = new Map<string, unknown>();
   return {
     run(knowledge, call) {
-      const place = () => `in ${call.handler} at node ${knowledge.uid}`;
+      const place = () => placeOf(knowledge, call);
       const known = endless.size > 0 && endless.get(keyOf(knowledge, call));
       if (known) throw known;
       const stopped = countStoppedCalls();
@@ -35,7 +33,7 @@ export function auditedProgram(automaton: Process, audit: Audit, order: KeyOrder
       }
       audit.record(() => ({
         place: place(),
-        handler: Reflect.get(automaton.handlers, call.handler),
+        handler: handlerOf(automaton, knowledge.role, handlerName(call)),
         fingerprint: fingerprint(outcomes),
         again: () => fingerprint(repeat(knowledge, call)),
       }));

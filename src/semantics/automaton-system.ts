@@ -1,6 +1,8 @@
 // All that the rest of the engine may know of an automaton on a network. Nothing outside this folder asks which
 // class it has.
-import type { ReplayStep, RoundFault } from "./action.ts";
+import type { Topology } from "../network/network.ts";
+import type { ReplayStep } from "./action.ts";
+import type { PickedFault } from "./fault-picks.ts";
 import type { Envelope, LocalState, Process } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
@@ -25,11 +27,15 @@ export interface BaseSystem extends System {
   /** The move that takes this step, or nothing if its action is not enabled in this state. */
   encode(state: Int32Array, step: ReplayStep): Move | undefined;
   /** The fault that a pick decides on, where it is not a handler's own choice. */
-  faultOfPick?(key: number): RoundFault | undefined;
+  faultOfPick?(key: number): PickedFault | undefined;
+  /** Present where the spec keeps a history. */
+  readonly history?: { text(state: Int32Array): string; value(state: Int32Array): unknown };
 }
 
 export interface Nodes {
   readonly table: StepTable;
+  /** The network, and each node's channel to itself where it has one. Channels are numbered as here. */
+  readonly wires: Topology;
   readonly processes: readonly Process[];
   local(state: Int32Array, node: number): LocalState;
   /** The ids of a channel's messages, oldest first. */
@@ -45,10 +51,12 @@ export interface EventSources {
   readonly wakingIsOptional: boolean;
   /** The node at which an event happens. A source's number is also that of its first event. */
   actor(event: number): number;
-  /** A source's enabled events that are not faults. */
+  /** A source's enabled events that a run must come to, but for those that wait until all else is done. */
   due(state: Int32Array, source: number): number[];
-  /** The faults that can strike there now. Absent where the environment has none. */
-  faults?(state: Int32Array, source: number): number[];
+  /** The faults and optional actions that can happen there now. Absent where there never are any. */
+  optional?(state: Int32Array, source: number): number[];
+  /** Whether an optional event would give a network at rest something to do. */
+  revives?(event: number): boolean;
   /** The sources that an event may have enabled, given the slots that it changed. */
   enabledBy(event: number, changed: readonly number[]): number[];
 }

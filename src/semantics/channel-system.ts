@@ -1,23 +1,24 @@
 import { range } from "../base/arrays.ts";
-import type { Grant } from "../model/spec.ts";
+import { bitsIn, countBits, lowestBit } from "../base/bits.ts";
+import { withSelfChannels } from "../network/build.ts";
 import type { Topology } from "../network/network.ts";
 import type { ReplayStep } from "./action.ts";
 import type { EventSources } from "./automaton-system.ts";
-import { countBits, EventBits, MAX_BITS } from "./event-bits.ts";
+import { EventBits, MAX_BITS } from "./event-bits.ts";
 import { doesNothing, type Envelope, type LocalState, type LocalStep } from "./local-state.ts";
-import type { StepTable } from "./local-steps.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
+import type { Setup } from "./process-system.ts";
 import { ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
 import { EMPTY, type Queues } from "./queues.ts";
-import { actionOf, eventOf } from "./schedule-events.ts";
+import { ScheduleEvents } from "./schedule-events.ts";
 import { type Pick, SAME_NODES, type Sink, START } from "./system.ts";
 
 const NO_SLOT = -1;
 
 /**
- * Asynchronous processes on FIFO channels. After the nodes' slots comes one for each channel. An event is
- * named by its slot: a node's slot is its wake-up, and a channel's is the receipt of its oldest message.
+ * Asynchronous processes on reliable FIFO channels, where every event must happen sooner or later. After the nodes'
+ * slots comes one for each channel. A node's slot also names its wake-up, and a channel's the receipt of its oldest message.
  */
 export class ChannelSystem extends ProcessSystem implements EventSources {
   readonly slots: number;
@@ -29,21 +30,26 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
   /** The slots of each node's channels, by port. */
   readonly inSlots: readonly (readonly number[])[];
   readonly outSlots: readonly (readonly number[])[];
+  readonly queues: Queues;
+  protected readonly numbering: ScheduleEvents;
   private bits: EventBits | undefined;
+  /** Whether all the events fit in a set of bits. */
+  private readonly fitsBits: boolean;
+  private readonly hasActions: boolean;
 
-  constructor(
-    table: StepTable,
-    network: Topology,
-    knows: readonly Grant[],
-    readonly queues: Queues,
-    extraSlots = 0,
-  ) {
-    super(table, network, knows);
+  constructor(setup: Setup, network: Topology, extraSlots = 0) {
+    super(setup, network, setup.knows.includes("neighbours") ? withSelfChannels(network) : network);
+    const { wires, processes } = this;
     const toSlots = (channels: readonly number[]) => channels.map((channel) => network.n + channel);
-    this.count = network.n + network.channelCount;
+    this.queues = setup.queues;
+    this.numbering = new ScheduleEvents(wires, processes, this.lies);
+    this.count = this.numbering.count;
     this.slots = this.count + extraSlots;
-    this.inSlots = network.incoming.map(toSlots);
-    this.outSlots = network.outgoing.map(toSlots);
+    this.inSlots = wires.incoming.map(toSlots);
+    this.outSlots = wires.outgoing.map(toSlots);
+    const actions = processes.reduce((sum, { signature }) => sum + signature.actions.length, 0);
+    this.hasActions = actions > 0;
+    this.fitsBits = wires.channelCount + actions <= MAX_BITS && network.n > 1;
   }
 
   bound(slot: number): number {
@@ -57,25 +63,29 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
    * a single outcome is marked, so each stands for one transition.
    */
   expand(state: Int32Array, sink: Sink, redundant: number): number {
-    if (this.network.channelCount > MAX_BITS || this.network.n === 1) {
+    if (!this.fitsBits) {
       for (let node = 0; node < this.processes.length; node++) this.expandNode(state, node, sink);
       return 0;
     }
-    this.bits ??= new EventBits(this.inSlots, this.processes);
-    const { nodes, slots, ports, ofNode } = this.bits;
+    this.bits ??= new EventBits(this.inSlots, this.processes, this.table);
+    const { nodes, slots, ports, ofNode, receipts } = this.bits;
     let earlier = redundant;
     for (let left = this.bits.enabled(state) & ~redundant; left !== 0; left &= left - 1) {
-      const bit = 31 - Math.clz32(left & -left);
+      const bit = lowestBit(left);
       const node = nodes[bit];
       const local = this.local(state, node);
       const event = local.awake ? slots[bit] : node;
-      const steps = local.awake
-        ? this.table.receive(local, ports[bit], this.queues.head(state[event]))
-        : this.table.wake(local);
+      const steps =
+        event !== node
+          ? this.table.receive(local, ports[bit], this.queues.head(state[event]))
+          : local.awake
+            ? this.table.act(local, ports[bit])
+            : this.table.wake(local);
       const isSure = steps.length === 1 && steps[0].after !== undefined;
       const isIgnored = isSure && doesNothing(steps[0]);
       const commuting =
-        (earlier & ~ofNode[node]) | (isIgnored ? this.ignoredAmong(earlier & ofNode[node], state, local) : 0);
+        (earlier & ~ofNode[node]) |
+        (isIgnored ? this.ignoredAmong(earlier & ofNode[node] & receipts, state, local) : 0);
       for (let i = 0; i < steps.length; i++) this.apply(state, node, steps[i], event, sink, commuting);
       if (isSure) earlier |= 1 << bit;
     }
@@ -96,24 +106,36 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
       for (const step of this.table.receive(local, port, this.queues.head(state[slot])))
         this.apply(state, node, step, slot, sink, 0);
     }
+    for (let left = this.table.enabledActions(local); left !== 0; left &= left - 1) {
+      for (const step of this.table.act(local, lowestBit(left))) this.apply(state, node, step, node, sink, 0);
+    }
   }
 
   events(state: Int32Array): number[] {
-    return range(this.slots).filter((event) => this.isEnabled(state, event));
+    return range(this.count).flatMap((source) => this.due(state, source));
   }
 
-  isEnabled(state: Int32Array, event: number): boolean {
-    const { awake } = this.local(state, this.actor(event));
-    return event < this.network.n ? !awake : awake && event < this.count && state[event] !== EMPTY;
+  mayEnd(state: Int32Array): boolean {
+    for (let node = 0; node < this.network.n; node++) {
+      const local = this.local(state, node);
+      if (!local.awake || this.table.enabledActions(local) !== 0) return false;
+      for (const slot of this.inSlots[node]) if (state[slot] !== EMPTY) return false;
+    }
+    return true;
   }
 
   due(state: Int32Array, source: number): number[] {
-    return this.isEnabled(state, source) ? [source] : [];
+    const local = this.local(state, this.actor(source));
+    if (source >= this.network.n) return local.awake && state[source] !== EMPTY ? [source] : [];
+    if (!local.awake) return [source];
+    return bitsIn(this.table.enabledActions(local)).map((index) => this.numbering.ofAction(source, index));
   }
 
   enabledBy(event: number, changed: readonly number[]): number[] {
-    const channels = changed.filter((slot) => slot >= this.network.n && slot < this.count);
-    return event < this.network.n ? [...channels, ...this.inSlots[event]] : channels;
+    const sources = changed.filter((slot) => slot >= this.network.n && slot < this.count);
+    const node = this.actor(event);
+    if (this.hasActions || event >= this.count) sources.push(node);
+    return event === node ? [...sources, ...this.inSlots[node]] : sources;
   }
 
   fairnessOf(event: number): number {
@@ -121,18 +143,23 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
   }
 
   actor(event: number): number {
-    const { n, channels } = this.network;
+    const { n, channels } = this.wires;
     const source = event % this.count;
     return source < n ? source : channels[source - n].to;
   }
 
   decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
-    return { action: event === START ? { kind: "start" } : actionOf(this.network, event), outcomes: picks };
+    return this.faultPicks.decode(
+      event === START ? { kind: "start" } : this.numbering.actionOf(event),
+      picks,
+    );
   }
 
-  encode(state: Int32Array, { action, outcomes: picks }: ReplayStep): Move | undefined {
+  encode(state: Int32Array, step: ReplayStep): Move | undefined {
+    const { action } = step;
+    const picks = this.faultPicks.encode(step);
     if (action.kind === "start") return { event: START, picks };
-    const event = "node" in action ? eventOf(this.network, action) : undefined;
+    const event = "node" in action ? this.numbering.eventOf(action) : undefined;
     return event !== undefined && this.isEnabled(state, event) ? { event, picks } : undefined;
   }
 
@@ -147,20 +174,32 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
     }
     const node = this.actor(event);
     const local = this.local(state, node);
+    const source = event % this.count;
     const steps =
-      event === node
-        ? this.table.wake(local)
+      source === node
+        ? this.unprompted(local, event)
         : this.table.receive(
             local,
-            this.network.channels[event - this.network.n].inPort,
-            this.queues.head(state[event]),
+            this.wires.channels[source - this.network.n].inPort,
+            this.queues.head(state[source]),
           );
     const step = steps[steps.length > 1 ? pick(node, steps.length) : 0];
-    this.apply(state, node, step, event, sink, 0);
+    this.apply(state, node, step, source, sink, 0);
   }
 
   inFlight(state: Int32Array, channel: number): number[] {
     return this.queues.messages(state[this.network.n + channel]);
+  }
+
+  protected isEnabled(state: Int32Array, event: number): boolean {
+    return this.due(state, event % this.count).includes(event);
+  }
+
+  /** The outcomes of a wake-up or an action. */
+  protected unprompted(local: LocalState, event: number): readonly LocalStep[] {
+    return event < this.count
+      ? this.table.wake(local)
+      : this.table.act(local, this.numbering.actionIndexOf(event));
   }
 
   /** Those of a node's receipts that it would ignore. Each must have a single outcome. */
@@ -168,18 +207,19 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
     const { slots, ports } = this.bits as EventBits;
     let ignored = 0;
     for (let left = receipts; left !== 0; left &= left - 1) {
-      const bit = 31 - Math.clz32(left & -left);
+      const bit = lowestBit(left);
       if (doesNothing(this.table.receive(local, ports[bit], this.queues.head(state[slots[bit]]))[0]))
         ignored |= 1 << bit;
     }
     return ignored;
   }
 
+  /** `source` is the slot of the channel that the step reads, or else the node's. */
   private apply(
     state: Int32Array,
     node: number,
     step: LocalStep,
-    event: number,
+    source: number,
     sink: Sink,
     redundant: number,
   ): void {
@@ -191,16 +231,16 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
     sink.begin();
     if (after !== step.before) sink.set(node, after.id);
     let rest = EMPTY;
-    if (event !== node) {
-      rest = this.queues.pop(state[event]);
-      sink.set(event, rest);
+    if (source !== node) {
+      rest = this.queues.pop(state[source]);
+      sink.set(source, rest);
     }
     let slot = NO_SLOT;
     let queue = EMPTY;
     for (let i = 0; i < sent.length; i++) {
       const target = this.outSlots[node][sent[i].port];
       // On a ring of one, a node sends into the channel that it has just read.
-      if (target !== slot) queue = target === event ? rest : state[target];
+      if (target !== slot) queue = target === source ? rest : state[target];
       slot = target;
       queue = this.queues.push(queue, sent[i].message);
       sink.set(slot, queue);

@@ -1,11 +1,13 @@
 import { Immer } from "immer";
 import { UserError } from "../base/errors.ts";
-import type { Process } from "../model/automaton.ts";
+import type { Automaton } from "../model/automaton.ts";
+import { handlerOf } from "../model/signature.ts";
 import { encode } from "../value/encode.ts";
 import { guarded } from "./guard.ts";
 import { resultsOf } from "./key-order.ts";
 import { NativeProgram } from "./native-program.ts";
 import type { Call, CallResult, Knowledge, Program } from "./program.ts";
+import { handlerName, placeOf } from "./program.ts";
 
 // A state is stored as text, so its objects lose their identity between steps. To find code that relies on it, the
 // first calls are also made directly, on the very objects that earlier calls gave.
@@ -73,7 +75,7 @@ export class ComparedProgram implements Program {
   private readonly originals = new WeakMap<Knowledge, Originals>();
   private calls = 0;
 
-  constructor(private readonly automaton: Process) {
+  constructor(private readonly automaton: Automaton) {
     this.native = new NativeProgram(automaton);
     this.direct = new DirectProgram(automaton);
   }
@@ -99,7 +101,7 @@ export class ComparedProgram implements Program {
     const [copied, original] = [resultsOf(outcomes), resultsBy(direct)];
     // A handler that does not even agree with itself is impure, which the audit explains.
     if (original === copied || resultsBy(direct) !== original || resultsBy(native) !== copied) return;
-    const userFunction = Reflect.get(this.automaton.handlers, call.handler);
-    throw reliesOnIdentity(`in ${call.handler} at node ${knowledge.uid}: `, userFunction);
+    const userFunction = handlerOf(this.automaton, knowledge.role, handlerName(call));
+    throw reliesOnIdentity(`${placeOf(knowledge, call)}: `, userFunction);
   }
 }

@@ -27,3 +27,13 @@ export function failedByWriting(state: string, call: (state: unknown) => unknown
     return encode(copy, "state") !== encode(decode(state), "state");
   }
 }
+
+/** For a function of the spec that is not a property's. Whatever it throws is an error in the whole spec. */
+export function callSpecFunction<T>(name: string, userFunction: unknown, call: () => T): T {
+  try {
+    return guarded(call);
+  } catch (error) {
+    const { message, stack } = asThrown(error, name, userFunction, `in ${name}`);
+    throw new UserError(`${name} threw ${message}`, { stack, userFunction });
+  }
+}

@@ -1,43 +1,39 @@
-import { range } from "../base/arrays.ts";
-import type { Grant } from "../model/spec.ts";
-import type { Environment } from "../network/environment.ts";
+import { range, times } from "../base/arrays.ts";
+import { Odometer } from "../base/odometer.ts";
 import type { Topology } from "../network/network.ts";
-import { type ReplayStep, ROUND_FAULTS, type RoundFault } from "./action.ts";
+import type { Fault } from "./action.ts";
+import type { PickedFault } from "./fault-picks.ts";
 import { isIdleStep } from "./idle.ts";
-import { type LocalStep, NO_MESSAGE } from "./local-state.ts";
-import type { StepTable } from "./local-steps.ts";
-import { fireEvery, type Move } from "./moves.ts";
+import type { LocalStep } from "./local-state.ts";
+import { type LocalState, NO_MESSAGE } from "./local-state.ts";
+import { fireEvery } from "./moves.ts";
+import type { Setup } from "./process-system.ts";
+import type { Thrown } from "./program.ts";
 import { RoundSystem } from "./round-system.ts";
-import { NEXT, type Pick, type Sink, START } from "./system.ts";
+import type { Pick, Sink } from "./system.ts";
+import { NEXT, OPTIONAL, START, STUTTER } from "./system.ts";
 
-/** A fault is a pick of 1 under a key past the nodes' own. `index` is a node for a crash, and otherwise a channel. */
-function faultKey({ n, channelCount }: Topology, fault: RoundFault, index: number): number {
-  return { crashed: n, unsent: 2 * n, lost: 2 * n + channelCount }[fault] + index;
-}
+/** The faults that are counted, each in a slot after the others. */
+const BUDGETS = ["crashes", "loss", "restarts"] as const;
 
-function faultAt(network: Topology, key: number): { fault: RoundFault; index: number } | undefined {
-  const fault = ROUND_FAULTS.findLast((each) => faultKey(network, each, 0) <= key);
-  return fault && { fault, index: key - faultKey(network, fault, 0) };
-}
+type Spent = Record<(typeof BUDGETS)[number], number>;
 
 /**
- * Rounds with crashes and losses, counted in two more slots. A node that crashes in a round gets any subset of its
- * messages out, and then does nothing more. A run that has come to rest has no more rounds, and so no more faults.
+ * Rounds with faults. A node that crashes in a round gets any subset of its messages out. One that restarts spends the
+ * round on `recover`. A run that has come to rest has no more rounds, unless a lie or a restart can set it going again.
  */
 export class FaultyRounds extends RoundSystem {
-  constructor(
-    table: StepTable,
-    network: Topology,
-    knows: readonly Grant[],
-    timed: boolean,
-    private readonly environment: Environment,
-  ) {
-    super(table, network, knows, timed, 2);
+  private readonly firstCounter: number;
+
+  constructor(setup: Setup, network: Topology, timed: boolean) {
+    super(setup, network, timed, BUDGETS.length);
+    this.firstCounter = this.slots - BUDGETS.length;
   }
 
   override bound(slot: number): number {
-    const { crashes = 0, loss = 0 } = this.environment;
-    return slot < this.slots - 2 ? super.bound(slot) : Math.max(crashes, loss) + 1;
+    return slot < this.firstCounter
+      ? super.bound(slot)
+      : (this.environment[BUDGETS[slot - this.firstCounter]] ?? 0) + 1;
   }
 
   override expand(state: Int32Array, sink: Sink): number {
@@ -46,46 +42,32 @@ export class FaultyRounds extends RoundSystem {
   }
 
   override events(state: Int32Array): number[] {
+    const canRevive = (node: number) =>
+      this.canRestart(this.local(state, node), this.spentIn(state)) || this.heedsALie(state, node);
+    return !this.mayEnd(state) || range(this.network.n).some(canRevive) ? [NEXT] : [];
+  }
+
+  isOptional(state: Int32Array): boolean {
+    return this.mayEnd(state);
+  }
+
+  mayEnd(state: Int32Array): boolean {
+    const { table } = this;
     const living = range(this.network.n)
       .map((node) => this.local(state, node))
-      .filter(({ crashed }) => !crashed);
+      .filter(({ live }) => live);
     const isSilent = living
-      .map((local) => this.table.outbox(local))
+      .map((local) => table.outbox(local))
       .every(({ sent, thrown }) => !thrown && sent.length === 0);
-    const silence = this.network.channels.map(() => NO_MESSAGE);
-    return isSilent &&
-      living.every((local) => this.table.round(local, silence).every((step) => isIdleStep(this.table, step)))
-      ? []
-      : [NEXT];
-  }
-
-  isOptional(before: Int32Array, _: number, after: Int32Array): boolean {
-    return [this.slots - 2, this.slots - 1].some((counter) => after[counter] > before[counter]);
-  }
-
-  faultOfPick(key: number): RoundFault | undefined {
-    return faultAt(this.network, key)?.fault;
-  }
-
-  override decode(state: Int32Array, move: Move): ReplayStep {
-    if (move.event === START) return super.decode(state, move);
-    const faults: { [Fault in RoundFault]?: number[] } = {};
-    const outcomes = new Map<number, number>();
-    for (const [key, outcome] of move.picks ?? []) {
-      const struck = faultAt(this.network, key);
-      if (struck) faults[struck.fault] = [...(faults[struck.fault] ?? []), struck.index];
-      else outcomes.set(key, outcome);
-    }
-    return { action: { kind: "round", faults }, outcomes };
-  }
-
-  override encode(state: Int32Array, { action, outcomes }: ReplayStep): Move | undefined {
-    const picks = new Map(outcomes);
-    for (const fault of ROUND_FAULTS) {
-      const indices = action.kind === "round" ? action.faults[fault] : undefined;
-      for (const index of indices ?? []) picks.set(faultKey(this.network, fault, index), 1);
-    }
-    return super.encode(state, { action, outcomes: picks });
+    return (
+      isSilent &&
+      living.every((local) =>
+        this.ignores(
+          local,
+          times(local.process.ports, () => NO_MESSAGE),
+        ),
+      )
+    );
   }
 
   override fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
@@ -93,35 +75,42 @@ export class FaultyRounds extends RoundSystem {
       this.start(pick, sink);
       return;
     }
-    const { network, table } = this;
-    const { crashes: maxCrashes = 0, loss: maxLosses = 0 } = this.environment;
+    const { network, table, faultPicks } = this;
     const locals = range(network.n).map((node) => this.local(state, node));
-    for (const [node, local] of locals.entries()) {
-      const { thrown } = table.outbox(local);
-      if (thrown === undefined) continue;
-      sink.threw(node, thrown);
+    const thrower = locals.findIndex((local) => table.outbox(local).thrown);
+    if (thrower >= 0) {
+      sink.threw(thrower, table.outbox(locals[thrower]).thrown as Thrown);
       return;
     }
-    const strikes = (fault: RoundFault, index: number) => pick(faultKey(network, fault, index), 2) === 1;
-    let [crashes, losses] = state.subarray(this.slots - 2, this.slots);
-    const crashing = locals.map(
-      ({ crashed }, node) => !crashed && crashes < maxCrashes && strikes("crashed", node) && ++crashes > 0,
-    );
+    const wasAtRest = this.mayEnd(state);
+    const spent = this.spentIn(state);
+    let faults = 0;
+    const fault = (kind: PickedFault, index: number, options = 2) => {
+      const picked = options > 1 ? pick(faultPicks.key(kind, index), options) : 0;
+      faults += picked;
+      return picked;
+    };
+    const strikes = (kind: Fault, index: number, budget: keyof Spent) =>
+      spent[budget] < (this.environment[budget] ?? 0) && fault(kind, index) === 1 && ++spent[budget] > 0;
+    const crashing = locals.map(({ live }, node) => live && strikes("crashed", node, "crashes"));
     let sent = 0;
     const arriving = network.channels.map(({ from, to, outPort }, channel) => {
+      const isHeard = locals[to].live && !crashing[to];
+      if (locals[from].byzantine && isHeard)
+        return this.lies.ids[fault("lie", channel, this.lies.ids.length + 1) - 1] ?? NO_MESSAGE;
       const message = table.outbox(locals[from]).byPort[outPort];
-      if (message === NO_MESSAGE) return NO_MESSAGE;
-      const isHeard = !locals[to].crashed && !crashing[to];
-      if (crashing[from] && isHeard && strikes("unsent", channel)) return NO_MESSAGE;
+      if (message === NO_MESSAGE || (crashing[from] && isHeard && fault("unsent", channel) === 1))
+        return NO_MESSAGE;
       sent++;
-      return isHeard && losses < maxLosses && strikes("lost", channel) && ++losses > 0 ? NO_MESSAGE : message;
+      return isHeard && strikes("lost", channel, "loss") ? NO_MESSAGE : message;
     });
+    const restarting = locals.map(
+      (local, node) => this.canRestart(local, spent) && strikes("restarted", node, "restarts"),
+    );
     const steps = locals.map((local, node): LocalStep | undefined => {
-      if (local.crashed || crashing[node]) return undefined;
-      const outcomes = table.round(
-        local,
-        network.incoming[node].map((channel) => arriving[channel]),
-      );
+      if (!restarting[node] && (!local.live || crashing[node])) return undefined;
+      const inbox = network.incoming[node].map((channel) => arriving[channel]);
+      const outcomes = restarting[node] ? table.recover(local) : table.round(local, inbox);
       return outcomes[outcomes.length > 1 ? pick(node, outcomes.length) : 0];
     });
     for (const [node, step] of steps.entries()) {
@@ -138,8 +127,41 @@ export class FaultyRounds extends RoundSystem {
       sink.took(node, step);
     }
     if (round >= 0) sink.set(network.n, round);
-    sink.set(this.slots - 2, crashes);
-    sink.set(this.slots - 1, losses);
-    sink.end(sent);
+    for (const [place, budget] of BUDGETS.entries()) sink.set(this.firstCounter + place, spent[budget]);
+    const stutters =
+      wasAtRest &&
+      !this.timed &&
+      !crashing.includes(true) &&
+      steps.every((step) => !step || isIdleStep(table, step));
+    sink.end(sent, stutters ? STUTTER : wasAtRest || faults > 0 ? OPTIONAL : 0);
+  }
+
+  private spentIn(state: Int32Array): Spent {
+    const [crashes, loss, restarts] = state.subarray(this.firstCounter, this.slots);
+    return { crashes, loss, restarts };
+  }
+
+  private canRestart({ crashed, process }: LocalState, { restarts }: Spent): boolean {
+    return crashed && process.signature.recovers && restarts < (this.environment.restarts ?? 0);
+  }
+
+  /** Whether a node of a network at rest would act on some lies. */
+  private heedsALie(state: Int32Array, node: number): boolean {
+    const { incoming, channels } = this.network;
+    const { ids } = this.lies;
+    const local = this.local(state, node);
+    if (!local.live || ids.length === 0) return false;
+    const odometer = new Odometer();
+    const heard = (channel: number) =>
+      this.local(state, channels[channel].from).byzantine
+        ? (ids[odometer.pick(ids.length + 1)] ?? NO_MESSAGE)
+        : NO_MESSAGE;
+    do if (!this.ignores(local, incoming[node].map(heard))) return true;
+    while (odometer.advance());
+    return false;
+  }
+
+  private ignores(local: LocalState, inbox: readonly number[]): boolean {
+    return this.table.round(local, inbox).every((step) => isIdleStep(this.table, step));
   }
 }

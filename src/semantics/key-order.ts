@@ -1,8 +1,11 @@
 import { UserError } from "../base/errors.ts";
+import type { Automaton } from "../model/automaton.ts";
+import { handlerOf } from "../model/signature.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import type { Code } from "./host.ts";
 import type { Call, CallResult, Program } from "./program.ts";
+import { handlerName, placeOf } from "./program.ts";
 
 /**
  * What becomes of the order of an object's keys. It is `kept` where the user's code can see it. Otherwise keys are
@@ -54,7 +57,7 @@ export function dependsOnOrder(place: string, userFunction: unknown): UserError 
 }
 
 /** The program, with its keys treated as `order` says. */
-export function inKeyOrder(order: KeyOrder, program: Program, handlers: object): Program {
+export function inKeyOrder(order: KeyOrder, program: Program, automaton: Automaton): Program {
   if (order === "sorted") return program;
   const repeat = (program.repeat ?? program.run).bind(program);
   if (order === "kept") {
@@ -69,8 +72,8 @@ export function inKeyOrder(order: KeyOrder, program: Program, handlers: object):
       const outcomes = program.run(knowledge, call);
       if (resultsOf(repeat(knowledge, reversed(call))) === resultsOf(outcomes)) return outcomes;
       throw dependsOnOrder(
-        `in ${call.handler} at node ${knowledge.uid}: `,
-        Reflect.get(handlers, call.handler),
+        `${placeOf(knowledge, call)}: `,
+        handlerOf(automaton, knowledge.role, handlerName(call)),
       );
     },
   };

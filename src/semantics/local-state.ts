@@ -1,7 +1,9 @@
+import type { Signature } from "../model/signature.ts";
 import { decodeFrozen } from "../value/decode.ts";
-import type { Knowledge, Thrown } from "./program.ts";
+import type { Call, Knowledge, Thrown } from "./program.ts";
 
 export const NO_MESSAGE = -1;
+export const UNKNOWN = -1;
 
 /** A message id on a port. */
 export interface Envelope {
@@ -11,11 +13,15 @@ export interface Envelope {
 
 /** One node's state. */
 export class LocalState {
-  /** Memoized: the outcomes of waking; in rounds, those of an empty inbox and what `msgs` gives. */
+  /** Memoized: the outcomes of waking, or after a crash of recovering; in rounds, those of an empty inbox and what `msgs` gives. */
   unprompted: readonly LocalStep[] | undefined;
   outbox: Outbox | undefined;
-  /** The same after a crash. */
+  /** Memoized: the actions that are enabled, as bits, and the outcomes of each. */
+  enabledActions = UNKNOWN;
+  actions: (readonly LocalStep[] | undefined)[] | undefined;
+  /** The same state at a node that has crashed, and at one that is Byzantine. */
   crashedState: LocalState | undefined;
+  byzantineState: LocalState | undefined;
   /** The output with its keys in the order that the handler gave, where that is another. */
   shownInOrder: unknown;
   private decoded: unknown;
@@ -32,7 +38,13 @@ export class LocalState {
     readonly output: number,
     readonly shown: unknown,
     readonly crashed = false,
+    readonly byzantine = false,
   ) {}
+
+  /** Whether the node runs its handlers. */
+  get live(): boolean {
+    return !this.crashed && !this.byzantine;
+  }
 
   get value(): unknown {
     this.decoded ??= decodeFrozen(this.text);
@@ -57,6 +69,10 @@ export interface LocalStep {
   /** By port, and on each port in sending order. */
   readonly sent: readonly Envelope[];
   readonly choices: readonly string[];
+  /** The inverse of its probability, were each choice a fair die. */
+  readonly oneIn: number;
+  readonly handler: Call["handler"];
+  readonly action: string | undefined;
   readonly thrown: Thrown | undefined;
 }
 
@@ -71,5 +87,13 @@ export class Process {
   readonly asleep = new Map<string, LocalState>();
   starts: readonly LocalStep[] | undefined;
 
-  constructor(readonly knowledge: Knowledge) {}
+  /** With the port on which a node hears from itself, whether or not it has one. */
+  readonly ports: number;
+
+  constructor(
+    readonly knowledge: Knowledge,
+    readonly signature: Signature,
+  ) {
+    this.ports = knowledge.inDegree + 1;
+  }
 }

@@ -1,9 +1,11 @@
 import { LimitReached } from "../base/errors.ts";
 import { ABSENT, PairTable } from "../base/pair-table.ts";
 import { SmallPairTable } from "../base/small-pair-table.ts";
-import { grouped } from "../base/words.ts";
+import type { Automaton } from "../model/automaton.ts";
+import { signatureOf } from "../model/signature.ts";
 import type { Transfer } from "../model/views.ts";
 import { ValueTable } from "../value/value-table.ts";
+import { Allowance } from "./allowance.ts";
 import type { Host } from "./host.ts";
 import { withSortedKeys } from "./key-order.ts";
 import {
@@ -13,18 +15,10 @@ import {
   NO_MESSAGE,
   type Outbox,
   Process,
+  UNKNOWN,
 } from "./local-state.ts";
 import type { Call, CallResult, Knowledge, Program, Thrown } from "./program.ts";
-
-/** What one instance may add to the table. A model that needs more nearly always grows for ever. */
-const MAX_STEPS = 1_000_000;
-const CHARACTERS_A_STEP = 100;
-/**
- * A list that gains an entry a step costs the square of its length, so the limits above would take half a minute to
- * reach. This limits how often a node's state may be longer than ever before, once it has `LONG_STATE` characters.
- */
-const MAX_GROWTHS = 2000;
-const LONG_STATE = 1000;
+import { handlerName } from "./program.ts";
 
 /** The memo of an automaton's local steps: the only way in which the engine reaches a process. */
 export class StepTable {
@@ -42,16 +36,18 @@ export class StepTable {
   private stateCount = 0;
   private stepCount = 0;
   private stateCharacters = 0;
-  private allowance = { steps: 0, characters: 0, stated: 0, growths: 0 };
-  private readonly growth = new Map<Process, { longest: number; times: number }>();
+  private readonly allowance: Allowance;
+  private readonly cutShort = new Map<LocalStep, Map<string, LocalStep>>();
 
   constructor(
+    private readonly automaton: Automaton,
     private readonly program: Program,
-    private readonly startsAwake: boolean,
     private readonly host: Host,
     /** Whether states and messages keep the order of their keys. Outputs are equal without it. */
     readonly keepsOrder = false,
-  ) {}
+  ) {
+    this.allowance = new Allowance(host, automaton.kind === "synchronous");
+  }
 
   /** Roughly what the table holds. */
   get bytes(): number {
@@ -62,21 +58,16 @@ export class StepTable {
     return this.stateCharacters + this.messages.characters + this.outputs.characters;
   }
 
-  /** Starts the count for a new instance. A user who asks for more states gets as many steps. */
+  /** Starts the count for a new instance. */
   renewAllowance(maxStates: number, nodesAndChannels: number): void {
-    const stated = Number.isFinite(maxStates) ? Math.max(MAX_STEPS, maxStates) : MAX_STEPS;
-    this.allowance = {
-      steps: this.stepCount + stated,
-      characters: this.characters + stated * CHARACTERS_A_STEP,
-      stated,
-      growths: stated > MAX_STEPS ? Infinity : MAX_GROWTHS + 4 * nodesAndChannels,
-    };
+    this.allowance.renew(this.stepCount, this.characters, maxStates, nodesAndChannels);
   }
 
   process(key: string, knowledge: () => Knowledge): Process {
     let process = this.processes.get(key);
     if (process === undefined) {
-      process = new Process(knowledge());
+      const known = knowledge();
+      process = new Process(known, signatureOf(this.automaton, known.role));
       this.processes.set(key, process);
     }
     return process;
@@ -93,21 +84,61 @@ export class StepTable {
   }
 
   receive(state: LocalState, port: number, message: number): readonly LocalStep[] {
-    const known = this.index.get(state.serial, message * state.process.knowledge.inDegree + port);
+    const known = this.index.get(state.serial, message * state.process.ports + port);
     return known === ABSENT ? this.computeReceive(state, port, message) : this.outcomes[known];
   }
 
+  /** As bits, in the order of the signature. One whose `when` throws counts as enabled, and throws when it is taken. */
+  enabledActions(state: LocalState): number {
+    return state.enabledActions === UNKNOWN ? this.computeEnabled(state) : state.enabledActions;
+  }
+
+  /** The action must be enabled. */
+  act(state: LocalState, index: number): readonly LocalStep[] {
+    state.actions ??= [];
+    state.actions[index] ??= this.compute(state.process, state, actionCall("run", state, index), []);
+    return state.actions[index];
+  }
+
+  recover(crashed: LocalState): readonly LocalStep[] {
+    crashed.unprompted ??= this.compute(
+      crashed.process,
+      crashed,
+      { handler: "recover", state: crashed.text },
+      [],
+    );
+    return crashed.unprompted;
+  }
+
   crash(state: LocalState): LocalState {
-    if (state.crashedState) return state.crashedState;
-    const { process, text, awake, output } = state;
-    state.crashedState = this.addState(process, text, awake, output, true);
-    state.crashedState.shownInOrder = state.shownInOrder;
-    state.crashedState.outbox = {
-      sent: [],
-      byPort: new Array(process.knowledge.outDegree).fill(NO_MESSAGE),
-      thrown: undefined,
-    };
+    state.crashedState ??= this.silenced(state, "crashed");
     return state.crashedState;
+  }
+
+  /** The start of a Byzantine node. It has a state and an output, so that predicates need no special case. */
+  byzantineStart(process: Process): LocalStep {
+    const [first] = this.start(process);
+    if (first.after === undefined) return first;
+    first.after.byzantineState ??= this.silenced(first.after, "byzantine");
+    return { ...first, after: first.after.byzantineState, choices: [], oneIn: 1 };
+  }
+
+  /** The step with a crash inside it. `unsent` has the places in `sent` of the messages that do not go out. */
+  crashDuring(step: LocalStep, unsent: readonly number[]): LocalStep {
+    const known = this.cutShort.get(step) ?? new Map<string, LocalStep>();
+    const key = unsent.join();
+    if (!known.has(key)) {
+      this.allowance.check(this.stepCount, this.characters);
+      const sent = step.sent.filter((_, place) => !unsent.includes(place));
+      known.set(key, {
+        ...step,
+        serial: this.stepCount++,
+        after: this.crash(step.after as LocalState),
+        sent,
+      });
+      this.cutShort.set(step, known);
+    }
+    return known.get(key) as LocalStep;
   }
 
   outbox(state: LocalState): Outbox {
@@ -150,8 +181,36 @@ export class StepTable {
     return known === ABSENT ? this.computeRound(state, inbox.slice(0, inDegree), path) : this.outcomes[known];
   }
 
+  private silenced(state: LocalState, fault: "crashed" | "byzantine"): LocalState {
+    const { process, text, awake, output } = state;
+    const copy = this.addState(process, text, awake, output, fault);
+    copy.shownInOrder = state.shownInOrder;
+    copy.enabledActions = 0;
+    copy.outbox = {
+      sent: [],
+      byPort: new Array(process.knowledge.outDegree).fill(NO_MESSAGE),
+      thrown: undefined,
+    };
+    return copy;
+  }
+
+  private computeEnabled(state: LocalState): number {
+    const { knowledge, signature } = state.process;
+    let enabled = 0;
+    for (let index = 0; state.awake && index < signature.actions.length; index++) {
+      const call = actionCall("when", state, index);
+      const [outcome] = this.program.run(knowledge, call);
+      if (outcome.value !== "false") enabled |= 1 << index;
+      if (outcome.thrown === undefined) continue;
+      state.actions ??= [];
+      state.actions[index] = [this.stepOf(state.process, state, call, [], outcome)];
+    }
+    state.enabledActions = enabled;
+    return enabled;
+  }
+
   private computeReceive(state: LocalState, port: number, message: number): readonly LocalStep[] {
-    const event = envelopeKey(message, port, state.process.knowledge.inDegree);
+    const event = envelopeKey(message, port, state.process.ports);
     const call: Call = { handler: "receive", state: state.text, port, message: this.messages.text(message) };
     return this.remember(state, event, this.compute(state.process, state, call, [{ port, message }]));
   }
@@ -167,7 +226,7 @@ export class StepTable {
     const { knowledge } = state.process;
     const [outcome] = this.program.run(knowledge, { handler: "msgs", state: state.text });
     const sent = this.envelopes(outcome);
-    this.noteActivity("msgs", sent.length > 0);
+    this.noteActivity(knowledge, "msgs", sent.length > 0);
     const byPort = new Array<number>(knowledge.outDegree).fill(NO_MESSAGE);
     for (const { port, message } of sent) byPort[port] = message;
     return { sent, byPort, thrown: outcome.thrown };
@@ -184,25 +243,44 @@ export class StepTable {
     call: Call,
     received: Envelope[],
   ): LocalStep[] {
-    return this.program.run(process.knowledge, call).map((outcome) => {
-      this.checkRoom();
-      this.noteActivity(call.handler, outcome.value !== before?.text || outcome.sends.length > 0);
-      const awake = before !== undefined || this.startsAwake;
-      const result = outcome.thrown ?? this.localState(process, outcome.value, awake);
-      return {
-        serial: this.stepCount++,
-        before,
-        after: result instanceof LocalState ? result : undefined,
-        received,
-        sent: before?.outbox?.sent ?? this.envelopes(outcome),
-        choices: outcome.choices,
-        thrown: result instanceof LocalState ? undefined : result,
-      };
-    });
+    return this.program
+      .run(process.knowledge, call)
+      .map((outcome) => this.stepOf(process, before, call, received, outcome));
   }
 
-  private noteActivity(handler: string, acted: boolean): void {
-    if (!this.activity.get(handler)) this.activity.set(handler, acted);
+  private stepOf(
+    process: Process,
+    before: LocalState | undefined,
+    call: Call,
+    received: Envelope[],
+    outcome: CallResult,
+  ): LocalStep {
+    this.allowance.check(this.stepCount, this.characters);
+    this.noteActivity(
+      process.knowledge,
+      handlerName(call),
+      outcome.value !== before?.text || outcome.sends.length > 0,
+    );
+    // A node that crashed before it woke has still to wake.
+    const awake = before ? before.awake || call.handler !== "recover" : !process.signature.wakes;
+    const result = outcome.thrown ?? this.localState(process, outcome.value, awake);
+    return {
+      serial: this.stepCount++,
+      before,
+      after: result instanceof LocalState ? result : undefined,
+      received,
+      sent: (call.handler === "trans" && before?.outbox?.sent) || this.envelopes(outcome),
+      choices: outcome.choices,
+      oneIn: outcome.oneIn,
+      handler: call.handler,
+      action: "action" in call ? call.action : undefined,
+      thrown: result instanceof LocalState ? undefined : result,
+    };
+  }
+
+  private noteActivity({ role }: Knowledge, handler: string, acted: boolean): void {
+    const key = "roles" in this.automaton ? `${role}'s ${handler}` : handler;
+    if (!this.activity.get(key)) this.activity.set(key, acted);
   }
 
   private envelopes({ sends }: CallResult): Envelope[] {
@@ -216,11 +294,11 @@ export class StepTable {
     const states = awake ? process.awake : process.asleep;
     const known = states.get(text);
     if (known) return known;
-    if (text.length > LONG_STATE) this.checkGrowth(process, text.length);
+    this.allowance.checkGrowth(process, text.length);
     const [{ value, thrown }] = this.program.run(process.knowledge, { handler: "output", state: text });
     if (thrown) return thrown;
     const output = this.keepsOrder ? withSortedKeys(value) : value;
-    const state = this.addState(process, text, awake, this.outputs.intern(output), false);
+    const state = this.addState(process, text, awake, this.outputs.intern(output));
     if (output !== value) state.shownInOrder = this.outputs.value(this.outputs.intern(value));
     states.set(text, state);
     this.stateCharacters += text.length;
@@ -233,40 +311,27 @@ export class StepTable {
     text: string,
     awake: boolean,
     output: number,
-    crashed: boolean,
+    fault?: "crashed" | "byzantine",
   ): LocalState {
     const [id, shown] = [process.states.length, this.outputs.value(output)];
-    const state = new LocalState(process, id, this.stateCount++, text, awake, output, shown, crashed);
+    const state = new LocalState(
+      process,
+      id,
+      this.stateCount++,
+      text,
+      awake,
+      output,
+      shown,
+      fault === "crashed",
+      fault === "byzantine",
+    );
     process.states.push(state);
     return state;
   }
+}
 
-  private checkRoom(): void {
-    if (this.stepCount % 256 === 255) this.host.checkMemory(0);
-    const { steps, characters, stated } = this.allowance;
-    if (this.stepCount < steps && this.characters < characters) return;
-    const amount =
-      this.stepCount < steps
-        ? `the nodes' distinct states fill ${grouped(stated * CHARACTERS_A_STEP)} characters`
-        : `the nodes took ${grouped(stated)} distinct steps`;
-    throw this.growsForEver(amount);
-  }
-
-  private checkGrowth(process: Process, length: number): void {
-    const { longest, times } = this.growth.get(process) ?? { longest: 0, times: 0 };
-    if (length <= longest) return;
-    if (times >= this.allowance.growths) {
-      const grown = `has grown ${grouped(times)} times, to ${grouped(length)} characters`;
-      throw this.growsForEver(`the state of node ${process.knowledge.uid} ${grown}`);
-    }
-    this.growth.set(process, { longest: length, times: times + 1 });
-    this.host.onGrowth?.(length);
-  }
-
-  private growsForEver(amount: string): LimitReached {
-    const remedy = this.startsAwake ? "Give the spec a horizon, or" : "If not,";
-    return new LimitReached(`${amount}. Does a counter or list grow for ever? ${remedy} raise --max-states`);
-  }
+function actionCall(handler: "when" | "run", { text, process }: LocalState, index: number): Call {
+  return { handler, state: text, action: process.signature.actions[index].name };
 }
 
 /** Tells a node's ports and messages apart. Nodes of different degrees may share keys: the state is in the key too. */

@@ -6,10 +6,11 @@ import { decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
 import { Originals, reliesOnIdentity } from "./direct-run.ts";
-import { asThrown, failedByWriting } from "./failures.ts";
+import { asThrown, callSpecFunction, failedByWriting } from "./failures.ts";
 import { atPlace, countStoppedCalls, guarded, renewCallLimits } from "./guard.ts";
 import { dependsOnOrder, type KeyOrder, withReversedKeys } from "./key-order.ts";
 import type { Thrown } from "./program.ts";
+import { NEXT } from "./system.ts";
 
 const MAX_SUCCESSORS = 2_000_000;
 const MAX_CHARACTERS = 100_000_000;
@@ -30,6 +31,8 @@ export class MachineCalls {
   readonly handlers: Machine["handlers"];
   private readonly originals = new Originals();
   private readonly compared = new Set<string>();
+  private readonly groupsByLabel = new Map<string, number>();
+  private readonly groups = new Map<string | null, number>([[null, NEXT]]);
 
   constructor(
     { handlers }: Machine,
@@ -62,6 +65,22 @@ export class MachineCalls {
         return asThrown(error, "next", this.handlers.next, IN_NEXT());
       return undefined;
     }
+  }
+
+  /** The number of a step's group under `fair`: `NEXT` for a step that is not fair. */
+  groupOf(label: string): number {
+    const { handlers, groups, groupsByLabel } = this;
+    if (!groupsByLabel.has(label)) {
+      const name = callSpecFunction("fair", handlers.fair, () => handlers.fair?.(label));
+      if (typeof name !== "string" && name !== null)
+        throw new UserError(`fair returns ${showKind(name)} for "${label}", not a string or null`, {
+          userFunction: handlers.fair,
+          stack: "",
+        });
+      if (!groups.has(name)) groups.set(name, groups.size);
+      groupsByLabel.set(label, groups.get(name) as number);
+    }
+    return groupsByLabel.get(label) as number;
   }
 
   private start(network: Network): MachineStep[] {

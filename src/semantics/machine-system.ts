@@ -7,10 +7,10 @@ import { type Host, MAX_MEMO_BYTES } from "./host.ts";
 import type { MachineCalls, NextResult } from "./machine-calls.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import type { Thrown } from "./program.ts";
-import { NEXT, NO_NODE, type Pick, type Sink, START } from "./system.ts";
+import { NEXT, NO_NODE, type Pick, type Sink, START, UNFAIR } from "./system.ts";
 
 /** The labels take most of the room and only a story needs them, so they are asked for again. */
-type Listed = { readonly ids: number[]; readonly messages: number[]; labels?: string[] };
+type Listed = { readonly ids: number[]; readonly messages: number[]; labels?: string[]; groups?: number[] };
 
 type Successors = Listed | Thrown;
 
@@ -37,7 +37,7 @@ export class MachineMemo {
   }
 }
 
-/** A machine. Its one slot is the interned state. */
+/** A machine. Its one slot is the interned state. Each group of fair steps is an event, and the other steps are `NEXT`. */
 export class MachineSystem implements BaseSystem {
   readonly slots = 1;
   readonly lockstep = false;
@@ -48,6 +48,7 @@ export class MachineSystem implements BaseSystem {
   /** Those that are right on this network only. */
   private readonly ownSteps: (Successors | undefined)[] = [];
   private charactersAtLastCheck: number;
+  readonly fairnessOf: ((event: number) => number) | undefined;
 
   constructor(
     private readonly machine: MachineCalls,
@@ -56,6 +57,7 @@ export class MachineSystem implements BaseSystem {
     private readonly audit: Audit,
     private readonly host: Host,
   ) {
+    this.fairnessOf = machine.handlers.fair && ((event) => (event === NEXT ? UNFAIR : event));
     // With no steps to share, there is no use in keeping the states.
     this.memo = shared.readsNetwork ? new MachineMemo(true) : shared;
     this.memo.forgetIfFull();
@@ -77,13 +79,20 @@ export class MachineSystem implements BaseSystem {
 
   events(state: Int32Array): number[] {
     const next = this.successors(state, NEXT);
-    return "ids" in next && next.ids.length === 0 ? [] : [NEXT];
+    if (!("ids" in next)) return [NEXT];
+    return this.fairnessOf ? [...new Set(this.groups(state, next))] : next.ids.length === 0 ? [] : [NEXT];
   }
 
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
     const next = this.successors(state, event);
-    if ("ids" in next) emit(next, next.ids.length > 1 ? pick(NO_NODE, next.ids.length) : 0, sink);
-    else sink.threw(NO_NODE, next);
+    if (!("ids" in next)) {
+      sink.threw(NO_NODE, next);
+      return;
+    }
+    const outcomes = this.outcomesOf(state, event);
+    const count = outcomes?.length ?? next.ids.length;
+    const picked = count > 1 ? pick(NO_NODE, count) : 0;
+    emit(next, outcomes?.[picked] ?? picked, sink);
   }
 
   text(_: number, id: number): string {
@@ -98,9 +107,14 @@ export class MachineSystem implements BaseSystem {
     return this.states.intern(text);
   }
 
-  decode(state: Int32Array, { event, picks: outcomes = NO_PICKS }: Move): ReplayStep {
-    if (event === START) return { action: { kind: "start" }, outcomes };
-    return { action: { kind: "machine", label: this.labels(state)[outcomes.get(NO_NODE) ?? 0] }, outcomes };
+  decode(state: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
+    if (event === START) return { action: { kind: "start" }, outcomes: picks };
+    const picked = picks.get(NO_NODE) ?? 0;
+    const outcome = this.outcomesOf(state, event)?.[picked] ?? picked;
+    return {
+      action: { kind: "machine", label: this.labels(state)[outcome] },
+      outcomes: outcome ? new Map([[NO_NODE, outcome]]) : NO_PICKS,
+    };
   }
 
   /** The label counts for more than the outcome's number, which changes whenever the machine gains a step. */
@@ -109,10 +123,27 @@ export class MachineSystem implements BaseSystem {
     if (action.kind !== "machine" || this.events(state).length === 0) return undefined;
     const labels = this.labels(state);
     // With no labels, `next` throws.
-    if (action.label === undefined || labels.length === 0 || labels[picks.get(NO_NODE) ?? 0] === action.label)
-      return { event: NEXT, picks };
-    const outcome = labels.indexOf(action.label);
-    return outcome < 0 ? undefined : { event: NEXT, picks: new Map([[NO_NODE, outcome]]) };
+    if (labels.length === 0) return { event: NEXT, picks };
+    const recorded = picks.get(NO_NODE) ?? 0;
+    const outcome =
+      action.label === undefined || labels[recorded] === action.label
+        ? recorded
+        : labels.indexOf(action.label);
+    if (outcome < 0 || (this.fairnessOf && outcome >= labels.length)) return undefined;
+    const event = this.fairnessOf ? this.machine.groupOf(labels[outcome]) : NEXT;
+    return { event, picks: new Map([[NO_NODE, this.outcomesOf(state, event)?.indexOf(outcome) ?? outcome]]) };
+  }
+
+  /** The outcomes of `next` that make up an event. Nothing where they all do. */
+  private outcomesOf(state: Int32Array, event: number): number[] | undefined {
+    const next = this.fairnessOf && event !== START ? this.successors(state, NEXT) : undefined;
+    if (next === undefined || !("ids" in next)) return undefined;
+    return this.groups(state, next).flatMap((group, outcome) => (group === event ? [outcome] : []));
+  }
+
+  private groups(state: Int32Array, next: Listed): number[] {
+    next.groups ??= this.labels(state).map((label) => this.machine.groupOf(label));
+    return next.groups;
   }
 
   /** By outcome. */

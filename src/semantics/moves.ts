@@ -27,10 +27,12 @@ export interface Path {
 }
 
 /** What a move did. */
-export class Effect implements Sink {
+export class MoveResult implements Sink {
   readonly slots: number[] = [];
   readonly steps: { readonly node: number; readonly step: LocalStep }[] = [];
   messages = 0;
+  /** `OPTIONAL`, `STUTTER` or 0. */
+  hints = 0;
   failure: { readonly node: number; readonly thrown: Thrown; readonly step?: LocalStep } | undefined;
 
   /** The move is written into `state`. */
@@ -47,7 +49,8 @@ export class Effect implements Sink {
     this.steps.push({ node, step });
   }
 
-  end(messages: number): void {
+  end(messages: number, hints = 0): void {
+    this.hints = Math.min(hints, 0);
     this.messages = messages;
   }
 
@@ -58,7 +61,7 @@ export class Effect implements Sink {
 
 export interface Played {
   readonly move: Move;
-  readonly effect: Effect;
+  readonly effect: MoveResult;
 }
 
 /** Plays one move in place, and records its picks. */
@@ -69,7 +72,7 @@ export function play(system: System, state: Int32Array, event: number, pick: Pic
     if (outcome > 0) picks = (picks ?? new Map()).set(node, outcome);
     return outcome;
   };
-  const effect = new Effect(state);
+  const effect = new MoveResult(state);
   system.fire(state, event, recording, effect);
   return { move: { event, picks }, effect };
 }

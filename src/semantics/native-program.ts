@@ -1,121 +1,102 @@
 import { isDraft, nothing } from "immer";
 import { LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
-import { counted, grouped } from "../base/words.ts";
-import type { Process, SendingNode } from "../model/automaton.ts";
+import { grouped } from "../base/words.ts";
+import type { Automaton, ReceivingNode } from "../model/automaton.ts";
+import { handlerOf, handlersOf } from "../model/signature.ts";
 import { decode, decodeFrozen } from "../value/decode.ts";
 import { draftOf } from "../value/draft.ts";
 import { encode } from "../value/encode.ts";
-import { isRecord, show, showKind } from "../value/show.ts";
+import { isRecord, showKind } from "../value/show.ts";
+import { CallInProgress } from "./call-in-progress.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
-import { breakRule, guarded } from "./guard.ts";
-import { type Actions, nodeObject } from "./node-object.ts";
+import { guarded } from "./guard.ts";
+import type { Capabilities } from "./node-object.ts";
+import { nodeObject } from "./node-object.ts";
 import type { Call, CallResult, Knowledge, Program } from "./program.ts";
+import { handlerName, placeOf } from "./program.ts";
 import { callRebinding, type Rebinding, rebindingIn } from "./rebinding.ts";
 
 const MAX_OUTCOMES = 100_000;
-const MAX_CHOICES = 1000;
-const MAX_SENDS = 100_000;
 
 type Handler = (...args: unknown[]) => unknown;
 
-/** Runs a trusted automaton's handlers in this thread. */
-export class NativeProgram implements Program, Actions {
-  private readonly handlers: Record<Call["handler"], Handler>;
-  private readonly nodes = new WeakMap<Knowledge, SendingNode<unknown>>();
-  private readonly rebindings: Partial<Record<Call["handler"], Rebinding>>;
-  // The call in progress.
-  private handler: Call["handler"] = "start";
-  private keepsOrder = false;
-  private outDegree = 0;
-  private odometer = new Odometer();
-  private sends: [number, string][] = [];
-  private choices: string[] = [];
+type Handlers = Record<Call["handler"], Handler> & {
+  actions: Record<string, { when?: Handler; run: Handler }>;
+};
 
-  constructor(automaton: Process) {
-    this.handlers = automaton.handlers as unknown as Record<Call["handler"], Handler>;
-    const { wake, receive, trans } = this.handlers;
-    this.rebindings = { wake: rebindingIn(wake), receive: rebindingIn(receive), trans: rebindingIn(trans) };
-  }
+/** Runs a trusted automaton's handlers in this thread. */
+export class NativeProgram implements Program {
+  private readonly nodes = new WeakMap<Knowledge, ReceivingNode<unknown>>();
+  private readonly rebindings = new Map<unknown, Rebinding | undefined>();
+  private current!: CallInProgress;
+  private readonly capabilities: Capabilities = {
+    send: (port, message) => this.current.send(port, message),
+    sendTo: (uid, message) => this.current.sendTo(uid, message),
+    broadcast: (message) => this.current.broadcast(message),
+    choose: (options) => this.current.choose(options),
+    sender: () => this.current.sender(),
+  };
+
+  constructor(private readonly automaton: Automaton) {}
 
   run(knowledge: Knowledge, call: Call): CallResult[] {
-    const node = this.nodes.get(knowledge) ?? nodeObject(knowledge, this);
+    const node = this.nodes.get(knowledge) ?? nodeObject(knowledge, this.capabilities);
     this.nodes.set(knowledge, node);
-    this.handler = call.handler;
-    this.keepsOrder = call.keepsOrder === true;
-    this.outDegree = knowledge.outDegree;
-    this.odometer = new Odometer();
+    const odometer = new Odometer();
     const outcomes: CallResult[] = [];
     do {
       if (outcomes.length === MAX_OUTCOMES) {
-        throw new LimitReached(`one call of ${call.handler} has more than ${grouped(MAX_OUTCOMES)} outcomes`);
+        throw new LimitReached(
+          `one call of ${handlerName(call)} has more than ${grouped(MAX_OUTCOMES)} outcomes`,
+        );
       }
-      outcomes.push(this.runOnce(node, call, knowledge.uid));
-    } while (this.odometer.advance());
+      this.begin(knowledge, call, odometer);
+      outcomes.push(this.runOnce(node));
+    } while (odometer.advance());
     return outcomes;
   }
 
-  send(port: unknown, message: unknown): void {
-    if (this.handler !== "wake" && this.handler !== "receive") {
-      breakRule(new UserError("send() works only in wake and receive; in rounds, msgs returns the message"));
-    }
-    if (typeof port !== "number" || !Number.isInteger(port) || port < 0 || port >= this.outDegree) {
-      const ports = `${counted(this.outDegree, "out-port")}, counted from 0`;
-      // Which port to use is the protocol's decision, so this counts as an exception, with the run that led here.
-      breakRule(new RangeError(`send() names port ${showKind(port)}, but the node has ${ports}`));
-    }
-    if (this.sends.length === MAX_SENDS) {
-      breakRule(
-        new LimitReached(`one call of ${this.handler} sends more than ${grouped(MAX_SENDS)} messages`),
-      );
-    }
+  private begin(knowledge: Knowledge, call: Call, odometer: Odometer): void {
+    this.current = new CallInProgress(knowledge, call, odometer, this.automaton.kind === "synchronous");
+  }
+
+  private get handler(): unknown {
+    return handlerOf(this.automaton, this.current.knowledge.role, handlerName(this.current.call));
+  }
+
+  private runOnce(node: ReceivingNode<unknown>): CallResult {
+    const { current } = this;
+    const { knowledge, call, sends, choices } = current;
     try {
-      this.sends.push([port | 0, this.encode(message, "message")]);
+      return { value: this.valueOf(node, call), sends, choices, oneIn: current.oneIn };
     } catch (error) {
-      breakRule(error as Error);
+      const thrown = asThrown(error, handlerName(call), this.handler, placeOf(knowledge, call));
+      return { value: "", sends: [], choices, oneIn: current.oneIn, thrown };
     }
   }
 
-  choose(options: unknown): unknown {
-    if (this.handler === "msgs" || this.handler === "output") {
-      breakRule(new UserError("choose() works only in start, trans, wake and receive"));
-    }
-    if (!Array.isArray(options) || options.length === 0) {
-      breakRule(new UserError("choose() needs an array with at least one option"));
-    }
-    if (this.choices.length === MAX_CHOICES) {
-      breakRule(
-        new LimitReached(`one call of ${this.handler} makes more than ${grouped(MAX_CHOICES)} choices`),
-      );
-    }
-    const index = this.odometer.pick(options.length);
-    this.choices.push(describeOption(options[index], index));
-    return options[index];
-  }
-
-  private runOnce(node: SendingNode<unknown>, call: Call, uid: number): CallResult {
-    this.sends = [];
-    this.choices = [];
-    try {
-      return { value: this.valueOf(node, call), sends: this.sends, choices: this.choices };
-    } catch (error) {
-      const { handler } = call;
-      const thrown = asThrown(error, handler, this.handlers[handler], `in ${handler} at node ${uid}`);
-      return { value: "", sends: [], choices: this.choices, thrown };
-    }
-  }
-
-  private valueOf(node: SendingNode<unknown>, call: Call): string {
-    const { handlers } = this;
+  private valueOf(node: ReceivingNode<unknown>, call: Call): string {
+    const handlers = handlersOf(this.automaton, this.current.knowledge.role) as Handlers;
     switch (call.handler) {
       case "start":
         return this.first(() => handlers.start(node));
       case "wake":
-        return this.edit(call.state, (state) => handlers.wake(state, node));
+      case "recover":
+        return this.edit(call.state, (state) => handlers[call.handler](state, node));
       case "receive":
         return this.edit(call.state, (state) =>
           handlers.receive(state, decode(call.message), call.port, node),
         );
+      case "run":
+        return this.edit(call.state, (state) => handlers.actions[call.action].run(state, node));
+      case "when": {
+        const action = handlers.actions[call.action];
+        const isEnabled = action.when ? this.read(call.state, (state) => action.when?.(state, node)) : true;
+        if (typeof isEnabled !== "boolean")
+          throw new UserError(`it returns ${showKind(isEnabled)}, not true or false`);
+        return String(isEnabled);
+      }
       case "trans": {
         const inbox = () => call.inbox.map((message) => (message === null ? null : decode(message)));
         return this.edit(call.state, (state) => handlers.trans(state, inbox(), node));
@@ -128,14 +109,14 @@ export class NativeProgram implements Program, Actions {
       case "msgs":
         for (let port = 0; port < node.outDegree; port++) {
           const message = this.read(call.state, (state) => handlers.msgs(state, port, node));
-          if (message != null) this.sends.push([port, this.encode(message, "message")]);
+          if (message != null) this.current.sends.push([port, this.encode(message, "message")]);
         }
         return "";
     }
   }
 
   protected encode(value: unknown, name: string): string {
-    return encode(value, name, this.keepsOrder);
+    return encode(value, name, this.current.call.keepsOrder);
   }
 
   protected first(start: () => unknown): string {
@@ -147,7 +128,7 @@ export class NativeProgram implements Program, Actions {
       return guarded(() => handler(decodeFrozen(text)));
     } catch (error) {
       if (error instanceof UserError || !failedByWriting(text, handler)) throw error;
-      throw new UserError("it writes to the state, which msgs and output may only read", {
+      throw new UserError("it writes to the state, which msgs, output and when may only read", {
         stack: stackOf(error),
       });
     }
@@ -183,7 +164,9 @@ export class NativeProgram implements Program, Actions {
   }
 
   private callEditing(draft: unknown, text: string, handler: (state: unknown) => unknown): unknown {
-    const rebinding = this.rebindings[this.handler];
+    const { handler: own, rebindings } = this;
+    if (!rebindings.has(own)) rebindings.set(own, rebindingIn(own));
+    const rebinding = rebindings.get(own);
     if (rebinding === undefined) return guarded(() => handler(draft));
     const { returned, madeState } = guarded(() => callRebinding(rebinding, draft, handler));
     if (returned !== undefined || !madeState) return returned;
@@ -196,9 +179,8 @@ export class NativeProgram implements Program, Actions {
 
   /** `(s) => s.x = 1` leaves no trace in a draft where x is already 1, but it fails on a frozen state. */
   private writes(text: string, handler: (state: unknown) => unknown): boolean {
-    const { sends, choices, odometer } = this;
-    [this.sends, this.choices] = [[], []];
-    this.odometer = odometer.replay();
+    const { current } = this;
+    this.begin(current.knowledge, current.call, current.odometer.replay());
     try {
       guarded(() => handler(decodeFrozen(text)));
       return false;
@@ -206,7 +188,7 @@ export class NativeProgram implements Program, Actions {
       // The second is immer's lock on a Set or Map. Its other errors only say that this is no draft.
       return error instanceof TypeError || String(error).includes("frozen");
     } finally {
-      [this.sends, this.choices, this.odometer] = [sends, choices, odometer];
+      this.current = current;
     }
   }
 }
@@ -218,12 +200,4 @@ function looksLike(state: unknown, returned: unknown): boolean {
 
 function sharesKey(state: object, returned: unknown): boolean {
   return isRecord(returned) && Object.keys(state).some((key) => key in returned);
-}
-
-function describeOption(option: unknown, index: number): string {
-  try {
-    return show(decode(encode(option, "option")));
-  } catch {
-    return `option ${index}`;
-  }
 }

@@ -1,40 +1,75 @@
 import { UserError } from "../base/errors.ts";
-import type { SendingNode } from "../model/automaton.ts";
+import { suggestion } from "../base/suggest.ts";
+import { listed } from "../base/words.ts";
+import type { ReceivingNode } from "../model/automaton.ts";
 import { GRANTS } from "../model/spec.ts";
 import { decodeFrozen } from "../value/decode.ts";
+import { showKind } from "../value/show.ts";
 import { breakRule } from "./guard.ts";
 import type { Knowledge } from "./program.ts";
 
-export interface Actions {
+/** What a handler's `node` does, which depends on the call in progress. */
+export interface Capabilities {
   send(port: unknown, message: unknown): void;
+  sendTo(uid: unknown, message: unknown): void;
+  broadcast(message: unknown): void;
   choose(options: unknown): unknown;
+  sender(): number;
 }
+
+const lacks = (grant: string) => `the spec does not grant it: its knows list has no "${grant}"`;
+
+const WHY_UNGRANTED: Record<string, string> = {
+  ...Object.fromEntries(GRANTS.map((grant) => [grant, lacks(grant)])),
+  senders: lacks("neighbours"),
+  sender: lacks("neighbours"),
+  uid: "the nodes are anonymous",
+  role: "the scope is not a cluster with roles",
+};
 
 /** Reading what the spec did not grant lands on these getters. */
 const UNGRANTED: object = Object.freeze(
   Object.defineProperties(
     {},
-    Object.fromEntries([...GRANTS, "uid"].map((grant) => [grant, { get: () => refuseReading(grant) }])),
+    Object.fromEntries(
+      Object.entries(WHY_UNGRANTED).map(([name, why]) => [
+        name,
+        { get: () => breakRule(new UserError(`node.${name} is read, but ${why}`)) },
+      ]),
+    ),
   ),
 );
 
-function refuseReading(grant: string): never {
-  if (grant === "uid") breakRule(new UserError("node.uid is read, but the nodes are anonymous"));
-  return breakRule(
-    new UserError(`node.${grant} is read, but the spec does not grant it: its knows list has no "${grant}"`),
-  );
-}
-
 /** The `node` argument of a handler. */
-export function nodeObject(knowledge: Knowledge, actions: Actions): SendingNode<unknown> {
-  const { anonymous, uid, ...granted } = knowledge;
+export function nodeObject(knowledge: Knowledge, can: Capabilities): ReceivingNode<unknown> {
+  const { anonymous, uid, roles, input, ...granted } = knowledge;
+  const copies = Object.entries(granted).map(([name, value]) => [
+    name,
+    Array.isArray(value) ? Object.freeze([...value]) : value,
+  ]);
   const node = {
     ...(!anonymous && { uid }),
-    ...granted,
-    ...(knowledge.weights && { weights: Object.freeze([...knowledge.weights]) }),
-    ...(knowledge.input !== undefined && { input: decodeFrozen(knowledge.input) }),
-    send: (port: unknown, message: unknown) => actions.send(port, message),
-    choose: (options: unknown) => actions.choose(options),
+    ...Object.fromEntries(copies),
+    ...(input !== undefined && { input: decodeFrozen(input) }),
+    send: (port: unknown, message: unknown) => can.send(port, message),
+    sendTo: (to: unknown, message: unknown) => can.sendTo(to, message),
+    broadcast: (message: unknown) => can.broadcast(message),
+    choose: (options: unknown) => can.choose(options),
+    members: (role: unknown) => membersIn(roles, role),
   };
+  if (knowledge.senders) Object.defineProperty(node, "sender", { get: () => can.sender() });
   return Object.freeze(Object.setPrototypeOf(node, UNGRANTED));
+}
+
+function membersIn(roles: readonly string[] | undefined, role: unknown): number[] {
+  if (roles === undefined) breakRule(new UserError(`node.members() is called, but ${WHY_UNGRANTED.role}`));
+  const uids = roles.flatMap((each, node) => (each === role ? [node + 1] : []));
+  if (uids.length > 0) return uids;
+  const known = [...new Set(roles)];
+  const wrong = typeof role === "string" ? `"${role}"` : showKind(role);
+  return breakRule(
+    new UserError(
+      `the cluster has no role ${wrong}. It has ${listed(known.map((each) => `"${each}"`))}.${suggestion(String(role), known)}`,
+    ),
+  );
 }

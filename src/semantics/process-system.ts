@@ -1,15 +1,30 @@
 import { times } from "../base/arrays.ts";
+import type { Predicate } from "../model/check.ts";
 import type { Grant } from "../model/spec.ts";
+import type { Environment } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { namesOf } from "../network/notation.ts";
 import { encode } from "../value/encode.ts";
 import type { ReplayStep } from "./action.ts";
 import type { BaseSystem, Nodes } from "./automaton-system.ts";
+import type { PickedFault } from "./fault-picks.ts";
+import { FaultPicks } from "./fault-picks.ts";
+import type { Lies } from "./lies.ts";
+import { liesOn } from "./lies.ts";
 import type { Envelope, LocalState, LocalStep, Process } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
 import type { Knowledge, Thrown } from "./program.ts";
+import type { Queues } from "./queues.ts";
 import type { Pick, Sink } from "./system.ts";
+
+/** What the systems of one automaton share, from network to network. */
+export interface Setup {
+  readonly table: StepTable;
+  readonly queues: Queues;
+  readonly knows: readonly Grant[];
+  readonly lies: Predicate | undefined;
+}
 
 /** A network of processes. The first `n` slots are the nodes' local states. */
 export abstract class ProcessSystem implements BaseSystem, Nodes {
@@ -17,18 +32,28 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
   abstract readonly lockstep: boolean;
   readonly nodes: Nodes = this;
   readonly processes: readonly Process[];
+  readonly table: StepTable;
+  protected readonly environment: Environment;
+  protected readonly lies: Lies;
+  protected readonly faultPicks: FaultPicks;
   private readonly steps: LocalStep[] = [];
 
   constructor(
-    readonly table: StepTable,
+    { table, knows, lies }: Setup,
     readonly network: Topology,
-    knows: readonly Grant[],
+    readonly wires = network,
   ) {
+    this.table = table;
+    this.environment = network.wiring.environment ?? NO_FAULTS;
+    this.lies = liesOn(network, lies, table);
+    this.faultPicks = new FaultPicks(wires, this.lies);
+    const { roles } = network.wiring;
+    const cluster = roles ? JSON.stringify(roles) : "";
     const uids = network.wiring.environment?.uids;
     // A local state belongs to one node of an instance, so nodes that share a uid must not share a process.
     const names = uids ? namesOf(network.uids).map((name) => `${uids} ${name}`) : network.uids;
     this.processes = times(network.n, (node) => {
-      let key = `${names[node]} ${network.incoming[node].length} ${network.outgoing[node].length}`;
+      let key = `${names[node]} ${network.incoming[node].length} ${network.outgoing[node].length}${cluster}`;
       for (const grant of knows) key += ` ${granted(network, node, grant)}`;
       return table.process(key, () => knowledgeOf(network, node, knows));
     });
@@ -60,8 +85,18 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
     return "id" in state ? state.id : state;
   }
 
+  faultOfPick(key: number): PickedFault | undefined {
+    return this.faultPicks.faultOf(key);
+  }
+
   protected start(pick: Pick, sink: Sink): void {
-    const outcomes = this.processes.map((process) => this.table.start(process));
+    const { table, faultPicks } = this;
+    let left = this.environment.byzantine ?? 0;
+    const outcomes = this.processes.map((process, node) =>
+      left > 0 && pick(faultPicks.key("byzantine", node), 2) === 1 && left-- > 0
+        ? [table.byzantineStart(process)]
+        : table.start(process),
+    );
     this.moveTogether(outcomes, pick, sink, NO_EXTRA);
   }
 
@@ -92,17 +127,29 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
 
 export const NO_EXTRA = -1;
 
+const NO_FAULTS: Environment = {};
+
 function knowledgeOf(network: Topology, node: number, knows: readonly Grant[]): Knowledge {
+  const { roles } = network.wiring;
   return {
     uid: network.uids[node],
     ...(network.wiring.environment?.uids === "anonymous" && { anonymous: true }),
     inDegree: network.incoming[node].length,
     outDegree: network.outgoing[node].length,
     ...Object.fromEntries(knows.map((grant) => [grant, granted(network, node, grant)])),
+    ...(knows.includes("neighbours") && uidsAround(network, node)),
+    ...(roles && { role: roles[node], roles }),
   };
 }
 
-function granted(network: Topology, node: number, grant: Grant): Knowledge[Grant] {
+function uidsAround({ uids, channels, outgoing, incoming }: Topology, node: number) {
+  return {
+    neighbours: outgoing[node].map((channel) => uids[channels[channel].to]),
+    senders: incoming[node].map((channel) => uids[channels[channel].from]),
+  };
+}
+
+function granted(network: Topology, node: number, grant: Grant): unknown {
   switch (grant) {
     case "n":
       return network.n;
@@ -112,6 +159,8 @@ function granted(network: Topology, node: number, grant: Grant): Knowledge[Grant
       return network.root === node;
     case "weights":
       return network.incoming[node].map((channel) => network.channels[channel].weight ?? 1);
+    case "neighbours":
+      return Object.values(uidsAround(network, node));
     case "input":
       return encode(network.inputs?.[node], "input");
   }

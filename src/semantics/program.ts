@@ -12,6 +12,11 @@ export interface Knowledge {
   readonly weights?: readonly number[];
   /** As canonical text. */
   readonly input?: string;
+  readonly neighbours?: readonly number[];
+  readonly senders?: readonly number[];
+  readonly role?: string;
+  /** The role of each node in the cluster, whose uids are 1..n. */
+  readonly roles?: readonly string[];
 }
 
 export type Call = Invocation & {
@@ -21,9 +26,24 @@ export type Call = Invocation & {
 
 type Invocation =
   | { readonly handler: "start" }
-  | { readonly handler: "wake" | "msgs" | "output"; readonly state: string }
+  | { readonly handler: "wake" | "recover" | "msgs" | "output"; readonly state: string }
+  | { readonly handler: "when" | "run"; readonly state: string; readonly action: string }
   | { readonly handler: "receive"; readonly state: string; readonly port: number; readonly message: string }
   | { readonly handler: "trans"; readonly state: string; readonly inbox: readonly (string | null)[] };
+
+/** As in "receive" or "timeout.run". */
+export function handlerName(call: Call): string {
+  return "action" in call ? `${call.action}.${call.handler}` : call.handler;
+}
+
+export function placeOf({ uid, role = "node" }: Knowledge, call: Call): string {
+  return `in ${handlerName(call)} at ${role} ${uid}`;
+}
+
+/** Whether the handler may only read the state. It then has one outcome. */
+export function onlyReads({ handler }: Call): boolean {
+  return handler === "msgs" || handler === "output" || handler === "when";
+}
 
 export interface Thrown {
   readonly handler: string;
@@ -33,11 +53,13 @@ export interface Thrown {
 
 /** What one sequence of choices came to. */
 export interface CallResult {
-  /** The new state, or for `output` the output. */
+  /** The new state, or what `output` or `when` gave. */
   readonly value: string;
   readonly sends: readonly (readonly [port: number, message: string])[];
   /** The chosen options, as they are printed. */
   readonly choices: readonly string[];
+  /** Were each choice a fair die, these would come up once in so many times. */
+  readonly oneIn: number;
   readonly thrown?: Thrown;
 }
 

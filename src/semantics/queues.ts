@@ -7,6 +7,11 @@ import type { Host } from "./host.ts";
 
 export const EMPTY = 0;
 
+export interface Placed {
+  readonly place: number;
+  readonly message: number;
+}
+
 const MAX_LENGTH = 200_000;
 
 /** Interns channel contents as small integers, with memoized push and pop. */
@@ -20,6 +25,11 @@ export class Queues {
   private lengths: Int32Array = new Int32Array(64);
   /** `ABSENT` until it is asked for. */
   private tails: Int32Array = new Int32Array(64);
+
+  /** By queue and edit, for the edits that only faults and unordered channels make. */
+  private readonly edited = new SmallPairTable();
+  private readonly inserted = new SmallPairTable();
+  private readonly distinct: (readonly Placed[] | undefined)[] = [];
 
   constructor(private readonly host: Host) {}
 
@@ -37,11 +47,59 @@ export class Queues {
     return known === ABSENT ? this.computeTail(queue) : known;
   }
 
+  without(queue: number, place: number): number {
+    return place === 0 ? this.pop(queue) : this.edit(queue, place, 0);
+  }
+
+  withCopy(queue: number, place: number): number {
+    return this.edit(queue, place, 1);
+  }
+
+  /** For a queue that is kept sorted, so that it is a bag. */
+  insert(queue: number, message: number, order: { sortKey(message: number): string }): number {
+    let result = this.inserted.get(queue, message);
+    if (result !== ABSENT) return result;
+    const messages = this.messages(queue);
+    const place = messages.findLastIndex((other) => order.sortKey(other) <= order.sortKey(message)) + 1;
+    result = this.of(messages.toSpliced(place, 0, message));
+    this.inserted.add(queue, message, result);
+    return result;
+  }
+
+  /** The first of each run of equal messages. */
+  distinctIn(queue: number): readonly Placed[] {
+    while (this.distinct.length <= queue) this.distinct.push(undefined);
+    this.distinct[queue] ??= this.messages(queue).flatMap((message, place, all) =>
+      message === all[place - 1] ? [] : [{ place, message }],
+    );
+    return this.distinct[queue];
+  }
+
+  at(queue: number, place: number): number {
+    if (place === 0) return this.heads[queue];
+    let prefix = queue;
+    while (this.lengths[prefix] > place + 1) prefix = this.prefixes[prefix];
+    return this.lasts[prefix];
+  }
+
   /** Oldest first. */
   messages(queue: number): number[] {
     const messages: number[] = [];
     for (let rest = queue; rest !== EMPTY; rest = this.prefixes[rest]) messages.push(this.lasts[rest]);
     return messages.reverse();
+  }
+
+  private edit(queue: number, place: number, copies: 0 | 1): number {
+    let result = this.edited.get(queue, 2 * place + copies);
+    if (result !== ABSENT) return result;
+    const messages = this.messages(queue);
+    result = this.of(copies ? messages.toSpliced(place, 0, messages[place]) : messages.toSpliced(place, 1));
+    this.edited.add(queue, 2 * place + copies, result);
+    return result;
+  }
+
+  private of(messages: readonly number[]): number {
+    return messages.reduce((queue, message) => this.push(queue, message), EMPTY);
   }
 
   private create(prefix: number, message: number): number {

@@ -1,11 +1,11 @@
 import { Odometer } from "../base/odometer.ts";
-import type { Grant } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import type { ReplayStep } from "./action.ts";
 import { isIdleStep } from "./idle.ts";
 import { type Envelope, type LocalState, type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
+import type { Setup } from "./process-system.ts";
 import { NO_EXTRA, ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT, type Pick, type Sink, START } from "./system.ts";
@@ -22,13 +22,12 @@ export class RoundSystem extends ProcessSystem {
   private readonly inbox: number[] = [];
 
   constructor(
-    table: StepTable,
+    setup: Setup,
     network: Topology,
-    knows: readonly Grant[],
-    private readonly timed: boolean,
+    protected readonly timed: boolean,
     extraSlots = 0,
   ) {
-    super(table, network, knows);
+    super(setup, network);
     this.slots = network.n + (timed ? 1 : 0) + extraSlots;
   }
 
@@ -70,12 +69,15 @@ export class RoundSystem extends ProcessSystem {
   }
 
   decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
-    return { action: event === START ? { kind: "start" } : { kind: "round", faults: {} }, outcomes: picks };
+    return this.faultPicks.decode({ kind: event === START ? "start" : "round" }, picks);
   }
 
-  encode(state: Int32Array, { action, outcomes: picks }: ReplayStep): Move | undefined {
-    if (action.kind === "start") return { event: START, picks };
-    return action.kind === "round" && this.events(state).length > 0 ? { event: NEXT, picks } : undefined;
+  encode(state: Int32Array, step: ReplayStep): Move | undefined {
+    const picks = this.faultPicks.encode(step);
+    if (step.action.kind === "start") return { event: START, picks };
+    return picks && step.action.kind === "round" && this.events(state).length > 0
+      ? { event: NEXT, picks }
+      : undefined;
   }
 
   protected numberAfter(state: Int32Array): number {

@@ -1,5 +1,6 @@
 import type { Automaton } from "../model/automaton.ts";
-import type { Grant } from "../model/spec.ts";
+import { checkRoles, signaturesOf } from "../model/signature.ts";
+import type { Spec } from "../model/spec.ts";
 import { altersRuns } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
 import { Audit } from "./audit.ts";
@@ -7,26 +8,28 @@ import { auditedProgram, programOf } from "./audited-program.ts";
 import type { BaseSystem } from "./automaton-system.ts";
 import { ChannelSystem } from "./channel-system.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
+import { GeneralChannelSystem } from "./general-channel-system.ts";
 import type { Host } from "./host.ts";
 import type { KeyOrder } from "./key-order.ts";
 import { StepTable } from "./local-steps.ts";
 import { MachineCalls } from "./machine-calls.ts";
 import { MachineMemo, MachineSystem } from "./machine-system.ts";
+import type { Setup } from "./process-system.ts";
 import { Queues } from "./queues.ts";
 import { RoundSystem } from "./round-system.ts";
-import { UnreliableChannels } from "./unreliable-channels.ts";
 
 /** Turns one automaton into a transition system on any network. Its memo serves them all. */
 export class Semantics {
   readonly audit: Audit;
-  private readonly table: StepTable | undefined;
+  private readonly setup: Setup | undefined;
   private readonly machine: MachineCalls | undefined;
-  private readonly queues: Queues;
   private readonly machineMemo = new MachineMemo();
+  /** Whether some action is optional or waits for idleness. */
+  private readonly hasSpecialActions: boolean;
 
   constructor(
     readonly automaton: Automaton,
-    private readonly knows: readonly Grant[],
+    { knows, lies }: Pick<Spec, "knows" | "lies">,
     private readonly host: Host,
     order: KeyOrder = "sorted",
   ) {
@@ -35,41 +38,40 @@ export class Semantics {
       host,
       programOf(automaton) !== undefined,
     );
-    this.queues = new Queues(host);
+    this.hasSpecialActions = signaturesOf(automaton).some(({ actions }) =>
+      actions.some(({ optional, whenIdle }) => optional || whenIdle),
+    );
     if (automaton.kind === "machine") {
       this.machine = new MachineCalls(automaton, order);
       return;
     }
-    this.table = new StepTable(
+    const table = new StepTable(
+      automaton,
       auditedProgram(automaton, this.audit, order),
-      automaton.kind === "synchronous",
       host,
       order === "kept",
     );
+    this.setup = { table, queues: new Queues(host), knows, lies };
   }
 
   /** Roughly what the memo holds. */
   get bytes(): number {
-    return (this.table ?? this.machineMemo).bytes + this.queues.size * 60;
+    return this.setup ? this.setup.table.bytes + this.setup.queues.size * 60 : this.machineMemo.bytes;
   }
 
   get activity(): ReadonlyMap<string, boolean> {
-    return this.table?.activity ?? new Map();
+    return this.setup?.table.activity ?? new Map();
   }
 
   on(network: Topology, maxStates: number, timed = false): BaseSystem {
     if (this.machine)
       return new MachineSystem(this.machine, network, this.machineMemo, this.audit, this.host);
-    const table = this.table as StepTable;
-    table.renewAllowance(maxStates, network.n + network.channelCount);
-    const { environment } = network.wiring;
-    if (altersRuns(environment)) {
-      return this.automaton.kind === "synchronous"
-        ? new FaultyRounds(table, network, this.knows, timed, environment)
-        : new UnreliableChannels(table, network, this.knows, this.queues, environment);
-    }
-    return this.automaton.kind === "synchronous"
-      ? new RoundSystem(table, network, this.knows, timed)
-      : new ChannelSystem(table, network, this.knows, this.queues);
+    const setup = this.setup as Setup;
+    checkRoles(this.automaton, network.wiring.roles);
+    setup.table.renewAllowance(maxStates, network.n + network.channelCount);
+    const isPlain = !altersRuns(network.wiring.environment) && !this.hasSpecialActions;
+    if (this.automaton.kind === "synchronous")
+      return new (isPlain ? RoundSystem : FaultyRounds)(setup, network, timed);
+    return isPlain ? new ChannelSystem(setup, network) : new GeneralChannelSystem(setup, network);
   }
 }

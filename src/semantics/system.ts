@@ -17,6 +17,12 @@ export const UNFAIR = -1;
 /** A bit to go with a set of redundant events: the step changed channels, but no node. */
 export const SAME_NODES = 1 << 30;
 
+/** In place of those hints, for a transition that need never happen. */
+export const OPTIONAL = -1;
+
+/** The same, for one that also changes nothing. It is no edge, so it closes no cycle. */
+export const STUTTER = -2;
+
 /** Decides among a node's outcomes. It is asked only where there are several. */
 export type Pick = (node: number, count: number) => number;
 
@@ -48,8 +54,10 @@ export interface System {
   mayEnd?(state: Int32Array): boolean;
   /** What the event serves, which a fair run cannot leave waiting; or `UNFAIR`. Absent where every run is fair. */
   fairnessOf?(event: number): number;
-  /** Whether a transition is one that need never happen. */
-  isOptional?(before: Int32Array, event: number, after: Int32Array): boolean;
+  /** Whether an enabled event need never happen. Absent where every event must. */
+  isOptional?(state: Int32Array, event: number): boolean;
+  /** Whether the spec's `within` cuts runs here. Such a state has no events, and is no end. */
+  isOutside?(state: Int32Array): boolean;
   /** One outcome of one enabled event. The sink may write into `state`. */
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void;
 }

@@ -4,8 +4,8 @@ import type { Obligation } from "../properties/obligation.ts";
 import { failure } from "../properties/obligation.ts";
 import type { RunFinding } from "../properties/search-result.ts";
 import type { ReplayStep } from "../semantics/action.ts";
-import type { Effect, Path } from "../semantics/moves.ts";
-import { type Pick, START } from "../semantics/system.ts";
+import type { MoveResult, Path } from "../semantics/moves.ts";
+import { type Pick, START, STUTTER } from "../semantics/system.ts";
 import { LoopFinder } from "./loop-finder.ts";
 import { Run } from "./run.ts";
 import { type Schedule, Scheduler } from "./scheduler.ts";
@@ -87,7 +87,7 @@ export class Driver {
     return false;
   }
 
-  private take(event: number, pick: Pick): Effect {
+  private take(event: number, pick: Pick): MoveResult {
     const { run } = this;
     const { effect } = run.take(event, (node, count) => {
       this.chose = true;
@@ -101,7 +101,7 @@ export class Driver {
       this.stopped = true;
     } else if (this.terminations.length > 0) {
       const loopsTo = this.loops?.visit(run.state, effect.slots, run.steps);
-      if (loopsTo === undefined) return effect;
+      if (loopsTo === undefined || effect.hints === STUTTER) return effect;
       for (const obligation of this.terminations.splice(0))
         this.add(failure(obligation, { path: { ...this.path, loopsTo }, shortest: false }));
     }

@@ -6,7 +6,7 @@ import type { Violation } from "../properties/obligation.ts";
 import { type Finding, failure, type Obligation, PropertyError } from "../properties/obligation.ts";
 import { errored } from "../properties/outcome.ts";
 import type { ReplayStep } from "../semantics/action.ts";
-import { type Effect, type Move, type Played, play } from "../semantics/moves.ts";
+import { type Move, type MoveResult, type Played, play } from "../semantics/moves.ts";
 import { endsIn, type Pick, START } from "../semantics/system.ts";
 import { LivenessWatch } from "./liveness-watch.ts";
 
@@ -16,7 +16,7 @@ export class Run {
   readonly moves: Move[] = [];
   messages = 0;
   /** Set when a handler throws, which ends the run. */
-  exception: Effect["failure"];
+  exception: MoveResult["failure"];
   private readonly previous: Int32Array;
   private watches: LivenessWatch[];
   private bounds: InstanceModel["messageBounds"];
@@ -50,9 +50,13 @@ export class Run {
     return this.steps >= this.model.horizon;
   }
 
+  get isOutside(): boolean {
+    return this.model.system.isOutside?.(this.state) ?? false;
+  }
+
   /** Takes time in proportion to the network. */
   get over(): boolean {
-    return this.atHorizon || endsIn(this.model.system, this.state);
+    return this.atHorizon || this.isOutside || endsIn(this.model.system, this.state);
   }
 
   /** The move that takes this step now, if it is possible. */
@@ -84,6 +88,7 @@ export class Run {
 
   /** Call it once the run is `over`. */
   end(): void {
+    if (this.isOutside) return;
     const isCut = !endsIn(this.model.system, this.state);
     this.evaluator.end(this.state, isCut);
     if (isCut) return;
@@ -92,7 +97,7 @@ export class Run {
     }
   }
 
-  private follow(watch: LivenessWatch, event: number, { slots }: Effect): void {
+  private follow(watch: LivenessWatch, event: number, { slots }: MoveResult): void {
     const { obligation } = watch;
     try {
       const loopsTo = watch.after(event, this.state, slots, this.steps);

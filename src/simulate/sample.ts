@@ -2,7 +2,7 @@ import { LimitReached } from "../base/errors.ts";
 import { counted } from "../base/words.ts";
 import type { Topology } from "../network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import { undecidedAtCut } from "../properties/horizon.ts";
+import { undecidedAtCut, undecidedOutside } from "../properties/horizon.ts";
 import { isViolation, type Obligation } from "../properties/obligation.ts";
 import type { RunFinding, SearchResult } from "../properties/search-result.ts";
 import type { Path } from "../semantics/moves.ts";
@@ -43,14 +43,17 @@ export class Sampler {
     const endless = !ended && !driver.stopped && limit === undefined;
     this.sawEndlessRun ||= endless;
     this.last = driver.path;
+    const leftWithin = ended && run.isOutside;
     const cut = ended && run.atHorizon && system.events(run.state).length > 0;
     const undecided = obligations.flatMap((obligation): RunFinding[] => {
       const { check } = obligation;
       const isAboutForEver = check.kind === "terminates" || check.kind === "liveness";
       const needsEnd = isAboutForEver || (check.kind === "predicate" && check.when === "end");
-      const message = cut
-        ? undecidedAtCut(check, network, horizon)
-        : endless && needsEnd && `a run is still going after ${counted(run.steps, "step")}`;
+      const message = leftWithin
+        ? undecidedOutside(check)
+        : cut
+          ? undecidedAtCut(check, network, horizon)
+          : endless && needsEnd && `a run is still going after ${counted(run.steps, "step")}`;
       return message ? [{ kind: "unknown", obligation, message }] : [];
     });
     return {
@@ -61,6 +64,7 @@ export class Sampler {
       halted: !this.keepGoing && driver.findings.some(isViolation),
       limit,
       cut,
+      leftWithin,
       mostSent: run.messages,
     };
   }

@@ -1,10 +1,8 @@
 import FlatQueue from "flatqueue";
-import { range } from "../base/arrays.ts";
 import { Random, scramble } from "../base/random.ts";
-import { altersRuns } from "../network/environment.ts";
 import type { BaseSystem, EventSources } from "../semantics/automaton-system.ts";
-import type { Effect } from "../semantics/moves.ts";
-import { endsIn, NEXT, type Pick } from "../semantics/system.ts";
+import type { MoveResult } from "../semantics/moves.ts";
+import { endsIn, type Pick } from "../semantics/system.ts";
 import type { Run } from "./run.ts";
 
 export const SCHEDULE_KINDS = [
@@ -37,6 +35,8 @@ export class Scheduler {
   private readonly slow: number;
   /** Faults strike about once in so many steps. Each run draws its own rate, so some have them early and some late. */
   private readonly faultsOneIn: number | undefined;
+  /** A network at rest that could go on is left so about once in so many times. */
+  private readonly restsOneIn: number = 1;
   private now = 0;
   /** Under priorities, how often each node has been dropped to a new one. */
   private readonly demotions = new Map<number, number>();
@@ -46,21 +46,25 @@ export class Scheduler {
     private readonly schedule: Schedule,
   ) {
     this.system = run.model.base;
-    const { slots, network } = this.system;
+    const { network } = this.system;
     const { n, channelCount } = network;
+    const sources = this.system.sources?.count ?? n;
     this.random = new Random(schedule.seed);
-    this.queued = new Uint8Array(slots);
+    this.queued = new Uint8Array(sources);
     this.slow = schedule.kind === "slow-link" ? n + this.random.below(channelCount) : this.random.below(n);
-    if (schedule !== PLAIN && altersRuns(network.wiring.environment))
-      this.faultsOneIn = 1 + this.random.below(2 * slots);
+    if (schedule === PLAIN || this.system.isOptional === undefined) return;
+    this.faultsOneIn = 1 + this.random.below(2 * sources + 6);
+    this.restsOneIn = 2 + ((scramble(schedule.seed) >>> 0) % (4 * sources));
   }
 
   readonly pick: Pick = (key, count) => {
     if (this.schedule === PLAIN) return 0;
     const fault = this.system.faultOfPick?.(key);
-    if (fault === undefined) return this.random.below(count);
     // Once a node is crashing, each of its messages is as likely to go out as not.
-    return Number(this.random.below(fault === "unsent" ? 2 : 2 * (this.faultsOneIn ?? 1)) === 0);
+    if (fault === undefined || fault === "unsent" || fault === "lie") return this.random.below(count);
+    const { n, wiring } = this.system.network;
+    if (fault === "byzantine") return Number(this.random.below(n) < (wiring.environment?.byzantine ?? 0) + 1);
+    return Number(this.random.below(2 * (this.faultsOneIn ?? 1)) === 0);
   };
 
   /** Call it once, on a run that has started. */
@@ -79,16 +83,26 @@ export class Scheduler {
   next(): number | undefined {
     const { sources } = this.system;
     const { state } = this.run;
-    if (sources === undefined) return this.run.over ? undefined : NEXT;
+    if (this.run.atHorizon || this.run.isOutside) return undefined;
+    if (sources === undefined) {
+      const events = this.system.events(state);
+      return events.length > 0 && this.system.isOptional?.(state, events[0]) && this.rests()
+        ? undefined
+        : this.oneOf(events);
+    }
     const fault = this.fault(sources);
     if (fault !== undefined) return fault;
-    let events = this.nextDue(sources);
-    if (events.length === 0 && endsIn(this.system, state)) return undefined;
-    if (events.length === 0) events = range(sources.count).flatMap((source) => sources.due(state, source));
-    return events[this.faultsOneIn ? this.random.below(events.length) : 0];
+    const due = this.nextDue(sources);
+    if (due.length > 0) return this.oneOf(due);
+    const { system } = this;
+    if (!endsIn(system, state))
+      return this.oneOf(system.events(state).filter((event) => !system.isOptional?.(state, event)));
+    return this.rests()
+      ? undefined
+      : this.oneOf(system.events(state).filter((event) => sources.revives?.(event)));
   }
 
-  after(event: number, effect: Effect): void {
+  after(event: number, effect: MoveResult): void {
     const { sources, network } = this.system;
     if (sources === undefined) return;
     if (this.schedule.kind === "priority" && this.random.below(4 * network.n) === 0) {
@@ -98,11 +112,19 @@ export class Scheduler {
     for (const source of sources.enabledBy(event, effect.slots)) this.offer(sources, source);
   }
 
-  /** Now and then, a fault that can strike at a random source. */
+  private oneOf(events: readonly number[]): number | undefined {
+    return events[events.length > 1 && this.schedule !== PLAIN ? this.random.below(events.length) : 0];
+  }
+
+  private rests(): boolean {
+    return this.restsOneIn === 1 || this.random.below(this.restsOneIn) === 0;
+  }
+
+  /** Now and then, a fault or an optional action at a random source. */
   private fault(sources: EventSources): number | undefined {
     const { random, faultsOneIn } = this;
     if (faultsOneIn === undefined || random.below(Math.ceil(faultsOneIn / 4)) > 0) return undefined;
-    const faults = sources.faults?.(this.run.state, random.below(sources.count)) ?? [];
+    const faults = sources.optional?.(this.run.state, random.below(sources.count)) ?? [];
     return faults[random.below(faults.length)];
   }
 

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
 import { FIELDS } from "../network/environment.ts";
 import { MAX_NODES } from "../network/notation.ts";
-import { MESSAGE_ACTIONS, NODE_ACTIONS, ROUND_FAULTS } from "../semantics/action.ts";
+import { FAULTS, MESSAGE_ACTIONS, NODE_ACTIONS } from "../semantics/action.ts";
 import { checksumOf, FORMAT, type SavedStory, VERSION } from "./file.ts";
 import { flawIn } from "./flaws.ts";
 import { STANDINGS, type Story } from "./story.ts";
@@ -28,18 +28,23 @@ const action = z.strictObject({
   output: value,
 });
 
+const common = { faults: z.optional(z.partialRecord(z.enum(FAULTS), z.array(count))), history: value };
+
 const step = z.discriminatedUnion("event", [
   z.strictObject({
     event: z.enum(["start", "round"]),
     actions: z.array(action),
-    faults: z.optional(z.partialRecord(z.enum(ROUND_FAULTS), z.array(count))),
+    lies: z.optional(z.array(z.strictObject({ channel: count, message: z.unknown() }))),
+    ...common,
   }),
-  z.strictObject({ event: z.enum(NODE_ACTIONS), actions: z.tuple([action]) }),
+  z.strictObject({ event: z.enum(NODE_ACTIONS), actions: z.tuple([action]), ...common }),
+  z.strictObject({ event: z.literal("action"), name: z.string(), actions: z.tuple([action]), ...common }),
   z.strictObject({
-    event: z.enum(MESSAGE_ACTIONS),
+    event: z.enum([...MESSAGE_ACTIONS, "lie"]),
     actions: z.tuple([action]),
     struck: z.optional(envelope),
     place: z.optional(count),
+    ...common,
   }),
   z.strictObject({
     event: z.literal("machine"),
@@ -74,6 +79,11 @@ const schema = z.strictObject({
     at: z.enum(["state", "step", "end", "horizon", "loop", "exception"]),
     detail: z.optional(z.string()),
     where: z.optional(z.string()),
+    operations: z.optional(
+      z.array(
+        z.strictObject({ node: count, call: z.unknown(), from: count, result: value, to: z.optional(count) }),
+      ),
+    ),
     induction: z.optional(
       z.strictObject({
         before: z.enum(STANDINGS),
@@ -98,6 +108,9 @@ const schema = z.strictObject({
       }),
     ),
     root: z.optional(count),
+    roles: z.optional(z.array(z.string())),
+    selfChannels: z.optional(z.literal(true)),
+    awake: z.optional(z.array(count)),
     inputs: z.optional(z.array(z.unknown())),
     environment: z.optional(z.partial(z.strictObject(environment))),
   }),

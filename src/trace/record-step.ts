@@ -1,4 +1,3 @@
-import type { Topology } from "../network/network.ts";
 import type { Action } from "../semantics/action.ts";
 import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
 import type { Envelope, LocalStep } from "../semantics/local-state.ts";
@@ -8,8 +7,16 @@ import type { Json } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import type { Carried, NodeStep, Step, Story } from "./story.ts";
 
-export function networkOf({ wiring: { inputs, ...wiring } }: Topology): Story["network"] {
-  return inputs ? { ...wiring, inputs: JSON.parse(encode(inputs, "inputs")) } : wiring;
+export function networkOf({ network, nodes, lockstep }: BaseSystem): Story["network"] {
+  const { inputs, ...wiring } = network.wiring;
+  const awake =
+    nodes?.processes.flatMap(({ signature }, node) => (lockstep || signature.wakes ? [] : [node])) ?? [];
+  return {
+    ...wiring,
+    ...(inputs && { inputs: JSON.parse(encode(inputs, "inputs")) }),
+    ...(nodes && nodes.wires !== network && { selfChannels: true }),
+    ...(awake.length > 0 && { awake }),
+  };
 }
 
 type Parse = (text: string) => Json;
@@ -23,7 +30,7 @@ export function recordStep(
 ): Step {
   const { action, outcomes } = system.decode(before, move);
   const { failure } = effect;
-  const { nodes, network } = system;
+  const { nodes } = system;
   if (nodes === undefined || action.kind === "machine") {
     const label = failure ? "" : (labelOf(action) ?? "start");
     const state = failure ? undefined : parse(system.text(0, effect.state[0]));
@@ -34,20 +41,34 @@ export function recordStep(
   const actions = failure?.step
     ? [...outcomesBefore(failure.node, outcomes), record(failure.node, failure.step)]
     : effect.steps.map(({ node, step }) => record(node, step));
-  if (action.kind === "start") return { event: "start", actions };
+  const [historyBefore, historyAfter] = [before, effect.state].map((state) => system.history?.text(state));
+  const hasHistory =
+    historyAfter !== undefined && (action.kind === "start" || historyAfter !== historyBefore);
+  const step = {
+    event: action.kind,
+    actions,
+    faults: action.faults,
+    history: hasHistory ? parse(historyAfter) : undefined,
+  };
+  if (action.kind === "start") return compact(step);
   if (action.kind === "round") {
-    const active = actions.filter((each) => failure || Object.keys(each).length > 1);
-    const faults = Object.keys(action.faults).length > 0 ? action.faults : undefined;
-    return compact({ event: "round", actions: active, faults });
+    const isActive = (each: NodeStep) =>
+      failure || Object.keys(each).length > 1 || action.faults?.restarted?.includes(each.node);
+    const lies = action.lies?.map(({ channel, message }) => ({ channel, message: parse(message) }));
+    return compact({ ...step, actions: actions.filter(isActive), lies });
   }
   // Where no handler runs, the step must still name its node, and its message if it has one.
-  const isFault = actions.length === 0;
-  const step = { event: action.kind, actions: isFault ? [{ node: action.node }] : actions };
-  if (!("channel" in action)) return step;
+  const isBare = actions.length === 0;
+  const named = {
+    ...step,
+    actions: isBare ? [{ node: action.node }] : actions,
+    name: "name" in action ? action.name : undefined,
+  };
+  if (!("place" in action)) return compact(named);
   const { channel, place } = action;
   const message = () => parse(nodes.table.messages.text(nodes.inFlight(before, channel)[place]));
-  const struck = isFault ? { port: network.channels[channel].inPort, message: message() } : undefined;
-  return compact({ ...step, struck, place: place || undefined });
+  const struck = isBare ? { port: nodes.wires.channels[channel].inPort, message: message() } : undefined;
+  return compact({ ...named, struck, place: place || undefined });
 }
 
 function labelOf(action: Action): string | undefined {

@@ -1,14 +1,17 @@
 import { sameNumbers } from "../base/arrays.ts";
 import { UserError } from "../base/errors.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
+import { handlerOf, signaturesOf } from "../model/signature.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { altersRuns } from "../network/environment.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
+import { LinearizabilityMonitor } from "../properties/linearizability-monitor.ts";
 import type { Violation } from "../properties/obligation.ts";
 import type { Path } from "../semantics/moves.ts";
 import { endsIn, NO_NODE } from "../semantics/system.ts";
 import { Run } from "../simulate/run.ts";
 import { orderByCause } from "./by-cause.ts";
+import { Intervals } from "./intervals.ts";
 import { compact, networkOf, recordStep } from "./record-step.ts";
 import { sharingParser } from "./sharing-parser.ts";
 import { nodeStepsOf } from "./steps.ts";
@@ -29,7 +32,19 @@ export function recordFailure(
       userFunction,
     });
   }
-  if (story.kind !== "asynchronous" || story.loopsTo !== undefined || altersRuns(story.network.environment))
+  // These depend on the order of steps at different nodes.
+  const { history, within, automaton } = compiled.spec;
+  const isOrdered =
+    history ||
+    within ||
+    story.failure.operations ||
+    signaturesOf(automaton).some(({ actions }) => actions.some(({ whenIdle }) => whenIdle));
+  if (
+    story.kind !== "asynchronous" ||
+    story.loopsTo !== undefined ||
+    altersRuns(story.network.environment) ||
+    isOrdered
+  )
     return story;
   const moves = orderByCause(story).map((step) => path.moves[step]);
   const reordered = recordStory(compiled, { network: path.network, moves }, property);
@@ -47,11 +62,15 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
   const parse = sharingParser(compiled.host);
   const steps: Step[] = [];
   const before = run.state.slice();
+  const intervals = model.monitors.flatMap((monitor) =>
+    monitor instanceof LinearizabilityMonitor ? [new Intervals(monitor)] : [],
+  );
   let loopStart: Int32Array | undefined;
   for (const { event, picks } of moves) {
     const played = run.take(event, (node) => picks?.get(node) ?? 0);
     steps.push(recordStep(model.base, before, played, parse));
     for (const slot of played.effect.slots) before[slot] = run.state[slot];
+    if (!played.effect.failure) for (const each of intervals) each.note(run.state, run.steps);
     if (run.steps === loopsTo) loopStart = run.state.slice();
     if (violationIn(run)) break;
   }
@@ -59,9 +78,11 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
   if (property === undefined) failure = exceptionOf(compiled, run);
   else if (loopStart === undefined) failure = endingOf(run, property.name, steps[steps.length - 1]);
   else if (sameNumbers(loopStart, run.state)) failure = loopEnding(property, path);
+  const operations = intervals.find(({ monitor }) => monitor.violationIn(run.state)?.kind === "failed")?.all;
+  if (failure && operations) failure = { ...failure, operations };
   return compact({
     kind: compiled.spec.automaton.kind,
-    network: networkOf(network),
+    network: networkOf(model.base),
     steps,
     loopsTo,
     failure,
@@ -122,7 +143,7 @@ function lastMovers(step: Step): number[] {
   return (shown.length > 0 ? shown : movers).map(({ node }) => node);
 }
 
-function exceptionOf({ host, spec }: CompiledSpec, { exception }: Run): Ending | undefined {
+function exceptionOf({ host, spec }: CompiledSpec, { exception, model }: Run): Ending | undefined {
   if (exception === undefined) return undefined;
   const { handler, message, stack } = exception.thrown;
   return compact({
@@ -130,6 +151,9 @@ function exceptionOf({ host, spec }: CompiledSpec, { exception }: Run): Ending |
     nodes: exception.node === NO_NODE ? [] : [exception.node],
     at: "exception",
     detail: `${handler} threw ${message}`,
-    where: host.locate({ stack, userFunction: Reflect.get(spec.automaton.handlers, handler) }),
+    where: host.locate({
+      stack,
+      userFunction: handlerOf(spec.automaton, model.base.network.wiring.roles?.[exception.node], handler),
+    }),
   });
 }

@@ -14,7 +14,7 @@ import { Driver } from "../simulate/driver.ts";
 import { PLAIN } from "../simulate/scheduler.ts";
 import { ExhaustiveMinimizer } from "./shrink/exhaustive.ts";
 import { FailureSignature } from "./shrink/failure-signature.ts";
-import { replayStepsOf, topologyOf } from "./steps.ts";
+import { replayStepsOf, topologyOf, wiresOf } from "./steps.ts";
 import { lengthOf, type Story } from "./story.ts";
 
 type Replayed =
@@ -53,7 +53,7 @@ export function propertyOf(story: Story, spec: Spec): PropertyDefinition | undef
  */
 export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
   const property = propertyOf(story, compiled.spec);
-  const network = topologyOf(story);
+  const [network, wires] = [topologyOf(story), wiresOf(story)];
   const driver = new Driver(compiled, network, property ? compiled.obligationsOf(property) : [], () => true);
   const diverges = (step: number, reason: string): Replayed => ({
     status: "diverges",
@@ -61,11 +61,11 @@ export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
     reason,
     path: driver.path,
   });
-  const steps = replayStepsOf(story, network);
+  const steps = replayStepsOf(story, wires);
   for (const [number, step] of steps.entries()) {
     if (driver.stopped) break;
     const followed = driver.follow(step);
-    if (followed === "impossible") return diverges(number, whyImpossible(step.action, network));
+    if (followed === "impossible") return diverges(number, whyImpossible(step.action, wires));
     if (followed === "altered" && !driver.stopped)
       return diverges(number, "the recorded choice is no longer offered");
   }
@@ -117,5 +117,7 @@ function whyImpossible(action: Action, { uids, channels }: Topology): string {
       ({ node, channel }) =>
         `node ${names[node]} has no message to receive from node ${names[channels[channel].from]}`,
     )
+    .with({ kind: "action" }, ({ node, name }) => `node ${names[node]} has no action "${name}" enabled`)
+    .with({ kind: "lie" }, ({ message }) => `the lie ${message} cannot be told`)
     .otherwise(() => "the event is not possible");
 }

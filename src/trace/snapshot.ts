@@ -3,7 +3,7 @@ import type { Topology } from "../network/network.ts";
 import { type Effect, effectsOf } from "../semantics/action.ts";
 import type { Json } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
-import { messageIn, nodeStepsOf, replayStepOf, sendsIn, topologyOf } from "./steps.ts";
+import { messageIn, nodeStepsOf, replayStepOf, sendsIn, wiresOf } from "./steps.ts";
 import { type Step, type Story, startsAwake } from "./story.ts";
 
 /** One message on its way. Equal messages are different objects, so that each can be followed. */
@@ -27,9 +27,11 @@ export class Snapshot {
   readonly inFlight: InFlight[][];
   readonly awake: Set<number>;
   readonly crashed = new Set<number>();
+  readonly byzantine = new Set<number>();
+  history: Json | undefined;
 
   constructor(story: Story) {
-    this.network = topologyOf(story);
+    this.network = wiresOf(story);
     this.inFlight = this.network.channels.map(() => []);
     this.awake = new Set([...this.network.uids.keys()].filter((node) => startsAwake(story, node)));
   }
@@ -37,19 +39,25 @@ export class Snapshot {
   /** Moves on by one step, and returns what became of each message in it. */
   play(step: Step): Fate[] {
     if (step.event === "machine" && step.state !== undefined) this.states[0] = step.state;
+    if (step.event !== "machine" && step.history !== undefined) this.history = step.history;
     for (const { node, state, output } of nodeStepsOf(step)) {
       if (state !== undefined) this.states[node] = state;
       if (output !== undefined) this.outputs[node] = output;
     }
     // Sending comes first, since a round delivers what it sends. An event takes an older message, so it is no matter.
+    const { action } = replayStepOf(step, this.network);
+    // What `recover` sends to its own node arrives.
+    if (action.kind === "restart") this.crashed.delete(action.node);
     const sent = sendsIn(step, this.network).flatMap((each) => this.send(each));
-    const effects = effectsOf(replayStepOf(step, this.network).action, this.network);
+    const effects = effectsOf(action, this.network);
     return [...sent, ...effects.flatMap((effect) => this.apply(effect, step))];
   }
 
   private send(of: InFlight): Fate[] {
     const sent: Fate = { kind: "sent", of };
-    if (this.crashed.has(this.network.channels[of.channel].to)) return [sent, { kind: "lost", of }];
+    const { to } = this.network.channels[of.channel];
+    if (this.crashed.has(to)) return [sent, { kind: "lost", of }];
+    if (this.byzantine.has(to)) return [sent, { kind: "received", of }];
     this.inFlight[of.channel].push(of);
     return [sent];
   }
@@ -59,9 +67,20 @@ export class Snapshot {
       removed.map((of) => ({ kind, of }));
     return match(effect)
       .returnType<Fate[]>()
-      .with({ kind: P.union("run", "stop") }, ({ kind, node }) => {
-        (kind === "run" ? this.awake : this.crashed).add(node);
+      .with({ kind: P.union("run", "stop", "corrupt") }, ({ kind, node }) => {
+        ({ run: this.awake, stop: this.crashed, corrupt: this.byzantine })[kind].add(node);
         return [];
+      })
+      .with({ kind: "recover" }, ({ node }) => {
+        this.crashed.delete(node);
+        return [];
+      })
+      .with({ kind: "forge" }, ({ channel, message }) => {
+        const of = { channel, message: JSON.parse(message) };
+        return [
+          { kind: "sent", of },
+          { kind: "received", of },
+        ];
       })
       .with({ kind: P.union("deliver", "drop") }, ({ kind, channel }) =>
         fates(

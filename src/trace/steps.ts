@@ -1,14 +1,21 @@
 // Reading a recorded step: its action, and the messages in it. record-step.ts writes one.
+
 import { match, P } from "ts-pattern";
+import { withSelfChannels } from "../network/build.ts";
 import { Topology } from "../network/network.ts";
 import { type Action, MESSAGE_ACTIONS, NODE_ACTIONS, type ReplayStep } from "../semantics/action.ts";
 import { NO_NODE } from "../semantics/system.ts";
 import { decodeFrozen, type Json } from "../value/decode.ts";
 import type { Carried, NodeStep, Step, Story } from "./story.ts";
 
-export function topologyOf({ network: { inputs, ...wiring } }: Story): Topology {
+export function topologyOf({ network: { inputs, selfChannels: _, awake: __, ...wiring } }: Story): Topology {
   const given = inputs && { inputs: decodeFrozen(JSON.stringify(inputs)) as unknown[] };
   return new Topology({ ...wiring, uids: [...wiring.uids], ...given });
+}
+
+/** With the nodes' channels to themselves. A step's channels and ports are those of this network. */
+export function wiresOf(story: Story): Topology {
+  return story.network.selfChannels ? withSelfChannels(topologyOf(story)) : topologyOf(story);
 }
 
 /** A step without what came of it. */
@@ -22,24 +29,44 @@ export function replayStepOf(step: Step, network: Topology): ReplayStep {
 export function replayStepsOf({ steps }: Story, network: Topology): ReplayStep[] {
   return steps.map((step, number) => ({
     ...replayStepOf(step, network),
-    ...(number === 0 && { action: { kind: "start" } }),
+    ...(number === 0 && step.event === "machine" && { action: { kind: "start" } }),
   }));
 }
 
 function actionIn(step: Step, { incoming }: Topology): Action {
   return match(step)
     .returnType<Action>()
-    .with({ event: "start" }, () => ({ kind: "start" }))
-    .with({ event: "round" }, ({ faults = {} }) => ({ kind: "round", faults }))
+    .with({ event: "start" }, ({ faults }) => ({ kind: "start", faults }))
+    .with({ event: "round" }, ({ faults, lies }) => ({
+      kind: "round",
+      faults,
+      lies: lies?.map(({ channel, message }) => ({ channel, message: JSON.stringify(message) })),
+    }))
     .with({ event: "machine" }, ({ label, state }) => ({
       kind: "machine",
       ...(state !== undefined && { label }),
     }))
-    .with({ event: P.union(...NODE_ACTIONS) }, ({ event, actions: [{ node }] }) => ({ kind: event, node }))
-    .with({ event: P.union(...MESSAGE_ACTIONS) }, ({ event, actions: [{ node }], place = 0 }) => {
-      const channel = incoming[node][(messageIn(step) as Carried).port];
-      return { kind: event, node, channel, place };
-    })
+    .with({ event: P.union(...NODE_ACTIONS) }, ({ event, actions: [{ node }], faults }) => ({
+      kind: event,
+      node,
+      faults,
+    }))
+    .with({ event: "action" }, ({ name = "", actions: [{ node }], faults }) => ({
+      kind: "action",
+      name,
+      node,
+      faults,
+    }))
+    .with(
+      { event: P.union(...MESSAGE_ACTIONS, "lie") },
+      ({ event, actions: [{ node }], place = 0, faults }) => {
+        const { port, message } = messageIn(step) as Carried;
+        const where = { node, channel: incoming[node][port], faults };
+        return event === "lie"
+          ? { ...where, kind: event, message: JSON.stringify(message) }
+          : { ...where, kind: event, place };
+      },
+    )
     .exhaustive();
 }
 
@@ -52,7 +79,7 @@ export function messageIn(step: Step): Carried | undefined {
   return step.event === "machine" ? undefined : (step.struck ?? step.actions[0]?.received?.[0]);
 }
 
-/** What a step puts on the channels. */
+/** What the handlers of a step put on the channels. */
 export function sendsIn(step: Step, network: Topology): { channel: number; message: Json | undefined }[] {
   const along = (ports: readonly number[], messages: readonly Carried[] = []) =>
     messages.map(({ port, message }) => ({ channel: ports[port], message }));
@@ -67,5 +94,6 @@ export function sendsIn(step: Step, network: Topology): { channel: number; messa
     known.map(({ channel, message }) => [channel, message]),
   );
   for (const channel of step.faults?.lost ?? []) byChannel.set(channel, byChannel.get(channel));
+  for (const { channel } of step.lies ?? []) byChannel.delete(channel);
   return [...byChannel].map(([channel, message]) => ({ channel, message }));
 }

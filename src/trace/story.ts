@@ -1,6 +1,6 @@
 import type { Automaton } from "../model/automaton.ts";
 import type { Wiring } from "../network/network.ts";
-import type { Action, RoundFaults } from "../semantics/action.ts";
+import type { Action, Faults } from "../semantics/action.ts";
 import type { Json } from "../value/decode.ts";
 
 // A run in the algorithm's own terms, as plain JSON. Nodes are indices into `network.uids`.
@@ -26,15 +26,30 @@ export interface NodeStep {
 export type Step =
   | {
       readonly event: Exclude<Action["kind"], "machine">;
-      /** For a fault, only the node that it strikes, or that the message was going to. */
+      /** For an event that is one of the automaton's actions. */
+      readonly name?: string;
+      /** Where no handler runs, only the node that is struck, or that the message was going to. */
       readonly actions: readonly NodeStep[];
       /** What is lost or duplicated, by that node's in-port. */
       readonly struck?: Carried;
       /** In an unordered channel: the message's place, if it is not the first, when they are sorted by their text. */
       readonly place?: number;
-      readonly faults?: RoundFaults;
+      readonly faults?: Faults;
+      /** In a round: what Byzantine nodes sent. */
+      readonly lies?: readonly { readonly channel: number; readonly message: Json }[];
+      /** The spec's history, if it changed. */
+      readonly history?: Json;
     }
   | { readonly event: "machine"; readonly label: string; readonly outcome?: number; readonly state?: Json };
+
+/** For `linearizable`: an operation, from the step that called it to the one in which it returned, if it did. */
+export interface Interval {
+  readonly node: number;
+  readonly call: Json;
+  readonly from: number;
+  readonly result?: Json;
+  readonly to?: number;
+}
 
 export const STANDINGS = ["reachable", "unreachable", "unreachable within the horizon", "unknown"] as const;
 
@@ -67,11 +82,18 @@ export interface Ending {
   /** For an exception: the user's file, line and column. */
   readonly where?: string;
   readonly induction?: Premise;
+  readonly operations?: readonly Interval[];
 }
 
 export interface Story {
   readonly kind: Automaton["kind"];
-  readonly network: Omit<Wiring, "inputs"> & { readonly inputs?: readonly Json[] };
+  readonly network: Omit<Wiring, "inputs"> & {
+    readonly inputs?: readonly Json[];
+    /** Whether each node also has a channel to itself. Those are numbered after the others. */
+    readonly selfChannels?: true;
+    /** Under schedules: the nodes that have no `wake`. */
+    readonly awake?: readonly number[];
+  };
   /** The first is the start. */
   readonly steps: readonly Step[];
   /** The last step leads back to the state after this one. */
@@ -86,8 +108,12 @@ export function lengthOf(story: Story): number {
 }
 
 /** Whether a node is awake before any event, as it can be in a counterexample to induction. */
-export function startsAwake({ kind, failure }: Story, node: number): boolean {
-  return kind !== "asynchronous" || failure?.induction?.pending?.asleep.includes(node) === false;
+export function startsAwake({ kind, failure, network }: Story, node: number): boolean {
+  return (
+    kind !== "asynchronous" ||
+    network.awake?.includes(node) ||
+    failure?.induction?.pending?.asleep.includes(node) === false
+  );
 }
 
 /** The fields that name the failing part of an `allOf`, as far as there are any. */

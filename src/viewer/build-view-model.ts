@@ -1,5 +1,5 @@
-import { describeStep } from "../report/step-text.ts";
-import { conclusion, stepNoun } from "../report/story-text.ts";
+import { describeStep, stepNoun } from "../report/step-text.ts";
+import { conclusion } from "../report/story-text.ts";
 import { tidy } from "../report/text.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import type { Story } from "../trace/story.ts";

@@ -1,7 +1,8 @@
 import { counted, grouped, listed } from "../base/words.ts";
 import type { PropertyResult, SpecResult } from "../check/results.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { partNote, stepNoun, storySetting } from "../report/story-text.ts";
+import { stepNoun } from "../report/step-text.ts";
+import { partNote, storySetting } from "../report/story-text.ts";
 import { sameJson } from "../trace/json.ts";
 import { lengthOf, type Story } from "../trace/story.ts";
 

@@ -21,7 +21,7 @@ export class LinkTimelines {
     private readonly snapshot: Snapshot,
     private readonly text: (text: string) => Text,
   ) {
-    const { channels, directed } = story.network;
+    const { channels, directed } = snapshot.network.wiring;
     const counts = new Map<string, number>();
     for (const { from, to } of channels) counts.set(`${from} ${to}`, (counts.get(`${from} ${to}`) ?? 0) + 1);
     channels.forEach(({ from, to, outPort, inPort, weight }, channel) => {

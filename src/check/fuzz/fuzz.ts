@@ -100,7 +100,7 @@ function beyondTheScope(spec: Spec, selection: Selection): Selection {
   const isSized = [nodes, maxNodes, graph, ring, network].some((option) => option !== undefined);
   const hasNetworks =
     family !== undefined || [spec, ...spec.properties, ...spec.proof].some(({ scope }) => scope);
-  if (isSized || !hasNetworks) return selection;
+  if (isSized || !hasNetworks || (spec.scope?.cluster && family === undefined)) return selection;
   const isComplete = (family ?? spec.scope?.family) === "complete graphs";
   const forProcesses = isComplete ? DEFAULT_MAX_COMPLETE : DEFAULT_MAX_NODES;
   const byDefault = spec.automaton.kind === "machine" ? DEFAULT_MAX_FOR_MACHINE : forProcesses;

@@ -1,6 +1,6 @@
-import { times, withRoom } from "../../base/arrays.ts";
+import { withRoom } from "../../base/arrays.ts";
 import { fireEvery } from "../../semantics/moves.ts";
-import { endsIn, UNFAIR } from "../../semantics/system.ts";
+import { endsIn, NEXT, OPTIONAL, UNFAIR } from "../../semantics/system.ts";
 import type { BreadthFirst } from "../breadth-first.ts";
 import type { Edges } from "../components.ts";
 import type { StateGraph } from "../state-graph.ts";
@@ -12,7 +12,6 @@ import type { StateGraph } from "../state-graph.ts";
 export class EdgeList {
   readonly size: number;
   private readonly graph: StateGraph;
-  private readonly successor: Int32Array;
   private optional: Int32Array = new Int32Array(64);
   private count = 0;
   /** State s has the edges from `first[s]` up to `first[s + 1]`. */
@@ -29,10 +28,10 @@ export class EdgeList {
     host.checkMemory(size * 40);
     this.first = new Int32Array(size + 1);
     this.ends = new Uint8Array(size);
-    this.successor = new Int32Array(system.slots);
     for (let index = 0; index < size; index++) {
       const state = graph.load(index);
       this.ends[index] = Number(endsIn(system, state));
+      if (system.isOutside?.(state)) this.add(size, NEXT);
       for (const event of system.events(state)) {
         if (index < expanded) this.addOutcomes(state, event);
         else this.add(size, event);
@@ -47,18 +46,9 @@ export class EdgeList {
     graph.count = 0;
     if (graph.exceptions.length > 0) graph.exceptions = [];
     fireEvery(graph.system, state, event, graph);
-    if (graph.exceptions.length > 0)
-      this.add(this.size, event, graph.system.isOptional?.(state, event, state));
-    const optional = times(graph.count, (edge) => this.isOptional(state, event, edge));
-    for (let i = 0, count = graph.resolve(); i < count; i++) this.add(graph.targets[i], event, optional[i]);
-  }
-
-  /** For an edge in the graph's batch. */
-  private isOptional(state: Int32Array, event: number, edge: number): boolean {
-    const { graph, successor } = this;
-    if (graph.system.isOptional === undefined) return false;
-    graph.readEdge(edge, successor);
-    return graph.system.isOptional(state, event, successor);
+    if (graph.exceptions.length > 0) this.add(this.size, event, graph.system.isOptional?.(state, event));
+    for (let i = 0, count = graph.resolve(); i < count; i++)
+      this.add(graph.targets[i], event, graph.hints[i] === OPTIONAL);
   }
 
   private add(target: number, event: number, optional = false): void {

@@ -25,6 +25,10 @@ function renumberingOf(old: Topology, { network, nodes }: Reshaped): Renumbering
   });
   return {
     node: (node) => (nodes[node] === GONE ? undefined : nodes[node]),
-    channel: (channel) => channels[channel],
+    // The nodes' channels to themselves are numbered after the others.
+    channel: (channel) => {
+      const own = nodes[channel - channels.length];
+      return own === undefined ? channels[channel] : own === GONE ? undefined : network.channelCount + own;
+    },
   };
 }

@@ -1,0 +1,142 @@
+import { UserError } from "../base/errors.ts";
+import { suggestion } from "../base/suggest.ts";
+import { listed } from "../base/words.ts";
+import { isRecord, showKind } from "../value/show.ts";
+import type {
+  Asynchronous,
+  AsynchronousHandlers,
+  Automaton,
+  LocalAction,
+  Machine,
+  MachineHandlers,
+  Process,
+  Roles,
+  Shown,
+  Synchronous,
+  SynchronousHandlers,
+  Unstated,
+} from "./automaton.ts";
+import { checkUidDeclaration } from "./uid-places.ts";
+import { refuseUnknownKeys, requireFunction } from "./validate.ts";
+
+const NEEDED = {
+  synchronous: ["start", "msgs", "trans", "output"],
+  asynchronous: ["start", "receive", "output"],
+  machine: ["start", "next"],
+};
+
+const OPTIONAL = {
+  synchronous: ["recover"],
+  asynchronous: ["wake", "recover"],
+  machine: ["setUpMessages", "fair"],
+};
+
+/** So that a set of them fits in an integer. */
+export const MAX_ACTIONS = 30;
+
+export function handlerNames(kind: Automaton["kind"]): string[] {
+  return [...NEEDED[kind], ...OPTIONAL[kind]];
+}
+
+/** A process that runs in rounds. */
+export function synchronous<State, Message, Output = Unstated>(
+  handlers: SynchronousHandlers<State, Message, Output>,
+): Synchronous<State, Message, Shown<State, Output>> {
+  checkUidDeclaration(handlers?.uids);
+  return define("synchronous", handlers) as Synchronous<State, Message, Shown<State, Output>>;
+}
+
+/** A process that takes one event at a time, under every schedule. */
+export function asynchronous<State, Message, Output = Unstated, Action extends string = string>(
+  handlers: AsynchronousHandlers<State, Message, Output, Action>,
+): Asynchronous<State, Message, Shown<State, Output>, Action> {
+  return define("asynchronous", handlers) as Asynchronous<State, Message, Shown<State, Output>, Action>;
+}
+
+/** One automaton made of several. The scope, a `cluster`, says how many nodes have each role. */
+export function roles<Members extends Record<string, Process>>(members: Members): Roles<Members> {
+  const entries = Object.entries<Process>(members ?? {});
+  if (entries.length === 0)
+    throw new UserError("roles() takes an automaton for each role, as in roles({ client, server })");
+  const [[, first]] = entries;
+  for (const [role, member] of entries) {
+    if (!isAutomaton(member) || (member as Automaton).kind === "machine" || "roles" in member)
+      throw new UserError(
+        `the role "${role}" must come from synchronous() or asynchronous(), but is ${showKind(member)}`,
+      );
+    if (member.kind !== first.kind)
+      throw new UserError(`the role "${role}" is ${member.kind}, but the first is ${first.kind}`);
+  }
+  const handlers = Object.fromEntries(entries.map(([role, member]) => [role, member.handlers]));
+  return Object.freeze({
+    kind: first.kind,
+    roles: Object.keys(handlers),
+    handlers,
+  }) as unknown as Roles<Members>;
+}
+
+/** One global state, with no channels. */
+export function machine<State>(handlers: MachineHandlers<State>): Machine<State> {
+  return define("machine", handlers) as Machine<State>;
+}
+
+function define(kind: Automaton["kind"], handlers: object): unknown {
+  const known = handlerNames(kind);
+  const misspelling = (name: string) =>
+    membersOf(Object(handlers)).find(
+      (key) => !known.includes(key) && key !== name && suggestion(key, [name]),
+    );
+  for (const name of known) {
+    const handler = Object(handlers)[name];
+    if (typeof handler === "function") continue;
+    if (OPTIONAL[kind].includes(name)) {
+      if (handler !== undefined) requireFunction(handler, name);
+      continue;
+    }
+    const misspelt = misspelling(name);
+    const hint =
+      misspelt === undefined ? "" : `, and there is no handler "${misspelt}".${suggestion(misspelt, [name])}`;
+    throw new UserError(
+      `${kind}() needs the functions ${listed(NEEDED[kind])}, but ${name} is ${showKind(handler)}${hint}`,
+    );
+  }
+  const holdsActions = (key: string) =>
+    Object.values(Object(Reflect.get(handlers, key))).some((each) => typeof Object(each).run === "function");
+  const stray = membersOf(handlers).find(
+    (key) =>
+      (key !== "actions" || kind !== "asynchronous") && suggestion(key, ["actions"]) && holdsActions(key),
+  );
+  if (stray)
+    throw new UserError(`nothing would run "${stray}": actions go under "actions", in asynchronous()`);
+  if (kind === "asynchronous") checkActions(Reflect.get(handlers, "actions"));
+  return Object.freeze({ kind, handlers });
+}
+
+function checkActions(actions: unknown = {}): void {
+  if (!isRecord(actions))
+    throw new UserError(
+      `actions must be an object, as in { timeout: { when, run } }, not ${showKind(actions)}`,
+    );
+  if (Object.keys(actions).length > MAX_ACTIONS)
+    throw new UserError(`an automaton may have ${MAX_ACTIONS} actions at most`);
+  for (const [name, action] of Object.entries(actions)) {
+    refuseUnknownKeys(action, ["when", "run", "optional", "whenIdle"], `the action "${name}"`);
+    const { when, run, optional = false, whenIdle = false } = action as LocalAction<unknown, unknown>;
+    requireFunction(run, `${name}.run`);
+    if (when !== undefined) requireFunction(when, `${name}.when`);
+    if (typeof optional !== "boolean" || typeof whenIdle !== "boolean")
+      throw new UserError(`optional and whenIdle must be true or false, in the action "${name}"`);
+  }
+}
+
+/** The names of an object's fields, and of its methods if it is an instance of a class. */
+export function membersOf(handlers: object | null): string[] {
+  if (handlers === null || handlers === Object.prototype) return [];
+  const own = Object.getOwnPropertyNames(handlers).filter((name) => name !== "constructor");
+  return [...own, ...membersOf(Object.getPrototypeOf(handlers))];
+}
+
+export function isAutomaton(value: unknown): value is Automaton {
+  const { kind, handlers } = Object(value);
+  return Object.hasOwn(NEEDED, kind) && typeof handlers === "object";
+}

@@ -1,0 +1,84 @@
+import { UserError } from "../base/errors.ts";
+import { suggestion } from "../base/suggest.ts";
+import { listed } from "../base/words.ts";
+import type { AsynchronousHandlers, Automaton } from "./automaton.ts";
+
+/** What the engine must know of a process without running it. */
+export interface Signature {
+  readonly wakes: boolean;
+  readonly recovers: boolean;
+  readonly actions: readonly {
+    readonly name: string;
+    readonly optional: boolean;
+    readonly whenIdle: boolean;
+  }[];
+}
+
+/** Stands for the role in an automaton that has none. */
+export const NO_ROLE = "";
+
+export function rolesOf(automaton: Automaton): readonly string[] {
+  return "roles" in automaton ? automaton.roles : [NO_ROLE];
+}
+
+/** An automaton without roles serves every role. */
+export function handlersOf(automaton: Automaton, role = NO_ROLE): object {
+  return "roles" in automaton ? automaton.handlers[role] : automaton.handlers;
+}
+
+/** `name` is a handler's, or an action's as in "timeout.run". */
+export function handlerOf(automaton: Automaton, role: string | undefined, name: string): unknown {
+  const handlers = Object(handlersOf(automaton, role));
+  const dot = name.lastIndexOf(".");
+  return dot < 0 ? handlers[name] : handlers.actions?.[name.slice(0, dot)]?.[name.slice(dot + 1)];
+}
+
+/** A sandboxed automaton carries its signatures, since its handlers are out of reach. */
+export function signatureOf(automaton: Automaton, role = NO_ROLE): Signature {
+  const { signatures } = automaton as { signatures?: ReadonlyMap<string, Signature> };
+  if (signatures) return signatures.get("roles" in automaton ? role : NO_ROLE) as Signature;
+  const {
+    wake,
+    recover,
+    actions = {},
+  } = handlersOf(automaton, role) as AsynchronousHandlers<unknown, unknown, unknown>;
+  const hasEvents = automaton.kind === "asynchronous";
+  return {
+    wakes: hasEvents && wake !== undefined,
+    recovers: recover !== undefined,
+    actions: Object.entries(hasEvents ? actions : {}).map(
+      ([name, { optional = false, whenIdle = false }]) => ({ name, optional, whenIdle }),
+    ),
+  };
+}
+
+export function signaturesOf(automaton: Automaton): Signature[] {
+  return rolesOf(automaton).map((role) => signatureOf(automaton, role));
+}
+
+/** Throws a `UserError` unless the automaton has the nodes' roles. */
+export function checkRoles(automaton: Automaton, ofNodes: readonly string[] | undefined): void {
+  if (!("roles" in automaton)) return;
+  const { roles } = automaton;
+  const example = `cluster({ ${roles.map((role) => `${role}: 1`).join(", ")} })`;
+  if (ofNodes === undefined)
+    throw new UserError(`an automaton with roles needs a scope such as ${example}, and no other network`);
+  const unknown = ofNodes.find((role) => !roles.includes(role));
+  if (unknown === undefined) return;
+  const known = listed(roles.map((role) => `"${role}"`));
+  throw new UserError(
+    `the cluster has the role "${unknown}", but the automaton has only ${known}.${suggestion(unknown, roles)}`,
+  );
+}
+
+/** The first feature beyond nodes that wake and then only answer messages, if there is one. Reductions and inductions assume that. */
+export function featureBeyondBasics(
+  automaton: Automaton,
+  { knows, history, within }: { knows: readonly string[]; history?: object; within?: object },
+): string | undefined {
+  const signatures = automaton.kind === "asynchronous" ? signaturesOf(automaton) : [];
+  if (signatures.some(({ actions }) => actions.length > 0)) return "actions";
+  if (signatures.some(({ wakes }) => !wakes)) return "a node that has no wake";
+  if (signatures.length > 0 && knows.includes("neighbours")) return "nodes that can send to themselves";
+  return history ? "a history" : within && "within";
+}

@@ -1,0 +1,309 @@
+import { lowestBit } from "../base/bits.ts";
+import { Odometer } from "../base/odometer.ts";
+import type { Topology } from "../network/network.ts";
+import { type Effect, effectsOf, type MESSAGE_ACTIONS, type ScheduledAction } from "./action.ts";
+import { Changes } from "./changes.ts";
+import { ChannelSystem } from "./channel-system.ts";
+import type { Envelope, LocalStep } from "./local-state.ts";
+import { doesNothing, type LocalState } from "./local-state.ts";
+import type { Setup } from "./process-system.ts";
+import { EMPTY } from "./queues.ts";
+import type { Pick, Sink } from "./system.ts";
+import { OPTIONAL, START, STUTTER, UNFAIR } from "./system.ts";
+
+/** The fields of the environment that limit a kind of fault. Each is counted in a slot after the channels'. */
+const BUDGETS = ["loss", "duplication", "crashes", "restarts"] as const;
+
+type Budget = (typeof BUDGETS)[number];
+
+/** What an action uses up. "none" is for one that need never happen, but may happen any number of times. */
+const BUDGET_OF: Record<ScheduledAction["kind"], Budget | "none" | undefined> = {
+  wake: undefined,
+  receive: undefined,
+  action: undefined,
+  lie: "none",
+  lose: "loss",
+  duplicate: "duplication",
+  crash: "crashes",
+  restart: "restarts",
+};
+
+interface Decoded {
+  readonly node: number;
+  readonly place: number;
+  readonly effects: readonly Effect[];
+  /** The slot that counts such faults. */
+  readonly counter: number | undefined;
+  readonly isOptional: boolean;
+}
+
+/**
+ * Asynchronous processes with faults, unordered channels, or actions that are optional or wait for idleness. This class
+ * applies each action's effects as they are declared, where `ChannelSystem` is written to be fast.
+ */
+export class GeneralChannelSystem extends ChannelSystem {
+  override readonly wakingIsOptional: boolean;
+  /** By event. */
+  private readonly decoded = new Map<number, Decoded>();
+  /** By node, as bits. */
+  private readonly optionalActions: number[];
+  private readonly idleActions: number[];
+  private readonly changes: Changes;
+  private readonly odometer = new Odometer();
+  private readonly nextPick: Pick = (_, count) => this.odometer.pick(count);
+
+  constructor(setup: Setup, network: Topology) {
+    super(setup, network, BUDGETS.length);
+    const marked = (flag: "optional" | "whenIdle") =>
+      this.processes.map(({ signature }) =>
+        signature.actions.reduce((bits, action, index) => bits | (Number(action[flag]) << index), 0),
+      );
+    this.wakingIsOptional = this.environment.anyInitiators ?? false;
+    this.optionalActions = marked("optional");
+    this.idleActions = marked("whenIdle");
+    this.changes = new Changes(this.slots);
+  }
+
+  override bound(slot: number): number {
+    return slot < this.count ? super.bound(slot) : (this.environment[BUDGETS[slot - this.count]] ?? 0) + 1;
+  }
+
+  override expand(state: Int32Array, sink: Sink): number {
+    this.odometer.reset();
+    for (const event of this.events(state)) {
+      do this.fire(state, event, this.nextPick, sink);
+      while (this.odometer.advance());
+    }
+    return 0;
+  }
+
+  override events(state: Int32Array): number[] {
+    const events: number[] = [];
+    for (let source = 0; source < this.count; source++) {
+      this.due(state, source, events);
+      this.optional(state, source, events);
+    }
+    if (this.idleActions.some(Boolean) && events.every((event) => this.isOptional(state, event)))
+      for (const [node, bits] of this.idleActions.entries()) this.addActions(state, node, bits, events);
+    return events;
+  }
+
+  override due(state: Int32Array, source: number, events: number[] = []): number[] {
+    if (source >= this.network.n && state[source] === EMPTY) return events;
+    const { awake, live } = this.local(state, this.actor(source));
+    if (!live) return events;
+    if (source >= this.network.n) {
+      if (awake || this.wakingIsOptional) this.addForEachMessage(state, source, "receive", events);
+    } else if (awake)
+      this.addActions(state, source, ~(this.optionalActions[source] | this.idleActions[source]), events);
+    else events.push(source);
+    return events;
+  }
+
+  optional(state: Int32Array, source: number, events: number[] = []): number[] {
+    const { numbering, wires, lies } = this;
+    if (source < wires.n) {
+      const { live, crashed, process } = this.local(state, source);
+      if (live && this.isLeft(state, "crashes")) events.push(numbering.atNode(source, "crash"));
+      if (crashed && process.signature.recovers && this.isLeft(state, "restarts"))
+        events.push(numbering.atNode(source, "restart"));
+      this.addActions(state, source, this.optionalActions[source] & ~this.idleActions[source], events);
+    } else if (state[source] !== EMPTY) {
+      if (this.isLeft(state, "loss")) this.addForEachMessage(state, source, "lose", events);
+      if (this.isLeft(state, "duplication")) this.addForEachMessage(state, source, "duplicate", events);
+    } else if (lies.ids.length > 0 && this.local(state, wires.channels[source - wires.n].from).byzantine) {
+      const { live, awake } = this.local(state, this.actor(source));
+      if (live && (awake || this.wakingIsOptional))
+        for (const lie of lies.ids.keys()) events.push(numbering.atChannel(source, "lie", lie));
+    }
+    return events;
+  }
+
+  revives(event: number): boolean {
+    return (
+      event >= this.count &&
+      this.decodedOf(event).effects.some(({ kind }) => kind === "run" || kind === "recover")
+    );
+  }
+
+  override fairnessOf(event: number): number {
+    if (this.decodedOf(event).isOptional || (event < this.network.n && this.wakingIsOptional)) return UNFAIR;
+    return event % this.count < this.network.n ? event : event % this.count;
+  }
+
+  /** No fault has to happen. Nor does a wake-up, under any initiators, once some node has woken. */
+  isOptional(state: Int32Array, event: number): boolean {
+    if (event >= this.network.n) return this.decodedOf(event).isOptional;
+    return (
+      this.wakingIsOptional &&
+      this.processes.some(({ signature }, node) => signature.wakes && this.local(state, node).awake)
+    );
+  }
+
+  override mayEnd(state: Int32Array): boolean {
+    const owed: number[] = [];
+    for (let source = this.count - 1; source >= 0; source--) {
+      this.due(state, source, owed);
+      if (source < this.network.n)
+        this.addActions(state, source, this.idleActions[source] & ~this.optionalActions[source], owed);
+      if (owed.splice(0).some((event) => !this.isOptional(state, event))) return false;
+    }
+    return true;
+  }
+
+  override fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
+    if (event === START) {
+      this.start(pick, sink);
+      return;
+    }
+    const { node, place, effects, counter } = this.decodedOf(event);
+    const { changes, queues, table, wires } = this;
+    const before = this.local(state, node);
+    let hints = this.isOptional(state, event) ? OPTIONAL : 0;
+    let steps: readonly LocalStep[] | undefined;
+    changes.begin(state);
+    for (const effect of effects) {
+      const slot = "channel" in effect ? wires.n + effect.channel : node;
+      switch (effect.kind) {
+        case "deliver":
+          steps = table.receive(before, wires.channels[effect.channel].inPort, queues.at(state[slot], place));
+          changes.set(slot, queues.without(state[slot], place));
+          break;
+        case "forge":
+          steps = table.receive(before, wires.channels[effect.channel].inPort, this.lies.ids[place]);
+          break;
+        case "drop":
+          changes.set(slot, queues.without(state[slot], place));
+          break;
+        case "copy":
+          changes.set(slot, queues.withCopy(state[slot], place));
+          break;
+        case "dropAll":
+          changes.set(slot, EMPTY);
+          break;
+        case "stop":
+          changes.set(node, table.crash(before).id);
+          break;
+        case "run":
+          steps ??= this.unprompted(before, event);
+          break;
+        case "recover":
+          steps = table.recover(before);
+          break;
+        default:
+          // Only a start or a round has these. Any other effect that is left out above is a compile error.
+          effect.kind satisfies "deliverAll" | "corrupt";
+      }
+    }
+    if (counter !== undefined) changes.set(counter, state[counter] + 1);
+    let step = steps?.[steps.length > 1 ? pick(node, steps.length) : 0];
+    if (step?.thrown) {
+      sink.threw(node, step.thrown, step);
+      return;
+    }
+    if (step) {
+      step = this.mayCrashDuring(state, node, step, pick);
+      this.take(state, node, step);
+      if (step.after?.crashed) hints = OPTIONAL;
+      else if (hints === OPTIONAL && doesNothing(step)) hints = STUTTER;
+    }
+    sink.begin();
+    changes.writeTo(sink);
+    if (step) sink.took(node, step);
+    sink.end(step?.sent.length ?? 0, hints);
+  }
+
+  protected override isEnabled(state: Int32Array, event: number): boolean {
+    const source = event % this.count;
+    if (this.due(state, source, this.optional(state, source)).includes(event)) return true;
+    return source < this.network.n && this.idleActions[source] !== 0 && this.events(state).includes(event);
+  }
+
+  /** Each channel then gets any prefix of what was sent on it. With nothing to cut short, a crash can as well come next. */
+  private mayCrashDuring(state: Int32Array, node: number, step: LocalStep, pick: Pick): LocalStep {
+    if (step.sent.length === 0 || !this.isLeft(state, "crashes")) return step;
+    const { outgoing, channels } = this.wires;
+    const isHeard = ({ port }: Envelope) => {
+      const { to } = channels[outgoing[node][port]];
+      return to !== node && this.local(state, to).live;
+    };
+    if (!step.sent.some(isHeard) || pick(this.faultPicks.key("crashed", node), 2) === 0) return step;
+    const unsent: number[] = [];
+    for (let first = 0, end = 0; first < step.sent.length; first = end) {
+      const { port } = step.sent[first];
+      while (step.sent[end]?.port === port) end++;
+      const count = isHeard(step.sent[first])
+        ? pick(this.faultPicks.key("unsent", outgoing[node][port]), end - first + 1)
+        : 0;
+      for (let place = end - count; place < end; place++) unsent.push(place);
+    }
+    return this.table.crashDuring(step, unsent);
+  }
+
+  /** A message for a node that runs no handlers is dropped. */
+  private take(state: Int32Array, node: number, { after, sent }: LocalStep): void {
+    const { changes, queues } = this;
+    changes.set(node, (after as LocalState).id);
+    for (const { port, message } of sent) {
+      const slot = this.outSlots[node][port];
+      const to = this.actor(slot);
+      if (to !== node && !this.local(state, to).live) continue;
+      const queue = changes.get(slot);
+      changes.set(
+        slot,
+        this.environment.unordered ? queues.insert(queue, message, this.table) : queues.push(queue, message),
+      );
+    }
+    if (!after?.crashed) return;
+    for (const slot of this.inSlots[node]) changes.set(slot, EMPTY);
+    changes.set(this.counterOf("crashes"), state[this.counterOf("crashes")] + 1);
+  }
+
+  private addActions(state: Int32Array, node: number, among: number, events: number[]): void {
+    if (among === 0) return;
+    for (let left = this.table.enabledActions(this.local(state, node)) & among; left !== 0; left &= left - 1)
+      events.push(this.numbering.ofAction(node, lowestBit(left)));
+  }
+
+  /** For each message that could come next. Equal messages are one. */
+  private addForEachMessage(
+    state: Int32Array,
+    source: number,
+    kind: (typeof MESSAGE_ACTIONS)[number],
+    events: number[],
+  ): void {
+    if (!this.environment.unordered) events.push(this.numbering.atChannel(source, kind, 0));
+    else
+      for (const { place } of this.queues.distinctIn(state[source]))
+        events.push(this.numbering.atChannel(source, kind, place));
+  }
+
+  private decodedOf(event: number): Decoded {
+    let decoded = this.decoded.get(event);
+    if (decoded === undefined) {
+      const action = this.numbering.actionOf(event);
+      const { node, kind } = action;
+      const budget = BUDGET_OF[kind];
+      const isMarked =
+        kind === "action" &&
+        this.processes[node].signature.actions[this.numbering.actionIndexOf(event)].optional;
+      decoded = {
+        node,
+        place: this.numbering.placeOf(event),
+        effects: effectsOf(action, this.wires),
+        counter: budget === undefined || budget === "none" ? undefined : this.counterOf(budget),
+        isOptional: budget !== undefined || isMarked,
+      };
+      this.decoded.set(event, decoded);
+    }
+    return decoded;
+  }
+
+  private isLeft(state: Int32Array, budget: Budget): boolean {
+    return state[this.counterOf(budget)] < (this.environment[budget] ?? 0);
+  }
+
+  private counterOf(budget: Budget): number {
+    return this.count + BUDGETS.indexOf(budget);
+  }
+}
