@@ -93,7 +93,8 @@ export class GuestCode {
       });
       const readers = topLevelNames(code).map((each) => `"${this.maps.length}:${each}": () => ${each}`);
       this.maps.push({ path, map: new SourceMap(JSON.parse(map)), code });
-      this.scripts.push({ name, code: `${code}\n;arguments[3]({${readers}}); });` });
+      // Written as `arguments[3](…)`, it would look like the student's call of a helper by a computed name.
+      this.scripts.push({ name, code: `${code}\n;(0, arguments[3])({${readers}}); });` });
     } catch (failure) {
       const [first] = (failure as TransformFailure).errors ?? [];
       if (first === undefined) throw failure;
