@@ -16,11 +16,14 @@ function define(name: string, value: unknown): void {
 export function sortAsNodeDoes(): void {
   const { sort } = Array.prototype;
   define("sort", function (this: unknown[], compare?: Compare) {
-    if (typeof compare !== "function") return sort.call(this, compare);
+    if (compare !== undefined && typeof compare !== "function") return sort.call(this, compare);
+    // V8 writes to no array of under two items, and to all of any other. That shows on a frozen one.
+    if (this.length < 2) return this;
     // A comparator that finds all equal moves only what is missing or undefined, to the end.
     sort.call(this, () => 0);
     const items = Array.prototype.filter.call(this, (item) => item !== undefined);
-    for (const [index, item] of insertionSorted(items, compare).entries()) this[index] = item;
+    const sorted = compare ? insertionSorted(items, compare) : sort.call(items);
+    for (const [index, item] of sorted.entries()) this[index] = item;
     return this;
   });
   define("toSorted", function (this: unknown[], compare?: Compare) {

@@ -25,6 +25,17 @@ test("a constant is tried as a size, and being slow there is flagged", async () 
   expect(slow.properties.map(({ verdict }) => verdict)).not.toContain("holds");
 });
 
+test("array methods write to a frozen array just where Node's do", async () => {
+  const calls =
+    "sort() sort(f) sort(1) toSorted() reverse() fill(1) fill(1,0,0) copyWithin(0,0) copyWithin(0,1) push() pop() shift() unshift() splice() splice(0,0)";
+  const probe = `[${calls.split(" ").map((call) => `["${call}", (a, f) => a.${call}]`)}].map(([name, call]) =>
+    name + [[], [1], [1, 1], [1, 2], [10, 9], [undefined, undefined], [, ,], [1, , 2]].map((a) => {
+      try { return +!!(call(Object.freeze(a), (x, y) => x - y), 1); } catch { return 0; }
+    }).join("")).join(" ")`;
+  const [{ log }] = await gradeAll(await smaller("lcr", 2), [lcr({ top: `console.log(${probe});` })]);
+  expect(log).toBe(`${new Function(`"use strict"; return ${probe}`)()}\n`);
+});
+
 test("throwing just before a second leader earns no more than electing it", async () => {
   const [goesOn, throws] = await gradeAll(await smaller("lcr", 3), [
     lcr({ before: 'if (uid === 2 && m === 3) s.status = "leader";' }),
