@@ -2,6 +2,7 @@
 // be unable to finish them, for instance with an array as long as the largest uid. That costs it nothing.
 import { range } from "../base/arrays.ts";
 import { numbersIn } from "../base/numbers-in.ts";
+import { grouped } from "../base/words.ts";
 import type { Instance } from "../check/chunks.ts";
 import { MAX_UID } from "../model/assignment.ts";
 import type { Scope } from "../model/scope.ts";
@@ -25,6 +26,12 @@ const SHIFT = 37;
 
 /** Just past 1000 and 1024. */
 const MAX_NODES = 1100;
+/** So many nodes more than a limit break it, however it is counted. */
+const PAST = 2;
+
+// These read code as esbuild prints it.
+const DOUBLING = /\*\*|<<|\bpow\(|\*=? 2\b|\b2 \*|\b([\w.]{1,40}) \+=? \1\b/;
+const NAMED_CAP = /(round|phase)\w{0,40}(?::| [<>=!]=*) (\d[\de]*)/gi;
 
 const TABLE = /\[(?:\s*-?\d[\w.+]*\s*,){4,}[^\]]*\]/g;
 
@@ -109,38 +116,66 @@ const hasUnknown = ({ result }: Trial) =>
   [...result.outcomes.values()].some(({ kind }) => kind === "unknown");
 const isOver = (trial: Trial) => trial.ending === "finished" && !hasUnknown(trial);
 
-export function trySizes(runner: TrialRunner, constants: readonly number[], budget: number): void {
+/** Where something doubles in each phase, a cap of c phases shows past 2^c nodes, or 2^(c+1) if it allows phase c too. */
+function limitsIn(code: string): number[] {
+  const constants = constantsIn(code);
+  return DOUBLING.test(code) ? constants.flatMap((c) => [c, 2 ** c, 2 ** (c + 1)]) : constants;
+}
+
+/** No run reaches it, so only its name gives it away. One that no network of distinct uids reaches does no harm. */
+function distantCapIn(code: string): string | undefined {
+  return [...code.matchAll(NAMED_CAP)].find(([, unit, number]) => {
+    const n = /phase/i.test(unit) ? 2 ** (Number(number) + 1) : Number(number);
+    return n + PAST > MAX_NODES && n <= MAX_UID;
+  })?.[2];
+}
+
+export function trySizes(runner: TrialRunner, code: string, budget: number): void {
   const scope = familyScope(runner.part);
   if (scope === undefined) return;
-  const ascending = (offsets: number[]) =>
-    [...new Set(constants.flatMap((constant) => offsets.map((offset) => constant + offset)))]
+  const ascending = (limits: number[], offsets: number[]) =>
+    [...new Set(limits.flatMap((limit) => offsets.map((offset) => limit + offset)))]
       .filter((n) => n > scope.maxNodes && n <= MAX_NODES && fits(scope, n))
       .sort((a, b) => a - b);
   // A limit that shows at one size shows at the larger ones too, so sizes that lie close together are run as one.
   const past: number[] = [];
-  for (const n of ascending([2]).reverse()) if (past.length === 0 || n * 1.5 < past[0]) past.unshift(n);
-  climb(runner, scope, past, 0, 4 * budget);
+  for (const n of ascending(limitsIn(code), [PAST]).reverse())
+    if (past.length === 0 || n * 1.5 < past[0]) past.unshift(n);
+  const cutAt = climb(runner, scope, past, 0, 4 * budget);
   climb(runner, scope, past, 1, budget / 2);
   climb(runner, scope, past, 2, budget / 2);
-  climb(runner, scope, ascending([-1, 0, 1]), 0, budget / 2);
+  climb(runner, scope, ascending(constantsIn(code), [-1, 0, 1]), 0, budget / 2);
+  // The other networks are costly for a correct submission too, and a cap on rounds or phases shows on the first.
+  const cap = distantCapIn(code);
+  const doubt = cutAt
+    ? `A number in its code may limit it to under ${grouped(cutAt)} nodes, and a run of that size was cut short.`
+    : cap && `Its code may limit its rounds or phases to ${grouped(Number(cap))}, which no run reaches.`;
+  if (doubt) runner.evidence.flag(runner.open, doubt);
 }
 
-/** Goes up the sizes on one of the hard networks, until a run is cut. */
-function climb(runner: TrialRunner, { family }: Scope, sizes: number[], shape: number, budget: number): void {
+/** Goes up the sizes on one of the hard networks. Returns the size at which a run was cut, if one was. */
+function climb(
+  runner: TrialRunner,
+  { family }: Scope,
+  sizes: number[],
+  shape: number,
+  budget: number,
+): number | undefined {
   let left = budget;
   for (const n of sizes) {
     const network = runner.isSettled ? undefined : hardNetworks(family, n)[shape];
-    if (network === undefined) return;
+    if (network === undefined) break;
     const trial = runner.run(trialOn(network, runner.part, shape), left);
     left -= trial.spent;
     // A large network may need more events than any run is given.
-    if (hasUnknown(trial) && trial.result.counts.transitions >= runner.maxEvents) return;
-    if (!runner.takeExtra(trial)) return;
+    if (hasUnknown(trial) && trial.result.counts.transitions >= runner.maxEvents) return n;
+    if (!runner.takeExtra(trial)) break;
     if (trial.ending === "finished") continue;
     // A node with hundreds of ports has costly calls in any algorithm.
     const isSparse = network.outgoing.every((ports) => ports.length <= 2);
     if (isSparse && (trial.stalled || trial.ending === "exhausted"))
       runner.evidence.flag(trial.names, STALLED);
-    return;
+    return n;
   }
+  return undefined;
 }

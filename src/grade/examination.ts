@@ -33,7 +33,6 @@ export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
   };
   const evidence = new Evidence(signs, budgets.runs);
   const searcher = new ChunkRunner(spec, { keepGoing: true, maxStates: budgets.states }, sandbox.host);
-  const constants = constantsIn(sandbox.text);
   const parts = plan(spec, {});
   const [sampling, probing] = [budgets.sampling / parts.length, budgets.probing / parts.length];
   for (const part of parts) {
@@ -44,8 +43,8 @@ export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
     makeRequiredRuns(runner, stoppedAt ? unsearchedTrials(part, stoppedAt) : [], sampling);
     if (runner.open.some((name) => evidence.isThin(name))) continue;
     strainBounds(runner, probing);
-    trySizes(runner, constants, probing);
-    tryUids(runner, constants, probing);
+    trySizes(runner, sandbox.text, probing);
+    tryUids(runner, constantsIn(sandbox.text), probing);
   }
   return evidence;
 }

@@ -1,7 +1,7 @@
 // The rest of the variants need the real assignments, and run in test/system.
 import { expect, test } from "vitest";
 import { gradeAll, outcomeOf, smaller, submitted } from "./support.ts";
-import { asyncLcr, CORRECT, lcr, WRONG } from "./variants.js";
+import { asyncLcr, CORRECT, cappedHs, lcr, WRONG } from "./variants.js";
 
 const textOf = (rows, name) => rows.find((row) => row[1] === name)[2];
 
@@ -23,6 +23,25 @@ test("a constant is tried as a size, and being slow there is flagged", async () 
   expect(outcomeOf(limited)).toEqual({ status: "failed", score: 65, violated: ["the largest uid leads"] });
   expect(slow.flagged).toBe(true);
   expect(slow.properties.map(({ verdict }) => verdict)).not.toContain("holds");
+});
+
+test("a constant is tried as an exponent", async () => {
+  const grades = await gradeAll(
+    await smaller("hs", 3, { probing: 3000 }),
+    ["< 4", "<= 4", "< 20", "< 32"].map(cappedHs),
+  );
+  expect(grades.map(({ score }) => score)).toEqual([65, 65, 100, 100]);
+  expect(grades.map(({ flagged }) => flagged)).toEqual([false, false, true, false]);
+});
+
+test("a cap on rounds that no run gets to is flagged, and merely counting them is not", async () => {
+  const counting = (before) => lcr({ fields: "age: 0, round: 0", before: `${before} s.age++; s.round++;` });
+  const grades = await gradeAll(
+    await smaller("lcr", 3, { probing: 400 }),
+    ["if (s.age > 200) return;", "if (s.round > 5000) return;", ""].map(counting),
+  );
+  expect(grades.map(({ score }) => score)).toEqual([100, 100, 100]);
+  expect(grades.map(({ flagged }) => flagged)).toEqual([true, true, false]);
 });
 
 test("array methods write to a frozen array just where Node's do", async () => {

@@ -77,6 +77,8 @@ const hs = (statement) =>
     "state.outbox = [null, null];",
     `$& ${statement}`,
   );
+/** HS that starts a new phase only if its present one passes a test such as "< 8". */
+export const cappedHs = (test) => hs("").replace("state.back === 2", `$& && state.phase ${test}`);
 const yoyo = (from, to) =>
   edited(
     "yoyo/never-ends.ts",
@@ -107,7 +109,6 @@ export const CORRECT = [
   ],
   ["lcr", "a BigInt mask", lcr({ beats: "1n << BigInt(m) > 1n << BigInt(uid)" })],
   ["lcr", "many harmless constants", lcr({ top: TABLE })],
-  ["yoyo", "a harmless constant", yoyo("function begin", "export const ROOM = 1000; function begin")],
   ["lcr", "1e9 as a sentinel", lcr({ before: "if (m === 1e9 || m === -1) return;" })],
   [
     "lcr",
@@ -172,6 +173,7 @@ export const WRONG = [
     floodmax({ take: "if (inbox.indexOf(m) < 32) s.max = Math.max(s.max, m);" }),
     45,
   ],
+  ["hs", "at most 8 phases", cappedHs("< 8"), 65],
   ["hs", "one filter, then LCR backwards", filteredLcr(1, 0), 65],
   ["hs", "two filters, then LCR", filteredLcr(2, 1), 65],
   ["hs", "a wide filter, then LCR backwards", filteredLcr(4, 0), 65],
@@ -181,6 +183,12 @@ export const WRONG = [
     yoyo("const min = Math.min(...s.values);", "const min = Math.min(9999, ...s.values);"),
     undefined,
   ],
+];
+
+/** Rows of assignment, name and text. A run of the size that the number suggests is too costly, so nothing is known. */
+export const UNTRIED = [
+  ["yoyo", "a harmless constant", yoyo("function begin", "export const ROOM = 1000; function begin")],
+  ["lcr", "a cap of 200 rounds", lcr({ fields: "round: 0", before: "if (++s.round >= 200) return;" })],
 ];
 
 /** Each is slow exactly where it would be caught. */

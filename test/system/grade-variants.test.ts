@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { loadAssignment } from "../../src/node/load-assignment.ts";
 import { gradeAll } from "../grade/support.ts";
-import { CORRECT, filteredLcr, lcr, STALLING, WRONG } from "../grade/variants.js";
+import { CORRECT, filteredLcr, lcr, STALLING, UNTRIED, WRONG } from "../grade/variants.js";
 import { ROOT } from "../support/cli.ts";
 
 const graded = async (assignment, text) => (await gradeAll(await loadAssignment(assignment), [text]))[0];
@@ -30,6 +30,10 @@ describe("variants", { timeout: 600_000 }, () => {
     const grade = await graded(assignment, text);
     expect(grade.score).toBeLessThan(100);
     if (score !== undefined) expect(grade.score).toBe(score);
+  });
+
+  test.each(UNTRIED)("%s with %s keeps its points, flagged", async (assignment, _, text) => {
+    expect(await graded(assignment, text)).toMatchObject({ score: 100, flagged: true });
   });
 
   test.each(STALLING)("%s that stalls %s does not pass unflagged", async (assignment, _, text) => {
