@@ -62,10 +62,26 @@ test.each([
   [["2026_10_03_a.ts", "2026_10_03_b.ts"], false],
   [["ring_2026_1001_a.ts", "ring_2026_1002_b.ts"], true],
   [["ring_2026_1001_lcr.ts", "ring_2026_1002_lcr.ts"], true],
+  [["sec_1_1001_lcr.ts", "sec_1_1002_lcr.ts", "sec_2_1003_lcr.ts"], true],
+  [["mon_1_1001_lcr.ts", "mon_1_1002_lcr.ts", "tue_2_1003_lcr.ts", "tue_2_1004_lcr.ts"], true],
+  [["mon_1_1001_a.ts", "mon_1_1002_b.ts", "tue_2_1003_c.ts", "tue_2_1004_d.ts"], true],
 ])("%j are not one Canvas student", async (names, flagged) => {
   const intake = await fromZip(answers(...names));
   expect(outline(intake)).toEqual(names.map((name) => `${name.slice(0, -3)}: ${name}`));
   expect(flags(intake)).toEqual(names.map(() => flagged));
+});
+
+test("a screenshot is nobody's upload, in one submission or in a class", async () => {
+  const files = {
+    "ann.ts": importing("./helper.ts"),
+    "helper.ts": HELPER,
+    "Screenshot_20261003_142501_Chrome.jpg": "",
+  };
+  expect(outline(await fromFolder(files))).toEqual(["in: ann.ts helper.ts"]);
+  expect(outline(await fromFolder({ ...files, "bob.ts": CORRECT }))).toEqual([
+    "ann: ann.ts helper.ts",
+    "bob: bob.ts",
+  ]);
 });
 
 test("Brightspace's resubmissions make one flagged row, from the latest", async () => {

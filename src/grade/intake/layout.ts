@@ -33,9 +33,18 @@ export interface Roster {
 const topOf = ({ path }: Item) => path.slice(0, path.indexOf("/") + 1) || path;
 const isLoose = ({ path }: Item) => !path.includes("/");
 
+/** A screenshot's name can fit Canvas's pattern, so only the files that are most like answers have a say. */
+function platformOf(items: readonly Item[]): Owner["platform"] | undefined {
+  const platformsOf = (files: readonly Item[]) => files.flatMap(({ path }) => ownerOf(path)?.platform ?? []);
+  const code = items.filter(({ path }) => isCode(path));
+  if (code.length > 0) return platformsOf(code.some(makesAutomaton) ? code.filter(makesAutomaton) : code)[0];
+  const platforms = platformsOf(items);
+  return 2 * platforms.length > items.length ? platforms[0] : undefined;
+}
+
 export function classIn(items: readonly Item[]): ClassLayout | undefined {
   const found = (sign: string) => ({ sign, items, folder: "", outside: [] });
-  const platform = items.map(({ path }) => ownerOf(path)?.platform).find(Boolean);
+  const platform = platformOf(items);
   if (platform) return found(`${platform}'s names`);
   const automata = new CodeIndex(items).automata().filter((item) => !PROJECT_FOLDER.test(topOf(item)));
   const folders = [...new Set(items.filter((item) => !isLoose(item)).map(topOf))];
@@ -60,12 +69,15 @@ export function classIn(items: readonly Item[]): ClassLayout | undefined {
 
 /** A class that is flat, nested or a platform's, or a mix of those. */
 export function rosterOf(items: readonly Item[], entryName?: string): Roster {
-  const helpers = helpersAmong(items);
+  const isDownload = platformOf(items) !== undefined;
   const doubted = doubtedAccounts(items, entryName);
   const ownerIn = ({ path }: Item) => {
     const owner = ownerOf(path);
-    return owner && !doubted.has(owner.account) ? owner : undefined;
+    return owner && (owner.platform !== "Canvas" || (isDownload && !doubted.has(owner.account)))
+      ? owner
+      : undefined;
   };
+  const helpers = helpersAmong(items.filter((item) => !ownerIn(item)));
   const groups = new Map<string | Item, Item[]>();
   const strays: Item[] = [];
   for (const item of items.filter((each) => !helpers.has(each))) {
@@ -126,33 +138,43 @@ function uploaded(own: readonly Item[], owners: readonly Owner[], entryName?: st
   return notes.length > 0 ? { ...contents, notes: [...notes, ...contents.notes], flagged: true } : contents;
 }
 
-/**
- * Names such as `ring_2026_1001_a.ts` and `ring_2026_1002_b.ts` fit Canvas's pattern by chance. The sign is that all
- * have one name, and that one "student" has several answers.
- */
+/** Names such as `ring_2026_1001_a.ts` and `ring_2026_1002_b.ts` fit Canvas's pattern by chance. */
 function doubtedAccounts(items: readonly Item[], entryName?: string): Set<string> {
   const uploads = items.flatMap((item) => {
     const owner = ownerOf(item.path);
     return owner?.platform === "Canvas" ? [{ ...item, ...owner }] : [];
   });
-  if (new Set(uploads.map(({ name }) => name)).size !== 1) return new Set();
-  const accounts = [...new Set(uploads.map(({ account }) => account))];
-  return new Set(
-    accounts.filter((account) => {
-      const own = uploads.filter((upload) => upload.account === account);
-      const answers = new Map(
-        (new CodeIndex(own).automata() as typeof own).map((each) => [
-          each.order,
-          topOf(each).replace(/\/$/, ""),
-        ]),
-      );
-      const names = [...answers.values()];
+  const namesOf = (files: typeof uploads) => [
+    ...new Map(files.map((each) => [each.order, topOf(each).replace(/\/$/, "")])).values(),
+  ];
+  const hasRepeat = (names: readonly string[]) => new Set(names).size < names.length;
+  const accounts = [...new Set(uploads.map(({ account }) => account))].map((account) => {
+    const own = uploads.filter((upload) => upload.account === account);
+    const answers = [...new Set(namesOf(new CodeIndex(own).automata() as typeof own).map(unnumbered))];
+    return {
+      account,
+      answers,
       // Canvas numbers a second upload of one name, so a name that is there twice is not its doing.
-      if (accounts.length === 1 && new Set(names).size < names.length) return true;
-      const files = [...new Set(names.map(unnumbered))].map((path) => ({ path }));
-      return files.length > 1 && namedEntries(files, entryName).length === 0;
-    }),
+      repeats: hasRepeat(namesOf(own.filter(({ path }) => isCode(path)))),
+      hasSeveral:
+        answers.length > 1 &&
+        namedEntries(
+          answers.map((path) => ({ path })),
+          entryName,
+        ).length === 0,
+    };
+  });
+  const haveOneName = new Set(uploads.map(({ name }) => name)).size === 1;
+  if (haveOneName && accounts.some(({ repeats }) => repeats))
+    return new Set(accounts.map(({ account }) => account));
+  // A real student may have several answers too. But half a class does not, all under names that nobody else has.
+  const arePersonal =
+    2 * accounts.filter(({ hasSeveral }) => hasSeveral).length >= accounts.length &&
+    !hasRepeat(accounts.flatMap(({ answers }) => answers));
+  const doubted = accounts.filter(
+    ({ repeats, hasSeveral }) => repeats || (hasSeveral && (haveOneName || arePersonal)),
   );
+  return new Set(doubted.map(({ account }) => account));
 }
 
 export function stemOf(name: string): string {
@@ -161,7 +183,6 @@ export function stemOf(name: string): string {
 
 /** What the loose files import, unless it could be someone's answer or is in a folder with one. */
 function helpersAmong(items: readonly Item[]): Set<Item> {
-  if (items.some(({ path }) => ownerOf(path))) return new Set();
   const answers = new Set(items.filter(makesAutomaton).map(topOf));
   const free = items.filter((item) => !answers.has(topOf(item)));
   const index = new CodeIndex(free);
