@@ -88,7 +88,42 @@ test.each([
   [
     "a few late resubmissions",
     [one("c.zip", { a: 1, b: 2, c: 3, d: 4 }), one("late.zip", { b: 8, d: 9 })],
-    "a=1 b=8 c=3 d=9",
+    "a=1 b=8! c=3 d=9!",
+  ],
+  ["the class again after a late file", [CLASS, one("late/s2.ts", 9), CLASS], "s1=1 s2=2! s3=3"],
+  [
+    "an old download after a fresh one",
+    [CLASS, one("new.zip", { s1: 1, s2: 9, s3: 3 }), ["class.zip", {}]],
+    "s1=1 s2=2! s3=3",
+  ],
+  [
+    "sections that are numbered alike, where one student has no code",
+    [
+      ["a", { "a/s1/lcr.ts": 1, "a/s2/lcr.ts": 2, "a/s3/notes.txt": 0 }],
+      ["b", { "b/s1/lcr.ts": 7, "b/s2/lcr.ts": 8, "b/s3/lcr.ts": 9 }],
+    ],
+    "s1=1 s2=2 s3=0 s1-2=7! s2-2=8! s3-2=9!",
+  ],
+  [
+    "sections taken for students, and then their files",
+    [
+      ["c", { "c/mon/ann.ts": 1, "c/mon/bob.ts": 2, "c/tue/cy.ts": 3 }],
+      ["c/mon/ann.ts", {}],
+      ["c/mon/bob.ts", {}],
+      one("c/tue/di.ts", 4),
+      one("c/tue/cy.ts", 5),
+    ],
+    "mon=0! tue=5 ann=1! bob=2! di=4!",
+  ],
+  [
+    "a file, and then its section taken for a student",
+    [one("c/mon/ann.ts", 1), ["c", { "c/mon/bob.ts": 2, "c/tue/cy.ts": 3 }]],
+    "ann=1 mon=0! tue=3",
+  ],
+  [
+    "one file name under two of what look like Canvas's numbers",
+    [one("x/sec_1_1001_lcr.ts", 1), one("x/sec_1_1002_lcr.ts", 2)],
+    "sec_1=1 x-sec_1=2!",
   ],
   [
     "a name that two sections have",
@@ -130,4 +165,16 @@ test("a grade that is replaced by name alone is put on record", async () => {
   const folder = folderWith({ ...tiny(), "class.zip": await classZip({ s1: 1, s2: 2 }), "s2.ts": worth(3) });
   await gradeInto(folder, "class.zip");
   expect((await gradeInto(folder, "s2.ts")).submissions[0].notes).toEqual(["It replaces 2/5 for s2."]);
+});
+
+test("a batch of namesakes says whose grades it replaces, and so does the class after it", async () => {
+  const folder = folderWith({
+    ...tiny(),
+    "a.zip": await classZip({ s1: 1, s2: 2, s3: 3, s4: 4 }),
+    "b.zip": await classZip({ s1: 5, s2: 5 }),
+  });
+  const first = async (path) => (await gradeInto(folder, path)).submissions[0];
+  await first("a.zip");
+  expect(await first("b.zip")).toMatchObject({ flagged: true, notes: ["It replaces 1/5 for s1 in a.zip."] });
+  expect(await first("a.zip")).toMatchObject({ flagged: true, notes: ["It replaces 5/5 for s1 in b.zip."] });
 });

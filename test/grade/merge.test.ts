@@ -241,7 +241,7 @@ describe("a folder from version 0.1.0", () => {
       "another assignment",
     );
     await gradeInto(folder, "again.zip");
-    expect(scoresOf(gradesIn(folder))).toBe("student-01=1 student-02=2 student-03=3");
+    expect(scoresOf(gradesIn(folder))).toBe("student-01=1! student-02=2! student-03=3");
   });
 });
 

@@ -8,6 +8,8 @@ import { type Identity, isCommonName } from "./identity.ts";
 export interface Match {
   /** The row that it updates. */
   readonly row?: number;
+  /** The row has another roster's grade, and nothing but a name says that this is the same student. */
+  readonly isUnsure?: boolean;
   /** Where there is none: the rows that may still be this student's. */
   readonly similar: readonly number[];
 }
@@ -24,8 +26,11 @@ export function matchRows(
   const taken = new Set<number>();
   const rowsBy = (rule: Rule, next: Identity) =>
     rows.flatMap((row, index) => (row.some((earlier) => rule(next, earlier)) ? [index] : []));
+  const classes = classRules(byRoster(incoming), byRoster(rows.flat()));
   const take = (place: number, row: number) => {
-    matches[place] = { row, similar: [] };
+    const [next, last] = [incoming[place], rows[row].at(-1) as Identity];
+    const isVouchedFor = classes.isDownload(next, last) || (next.account && next.account === last.account);
+    matches[place] = { row, similar: [], isUnsure: Boolean(next.roster && last.roster && !isVouchedFor) };
     taken.add(row);
   };
 
@@ -34,7 +39,7 @@ export function matchRows(
     const row = rowsBy(isUnchanged, next).find((index) => !taken.has(index));
     if (row !== undefined) take(place, row);
   }
-  for (const rule of rulesFor(incoming, rows.flat(), assignment)) {
+  for (const rule of rulesFor(classes, assignment)) {
     const candidates = incoming.map((next, place) => (matches[place] ? [] : rowsBy(rule, next)));
     const claims = candidates.flat();
     for (const [place, similar] of candidates.entries()) {
@@ -51,23 +56,25 @@ export function matchRows(
 
 const isUnchanged: Rule = (a, b) => a.location === b.location && a.code === b.code;
 const hasSameFileName: Rule = (a, b) => basename(a.location) === basename(b.location);
+const hasSameEntry: Rule = (a, b) => a.entry !== undefined && a.entry === b.entry;
+const isUnder: Rule = (inner, outer) => inner.location.startsWith(outer.location + sep);
 const eitherWay =
   (rule: Rule): Rule =>
   (a, b) =>
     rule(a, b) || rule(b, a);
 
 /** The surest first. */
-function rulesFor(incoming: readonly Identity[], known: readonly Identity[], assignment: string): Rule[] {
-  const [newRosters, oldRosters] = [byRoster(incoming), byRoster(known)];
-  const isSameClass = sameClassRule(newRosters, oldRosters);
-  const hasClassmates: Rule = (next, earlier) =>
-    [newRosters.get(next.roster), oldRosters.get(earlier.roster)].some((members = []) => members.length > 1);
-  const uploadName = ({ location }: Identity) => unnumbered(ownerOf(basename(location))?.path ?? "");
+function rulesFor({ isSameClass, hasClassmates }: ClassRules, assignment: string): Rule[] {
+  const uploadName = ({ location }: Identity) => ownerOf(basename(location))?.path ?? "";
+  // A name may fit Canvas's pattern by chance. Canvas itself never gives two uploads one name.
+  const fitsCanvas: Rule = (a, b) =>
+    uploadName(a) === uploadName(b)
+      ? ownerOf(basename(a.location))?.order === ownerOf(basename(b.location))?.order
+      : hasClassmates(a, b) || unnumbered(uploadName(a)) === unnumbered(uploadName(b));
   const hasSameAccount: Rule = (a, b) =>
     a.account !== undefined &&
     a.account === b.account &&
-    // A lone name may fit Canvas's pattern by chance.
-    (!a.account.startsWith("Canvas") || hasClassmates(a, b) || uploadName(a) === uploadName(b));
+    (!a.account.startsWith("Canvas") || fitsCanvas(a, b));
   const isLoneAndListed = (lone: Identity, listed: Identity) =>
     lone.roster === undefined && listed.roster !== undefined && !isCommonName(listed.person, assignment);
   return [
@@ -78,18 +85,17 @@ function rulesFor(incoming: readonly Identity[], known: readonly Identity[], ass
     (a, b) => a.person === b.person && hasSameFileName(a, b) && isSameClass(a, b),
     (a, b) => a.person === b.person && isSameClass(a, b),
     eitherWay((a, b) => a.person === b.person && isLoneAndListed(a, b)),
-    eitherWay(
-      (a, b) => a.aliases.includes(b.person) && (b.entry ?? a.entry) === a.entry && isLoneAndListed(a, b),
-    ),
+    eitherWay((a, b) => a.aliases.includes(b.person) && hasSameEntry(a, b) && isLoneAndListed(a, b)),
   ];
 }
 
-/** A file in a student's own folder. */
+/** A file in a student's own folder. One with a name of its own must be the entry, since the folder may be a section's. */
 const isInside: Rule = (inner, outer) =>
-  inner.location.startsWith(outer.location + sep) &&
-  ((outer.roster !== undefined && inner.roster === undefined) ||
-    inner.person === outer.person ||
-    (dirname(inner.location) === outer.location && inner.entry === outer.entry));
+  isUnder(inner, outer) &&
+  (inner.person === outer.person ||
+    (hasSameEntry(inner, outer) &&
+      (dirname(inner.location) === outer.location ||
+        (outer.roster !== undefined && inner.roster === undefined))));
 
 type Rosters = ReadonlyMap<string | undefined, readonly Identity[]>;
 
@@ -100,24 +106,40 @@ function byRoster(identities: readonly Identity[]): Rosters {
   return rosters;
 }
 
+type ClassRules = Record<"isDownload" | "isSameClass" | "hasClassmates", Rule>;
+
 /** Tells a fresh download, or a few late resubmissions, from another section in which some names recur. */
-function sameClassRule(newRosters: Rosters, oldRosters: Rosters): Rule {
-  const pairs = new Set<string>();
+function classRules(newRosters: Rosters, oldRosters: Rosters): ClassRules {
+  const [downloads, batches] = [new Set<string>(), new Set<string>()];
   for (const [newRoster, members] of newRosters)
     for (const [oldRoster, earlier] of oldRosters) {
       const namesakes = (member: Identity) => earlier.filter(({ person }) => person === member.person);
       const shared = members.filter((member) => namesakes(member).length > 0);
-      const unchanged = shared.filter((member) =>
-        namesakes(member).some(({ code = member.code }) => code === member.code),
+      // A student with no code says nothing either way.
+      const compared = shared.filter((member) => member.code && namesakes(member).some(({ code }) => code));
+      const unchanged = compared.filter((member) =>
+        namesakes(member).some(({ code }) => code === member.code),
       );
-      const isDownload = 2 * shared.length > earlier.length && 3 * unchanged.length >= shared.length;
+      const isMost = 2 * shared.length > earlier.length;
+      const isDownload = isMost && unchanged.length > 0 && 3 * unchanged.length >= compared.length;
       const isLateBatch = shared.length === members.length && 2 * members.length <= earlier.length;
-      if (isDownload || isLateBatch || newRoster === oldRoster) pairs.add(`${newRoster}\0${oldRoster}`);
+      // Rows that were read from a report have no code to compare.
+      const mayBeDownload = isMost && earlier.every(({ code }) => code === undefined);
+      const pair = `${newRoster}\0${oldRoster}`;
+      if (isDownload || newRoster === oldRoster) downloads.add(pair);
+      if (downloads.has(pair) || mayBeDownload || isLateBatch) batches.add(pair);
     }
-  return (next, earlier) => pairs.has(`${next.roster}\0${earlier.roster}`);
+  return {
+    isDownload: (next, earlier) => downloads.has(`${next.roster}\0${earlier.roster}`),
+    isSameClass: (next, earlier) => batches.has(`${next.roster}\0${earlier.roster}`),
+    hasClassmates: (next, earlier) =>
+      [newRosters.get(next.roster), oldRosters.get(earlier.roster)].some(
+        (members = []) => members.length > 1,
+      ),
+  };
 }
 
-/** Too little to update a row by, and too much to pass over: a like name, or one account under two names. */
+/** Too little to update a row by, and too much to pass over: a like name or place, or one account under two names. */
 function resemblance(): Rule {
   const keys = new Map<string, string>();
   const keyOf = (name: string) => keys.get(name) ?? (keys.set(name, idKey(name)).get(name) as string);
@@ -128,5 +150,6 @@ function resemblance(): Rule {
     (keyOf(a.person) === keyOf(b.person) &&
       (a.roster !== undefined || dirname(a.location) !== dirname(b.location))) ||
     (a.account !== undefined && numberOf(a) === numberOf(b)) ||
-    eitherWay(isAlias)(a, b);
+    eitherWay(isAlias)(a, b) ||
+    eitherWay((inner, outer) => outer.roster !== undefined && isUnder(inner, outer))(a, b);
 }

@@ -33,6 +33,7 @@ export class MergedGrades {
   readonly kept: readonly string[];
   private readonly rows = new Map<string, Row>();
   private readonly identities = new Map<string, Identity>();
+  private readonly unsure = new Set<string>();
   private readonly runs: readonly Run[];
   private revision: number;
 
@@ -71,6 +72,7 @@ export class MergedGrades {
       const doubt = row ? row.doubt : doubtAbout(submission, identity, match, rows, assignment.name);
       const { code = identity.code } = row?.identities.at(-1) ?? {};
       this.identities.set(submission.id, identity);
+      if (match.isUnsure) this.unsure.add(submission.id);
       this.rows.set(
         submission.id,
         row && !isUnreached(row.grade)
@@ -97,13 +99,18 @@ export class MergedGrades {
   record(grade: GradedSubmission): void {
     const [row, identity] = [this.row(grade.id), this.identities.get(grade.id) as Identity];
     const last = row.identities.at(-1) as Identity;
-    // A name was all that there was to go by, so the grade that goes is put on record.
-    const isByName =
-      last.location !== identity.location && !(last.roster && identity.roster) && last.code !== identity.code;
-    const replaced =
-      isByName && !isUngraded(row.grade) ? [`It replaces ${outOf(row.grade)} for ${row.grade.origin}.`] : [];
+    const displaces =
+      last.location !== identity.location && last.code !== identity.code && !isUngraded(row.grade);
+    // It may be a namesake's work, or older work that undoes a resubmission.
+    const isDoubtful =
+      this.unsure.has(grade.id) || row.identities.some(({ code }) => code && code === identity.code);
+    const haveRosters = last.roster && identity.roster;
+    const note = `It replaces ${outOf(row.grade)} for ${row.grade.origin}${haveRosters ? ` in ${basename(last.roster)}` : ""}.`;
+    // Where a name was all that there was to go by, the grade that goes is put on record.
+    const notes = displaces && (isDoubtful || !haveRosters) ? [...grade.notes, note] : grade.notes;
+    const flagged = grade.flagged || (displaces && isDoubtful);
     this.rows.set(grade.id, {
-      grade: { ...grade, late: grade.late ?? row.grade.late, notes: [...grade.notes, ...replaced] },
+      grade: { ...grade, late: grade.late ?? row.grade.late, notes, flagged },
       identities: withIdentity(row, identity),
       version: this.assignment.version,
       doubt: row.doubt,
