@@ -14,7 +14,10 @@ export const NO_ROUND = -1;
 export function knownRound(system: BaseSystem, round: number): number {
   if (!system.lockstep)
     breakRule(new UserError("it reads round, but an asynchronous automaton has no rounds"));
-  if (round === NO_ROUND) breakRule(new UserError("only a property of states or steps can read round"));
+  if (round === NO_ROUND)
+    breakRule(
+      new UserError("a relation, an induction, a liveness property, within or a history cannot read round"),
+    );
   return round;
 }
 

@@ -74,7 +74,11 @@ export class CallInProgress implements Capabilities {
 
   choose(options: unknown): unknown {
     if (onlyReads(this.call))
-      breakRule(new UserError(`choose() does not work in ${this.call.handler}, which only reads the state`));
+      breakRule(
+        new UserError(
+          `choose() works only where the state is made or changed, and not in ${this.call.handler}`,
+        ),
+      );
     if (!Array.isArray(options) || options.length === 0)
       breakRule(new UserError("choose() needs an array with at least one option"));
     if (this.choices.length === MAX_CHOICES)
@@ -86,10 +90,11 @@ export class CallInProgress implements Capabilities {
   }
 
   private requireSending(name: string): void {
-    if (this.inRounds)
-      breakRule(new UserError(`${name}() works only under schedules; in rounds, msgs returns the message`));
-    if (this.call.handler === "start" || onlyReads(this.call))
-      breakRule(new UserError(`${name}() works only in wake, receive, recover and an action's run`));
+    if (!this.inRounds && this.call.handler !== "start" && !onlyReads(this.call)) return;
+    const others = this.inRounds
+      ? "; in rounds, msgs returns the message"
+      : ", in recover and in an action's run";
+    breakRule(new UserError(`${name}() works only in wake and receive${others}`));
   }
 
   private textOf(message: unknown): string {

@@ -103,9 +103,13 @@ test.each([
   ["persistent sets", r.everyNode("p", () => true), "state"],
   ["fixed histories", r.atEnd("p", () => true), "end"],
 ])("a failure by %s that the full search denies is an internal error", async (_, property, method) => {
-  // The fault is planted: the judge reports a failure the first time, and never again.
+  // The fault is planted: the evaluator reports a failure the first time, and never again.
   const planted = vi.spyOn(Evaluator.prototype, method).mockImplementationOnce(function () {
-    this.findings.push({ question: [...this.ofNodes, ...this.ofEnds][0], nodes: [0] });
+    this.findings.push({
+      kind: "failed",
+      obligation: [...this.ofNodes, ...this.ofEnds][0],
+      evidence: { nodes: [0] },
+    });
   });
   const unproved = vi.spyOn(LocalProofs.prototype, "proves").mockReturnValue(false);
   try {
