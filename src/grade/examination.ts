@@ -1,8 +1,11 @@
+import { UserError } from "../base/errors.ts";
 import { ChunkRunner } from "../check/chunk-runner.ts";
 import { chunksOf, type Instance, instancesOf, sizesOf } from "../check/chunks.ts";
 import { type Part, plan } from "../check/plan.ts";
 import type { Assignment } from "../model/assignment.ts";
+import type { Automaton } from "../model/automaton.ts";
 import { everyNodeStep, falseClaim, reachable } from "../model/properties.ts";
+import { rolesOf, signatureOf, signaturesOf } from "../model/signature.ts";
 import { withAutomaton } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
@@ -21,6 +24,7 @@ const UNSEARCHED = "The budget ran out before all of the given networks were sea
 /** Puts one submission through an assignment's search and single runs. A `UserError` means that it is invalid. */
 export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
   const { scope, attempt, budgets } = assignment;
+  refuseWeakerModel(sandbox.automaton, assignment.spec.automaton);
   const signs = [
     falseClaim(everyNodeStep("sends a message", (_, __, { sent }) => sent.length === 0)),
     falseClaim(everyNodeStep("changes an output", (before, after) => Object.is(before.output, after.output))),
@@ -47,6 +51,32 @@ export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
     tryUids(runner, constantsIn(sandbox.text), probing);
   }
   return evidence;
+}
+
+/** An automaton also declares what it assumes, and a submission may assume no more than the assignment's own does. */
+function refuseWeakerModel(submitted: Automaton, own: Automaton): void {
+  const waits = (automaton: Automaton) =>
+    signaturesOf(automaton)
+      .flatMap(({ actions }) => actions)
+      .find(({ whenIdle }) => whenIdle);
+  const waiting = waits(submitted);
+  if (waiting && !waits(own))
+    throw new UserError(
+      `the action "${waiting.name}" has whenIdle, but in this assignment no node can tell that the network is idle`,
+      { stack: "" },
+    );
+  if (!signaturesOf(submitted).some(({ recovers }) => recovers)) return;
+  const down = rolesOf(submitted).find(
+    (role) =>
+      !signatureOf(submitted, role).recovers &&
+      (!("roles" in own) || own.roles.includes(role)) &&
+      signatureOf(own, role).recovers,
+  );
+  if (down)
+    throw new UserError(
+      `the role "${down}" needs a recover, since in this assignment its nodes may restart`,
+      { stack: "" },
+    );
 }
 
 /** Returns the network on which a limit first stopped it, if one did. */

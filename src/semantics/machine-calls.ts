@@ -5,6 +5,7 @@ import type { Network } from "../network/network.ts";
 import { decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
+import type { Terms } from "../value/terms.ts";
 import { Originals, reliesOnIdentity } from "./direct-run.ts";
 import { asThrown, callSpecFunction, failedByWriting } from "./failures.ts";
 import { atPlace, countStoppedCalls, guarded, renewCallLimits } from "./guard.ts";
@@ -13,7 +14,6 @@ import type { Thrown } from "./program.ts";
 import { NEXT } from "./system.ts";
 
 const MAX_SUCCESSORS = 2_000_000;
-const MAX_CHARACTERS = 100_000_000;
 const MAX_MESSAGES = 1_000_000;
 /** A call that keeps giving states is at work, and the limits above end it. So many earn it more time. */
 const STATES_A_RENEWAL = 20_000;
@@ -21,31 +21,40 @@ const STATES_A_RENEWAL = 20_000;
 const IN_START = () => "in start";
 const IN_NEXT = () => "in next";
 
-/** The state is its canonical text. */
-type MachineStep = [label: string, state: string, messages: number];
+/** So many first calls, and then one in `THEN_ONE_IN`, get a frozen state and have all that they give validated. */
+const ALL_STRICT = 300;
+const THEN_ONE_IN = 1024;
 
-export type NextResult = MachineStep[] | Thrown;
+/** What a call gives, by outcome. A label is whatever the user gave. */
+export interface Steps {
+  readonly states: number[];
+  readonly messages: number[];
+  readonly labels: unknown[];
+}
 
-/** Calls a machine's handlers. */
+export type NextResult = Steps | Thrown;
+
+/** Calls a machine's handlers, on states that are terms. */
 export class MachineCalls {
   readonly handlers: Machine["handlers"];
   private readonly originals = new Originals();
   private readonly compared = new Set<string>();
   private readonly groupsByLabel = new Map<string, number>();
   private readonly groups = new Map<string | null, number>([[null, NEXT]]);
+  private calls = 0;
 
   constructor(
     { handlers }: Machine,
-    private readonly order: KeyOrder,
+    readonly order: KeyOrder,
   ) {
     this.handlers = handlers;
   }
 
-  /** Calls `next` on the text of a state, or `start` if there is none. */
-  ask(network: Network, state: string | undefined): NextResult {
+  /** Calls `next` on a state, or `start` if there is none. */
+  ask(terms: Terms, network: Network, state: number | undefined): NextResult {
     try {
-      if (state !== undefined) return this.next(network, state);
-      return atPlace(IN_START, () => guarded(() => this.start(network)));
+      if (state !== undefined) return this.next(terms, network, state);
+      return atPlace(IN_START, () => guarded(() => this.start(terms, network)));
     } catch (error) {
       const handler = state === undefined ? "start" : "next";
       return asThrown(error, handler, this.handlers[handler], `in ${handler}`);
@@ -53,10 +62,10 @@ export class MachineCalls {
   }
 
   /** The outcomes of `next` if it gives them without a look at the network, so that they are right on any. */
-  askWithoutNetwork(state: string): NextResult | undefined {
+  askWithoutNetwork(terms: Terms, state: number): NextResult | undefined {
     const [before, stopped] = [looks, countStoppedCalls()];
     try {
-      const outcomes = this.next(NO_NETWORK, state);
+      const outcomes = this.next(terms, NO_NETWORK, state);
       return looks === before ? outcomes : undefined;
     } catch (error) {
       if (error instanceof LimitReached && looks === before) throw error;
@@ -83,36 +92,69 @@ export class MachineCalls {
     return groupsByLabel.get(label) as number;
   }
 
-  private start(network: Network): MachineStep[] {
+  private start(terms: Terms, network: Network): Steps {
     const { handlers } = this;
     const given = handlers.start(network);
     const messages = messageCount(
       handlers.setUpMessages ? handlers.setUpMessages(network) : 0,
       "setUpMessages",
     );
-    const states = collect(given, "its start states, as in [state]", (state) => [
-      "start",
-      this.kept(state),
-      messages,
-    ]);
-    if (states.length === 0) throw new UserError("it gives no start state, so there is nothing to check");
-    return states;
+    const steps = noSteps();
+    for (const state of iterable(given, "its start states, as in [state]"))
+      add(steps, "start", this.validated(terms, state, true), messages);
+    if (steps.states.length === 0)
+      throw new UserError("it gives no start state, so there is nothing to check");
+    return steps;
   }
 
-  private next(network: Network, text: string): MachineStep[] {
-    const outcomes = this.fromText(network, text);
+  private next(terms: Terms, network: Network, term: number): Steps {
+    if (this.calls++ < ALL_STRICT || this.calls % THEN_ONE_IN === 0 || this.order === "any")
+      return this.strictly(terms, network, term);
+    // V8 is several times slower on frozen arrays, so a write is looked for afterwards.
+    const state = terms.value(term);
+    const stopped = countStoppedCalls();
+    try {
+      const steps = atPlace(IN_NEXT, () =>
+        guarded(() => this.successors(network, state, (next) => terms.intern(next, term))),
+      );
+      if (terms.intern(state, term) === term) return steps;
+    } catch (error) {
+      if (error instanceof LimitReached || countStoppedCalls() > stopped) throw error;
+    }
+    // This finds the line of the write, and tells a write from an exception.
+    return this.strictly(terms, network, term);
+  }
+
+  private strictly(terms: Terms, network: Network, term: number): Steps {
+    const text = terms.text(term);
+    const steps = this.fromText(terms, network, text);
     if (
       this.order === "any" &&
-      resultsOf(this.fromText(network, withReversedKeys(text))) !== resultsOf(outcomes)
+      resultsOf(this.fromText(terms, network, withReversedKeys(text))) !== resultsOf(steps)
     )
       throw dependsOnOrder("", this.handlers.next);
     const original = this.compared.has(text) ? undefined : this.originals.get(text, this.order === "kept");
-    if (original !== undefined) this.compare(network, text, original, outcomes);
-    return outcomes;
+    if (original === undefined) return steps;
+    // The same call on the very object that an earlier call gave.
+    const directly = () =>
+      resultsOf(
+        guarded(() => this.successors(network, original, (next) => this.validated(terms, next, true))),
+      );
+    const [copied, direct] = [resultsOf(steps), directly()];
+    // A handler that does not even agree with itself is impure, which the audit explains.
+    if (
+      direct !== copied &&
+      directly() === direct &&
+      resultsOf(this.fromText(terms, network, text)) === copied
+    )
+      throw reliesOnIdentity("", this.handlers.next);
+    this.compared.add(text);
+    return steps;
   }
 
-  private fromText(network: Network, text: string): MachineStep[] {
-    const call = (state: unknown) => this.successors(network, state, this.encode);
+  private fromText(terms: Terms, network: Network, text: string): Steps {
+    const call = (state: unknown) =>
+      this.successors(network, state, (next) => this.validated(terms, next, false));
     try {
       return atPlace(IN_NEXT, () => guarded(() => call(decodeFrozen(text))));
     } catch (error) {
@@ -124,35 +166,33 @@ export class MachineCalls {
     }
   }
 
-  /** Holds a call against one on the very object that an earlier call gave. */
-  private compare(network: Network, text: string, original: unknown, outcomes: MachineStep[]): void {
-    const directly = () => resultsOf(guarded(() => this.successors(network, original, this.kept)));
-    const [copied, direct] = [resultsOf(outcomes), directly()];
-    // A handler that does not even agree with itself is impure, which the audit explains.
-    if (direct !== copied && directly() === direct && resultsOf(this.fromText(network, text)) === copied)
-      throw reliesOnIdentity("", this.handlers.next);
-    this.compared.add(text);
+  /** Each state is interned as it comes, since a generator may go on to edit it. */
+  private successors(network: Network, state: unknown, intern: (state: unknown) => number): Steps {
+    const steps = noSteps();
+    for (const pair of iterable(this.handlers.next(state, network), "[label, state] pairs")) {
+      if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
+        throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
+      add(
+        steps,
+        pair[0],
+        intern(pair[1]),
+        pair[2] === undefined ? 0 : messageCount(pair[2], "a step's third element"),
+      );
+    }
+    return steps;
   }
 
-  private successors(network: Network, state: unknown, textOf: (state: unknown) => string): MachineStep[] {
-    return collect(this.handlers.next(state, network), "[label, state] pairs", (pair) =>
-      labelled(pair, textOf),
-    );
+  private validated(terms: Terms, state: unknown, isKept: boolean): number {
+    const text = encode(state, "state", this.order === "kept");
+    if (isKept) this.originals.keep(text, state);
+    return terms.intern(state);
   }
-
-  private readonly encode = (state: unknown) => encode(state, "state", this.order === "kept");
-
-  private readonly kept = (state: unknown) => {
-    const text = this.encode(state);
-    this.originals.keep(text, state);
-    return text;
-  };
 }
 
 /** All that a search can tell of a call's outcomes. */
-function resultsOf(outcomes: readonly MachineStep[]): string {
-  return outcomes
-    .map(([, state, messages]) => `${state} ${messages}`)
+function resultsOf({ states, messages }: Steps): string {
+  return states
+    .map((state, at) => `${state} ${messages[at]}`)
     .sort()
     .join("\n");
 }
@@ -167,13 +207,6 @@ function look(): never {
 
 const NO_NETWORK = new Proxy({} as Network, new Proxy({}, { get: () => look }));
 
-function labelled(pair: unknown, textOf: (state: unknown) => string): MachineStep {
-  if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
-    throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
-  const [label, state, messages = 0] = pair;
-  return [String(label), textOf(state), messageCount(messages, "a step's third element")];
-}
-
 function messageCount(count: unknown, what: string): number {
   if (typeof count === "number" && count >>> 0 === count && count <= MAX_MESSAGES) return count;
   throw new UserError(
@@ -181,21 +214,21 @@ function messageCount(count: unknown, what: string): number {
   );
 }
 
-/** Each item is encoded as it comes, since a generator may go on to edit it. */
-function collect(given: unknown, wanted: string, read: (item: unknown) => MachineStep): MachineStep[] {
-  if (typeof given !== "object" || given === null || !(Symbol.iterator in given)) {
-    throw new UserError(`it must give a list of ${wanted}, not ${showKind(given)}`);
-  }
-  const items: MachineStep[] = [];
-  let characters = 0;
-  for (const item of given as Iterable<unknown>) {
-    if (items.push(read(item)) > MAX_SUCCESSORS) {
-      throw new LimitReached(`one call gives more than ${grouped(MAX_SUCCESSORS)} states`);
-    }
-    if (items.length % STATES_A_RENEWAL === 0) renewCallLimits();
-    characters += items[items.length - 1][1].length;
-    if (characters > MAX_CHARACTERS)
-      throw new LimitReached(`one call gives more than ${grouped(MAX_CHARACTERS)} characters of states`);
-  }
-  return items;
+function iterable(given: unknown, wanted: string): Iterable<unknown> {
+  if (typeof given === "object" && given !== null && Symbol.iterator in given)
+    return given as Iterable<unknown>;
+  throw new UserError(`it must give a list of ${wanted}, not ${showKind(given)}`);
+}
+
+function noSteps(): Steps {
+  return { states: [], messages: [], labels: [] };
+}
+
+function add(steps: Steps, label: unknown, state: number, messages: number): void {
+  const count = steps.states.push(state);
+  steps.messages.push(messages);
+  steps.labels.push(label);
+  if (count > MAX_SUCCESSORS)
+    throw new LimitReached(`one call gives more than ${grouped(MAX_SUCCESSORS)} states`);
+  if (count % STATES_A_RENEWAL === 0) renewCallLimits();
 }

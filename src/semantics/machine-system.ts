@@ -1,39 +1,52 @@
 import type { Topology } from "../network/network.ts";
-import { ValueTable } from "../value/value-table.ts";
+import { decode } from "../value/decode.ts";
+import { Terms } from "../value/terms.ts";
 import type { ReplayStep } from "./action.ts";
 import type { Audit } from "./audit.ts";
 import type { BaseSystem } from "./automaton-system.ts";
-import { type Host, MAX_MEMO_BYTES } from "./host.ts";
-import type { MachineCalls, NextResult } from "./machine-calls.ts";
+import type { Host } from "./host.ts";
+import type { KeyOrder } from "./key-order.ts";
+import type { MachineCalls, NextResult, Steps } from "./machine-calls.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT, NO_NODE, type Pick, type Sink, START, UNFAIR } from "./system.ts";
 
+/** A small machine is often searched again, on the next network or for liveness. A large one's steps would fill memory. */
+const MAX_REMEMBERED = 500_000;
+
 /** The labels take most of the room and only a story needs them, so they are asked for again. */
-type Listed = { readonly ids: number[]; readonly messages: number[]; labels?: string[]; groups?: number[] };
+type Listed = Omit<Steps, "labels"> & { labels?: readonly unknown[]; groups?: number[] };
 
 type Successors = Listed | Thrown;
 
-/** A machine's states, and the steps from them that are the same on every network. */
-export class MachineMemo {
-  states = new ValueTable();
-  steps: (Successors | undefined)[] = [];
+/** The steps from some states, as many as fit. */
+class StepMemo {
+  readonly byState = new Map<number, Successors>();
   outcomes = 0;
 
-  /** `readsNetwork` turns true the first time that `next` does. */
-  constructor(public readsNetwork = false) {}
+  add(state: number, next: Successors): void {
+    if (this.outcomes > MAX_REMEMBERED) return;
+    this.outcomes += 5 + ("states" in next ? next.states.length : 0);
+    this.byState.set(state, "states" in next ? { states: next.states, messages: next.messages } : next);
+  }
+}
 
-  /** Roughly, with the states that predicates have had decoded. */
-  get bytes(): number {
-    return this.states.size * 300 + this.states.characters * 10 + this.outcomes * 16;
+/** A machine's states, and the steps from them that are the same on every network. */
+export class MachineMemo {
+  readonly terms: Terms;
+  readonly steps = new StepMemo();
+
+  /** `readsNetwork` turns true the first time that `next` does. */
+  constructor(
+    order: KeyOrder,
+    host: Host,
+    public readsNetwork = false,
+  ) {
+    this.terms = new Terms(order === "kept", (bytes) => host.checkMemory(bytes));
   }
 
-  /** The tables are replaced rather than emptied, since an earlier network's system may still be using them. */
-  forgetIfFull(): void {
-    if (this.bytes <= MAX_MEMO_BYTES) return;
-    this.states = new ValueTable();
-    this.steps = [];
-    this.outcomes = 0;
+  get bytes(): number {
+    return this.terms.bytes + this.steps.outcomes * 30;
   }
 }
 
@@ -41,70 +54,66 @@ export class MachineMemo {
 export class MachineSystem implements BaseSystem {
   readonly slots = 1;
   readonly lockstep = false;
-  private readonly states: ValueTable;
-  private readonly memo: MachineMemo;
-  private starts: Successors | undefined;
-  private readonly sharedSteps: (Successors | undefined)[];
-  /** Those that are right on this network only. */
-  private readonly ownSteps: (Successors | undefined)[] = [];
-  private charactersAtLastCheck: number;
   readonly fairnessOf: ((event: number) => number) | undefined;
+  private readonly terms: Terms;
+  private starts: Successors | undefined;
+  /** Those that are right on this network only. */
+  private readonly ownSteps = new StepMemo();
+  private last: { state: number; next: Successors } | undefined;
+  /** The states that predicates have seen last, so that equal ones are the same object. */
+  private shown: { id: number; value: unknown }[] = [];
 
   constructor(
     private readonly machine: MachineCalls,
     readonly network: Topology,
-    shared: MachineMemo,
+    private readonly memo: MachineMemo,
     private readonly audit: Audit,
-    private readonly host: Host,
   ) {
     this.fairnessOf = machine.handlers.fair && ((event) => (event === NEXT ? UNFAIR : event));
-    // With no steps to share, there is no use in keeping the states.
-    this.memo = shared.readsNetwork ? new MachineMemo(true) : shared;
-    this.memo.forgetIfFull();
-    this.states = this.memo.states;
-    this.sharedSteps = this.memo.steps;
-    this.charactersAtLastCheck = this.states.characters;
+    this.terms = memo.terms;
   }
 
   bound(): number {
-    return this.states.size;
+    return this.terms.bound;
   }
 
   expand(state: Int32Array, sink: Sink): number {
     const next = this.successors(state, NEXT);
-    if ("ids" in next) for (const outcome of next.ids.keys()) emit(next, outcome, sink);
-    else sink.threw(NO_NODE, next);
+    if (!("states" in next)) sink.threw(NO_NODE, next);
+    else for (let outcome = 0; outcome < next.states.length; outcome++) emit(next, outcome, sink);
     return 0;
   }
 
   events(state: Int32Array): number[] {
     const next = this.successors(state, NEXT);
-    if (!("ids" in next)) return [NEXT];
-    return this.fairnessOf ? [...new Set(this.groups(state, next))] : next.ids.length === 0 ? [] : [NEXT];
+    if (!("states" in next)) return [NEXT];
+    return this.fairnessOf ? [...new Set(this.groups(state, next))] : next.states.length === 0 ? [] : [NEXT];
   }
 
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
     const next = this.successors(state, event);
-    if (!("ids" in next)) {
+    if (!("states" in next)) {
       sink.threw(NO_NODE, next);
       return;
     }
     const outcomes = this.outcomesOf(state, event);
-    const count = outcomes?.length ?? next.ids.length;
+    const count = outcomes?.length ?? next.states.length;
     const picked = count > 1 ? pick(NO_NODE, count) : 0;
     emit(next, outcomes?.[picked] ?? picked, sink);
   }
 
   text(_: number, id: number): string {
-    return this.states.text(id);
+    return this.terms.text(id);
   }
 
   value(_: number, id: number): unknown {
-    return this.states.value(id);
+    const known = this.shown.find((each) => each.id === id) ?? { id, value: this.terms.value(id, true) };
+    if (this.shown[0] !== known) this.shown = [known, this.shown[0] ?? known];
+    return known.value;
   }
 
   intern(_: number, text: string): number {
-    return this.states.intern(text);
+    return this.terms.intern(decode(text));
   }
 
   decode(state: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
@@ -137,7 +146,7 @@ export class MachineSystem implements BaseSystem {
   /** The outcomes of `next` that make up an event. Nothing where they all do. */
   private outcomesOf(state: Int32Array, event: number): number[] | undefined {
     const next = this.fairnessOf && event !== START ? this.successors(state, NEXT) : undefined;
-    if (next === undefined || !("ids" in next)) return undefined;
+    if (next === undefined || !("states" in next)) return undefined;
     return this.groups(state, next).flatMap((group, outcome) => (group === event ? [outcome] : []));
   }
 
@@ -149,65 +158,72 @@ export class MachineSystem implements BaseSystem {
   /** By outcome. */
   private labels(state: Int32Array): readonly string[] {
     const next = this.successors(state, NEXT);
-    if (!("ids" in next)) return [];
+    if (!("states" in next)) return [];
     if (next.labels === undefined) {
-      const answer = this.machine.ask(this.network, this.states.text(state[0]));
-      next.labels = Array.isArray(answer) ? answer.map(([label]) => label) : [];
+      const answer = this.machine.ask(this.terms, this.network, state[0]);
+      next.labels = "labels" in answer ? answer.labels : [];
     }
-    return next.labels;
+    return next.labels.map(String);
   }
 
   private successors(state: Int32Array, event: number): Successors {
-    if (event !== START)
-      return this.sharedSteps[state[0]] ?? this.ownSteps[state[0]] ?? this.stepFrom(state[0]);
-    this.starts ??= this.admit(undefined, this.machine.ask(this.network, undefined));
-    return this.starts;
+    if (event === START) {
+      this.starts ??= this.audited(undefined, this.machine.ask(this.terms, this.network, undefined));
+      return this.starts;
+    }
+    const id = state[0];
+    if (this.last?.state !== id)
+      this.last = {
+        state: id,
+        next: this.memo.steps.byState.get(id) ?? this.ownSteps.byState.get(id) ?? this.stepFrom(id),
+      };
+    return this.last.next;
   }
 
   private stepFrom(id: number): Successors {
-    const { machine, memo } = this;
-    const text = this.states.text(id);
-    const anywhere = memo.readsNetwork ? undefined : machine.askWithoutNetwork(text);
+    const { machine, memo, terms } = this;
+    const anywhere = memo.readsNetwork ? undefined : machine.askWithoutNetwork(terms, id);
     if (anywhere === undefined) memo.readsNetwork = true;
-    const successors = this.admit(text, anywhere ?? machine.ask(this.network, text));
-    // An array with wide gaps would turn into a slow dictionary.
-    const steps = anywhere ? this.sharedSteps : this.ownSteps;
-    while (steps.length < id) steps.push(undefined);
-    steps[id] = successors;
-    return successors;
+    const next = this.audited(id, anywhere ?? machine.ask(terms, this.network, id));
+    (anywhere ? memo.steps : this.ownSteps).add(id, next);
+    return next;
   }
 
-  /** Audits an answer, and interns its states. */
-  private admit(state: string | undefined, answer: NextResult): Successors {
-    this.audit.record(() => audited(this.machine, this.network, state, fingerprint(answer)));
-    if (!Array.isArray(answer)) return answer;
-    const ids = answer.map(([, text]) => this.states.intern(text));
-    this.memo.outcomes += ids.length;
-    if (this.states.characters > this.charactersAtLastCheck + 100_000) {
-      this.charactersAtLastCheck = this.states.characters;
-      this.host.checkMemory(0);
-    }
-    return { ids, messages: answer.map(([, , messages]) => messages) };
+  private audited(state: number | undefined, answer: NextResult): NextResult {
+    this.audit.record(() => auditedCall(this.machine, this.terms, this.network, state, answer));
+    return answer;
   }
 }
 
-/** The audit keeps this for the whole sweep. Made in a method, its closure would keep the system's states too. */
-function audited(machine: MachineCalls, network: Topology, state: string | undefined, answer: string) {
+/** The audit keeps this for the whole sweep, so it must not keep the states alive. */
+function auditedCall(
+  machine: MachineCalls,
+  terms: Terms,
+  network: Topology,
+  state: number | undefined,
+  answer: NextResult,
+) {
   const handler = state === undefined ? "start" : "next";
+  const [known, expected] = [new WeakRef(terms), fingerprint(answer)];
   return {
     place: `in ${handler}`,
     handler: machine.handlers[handler],
-    fingerprint: answer,
-    again: () => fingerprint(machine.ask(network, state)),
+    fingerprint: expected,
+    again() {
+      const same = known.deref();
+      return same ? fingerprint(machine.ask(same, network, state)) : expected;
+    },
   };
 }
 
 function fingerprint(answer: NextResult): string {
-  return Array.isArray(answer) ? answer.join("\n") : answer.message;
+  return "states" in answer
+    ? `${answer.states} ${answer.messages} ${answer.labels.map(String)}`
+    : answer.message;
 }
 
-function emit({ ids, messages }: Listed, outcome: number, sink: Sink): void {
+function emit({ states, messages }: Listed, outcome: number, sink: Sink): void {
   sink.begin();
-  sink.set(0, ids[outcome]);
+  sink.set(0, states[outcome]);
   sink.end(messages[outcome]);
 }

@@ -10,6 +10,7 @@ import { ChannelSystem } from "./channel-system.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
 import { GeneralChannelSystem } from "./general-channel-system.ts";
 import type { Host } from "./host.ts";
+import { MAX_MEMO_BYTES } from "./host.ts";
 import type { KeyOrder } from "./key-order.ts";
 import { StepTable } from "./local-steps.ts";
 import { MachineCalls } from "./machine-calls.ts";
@@ -18,12 +19,15 @@ import type { Setup } from "./process-system.ts";
 import { Queues } from "./queues.ts";
 import { RoundSystem } from "./round-system.ts";
 
+/** Where steps are not shared between networks, states are kept only while they are few. */
+const MAX_STATES_BYTES = 20e6;
+
 /** Turns one automaton into a transition system on any network. Its memo serves them all. */
 export class Semantics {
   readonly audit: Audit;
   private readonly setup: Setup | undefined;
   private readonly machine: MachineCalls | undefined;
-  private readonly machineMemo = new MachineMemo();
+  private machineMemo: MachineMemo | undefined;
   /** Whether some action is optional or waits for idleness. */
   private readonly hasSpecialActions: boolean;
 
@@ -56,7 +60,7 @@ export class Semantics {
 
   /** Roughly what the memo holds. */
   get bytes(): number {
-    return this.setup ? this.setup.table.bytes + this.setup.queues.size * 60 : this.machineMemo.bytes;
+    return this.setup ? this.setup.table.bytes + this.setup.queues.size * 60 : (this.machineMemo?.bytes ?? 0);
   }
 
   get activity(): ReadonlyMap<string, boolean> {
@@ -64,8 +68,12 @@ export class Semantics {
   }
 
   on(network: Topology, maxStates: number, timed = false): BaseSystem {
-    if (this.machine)
-      return new MachineSystem(this.machine, network, this.machineMemo, this.audit, this.host);
+    if (this.machine) {
+      const { machineMemo: old } = this;
+      const isStale = old === undefined || old.bytes > (old.readsNetwork ? MAX_STATES_BYTES : MAX_MEMO_BYTES);
+      this.machineMemo = isStale ? new MachineMemo(this.machine.order, this.host, old?.readsNetwork) : old;
+      return new MachineSystem(this.machine, network, this.machineMemo, this.audit);
+    }
     const setup = this.setup as Setup;
     checkRoles(this.automaton, network.wiring.roles);
     setup.table.renewAllowance(maxStates, network.n + network.channelCount);
