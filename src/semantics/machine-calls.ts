@@ -2,7 +2,7 @@ import { LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Machine } from "../model/automaton.ts";
 import type { Network } from "../network/network.ts";
-import { decodeFrozen } from "../value/decode.ts";
+import { decode, decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
 import type { Terms } from "../value/terms.ts";
@@ -31,6 +31,8 @@ export interface Steps {
   readonly messages: number[];
   readonly labels: unknown[];
 }
+
+type Intern = (state: unknown) => number;
 
 export type NextResult = Steps | Thrown;
 
@@ -114,9 +116,10 @@ export class MachineCalls {
     const state = terms.value(term);
     const stopped = countStoppedCalls();
     try {
-      const steps = atPlace(IN_NEXT, () =>
-        guarded(() => this.successors(network, state, (next) => terms.intern(next, term))),
-      );
+      const steps = noSteps();
+      const collect = (intern: Intern) =>
+        guarded(() => this.successors(network, state, intern, steps)).states;
+      atPlace(IN_NEXT, () => terms.internAll(collect, term));
       if (terms.intern(state, term) === term) return steps;
     } catch (error) {
       if (error instanceof LimitReached || countStoppedCalls() > stopped) throw error;
@@ -167,8 +170,7 @@ export class MachineCalls {
   }
 
   /** Each state is interned as it comes, since a generator may go on to edit it. */
-  private successors(network: Network, state: unknown, intern: (state: unknown) => number): Steps {
-    const steps = noSteps();
+  private successors(network: Network, state: unknown, intern: Intern, steps = noSteps()): Steps {
     for (const pair of iterable(this.handlers.next(state, network), "[label, state] pairs")) {
       if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
         throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
@@ -185,7 +187,8 @@ export class MachineCalls {
   private validated(terms: Terms, state: unknown, isKept: boolean): number {
     const text = encode(state, "state", this.order === "kept");
     if (isKept) this.originals.keep(text, state);
-    return terms.intern(state);
+    // A copy, since frozen arrays would slow the interning of all others.
+    return terms.intern(decode(text));
   }
 }
 

@@ -12,7 +12,7 @@ import type { Thrown } from "./program.ts";
 import { NEXT, NO_NODE, type Pick, type Sink, START, UNFAIR } from "./system.ts";
 
 /** A small machine is often searched again, on the next network or for liveness. A large one's steps would fill memory. */
-const MAX_REMEMBERED = 500_000;
+const MAX_REMEMBERED = 300_000;
 
 /** The labels take most of the room and only a story needs them, so they are asked for again. */
 type Listed = Omit<Steps, "labels"> & { labels?: readonly unknown[]; groups?: number[] };
@@ -21,11 +21,17 @@ type Successors = Listed | Thrown;
 
 /** The steps from some states, as many as fit. */
 class StepMemo {
-  readonly byState = new Map<number, Successors>();
   outcomes = 0;
+  private readonly byState = new Map<number, Successors>();
+  private highest = -1;
+
+  get(state: number): Successors | undefined {
+    return state > this.highest ? undefined : this.byState.get(state);
+  }
 
   add(state: number, next: Successors): void {
     if (this.outcomes > MAX_REMEMBERED) return;
+    this.highest = Math.max(this.highest, state);
     this.outcomes += 5 + ("states" in next ? next.states.length : 0);
     this.byState.set(state, "states" in next ? { states: next.states, messages: next.messages } : next);
   }
@@ -175,7 +181,7 @@ export class MachineSystem implements BaseSystem {
     if (this.last?.state !== id)
       this.last = {
         state: id,
-        next: this.memo.steps.byState.get(id) ?? this.ownSteps.byState.get(id) ?? this.stepFrom(id),
+        next: this.memo.steps.get(id) ?? this.ownSteps.get(id) ?? this.stepFrom(id),
       };
     return this.last.next;
   }
@@ -217,9 +223,7 @@ function auditedCall(
 }
 
 function fingerprint(answer: NextResult): string {
-  return "states" in answer
-    ? `${answer.states} ${answer.messages} ${answer.labels.map(String)}`
-    : answer.message;
+  return "states" in answer ? `${answer.states} ${answer.messages} ${answer.labels}` : answer.message;
 }
 
 function emit({ states, messages }: Listed, outcome: number, sink: Sink): void {
