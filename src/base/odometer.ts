@@ -1,11 +1,16 @@
+import type { Random } from "./random.ts";
+
 /** Walks every sequence of choices that a deterministic procedure can make, one run of it at a time. */
 export class Odometer {
   private readonly picks: number[] = [];
   private readonly counts: number[] = [];
   private used = 0;
 
+  /** With `random`, the first sequence is a random one. */
+  constructor(private readonly random?: Random) {}
+
   pick(count: number): number {
-    if (this.used === this.picks.length) this.picks.push(0);
+    if (this.used === this.picks.length) this.picks.push(this.random?.below(count) ?? 0);
     this.counts[this.used] = count;
     return this.picks[this.used++];
   }

@@ -20,7 +20,9 @@ import { LocalProofs } from "../reduction/local-proofs.ts";
 import { Reducer } from "../reduction/reducer.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
+import { probe } from "../simulate/probe.ts";
 import { Sampler } from "../simulate/sample.ts";
+import { decideUpToSymmetry } from "../symmetry/decide-up-to-symmetry.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { shortenRun } from "../trace/shrink/shorten.ts";
 import type { Story } from "../trace/story.ts";
@@ -169,9 +171,16 @@ export class ChunkRunner {
     const { compiled, graph, certifier, proofs } = this;
     const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
     if (schedule) return this.sampler.run(compiled, network, obligations, schedule);
-    const options = { keepGoing, measures, maxStates: Math.min(maxStates, compiled.maxStates) };
-    if (!reduction || !this.isReducible || !allowsReduction(network.wiring.environment))
+    const options = {
+      keepGoing,
+      measures,
+      maxStates: Math.min(maxStates, compiled.maxStates),
+      probe: (asked: readonly Obligation[], steps: number) => probe(compiled, network, asked, steps),
+    };
+    if (!reduction || this.spec.automaton.kind !== "asynchronous")
       return decide(compiled, graph, network, obligations, options);
+    if (!this.isReducible || !allowsReduction(network.wiring.environment))
+      return decideUpToSymmetry(compiled, graph, network, obligations, options);
     return new Reducer({ compiled, graph, certifier, proofs }, network, obligations, {
       ...options,
       defers,

@@ -85,7 +85,9 @@ export abstract class SpecCheck {
       scope: describeSearched(main.part),
       ...(qualifiers.length > 0 && { qualifiers }),
       ...(notes.length > 0 && { notes }),
-      sizes: (this.tallies.find(({ pass, finished }) => pass === "exceptions" && finished) ?? main).sizes,
+      sizes: (
+        this.tallies.find(({ part, finished }) => finished && part.networks === main.part.networks) ?? main
+      ).sizes,
       properties,
       ...(message && { message }),
       ...(horizon && { horizon }),

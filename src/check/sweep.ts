@@ -103,7 +103,8 @@ export class Sweep extends SpecCheck {
             part,
             chunks: queue.take(pace.chunksAJob),
             open: tally.open,
-            defers: tally.pass === "first",
+            // With one instance there are no others for the cheap properties to get on with.
+            defers: tally.pass === "first" && pace.progress.total > 1,
             ...(tally.pass === "exceptions" && { maxStates: EXCEPTIONS_BUDGET }),
           };
           const result = executor.run(job, wanted.signal);

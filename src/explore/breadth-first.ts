@@ -1,7 +1,7 @@
 import { withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 import { counted, grouped } from "../base/words.ts";
-import type { Evaluator } from "../properties/evaluator.ts";
+import type { Observer } from "../properties/evaluator.ts";
 import type { Finding, Violation } from "../properties/obligation.ts";
 import type { Thrown } from "../semantics/program.ts";
 import { endsIn, SAME_NODES, type System } from "../semantics/system.ts";
@@ -60,7 +60,7 @@ export class BreadthFirst {
   constructor(
     readonly graph: StateGraph,
     private readonly system: System,
-    private readonly evaluator: Evaluator,
+    private readonly evaluator: Observer,
     private readonly options: SearchOptions,
   ) {
     this.mayEndEarly = system.isOptional !== undefined;

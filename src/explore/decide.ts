@@ -63,11 +63,11 @@ export function decide(
         : result.findings.filter((finding) => !isAskedAgain(finding));
       result = hasHorizon
         ? {
-            ...joined({ ...result, findings }, second, [], network.n),
+            ...withFurtherSearch({ ...result, findings }, second, [], network.n),
             mostSent: second.mostSent,
             limit: second.limit,
           }
-        : joined({ ...result, findings }, second, again, network.n);
+        : withFurtherSearch({ ...result, findings }, second, again, network.n);
     }
   }
   // A simulation may fail near the start even where the plain search has met a limit.
@@ -75,13 +75,18 @@ export function decide(
     (known, obligation) =>
       known.halted
         ? known
-        : joined(known, search([obligation], false, { measures: false }).run(), [obligation], network.n),
+        : withFurtherSearch(
+            known,
+            search([obligation], false, { measures: false }).run(),
+            [obligation],
+            network.n,
+          ),
     result,
   );
 }
 
 /** A limit on the further search stops only the obligations that needed it. */
-function joined(
+export function withFurtherSearch(
   first: SearchResult,
   further: SearchResult,
   asked: readonly Obligation[],

@@ -1,6 +1,7 @@
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { CompiledSpec, InstanceModel } from "../properties/compiled-spec.ts";
+import type { Observer } from "../properties/evaluator.ts";
 import { undecidedAtCut, undecidedOutside } from "../properties/horizon.ts";
 import { isViolation, type Obligation } from "../properties/obligation.ts";
 import { failureOn, type RunFinding, type SearchResult } from "../properties/search-result.ts";
@@ -17,6 +18,9 @@ import type { StateGraph } from "./state-graph.ts";
 
 /** A search that may never end looks for cycles and overruns at this many states, and at each fourfold. */
 const FIRST_CHECKPOINT = 20_000;
+/** A smaller search is over soon, and gives a shortest run. A larger one spends a step of random runs on so many states. */
+const PROBES_FROM = 300_000;
+const STATES_A_PROBE_STEP = 200;
 const NO_CYCLES = new Int32Array(0);
 const VISITS_AFTER_A_DIVE = 300_000;
 
@@ -30,12 +34,17 @@ export interface PassOptions {
   readonly maxStates?: number;
   /** Where only some exceptions are of interest. The others end their runs unreported. */
   readonly isWanted?: (thrown: Thrown) => boolean;
+  /** In place of the compiled spec's evaluator. */
+  readonly observer?: Observer;
+  /** Makes random runs of about so many steps in all, and gives their failures. They reach deeper than a search. */
+  readonly probe?: (obligations: readonly Obligation[], steps: number) => RunFinding[];
 }
 
 /** One search of one setting, with what must be worked out from the whole graph: cycles and message counts. */
 export class Pass {
   readonly search: BreadthFirst;
   private readonly findings: RunFinding[] = [];
+  private readonly observer: Observer;
   private readonly terminations: Obligation[];
   private bounds: InstanceModel["messageBounds"];
   private mostSent = 0;
@@ -50,9 +59,10 @@ export class Pass {
   ) {
     this.terminations = model.obligations.filter(({ check }) => check.kind === "terminates");
     this.bounds = model.messageBounds;
-    compiled.evaluator.open(model.base, model.obligations, model.monitors, true);
-    compiled.evaluator.findings.push(...model.errors);
-    this.search = new BreadthFirst(graph, model.system, compiled.evaluator, {
+    this.observer = options.observer ?? compiled.evaluator;
+    this.observer.open(model.base, model.obligations, model.monitors, true);
+    this.observer.findings.push(...model.errors);
+    this.search = new BreadthFirst(graph, model.system, this.observer, {
       maxStates: options.maxStates ?? compiled.maxStates,
       maxDepth: options.maxRounds ?? model.horizon,
       isWanted: this.isWanted,
@@ -67,13 +77,12 @@ export class Pass {
     graph.listener = undefined;
     if (this.limit) this.untilLimit(() => this.checkpoint(true));
     else if (search.finished) this.untilLimit(() => this.conclude());
-    this.findings.push(
-      ...new ShortestRuns(this.compiled.evaluator, search, this.model).findings(this.isWanted),
-    );
+    this.findings.push(...new ShortestRuns(this.observer, search, this.model).findings(this.isWanted));
     return {
       findings: this.findings,
       states: Math.min(graph.size - search.outside, this.options.maxStates ?? this.compiled.maxStates),
       transitions: search.transitions,
+      layers: search.layers,
       complete: search.finished && this.limit === undefined,
       halted: !this.options.keepGoing && this.findings.some(isViolation),
       limit: this.limit,
@@ -148,8 +157,22 @@ export class Pass {
       this.noteOverrun(obligation, shortest ?? moves, shortest !== undefined);
     }
     this.refuteLiveness();
-    if (this.terminations.length === 0 || this.search.graded) return;
-    this.noteLasso(findComponents(this.graph, this.search.expanded).cycleOf, last);
+    if (this.terminations.length > 0 && !this.search.graded)
+      this.noteLasso(findComponents(this.graph, this.search.expanded).cycleOf, last);
+    if (this.graph.size >= PROBES_FROM || last) this.probe();
+  }
+
+  private probe(): void {
+    const { model, options, graph } = this;
+    if (options.probe === undefined || this.settled()) return;
+    const found = [...this.search.findings, ...this.findings];
+    const open = model.obligations.filter((each) => !found.some(({ obligation }) => obligation === each));
+    const reads = model.obligations.map((each) => each.reads);
+    this.findings.push(...options.probe(open, Math.max(graph.size, PROBES_FROM) / STATES_A_PROBE_STEP));
+    // The runs have used the same evaluator.
+    const monitors = model.monitors.filter(({ obligation }) => open.includes(obligation));
+    this.observer.open(model.base, open, monitors, true);
+    for (const [place, obligation] of model.obligations.entries()) obligation.reads = reads[place];
   }
 
   private conclude(): void {

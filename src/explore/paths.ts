@@ -1,5 +1,6 @@
 import { sameNumbers } from "../base/arrays.ts";
 import { type Move, movesFrom, type Played } from "../semantics/moves.ts";
+import type { System } from "../semantics/system.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
 import { ROOT, type StateGraph } from "./state-graph.ts";
 
@@ -18,22 +19,31 @@ export function pathTo(search: BreadthFirst, index: number): number[] {
   return path.reverse();
 }
 
-/** The moves that pass through these states. Of two between the same states, it takes the one that sends more. */
 export function movesAlong(
   graph: StateGraph,
   path: readonly number[],
   events: readonly (number | undefined)[] = [],
 ): Move[] {
-  let from: Int32Array | undefined;
-  return path.map((index, at) => {
-    const to = graph.load(index).slice();
+  return movesThrough(
+    graph.system,
+    path.map((index) => graph.load(index).slice()),
+    events,
+  );
+}
+
+/** The moves that pass through these states. Of two between the same states, it takes the one that sends more. */
+export function movesThrough(
+  system: System,
+  states: readonly Int32Array[],
+  events: readonly (number | undefined)[] = [],
+): Move[] {
+  return states.map((to, at) => {
     let best: Played | undefined;
-    for (const played of movesFrom(graph.system, from)) {
+    for (const played of movesFrom(system, states[at - 1])) {
       if (played.move.event !== (events[at] ?? played.move.event)) continue;
       const { failure, state, messages } = played.effect;
       if (!failure && sameNumbers(state, to) && messages > (best?.effect.messages ?? -1)) best = played;
     }
-    from = to;
     return (best as Played).move;
   });
 }

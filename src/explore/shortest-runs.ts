@@ -1,5 +1,5 @@
 import type { InstanceModel } from "../properties/compiled-spec.ts";
-import type { Evaluator } from "../properties/evaluator.ts";
+import type { Observer } from "../properties/evaluator.ts";
 import type { Obligation } from "../properties/obligation.ts";
 import { failureOn, type RunFinding } from "../properties/search-result.ts";
 import { movesFrom, type Played } from "../semantics/moves.ts";
@@ -11,7 +11,7 @@ import { ROOT } from "./state-graph.ts";
 /** Gives each failure that a search has seen at a state or step a shortest run that leads there. */
 export class ShortestRuns {
   constructor(
-    private readonly evaluator: Evaluator,
+    private readonly evaluator: Observer,
     private readonly search: BreadthFirst,
     private readonly model: InstanceModel,
   ) {}

@@ -16,7 +16,7 @@ import { NO_ROUND, Read, TrackedView } from "./tracked-view.ts";
 export class BoundedSystem extends SystemDecorator {
   private readonly tracked = new TrackedView();
   /** All that the predicate has read so far. States that agree on that get the same answer. */
-  private reads = 0;
+  reads = 0;
   private seen = new SeenVectors();
   private answers: Int32Array = new Int32Array(0);
   private readonly key: number[] = [];

@@ -11,6 +11,9 @@ import { Read } from "./tracked-view.ts";
 
 type PredicateObligation = Obligation<PredicateCheck>;
 
+/** What a search shows its states and steps to. */
+export type Observer = Omit<Evaluator, "nodeAnswers">;
+
 /**
  * Puts obligations to the states and steps that a search or a single run shows it. It works from the difference
  * to the state that it saw last, and asks an obligation again only if something that it reads has changed.

@@ -27,7 +27,7 @@ export function failureOn(
   return failure(obligation, { shortest, path: { network, moves, loopsTo } });
 }
 
-export type Method = "fixed histories" | "persistent sets" | "full search";
+export type Method = "fixed histories" | "persistent sets" | "symmetry" | "full search";
 
 /** Whether it tells of something that went wrong in a run. */
 export function isEvidence({ kind }: RunFinding): boolean {
@@ -56,6 +56,8 @@ export interface SearchResult {
   readonly findings: readonly RunFinding[];
   readonly states: number;
   readonly transitions: number;
+  /** For each depth that was finished, the states above it. */
+  readonly layers?: readonly number[];
   /** Whether every state was searched. */
   readonly complete: boolean;
   /** Whether a violation ended the search, so that an obligation with no finding is undecided. */

@@ -38,9 +38,9 @@ export class Decisions {
     });
   }
 
-  count<T extends SearchResult>(found: T): T {
-    this.states += found.states;
-    this.transitions += found.transitions;
+  /** Keeps the counts of the largest search, so that they never pass those of the full one. */
+  count<T extends Pick<SearchResult, "states" | "transitions">>(found: T): T {
+    if (found.states >= this.states) [this.states, this.transitions] = [found.states, found.transitions];
     return found;
   }
 }

@@ -1,4 +1,4 @@
-import { times } from "../base/arrays.ts";
+import { times, withRoom } from "../base/arrays.ts";
 import type { Topology } from "../network/network.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
@@ -18,7 +18,9 @@ export class PersistentSystem implements System {
   readonly slots: number;
   /** Steps that were on a cycle. Treating them as visible keeps the cycle from starving the other nodes. */
   private readonly sticky = new Set<LocalStep>();
-  private readonly taken: Set<LocalStep>[];
+  private readonly taken: LocalStep[][];
+  /** By serial. */
+  private isTaken: Int32Array = new Int32Array(0);
   private readonly senders: number[][];
   /** For the state in hand, by node: its enabled events, or -1 if one of its steps is visible. */
   private readonly weights: number[];
@@ -34,7 +36,7 @@ export class PersistentSystem implements System {
     this.network = network;
     this.slots = base.slots;
     this.senders = network.incoming.map((ports) => ports.map((channel) => network.channels[channel].from));
-    this.taken = times(network.n, () => new Set());
+    this.taken = times(network.n, () => []);
     this.weights = times(network.n, () => 0);
     this.marks = times(network.n, () => 0);
   }
@@ -42,8 +44,7 @@ export class PersistentSystem implements System {
   /** All that the search has taken. */
   get sets(): LocalSets {
     const statesOf = ({ before, after }: LocalStep) => [before, after] as LocalState[];
-    return this.taken.map((taken) => {
-      const steps = [...taken];
+    return this.taken.map((steps) => {
       return { steps, states: [...new Set(steps.flatMap(statesOf))], answers: new Map() };
     });
   }
@@ -67,14 +68,17 @@ export class PersistentSystem implements System {
   expand(state: Int32Array, sink: Sink): number {
     for (const node of this.smallestSet(state) ?? this.weights.keys()) {
       this.base.expandNode(state, node, sink);
-      if (this.collects) for (const step of this.stepsOf(state, node)) this.taken[node].add(step);
+      if (this.collects) this.someStep(state, node, this.collect);
     }
     return 0;
   }
 
   /** The steps taken from a state, or none if it is expanded in full. */
   stepsIfReduced(state: Int32Array): LocalStep[] {
-    return (this.smallestSet(state) ?? []).flatMap((node) => this.stepsOf(state, node));
+    const steps: LocalStep[] = [];
+    for (const node of this.smallestSet(state) ?? [])
+      this.someStep(state, node, (step) => steps.push(step) < 0);
+    return steps;
   }
 
   makeSticky(steps: Iterable<LocalStep>): void {
@@ -93,7 +97,7 @@ export class PersistentSystem implements System {
         for (const slot of base.inSlots[node]) if (state[slot] !== EMPTY) events++;
       }
       limit += events;
-      weights[node] = events > 0 && inspects && this.isSeen(state, node) ? -1 : events;
+      weights[node] = events > 0 && inspects && this.someStep(state, node, this.isSeen) ? -1 : events;
     }
     let best: number[] | undefined;
     for (let node = 0; node < weights.length && limit > 1; node++) {
@@ -127,19 +131,31 @@ export class PersistentSystem implements System {
     return weight;
   }
 
-  private isSeen(state: Int32Array, node: number): boolean {
-    const { sticky, visible } = this;
-    return this.stepsOf(state, node).some(
-      (step) => sticky.has(step) || step.after === undefined || visible?.(node, step),
-    );
-  }
+  private readonly isSeen = (step: LocalStep, node: number): boolean =>
+    step.after === undefined || this.sticky.has(step) || this.visible?.(node, step) === true;
 
-  private stepsOf(state: Int32Array, node: number): readonly LocalStep[] {
+  private readonly collect = (step: LocalStep, node: number): boolean => {
+    this.isTaken = withRoom(this.isTaken, step.serial + 1);
+    if (this.isTaken[step.serial] === 0) this.taken[node].push(step);
+    this.isTaken[step.serial] = 1;
+    return false;
+  };
+
+  /** Whether any outcome of the node's enabled events passes the test. */
+  private someStep(
+    state: Int32Array,
+    node: number,
+    test: (step: LocalStep, node: number) => boolean,
+  ): boolean {
     const { table, queues, inSlots } = this.base;
     const local = this.base.local(state, node);
-    if (!local.awake) return table.wake(local);
-    return inSlots[node].flatMap((slot, port) =>
-      state[slot] === EMPTY ? [] : table.receive(local, port, queues.head(state[slot])),
-    );
+    if (!local.awake) return table.all(table.wake(local)).some((step) => test(step, node));
+    for (let port = 0; port < inSlots[node].length; port++) {
+      const queue = state[inSlots[node][port]];
+      if (queue === EMPTY) continue;
+      for (const step of table.all(table.receive(local, port, queues.head(queue))))
+        if (test(step, node)) return true;
+    }
+    return false;
   }
 }

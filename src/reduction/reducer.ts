@@ -15,14 +15,14 @@ import {
   type SearchResult,
 } from "../properties/search-result.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
-import { Sampler } from "../simulate/sample.ts";
-import { SCHEDULE_KINDS } from "../simulate/scheduler.ts";
-import { FIRST_TRY, PATIENCE } from "./budgets.ts";
+import { decideUpToSymmetry } from "../symmetry/decide-up-to-symmetry.ts";
+import { FIRST_TRY, PATIENCE, TRIAL, UNREDUCED_TRY } from "./budgets.ts";
 import type { Certifier } from "./certificate.ts";
 import { Decisions } from "./decisions.ts";
 import type { LocalProofs } from "./local-proofs.ts";
 import type { LocalSets } from "./local-sets.ts";
 import { type PersistentResult, searchPersistent, spansNodes } from "./persistent-search.ts";
+import type { Visible } from "./persistent-system.ts";
 import { isWithin, OF_OUTPUTS, OF_STATES, type Visibility, visibleTo } from "./visibility.ts";
 
 export interface Tools {
@@ -37,6 +37,11 @@ export interface ReducedOptions extends PassOptions {
   readonly defers: boolean;
   readonly maxStates: number;
 }
+
+type Limited = PassOptions & { readonly maxStates: number };
+
+/** A state costs several times as much by persistent sets, which may also need a second search. */
+const LEAST_SAVING = 8;
 
 /** How the last search went. A stage that returns none leaves the open obligations to the next. */
 type Ending = Pick<SearchResult, "complete" | "limit">;
@@ -77,10 +82,9 @@ export class Reducer {
     const certificate = certifier.certify(system, this.options.maxStates);
     if (certificate === undefined) return;
     decisions.cover("fixed histories", certificate.messages);
-    for (const { states, steps } of certificate.sets) {
-      decisions.states += states.length;
-      decisions.transitions += steps.length;
-    }
+    const total = (lists: "states" | "steps") =>
+      certificate.sets.reduce((sum, set) => sum + set[lists].length, 0);
+    decisions.count({ states: total("states"), transitions: total("steps") });
     const { evaluator } = compiled;
     evaluator.open(system, model.obligations, [], false);
     evaluator.end(certificate.end);
@@ -106,25 +110,11 @@ export class Reducer {
 
   private byPersistentSets(): Ending | undefined {
     const { decisions } = this;
-    const { compiled, graph } = this.tools;
     const asked = decisions.open.filter(isReducible);
     if (decisions.covered && asked.every(spansNodes)) return undefined;
-    const search = (maxStates: number) =>
-      decisions.count(searchPersistent(compiled, graph, this.network, asked, this.within(maxStates)));
-    let found: PersistentResult;
-    let evidence: RunFinding[];
+    let found: PersistentResult | Ending;
     try {
-      found = search(FIRST_TRY);
-      evidence = found.findings.filter(isEvidence);
-      const isLong = found.limit !== undefined && FIRST_TRY < this.options.maxStates;
-      // A reduced search can be busy for ever far from a failure that is a few steps away.
-      if (isLong && evidence.length === 0) evidence = this.sample(asked).filter(isEvidence);
-      if (isLong && evidence.length === 0) {
-        const full = this.searchInFull(FIRST_TRY);
-        if (isConclusive(full)) return this.endWith(full);
-        found = search(Infinity);
-        evidence = found.findings.filter(isEvidence);
-      }
+      found = this.searchIfItPays(asked, this.within(Infinity));
     } catch (error) {
       if (error instanceof LimitReached) return undefined;
       // The full search may meet a violation before it gets to the broken rule.
@@ -132,10 +122,10 @@ export class Reducer {
       if (full && isConclusive(full)) return this.endWith(full);
       throw error;
     }
-    if (evidence.length > 0) return this.confirm(evidence);
+    if (!("sets" in found)) return found;
     if (!found.complete) return undefined;
     decisions.cover("persistent sets", found.mostSent);
-    compiled.evaluator.nodeAnswers.open(found.system);
+    this.tools.compiled.evaluator.nodeAnswers.open(found.system);
     const { system, sets } = found;
     this.accept(found, asked, (each) => !spansNodes(each) || this.provesLocally(each, system, sets));
     return undefined;
@@ -143,15 +133,37 @@ export class Reducer {
 
   private byVisibility(visibility: Visibility): Ending | undefined {
     const { decisions } = this;
-    const { compiled, graph } = this.tools;
     const asked = decisions.open.filter((obligation) => isWithin(visibility, obligation));
     if (!decisions.covered || asked.length === 0) return undefined;
-    const visible = visibleTo(asked, visibility, compiled.evaluator.nodeAnswers);
-    const options = { ...this.within(this.patience), measures: false };
-    const found = decisions.count(searchPersistent(compiled, graph, this.network, asked, options, visible));
-    if (found.findings.some(isEvidence)) return this.confirm(found.findings.filter(isEvidence));
+    const visible = visibleTo(asked, visibility, this.tools.compiled.evaluator.nodeAnswers);
+    const found = this.searchIfItPays(asked, { ...this.within(this.patience), measures: false }, visible);
+    if (!("sets" in found)) return found;
     if (found.complete) this.accept(found, asked, (obligation) => isWithin(visibility, obligation));
     return undefined;
+  }
+
+  /** A search by persistent sets that found no failure, or how the network was settled in its place. */
+  private searchIfItPays(
+    asked: readonly Obligation[],
+    options: Limited,
+    visible?: Visible,
+  ): PersistentResult | Ending {
+    const { compiled, graph } = this.tools;
+    const search = (more: Partial<PassOptions>) =>
+      this.decisions.count(
+        searchPersistent(compiled, graph, this.network, asked, { ...options, ...more }, visible),
+      );
+    let found = search(TRIAL < options.maxStates ? { maxStates: TRIAL, probe: undefined } : {});
+    if (found.limit !== undefined && TRIAL < options.maxStates && !found.findings.some(isEvidence)) {
+      // This also finds a failure near the start, from which a reduced search can stray for ever.
+      let full = this.searchInFull(2 * TRIAL);
+      if (!isConclusive(full) && !pays(found, full))
+        full = this.searchInFull(Math.min(UNREDUCED_TRY, options.maxStates));
+      if (isConclusive(full)) return this.endWith(full);
+      found = search({});
+    }
+    const evidence = found.findings.filter(isEvidence);
+    return evidence.length > 0 ? this.confirm(evidence) : found;
   }
 
   /** Of a complete search by persistent sets. An obligation with a finding has its answer, whatever it reads. */
@@ -216,10 +228,19 @@ export class Reducer {
     expectAgreement(failed, findings, () => this.tools.compiled.audit());
   }
 
-  private endWith({ findings, mostSent, complete, limit, halted }: SearchResult): Ending {
+  private endWith({
+    findings,
+    mostSent,
+    complete,
+    limit,
+    halted,
+    method = "full search",
+    methods,
+  }: SearchResult): Ending {
     const { decisions } = this;
     decisions.findings.push(...findings);
-    decisions.close("full search", () => true);
+    if (methods) decisions.close("full search", (obligation) => methods.has(obligation));
+    decisions.close(method, () => true);
     if (!decisions.covered) decisions.mostSent = mostSent;
     return { complete, limit: halted ? undefined : limit };
   }
@@ -228,7 +249,13 @@ export class Reducer {
     const { decisions } = this;
     const options = { ...this.within(maxStates), measures: this.options.measures && !decisions.covered };
     const found = decisions.count(
-      decide(this.tools.compiled, this.tools.graph, this.network, decisions.open, options),
+      (maxStates > 2 * TRIAL ? decideUpToSymmetry : decide)(
+        this.tools.compiled,
+        this.tools.graph,
+        this.network,
+        decisions.open,
+        options,
+      ),
     );
     const stopped = found.findings.find((finding) => finding.kind === "abandoned");
     if (stopped?.kind !== "abandoned" || maxStates >= this.options.maxStates) return found;
@@ -238,13 +265,6 @@ export class Reducer {
       findings: found.findings.filter(({ kind }) => kind !== "abandoned"),
       limit: stopped.message,
     };
-  }
-
-  private sample(obligations: readonly Obligation[]): RunFinding[] {
-    const sampler = new Sampler(this.options.keepGoing);
-    return SCHEDULE_KINDS.flatMap(
-      (kind) => sampler.run(this.tools.compiled, this.network, obligations, { kind, seed: 0 }).findings,
-    );
   }
 
   private provesLocally(obligation: Obligation, system: ChannelSystem, sets: LocalSets): boolean {
@@ -261,13 +281,25 @@ export class Reducer {
     return this.options.defers && this.decisions.hasDecided ? PATIENCE : Infinity;
   }
 
-  private within(maxStates: number): PassOptions {
-    return { ...this.options, maxStates: Math.min(maxStates, this.options.maxStates) };
+  /** Random runs are made only in a search that is meant to be long. */
+  private within(maxStates: number): Limited {
+    const isLong = maxStates > FIRST_TRY || maxStates >= this.options.maxStates;
+    return {
+      ...this.options,
+      probe: isLong ? this.options.probe : undefined,
+      maxStates: Math.min(maxStates, this.options.maxStates),
+    };
   }
 }
 
 function isReducible({ check }: Obligation): boolean {
   return !needsMonitor(check) && check.kind !== "liveness";
+}
+
+/** By the states that two unfinished searches have down to the same depth. */
+function pays({ layers: reduced = [] }: SearchResult, { layers: full = [] }: SearchResult): boolean {
+  const depth = Math.min(reduced.length, full.length) - 1;
+  return full[depth] >= LEAST_SAVING * reduced[depth];
 }
 
 function isConclusive({ limit, halted }: SearchResult): boolean {

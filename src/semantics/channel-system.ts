@@ -86,7 +86,8 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
       const commuting =
         (earlier & ~ofNode[node]) |
         (isIgnored ? this.ignoredAmong(earlier & ofNode[node] & receipts, state, local) : 0);
-      for (let i = 0; i < steps.length; i++) this.apply(state, node, steps[i], event, sink, commuting);
+      if (steps.length === 1) this.apply(state, node, steps[0], event, sink, commuting);
+      else for (const step of this.table.all(steps)) this.apply(state, node, step, event, sink, commuting);
       if (isSure) earlier |= 1 << bit;
     }
     return countBits(redundant);
@@ -96,18 +97,19 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
   expandNode(state: Int32Array, node: number, sink: Sink): void {
     const local = this.local(state, node);
     if (!local.awake) {
-      for (const step of this.table.wake(local)) this.apply(state, node, step, node, sink, 0);
+      for (const step of this.table.all(this.table.wake(local))) this.apply(state, node, step, node, sink, 0);
       return;
     }
     const inSlots = this.inSlots[node];
     for (let port = 0; port < inSlots.length; port++) {
       const slot = inSlots[port];
       if (state[slot] === EMPTY) continue;
-      for (const step of this.table.receive(local, port, this.queues.head(state[slot])))
+      for (const step of this.table.all(this.table.receive(local, port, this.queues.head(state[slot]))))
         this.apply(state, node, step, slot, sink, 0);
     }
     for (let left = this.table.enabledActions(local); left !== 0; left &= left - 1) {
-      for (const step of this.table.act(local, lowestBit(left))) this.apply(state, node, step, node, sink, 0);
+      for (const step of this.table.all(this.table.act(local, lowestBit(left))))
+        this.apply(state, node, step, node, sink, 0);
     }
   }
 
@@ -183,7 +185,7 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
             this.wires.channels[source - this.network.n].inPort,
             this.queues.head(state[source]),
           );
-    const step = steps[steps.length > 1 ? pick(node, steps.length) : 0];
+    const step = this.table.one(steps, node, pick);
     this.apply(state, node, step, source, sink, 0);
   }
 

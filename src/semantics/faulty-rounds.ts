@@ -3,7 +3,7 @@ import { Odometer } from "../base/odometer.ts";
 import type { Topology } from "../network/network.ts";
 import type { Fault } from "./action.ts";
 import type { PickedFault } from "./fault-picks.ts";
-import { isIdleStep } from "./idle.ts";
+import { areIdle, isIdleStep } from "./idle.ts";
 import type { LocalStep } from "./local-state.ts";
 import { type LocalState, NO_MESSAGE } from "./local-state.ts";
 import { fireEvery } from "./moves.ts";
@@ -111,7 +111,7 @@ export class FaultyRounds extends RoundSystem {
       if (!restarting[node] && (!local.live || crashing[node])) return undefined;
       const inbox = network.incoming[node].map((channel) => arriving[channel]);
       const outcomes = restarting[node] ? table.recover(local) : table.round(local, inbox);
-      return outcomes[outcomes.length > 1 ? pick(node, outcomes.length) : 0];
+      return table.one(outcomes, node, pick);
     });
     for (const [node, step] of steps.entries()) {
       if (step?.thrown === undefined) continue;
@@ -162,6 +162,6 @@ export class FaultyRounds extends RoundSystem {
   }
 
   private ignores(local: LocalState, inbox: readonly number[]): boolean {
-    return this.table.round(local, inbox).every((step) => isIdleStep(this.table, step));
+    return areIdle(this.table, this.table.round(local, inbox));
   }
 }

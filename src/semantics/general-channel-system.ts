@@ -196,7 +196,7 @@ export class GeneralChannelSystem extends ChannelSystem {
       }
     }
     if (counter !== undefined) changes.set(counter, state[counter] + 1);
-    let step = steps?.[steps.length > 1 ? pick(node, steps.length) : 0];
+    let step = steps && table.one(steps, node, pick);
     if (step?.thrown) {
       sink.threw(node, step.thrown, step);
       return;

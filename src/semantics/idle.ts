@@ -6,6 +6,12 @@ const MAX_ORDERS = 1000;
 
 const settled = new WeakMap<LocalState, boolean>();
 
+/** Of a call's outcomes. The first few nearly always tell. */
+export function areIdle(table: StepTable, steps: readonly LocalStep[]): boolean {
+  const isIdle = (step: LocalStep) => isIdleStep(table, step);
+  return steps.length === 1 ? isIdle(steps[0]) : steps.every(isIdle) && table.all(steps).every(isIdle);
+}
+
 /** Whether a node's part in a round counts for nothing. Where the order of keys is kept, it may still change that. */
 export function isIdleStep(table: StepTable, step: LocalStep): boolean {
   if (doesNothing(step)) return true;
@@ -25,7 +31,7 @@ function onlyReorders(table: StepTable, first: LocalState): boolean {
     if (state.output !== first.output || withSortedKeys(state.text) !== data) return false;
     const { sent, thrown } = table.outbox(state);
     if (thrown || sent.length > 0 || orders.size > MAX_ORDERS) return false;
-    for (const { after } of table.round(state, silence)) {
+    for (const { after } of table.all(table.round(state, silence))) {
       if (after === undefined) return false;
       orders.add(after);
     }

@@ -70,7 +70,12 @@ export function inKeyOrder(order: KeyOrder, program: Program, automaton: Automat
     repeat,
     run(knowledge, call) {
       const outcomes = program.run(knowledge, call);
-      if (resultsOf(repeat(knowledge, reversed(call))) === resultsOf(outcomes)) return outcomes;
+      // The first few outcomes may be others in another order. The call is made again for all of them.
+      if (
+        outcomes.length === call.most ||
+        resultsOf(repeat(knowledge, reversed(call))) === resultsOf(outcomes)
+      )
+        return outcomes;
       throw dependsOnOrder(
         `${placeOf(knowledge, call)}: `,
         handlerOf(automaton, knowledge.role, handlerName(call)),

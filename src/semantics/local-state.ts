@@ -22,6 +22,8 @@ export class LocalState {
   /** The same state at a node that has crashed, and at one that is Byzantine. */
   crashedState: LocalState | undefined;
   byzantineState: LocalState | undefined;
+  /** Of such a state: the one of a live node. */
+  original: LocalState | undefined;
   /** The output with its keys in the order that the handler gave, where that is another. */
   shownInOrder: unknown;
   private decoded: unknown;

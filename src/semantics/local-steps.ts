@@ -17,10 +17,15 @@ import {
   Process,
   UNKNOWN,
 } from "./local-state.ts";
-import type { Call, CallResult, Knowledge, Program, Thrown } from "./program.ts";
+import { FEW_OUTCOMES, MANY_OUTCOMES, ManyOutcomes } from "./many-outcomes.ts";
+import type { Call, CallResult, Knowledge, Program, Thrown, Which } from "./program.ts";
 import { handlerName } from "./program.ts";
+import type { Pick } from "./system.ts";
 
-/** The memo of an automaton's local steps: the only way in which the engine reaches a process. */
+/**
+ * The memo of an automaton's local steps: the only way in which the engine reaches a process. A list of more than
+ * `FEW_OUTCOMES` has only a call's first outcomes, so it must go through `all` or `one`.
+ */
 export class StepTable {
   readonly messages = new ValueTable();
   readonly outputs = new ValueTable();
@@ -37,6 +42,7 @@ export class StepTable {
   private stepCount = 0;
   private stateCharacters = 0;
   private readonly allowance: Allowance;
+  private readonly unfinished = new Map<readonly LocalStep[], ManyOutcomes>();
   private readonly cutShort = new Map<LocalStep, Map<string, LocalStep>>();
 
   constructor(
@@ -115,12 +121,46 @@ export class StepTable {
     return state.crashedState;
   }
 
+  corrupt(state: LocalState): LocalState {
+    state.byzantineState ??= this.silenced(state, "byzantine");
+    return state.byzantineState;
+  }
+
+  /** Under schedules: every outcome of the handler that took `step`, in this state and with this message. */
+  outcomesLike(
+    { handler, action }: LocalStep,
+    state: LocalState,
+    received: Envelope | undefined,
+  ): readonly LocalStep[] {
+    if (received) return this.all(this.receive(state, received.port, received.message));
+    if (handler !== "run") return this.all(handler === "wake" ? this.wake(state) : this.recover(state));
+    return this.all(
+      this.act(
+        state,
+        state.process.signature.actions.findIndex(({ name }) => name === action),
+      ),
+    );
+  }
+
+  /** The whole of a call's outcomes, given the first few. */
+  all(steps: readonly LocalStep[]): readonly LocalStep[] {
+    return steps.length > FEW_OUTCOMES ? (this.unfinished.get(steps)?.all() ?? steps) : steps;
+  }
+
+  /** The outcome that `pick` decides on. */
+  one(steps: readonly LocalStep[], node: number, pick: Pick): LocalStep {
+    if (steps.length === 1) return steps[0];
+    const unfinished = steps.length > FEW_OUTCOMES && pick.isBlind ? this.unfinished.get(steps) : undefined;
+    if (unfinished) return unfinished.at(pick(node, MANY_OUTCOMES));
+    const all = this.all(steps);
+    return all[pick(node, all.length)];
+  }
+
   /** The start of a Byzantine node. It has a state and an output, so that predicates need no special case. */
   byzantineStart(process: Process): LocalStep {
     const [first] = this.start(process);
     if (first.after === undefined) return first;
-    first.after.byzantineState ??= this.silenced(first.after, "byzantine");
-    return { ...first, after: first.after.byzantineState, choices: [], oneIn: 1 };
+    return { ...first, after: this.corrupt(first.after), choices: [], oneIn: 1 };
   }
 
   /** The step with a crash inside it. `unsent` has the places in `sent` of the messages that do not go out. */
@@ -184,6 +224,7 @@ export class StepTable {
   private silenced(state: LocalState, fault: "crashed" | "byzantine"): LocalState {
     const { process, text, awake, output } = state;
     const copy = this.addState(process, text, awake, output, fault);
+    copy.original = state;
     copy.shownInOrder = state.shownInOrder;
     copy.enabledActions = 0;
     copy.outbox = {
@@ -243,9 +284,14 @@ export class StepTable {
     call: Call,
     received: Envelope[],
   ): LocalStep[] {
-    return this.program
-      .run(process.knowledge, call)
-      .map((outcome) => this.stepOf(process, before, call, received, outcome));
+    const run = (which: Which, from = 0) =>
+      this.program
+        .run(process.knowledge, { ...call, ...which })
+        .slice(from)
+        .map((outcome) => this.stepOf(process, before, call, received, outcome));
+    const first = run({ most: FEW_OUTCOMES + 1 });
+    if (first.length > FEW_OUTCOMES) this.unfinished.set(first, new ManyOutcomes(first, run));
+    return first;
   }
 
   private stepOf(

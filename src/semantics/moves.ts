@@ -64,7 +64,7 @@ export interface Played {
   readonly effect: MoveResult;
 }
 
-/** Plays one move in place, and records its picks. */
+/** Plays one move in place, and records its picks. Unless `pick` says otherwise, it is taken to follow one run. */
 export function play(system: System, state: Int32Array, event: number, pick: Pick): Played {
   let picks: Map<number, number> | undefined;
   const recording: Pick = (node, count) => {
@@ -72,6 +72,7 @@ export function play(system: System, state: Int32Array, event: number, pick: Pic
     if (outcome > 0) picks = (picks ?? new Map()).set(node, outcome);
     return outcome;
   };
+  recording.isBlind = pick.isBlind ?? true;
   const effect = new MoveResult(state);
   system.fire(state, event, recording, effect);
   return { move: { event, picks }, effect };
@@ -92,9 +93,11 @@ export function* movesFrom(
 ): Generator<Played> {
   for (const event of events) {
     const odometer = new Odometer();
+    const pick: Pick = (_, count) => odometer.pick(count);
+    pick.isBlind = false;
     do {
       const copy = state ? state.slice() : new Int32Array(system.slots);
-      yield play(system, copy, event, (_, count) => odometer.pick(count));
+      yield play(system, copy, event, pick);
     } while (odometer.advance());
   }
 }

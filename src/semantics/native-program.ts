@@ -1,6 +1,7 @@
 import { isDraft, nothing } from "immer";
 import { LimitReached, stackOf, UserError } from "../base/errors.ts";
 import { Odometer } from "../base/odometer.ts";
+import { Random } from "../base/random.ts";
 import { grouped } from "../base/words.ts";
 import type { Automaton, ReceivingNode } from "../model/automaton.ts";
 import { handlerOf, handlersOf } from "../model/signature.ts";
@@ -43,7 +44,7 @@ export class NativeProgram implements Program {
   run(knowledge: Knowledge, call: Call): CallResult[] {
     const node = this.nodes.get(knowledge) ?? nodeObject(knowledge, this.capabilities);
     this.nodes.set(knowledge, node);
-    const odometer = new Odometer();
+    const odometer = new Odometer(call.seed === undefined ? undefined : new Random(call.seed));
     const outcomes: CallResult[] = [];
     do {
       if (outcomes.length === MAX_OUTCOMES) {
@@ -53,7 +54,7 @@ export class NativeProgram implements Program {
       }
       this.begin(knowledge, call, odometer);
       outcomes.push(this.runOnce(node));
-    } while (odometer.advance());
+    } while (call.seed === undefined && outcomes.length !== call.most && odometer.advance());
     return outcomes;
   }
 

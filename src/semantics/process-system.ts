@@ -33,8 +33,8 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
   readonly nodes: Nodes = this;
   readonly processes: readonly Process[];
   readonly table: StepTable;
-  protected readonly environment: Environment;
-  protected readonly lies: Lies;
+  readonly environment: Environment;
+  readonly lies: Lies;
   protected readonly faultPicks: FaultPicks;
   private readonly steps: LocalStep[] = [];
 
@@ -104,8 +104,7 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
   protected moveTogether(outcomes: (readonly LocalStep[])[], pick: Pick, sink: Sink, round: number): void {
     const { steps } = this;
     for (let node = 0; node < outcomes.length; node++) {
-      const options = outcomes[node];
-      steps[node] = options[options.length > 1 ? pick(node, options.length) : 0];
+      steps[node] = this.table.one(outcomes[node], node, pick);
     }
     for (let node = 0; node < steps.length; node++) {
       const { thrown } = steps[node];

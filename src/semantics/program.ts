@@ -19,10 +19,17 @@ export interface Knowledge {
   readonly roles?: readonly string[];
 }
 
-export type Call = Invocation & {
-  /** Whether the texts that it gives keep the order of objects' keys. */
-  readonly keepsOrder?: true;
-};
+/** Which outcomes of a call are wanted: all, the first so many, or one whose choices are drawn from a seed. */
+export interface Which {
+  readonly most?: number;
+  readonly seed?: number;
+}
+
+export type Call = Invocation &
+  Which & {
+    /** Whether the texts that it gives keep the order of objects' keys. */
+    readonly keepsOrder?: true;
+  };
 
 type Invocation =
   | { readonly handler: "start" }

@@ -1,7 +1,7 @@
 import { Odometer } from "../base/odometer.ts";
 import type { Topology } from "../network/network.ts";
 import type { ReplayStep } from "./action.ts";
-import { isIdleStep } from "./idle.ts";
+import { areIdle } from "./idle.ts";
 import { type Envelope, type LocalState, type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
@@ -118,7 +118,7 @@ export class RoundSystem extends ProcessSystem {
 
 /** A run ends where no choice could send or change anything. Where only some would not, they are a loop. */
 function isIdle(table: StepTable, round: Round): boolean {
-  return Array.isArray(round) && round.every((steps) => steps.every((step) => isIdleStep(table, step)));
+  return Array.isArray(round) && round.every((steps) => areIdle(table, steps));
 }
 
 const NO_PICK: Pick = () => 0;

@@ -24,7 +24,11 @@ export const OPTIONAL = -1;
 export const STUTTER = -2;
 
 /** Decides among a node's outcomes. It is asked only where there are several. */
-export type Pick = (node: number, count: number) => number;
+export interface Pick {
+  (node: number, count: number): number;
+  /** Whether it follows one run, and so can do without the true count. */
+  isBlind?: boolean;
+}
 
 /** Takes successors, each as the slots in which it differs from the state being expanded. */
 export interface Sink {

@@ -1,0 +1,122 @@
+import { LimitReached, UserError } from "../base/errors.ts";
+import { decide, withFurtherSearch } from "../explore/decide.ts";
+import type { PassOptions } from "../explore/pass.ts";
+import { Pass } from "../explore/pass.ts";
+import type { StateGraph } from "../explore/state-graph.ts";
+import { altersRuns } from "../network/environment.ts";
+import type { Topology } from "../network/network.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
+import type { Obligation } from "../properties/obligation.ts";
+import type { RunFinding, SearchResult } from "../properties/search-result.ts";
+import type { ChannelSystem } from "../semantics/channel-system.ts";
+import type { Permutation } from "./automorphisms.ts";
+import { automorphismsOf } from "./automorphisms.ts";
+import { SymmetryFinder } from "./discover.ts";
+import { lift } from "./lift.ts";
+import { Asymmetry } from "./mirror.ts";
+import { OrbitEvaluator, suitsSymmetry } from "./orbit-evaluator.ts";
+import { Orbits } from "./orbits.ts";
+import { QuotientSystem } from "./quotient-system.ts";
+
+/** A search of fewer states is over before a symmetry could be found. */
+const TINY = 100;
+/** A state costs several times as much as in a plain search, so a small group gets only so many before that is tried. */
+const TRIAL = 20_000;
+const MAX_RESTARTS = 12;
+
+/** As `decide`, but on one state of each orbit where the automaton turns out to be symmetric and that pays. */
+export function decideUpToSymmetry(
+  compiled: CompiledSpec,
+  graph: StateGraph,
+  network: Topology,
+  obligations: readonly Obligation[],
+  options: PassOptions & { readonly maxStates: number },
+): SearchResult {
+  const plainly = (asked: readonly Obligation[], more: Partial<PassOptions> = {}) =>
+    decide(compiled, graph, network, asked, { ...options, ...more });
+  const candidates = options.maxStates > TINY && !compiled.spec.history ? automorphismsOf(network) : [];
+  if (candidates.length === 0) return plainly(obligations);
+  const tiny = plainly(obligations, { maxStates: TINY, probe: undefined });
+  const isLimited = tiny.limit !== undefined || tiny.findings.some(({ kind }) => kind === "abandoned");
+  if (!isLimited) return tiny;
+  const suited = obligations.filter((each) => suitsSymmetry(each, network));
+  const reduced = (leastOrder: number) =>
+    searchQuotient(compiled, graph, network, suited, options, candidates, leastOrder);
+  // Where the other obligations need every state anyway, only a large group is worth a search of its own.
+  const leastOrder = suited.length < obligations.length ? 24 : altersRuns(network.wiring.environment) ? 2 : 6;
+  let quotient = reduced(leastOrder);
+  if (quotient === "does not pay") {
+    const full = plainly(obligations);
+    if (full.limit === undefined || full.halted) return full;
+    quotient = reduced(0);
+    if (typeof quotient === "string" || quotient.limit !== undefined) return full;
+  }
+  if (typeof quotient === "string") return plainly(obligations);
+  // A cycle through least states is not itself a run, so the plain search is asked for the lasso.
+  const isLasso = (finding: RunFinding) =>
+    finding.kind === "failed" && finding.obligation?.check.kind === "terminates";
+  if (quotient.findings.some(isLasso)) return plainly(obligations);
+  const result: SearchResult = { ...quotient, method: "symmetry", methods: new Map() };
+  const rest = obligations.filter((each) => !suited.includes(each));
+  if (rest.length === 0 || quotient.halted || quotient.limit !== undefined) return result;
+  const further = plainly(rest, { measures: false });
+  const counts = further.complete ? { states: further.states, transitions: further.transitions } : {};
+  return {
+    ...withFurtherSearch(result, further, rest, network.n),
+    ...counts,
+    methods: new Map(rest.map((each) => [each, "full search"])),
+  };
+}
+
+function searchQuotient(
+  compiled: CompiledSpec,
+  graph: StateGraph,
+  network: Topology,
+  obligations: readonly Obligation[],
+  options: PassOptions & { readonly maxStates: number },
+  candidates: readonly Permutation[],
+  leastOrder: number,
+): SearchResult | "none" | "does not pay" {
+  const model = compiled.instantiate(network, obligations);
+  const channels = model.base.nodes as ChannelSystem;
+  // Its runs are real already.
+  const probed = new Set<RunFinding>();
+  const probe: PassOptions["probe"] = (asked, steps) => {
+    const found = options.probe?.(asked, steps) ?? [];
+    for (const finding of found) probed.add(finding);
+    return found;
+  };
+  try {
+    const finder = new SymmetryFinder(channels, candidates);
+    for (let restarts = 0; restarts < MAX_RESTARTS; restarts++) {
+      const group = finder.group();
+      if (group.order === 1) break;
+      const isTrial = group.order < leastOrder && TRIAL < options.maxStates;
+      const orbits = new Orbits(channels, group, compiled.host);
+      const system = new QuotientSystem(model.base, orbits);
+      const observer = new OrbitEvaluator(compiled.evaluator, orbits);
+      try {
+        const limits = isTrial ? { maxStates: TRIAL, probe: undefined } : { probe };
+        const result = new Pass(
+          compiled,
+          graph,
+          { ...model, system },
+          { ...options, ...limits, observer },
+        ).run();
+        if (isTrial && result.limit !== undefined && !result.halted) return "does not pay";
+        const real = (finding: RunFinding) =>
+          finding.kind !== "failed" || probed.has(finding) || finding.evidence.path.loopsTo !== undefined
+            ? finding
+            : lift(compiled, system, orbits, finding);
+        return { ...result, findings: result.findings.map(real) };
+      } catch (error) {
+        if (!(error instanceof Asymmetry)) throw error;
+        finder.reject(error.permutation, orbits.calls);
+      }
+    }
+  } catch (error) {
+    // The call that broke a rule may be one that no run makes. If not, the plain search meets it too.
+    if (!(error instanceof UserError || error instanceof LimitReached)) throw error;
+  }
+  return "none";
+}

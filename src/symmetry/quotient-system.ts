@@ -1,0 +1,100 @@
+import type { Topology } from "../network/network.ts";
+import { BoundedSystem } from "../properties/bounded-system.ts";
+import type { BaseSystem } from "../semantics/automaton-system.ts";
+import type { LocalStep } from "../semantics/local-state.ts";
+import type { Thrown } from "../semantics/program.ts";
+import type { Pick, Sink, System } from "../semantics/system.ts";
+import { endsIn } from "../semantics/system.ts";
+import { Asymmetry } from "./mirror.ts";
+import { OrbitViews } from "./orbit-views.ts";
+import type { Orbits } from "./orbits.ts";
+
+/** A system in which each successor is replaced by the least of its images. It stands between the system and a sink. */
+export class QuotientSystem implements System, Sink {
+  readonly network: Topology;
+  readonly slots: number;
+  readonly isOptional: System["isOptional"];
+  private readonly boundedViews: OrbitViews;
+  // The transition in progress.
+  private sink!: Sink;
+  private before!: Int32Array;
+  private readonly after: Int32Array;
+  private readonly least: Int32Array;
+
+  constructor(
+    private readonly base: BaseSystem,
+    private readonly orbits: Orbits,
+  ) {
+    this.network = base.network;
+    this.slots = base.slots;
+    this.isOptional = base.isOptional?.bind(base);
+    this.boundedViews = new OrbitViews(base, orbits);
+    [this.after, this.least] = [new Int32Array(base.slots), new Int32Array(base.slots)];
+  }
+
+  bound(slot: number): number {
+    return this.base.bound(slot);
+  }
+
+  /** An event that is redundant in a state need not be so in its image, so none is left out. */
+  expand(state: Int32Array, sink: Sink): number {
+    [this.before, this.sink] = [state, sink];
+    return this.base.expand(state, this, 0);
+  }
+
+  events(state: Int32Array): number[] {
+    return this.base.events(state);
+  }
+
+  mayEnd(state: Int32Array): boolean {
+    return endsIn(this.base, state);
+  }
+
+  /** Throws an `Asymmetry` if `within` tells the state from one of its images. */
+  isOutside(state: Int32Array): boolean {
+    const { base, orbits } = this;
+    if (!(base instanceof BoundedSystem)) return false;
+    const answer = base.isOutside(state);
+    this.boundedViews.show(
+      state,
+      () => base.reads,
+      (image, element) => {
+        if (base.isOutside(image) !== answer) throw new Asymmetry(orbits.group.elements[element]);
+      },
+    );
+    return answer;
+  }
+
+  fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
+    [this.before, this.sink] = [state, sink];
+    this.base.fire(state, event, pick, this);
+  }
+
+  begin(): void {
+    const { after, before } = this;
+    for (let slot = 0; slot < after.length; slot++) after[slot] = before[slot];
+    this.sink.begin();
+  }
+
+  set(slot: number, value: number): void {
+    this.after[slot] = value;
+  }
+
+  took(node: number, step: LocalStep): void {
+    this.orbits.verify(node, step);
+    this.sink.took(node, step);
+  }
+
+  end(messages: number, hints = 0): void {
+    const { least, before, sink } = this;
+    this.orbits.canonicalize(this.after, least);
+    for (let slot = 0; slot < least.length; slot++)
+      if (least[slot] !== before[slot]) sink.set(slot, least[slot]);
+    sink.end(messages, Math.min(hints, 0));
+  }
+
+  threw(node: number, thrown: Thrown, step?: LocalStep): void {
+    if (step) this.orbits.verify(node, step);
+    this.sink.threw(node, thrown, step);
+  }
+}
