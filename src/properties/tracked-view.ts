@@ -37,6 +37,8 @@ export function outputOf(local: LocalState): unknown {
   return (showsKeyOrder && local.shownInOrder) || local.shown;
 }
 
+const MAX_NODE_VIEWS = 4096;
+
 /** A predicate's view of the whole network. It is pointed at one state after another, and notes each read. */
 export class TrackedView {
   system!: BaseSystem;
@@ -49,6 +51,8 @@ export class TrackedView {
   private outputs: unknown[] | undefined;
   private states: unknown[] | undefined;
   private channels: View["channels"] | undefined;
+  /** Making one costs far more than a step of the search. */
+  private readonly nodeViews = new Map<LocalState, { system: BaseSystem; round: number; view: NodeView }>();
 
   constructor() {
     this.processView = view<View & { history: unknown }>({
@@ -102,10 +106,20 @@ export class TrackedView {
     ).value(this.vector);
   }
 
-  /** What is read through it counts as read from this view. */
   private nodeAt(index: number): NodeView {
+    const { system, round, nodeViews } = this;
+    const local = this.processes.local(this.vector, index);
+    const known = nodeViews.get(local);
+    if (known?.system === system && known.round === round && known.view.index === index) return known.view;
+    if (nodeViews.size === MAX_NODE_VIEWS) nodeViews.clear();
+    const view = this.newNodeView(index, local);
+    nodeViews.set(local, { system, round, view });
+    return view;
+  }
+
+  /** What is read through it counts as read from this view. */
+  private newNodeView(index: number, local: LocalState): NodeView {
     const { system, processes, round } = this;
-    const local = processes.local(this.vector, index);
     const ofState = <T>(value: T) => this.noting(Read.states, value);
     return view<NodeView>({
       index: () => index,
