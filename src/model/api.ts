@@ -47,4 +47,4 @@ export type { Spec } from "./spec.ts";
 export { spec } from "./spec.ts";
 export type { UidDeclaration } from "./uid-places.ts";
 export type { Verdict } from "./verdict.ts";
-export type { MachineView, NodeView, Traffic, View } from "./views.ts";
+export type { MachineView, NodeOf, NodeView, Traffic, View, ViewOf } from "./views.ts";

@@ -142,4 +142,11 @@ export interface Roles<Members extends Record<string, Process> = Record<string, 
   readonly handlers: { readonly [Role in keyof Members]: Members[Role]["handlers"] };
 }
 
-export type Automaton = Process | Roles | Machine;
+/** `Roles` with any members. TypeScript would not let `Roles<{ a: … }>` stand for plain `Roles`, which has more keys. */
+interface AnyRoles {
+  readonly kind: Process["kind"];
+  readonly roles: readonly string[];
+  readonly handlers: { readonly [role: string]: Process["handlers"] };
+}
+
+export type Automaton = Process | AnyRoles | Machine;

@@ -56,13 +56,23 @@ export interface History<Seen, Value> {
 
 type Seen<A, Value> = NoInfer<[Value] extends [never] ? ViewOf<A> : ViewOf<A> & { readonly history: Value }>;
 
+/**
+ * No value has this type. TypeScript fixes the type of `() => [0, 1]` before it knows the automaton, and would widen it
+ * to numbers unless something that it may return has literals.
+ */
+type KeepLiterals = Literal & { readonly [impossible]: never };
+
+declare const impossible: unique symbol;
+
+type Literal = "" | 0 | true | readonly Literal[] | { readonly [field: string]: Literal };
+
 interface SpecDefinition<A extends Automaton, Value> extends Settings {
   readonly automaton: A;
   readonly history?: History<NoInfer<ViewOf<A>>, Value>;
   /** Bounds the search: a state in which it is false is judged, but no run goes on from it. */
   readonly within?: (view: Seen<A, Value>) => boolean;
   /** The messages that a Byzantine node may send. */
-  readonly lies?: (network: Network) => Iterable<NoInfer<MessageOf<ViewOf<A>>>>;
+  readonly lies?: (network: Network) => Iterable<NoInfer<MessageOf<ViewOf<A>>> | KeepLiterals>;
   readonly properties: readonly Property<Seen<A, Value>>[];
   /** Properties of this automaton's own states. They are left out when another automaton takes its place. */
   readonly proof?: readonly Property<Seen<A, Value>>[];
