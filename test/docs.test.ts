@@ -9,6 +9,7 @@ const PAGES = [
   "README.md",
   "CHANGELOG.md",
   "counterexamples/README.md",
+  "examples/README.md",
   ...readdirSync(join(ROOT, "docs"), { recursive: true }).flatMap((name) =>
     name.endsWith(".md") ? [`docs/${name}`] : [],
   ),
@@ -32,7 +33,7 @@ function project(files = {}) {
   const folder = folderWith({ "package.json": '{ "type": "module" }', ...files });
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(ROOT, join(folder, "node_modules/ringleader"));
-  for (const name of ["fast-check", "immer", "vitest"]) {
+  for (const name of ["fast-check", "immer", "ts-pattern", "vitest"]) {
     symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name));
   }
   return folder;

@@ -43,7 +43,7 @@ test("specs import only ringleader and each other", () => {
   expect(new Set(outside.map(({ to }) => to))).toEqual(new Set(["ringleader"]));
 });
 
-test("examples import only ringleader and each other", () => {
+test("examples import only ringleader, ts-pattern and each other", () => {
   const outside = importsUnder("examples").filter(({ to }) => !to.startsWith("examples/"));
-  expect(new Set(outside.map(({ to }) => to))).toEqual(new Set(["ringleader"]));
+  expect(new Set(outside.map(({ to }) => to))).toEqual(new Set(["ringleader", "ts-pattern"]));
 });

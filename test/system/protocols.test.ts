@@ -1,0 +1,3 @@
+import { QUICK, testProtocols } from "../examples/protocols.ts";
+
+testProtocols((folder) => !QUICK.includes(folder));
