@@ -112,10 +112,12 @@ export function counterexampleLines(property: string, counterexample: Counterexa
 function coverageLines(result: SpecResult): string[] {
   const { sizes, seed, verdict, scope } = result;
   const { instances, states, transitions } = sizes.reduce(addCounts, NO_COUNTS);
+  // A check passes without finishing only where every claim was refuted before the end.
+  const inPart = verdict === "holds" ? "as far as needed" : "not finished";
   if (seed === undefined && verdict !== "sampled") {
     if (sizes.some(({ messages }) => messages)) return costTables(sizes);
-    if (scope !== NO_SCOPE || sizes.length === 0) return countTable(sizes);
-    const unfinished = sizes[0].complete ? "" : ", not finished";
+    if (scope !== NO_SCOPE || sizes.length === 0) return countTable(sizes, inPart);
+    const unfinished = sizes[0].complete ? "" : `, ${inPart}`;
     return [`${counted(states, "state")} and ${counted(transitions, "transition")}${unfinished}.`];
   }
   const where =
@@ -151,13 +153,13 @@ function claimLines({ story, nodes, steps, shortest, minimality, shrunkFrom }: C
   return [isSmaller ? `Shrunk from ${size}. ${claim}` : claim, ...(story.failure?.induction ? [] : [run])];
 }
 
-function countTable(sizes: readonly SizeResult[]): string[] {
+function countTable(sizes: readonly SizeResult[], inPart: string): string[] {
   if (sizes.length === 0) return [];
   const cells = ({ instances, states, transitions, relabelled }: Counts) =>
     [instances, states, transitions, relabelled].map(grouped);
   return table([
     ["nodes", "instances", "states", "transitions", "relabelled", ""],
-    ...sizes.map((size) => [String(size.nodes), ...cells(size), size.complete ? "" : "not finished"]),
+    ...sizes.map((size) => [String(size.nodes), ...cells(size), size.complete ? "" : inPart]),
     ...(sizes.length > 1 ? [["all", ...cells(sizes.reduce(addCounts, NO_COUNTS)), ""]] : []),
   ]);
 }

@@ -6,7 +6,7 @@ export const FEW_OUTCOMES = 32;
 
 /** What a blind pick is told that there are. From `FIRST_SEED` up, its answer seeds the choices. */
 export const MANY_OUTCOMES = 2 ** 30;
-const FIRST_SEED = 2 ** 20;
+export const FIRST_SEED = 2 ** 20;
 
 /** A call with many outcomes. A search needs them all, but a single run only the one that it takes. */
 export class ManyOutcomes {

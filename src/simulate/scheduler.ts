@@ -1,6 +1,7 @@
 import FlatQueue from "flatqueue";
 import { Random, scramble } from "../base/random.ts";
 import type { BaseSystem, EventSources } from "../semantics/automaton-system.ts";
+import { FIRST_SEED, MANY_OUTCOMES } from "../semantics/many-outcomes.ts";
 import type { MoveResult } from "../semantics/moves.ts";
 import { endsIn, type Pick } from "../semantics/system.ts";
 import type { Run } from "./run.ts";
@@ -59,6 +60,7 @@ export class Scheduler {
 
   readonly pick: Pick = (key, count) => {
     if (this.schedule === PLAIN) return 0;
+    if (count === MANY_OUTCOMES) return FIRST_SEED + this.random.below(count - FIRST_SEED);
     const fault = this.system.faultOfPick?.(key);
     // Once a node is crashing, each of its messages is as likely to go out as not.
     if (fault === undefined || fault === "unsent" || fault === "lie") return this.random.below(count);
