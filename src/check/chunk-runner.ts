@@ -1,14 +1,12 @@
 import { match, P } from "ts-pattern";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { decide } from "../explore/decide.ts";
-import { longestRun } from "../explore/longest-run.ts";
 import { StateGraph } from "../explore/state-graph.ts";
 import type { InductionCheck } from "../model/check.ts";
 import { featureBeyondBasics } from "../model/signature.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { allowsReduction } from "../network/environment.ts";
 import type { Topology } from "../network/network.ts";
-import { describeNetwork } from "../network/notation.ts";
 import type { UidMap } from "../network/relabel.ts";
 import { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
@@ -27,13 +25,12 @@ import type { Story } from "../trace/story.ts";
 import type { ChunkResult, PropertyOutcome, Stop } from "./chunk-result.ts";
 import { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
-import { claimedBound, type Measure } from "./claimed-bound.ts";
+import { CostMeter } from "./cost-meter.ts";
 import { explain, on } from "./explain.ts";
 import { extraUids } from "./extra-uids.ts";
 import { decideInduction } from "./inductions.ts";
 import type { Part } from "./plan.ts";
-import { addCosts, type Counterexample, counterexampleOf } from "./results.ts";
-import { RoundMeter } from "./round-meter.ts";
+import { type Counterexample, counterexampleOf } from "./results.ts";
 import { exercisedIn } from "./vacuity.ts";
 
 export interface SweepOptions {
@@ -69,7 +66,7 @@ export class ChunkRunner {
   private lastUids: { part: Part; nodes: number; maps: UidMap[] } | undefined;
   private examined = 0;
   private readonly isReducible: boolean;
-  private readonly meter = new RoundMeter();
+  private readonly meter: CostMeter | undefined;
 
   constructor(
     private readonly spec: Spec,
@@ -78,6 +75,7 @@ export class ChunkRunner {
   ) {
     this.compiled = new CompiledSpec(spec, host, options.maxStates);
     this.graph = new StateGraph(host);
+    this.meter = options.costs ? new CostMeter(spec, this.graph) : undefined;
     this.isReducible = spec.automaton.kind === "asynchronous" && !featureBeyondBasics(spec.automaton, spec);
     this.sampler = new Sampler(options.keepGoing ?? false);
   }
@@ -134,9 +132,7 @@ export class ChunkRunner {
 
   private check(instance: Instance, tally: ChunkTally, effort: Effort): void {
     const { network, relabelled } = instance;
-    const { costs = false } = this.options;
-    const metered = costs && this.spec.automaton.kind === "synchronous";
-    tally.obligations ??= [...tally.open, ...(metered ? [this.meter.property] : [])].flatMap((property) =>
+    tally.obligations ??= [...tally.open, ...(this.meter?.properties ?? [])].flatMap((property) =>
       this.compiled.obligationsOf(property),
     );
     const { obligations } = tally;
@@ -157,7 +153,7 @@ export class ChunkRunner {
       if (induction.outcome?.kind === "failed" && !expectedFalse && !this.options.keepGoing)
         tally.stop = { kind: "violation" };
     }
-    if (costs && !tally.stop) this.measure(network, result, metered, tally);
+    if (!tally.stop) this.meter?.measure(this.compiled, network, result, tally);
     if (++this.examined % 64 === 0 || result.states > 1000) this.renewIfFull(tally);
   }
 
@@ -190,47 +186,11 @@ export class ChunkRunner {
     for (const key of exercisedIn(this.compiled, tally.open)) tally.exercised.add(key);
   }
 
-  private measure(
-    network: Topology,
-    { mostSent, findings, cut, leftWithin }: SearchResult,
-    metered: boolean,
-    tally: ChunkTally,
-  ): void {
-    const isMachine = this.spec.automaton.kind === "machine";
-    const rounds = isMachine ? longestRun(this.graph) : this.meter.read();
-    if (mostSent === Infinity || rounds === Infinity || findings.some(({ kind }) => kind === "unknown")) {
-      tally.stop = {
-        kind: "limit",
-        message: on(network, "a run goes on for ever, so the costs have no bound"),
-      };
-      return;
-    }
-    if (cut && rounds >= this.compiled.horizonOn(network)) {
-      tally.caveat ??= on(network, "a run is still active at the horizon, so it costs more than is shown");
-    }
-    if (leftWithin) tally.caveat ??= on(network, "within cuts a run, so it may cost more than is shown");
-    const add = (measure: Measure, cost: number) => {
-      const bound = claimedBound(this.spec, measure, network);
-      const isOver = bound !== undefined && cost > bound.value;
-      // Naming a network takes longer than searching a small one.
-      const worst = isOver || cost > (tally[measure]?.max ?? -1) ? describeNetwork(network.wiring) : "";
-      return addCosts(tally[measure], {
-        min: cost,
-        max: cost,
-        total: cost,
-        worst,
-        ...(bound && { bound }),
-        ...(isOver && { over: { instances: 1, instance: worst, cost } }),
-      });
-    };
-    tally.messages = add("messages", mostSent);
-    if (metered || isMachine) tally.rounds = add("rounds", rounds);
-  }
-
   private record(finding: RunFinding, instance: Instance, tally: ChunkTally): void {
     const property = finding.obligation?.property;
     const name = property?.name ?? NO_EXCEPTION;
-    if (property === this.meter.property || !replaces(finding, tally.outcomes.get(name))) return;
+    if (this.meter?.properties.some((own) => own === property)) return;
+    if (!replaces(finding, tally.outcomes.get(name))) return;
     // A `reachable` is about the instances of the scope itself.
     if (finding.kind === "reached" && instance.relabelled) return;
     const { network } = instance;
