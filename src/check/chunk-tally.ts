@@ -3,6 +3,7 @@ import type { Obligation } from "../properties/obligation.ts";
 import { replaces, settles } from "../properties/outcome.ts";
 import type { Method, SearchResult } from "../properties/search-result.ts";
 import type { ChunkResult, PropertyOutcome, Stop } from "./chunk-result.ts";
+import type { Expected } from "./expectations.ts";
 import type { InductionOutcome } from "./inductions.ts";
 import { addInduction, type Cost, type InductionSize, type SpecResult, widen } from "./results.ts";
 
@@ -11,6 +12,7 @@ export class ChunkTally {
   instances = 0;
   messages: Cost | undefined;
   rounds: Cost | undefined;
+  expected: Expected | undefined;
   stop: Stop | undefined;
   caveat: string | undefined;
   readonly outcomes = new Map<string, PropertyOutcome>();
@@ -86,7 +88,7 @@ export class ChunkTally {
   result(): ChunkResult {
     const { instances, states, transitions, relabelled, messages, rounds, outcomes, horizon, stop } = this;
     return {
-      counts: { instances, states, transitions, relabelled, messages, rounds },
+      counts: { instances, states, transitions, relabelled, messages, rounds, expected: this.expected },
       outcomes,
       evaluated: [...this.evaluated],
       exercised: [...this.exercised],

@@ -1,3 +1,8 @@
+import { LimitReached } from "../base/errors.ts";
+import { type Extremes, expectedMessages } from "../costs/expected-messages.ts";
+import { expectedRounds } from "../costs/expected-rounds.ts";
+import { mostRounds } from "../costs/most-rounds.ts";
+import { type Runs, unfold } from "../costs/unfold.ts";
 import { longestRun } from "../explore/longest-run.ts";
 import type { StateGraph } from "../explore/state-graph.ts";
 import type { PropertyDefinition } from "../model/check.ts";
@@ -8,40 +13,74 @@ import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { SearchResult } from "../properties/search-result.ts";
 import type { ChunkTally } from "./chunk-tally.ts";
 import { claimedBound, type Measure } from "./claimed-bound.ts";
+import { addExpected, type Expected, spreadOf } from "./expectations.ts";
 import { on } from "./explain.ts";
 import { addCosts } from "./results.ts";
 import { RoundMeter } from "./round-meter.ts";
+
+/** `node.choose`, `node["choose"]`, or `choose` taken out of an object. */
+const TAKES_CHOOSE = /\.choose\b|\[["'`]choose["'`]\]|[{,]\s*choose\s*(?:[,}=]|:\s*[\w$])/;
 
 /** Adds each instance's messages and rounds to a tally. */
 export class CostMeter {
   /** What the search must be asked for. */
   readonly properties: readonly PropertyDefinition[];
   private readonly rounds = new RoundMeter();
+  /** Read from the source, because the instances that never choose count too, and may come first or run elsewhere. */
+  private readonly mayChoose: boolean;
 
   constructor(
     private readonly spec: Spec,
     private readonly graph: StateGraph,
   ) {
-    this.properties = spec.automaton.kind === "synchronous" ? [this.rounds.property] : [];
+    const { kind, handlers } = spec.automaton;
+    this.mayChoose =
+      kind !== "machine" && graph.host.codeOf([handlers]).texts.some((text) => TAKES_CHOOSE.test(text));
+    // The meter follows a cycle for thousands of rounds, and an automaton that retries has many.
+    this.properties = kind === "synchronous" && !this.mayChoose ? [this.rounds.property] : [];
   }
 
   /** Right after the search of this network. */
   measure(compiled: CompiledSpec, network: Topology, searched: SearchResult, tally: ChunkTally): void {
     const { mostSent, findings, cut, leftWithin } = searched;
     const { kind } = this.spec.automaton;
-    const rounds = kind === "machine" ? longestRun(this.graph) : this.rounds.read();
-    if (mostSent === Infinity || rounds === Infinity || findings.some(({ kind }) => kind === "unknown")) {
-      tally.stop = {
-        kind: "limit",
-        message: on(network, "a run goes on for ever, so the costs have no bound"),
-      };
+    // The runs past an exception are not known.
+    if (this.mayChoose && findings.length > 0) return;
+    const runs = this.mayChoose ? runsOn(compiled, network) : undefined;
+    const rounds = this.lastRound(runs, searched);
+    if (!runs?.chooses && (mostSent === Infinity || rounds === Infinity)) {
+      tally.stop = { kind: "limit", message: on(network, this.whyUnbounded(network, mostSent)) };
       return;
     }
+    const expected = runs && expectedOn(network, runs, mostSent, kind === "synchronous" ? rounds : undefined);
     if (cut && rounds >= compiled.horizonOn(network))
       tally.caveat ??= on(network, "a run is still active at the horizon, so it costs more than is shown");
     if (leftWithin) tally.caveat ??= on(network, "within cuts a run, so it may cost more than is shown");
-    this.add("messages", mostSent, network, tally);
-    if (kind !== "asynchronous") this.add("rounds", rounds, network, tally);
+    if (mostSent < Infinity) this.add("messages", mostSent, network, tally);
+    if (kind !== "asynchronous" && rounds < Infinity) this.add("rounds", rounds, network, tally);
+    tally.expected = addExpected(tally.expected, expected);
+  }
+
+  private lastRound(runs: Runs | undefined, { findings }: SearchResult): number {
+    const { kind } = this.spec.automaton;
+    if (kind === "machine") return longestRun(this.graph);
+    if (kind === "asynchronous") return 0;
+    if (runs === undefined) {
+      const last = this.rounds.read();
+      return findings.some((finding) => finding.kind === "unknown") ? Infinity : last;
+    }
+    const { rounds, loops } = mostRounds(runs);
+    // Where nothing is chosen, the answer is the meter's, which leaves any cycle open.
+    return loops && rounds > 0 && !runs.chooses ? Infinity : rounds;
+  }
+
+  private whyUnbounded({ wiring }: Topology, mostSent: number): string {
+    const { restarts, byzantine } = wiring.environment ?? {};
+    const endless = "a run goes on for ever, so the costs have no bound";
+    if (mostSent === Infinity)
+      return byzantine ? `${endless}. A Byzantine node may lie any number of times` : endless;
+    if (!restarts && !byzantine) return endless;
+    return `${endless}. A ${restarts ? "restart" : "lie"} may come after any number of rounds: give a horizon`;
   }
 
   private add(measure: Measure, cost: number, network: Topology, tally: ChunkTally): void {
@@ -58,4 +97,32 @@ export class CostMeter {
       ...(isOver && { over: { instances: 1, instance: worst, cost } }),
     });
   }
+}
+
+/** With no reduction: one keeps the worst run, but not the odds of any. */
+function runsOn(compiled: CompiledSpec, network: Topology): Runs {
+  const { base, horizon } = compiled.instantiate(network, [], compiled.horizonOn(network) < Infinity);
+  try {
+    return unfold(base, horizon, compiled.maxStates, compiled.host);
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    compiled.host.checkInterrupt();
+    throw new LimitReached(`expected costs need every state: ${error.message}`);
+  }
+}
+
+function expectedOn(network: Topology, runs: Runs, mostSent: number, rounds: number | undefined): Expected {
+  const name = describeNetwork(network.wiring);
+  const figures = ({ least, greatest }: Extremes, worstCase: number) => ({
+    least: spreadOf(least, name),
+    greatest: spreadOf(greatest, name),
+    worstCase: spreadOf(worstCase, name),
+  });
+  return {
+    instances: 1,
+    choosing: Number(runs.chooses),
+    cut: runs.cut,
+    messages: figures(expectedMessages(runs), mostSent),
+    ...(rounds !== undefined && { rounds: figures(expectedRounds(runs), rounds) }),
+  };
 }

@@ -3,6 +3,7 @@ import type { Verdict } from "../model/verdict.ts";
 import type { Method } from "../properties/search-result.ts";
 import type { Minimality } from "../trace/shrink/minimize.ts";
 import { type Ending, lengthOf, partIn, type Story } from "../trace/story.ts";
+import { addExpected, type Expected } from "./expectations.ts";
 
 /** Over the instances of one size, each counted with its worst run. */
 export interface Cost {
@@ -25,6 +26,8 @@ export interface Counts {
   readonly relabelled: number;
   readonly messages?: Cost;
   readonly rounds?: Cost;
+  /** Of an automaton that chooses. Where its worst runs have no bound, `messages` or `rounds` is left out. */
+  readonly expected?: Expected;
 }
 
 export interface SizeResult extends Counts {
@@ -109,6 +112,7 @@ export const NO_COUNTS: Counts = { instances: 0, states: 0, transitions: 0, rela
 
 export function addCounts(a: Counts, b: Counts): Counts {
   const [messages, rounds] = [addCosts(a.messages, b.messages), addCosts(a.rounds, b.rounds)];
+  const expected = addExpected(a.expected, b.expected);
   return {
     instances: a.instances + b.instances,
     states: a.states + b.states,
@@ -116,6 +120,7 @@ export function addCounts(a: Counts, b: Counts): Counts {
     relabelled: a.relabelled + b.relabelled,
     ...(messages && { messages }),
     ...(rounds && { rounds }),
+    ...(expected && { expected }),
   };
 }
 

@@ -2,6 +2,7 @@ import { INTERRUPTED, UserError } from "../base/errors.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
 import type { Stop } from "./chunk-result.ts";
+import { withFinalCosts } from "./expectations.ts";
 import { PartTally } from "./part-tally.ts";
 import { describeNetworks, plan, type Selection } from "./plan.ts";
 import {
@@ -85,7 +86,9 @@ export abstract class SpecCheck {
       scope: describeSearched(main.part),
       ...(qualifiers.length > 0 && { qualifiers }),
       ...(notes.length > 0 && { notes }),
-      sizes: (this.tallies.find(({ pass, finished }) => pass === "exceptions" && finished) ?? main).sizes,
+      sizes: withFinalCosts(
+        (this.tallies.find(({ pass, finished }) => pass === "exceptions" && finished) ?? main).sizes,
+      ),
       properties,
       ...(message && { message }),
       ...(horizon && { horizon }),

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
 import { type ChunkResult, changesCourse, type PropertyOutcome } from "../check/chunk-result.ts";
 import { countCandidates, sizesOf } from "../check/chunks.ts";
+import type { Expectation, Expected, Spread } from "../check/expectations.ts";
 import type { Job, JobResult } from "../check/jobs.ts";
 import type { Part } from "../check/plan.ts";
 import type { Cost } from "../check/results.ts";
@@ -24,6 +25,23 @@ const cost = z.optional(
     over: z.optional(z.strictObject({ instances: amount, instance: z.string(), cost: amount })),
   } satisfies Record<keyof Cost, unknown>),
 );
+
+const figure = z.nullable(amount);
+const spread = z.strictObject({ min: figure, max: figure, total: figure, worst: z.string() } satisfies Record<
+  keyof Spread,
+  unknown
+>);
+const expectation = z.strictObject({ least: spread, greatest: spread, worstCase: spread } satisfies Record<
+  keyof Expectation,
+  unknown
+>);
+const expected = z.strictObject({
+  instances: amount,
+  choosing: amount,
+  cut: z.boolean(),
+  messages: expectation,
+  rounds: z.optional(expectation),
+} satisfies Record<keyof Expected, unknown>);
 
 export const chunkSchema = z.strictObject({
   nodes: count,
@@ -57,6 +75,7 @@ export const resultSchema = z.strictObject({
     relabelled: amount,
     messages: cost,
     rounds: cost,
+    expected: z.optional(expected),
   }),
   outcomes: z.array(z.tuple([z.string(), outcome])),
   evaluated: z.array(z.string()),

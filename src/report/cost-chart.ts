@@ -1,7 +1,7 @@
 import { range } from "../base/arrays.ts";
 import { grouped } from "../base/words.ts";
 import type { SpecResult } from "../check/results.ts";
-import { type CostRow, type CostSeries, costCells, costSeries, costTitle } from "./cost-rows.ts";
+import { type CostRow, type CostSeries, costCells, costNotes, costTitle, seriesToShow } from "./cost-rows.ts";
 import { escaped, htmlHead } from "./html.ts";
 import { qualifierText } from "./result-text.ts";
 
@@ -42,10 +42,14 @@ export function costsPage(result: SpecResult): string {
 <body>
 <h1>${escaped(name)}</h1>
 <p>Costs on ${escaped(scope + qualifierText(result))}.</p>
-<p>Each instance counts with its worst run, and is held against its own bound. The bound shown is that of the instance furthest over its bound, or else of the worst.</p>
+<p>Each instance counts with its worst run, and is held against its own bound. The bound shown is that of the instance furthest over its bound, or else of the worst.</p>${costNotes(
+    sizes,
+  )
+    .map((note) => `\n<p>${escaped(note)}</p>`)
+    .join("")}
 ${message ? `<p class="note">Inconclusive: ${escaped(message)}</p>` : ""}
 <main>
-${costSeries(sizes).map(section).join("\n")}
+${seriesToShow(sizes).map(section).join("\n")}
 </main>
 </body>
 </html>
@@ -70,8 +74,11 @@ ${chart(series, lines)}
 </section>`;
 }
 
-function chart({ measure, rows }: CostSeries, lines: typeof LINES): string {
-  const highest = Math.max(1, ...lines.flatMap(({ of }) => rows.map((row) => of(row) ?? 0)));
+function chart({ measure, expected, rows }: CostSeries, lines: typeof LINES): string {
+  const highest = Math.max(
+    1,
+    ...lines.flatMap(({ of }) => rows.map((row) => of(row) ?? 0)).filter(Number.isFinite),
+  );
   const step = roundStep(highest / 6);
   const ticks = Math.ceil(highest / step);
   const x = (place: number) =>
@@ -85,16 +92,21 @@ function chart({ measure, rows }: CostSeries, lines: typeof LINES): string {
     ({ nodes, complete }, place) =>
       `<text x="${x(place)}" y="${PLOT.bottom + 22}" text-anchor="middle">${nodes}${complete ? "" : " (part)"}</text>`,
   );
+  const unbounded = rows.flatMap(({ max }, place) =>
+    max === Infinity
+      ? [`<text class="max" x="${x(place)}" y="${PLOT.top + 16}" text-anchor="middle">no bound</text>`]
+      : [],
+  );
   const drawn = lines.map(({ name, radius, of }) => {
     const points = rows.flatMap((row, place) => {
       const value = of(row);
-      return value === undefined ? [] : [[x(place), y(value)]];
+      return value === undefined || value === Infinity ? [] : [[x(place), y(value)]];
     });
     const dots = points.map(([cx, cy]) => `<circle cx="${cx}" cy="${cy}" r="${radius}"/>`);
     return `<g class="${name}"><polyline points="${points.join(" ")}"/>${dots.join("")}</g>`;
   });
-  return `<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${measure} by the number of nodes, as in the table below">
-${[...grid, ...sizes, ...drawn].join("\n")}
+  return `<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${expected ? "expected " : ""}${measure} by the number of nodes, as in the table below">
+${[...grid, ...sizes, ...unbounded, ...drawn].join("\n")}
 <text x="${(PLOT.left + PLOT.right) / 2}" y="${HEIGHT - 4}" text-anchor="middle">nodes</text>
 </svg>`;
 }

@@ -11,7 +11,7 @@ import {
   type SpecResult,
 } from "../check/results.ts";
 import { sameJson } from "../trace/json.ts";
-import { costCells, costSeries, costTitle } from "./cost-rows.ts";
+import { costCells, costNotes, costTitle, hasCosts, seriesToShow } from "./cost-rows.ts";
 import { inductionNote } from "./induction-text.ts";
 import { stepNoun } from "./step-text.ts";
 import { conclusion, hasNetwork, partNote, storyLines, storySetting } from "./story-text.ts";
@@ -21,7 +21,7 @@ function headline(result: SpecResult, coloured: boolean): string {
   const { name, verdict, scope, properties, seconds } = result;
   const covered = scope === "" ? "" : plain(` on ${scope} (${seconds.toFixed(2)} s)${qualifierText(result)}`);
   // Measuring judges nothing, so nothing "holds".
-  const measured = verdict === "holds" && result.sizes.some(({ messages }) => messages);
+  const measured = verdict === "holds" && hasCosts(result.sizes);
   // Nor does anything hold where all that was asked is false.
   const isRefuted =
     verdict === "holds" && properties.length > 0 && properties.every((each) => each.verdict === "refuted");
@@ -113,7 +113,7 @@ function coverageLines(result: SpecResult): string[] {
   const { sizes, seed, verdict, scope } = result;
   const { instances, states, transitions } = sizes.reduce(addCounts, NO_COUNTS);
   if (seed === undefined && verdict !== "sampled") {
-    if (sizes.some(({ messages }) => messages)) return costTables(sizes);
+    if (hasCosts(sizes)) return costTables(sizes);
     if (scope !== NO_SCOPE || sizes.length === 0) return countTable(sizes);
     const unfinished = sizes[0].complete ? "" : ", not finished";
     return [`${counted(states, "state")} and ${counted(transitions, "transition")}${unfinished}.`];
@@ -163,10 +163,11 @@ function countTable(sizes: readonly SizeResult[]): string[] {
 }
 
 function costTables(sizes: readonly SizeResult[]): string[] {
-  return costSeries(sizes).flatMap((series) => [
+  const tables = seriesToShow(sizes).flatMap((series) => [
     plain(costTitle(series)),
     ...indented(table(costCells(series))),
   ]);
+  return [...tables, ...costNotes(sizes)];
 }
 
 function propertyLines(
@@ -206,7 +207,7 @@ function remarks({ verdict, message, horizon, sizes, notes = [] }: SpecResult): 
     const { min, max } = horizon;
     const round =
       min === max ? `round ${grouped(min)}` : `round ${grouped(min)} to ${grouped(max)}, by network`;
-    const scope = sizes.some(({ messages }) => messages) ? "Costs are counted" : "What holds, holds";
+    const scope = hasCosts(sizes) ? "Costs are counted" : "What holds, holds";
     lines.push(`The horizon cut runs that were still going. ${scope} through ${round}.`);
   }
   if (message) lines.push(verdict === "error" ? message : `Inconclusive: ${message}`);

@@ -31,7 +31,7 @@ export function indented(lines: readonly string[], by = 2): string[] {
 export function table(rows: readonly (readonly string[])[]): string[] {
   const columns = rows[0].map((_, column) => rows.map((row) => row[column]));
   const widths = columns.map((cells) => Math.max(...cells.map((cell) => cell.length)));
-  const numeric = columns.map((cells) => cells.slice(1).every((cell) => /^[\d,.]+$/.test(cell)));
+  const numeric = columns.map((cells) => cells.slice(1).every((cell) => /^(≥?[\d,.]+|no bound)$/.test(cell)));
   return rows.map((row) =>
     row
       .map((cell, i) => (numeric[i] ? cell.padStart(widths[i]) : cell.padEnd(widths[i])))

@@ -184,6 +184,12 @@ const isActiveAtTheCut = (graph) => isCut(graph) && costsOf(graph).rounds >= gra
 function expectSameCosts(result, all) {
   const sizes = bySize(all).map(({ graphs }) => graphs.map(costsOf));
   const bounded = sizes.flat().every(({ messages, rounds }) => messages < Infinity && rounds !== Infinity);
+  if (!bounded && result.verdict === "holds") {
+    // An automaton that chooses is measured all the same.
+    const most = sizes.map((each) => Math.max(...each.map(({ messages }) => messages)));
+    expect(result.sizes.map(({ expected }) => expected.messages.worstCase.max ?? Infinity)).toEqual(most);
+    return;
+  }
   expect(result.verdict, result.message).toBe(
     bounded && !all.some(isActiveAtTheCut) ? "holds" : "inconclusive",
   );
