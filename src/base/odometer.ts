@@ -4,26 +4,29 @@ import type { Random } from "./random.ts";
 export class Odometer {
   private readonly picks: number[] = [];
   private readonly counts: number[] = [];
+  /** How many of the picks belong to the current sequence. Shortening the array itself would be slow. */
+  private fixed = 0;
   private used = 0;
 
   /** With `random`, the first sequence is a random one. */
   constructor(private readonly random?: Random) {}
 
   pick(count: number): number {
-    if (this.used === this.picks.length) this.picks.push(this.random?.below(count) ?? 0);
+    if (this.used === this.fixed) this.picks[this.fixed++] = this.random?.below(count) ?? 0;
     this.counts[this.used] = count;
     return this.picks[this.used++];
   }
 
   /** Back to the first sequence, for when an exception has cut a walk short. */
   reset(): void {
-    this.picks.length = this.used = 0;
+    this.fixed = this.used = 0;
   }
 
   /** A copy that makes the current sequence again from its start. */
   replay(): Odometer {
     const copy = new Odometer();
     copy.picks.push(...this.picks);
+    copy.fixed = this.fixed;
     return copy;
   }
 
@@ -32,7 +35,7 @@ export class Odometer {
     let last = this.used - 1;
     while (last >= 0 && this.picks[last] + 1 >= this.counts[last]) last--;
     this.used = 0;
-    this.picks.length = last + 1;
+    this.fixed = last + 1;
     if (last >= 0) this.picks[last]++;
     return last >= 0;
   }

@@ -31,7 +31,7 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
   readonly inSlots: readonly (readonly number[])[];
   readonly outSlots: readonly (readonly number[])[];
   readonly queues: Queues;
-  protected readonly numbering: ScheduleEvents;
+  readonly numbering: ScheduleEvents;
   private bits: EventBits | undefined;
   /** Whether all the events fit in a set of bits. */
   private readonly fitsBits: boolean;

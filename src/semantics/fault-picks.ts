@@ -1,6 +1,6 @@
 import { times } from "../base/arrays.ts";
 import type { Topology } from "../network/network.ts";
-import { type Action, FAULTS, type Fault, type Lie, NODE_FAULTS, type ReplayStep } from "./action.ts";
+import { type Action, FAULTS, type Fault, type Lie, type ReplayStep } from "./action.ts";
 import type { Lies } from "./lies.ts";
 
 const KINDS = [...FAULTS, "lie"] as const;
@@ -12,17 +12,19 @@ export type PickedFault = (typeof KINDS)[number];
  * messages the fault takes, or the number of a lie, counted from 1.
  */
 export class FaultPicks {
+  private readonly firstKeys: Record<PickedFault, number>;
+
   constructor(
-    private readonly network: Topology,
+    { n, channelCount }: Topology,
     private readonly lies: Lies,
-  ) {}
+  ) {
+    const [unsent, lost, lie] = [4 * n, 4 * n + channelCount, 4 * n + 2 * channelCount];
+    this.firstKeys = { crashed: n, restarted: 2 * n, byzantine: 3 * n, unsent, lost, lie };
+  }
 
   /** `index` is a node's or a channel's. */
   key(fault: PickedFault, index: number): number {
-    const { n, channelCount } = this.network;
-    const place = KINDS.indexOf(fault);
-    const nodeKinds = Math.min(place, NODE_FAULTS.length);
-    return n * (1 + nodeKinds) + channelCount * (place - nodeKinds) + index;
+    return this.firstKeys[fault] + index;
   }
 
   faultOf(key: number): PickedFault | undefined {

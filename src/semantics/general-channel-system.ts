@@ -1,3 +1,4 @@
+import { range } from "../base/arrays.ts";
 import { lowestBit } from "../base/bits.ts";
 import { Odometer } from "../base/odometer.ts";
 import type { Topology } from "../network/network.ts";
@@ -8,25 +9,28 @@ import type { Envelope, LocalStep } from "./local-state.ts";
 import { doesNothing, type LocalState } from "./local-state.ts";
 import type { Setup } from "./process-system.ts";
 import { EMPTY } from "./queues.ts";
+import { QuickReceipts } from "./quick-receipts.ts";
 import type { Pick, Sink } from "./system.ts";
 import { OPTIONAL, START, STUTTER, UNFAIR } from "./system.ts";
 
 /** The fields of the environment that limit a kind of fault. Each is counted in a slot after the channels'. */
 const BUDGETS = ["loss", "duplication", "crashes", "restarts"] as const;
 
-type Budget = (typeof BUDGETS)[number];
+const [LOSS, DUPLICATION, CRASHES, RESTARTS] = BUDGETS.keys();
 
 /** What an action uses up. "none" is for one that need never happen, but may happen any number of times. */
-const BUDGET_OF: Record<ScheduledAction["kind"], Budget | "none" | undefined> = {
+const BUDGET_OF: Record<ScheduledAction["kind"], number | "none" | undefined> = {
   wake: undefined,
   receive: undefined,
   action: undefined,
   lie: "none",
-  lose: "loss",
-  duplicate: "duplication",
-  crash: "crashes",
-  restart: "restarts",
+  lose: LOSS,
+  duplicate: DUPLICATION,
+  crash: CRASHES,
+  restart: RESTARTS,
 };
+
+const MAX_DECODED = 1_000_000;
 
 interface Decoded {
   readonly node: number;
@@ -44,11 +48,15 @@ interface Decoded {
 export class GeneralChannelSystem extends ChannelSystem {
   override readonly wakingIsOptional: boolean;
   /** By event. */
-  private readonly decoded = new Map<number, Decoded>();
+  private readonly decoded: (Decoded | undefined)[] = [];
   /** By node, as bits. */
   private readonly optionalActions: number[];
   private readonly idleActions: number[];
+  private readonly waitsForIdleness: boolean;
+  /** By the slot that counts a kind of fault, less `count`. */
+  private readonly limits: number[];
   private readonly changes: Changes;
+  private readonly receipts: QuickReceipts;
   private readonly odometer = new Odometer();
   private readonly nextPick: Pick = (_, count) => this.odometer.pick(count);
 
@@ -61,20 +69,33 @@ export class GeneralChannelSystem extends ChannelSystem {
     this.wakingIsOptional = this.environment.anyInitiators ?? false;
     this.optionalActions = marked("optional");
     this.idleActions = marked("whenIdle");
+    this.waitsForIdleness = this.idleActions.some(Boolean);
+    this.limits = BUDGETS.map((budget) => this.environment[budget] ?? 0);
     this.changes = new Changes(this.slots);
+    this.receipts = new QuickReceipts(this, (state, event, sink) => this.fireAll(state, event, sink));
   }
 
   override bound(slot: number): number {
-    return slot < this.count ? super.bound(slot) : (this.environment[BUDGETS[slot - this.count]] ?? 0) + 1;
+    return slot < this.count ? super.bound(slot) : this.limits[slot - this.count] + 1;
   }
 
-  override expand(state: Int32Array, sink: Sink): number {
+  override expand(state: Int32Array, sink: Sink, redundant: number): number {
     this.odometer.reset();
-    for (const event of this.events(state)) {
-      do this.fire(state, event, this.nextPick, sink);
-      while (this.odometer.advance());
-    }
-    return 0;
+    const leftOut = this.receipts.expand(state, sink, redundant, this.isLeft(state, CRASHES));
+    const others: number[] = [];
+    const mayAlter = this.isLeft(state, LOSS) || this.isLeft(state, DUPLICATION);
+    for (let node = 0; node < this.network.n; node++)
+      this.optional(state, node, this.due(state, node, others));
+    for (let slot = this.network.n; mayAlter && slot < this.count; slot++)
+      if (state[slot] !== EMPTY) this.optional(state, slot, others);
+    if (this.waitsForIdleness) others.push(...this.idleEvents(state));
+    for (const event of others) this.fireAll(state, event, sink);
+    return leftOut;
+  }
+
+  private fireAll(state: Int32Array, event: number, sink: Sink): void {
+    do this.fire(state, event, this.nextPick, sink);
+    while (this.odometer.advance());
   }
 
   override events(state: Int32Array): number[] {
@@ -83,9 +104,7 @@ export class GeneralChannelSystem extends ChannelSystem {
       this.due(state, source, events);
       this.optional(state, source, events);
     }
-    if (this.idleActions.some(Boolean) && events.every((event) => this.isOptional(state, event)))
-      for (const [node, bits] of this.idleActions.entries()) this.addActions(state, node, bits, events);
-    return events;
+    return this.waitsForIdleness ? [...events, ...this.idleEvents(state)] : events;
   }
 
   override due(state: Int32Array, source: number, events: number[] = []): number[] {
@@ -104,13 +123,13 @@ export class GeneralChannelSystem extends ChannelSystem {
     const { numbering, wires, lies } = this;
     if (source < wires.n) {
       const { live, crashed, process } = this.local(state, source);
-      if (live && this.isLeft(state, "crashes")) events.push(numbering.atNode(source, "crash"));
-      if (crashed && process.signature.recovers && this.isLeft(state, "restarts"))
+      if (live && this.isLeft(state, CRASHES)) events.push(numbering.atNode(source, "crash"));
+      if (crashed && process.signature.recovers && this.isLeft(state, RESTARTS))
         events.push(numbering.atNode(source, "restart"));
       this.addActions(state, source, this.optionalActions[source] & ~this.idleActions[source], events);
     } else if (state[source] !== EMPTY) {
-      if (this.isLeft(state, "loss")) this.addForEachMessage(state, source, "lose", events);
-      if (this.isLeft(state, "duplication")) this.addForEachMessage(state, source, "duplicate", events);
+      if (this.isLeft(state, LOSS)) this.addForEachMessage(state, source, "lose", events);
+      if (this.isLeft(state, DUPLICATION)) this.addForEachMessage(state, source, "duplicate", events);
     } else if (lies.ids.length > 0 && this.local(state, wires.channels[source - wires.n].from).byzantine) {
       const { live, awake } = this.local(state, this.actor(source));
       if (live && (awake || this.wakingIsOptional))
@@ -141,14 +160,10 @@ export class GeneralChannelSystem extends ChannelSystem {
   }
 
   override mayEnd(state: Int32Array): boolean {
-    const owed: number[] = [];
-    for (let source = this.count - 1; source >= 0; source--) {
-      this.due(state, source, owed);
-      if (source < this.network.n)
-        this.addActions(state, source, this.idleActions[source] & ~this.optionalActions[source], owed);
-      if (owed.splice(0).some((event) => !this.isOptional(state, event))) return false;
-    }
-    return true;
+    return (
+      this.isIdle(state) &&
+      (!this.waitsForIdleness || this.idleEvents(state).every((event) => this.isOptional(state, event)))
+    );
   }
 
   override fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
@@ -216,12 +231,14 @@ export class GeneralChannelSystem extends ChannelSystem {
   protected override isEnabled(state: Int32Array, event: number): boolean {
     const source = event % this.count;
     if (this.due(state, source, this.optional(state, source)).includes(event)) return true;
-    return source < this.network.n && this.idleActions[source] !== 0 && this.events(state).includes(event);
+    return (
+      source < this.network.n && this.idleActions[source] !== 0 && this.idleEvents(state).includes(event)
+    );
   }
 
   /** Each channel then gets any prefix of what was sent on it. With nothing to cut short, a crash can as well come next. */
   private mayCrashDuring(state: Int32Array, node: number, step: LocalStep, pick: Pick): LocalStep {
-    if (step.sent.length === 0 || !this.isLeft(state, "crashes")) return step;
+    if (step.sent.length === 0 || !this.isLeft(state, CRASHES)) return step;
     const { outgoing, channels } = this.wires;
     const isHeard = ({ port }: Envelope) => {
       const { to } = channels[outgoing[node][port]];
@@ -256,7 +273,24 @@ export class GeneralChannelSystem extends ChannelSystem {
     }
     if (!after?.crashed) return;
     for (const slot of this.inSlots[node]) changes.set(slot, EMPTY);
-    changes.set(this.counterOf("crashes"), state[this.counterOf("crashes")] + 1);
+    changes.set(this.count + CRASHES, state[this.count + CRASHES] + 1);
+  }
+
+  /** Whether no wake-up, receipt or ordinary action is owed. */
+  private isIdle(state: Int32Array): boolean {
+    const { n } = this.network;
+    for (let slot = n; slot < this.count; slot++) {
+      if (state[slot] !== EMPTY && (this.wakingIsOptional || this.local(state, this.actor(slot)).awake))
+        return false;
+    }
+    return range(n).every((node) => this.due(state, node).every((event) => this.isOptional(state, event)));
+  }
+
+  private idleEvents(state: Int32Array): number[] {
+    const events: number[] = [];
+    if (this.isIdle(state))
+      for (const [node, bits] of this.idleActions.entries()) this.addActions(state, node, bits, events);
+    return events;
   }
 
   private addActions(state: Int32Array, node: number, among: number, events: number[]): void {
@@ -279,7 +313,7 @@ export class GeneralChannelSystem extends ChannelSystem {
   }
 
   private decodedOf(event: number): Decoded {
-    let decoded = this.decoded.get(event);
+    let decoded = event < this.decoded.length ? this.decoded[event] : undefined;
     if (decoded === undefined) {
       const action = this.numbering.actionOf(event);
       const { node, kind } = action;
@@ -291,19 +325,17 @@ export class GeneralChannelSystem extends ChannelSystem {
         node,
         place: this.numbering.placeOf(event),
         effects: effectsOf(action, this.wires),
-        counter: budget === undefined || budget === "none" ? undefined : this.counterOf(budget),
+        counter: budget === undefined || budget === "none" ? undefined : this.count + budget,
         isOptional: budget !== undefined || isMarked,
       };
-      this.decoded.set(event, decoded);
+      // An array with wide gaps would turn into a slow dictionary, and a lie's number can be very large.
+      while (this.decoded.length <= event && event < MAX_DECODED) this.decoded.push(undefined);
+      if (event < MAX_DECODED) this.decoded[event] = decoded;
     }
     return decoded;
   }
 
-  private isLeft(state: Int32Array, budget: Budget): boolean {
-    return state[this.counterOf(budget)] < (this.environment[budget] ?? 0);
-  }
-
-  private counterOf(budget: Budget): number {
-    return this.count + BUDGETS.indexOf(budget);
+  private isLeft(state: Int32Array, budget: number): boolean {
+    return state[this.count + budget] < this.limits[budget];
   }
 }

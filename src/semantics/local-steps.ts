@@ -43,7 +43,7 @@ export class StepTable {
   private stateCharacters = 0;
   private readonly allowance: Allowance;
   private readonly unfinished = new Map<readonly LocalStep[], ManyOutcomes>();
-  private readonly cutShort = new Map<LocalStep, Map<string, LocalStep>>();
+  private readonly cutShort = new Map<LocalStep, Map<number | string, LocalStep>>();
 
   constructor(
     private readonly automaton: Automaton,
@@ -165,8 +165,9 @@ export class StepTable {
 
   /** The step with a crash inside it. `unsent` has the places in `sent` of the messages that do not go out. */
   crashDuring(step: LocalStep, unsent: readonly number[]): LocalStep {
-    const known = this.cutShort.get(step) ?? new Map<string, LocalStep>();
-    const key = unsent.join();
+    const known = this.cutShort.get(step) ?? new Map<number | string, LocalStep>();
+    const key =
+      step.sent.length < 31 ? unsent.reduce((bits, place) => bits | (1 << place), 0) : unsent.join();
     if (!known.has(key)) {
       this.allowance.check(this.stepCount, this.characters);
       const sent = step.sent.filter((_, place) => !unsent.includes(place));

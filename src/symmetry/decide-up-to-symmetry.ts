@@ -52,7 +52,7 @@ export function decideUpToSymmetry(
     if (typeof quotient === "string" || quotient.limit !== undefined) return full;
   }
   if (typeof quotient === "string") return plainly(obligations);
-  // A cycle through least states is not itself a run, so the plain search is asked for the lasso.
+  // A cycle through representatives is not itself a run, so the plain search is asked for the lasso.
   const isLasso = (finding: RunFinding) =>
     finding.kind === "failed" && finding.obligation?.check.kind === "terminates";
   if (quotient.findings.some(isLasso)) return plainly(obligations);

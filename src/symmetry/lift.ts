@@ -14,7 +14,7 @@ import type { Orbits } from "./orbits.ts";
 import type { QuotientSystem } from "./quotient-system.ts";
 
 /**
- * Turns a failing path through the least states of their orbits into a real run of the same length. Each of the run's
+ * Turns a failing path through representatives into a real run of the same length. Each of the run's
  * images is a run too, and one of them shows the failure.
  */
 export function lift(

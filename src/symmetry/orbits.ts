@@ -1,8 +1,9 @@
-import { times } from "../base/arrays.ts";
+import { times, withRoom } from "../base/arrays.ts";
 import { ABSENT } from "../base/pair-table.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { Host } from "../semantics/host.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
+import { EMPTY } from "../semantics/queues.ts";
 import type { Group } from "./group.ts";
 import type { LocalCall } from "./mirror.ts";
 import { Asymmetry, Mirror } from "./mirror.ts";
@@ -14,14 +15,18 @@ export class Orbits {
   /** The element that `canonicalize` applied last. */
   applied = 0;
   private readonly mirrors: Mirror[];
-  private readonly isVerified = new Set<LocalStep>();
+  /** By the serial number of a step. */
+  private isVerified: Int32Array = new Int32Array(0);
   /** At `slot * order + element`: the slot to which the element moves that one, and the slot that it moves there. */
   private readonly targets: Int32Array;
   private readonly sources: Int32Array;
   /** By slot and value: the value's image under each element. */
   private readonly rows: (Int32Array | undefined)[][];
   private readonly rowsInHand: Int32Array[] = [];
-  private readonly least: Int32Array;
+  /** By node and value: of the elements that move the node to the first slot, those that give the greatest value there. */
+  private readonly firsts: (Int32Array | undefined)[][];
+  private readonly greatest: Int32Array;
+  private readonly order: number;
   private rowWords = 0;
 
   constructor(
@@ -32,7 +37,9 @@ export class Orbits {
     const { order } = group;
     this.mirrors = group.generators.map((generator) => new Mirror(system, generator));
     this.rows = times(system.slots, () => []);
-    this.least = new Int32Array(order);
+    this.order = order;
+    this.firsts = times(system.network.n, () => []);
+    this.greatest = new Int32Array(order);
     this.targets = new Int32Array(system.slots * order);
     this.sources = new Int32Array(system.slots * order);
     for (let slot = 0; slot < system.slots; slot++) {
@@ -44,13 +51,23 @@ export class Orbits {
 
   /** Checks a step's call against every generator, and then its images likewise. Throws an `Asymmetry`. */
   verify(node: number, step: LocalStep): void {
-    if (step.before === undefined || this.isVerified.has(step)) return;
-    const { calls, isVerified } = this;
+    if (step.before !== undefined && !this.hasVerified(step)) this.verifyNew(node, step);
+  }
+
+  private hasVerified({ serial }: LocalStep): boolean {
+    return serial < this.isVerified.length && this.isVerified[serial] === 1;
+  }
+
+  private verifyNew(node: number, step: LocalStep): void {
+    const { calls } = this;
     const { table } = this.system;
     const enqueue = (call: LocalCall) => {
       const outcomes = table.outcomesLike(call.step, call.step.before as LocalState, call.step.received[0]);
-      if (!isVerified.has(outcomes[0])) calls.push(call);
-      for (const each of [...outcomes, call.step]) isVerified.add(each);
+      if (!this.hasVerified(outcomes[0])) calls.push(call);
+      for (const { serial } of [...outcomes, call.step]) {
+        this.isVerified = withRoom(this.isVerified, serial + 1);
+        this.isVerified[serial] = 1;
+      }
     };
     let next = calls.length;
     enqueue({ node, step });
@@ -67,35 +84,40 @@ export class Orbits {
     return nodes;
   }
 
-  /** Writes the least of a state's images. */
+  /** Writes the greatest of a state's images. High values are the rare ones, so they tell the elements apart soonest. */
   canonicalize(state: Int32Array, into: Int32Array): void {
-    const { sources, least, rowsInHand: rows } = this;
-    const { order } = this.group;
+    const { sources, greatest, order, rowsInHand: rows } = this;
     for (let slot = 0; slot < state.length; slot++) rows[slot] = this.rowOf(slot, state[slot]);
-    // The elements that give the least values so far. Each slot weeds some out.
-    let count = order;
-    for (let slot = 0; slot < state.length; slot++) {
-      const at = slot * order;
-      let lowest = 0x7fffffff;
+    // `greatest` has the elements that give the greatest values so far. Each slot weeds some out.
+    let count = this.greatestInFirstSlot(state);
+    let slot = 0;
+    for (; slot < state.length && count > 1; slot++) {
+      let highest = -1;
       let kept = 0;
       for (let i = 0; i < count; i++) {
-        const element = slot === 0 ? i : least[i];
-        const value = rows[sources[at + element]][element];
-        if (value > lowest) continue;
-        if (value < lowest) kept = 0;
-        lowest = value;
-        least[kept++] = element;
+        const element = greatest[i];
+        const value = rows[sources[slot * order + element]][element];
+        if (value < highest) continue;
+        if (value > highest) kept = 0;
+        highest = value;
+        greatest[kept++] = element;
       }
       count = kept;
-      into[slot] = lowest;
+      into[slot] = highest;
     }
-    this.applied = least[0];
+    const element = greatest[0];
+    for (; slot < state.length; slot++) into[slot] = rows[sources[slot * order + element]][element];
+    this.applied = element;
   }
 
   image(state: Int32Array, element: number, into: Int32Array = new Int32Array(state.length)): Int32Array {
-    const { order } = this.group;
-    for (let slot = 0; slot < state.length; slot++)
-      into[this.targets[slot * order + element]] = this.rowOf(slot, state[slot])[element];
+    const { targets, order } = this;
+    const { n } = this.system.network;
+    for (let slot = 0; slot < state.length; slot++) {
+      const value = state[slot];
+      into[targets[slot * order + element]] =
+        value === EMPTY && slot >= n ? EMPTY : this.rowOf(slot, value)[element];
+    }
     return into;
   }
 
@@ -103,6 +125,20 @@ export class Orbits {
   rowOf(slot: number, value: number): Int32Array {
     const rows = this.rows[slot];
     return (value < rows.length && rows[value]) || this.addRow(slot, value);
+  }
+
+  private greatestInFirstSlot(state: Int32Array): number {
+    const { greatest, rowsInHand: rows, firsts } = this;
+    let highest = -1;
+    let count = 0;
+    for (let node = 0; node < firsts.length; node++) {
+      const elements = firsts[node][state[node]] as Int32Array;
+      if (elements.length === 0 || rows[node][elements[0]] < highest) continue;
+      if (rows[node][elements[0]] > highest) count = 0;
+      highest = rows[node][elements[0]];
+      for (let i = 0; i < elements.length; i++) greatest[count++] = elements[i];
+    }
+    return count;
   }
 
   private addRow(slot: number, value: number): Int32Array {
@@ -113,6 +149,12 @@ export class Orbits {
     const rows = this.rows[slot];
     while (rows.length <= value) rows.push(undefined);
     rows[value] = row;
+    if (slot < this.firsts.length) {
+      const movers = row.map((_, element) => element).filter((element) => this.sources[element] === slot);
+      const highest = movers.reduce((high, element) => Math.max(high, row[element]), 0);
+      while (this.firsts[slot].length <= value) this.firsts[slot].push(undefined);
+      this.firsts[slot][value] = movers.filter((element) => row[element] === highest);
+    }
     this.rowWords += order;
     if (this.rowWords % 2 ** 18 < order) this.host.checkMemory(0);
     return row;

@@ -4,12 +4,12 @@ import type { BaseSystem } from "../semantics/automaton-system.ts";
 import type { LocalStep } from "../semantics/local-state.ts";
 import type { Thrown } from "../semantics/program.ts";
 import type { Pick, Sink, System } from "../semantics/system.ts";
-import { endsIn } from "../semantics/system.ts";
+import { endsIn, STUTTER } from "../semantics/system.ts";
 import { Asymmetry } from "./mirror.ts";
 import { OrbitViews } from "./orbit-views.ts";
 import type { Orbits } from "./orbits.ts";
 
-/** A system in which each successor is replaced by the least of its images. It stands between the system and a sink. */
+/** A system in which each successor is replaced by the representative of its orbit. It stands between the system and a sink. */
 export class QuotientSystem implements System, Sink {
   readonly network: Topology;
   readonly slots: number;
@@ -19,7 +19,7 @@ export class QuotientSystem implements System, Sink {
   private sink!: Sink;
   private before!: Int32Array;
   private readonly after: Int32Array;
-  private readonly least: Int32Array;
+  private readonly representative: Int32Array;
 
   constructor(
     private readonly base: BaseSystem,
@@ -29,7 +29,7 @@ export class QuotientSystem implements System, Sink {
     this.slots = base.slots;
     this.isOptional = base.isOptional?.bind(base);
     this.boundedViews = new OrbitViews(base, orbits);
-    [this.after, this.least] = [new Int32Array(base.slots), new Int32Array(base.slots)];
+    [this.after, this.representative] = [new Int32Array(base.slots), new Int32Array(base.slots)];
   }
 
   bound(slot: number): number {
@@ -38,7 +38,8 @@ export class QuotientSystem implements System, Sink {
 
   /** An event that is redundant in a state need not be so in its image, so none is left out. */
   expand(state: Int32Array, sink: Sink): number {
-    [this.before, this.sink] = [state, sink];
+    this.before = state;
+    this.sink = sink;
     return this.base.expand(state, this, 0);
   }
 
@@ -66,7 +67,8 @@ export class QuotientSystem implements System, Sink {
   }
 
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
-    [this.before, this.sink] = [state, sink];
+    this.before = state;
+    this.sink = sink;
     this.base.fire(state, event, pick, this);
   }
 
@@ -86,10 +88,14 @@ export class QuotientSystem implements System, Sink {
   }
 
   end(messages: number, hints = 0): void {
-    const { least, before, sink } = this;
-    this.orbits.canonicalize(this.after, least);
-    for (let slot = 0; slot < least.length; slot++)
-      if (least[slot] !== before[slot]) sink.set(slot, least[slot]);
+    const { representative, before, sink } = this;
+    if (hints === STUTTER) {
+      sink.end(messages, hints);
+      return;
+    }
+    this.orbits.canonicalize(this.after, representative);
+    for (let slot = 0; slot < representative.length; slot++)
+      if (representative[slot] !== before[slot]) sink.set(slot, representative[slot]);
     sink.end(messages, Math.min(hints, 0));
   }
 
