@@ -1,15 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check, fuzz, minimize, replay } from "../../src/index.ts";
-import { countsOf, exploreAll, verdictsOf } from "../naive/check.ts";
-import { follow } from "../naive/follow.ts";
-import { isCut } from "../naive/judge.ts";
-import { breaks, LIVENESS } from "../naive/liveness.ts";
+import { countsOf } from "../naive/check.ts";
+import { LIVENESS } from "../naive/liveness.ts";
+import { expectReal, expectSame, expectSound, naively } from "../support/agreement.ts";
 import { folderWith } from "../support/cli.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { randomNetwork, randomRing, randomScope } from "../support/random-networks.ts";
 import { buildSpec, inEnvironments, randomSpec } from "../support/random-specs.ts";
-import { small } from "../support/small.ts";
 
 // For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=5 npx vitest run environments-differential
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
@@ -89,7 +87,7 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
   const agrees = fc.asyncProperty(specs, async (recipe) => {
     const built = { ...buildSpec(recipe), seen };
     const { spec, options } = built;
-    const naive = naively(built);
+    const naive = naively(built, MAX_STATES);
     const { seed } = recipe.automaton;
 
     const full = await check(spec, { ...options, keepGoing: true, reduction: seed % 2 === 0, out });
@@ -121,61 +119,3 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
   const verdicts = runs < 15 ? [] : LIVENESS.flatMap((form) => [`${form} holds`, `${form} violated`]);
   expect([...features, ...verdicts].filter((feature) => !seen.has(feature))).toEqual([]);
 });
-
-function naively({ model, networks, claims, narrowed }) {
-  return small(() => {
-    const graphs = exploreAll(model, networks, MAX_STATES);
-    const verdicts = verdictsOf(graphs, claims, narrowed);
-    return { graphs, byName: new Map(verdicts.map((each) => [each.name, each])) };
-  });
-}
-
-const claimOf = (name, { claims }) => claims.find((claim) => claim.name === name);
-
-function expectSame(result, { graphs, byName }, built) {
-  expect(result.properties.length, result.message).toBe(byName.size);
-  for (const property of result.properties) {
-    const { name, verdict, counterexample } = property;
-    const form = claimOf(name, built)?.form;
-    built.seen.add(`${form} ${verdict}`).add(verdict);
-    // The naive explorer looks past the horizon for liveness, and the engine need not.
-    if (LIVENESS.includes(form) && verdict === "inconclusive" && graphs.some(isCut)) continue;
-    expect(verdict, `${name}: ${property.message ?? result.message}`).toBe(byName.get(name).verdict);
-    if (counterexample === undefined) continue;
-    expectReal(property, built);
-    const { nodes, steps, shortest, story } = counterexample;
-    const { failures } = byName.get(name);
-    expect(nodes, name).toBe(Math.min(...failures.map(({ network }) => network.uids.length)));
-    if (shortest)
-      expect(
-        failures.map((each) => each.steps),
-        name,
-      ).toContain(steps);
-    else expect(story.loopsTo, name).toBeDefined();
-  }
-}
-
-/** A search that is cut short, or random runs, may miss a failure. Nothing that they report may be wrong. */
-function expectSound(result, { byName }, built, passing) {
-  expect(result.verdict, result.message).not.toBe("error");
-  for (const property of result.properties) {
-    const { name, verdict, counterexample } = property;
-    if (passing === "sampled") expect(verdict, name).not.toBe("holds");
-    if (verdict !== "inconclusive" && verdict !== "sampled")
-      expect(verdict, name).toBe(byName.get(name)?.verdict);
-    if (counterexample) expectReal(property, built);
-  }
-}
-
-/** The story is a run of the naive explorer's too, and for liveness a fair one that breaks the claim. */
-function expectReal({ name, counterexample: { story } }, built) {
-  const claim = claimOf(name, built);
-  if (claim === undefined) return;
-  const run = follow(built.model, story);
-  for (const { event, faults = {}, place } of story.steps) {
-    for (const feature of [event, ...Object.keys(faults), place && "overtaking"]) built.seen.add(feature);
-  }
-  if (!LIVENESS.includes(claim.form)) return;
-  expect(breaks(run.graph, claim, run), name).toBe(true);
-  built.seen.add(story.loopsTo === undefined ? "a stop" : "a loop");
-}

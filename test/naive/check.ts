@@ -1,6 +1,6 @@
 import { sum } from "./data.ts";
 import { explore } from "./explore.ts";
-import { isCut, judge, together } from "./judge.ts";
+import { isBounded, isCut, judge, together } from "./judge.ts";
 import { withGivens } from "./networks.ts";
 
 // The naive explorer: the documented semantics, done in the plainest way, with no code from the engine.
@@ -32,7 +32,7 @@ export function countsOf(all) {
   return bySize(all).map(({ nodes, graphs }) => ({
     nodes,
     instances: graphs.length,
-    states: sum(graphs.map(({ vertices }) => vertices.length)),
+    states: sum(graphs.map(({ vertices }) => vertices.filter(({ outside }) => !outside).length)),
     transitions: sum(graphs.flatMap(({ vertices }) => vertices.map(({ edges }) => edges.length))),
   }));
 }
@@ -48,7 +48,7 @@ export function verdictsOf(graphs, claims, narrowed) {
   const verdicts = claims.map((claim) => {
     const results = graphs.map((graph) => judge(graph, claim));
     const { steps, doubt, judged } = together(results);
-    const cut = graphs.some(isCut);
+    const cut = graphs.some((graph) => isCut(graph) || isBounded(graph));
     const open = doubt || !judged || exceptions.length > 0;
     return {
       name: claim.name,

@@ -27,3 +27,14 @@ export const sum = (numbers) => numbers.reduce((total, number) => total + number
 export function product(lists) {
   return lists.reduce((ways, list) => ways.flatMap((way) => list.map((item) => [...way, item])), [[]]);
 }
+
+export function subsets(items, most) {
+  if (items.length === 0 || most === 0) return [[]];
+  const [first, ...rest] = items;
+  return [...subsets(rest, most), ...subsets(rest, most - 1).map((others) => [first, ...others])];
+}
+
+export function permutations(items) {
+  if (items.length === 0) return [[]];
+  return items.flatMap((first, at) => permutations(items.toSpliced(at, 1)).map((rest) => [first, ...rest]));
+}

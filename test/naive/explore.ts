@@ -1,4 +1,5 @@
 import { keyOf, sum } from "./data.ts";
+import { withHistory } from "./history.ts";
 import { THROWN } from "./process.ts";
 import { systemOf } from "./systems.ts";
 
@@ -10,10 +11,12 @@ export const boundOn = (bound, network) => (typeof bound === "function" ? bound(
 
 /**
  * The whole state graph of a spec on one network, kept as objects. A vertex is `{ state, view, nodes, depth,
- * edges, ends }` and an edge `{ to, moves, messages }`. `thrownAt` is the length of the shortest run that throws.
+ * edges, stutters, ends, outside }` and an edge `{ to, moves, messages }`. `thrownAt` is the length of the shortest
+ * run that throws.
  */
 export function explore(spec, network, maxStates = Infinity) {
-  const system = systemOf(spec, network);
+  const plain = systemOf(spec, network);
+  const system = spec.history ? withHistory(plain, spec.history) : plain;
   const horizon = boundOn(spec.horizon ?? Infinity, system.network);
   const known = new Map();
 
@@ -21,7 +24,10 @@ export function explore(spec, network, maxStates = Infinity) {
     const key = keyOf(state);
     if (!known.has(key)) {
       if (known.size === maxStates) throw new TooLarge();
-      known.set(key, { state, view: system.view(state), nodes: system.nodes(state), depth, edges: [] });
+      const view = system.view(state);
+      const outside = spec.within !== undefined && !spec.within(view);
+      const unexpanded = { edges: [], stutters: [], enabled: new Set(), ends: false };
+      known.set(key, { state, view, nodes: view.nodes ?? [], depth, outside, ...unexpanded });
     }
     return known.get(key);
   }
@@ -30,14 +36,18 @@ export function explore(spec, network, maxStates = Infinity) {
   const starts = first.filter((state) => state !== THROWN).map((state) => vertexOf(state, 0));
   let thrownAt = first.includes(THROWN) ? 0 : Infinity;
   for (const vertex of known.values()) {
+    if (vertex.outside) continue;
     const steps = system.next(vertex.state);
     vertex.ends = steps.every(({ optional }) => optional);
     vertex.enabled = new Set(steps.flatMap(({ serves }) => serves ?? []));
     vertex.mayThrow = steps.some((step) => throws(step) && !step.optional);
     if (vertex.depth === horizon) continue;
     if (steps.some(throws)) thrownAt = Math.min(thrownAt, vertex.depth + 1);
+    vertex.stutters = steps
+      .filter(({ stutter }) => stutter)
+      .map((step) => ({ ...step, to: vertex, messages: 0 }));
     vertex.edges = steps
-      .filter((step) => !throws(step))
+      .filter((step) => !throws(step) && !step.stutter)
       .map(({ to, moves, messages, ...rest }) => ({
         ...rest,
         to: vertexOf(to, vertex.depth + 1),

@@ -17,26 +17,45 @@ function graphOf(model, network) {
 export function follow(model, { network, steps, loopsTo }) {
   const graph = graphOf(model, network);
   const [path, edges, states] = [[], [], []];
+  let history = model.history?.start;
   for (const [number, step] of steps.entries()) {
     for (const { node = 0, state } of step.actions ?? [step])
       if (state !== undefined) states[node] = fromJson(state);
     const options =
       number === 0
-        ? graph.starts.map((to) => ({ to }))
-        : path.at(-1).edges.filter((each) => fits(each, step));
+        ? graph.starts.filter((start) => hasTraitors(start, step)).map((to) => ({ to }))
+        : [...path.at(-1).edges, ...path.at(-1).stutters].filter((each) => fits(each, step));
     const edge = options.find(({ to: { view } }) => keyOf(view.states ?? [view.state]) === keyOf(states));
     if (edge === undefined) throw new Error(`step ${number} cannot happen: ${JSON.stringify(step)}`);
+    if (step.history !== undefined) history = fromJson(step.history);
+    if (keyOf(history) !== keyOf(edge.to.view.history)) throw new Error(`step ${number} has a wrong history`);
     path.push(edge.to);
     if (number > 0) edges.push(edge);
   }
   return { graph, path, edges, loopsTo };
 }
 
-function fits({ what, moves }, { event, label, actions, struck, faults }) {
+const hasTraitors = ({ nodes }, { faults }) =>
+  nodes.every(({ index, byzantine }) => byzantine === Boolean(faults?.byzantine?.includes(index)));
+
+function fits({ what, moves, to }, { event, label, name, actions, struck, faults, lies = [] }) {
   if (event === "machine") return what === label;
-  if (event === "round") return keyOf(what) === keyOf({ crashed: [], unsent: [], lost: [], ...faults });
+  if (event === "round") {
+    const inOrder = lies.toSorted((a, b) => a.channel - b.channel);
+    return (
+      keyOf(what) === keyOf({ crashed: [], restarted: [], unsent: [], lost: [], ...faults, lies: inOrder })
+    );
+  }
   const [{ node, received, sent = [] }] = actions;
   const envelope = struck ?? received?.[0];
-  const told = [event, node, ...(envelope ? [envelope.port, envelope.message] : [])];
-  return keyOf([what, moves[0]?.sent ?? []]) === keyOf([told, sent]);
+  const told = [event, node, ...(envelope ? [envelope.port, envelope.message] : []), ...(name ? [name] : [])];
+  const crashes = moves.length > 0 && to.nodes[moves[0].index].crashed;
+  return keyOf([what, moves[0]?.sent ?? [], crashes]) === keyOf([told, sent, faults?.crashed !== undefined]);
+}
+
+/** A graph that has this run and no other, so that a claim can be judged on the run alone. */
+export function alone({ graph, path, edges }) {
+  const vertices = path.map((vertex, depth) => ({ ...vertex, depth, edges: [], stutters: [] }));
+  for (const [at, edge] of edges.entries()) vertices[at].edges.push({ ...edge, to: vertices[at + 1] });
+  return { ...graph, starts: [vertices[0]], vertices };
 }

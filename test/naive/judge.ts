@@ -1,5 +1,7 @@
 import { keyOf } from "./data.ts";
 import { boundOn } from "./explore.ts";
+import { trafficOf } from "./history.ts";
+import { shortestUnlinearizable } from "./linearizability.ts";
 import { judgeLiveness, LIVENESS } from "./liveness.ts";
 import { shortestLasso, shortestOverrun, visitsOf } from "./runs.ts";
 import { shortestUnmatched } from "./simulation.ts";
@@ -8,11 +10,14 @@ export const isActive = (before, after, { sent }) =>
   sent.length > 0 || keyOf(before.output) !== keyOf(after.output);
 
 export const isCut = (graph) =>
-  visitsOf(graph).some(({ vertex, round }) => round === graph.horizon && !vertex.ends);
+  visitsOf(graph).some(({ vertex, round }) => round === graph.horizon && !vertex.ends && !vertex.outside);
+
+/** Whether `within` cut a run. */
+export const isBounded = ({ vertices }) => vertices.some(({ outside }) => outside);
 
 /**
  * Judges a claim on one state graph. A claim is `{ form }`, named after a function of the API, with that function's
- * `predicate`, `bound`, `parts`, or `other` and `relation`. The result is `{ steps, doubt, judged }`, where `steps`
+ * `predicate`, `bound`, `parts`, `object`, or `other` and `relation`. The result is `{ steps, doubt, judged }`, where `steps`
  * is the length of the shortest run that breaks the claim, or that reaches it.
  */
 export function judge(graph, claim) {
@@ -24,7 +29,9 @@ export function judge(graph, claim) {
     case "allOf":
       return all(claim.parts);
     case "terminates":
-      return { steps: shortestLasso(graph), doubt: isCut(graph), judged: true };
+      return { steps: shortestLasso(graph), doubt: isCut(graph) || isBounded(graph), judged: true };
+    case "linearizable":
+      return { steps: shortestUnlinearizable(graph, claim.object), doubt: false, judged: true };
     case "maxMessages":
       return { steps: shortestOverrun(graph, bound), doubt: false, judged: true };
     case "simulates":
@@ -62,20 +69,24 @@ function judgePredicate(graph, { form, predicate, ignoresCuts }) {
       return round;
     },
   });
-  const ofNodes = ({ vertex, round }) => vertex.nodes.map((node) => predicate(at(node, round)));
+  const ofNodes = ({ vertex, round }) =>
+    vertex.nodes.filter(({ byzantine }) => !byzantine).map((node) => predicate(at(node, round)));
   const ofNetwork = ({ vertex, round }) => predicate(at(vertex.view, round));
   const ofEveryNode = (visit) => !ofNodes(visit).includes(false);
   const ofStep = ({ vertex, to, round }) => predicate(at(vertex.view, round - 1), at(to.view, round));
   const ofMoves = ({ vertex, to, moves, round }) =>
-    moves.every(({ index, received, sent }) =>
-      predicate(at(vertex.nodes[index], round - 1), at(to.nodes[index], round), { received, sent }),
+    moves.every((move) =>
+      predicate(at(vertex.nodes[move.index], round - 1), at(to.nodes[move.index], round), trafficOf(move)),
     );
 
   const visits = visitsOf(graph);
-  const ends = visits.filter(({ vertex, round }) => vertex.ends || round === graph.horizon);
+  const ends = visits.filter(
+    ({ vertex, round }) => vertex.ends || (round === graph.horizon && !vertex.outside),
+  );
+  const edgesOf = ({ edges, stutters }) => (form === "everyNodeStep" ? [...edges, ...stutters] : edges);
   const steps = visits
     .filter(({ round }) => round < graph.horizon)
-    .flatMap(({ vertex, round }) => vertex.edges.map((edge) => ({ ...edge, vertex, round: round + 1 })));
+    .flatMap(({ vertex, round }) => edgesOf(vertex).map((edge) => ({ ...edge, vertex, round: round + 1 })));
   const [occasions, passes] = {
     invariant: [visits, ofNetwork],
     reachable: [visits, (visit) => !ofNetwork(visit)],

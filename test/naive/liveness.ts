@@ -20,7 +20,7 @@ export function judgeLiveness(cut, claim) {
     alwaysReachable: () => vertices.some(fails),
   }[claim.form]();
   const steps = broken ? Math.min(shortestStop(graph, claim, fails), Number.MAX_SAFE_INTEGER) : Infinity;
-  return { steps, doubt: false, judged: true };
+  return { steps, doubt: vertices.some(({ outside }) => outside), judged: true };
 }
 
 /** Whether a run breaks the claim. `path` is its vertices, `edges` lead between them, and it stops or loops. */
@@ -56,7 +56,8 @@ function failing({ vertices }, { form, predicate }) {
     grow(
       good,
       vertices,
-      ({ mayThrow, edges }) => mayThrow || edges.some(({ to, optional }) => !optional && good.has(to)),
+      ({ mayThrow, outside, edges }) =>
+        mayThrow || outside || edges.some(({ to, optional }) => !optional && good.has(to)),
     );
   }
   return (vertex) => !good.has(vertex);

@@ -25,6 +25,29 @@ export function graph(uids, pairs, directed) {
   return { uids, links: pairs.length, channels };
 }
 
+/** `size` is a number of nodes, or the number in each role. */
+export function cluster(size) {
+  const roles =
+    typeof size === "number"
+      ? undefined
+      : Object.entries(size).flatMap(([role, count]) => Array(count).fill(role));
+  const uids = upTo(roles?.length ?? size).map((index) => index + 1);
+  return { ...graph(uids, allPairs(uids.length, false), false), roles };
+}
+
+/** Each node's channel to itself is on the port after its last. */
+export function withSelfChannels(network) {
+  const degree = (end, node) => network.channels.filter((channel) => channel[end] === node).length;
+  const own = network.uids.map((_, node) => ({
+    from: node,
+    to: node,
+    outPort: degree("from", node),
+    inPort: degree("to", node),
+    self: true,
+  }));
+  return { ...network, channels: [...network.channels, ...own] };
+}
+
 export function allPairs(n, directed) {
   return product([upTo(n), upTo(n)]).filter(([from, to]) => (directed ? from !== to : from < to));
 }

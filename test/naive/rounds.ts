@@ -1,12 +1,14 @@
-import { keyOf, product, upTo } from "./data.ts";
-import { processAt, THROWN } from "./process.ts";
-import { local, views } from "./views.ts";
+import { keyOf, product, subsets, upTo } from "./data.ts";
+import { liesOf, processAt, startsOf, THROWN } from "./process.ts";
+import { isLive, views } from "./views.ts";
 
 export function rounds(spec, wiring) {
-  const { crashes = 0, loss = 0 } = spec.environment ?? {};
+  const { crashes = 0, loss = 0, restarts = 0 } = spec.environment ?? {};
   const processes = wiring.uids.map((_, index) => processAt(index, spec, wiring));
+  const possibleLies = liesOf(spec, wiring);
+  const placeOf = (channel) => wiring.channels.indexOf(channel);
   const outboxes = ({ locals }) =>
-    locals.map(({ state, crashed }, index) => (crashed ? [] : processes[index].msgs(state)));
+    locals.map((own, index) => (isLive(own) ? processes[index].msgs(own.state) : []));
   const sending = (state) => outboxes(state).map((sent) => (sent === THROWN ? [] : sent));
   const carried = (sent, { from, outPort }) =>
     sent[from].filter(({ port }) => port === outPort).map(({ message }) => message);
@@ -15,68 +17,92 @@ export function rounds(spec, wiring) {
     return wiring.channels.map((channel) => carried(sent, channel));
   };
 
-  /** Each `{ crashed, unsent, lost }` that the budgets allow. A message for a dead node has no fate to choose. */
-  function faultsIn({ locals, losses }, sent) {
-    const living = upTo(locals.length).filter((index) => !locals[index].crashed);
-    return subsets(living, crashes - (locals.length - living.length)).flatMap((crashed) => {
-      const heard = wiring.channels.filter(
-        (each) => carried(sent, each).length > 0 && living.includes(each.to) && !crashed.includes(each.to),
-      );
+  /** Each set of faults that the budgets allow. A message for a node that runs no `trans` has no fate to choose. */
+  function* faultsIn(state, sent) {
+    const { locals } = state;
+    const living = upTo(locals.length).filter((index) => isLive(locals[index]));
+    const down = upTo(locals.length).filter((index) => locals[index].crashed && processes[index].recovers);
+    for (const crashed of subsets(living, crashes - state.crashes)) {
+      const open = wiring.channels.filter(({ to }) => living.includes(to) && !crashed.includes(to));
+      const heard = open.filter((each) => carried(sent, each).length > 0);
       const doomed = heard.filter(({ from }) => crashed.includes(from));
-      return subsets(doomed, Infinity).flatMap((unsent) => {
+      const forgeries = open
+        .filter(({ from }) => locals[from].byzantine)
+        .map((each) => [[], ...possibleLies.map((message) => [{ channel: placeOf(each), message }])]);
+      for (const unsent of subsets(doomed, Infinity)) {
         const rest = heard.filter((each) => !unsent.includes(each));
-        return subsets(rest, loss - losses).map((lost) => ({ crashed, unsent, lost }));
-      });
-    });
+        const ways = [
+          subsets(rest, loss - state.lost),
+          subsets(down, restarts - state.restarts),
+          product(forgeries),
+        ];
+        for (const [lost, restarted, lies] of product(ways))
+          yield {
+            crashed,
+            restarted,
+            unsent: unsent.map(placeOf),
+            lost: lost.map(placeOf),
+            lies: lies.flat(),
+          };
+      }
+    }
   }
 
-  function stepsUnder(state, sent, { crashed, unsent, lost }) {
-    const isDead = (index) => state.locals[index].crashed || crashed.includes(index);
-    const arrives = (each) => !unsent.includes(each) && !lost.includes(each);
-    const inboxes = processes.map(({ incoming }) =>
-      incoming.map((each) => (arrives(each) ? (carried(sent, each)[0] ?? null) : null)),
-    );
-    const moves = inboxes.map((inbox, index) => ({
-      index,
-      received: inbox.map((message, port) => ({ port, message })).filter(({ message }) => message !== null),
-      sent: sent[index],
-    }));
-    const places = (channels) => channels.map((each) => wiring.channels.indexOf(each));
-    const outcomes = state.locals.map((own, index) =>
-      isDead(index) ? [own] : processes[index].handle("trans", own.state, inboxes[index]),
-    );
-    return product(outcomes).map((way) => ({
-      to: way.includes(THROWN)
-        ? THROWN
-        : {
-            locals: way.map((each, index) => ({ ...local(each, true), crashed: isDead(index) })),
-            losses: state.losses + lost.length,
-          },
-      moves: moves.filter(({ index }) => !isDead(index)),
+  function stepsUnder(state, sent, faults) {
+    const { crashed, restarted, unsent, lost, lies } = faults;
+    function arriving(channel) {
+      const place = placeOf(channel);
+      if (unsent.includes(place) || lost.includes(place)) return null;
+      return lies.find((lie) => lie.channel === place)?.message ?? carried(sent, channel)[0] ?? null;
+    }
+    const moves = [];
+    const outcomes = state.locals.map((own, index) => {
+      const { incoming, handle } = processes[index];
+      const asLocal = (each) =>
+        each === THROWN ? THROWN : { ...own, state: each.state, output: each.output, crashed: false };
+      if (restarted.includes(index)) {
+        moves.push({ index, event: "recover", received: [], sent: [] });
+        return handle("recover", own.state).map(asLocal);
+      }
+      if (crashed.includes(index)) return [{ ...own, crashed: true }];
+      if (!isLive(own)) return [own];
+      const inbox = incoming.map(arriving);
+      const received = inbox
+        .map((message, port) => ({ port, message }))
+        .filter(({ message }) => message !== null);
+      moves.push({ index, event: "trans", received, sent: sent[index] });
+      return handle("trans", own.state, inbox).map(asLocal);
+    });
+    const counts = {
+      lost: state.lost + lost.length,
+      crashes: state.crashes + crashed.length,
+      restarts: state.restarts + restarted.length,
+    };
+    return product(outcomes).map((locals) => ({
+      to: locals.includes(THROWN) ? THROWN : { locals, ...counts },
+      moves,
       messages: sent.flat().length - unsent.length,
-      what: { crashed, unsent: places(unsent), lost: places(lost) },
-      optional: crashed.length + lost.length > 0,
+      what: faults,
+      optional: Object.values(faults).flat().length > 0,
     }));
   }
 
   return {
     ...views(wiring, queues, sending),
     starts: () =>
-      product(processes.map(({ start }) => start())).map((way) =>
-        way.includes(THROWN) ? THROWN : { locals: way.map((each) => local(each, true)), losses: 0 },
+      startsOf(processes, spec).map((locals) =>
+        locals === THROWN ? THROWN : { locals, lost: 0, crashes: 0, restarts: 0 },
       ),
     next(state) {
       const sent = outboxes(state);
       if (sent.includes(THROWN)) return [THROWN];
-      const steps = faultsIn(state, sent).flatMap((faults) => stepsUnder(state, sent, faults));
+      const steps = [...faultsIn(state, sent)].flatMap((faults) => stepsUnder(state, sent, faults));
       const isIdle = ({ to }) => to !== THROWN && sent.flat().length === 0 && keyOf(to) === keyOf(state);
-      return steps.every((step) => step.optional || isIdle(step)) ? [] : steps;
+      if (!steps.every((step) => step.optional || isIdle(step))) return steps;
+      // At rest, there is another round only if a lie or a restart brings it about.
+      return steps
+        .filter(({ what }) => what.lies.length + what.restarted.length > 0)
+        .map((step) => ({ ...step, stutter: isIdle(step) }));
     },
   };
-}
-
-function subsets(items, most) {
-  if (items.length === 0 || most === 0) return [[]];
-  const [first, ...rest] = items;
-  return [...subsets(rest, most), ...subsets(rest, most - 1).map((others) => [first, ...others])];
 }

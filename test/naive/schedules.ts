@@ -1,79 +1,133 @@
-import { copy, keyOf, product } from "./data.ts";
-import { processAt, THROWN } from "./process.ts";
-import { local, views } from "./views.ts";
+import { keyOf, product, upTo } from "./data.ts";
+import { withSelfChannels } from "./networks.ts";
+import { liesOf, processAt, startsOf, THROWN } from "./process.ts";
+import { isLive, views } from "./views.ts";
 
-export function schedules(spec, wiring) {
-  const { unordered, anyInitiators, loss = 0, duplication = 0, crashes = 0 } = spec.environment ?? {};
+export function schedules(spec, network) {
+  const { unordered, anyInitiators, ...budgets } = spec.environment ?? {};
+  const { loss = 0, duplication = 0, crashes = 0, restarts = 0 } = budgets;
+  const wiring = spec.knows?.includes("neighbours") ? withSelfChannels(network) : network;
   const processes = wiring.uids.map((_, index) => processAt(index, spec, wiring));
+  const lies = liesOf(spec, network);
   const placeOf = (channel) => wiring.channels.indexOf(channel);
   const byKey = (a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b));
 
   function edited(state, edit) {
-    const to = { ...state, locals: [...state.locals], queues: copy(state.queues) };
+    const to = { ...state, locals: [...state.locals], queues: state.queues.map((queue) => [...queue]) };
     edit(to);
-    to.queues = to.queues.map((queue, place) => (to.locals[wiring.channels[place].to].crashed ? [] : queue));
+    to.queues = to.queues.map((queue, place) => (isLive(to.locals[wiring.channels[place].to]) ? queue : []));
     if (unordered) for (const queue of to.queues) queue.sort(byKey);
     return to;
   }
 
-  function remove(queue, message) {
-    queue.splice(queue.map(keyOf).indexOf(keyOf(message)), 1);
-  }
+  const without = (state, place, message) =>
+    edited(state, ({ queues }) => queues[place].splice(queues[place].map(keyOf).indexOf(keyOf(message)), 1));
 
-  function apply(state, index, received, outcome) {
-    if (outcome === THROWN) return { to: THROWN };
-    const { incoming, outgoing } = processes[index];
-    const to = edited(state, ({ locals, queues }) => {
-      locals[index] = local(outcome, true);
-      for (const { port, message } of received) remove(queues[placeOf(incoming[port])], message);
-      for (const { port, message } of outcome.sent) queues[placeOf(outgoing[port])].push(message);
+  const crash = (state, index) =>
+    edited({ ...state, crashes: state.crashes + 1 }, ({ locals }) => {
+      locals[index] = { ...locals[index], crashed: true };
     });
-    return { to, moves: [{ index, received, sent: outcome.sent }] };
+
+  /** What may go out if the node crashes in the step that sends `sent`. Only another live node can tell. */
+  function cutShort(state, index, sent) {
+    const ports = processes[index].outgoing.map(({ to }, port) => {
+      const all = sent.filter((each) => each.port === port);
+      const matters = to !== index && isLive(state.locals[to]) && all.length > 0;
+      return matters ? upTo(all.length + 1).map((length) => all.slice(0, length)) : [all];
+    });
+    const possible = state.crashes < crashes && ports.some((prefixes) => prefixes.length > 1);
+    return possible ? product(ports).map((way) => way.flat()) : [];
   }
 
-  const fault = (state, what, edit) => ({ to: edited(state, edit), moves: [], what, optional: true });
+  /** The steps in which one node's handler has these outcomes. `state` no longer holds what it received. */
+  function* run(state, { index, event, action, received = [] }, outcomes, step) {
+    const own = state.locals[index];
+    const awake = event !== "recover" || own.awake;
+    for (const outcome of outcomes) {
+      if (outcome === THROWN) {
+        yield { ...step, to: THROWN };
+        continue;
+      }
+      const sending = (sent) =>
+        edited(state, ({ locals, queues }) => {
+          locals[index] = { ...own, state: outcome.state, output: outcome.output, awake, crashed: false };
+          for (const { port, message } of sent)
+            queues[placeOf(processes[index].outgoing[port])].push(message);
+        });
+      const moves = (sent) => [{ index, event, action, received, sent }];
+      const to = sending(outcome.sent);
+      const mayStutter = step.what[0] === "lie" || (event === "action" && step.optional);
+      const stutter = mayStutter && outcome.sent.length === 0 && keyOf(to.locals[index]) === keyOf(own);
+      yield { ...step, to, moves: moves(outcome.sent), stutter };
+      for (const sent of cutShort(state, index, outcome.sent))
+        yield { to: crash(sending(sent), index), moves: moves(sent), what: step.what, optional: true };
+    }
+  }
+
+  const fault = (to, what) => ({ to, moves: [], what, optional: true });
 
   function* atNode(state, index) {
     const own = state.locals[index];
-    if (own.crashed) return;
-    if (state.locals.filter(({ crashed }) => crashed).length < crashes) {
-      yield fault(state, ["crash", index], ({ locals }) =>
-        locals.splice(index, 1, { ...own, crashed: true }),
-      );
+    const { handle, recovers } = processes[index];
+    if (own.crashed && recovers && state.restarts < restarts) {
+      const counted = { ...state, restarts: state.restarts + 1 };
+      const step = { what: ["restart", index], optional: true };
+      yield* run(counted, { index, event: "recover" }, handle("recover", own.state), step);
     }
+    if (!isLive(own)) return;
+    if (state.crashes < crashes) yield fault(crash(state, index), ["crash", index]);
     if (own.awake) return;
     const duty = anyInitiators
-      ? { optional: state.locals.some(({ awake }) => awake) }
+      ? { optional: state.locals.some(({ awake, byzantine }) => awake && !byzantine) }
       : { serves: `wake ${index}` };
-    for (const outcome of processes[index].handle("wake", own.state))
-      yield { ...apply(state, index, [], outcome), what: ["wake", index], ...duty };
+    yield* run(state, { index, event: "wake" }, handle("wake", own.state), {
+      what: ["wake", index],
+      ...duty,
+    });
   }
 
-  function* atChannel(state, { to: index, inPort: port }, place) {
+  function* ofOwnAccord(state, whenIdle) {
+    for (const [index, own] of state.locals.entries()) {
+      if (!isLive(own) || !own.awake) continue;
+      for (const [action, definition] of Object.entries(processes[index].actions)) {
+        if (Boolean(definition.whenIdle) !== whenIdle) continue;
+        const duty = definition.optional ? { optional: true } : { serves: `${action} at ${index}` };
+        const outcomes = processes[index].act(definition, own.state);
+        yield* run(state, { index, event: "action", action }, outcomes, {
+          what: ["action", index, action],
+          ...duty,
+        });
+      }
+    }
+  }
+
+  function* atChannel(state, { from, to: index, inPort: port }, place) {
     const own = state.locals[index];
+    const listens = isLive(own) && (own.awake || anyInitiators);
+    const receive = (rest, message, step) =>
+      run(
+        rest,
+        { index, event: "receive", received: [{ port, message }] },
+        processes[index].receive(own.state, message, port),
+        step,
+      );
+    if (listens && state.locals[from].byzantine) {
+      for (const lie of lies) yield* receive(state, lie, { what: ["lie", index, port, lie], optional: true });
+    }
     const next = unordered ? state.queues[place] : state.queues[place].slice(0, 1);
     for (const message of new Map(next.map((each) => [keyOf(each), each])).values()) {
       const what = (event) => [event, index, port, message];
-      if (state.lost < loss) {
-        yield fault({ ...state, lost: state.lost + 1 }, what("lose"), ({ queues }) =>
-          remove(queues[place], message),
-        );
-      }
+      const rest = without(state, place, message);
+      if (state.lost < loss) yield fault({ ...rest, lost: state.lost + 1 }, what("lose"));
       if (state.doubled < duplication) {
-        yield fault({ ...state, doubled: state.doubled + 1 }, what("duplicate"), ({ queues }) =>
-          queues[place].unshift(message),
-        );
+        const doubled = edited(state, ({ queues }) => queues[place].unshift(message));
+        yield fault({ ...doubled, doubled: state.doubled + 1 }, what("duplicate"));
       }
-      if (!own.awake && !anyInitiators) continue;
-      for (const outcome of processes[index].handle("receive", own.state, message, port))
-        yield {
-          ...apply(state, index, [{ port, message }], outcome),
-          what: what("receive"),
-          serves: `channel ${place}`,
-        };
+      if (listens) yield* receive(rest, message, { what: what("receive"), serves: `channel ${place}` });
     }
   }
 
+  const untouched = { queues: wiring.channels.map(() => []), lost: 0, doubled: 0, crashes: 0, restarts: 0 };
   return {
     ...views(
       wiring,
@@ -81,19 +135,14 @@ export function schedules(spec, wiring) {
       ({ locals }) => locals.map(() => []),
     ),
     starts: () =>
-      product(processes.map(({ start }) => start())).map((way) =>
-        way.includes(THROWN)
-          ? THROWN
-          : {
-              locals: way.map((each) => local(each, false)),
-              queues: wiring.channels.map(() => []),
-              lost: 0,
-              doubled: 0,
-            },
-      ),
-    next: (state) => [
-      ...processes.flatMap((_, index) => [...atNode(state, index)]),
-      ...wiring.channels.flatMap((channel, place) => [...atChannel(state, channel, place)]),
-    ],
+      startsOf(processes, spec).map((locals) => (locals === THROWN ? THROWN : { locals, ...untouched })),
+    next(state) {
+      const steps = [
+        ...processes.flatMap((_, index) => [...atNode(state, index)]),
+        ...wiring.channels.flatMap((channel, place) => [...atChannel(state, channel, place)]),
+        ...ofOwnAccord(state, false),
+      ];
+      return steps.every(({ optional }) => optional) ? [...steps, ...ofOwnAccord(state, true)] : steps;
+    },
   };
 }

@@ -5,8 +5,9 @@ import { rounds } from "./rounds.ts";
 import { schedules } from "./schedules.ts";
 
 // A system has `starts()`, a list of states, and `next(state)`, a list of `{ to, moves }` in which each move is
-// one node's `{ index, received, sent }`. Either list may hold `THROWN`. `view` and `nodes` are what predicates see.
-// A step may also have `what` happened, the wake-up or channel that it `serves`, and whether it is `optional`.
+// one node's `{ index, event, action, received, sent }`. Either list may hold `THROWN`. `view` and `nodes` are what
+// predicates see. A step may also have `what` happened, the fair task that it `serves`, and whether it is `optional`
+// or a `stutter`.
 
 export function systemOf(spec, network) {
   return { synchronous: rounds, asynchronous: schedules, machine }[spec.automaton.kind](spec, network);
@@ -29,6 +30,7 @@ function machine({ automaton: { handlers } }, wiring) {
       orThrown(() =>
         Array.from(handlers.next(copy(state), network), ([label, to, messages]) => ({
           what: label,
+          serves: handlers.fair?.(label) ?? undefined,
           to: copy(to),
           moves: [],
           messages,

@@ -38,11 +38,11 @@ export function buildAutomaton(recipe) {
 }
 
 /** Values that a careless encoding would confuse. */
-function oddValue(number) {
+export function oddValue(number) {
   return [null, Number.NaN, new Set([0, 1]), new Set([1, 0]), undefined, new Map([[0, 1n]]), "null"][number];
 }
 
-function sometimes(every, ...seen) {
+export function sometimes(every, ...seen) {
   return every > 0 && hash(...seen) % every === 0;
 }
 
@@ -87,7 +87,7 @@ function output(recipe, state) {
 }
 
 /** Edits the state or returns a new one. */
-function change(state, roll, next) {
+export function change(state, roll, next) {
   if (sometimes(2, roll, "return")) return next;
   Object.assign(state, next);
 }

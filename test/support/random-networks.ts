@@ -1,10 +1,10 @@
 import fc from "fast-check";
-import { digraphs, graphs, rings, trees } from "../../src/index.ts";
+import { cluster, digraphs, graphs, rings, trees } from "../../src/index.ts";
 import { upTo } from "../naive/data.ts";
-import { allPairs, family, graph, ring } from "../naive/networks.ts";
+import { allPairs, family, graph, cluster as naiveCluster, ring } from "../naive/networks.ts";
 
-// A place is plain data that says where to check: `{ ring, twoWay }`, `{ uids, pairs, directed }` or
-// `{ family, maxNodes }`.
+// A place is plain data that says where to check: `{ ring, twoWay }`, `{ uids, pairs, directed }`,
+// `{ family, maxNodes }` or `{ cluster }`.
 
 const uidsOf = (n) => fc.shuffledSubarray([0, 1, 2, 3, 5, 9, 10, 11], { minLength: n, maxLength: n });
 const sized = (min, max, make) => fc.integer({ min, max }).chain(make);
@@ -45,6 +45,8 @@ export const randomScope = (maxNodes) =>
 
 /** The spec's `scope` and the `options` that take the engine to a place, and its `networks` for the naive explorer. */
 export function buildPlace(place) {
+  if (place.cluster)
+    return { scope: cluster(place.cluster), options: {}, networks: [naiveCluster(place.cluster)] };
   if (place.family) {
     const networks = upTo(place.maxNodes).flatMap((index) => family(place.family, index + 1));
     return { scope: SCOPES[place.family]({ maxNodes: place.maxNodes }), options: {}, networks };

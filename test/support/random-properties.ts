@@ -5,6 +5,7 @@ import { LIVENESS } from "../naive/liveness.ts";
 import { LAST_DISTINCT_ROUND } from "../naive/runs.ts";
 import { hash } from "./hash.ts";
 import { buildAutomaton } from "./random-automata.ts";
+import { objectOf } from "./random-operations.ts";
 import { unwatched } from "./unwatched.ts";
 
 // A property is generated as a recipe. `buildClaim` makes it a claim for the naive explorer, and `buildProperty`
@@ -74,6 +75,7 @@ export function buildClaim(recipe, automaton, name = recipe.form) {
   const { form, seed, bound, isFalse } = recipe;
   const claim = { form, name, isFalse };
   if (form === "allOf") return { ...claim, parts: recipe.parts.map((part) => buildClaim(part, automaton)) };
+  if (form === "linearizable") return { ...claim, object: objectOf(seed) };
   if (form === "simulates") return { ...claim, ...simulation(recipe, automaton) };
   if (form === "maxMessages") return { ...claim, bound: ({ n }) => bound * n };
   if (LIVENESS.includes(form)) {
@@ -98,6 +100,7 @@ export function buildProperty(claim) {
   if (form === "terminates") return api.terminates();
   if (form === "allOf") return api.allOf(name, claim.parts.map(buildProperty));
   if (form === "simulates") return api.simulates(name, claim.other, claim.relation);
+  if (form === "linearizable") return api.linearizable(name, claim.object);
   if (form === "leadsTo") return api.leadsTo(name, claim.trigger, predicate);
   if (form === "everyNodeByRound") return api.everyNodeByRound(name, bound, predicate);
   return Reflect.get(api, form)(name, form.startsWith("max") ? bound : predicate);
@@ -130,6 +133,7 @@ function rareViews({ seed, reads, rarity }, automaton, read) {
       );
       const moved = traffic && field === "traffic" && [traffic.received, traffic.sent];
       roll = hash(roll, seen, moved ? moved.map((list) => transfers(list, automaton)) : 0);
+      if (traffic && field === "event") roll = hash(roll, traffic.event, traffic.action, traffic.sent.length);
     }
     return hash(roll) % rarity === 0;
   };
@@ -144,10 +148,21 @@ function transfers(list, { blind }) {
   return list.map(({ port, message }) => [port, message]);
 }
 
-function ofNetwork(field, view, { kind }) {
+function ofNetwork(field, view, automaton) {
   const { network } = view;
   if (field === "network") return [network.n, network.diam];
-  if (kind === "machine") return field === "output" ? view.state.value : view.state;
+  if (automaton.kind === "machine") return field === "output" ? view.state.value : view.state;
+  if (field === "history") return view.history;
+  if (field === "byzantine") return [view.byzantine, automaton.roles && view.roles];
+  // These two are the same however the nodes of a role are renamed.
+  if (field === "tally")
+    return sum(view.nodes.map((node) => hash(ofNode(field, node, automaton), node.byzantine)));
+  if (field === "event")
+    return sum(
+      view.channels.map(
+        ({ from, to, messages }) => messages.length && hash(from === to, messages.map(contentOf)),
+      ),
+    );
   if (field === "traffic") {
     const each = ({ from, to, messages }) =>
       messages.length && hash(rankOf(network, from), rankOf(network, to), messages.map(contentOf));
@@ -160,5 +175,7 @@ function ofNetwork(field, view, { kind }) {
 function ofNode(field, node, automaton) {
   if (field === "network") return [rankOf(node.network, node.index), node.network.diam];
   if (field === "traffic") return [node.awake, transfers(node.sending, automaton)];
+  if (field === "tally") return [automaton.roles && node.role, node.output, node.crashed];
+  if (field === "event") return node.awake;
   return node[field];
 }

@@ -6,7 +6,7 @@ import { buildPlace } from "./random-networks.ts";
 import { buildClaim, buildProperty, randomHardProperty, randomProperty } from "./random-properties.ts";
 
 /** It never fails, so the engine cannot stop before it has seen every state. */
-const ANCHOR = { form: "invariant", name: "anchor", predicate: () => true };
+export const ANCHOR = { form: "invariant", name: "anchor", predicate: () => true };
 
 /**
  * A recipe for a whole check, from generators of automata, places and horizons. Following a round-reading property
