@@ -39,10 +39,11 @@ function newView(view: unknown): unknown {
 }
 
 function sortedView(view: unknown): unknown {
-  const get = (target: object, key: string | symbol) =>
-    key === "network" || typeof key === "symbol"
-      ? Reflect.get(target, key)
-      : sorted(Reflect.get(target, key));
+  function get(target: object, key: string | symbol): unknown {
+    const value = Reflect.get(target, key);
+    if (key === "network" || typeof key === "symbol") return value;
+    return key === "nodes" ? value?.map(sortedView) : sorted(value);
+  }
   return view && new Proxy(view, { get });
 }
 
