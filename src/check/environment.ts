@@ -39,6 +39,10 @@ export function environmentOf(
     throw new UserError(
       "restarts need the automaton's recover(state, node), which erases what a crash would lose",
     );
-  // The headline must not speak of restarts where no node can crash.
-  return environment.crashes ? environment : mergeEnvironments(environment, { restarts: 0 });
+  return withoutIdleRestarts(environment);
+}
+
+/** The headline must not speak of restarts where no node can crash. */
+export function withoutIdleRestarts(environment: Environment | undefined): Environment | undefined {
+  return environment?.crashes ? environment : mergeEnvironments(environment, { restarts: 0 });
 }
