@@ -10,7 +10,7 @@ export const isActive = (before, after, { sent }) =>
   sent.length > 0 || keyOf(before.output) !== keyOf(after.output);
 
 export const isCut = (graph) =>
-  visitsOf(graph).some(({ vertex, round }) => round === graph.horizon && !vertex.ends && !vertex.outside);
+  visitsOf(graph).some(({ vertex, round }) => round === graph.horizon && vertex.goesOn);
 
 /** Whether `within` cut a run. */
 export const isBounded = ({ vertices }) => vertices.some(({ outside }) => outside);

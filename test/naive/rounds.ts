@@ -99,10 +99,11 @@ export function rounds(spec, wiring) {
       const steps = [...faultsIn(state, sent)].flatMap((faults) => stepsUnder(state, sent, faults));
       const isIdle = ({ to }) => to !== THROWN && sent.flat().length === 0 && keyOf(to) === keyOf(state);
       if (!steps.every((step) => step.optional || isIdle(step))) return steps;
-      // At rest, there is another round only if a lie or a restart brings it about.
-      return steps
-        .filter(({ what }) => what.lies.length + what.restarted.length > 0)
-        .map((step) => ({ ...step, stutter: isIdle(step) }));
+      // At rest, rounds go on only while a lie or a restart could set the network going again.
+      const revives = (step) => step.what.crashed.length === 0 && !isIdle(step);
+      return steps.some(revives)
+        ? steps.map((step) => ({ ...step, optional: true, stutter: isIdle(step) }))
+        : [];
     },
   };
 }

@@ -78,7 +78,7 @@ export function schedules(spec, network) {
     if (state.crashes < crashes) yield fault(crash(state, index), ["crash", index]);
     if (own.awake) return;
     const duty = anyInitiators
-      ? { optional: state.locals.some(({ awake, byzantine }) => awake && !byzantine) }
+      ? { optional: state.locals.some(({ awake }, at) => awake && !processes[at].beginsAwake) }
       : { serves: `wake ${index}` };
     yield* run(state, { index, event: "wake" }, handle("wake", own.state), {
       what: ["wake", index],
