@@ -9,6 +9,7 @@ import { check, inductive, simulatesInductively, spec } from "../../src/index.ts
 import { nodeHost } from "../../src/node/node-host.ts";
 import { exploreAll } from "../naive/check.ts";
 import { keyOf } from "../naive/data.ts";
+import { expectExercised, forRandom } from "../support/differential.ts";
 import { hash } from "../support/hash.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { formsFor } from "../support/random-properties.ts";
@@ -16,9 +17,6 @@ import { buildSpec, inEnvironments, randomSpec } from "../support/random-specs.t
 import { small } from "../support/small.ts";
 import { unwatched } from "../support/unwatched.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run independence
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
-const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
 const LIVENESS = ["eventually", "eventuallyAlways", "leadsTo", "alwaysReachable"];
 
 const oneOf = fc.constantFrom;
@@ -70,7 +68,7 @@ const verdictsIn = ({ properties }, names) =>
 test.for([
   {
     name: "rounds",
-    runs: 12,
+    runs: 2,
     specs: specsOf(
       "synchronous",
       { fuel: 2 },
@@ -78,22 +76,22 @@ test.for([
     ),
     forms: [...formsFor("synchronous"), "inductive", "simulatesInductively"],
   },
-  { name: "schedules", runs: 12, specs: schedules, forms: [...formsFor("asynchronous"), "inductive"] },
+  { name: "schedules", runs: 2, specs: schedules, forms: [...formsFor("asynchronous"), "inductive"] },
   {
     name: "schedules, with liveness and faults",
-    runs: 5,
+    runs: 1,
     specs: inEnvironments(schedules, oneOf({}, {}, { loss: 1 }, { crashes: 1 })),
     forms: LIVENESS,
   },
   {
     name: "machines",
-    runs: 8,
+    runs: 2,
     specs: specsOf("machine", { fuel: 2 }),
     forms: [...formsFor("machine"), "inductive", "simulatesInductively"],
   },
 ])("a verdict is the same however it is asked for, in $name", async ({ runs, specs, forms }) => {
   const seen = new Set();
-  const isIndependent = fc.asyncProperty(specs, async (recipe) => {
+  await forRandom(specs, runs, async (recipe) => {
     const built = buildSpec(recipe, { anchored: false });
     const graphs = small(() => exploreAll(built.model, built.networks, 300));
     const properties = [
@@ -123,6 +121,5 @@ test.for([
       expect({ [way]: verdictsIn(result, names) }).toEqual({ [way]: alone });
     for (const { name, verdict } of alone) seen.add(name.split(" ")[0]).add(verdict);
   });
-  await fc.assert(isIndependent, { seed: SEED, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  expect([...forms, "holds", "violated"].filter((feature) => !seen.has(feature))).toEqual([]);
+  expectExercised([...forms, "holds", "violated"], seen);
 });

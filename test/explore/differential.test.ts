@@ -6,6 +6,7 @@ import { costsOf } from "../naive/costs.ts";
 import { sum } from "../naive/data.ts";
 import { isCut } from "../naive/judge.ts";
 import { shortestLasso } from "../naive/runs.ts";
+import { expectExercised, forRandom } from "../support/differential.ts";
 import { featuresOf } from "../support/features.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { randomGraph, randomNetwork, randomRing, randomScope } from "../support/random-networks.ts";
@@ -13,9 +14,6 @@ import { formsFor } from "../support/random-properties.ts";
 import { buildSpec, randomSpec } from "../support/random-specs.ts";
 import { small } from "../support/small.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run differential
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
-const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
 const MAX_STATES = 500;
 
 const horizons = fc.nat(6);
@@ -26,7 +24,7 @@ const bothWays = (kind) => formsFor(kind).flatMap((form) => [`${form} found`, `$
 const SUITES = [
   {
     name: "rounds",
-    runs: 45,
+    runs: 8,
     specs: randomSpec(randomAutomaton("synchronous"), randomNetwork(1, 3)),
     features: [
       ...bothWays("synchronous"),
@@ -39,13 +37,13 @@ const SUITES = [
   },
   {
     name: "rounds with a horizon",
-    runs: 70,
+    runs: 12,
     specs: randomSpec(randomAutomaton("synchronous"), randomNetwork(1, 3), { horizons }),
     features: [...bothWays("synchronous"), "cycle", "cut", "uneven runs", "several starts", "exception"],
   },
   {
     name: "rounds that often choose",
-    runs: 120,
+    runs: 20,
     specs: randomSpec(
       randomAutomaton("synchronous", { chooses: 1, values: 3, throws: 0, knows: [] }),
       randomRing(1, 1),
@@ -55,7 +53,7 @@ const SUITES = [
   },
   {
     name: "rounds that are read on a cycle",
-    runs: 15,
+    runs: 3,
     specs: randomSpec(
       randomAutomaton("synchronous", { loops: true, values: 2, knows: [] }),
       randomRing(1, 1),
@@ -67,7 +65,7 @@ const SUITES = [
   },
   {
     name: "schedules",
-    runs: 70,
+    runs: 12,
     specs: randomSpec(randomAutomaton("asynchronous"), randomNetwork(1, 3)),
     features: [
       ...bothWays("asynchronous"),
@@ -77,7 +75,7 @@ const SUITES = [
   },
   {
     name: "schedules on many channels",
-    runs: 10,
+    runs: 2,
     specs: randomSpec(
       randomAutomaton("asynchronous", { starters: 4, burst: 1, fuel: 1, chooses: 0, knows: [] }),
       randomGraph(6, 7, { dense: true }),
@@ -86,13 +84,13 @@ const SUITES = [
   },
   {
     name: "machines",
-    runs: 50,
+    runs: 9,
     specs: randomSpec(randomAutomaton("machine"), fc.oneof(randomNetwork(1, 3), randomScope(3))),
     features: [...bothWays("machine"), "cycle", "uneven runs", "several starts", "exception"],
   },
   {
     name: "whole scopes in rounds",
-    runs: 25,
+    runs: 5,
     specs: randomSpec(randomAutomaton("synchronous", { blind: true }), randomScope(3), {
       horizons: someHorizons,
     }),
@@ -100,7 +98,7 @@ const SUITES = [
   },
   {
     name: "whole scopes under schedules",
-    runs: 20,
+    runs: 4,
     specs: randomSpec(randomAutomaton("asynchronous", { blind: true, burst: 1, fuel: 1 }), randomScope(3)),
     features: ["passes on a smaller network"],
   },
@@ -108,7 +106,7 @@ const SUITES = [
 
 test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ runs, specs, features }) => {
   const seen = new Set();
-  const agrees = fc.asyncProperty(specs, async (recipe) => {
+  await forRandom(specs, runs, async (recipe) => {
     const built = buildSpec(recipe);
     const { graphs, verdicts } = naively(built);
     const run = (command, spec, more) => command(spec, { ...built.options, reduction: false, ...more });
@@ -123,9 +121,7 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
 
     for (const feature of featuresOf(recipe, graphs, built.claims, verdicts)) seen.add(feature);
   });
-  await fc.assert(agrees, { seed: SEED, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  const wanted = runs >= 20 ? [...VERDICTS, ...features] : features;
-  expect(wanted.filter((feature) => !seen.has(feature))).toEqual([]);
+  expectExercised(runs >= 4 ? [...VERDICTS, ...features] : features, seen);
 });
 
 const byName = (list) => Object.fromEntries(list.map(({ name, verdict }) => [name, verdict]));

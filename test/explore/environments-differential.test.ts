@@ -5,14 +5,12 @@ import { countsOf } from "../naive/check.ts";
 import { LIVENESS } from "../naive/liveness.ts";
 import { expectReal, expectSame, expectSound, naively } from "../support/agreement.ts";
 import { folderWith } from "../support/cli.ts";
+import { expectExercised, forRandom, roomFor } from "../support/differential.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { randomNetwork, randomRing, randomScope } from "../support/random-networks.ts";
 import { buildSpec, inEnvironments, randomSpec } from "../support/random-specs.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=5 npx vitest run environments-differential
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
-const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
-const MAX_STATES = 120 * Math.min(SCALE, 4);
+const MAX_STATES = roomFor(120);
 
 const oneOf = fc.constantFrom;
 const budget = oneOf(0, 0, 1, 1, 2);
@@ -33,13 +31,13 @@ const BLIND = { blind: true, burst: 1, fuel: 1, values: 2, knows: [], chooses: 0
 const SUITES = [
   {
     name: "faults in rounds",
-    runs: 12,
+    runs: 2,
     specs: inEnvironments(either("synchronous", { fuel: 2 }, randomNetwork(1, 3)), inRounds),
     features: ["crashed", "unsent", "lost", "a loop", "a stop"],
   },
   {
     name: "faults in rounds with a horizon",
-    runs: 20,
+    runs: 4,
     specs: inEnvironments(
       either("synchronous", { fuel: 2 }, randomNetwork(1, 2), { horizons: fc.nat(4) }),
       inRounds,
@@ -48,7 +46,7 @@ const SUITES = [
   },
   {
     name: "unreliable channels",
-    runs: 20,
+    runs: 4,
     specs: inEnvironments(
       either("asynchronous", { fuel: 1, starters: 1, knows: [] }, randomNetwork(1, 2)),
       underSchedules,
@@ -57,7 +55,7 @@ const SUITES = [
   },
   {
     name: "schedules that go round",
-    runs: 25,
+    runs: 5,
     specs: inEnvironments(
       either("asynchronous", { ...LOOPS, starters: 1 }, randomRing(1, 2)),
       fc.oneof(fc.record(labels), underSchedules),
@@ -66,13 +64,13 @@ const SUITES = [
   },
   {
     name: "machines",
-    runs: 20,
+    runs: 4,
     specs: inEnvironments(either("machine", { loops: true }, randomRing(1, 2)), fc.constant({})),
     features: ["a loop", "a stop"],
   },
   {
     name: "whole scopes, with repeated uids or none",
-    runs: 8,
+    runs: 2,
     specs: inEnvironments(
       fc.oneof(either("synchronous", BLIND, randomScope(3)), either("asynchronous", BLIND, randomScope(2))),
       fc.record({ ...labels, uids: oneOf("repeated", "repeated", "anonymous"), crashes: oneOf(0, 0, 1) }),
@@ -84,7 +82,7 @@ const SUITES = [
 test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ runs, specs, features }) => {
   const seen = new Set();
   const out = folderWith();
-  const agrees = fc.asyncProperty(specs, async (recipe) => {
+  await forRandom(specs, runs, async (recipe) => {
     const built = { ...buildSpec(recipe), seen };
     const { spec, options } = built;
     const naive = naively(built, MAX_STATES);
@@ -115,7 +113,6 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
       expectReal(smaller.properties[0], built);
     }
   });
-  await fc.assert(agrees, { seed: SEED, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  const verdicts = runs < 15 ? [] : LIVENESS.flatMap((form) => [`${form} holds`, `${form} violated`]);
-  expect([...features, ...verdicts].filter((feature) => !seen.has(feature))).toEqual([]);
+  const verdicts = runs < 3 ? [] : LIVENESS.flatMap((form) => [`${form} holds`, `${form} violated`]);
+  expectExercised([...features, ...verdicts], seen);
 });

@@ -5,14 +5,13 @@ import { countsOf } from "../naive/check.ts";
 import { isBounded } from "../naive/judge.ts";
 import { expectReal, expectSame, expectSound, naively } from "../support/agreement.ts";
 import { folderWith } from "../support/cli.ts";
-import { forRandom, SCALE } from "../support/differential.ts";
+import { expectExercised, forRandom, roomFor } from "../support/differential.ts";
+import { protocolFeaturesOf } from "../support/protocol-features.ts";
 import { randomMachine } from "../support/random-machines.ts";
 import { randomGraph, randomRing } from "../support/random-networks.ts";
 import { buildProtocolSpec, randomProtocolSpec } from "../support/random-protocol-specs.ts";
 import { randomProtocol } from "../support/random-protocols.ts";
 import { ANCHOR } from "../support/random-specs.ts";
-
-const MAX_STATES = 250 * Math.min(SCALE, 4);
 
 const oneOf = fc.constantFrom;
 const never = fc.constant(undefined);
@@ -31,58 +30,67 @@ const inRounds = (fixed) => randomProtocol("synchronous", fixed);
 const SUITES = [
   {
     name: "actions and addresses",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(scheduled(), anywhere, {
       environment: fc.oneof(fc.constant({}), fc.record({ ...channels, duplication: oneOf(0, 0, 1) })),
     }),
-    features: [],
+    features: [
+      "wake",
+      "action",
+      "to itself",
+      "an optional action",
+      "an idle action",
+      "a stutter",
+      "a loop",
+      "a stop",
+    ],
   },
   {
     name: "clusters of interchangeable nodes, and of nearly such",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(
       scheduled({ fuel: 1 }),
       fc.oneof(triples, clusters(2, 3, { a: 1, b: 3 }, { a: 2, b: 2 })),
     ),
-    features: [],
+    features: ["symmetric", "asymmetric", "roles", "history", "within", "a loop", "a stop"],
   },
   {
     name: "crashes and restarts under schedules",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(scheduled({ fuel: 1 }), fc.oneof(pairs, anywhere), {
       environment: fc.record({ ...channels, ...failing }),
     }),
-    features: [],
+    features: ["crash", "a crash in a step", "restart", "a loop", "a stop"],
   },
   {
     name: "traitors under schedules",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(scheduled({ fuel: 1 }), fc.oneof(pairs, anywhere), {
       environment: fc.record({ ...channels, ...lying }),
     }),
-    features: [],
+    features: ["byzantine", "lie", "a stutter", "a loop", "a stop"],
   },
   {
     name: "roles and restarts in rounds",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(inRounds(), anywhere, {
       environment: fc.oneof(fc.constant({}), fc.record({ loss: channels.loss, ...failing })),
       horizon,
     }),
-    features: [],
+    features: ["crashed", "restarted", "roles", "symmetric", "history", "within", "a loop", "a stop"],
   },
   {
     name: "traitors in rounds",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(inRounds(), anywhere, {
       environment: fc.record({ loss: channels.loss, ...lying }),
       horizon,
     }),
-    features: [],
+    features: ["byzantine", "lie", "history", "within", "a loop", "a stop"],
   },
   {
     name: "operations on a shared object",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(
       fc.oneof(
         scheduled({ operations: 2, names: "none" }),
@@ -92,65 +100,60 @@ const SUITES = [
       fc.oneof(pairs, pairs, triples),
       { environment: oneOf({}, {}, {}, { crashes: 1, restarts: 1 }, { byzantine: 1 }) },
     ),
-    features: [],
+    features: ["linearizable holds", "linearizable violated"],
   },
   {
     name: "fair machines",
-    runs: 12,
+    runs: 5,
     specs: randomProtocolSpec(randomMachine, randomRing(1, 1), { history: never }),
-    features: [],
+    features: ["fairness matters", "within", "a loop", "a stop"],
   },
 ];
 
-test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ runs, specs, features }) => {
+test.for(SUITES)("the engine agrees with the naive explorer on $name", async (suite) => {
   const seen = new Set();
   const out = folderWith();
-  await forRandom(specs, runs, async (recipe) => {
+  async function agrees(recipe) {
     const built = { ...buildProtocolSpec(recipe), seen };
-    const { spec, specOf, options, claims } = built;
-    const naive = naively(built, MAX_STATES);
+    const { spec, specOf, claims } = built;
+    const naive = naively(built, roomFor(250));
     const { seed } = recipe.automaton;
-    const whole = { ...options, keepGoing: true };
+    const options = { ...built.options, keepGoing: true };
 
-    const counted = await check(specOf([ANCHOR]), { ...whole, reduction: false });
+    const counted = await check(specOf([ANCHOR]), { ...options, reduction: false });
     expect(counted.sizes, counted.message).toMatchObject(countsOf(naive.graphs));
     expect(/within/.test(String(counted.qualifiers))).toBe(naive.graphs.some(isBounded));
-    expectSame(await check(spec, { ...whole, reduction: false }), naive, built);
-    const reduced = await check(spec, { ...whole, out });
+    expectSame(await check(spec, { ...options, reduction: false }), naive, built);
+    const reduced = await check(spec, { ...options, out });
     expectSame(reduced, naive, built);
     // A reduction may be used for one property that is not used for them all.
-    const claim = claims[seed % (claims.length - 1)];
-    const byName = new Map(
-      [...naive.byName].filter(([name]) => name === claim.name || !claims.some((each) => each.name === name)),
-    );
-    expectSame(
-      await check(specOf([claim, ANCHOR]), whole),
-      { ...naive, byName: byName.set("anchor", naive.byName.get("anchor")) },
-      built,
-    );
-    expectSound(await check(spec, { ...options, maxStates: 1 + (seed % 40) }), naive, built, "holds");
-    const sampled = await fuzz(spec, {
-      ...whole,
-      seed,
-      runs: 4,
-      maxStates: 60,
-      minimize: seed % 4 === 0,
-      out: `${out}/fuzz`,
-    });
+    const [one] = claims.slice(seed % (claims.length - 1));
+    const others = claims.filter((claim) => claim !== one && claim !== ANCHOR).map(({ name }) => name);
+    const byName = new Map([...naive.byName].filter(([name]) => !others.includes(name)));
+    expectSame(await check(specOf([one, ANCHOR]), options), { ...naive, byName }, built);
+    const limits = { keepGoing: seed % 3 > 0, maxStates: 1 + (seed % 40) };
+    expectSound(await check(spec, { ...options, ...limits }), naive, built, "holds");
+    const sampling = { seed, runs: 4, maxStates: 60, minimize: seed % 4 === 0, out: `${out}/fuzz` };
+    const sampled = await fuzz(spec, { ...options, ...sampling });
     expectSound(sampled, naive, built, "sampled");
 
-    for (const { properties } of [reduced, sampled]) {
-      const found = properties.filter(({ counterexample }) => counterexample);
-      for (const { name, counterexample } of found.filter(
-        (_, at) => SCALE > 1 || at === seed % found.length,
-      )) {
-        expect(await replay(counterexample.file, { spec }), name).toMatchObject({ status: "fails" });
-        if (name !== found[seed % found.length].name) continue;
-        const smaller = await minimize(counterexample.file, { spec });
-        expect(smaller.properties[0]?.name, smaller.message).toBe(name);
-        expectReal(smaller.properties[0], built);
-      }
-    }
-  });
-  expect(features.filter((feature) => !seen.has(feature))).toEqual([]);
+    await expectSavedRunsFail(reduced, built, seed);
+    await expectSavedRunsFail(sampled, built, seed);
+    for (const feature of protocolFeaturesOf(recipe, naive.graphs[0], claims)) seen.add(feature);
+  }
+  await forRandom(suite.specs, suite.runs, agrees, SUITES.indexOf(suite));
+  expectExercised(suite.features, seen);
 });
+
+/** Each replays from its file, and one is minimized too. */
+async function expectSavedRunsFail({ properties }, built, seed) {
+  const { spec } = built;
+  const found = properties.filter(({ counterexample }) => counterexample);
+  for (const [at, { name, counterexample }] of found.entries()) {
+    expect(await replay(counterexample.file, { spec }), name).toMatchObject({ status: "fails" });
+    if (at !== seed % found.length) continue;
+    const smaller = await minimize(counterexample.file, { spec });
+    expect(smaller.properties[0]?.name, smaller.message).toBe(name);
+    expectReal(smaller.properties[0], built);
+  }
+}

@@ -2,21 +2,18 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fuzz } from "../../../src/index.ts";
 import { exploreAll, verdictsOf } from "../../naive/check.ts";
+import { forRandom, SCALE } from "../../support/differential.ts";
 import { randomAutomaton } from "../../support/random-automata.ts";
 import { randomNetwork, randomScope } from "../../support/random-networks.ts";
 import { buildSpec, randomSpec } from "../../support/random-specs.ts";
 import { small } from "../../support/small.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run fuzz/differential
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
-const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
-
 const horizons = fc.option(fc.nat(6), { nil: undefined, freq: 2 });
 
 /** Calls `compare` with each counterexample that fuzz finds, and the naive explorer's failures of that property. */
-async function forEachFailure(specs, numRuns, optionsFor, compare) {
+async function forEachFailure(specs, runs, optionsFor, compare) {
   let compared = 0;
-  const agrees = fc.asyncProperty(specs, async (recipe) => {
+  await forRandom(specs, runs, async (recipe) => {
     const { spec, options, model, networks, claims } = buildSpec(recipe);
     const naive = small(() => verdictsOf(exploreAll(model, networks, 500), claims, true));
     const sampling = { seed: recipe.automaton.seed, runs: 6, keepGoing: true, maxStates: 60 };
@@ -33,8 +30,7 @@ async function forEachFailure(specs, numRuns, optionsFor, compare) {
       compared += Number(compare(counterexample, expected.failures, name));
     }
   });
-  await fc.assert(agrees, { seed: SEED, numRuns: numRuns * SCALE, unbiased: true, endOnFailure: true });
-  expect(compared).toBeGreaterThan(numRuns / 2);
+  expect(compared).toBeGreaterThan((runs * SCALE) / 2);
 }
 
 test.for(["synchronous", "asynchronous", "machine"])(
@@ -47,7 +43,7 @@ test.for(["synchronous", "asynchronous", "machine"])(
     );
     await forEachFailure(
       specs,
-      30,
+      5,
       () => ({ minimize: false }),
       ({ steps }, failures, name) => {
         expect(steps, name).toBeGreaterThanOrEqual(Math.min(...failures.map(({ steps }) => steps)));
@@ -66,7 +62,7 @@ test.for([
   const specs = randomSpec(automata, randomScope(3), kind === "synchronous" ? { horizons } : {});
   await forEachFailure(
     specs,
-    12,
+    2,
     ({ place }) => ({ nodes: place.maxNodes }),
     (found, failures, name) => {
       // The naive explorer does not tell one exception from another.
