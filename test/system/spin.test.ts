@@ -5,6 +5,11 @@ import { check } from "ringleader";
 import { expect, test } from "vitest";
 import flood from "../../bench/specs/flood.ts";
 import lcr from "../../bench/specs/lcr.ts";
+import { paxos } from "../../bench/specs/paxos.ts";
+import { raft } from "../../bench/specs/raft.ts";
+import { restarting } from "../../bench/specs/restarts.ts";
+import { traitor } from "../../bench/specs/traitor.ts";
+import { twoPhase } from "../../bench/specs/two-phase.ts";
 import { folderWith, ROOT } from "../support/cli.ts";
 
 /** SPIN's counts for a model in bench/spin, with these macros. */
@@ -15,7 +20,7 @@ function spin(model, macros) {
   run("spin", "-a", "model.pml");
   // Unoptimized, since compiling takes longer than these searches.
   run("gcc", "-O0", "-w", "-DSAFETY", "-DNOREDUCE", "-o", "pan", "pan.c");
-  const report = run("./pan", "-n", "-w18");
+  const report = run("./pan", "-n", "-w20");
   expect(report).toContain("errors: 0");
   expect(report).not.toMatch(/not completed|depth too small/i);
   const figure = (label) => Number(new RegExp(`(\\d+) ${label}`).exec(report)[1]);
@@ -81,4 +86,36 @@ test.each([
 ])("flooding on a %s of %i, with uids shifted by %i", async (shape, N, SHIFT) => {
   const edges = EDGES[shape](N).map((ends) => ends.map((node) => ((node + SHIFT) % N) + 1).join("-"));
   expect(await ours(flood, { graph: edges.join(" ") })).toEqual(spin("flood.pml", { N, SHIFT, [shape]: 1 }));
+});
+
+test.each([
+  [3, 2],
+  [3, 3],
+  [4, 1],
+])("Raft's election among %i servers, with terms up to %i", async (N, T) => {
+  expect(await ours(raft(N, T))).toEqual(spin("raft.pml", { N, T }));
+});
+
+test.each([3, 4])("Paxos with %i acceptors and 2 proposers", async (A) => {
+  expect(await ours(paxos(A, 2))).toEqual(spin("paxos.pml", { A, P: 2 }));
+});
+
+test.each([3, 6])("two-phase commit with %i managers", async (N) => {
+  expect(await ours(twoPhase(N))).toEqual(spin("two-phase.pml", { N }));
+});
+
+test.each([
+  [2, 2, 2],
+  [3, 1, 0],
+  [3, 1, 1],
+  [3, 2, 1],
+  [3, 2, 2],
+])("broadcast among %i nodes, with %i crashes and %i restarts", async (N, C, R) => {
+  expect(await ours(restarting(N, C, R))).toEqual(spin("restarts.pml", { N, C, R }));
+});
+
+test.each([3, 4])("echo broadcast among %i nodes, with a traitor", async (N) => {
+  const { states, transitions } = spin("traitor.pml", { N });
+  // The model has one more state, from which it chooses a traitor or none.
+  expect(await ours(traitor(N))).toEqual({ states: states - 1, transitions: transitions - (N + 1) });
 });
