@@ -48,11 +48,24 @@ const SUITES = [
   {
     name: "clusters of interchangeable nodes, and of nearly such",
     runs: 5,
+    // Symmetry is not looked for in a smaller search, or beside a history.
+    states: { least: 120, most: 600 },
     specs: randomProtocolSpec(
       scheduled({ fuel: 1 }),
-      fc.oneof(triples, clusters(2, 3, { a: 1, b: 3 }, { a: 2, b: 2 })),
+      fc.oneof(triples, clusters(2, 3, 4, { a: 1, b: 3 }, { a: 2, b: 2 })),
+      {
+        environment: oneOf(
+          {},
+          {},
+          { unordered: true },
+          { loss: 1 },
+          { crashes: 1, restarts: 1 },
+          { byzantine: 1 },
+        ),
+        history: never,
+      },
     ),
-    features: ["symmetric", "asymmetric", "roles", "history", "within", "a loop", "a stop"],
+    features: ["symmetric", "asymmetric", "by symmetry", "roles", "within", "a loop", "a stop"],
   },
   {
     name: "crashes and restarts under schedules",
@@ -116,7 +129,8 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async (su
   async function agrees(recipe) {
     const built = { ...buildProtocolSpec(recipe), seen };
     const { spec, specOf, claims } = built;
-    const naive = naively(built, roomFor(250));
+    const { least = 0, most = 250 } = suite.states ?? {};
+    const naive = naively(built, roomFor(most), least);
     const { seed } = recipe.automaton;
     const options = { ...built.options, keepGoing: true };
 
@@ -137,6 +151,7 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async (su
     const sampled = await fuzz(spec, { ...options, ...sampling });
     expectSound(sampled, naive, built, "sampled");
 
+    for (const method of reduced.properties.flatMap(({ methods }) => methods ?? [])) seen.add(`by ${method}`);
     await expectSavedRunsFail(reduced, built, seed);
     await expectSavedRunsFail(sampled, built, seed);
     for (const feature of protocolFeaturesOf(recipe, naive.graphs[0], claims)) seen.add(feature);

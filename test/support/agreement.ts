@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect } from "vitest";
 import { exploreAll, verdictsOf } from "../naive/check.ts";
 import { alone, follow } from "../naive/follow.ts";
@@ -8,9 +9,10 @@ import { small } from "./small.ts";
 // What it means for a result to agree with the naive explorer. `built` is a built random spec, with a set `seen` that
 // collects what the results exercised.
 
-export function naively({ model, networks, claims, narrowed }, maxStates) {
+export function naively({ model, networks, claims, narrowed }, maxStates, minStates = 0) {
   return small(() => {
     const graphs = exploreAll(model, networks, maxStates);
+    fc.pre(graphs.every(({ vertices }) => vertices.length >= minStates));
     const verdicts = verdictsOf(graphs, claims, narrowed);
     return { graphs, byName: new Map(verdicts.map((each) => [each.name, each])) };
   });

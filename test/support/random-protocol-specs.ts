@@ -27,7 +27,7 @@ function randomClaim({ kind }, { symmetric, history }) {
       form: oneOf(...forms),
       seed: fc.nat(1e6),
       reads: fc.array(oneOf(...fields), { minLength: 1, maxLength: 2 }),
-      rarity: oneOf(2, 3, 5, 12, 40),
+      rarity: oneOf(2, 3, 5, 12, 40, 150),
       bound: fc.nat(4),
       isFalse: oneOf(false, false, false, false, true),
     });

@@ -16,7 +16,15 @@ const action = fc.record({
   guarded: oneOf(true, true, true, false),
 });
 
-const ASYMMETRIES = ["one node", "one sender", "order of uids", "first neighbour", "start"];
+const ASYMMETRIES = [
+  "one node",
+  "one step",
+  "one step",
+  "one sender",
+  "order of uids",
+  "first neighbour",
+  "start",
+];
 
 export function randomProtocol(kind, fixed = {}) {
   return fc
@@ -111,8 +119,8 @@ function heard(recipe, state, node, { number, about }, sender) {
 function decide(recipe, node, ...seen) {
   let roll = hash(recipe.seed, seen);
   // Only some steps differ, so that the node may look like the others for a while.
-  if (recipe.asymmetry === "one node" && node.uid === 1 + (recipe.seed % 3) && sometimes(3, roll, "odd"))
-    roll++;
+  const every = { "one node": 3, "one step": 12 }[recipe.asymmetry] ?? 0;
+  if (node.uid === 1 + (recipe.seed % 3) && sometimes(every, roll, "odd")) roll++;
   const choice = sometimes(recipe.chooses, roll, "choose") ? node.choose([0, 1]) : 0;
   if (sometimes(recipe.throws, roll, choice, "throw")) throw new Error("planted");
   return hash(roll, choice);
