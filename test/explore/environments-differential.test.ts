@@ -1,20 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check, fuzz, minimize, replay } from "../../src/index.ts";
-import { countsOf, exploreAll, verdictsOf } from "../naive/check.ts";
-import { follow } from "../naive/follow.ts";
-import { isCut } from "../naive/judge.ts";
-import { breaks, LIVENESS } from "../naive/liveness.ts";
+import { countsOf } from "../naive/check.ts";
+import { LIVENESS } from "../naive/liveness.ts";
+import { expectReal, expectSame, expectSound, naively } from "../support/agreement.ts";
 import { folderWith } from "../support/cli.ts";
+import { expectExercised, forRandom, roomFor } from "../support/differential.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { randomNetwork, randomRing, randomScope } from "../support/random-networks.ts";
 import { buildSpec, inEnvironments, randomSpec } from "../support/random-specs.ts";
-import { small } from "../support/small.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=5 npx vitest run environments-differential
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
-const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
-const MAX_STATES = 120 * Math.min(SCALE, 4);
+const MAX_STATES = roomFor(120);
 
 const oneOf = fc.constantFrom;
 const budget = oneOf(0, 0, 1, 1, 2);
@@ -35,13 +31,13 @@ const BLIND = { blind: true, burst: 1, fuel: 1, values: 2, knows: [], chooses: 0
 const SUITES = [
   {
     name: "faults in rounds",
-    runs: 12,
+    runs: 2,
     specs: inEnvironments(either("synchronous", { fuel: 2 }, randomNetwork(1, 3)), inRounds),
     features: ["crashed", "unsent", "lost", "a loop", "a stop"],
   },
   {
     name: "faults in rounds with a horizon",
-    runs: 20,
+    runs: 4,
     specs: inEnvironments(
       either("synchronous", { fuel: 2 }, randomNetwork(1, 2), { horizons: fc.nat(4) }),
       inRounds,
@@ -50,7 +46,7 @@ const SUITES = [
   },
   {
     name: "unreliable channels",
-    runs: 20,
+    runs: 4,
     specs: inEnvironments(
       either("asynchronous", { fuel: 1, starters: 1, knows: [] }, randomNetwork(1, 2)),
       underSchedules,
@@ -59,7 +55,7 @@ const SUITES = [
   },
   {
     name: "schedules that go round",
-    runs: 25,
+    runs: 5,
     specs: inEnvironments(
       either("asynchronous", { ...LOOPS, starters: 1 }, randomRing(1, 2)),
       fc.oneof(fc.record(labels), underSchedules),
@@ -68,13 +64,13 @@ const SUITES = [
   },
   {
     name: "machines",
-    runs: 20,
+    runs: 4,
     specs: inEnvironments(either("machine", { loops: true }, randomRing(1, 2)), fc.constant({})),
     features: ["a loop", "a stop"],
   },
   {
     name: "whole scopes, with repeated uids or none",
-    runs: 8,
+    runs: 2,
     specs: inEnvironments(
       fc.oneof(either("synchronous", BLIND, randomScope(3)), either("asynchronous", BLIND, randomScope(2))),
       fc.record({ ...labels, uids: oneOf("repeated", "repeated", "anonymous"), crashes: oneOf(0, 0, 1) }),
@@ -86,10 +82,10 @@ const SUITES = [
 test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ runs, specs, features }) => {
   const seen = new Set();
   const out = folderWith();
-  const agrees = fc.asyncProperty(specs, async (recipe) => {
+  await forRandom(specs, runs, async (recipe) => {
     const built = { ...buildSpec(recipe), seen };
     const { spec, options } = built;
-    const naive = naively(built);
+    const naive = naively(built, MAX_STATES);
     const { seed } = recipe.automaton;
 
     const full = await check(spec, { ...options, keepGoing: true, reduction: seed % 2 === 0, out });
@@ -117,65 +113,6 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
       expectReal(smaller.properties[0], built);
     }
   });
-  await fc.assert(agrees, { seed: SEED, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  const verdicts = runs < 15 ? [] : LIVENESS.flatMap((form) => [`${form} holds`, `${form} violated`]);
-  expect([...features, ...verdicts].filter((feature) => !seen.has(feature))).toEqual([]);
+  const verdicts = runs < 3 ? [] : LIVENESS.flatMap((form) => [`${form} holds`, `${form} violated`]);
+  expectExercised([...features, ...verdicts], seen);
 });
-
-function naively({ model, networks, claims, narrowed }) {
-  return small(() => {
-    const graphs = exploreAll(model, networks, MAX_STATES);
-    const verdicts = verdictsOf(graphs, claims, narrowed);
-    return { graphs, byName: new Map(verdicts.map((each) => [each.name, each])) };
-  });
-}
-
-const claimOf = (name, { claims }) => claims.find((claim) => claim.name === name);
-
-function expectSame(result, { graphs, byName }, built) {
-  expect(result.properties.length, result.message).toBe(byName.size);
-  for (const property of result.properties) {
-    const { name, verdict, counterexample } = property;
-    const form = claimOf(name, built)?.form;
-    built.seen.add(`${form} ${verdict}`).add(verdict);
-    // The naive explorer looks past the horizon for liveness, and the engine need not.
-    if (LIVENESS.includes(form) && verdict === "inconclusive" && graphs.some(isCut)) continue;
-    expect(verdict, `${name}: ${property.message ?? result.message}`).toBe(byName.get(name).verdict);
-    if (counterexample === undefined) continue;
-    expectReal(property, built);
-    const { nodes, steps, shortest, story } = counterexample;
-    const { failures } = byName.get(name);
-    expect(nodes, name).toBe(Math.min(...failures.map(({ network }) => network.uids.length)));
-    if (shortest)
-      expect(
-        failures.map((each) => each.steps),
-        name,
-      ).toContain(steps);
-    else expect(story.loopsTo, name).toBeDefined();
-  }
-}
-
-/** A search that is cut short, or random runs, may miss a failure. Nothing that they report may be wrong. */
-function expectSound(result, { byName }, built, passing) {
-  expect(result.verdict, result.message).not.toBe("error");
-  for (const property of result.properties) {
-    const { name, verdict, counterexample } = property;
-    if (passing === "sampled") expect(verdict, name).not.toBe("holds");
-    if (verdict !== "inconclusive" && verdict !== "sampled")
-      expect(verdict, name).toBe(byName.get(name)?.verdict);
-    if (counterexample) expectReal(property, built);
-  }
-}
-
-/** The story is a run of the naive explorer's too, and for liveness a fair one that breaks the claim. */
-function expectReal({ name, counterexample: { story } }, built) {
-  const claim = claimOf(name, built);
-  if (claim === undefined) return;
-  const run = follow(built.model, story);
-  for (const { event, faults = {}, place } of story.steps) {
-    for (const feature of [event, ...Object.keys(faults), place && "overtaking"]) built.seen.add(feature);
-  }
-  if (!LIVENESS.includes(claim.form)) return;
-  expect(breaks(run.graph, claim, run), name).toBe(true);
-  built.seen.add(story.loopsTo === undefined ? "a stop" : "a loop");
-}
