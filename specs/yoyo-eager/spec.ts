@@ -1,11 +1,13 @@
 import { falseClaim, graphs, spec } from "ringleader";
 import * as claims from "../yoyo/claims.ts";
+import { drawIteration } from "../yoyo/draw.ts";
 import { yoyoMachine } from "../yoyo/iterations.ts";
 
 export default spec({
   name: "yoyo-eager",
   description: "Yo-Yo by iterations, where a node retires as soon as it has one link",
   automaton: yoyoMachine("eager"),
+  draw: drawIteration,
   scope: graphs({ maxNodes: 5 }),
   properties: claims.pruningRules,
   proof: [

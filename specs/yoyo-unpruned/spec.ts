@@ -1,11 +1,13 @@
 import { falseClaim, graphs, spec } from "ringleader";
 import * as claims from "../yoyo/claims.ts";
+import { drawIteration } from "../yoyo/draw.ts";
 import { yoyoMachine } from "../yoyo/iterations.ts";
 
 export default spec({
   name: "yoyo-unpruned",
   description: "Yo-Yo without pruning, one iteration a step",
   automaton: yoyoMachine("none"),
+  draw: drawIteration,
   scope: graphs({ maxNodes: 5 }),
   properties: [...claims.rules, ...claims.fibonacciBounds],
   proof: [

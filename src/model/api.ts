@@ -19,7 +19,7 @@ export type {
 export type { Bound } from "./check.ts";
 export { cluster } from "./cluster.ts";
 export { asynchronous, machine, roles, synchronous } from "./define-automaton.ts";
-export type { Draw, Hints, LinkHint, NodeShape } from "./drawing.ts";
+export type { Draw, Hints, LinkHint, MachineDraw, NodeShape } from "./drawing.ts";
 export { type Domain, inductive, simulatesInductively } from "./induction.ts";
 export { linearizable, type Operation } from "./linearizable.ts";
 export { alwaysReachable, eventually, eventuallyAlways, leadsTo } from "./liveness.ts";

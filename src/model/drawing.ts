@@ -1,5 +1,5 @@
 import { requireFunction } from "./validate.ts";
-import type { View } from "./views.ts";
+import type { MachineView, NodeOf, NodeView } from "./views.ts";
 
 export const NODE_SHAPES = ["circle", "square", "diamond", "hexagon"] as const;
 export const LINK_HINTS = ["in", "out", "flipped-in", "flipped-out", "pruned"] as const;
@@ -16,23 +16,46 @@ export interface Hints {
   readonly label?: string;
   /** By out-port. Where a link's two ends disagree, the later change wins. */
   readonly links?: readonly (LinkHint | undefined)[];
+  /** Marks the node at the last step of a run that fails. A machine's properties cannot name a node themselves. */
+  readonly guilty?: boolean;
 }
 
-export interface DrawnNode<State = unknown, Output = unknown> {
+export interface DrawnNode<State = unknown, Output = unknown, Role extends string = string> {
   readonly uid: number;
   readonly state: State;
   readonly output: Output;
+  /** Empty outside a cluster that has roles. */
+  readonly role: Role;
 }
 
-export type Draw<State = unknown, Output = unknown> = (node: DrawnNode<State, Output>) => Hints | undefined;
+/** One node of the network that a machine runs on. */
+export interface DrawnMachineNode<State = unknown> {
+  readonly uid: number;
+  readonly index: number;
+  /** The uid behind each out-port. */
+  readonly neighbours: readonly number[];
+  /** The machine's whole state, and the one before the step, if any. */
+  readonly state: State;
+  readonly before: State | undefined;
+  /** At the last step of a run that fails: the property's name. */
+  readonly broken: string | undefined;
+}
+
+type DrawFrom<Node> = (node: Node) => Hints | undefined;
+
+export type Draw<State = unknown, Output = unknown> = DrawFrom<DrawnNode<State, Output>>;
+export type MachineDraw<State = unknown> = DrawFrom<DrawnMachineNode<State>>;
 
 /** The hints of a list are merged. Split so, those from outputs alone also serve another automaton. */
-export type Drawing<State = unknown, Output = unknown> = Draw<State, Output> | readonly Draw<State, Output>[];
+export type Drawing<Node = DrawnNode | DrawnMachineNode> = DrawFrom<Node> | readonly DrawFrom<Node>[];
+
+/** With roles it is a union, so that `role` tells TypeScript the type of the state. */
+type Drawn<Node> = Node extends NodeView ? DrawnNode<Node["state"], Node["output"], Node["role"]> : never;
 
 export type DrawingOf<Seen> =
-  Seen extends View<infer State, unknown, infer Output> ? Drawing<State, Output> : never;
+  Seen extends MachineView<infer State> ? Drawing<DrawnMachineNode<State>> : Drawing<Drawn<NodeOf<Seen>>>;
 
-export function drawsOf(drawing: Drawing | undefined): readonly Draw[] {
+export function drawsOf(drawing: Drawing | undefined): readonly DrawFrom<DrawnNode | DrawnMachineNode>[] {
   return drawing === undefined ? [] : [drawing].flat();
 }
 
@@ -44,15 +67,13 @@ const READ_THE_STATE = Symbol("read the state");
 
 /** Another automaton's states mean something else, so a function that reads one gives no hints. */
 export function fromOutputsAlone(drawing: Drawing): Drawing {
-  return drawsOf(drawing).map((draw) => ({ uid, output }) => {
+  const refuse = () => {
+    throw READ_THE_STATE;
+  };
+  const hidden = { state: { get: refuse, enumerable: true }, before: { get: refuse } };
+  return drawsOf(drawing).map((draw) => (node) => {
     try {
-      return draw({
-        uid,
-        output,
-        get state() {
-          throw READ_THE_STATE;
-        },
-      });
+      return draw(Object.defineProperties({ ...node }, hidden));
     } catch (thrown) {
       if (thrown === READ_THE_STATE) return undefined;
       throw thrown;

@@ -98,7 +98,6 @@ export function spec<A extends Automaton, Value = never>(definition: SpecDefinit
     proof,
     history: historyOf(definition.history),
   } as Spec;
-  const { draw } = result;
   requireName(result.name, "a spec");
   if (!isAutomaton(result.automaton)) {
     const found = showKind(result.automaton);
@@ -114,10 +113,7 @@ export function spec<A extends Automaton, Value = never>(definition: SpecDefinit
     checkEnvironment(result.environment);
   }
   checkProperties(result);
-  checkDrawing(draw);
-  if (draw !== undefined && result.automaton.kind === "machine") {
-    throw new UserError("draw is about nodes, which a machine does not have");
-  }
+  checkDrawing(result.draw);
   if (result.horizon !== undefined && result.automaton.kind !== "synchronous") {
     throw new UserError("a horizon counts rounds, so only a synchronous automaton can have one");
   }

@@ -14,7 +14,7 @@ export function itfText(story: Story, name: string, notes: readonly string[] = [
   const states = story.steps.map((step, index) => {
     snapshot.play(step);
     const meta = { index, action: actionOf(story, step) };
-    return `    ${JSON.stringify({ "#meta": meta, ...variables(story, snapshot) })}`;
+    return `    ${JSON.stringify({ "#meta": meta, ...variables(story, snapshot, index) })}`;
   });
   const meta = {
     format: "ITF",
@@ -25,7 +25,7 @@ export function itfText(story: Story, name: string, notes: readonly string[] = [
   };
   const fields = [
     `"#meta": ${JSON.stringify(meta)}`,
-    `"vars": ${JSON.stringify(Object.keys(variables(story, snapshot)))}`,
+    `"vars": ${JSON.stringify(Object.keys(variables(story, snapshot, 0)))}`,
     `"states": [\n${states.join(",\n")}\n  ]`,
     ...(loopsTo === undefined ? [] : [`"loop": ${loopsTo}`]),
   ];
@@ -36,20 +36,23 @@ function actionOf({ network }: Story, step: Step): string {
   if (step.event === "machine") return step.label || "start";
   const names = namesIn(network);
   const { crashed = [], restarted = [], lost = [] } = step.faults ?? {};
+  const receivers = (channels: readonly number[]) => channels.map((channel) => network.channels[channel].to);
   const at = (what: string, nodes: readonly number[]) => nodes.map((node) => `${what} at ${names[node]}`);
   const isOfAll = step.event === "start" || step.event === "round";
   return [
     ...(isOfAll ? [step.event] : at(step.name ?? step.event, [step.actions[0].node])),
     ...at("crash", crashed),
     ...at("restart", restarted),
-    ...at(
-      "lose",
-      lost.map((channel) => network.channels[channel].to),
-    ),
+    ...at("lose", receivers(lost)),
+    ...at("lie", receivers(step.lies?.map(({ channel }) => channel) ?? [])),
   ].join(", ");
 }
 
-function variables({ kind, network }: Story, snapshot: Snapshot): Record<string, Json> {
+function variables(
+  { kind, network, failure }: Story,
+  snapshot: Snapshot,
+  step: number,
+): Record<string, Json> {
   // Where `start` threw, there is no state.
   const recorded = (json: Json | undefined) => expression(json === undefined ? json : fromJson(json));
   if (kind === "machine") return { state: recorded(snapshot.states[0]) };
@@ -67,6 +70,15 @@ function variables({ kind, network }: Story, snapshot: Snapshot): Record<string,
   const byUid = (value: (node: number) => Json) => ({
     "#map": keys.map((key, node) => [key, value(node)]),
   });
+  const operations = failure?.operations
+    ?.filter(({ from }) => from <= step)
+    .map(({ node, call, from, result, to = Infinity }) => ({
+      node: keys[node],
+      call: recorded(call),
+      from: expression(from),
+      // A list of one or none, so that pending operations have the same type as the others.
+      returned: to <= step ? [{ result: recorded(result), at: expression(to) }] : [],
+    }));
   const nodes = {
     states: byUid((node) => recorded(snapshot.states[node])),
     outputs: byUid((node) => recorded(snapshot.outputs[node])),
@@ -74,6 +86,7 @@ function variables({ kind, network }: Story, snapshot: Snapshot): Record<string,
     ...(environment?.byzantine ? { byzantine: byUid((node) => snapshot.byzantine.has(node)) } : {}),
     ...(roles && { roles: byUid((node) => roles[node]) }),
     ...(snapshot.history !== undefined && { history: recorded(snapshot.history) }),
+    ...(operations && { operations }),
   };
   if (kind === "synchronous") return nodes;
   return {

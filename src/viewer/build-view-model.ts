@@ -1,47 +1,102 @@
-import { describeStep, stepNoun } from "../report/step-text.ts";
+import type { Spec } from "../model/spec.ts";
+import { describeStep, nodeNames, showJson, stepNoun } from "../report/step-text.ts";
 import { conclusion } from "../report/story-text.ts";
 import { tidy } from "../report/text.ts";
 import { Snapshot } from "../trace/snapshot.ts";
-import type { Story } from "../trace/story.ts";
-import type { Hinted } from "./hints.ts";
-import { layOut } from "./layout.ts";
+import type { Ending, Interval, Story } from "../trace/story.ts";
+import { fromJson } from "../value/decode.ts";
+import { FieldTimelines } from "./field-timelines.ts";
+import { headingOf } from "./heading.ts";
+import type { Judgement } from "./headline.ts";
+import { type Hinted, hintsFor } from "./hints.ts";
+import { ignoringIn } from "./ignoring.ts";
+import { isRound, layOut } from "./layout.ts";
 import { LinkTimelines } from "./link-timelines.ts";
 import { NodeTimelines } from "./node-timelines.ts";
-import type { Frame, ViewModel } from "./view-model.ts";
-import { Pool } from "./wording.ts";
+import type { Frame, Global, History, Operation, Text, ViewModel } from "./view-model.ts";
+import { brief, Pool } from "./wording.ts";
+
+export interface ViewerOptions extends Judgement {
+  readonly title: string;
+  readonly draw?: Spec["draw"];
+}
 
 /** Plays the story once. Like the story, the view model records only changes. */
-export function buildViewModel(story: Story, hinted: Hinted): ViewModel {
+export function buildViewModel(
+  story: Story,
+  { title, draw, headline, notes = [] }: ViewerOptions,
+): ViewModel {
   const { kind, network, loopsTo, failure } = story;
+  const hinted = hintsFor(story, draw);
   const texts = new Pool<string>();
   const text = (raw: string) => texts.indexOf(tidy(raw));
   const snapshot = new Snapshot(story);
-  const nodeTimelines = new NodeTimelines(story, snapshot, text);
-  const linkTimelines = new LinkTimelines(story, snapshot, text);
+  const nodes = new NodeTimelines(story, snapshot, text);
+  const links = new LinkTimelines(story, snapshot, text);
+  const fields = new FieldTimelines(text);
+  const history: History<Text> = [];
+  const isNetwork = kind !== "machine" || hinted.steps.some((hints) => hints.size > 0);
   const frames = story.steps.map((step, number): Frame => {
-    const sentences = describeStep(story, snapshot, step).map((said) =>
-      [said.text, ...said.details].map(text),
-    );
-    linkTimelines.carry(number, snapshot.play(step));
+    const sentences = sentencesOf(story, snapshot, number).map((parts) => parts.map(text));
+    links.carry(number, snapshot.play(step));
     const hints = hinted.steps.at(number);
-    for (const [node, { links }] of hints ?? []) linkTimelines.hint(number, node, links);
-    return { actors: nodeTimelines.record(number, step, hints), sentences };
+    for (const [node, hint] of hints ?? []) links.hint(number, node, hint.links);
+    if (step.event === "machine") {
+      const changed = fields.record(number, step.state);
+      return { actors: isNetwork ? nodes.recordHints(number, hints) : changed, sentences };
+    }
+    if (step.history !== undefined) history.push([number, text(showJson(step.history))]);
+    const action = step.name === undefined ? undefined : text(step.name);
+    return { actors: nodes.record(number, hints), action, sentences };
   });
-  const drawn = kind !== "machine";
+  const globals: Global[] = history.length > 0 ? [{ name: "history", value: history }] : [];
+  const { actors, looks } = isNetwork ? nodes : fields;
   return {
+    heading: headingOf(story, title, { headline, notes: [...notes, hinted.problem ?? ""] }),
     kind,
     noun: stepNoun(story),
-    ring: network.shape === "ring",
+    round: isRound(network),
     directed: network.directed,
-    actors: nodeTimelines.actors,
-    places: drawn ? layOut(network) : [],
-    links: drawn ? linkTimelines.links : [],
-    messages: linkTimelines.messages,
+    actors,
+    places: isNetwork ? layOut(network) : [],
+    links: isNetwork ? links.links : [],
+    messages: links.messages,
     frames,
-    looks: nodeTimelines.looks.values,
-    legend: nodeTimelines.legend.values,
-    texts: texts.values,
+    globals: kind === "machine" && isNetwork ? fields.globals : globals,
+    looks: looks.values,
+    legend: nodes.legend.values,
     loopsTo,
-    failure: failure && { text: tidy(conclusion(story, failure)), guilty: drawn ? failure.nodes : [] },
+    failure: failure && {
+      // The reason stands with the operations.
+      text: tidy(conclusion(story, failure.operations ? { ...failure, detail: undefined } : failure)),
+      guilty: isNetwork ? guiltyOf(failure, hinted) : [],
+    },
+    operations: failure?.operations && {
+      all: failure.operations.map((interval) => operationOf(interval, text)),
+      why: tidy(failure.detail ?? ""),
+    },
+    texts: texts.values,
   };
+}
+
+/** Each is a sentence, then its details. `snapshot` is the one before the step. */
+function sentencesOf(story: Story, snapshot: Snapshot, number: number): string[][] {
+  const ignoring = new Set(ignoringIn(story, number).map((node) => nodeNames(story, [node])));
+  const remark =
+    story.kind === "synchronous" ? "ignores it: nothing changes" : "ignores it: nothing changes or is sent";
+  return describeStep(story, snapshot, story.steps[number]).map(({ text, details }) => {
+    const subject = /^(.*?) (?:sends|receives) /.exec(text)?.[1] ?? "";
+    return [text, ...(ignoring.has(subject) ? [remark] : []), ...details];
+  });
+}
+
+function guiltyOf({ nodes }: Ending, { steps }: Hinted): number[] {
+  const latest = new Map(steps.flatMap((hints) => [...hints]));
+  return [...new Set([...nodes, ...[...latest.keys()].filter((node) => latest.get(node)?.guilty)])];
+}
+
+function operationOf({ node, call, from, result, to }: Interval, text: (raw: string) => Text): Operation {
+  const said = (say: typeof showJson) =>
+    text(result === undefined ? `${say(call)}, pending` : `${say(call)} → ${say(result)}`);
+  return { actor: node, from, to, text: said(showJson), brief: said((json) => brief(fromJson(json))) };
 }

@@ -1,13 +1,21 @@
 import { describeThrown, UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
-import { type Drawing, drawsOf, type Hints, LINK_HINTS, NODE_SHAPES } from "../model/drawing.ts";
+import {
+  type Drawing,
+  type DrawnMachineNode,
+  type DrawnNode,
+  drawsOf,
+  type Hints,
+  LINK_HINTS,
+  NODE_SHAPES,
+} from "../model/drawing.ts";
 import { refuseUnknownKeys } from "../model/validate.ts";
 import { namesIn } from "../report/step-text.ts";
 import { guarded, supervision } from "../semantics/guard.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import { nodeStepsOf } from "../trace/steps.ts";
-import type { Story } from "../trace/story.ts";
-import { fromJson } from "../value/decode.ts";
+import { lengthOf, type Step, type Story } from "../trace/story.ts";
+import { fromJson, type Json } from "../value/decode.ts";
 import { showKind } from "../value/show.ts";
 
 export interface Hinted {
@@ -24,16 +32,14 @@ export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
   const snapshot = new Snapshot(story);
   const steps: Map<number, Hints>[] = [];
   for (const step of story.steps) {
+    const [before] = snapshot.states;
     snapshot.play(step);
     const hints = new Map<number, Hints>();
-    for (const { node, state, output } of nodeStepsOf(step)) {
-      if (state === undefined && output === undefined) continue;
-      const uid = story.network.uids[node];
-      const seen = () => ({
-        uid,
-        state: fromJson(snapshot.states[node]),
-        output: fromJson(snapshot.outputs[node]),
-      });
+    for (const node of changedIn(story, step)) {
+      const seen = () =>
+        story.kind === "machine"
+          ? machineNode(story, snapshot, node, before, steps.length)
+          : processNode(story, snapshot, node);
       const hasPort = (port: number) => snapshot.network.outgoing[node][port] !== undefined;
       try {
         const drawn = supervision.run(() =>
@@ -58,6 +64,40 @@ export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
   return { steps };
 }
 
+/** A machine's step may change any node. */
+function changedIn({ network }: Story, step: Step): number[] {
+  if (step.event === "machine") return step.state === undefined ? [] : [...network.uids.keys()];
+  return nodeStepsOf(step)
+    .filter(({ state, output }) => state !== undefined || output !== undefined)
+    .map(({ node }) => node);
+}
+
+function processNode({ network }: Story, { states, outputs }: Snapshot, node: number): DrawnNode {
+  return {
+    uid: network.uids[node],
+    state: fromJson(states[node]),
+    output: fromJson(outputs[node]),
+    role: network.roles?.[node] ?? "",
+  };
+}
+
+function machineNode(
+  story: Story,
+  { network, states }: Snapshot,
+  index: number,
+  before: Json | undefined,
+  step: number,
+): DrawnMachineNode {
+  return {
+    uid: network.uids[index],
+    index,
+    neighbours: network.neighbours(index).map((other) => network.uids[other]),
+    state: fromJson(states[0]),
+    before: before === undefined ? undefined : fromJson(before),
+    broken: step === lengthOf(story) ? story.failure?.property : undefined,
+  };
+}
+
 /** A copy, without the undefined fields, which would hide an earlier function's. */
 function checked(hints: Hints | undefined, hasPort: (port: number) => boolean): Hints {
   if (hints === undefined || hints === null) return {};
@@ -66,8 +106,9 @@ function checked(hints: Hints | undefined, hasPort: (port: number) => boolean): 
     hints.catch(() => {});
     throw new UserError("draw cannot be async");
   }
-  refuseUnknownKeys(hints, ["shape", "legend", "label", "links"], "draw's result");
-  const { shape, legend, label, links } = hints;
+  refuseUnknownKeys(hints, ["shape", "legend", "label", "links", "guilty"], "draw's result");
+  const { shape, legend, label, links, guilty } = hints;
+  requireOneOf(guilty, [true, false], "guilty");
   requireOneOf(shape, NODE_SHAPES, "a shape");
   for (const [name, text] of Object.entries({ legend, label })) {
     if (text === undefined || typeof text === "string") continue;
@@ -79,7 +120,7 @@ function checked(hints: Hints | undefined, hasPort: (port: number) => boolean): 
       throw new UserError("links is longer than the node has ports");
     for (const link of links) requireOneOf(link, LINK_HINTS, "a link");
   }
-  const copy = { shape, legend, label, links: links && [...links] };
+  const copy = { shape, legend, label, guilty, links: links && [...links] };
   return Object.fromEntries(Object.entries(copy).filter(([, value]) => value !== undefined));
 }
 

@@ -11,10 +11,15 @@ const LINK_LENGTH = 100;
 const MAX_FOR_ALL_PAIRS = 150;
 const MAX_LINKS_TO_COMPARE = 300;
 
+/** In a complete graph, a circle keeps every link clear of the other nodes. */
+export function isRound({ shape, uids: { length }, channels }: Wiring): boolean {
+  return shape === "ring" || (length > 2 && channels.length === length * (length - 1));
+}
+
 /** Where each node goes, at any scale, with the long side across. */
 export function layOut(wiring: Wiring): Point[] {
   const n = wiring.uids.length;
-  const points = wiring.shape === "ring" || n <= 2 ? circle(n) : levelled(untangled(wiring));
+  const points = isRound(wiring) || n <= 2 ? circle(n) : levelled(untangled(wiring));
   return points.map(([x, y]) => [Math.round(x * 10), Math.round(y * 10)]);
 }
 

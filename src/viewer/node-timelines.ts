@@ -1,93 +1,94 @@
-import type { Hints } from "../model/drawing.ts";
+import { type Hints, NODE_SHAPES } from "../model/drawing.ts";
 import { namesIn, showJson } from "../report/step-text.ts";
 import { tidy } from "../report/text.ts";
 import { effectsOf } from "../semantics/action.ts";
 import type { Snapshot } from "../trace/snapshot.ts";
-import { replayStepOf } from "../trace/steps.ts";
-import { type Step, type Story, startsAwake } from "../trace/story.ts";
-import { fromJson, type Json } from "../value/decode.ts";
-import { isRecord, show } from "../value/show.ts";
-import type { Actor, History, Look, Text, ViewModel } from "./view-model.ts";
-import { brief, caption, Pool } from "./wording.ts";
+import { nodeStepsOf, replayStepOf } from "../trace/steps.ts";
+import { type Story, startsAwake } from "../trace/story.ts";
+import { fromJson } from "../value/decode.ts";
+import { isRecord } from "../value/show.ts";
+import type { Actor, Look, Text, ViewModel } from "./view-model.ts";
+import { caption, MAX_LABEL, note, Pool } from "./wording.ts";
 
-const MAX_LABEL = 60;
+type HintsByNode = ReadonlyMap<number, Hints> | undefined;
 
-/** A view model's actors and their looks, gathered step by step. */
+/** A view model's nodes and their looks, gathered step by step. */
 export class NodeTimelines {
-  readonly actors: Actor[] = [];
+  readonly actors: Actor[];
   readonly looks = new Pool<Look>();
   readonly legend = new Pool<ViewModel["legend"][number]>();
-  /** A machine's actors, by the name of the field. */
-  private readonly fields = new Map<string, number>();
+  private readonly roles: (string | undefined)[];
 
   constructor(
-    story: Story,
+    private readonly story: Story,
     private readonly snapshot: Snapshot,
     private readonly text: (text: string) => Text,
   ) {
-    if (story.kind === "machine") return;
-    const { root, inputs } = story.network;
-    namesIn(story.network).forEach((name, node) => {
+    const { root, inputs, roles } = story.network;
+    this.actors = namesIn(story.network).map((name, node) => {
       const input = inputs ? [tidy(`input ${showJson(inputs[node])}`, MAX_LABEL)] : [];
-      const wakes = startsAwake(story, node) ? 0 : story.steps.length;
-      this.add(name, node === root ? ["root", ...input] : input, wakes);
+      return {
+        name,
+        role: roles && tidy(roles[node], MAX_LABEL),
+        givens: node === root ? ["root", ...input] : input,
+        wakes: startsAwake(story, node) ? 0 : story.steps.length,
+        state: [],
+        output: [],
+        look: [],
+        down: [],
+      };
     });
+    this.roles = [...new Set(this.actors.map(({ role }) => role))];
   }
 
-  /** Call it once the snapshot has played the step. Returns the actors that took part. */
-  record(number: number, step: Step, hints: ReadonlyMap<number, Hints> | undefined): number[] {
-    if (step.event === "machine")
-      return step.state === undefined ? [] : this.recordFields(number, step.state);
-    for (const node of this.snapshot.crashed) this.actors[node].crashes ??= number;
-    const { network } = this.snapshot;
+  /** Call it once the snapshot has played the step. Returns the nodes that took part. */
+  record(number: number, hints: HintsByNode): number[] {
+    const step = this.story.steps[number];
+    const { network, awake } = this.snapshot;
     const { action } = replayStepOf(step, network);
+    const effects = effectsOf(action, network);
+    for (const effect of effects) {
+      if (effect.kind === "stop") this.actors[effect.node].down.push([number]);
+      if (effect.kind === "recover") this.actors[effect.node].down.at(-1)?.push(number);
+      if (effect.kind === "corrupt") this.actors[effect.node].byzantine = true;
+    }
     // A fault names a node, but runs no handler there.
-    if ("node" in action && !effectsOf(action, network).some(({ kind }) => kind === "run")) return [];
-    return step.actions.map(({ node, state, output }) => {
+    if ("node" in action && !effects.some(({ kind }) => kind === "run" || kind === "recover")) return [];
+    return nodeStepsOf(step).map(({ node, state, output }) => {
       const actor = this.actors[node];
       const hint = hints?.get(node);
-      if (number > 0) actor.wakes = Math.min(actor.wakes, number);
+      if (awake.has(node) || actor.byzantine) actor.wakes = Math.min(actor.wakes, number);
       if (state !== undefined) actor.state.push([number, this.text(showJson(state))]);
       if (output !== undefined) actor.output.push([number, this.text(showJson(output))]);
-      if (output !== undefined || hint) note(actor.look, number, this.lookOf(node, hint ?? {}));
+      if (output !== undefined || hint) {
+        note(actor.look, number, this.lookOf(node, hint ?? {}, fromJson(this.snapshot.outputs[node])));
+      }
       return node;
     });
   }
 
-  private lookOf(node: number, { shape = "circle", label, legend }: Hints): number {
-    const output = fromJson(this.snapshot.outputs[node]);
+  /** A machine's nodes have nothing but their hints. Returns those whose look changed. */
+  recordHints(number: number, hints: HintsByNode): number[] {
+    return [...(hints ?? [])].flatMap(([node, { label = "", ...hint }]) => {
+      const { output, look } = this.actors[node];
+      note(output, number, this.text(label));
+      return note(look, number, this.lookOf(node, { ...hint, label }, undefined)) ? [node] : [];
+    });
+  }
+
+  /** Without a hint, each role has a shape of its own, as far as they go. */
+  private lookOf(node: number, { label, legend, shape: hinted }: Hints, output: unknown): number {
+    const { role, byzantine } = this.actors[node];
+    const shape = hinted ?? NODE_SHAPES[this.roles.indexOf(role) % NODE_SHAPES.length];
+    const meaning = legend ?? (hinted ? undefined : role);
+    if (meaning) this.legend.indexOf([shape, tidy(meaning, MAX_LABEL)]);
+    // A Byzantine node's start state says nothing of what it does.
+    if (byzantine) return this.looks.indexOf({ shape, caption: ["Byzantine"] });
     const status = isRecord(output) ? output.status : undefined;
-    if (legend) this.legend.indexOf([shape, tidy(legend, MAX_LABEL)]);
     return this.looks.indexOf({
       shape,
       caption: label === undefined ? caption(output) : [tidy(label, MAX_LABEL)].filter(Boolean),
       status: status === "leader" || status === "not-leader" ? status : undefined,
     });
   }
-
-  private recordFields(number: number, json: Json): number[] {
-    const state = fromJson(json);
-    const values = new Map(Object.entries(isRecord(state) && show(state) !== "{}" ? state : { state }));
-    for (const name of values.keys()) {
-      if (!this.fields.has(name)) this.fields.set(name, this.add(tidy(name, MAX_LABEL), [], 0));
-    }
-    return [...this.fields].flatMap(([name, index]) => {
-      const { output, look } = this.actors[index];
-      const [full, short] = values.has(name) ? [show(values.get(name)), brief(values.get(name))] : ["", ""];
-      if (!note(output, number, this.text(full))) return [];
-      look.push([number, this.looks.indexOf({ shape: "circle", caption: [short] })]);
-      return [index];
-    });
-  }
-
-  private add(name: string, givens: readonly string[], wakes: number): number {
-    return this.actors.push({ name, givens, state: [], output: [], look: [], wakes }) - 1;
-  }
-}
-
-/** Adds the value if it is a change. */
-function note(history: History<number>, step: number, value: number): boolean {
-  if (history.at(-1)?.[1] === value) return false;
-  history.push([step, value]);
-  return true;
 }

@@ -19,6 +19,7 @@ export interface Look {
 /** A node, or one field of a machine's state, whose value is then its `output`. */
 export interface Actor {
   readonly name: string;
+  readonly role?: string;
   /** That it is the root, and its input. */
   readonly givens: readonly string[];
   readonly state: History<Text>;
@@ -27,7 +28,9 @@ export interface Actor {
   readonly look: History<number>;
   /** Under schedules: its first step, or one past the last. */
   wakes: number;
-  crashes?: number;
+  /** From each crash to the restart that follows it, if any. */
+  readonly down: [crash: number, restart?: number][];
+  byzantine?: true;
 }
 
 export type Point = readonly [x: number, y: number];
@@ -45,6 +48,8 @@ export interface Link {
   readonly weight?: number;
   /** Another link joins the same two nodes. */
   readonly bent: boolean;
+  /** A node's channel to itself, which is no part of the network. */
+  readonly own?: true;
   readonly look: History<LinkLook>;
 }
 
@@ -61,27 +66,66 @@ export interface Message {
   lost?: number;
   /** For a duplicate: the step that made it. */
   readonly copied?: number;
+  /** From a Byzantine node. */
+  readonly lie?: true;
+  /** Its sender crashed first. It counts as lost in that step. */
+  readonly unsent?: true;
+  /** The step that received it changed nothing at that node. */
+  ignored?: true;
 }
 
 export interface Frame {
   readonly actors: readonly number[];
+  /** The name of the automaton's action that the step takes. */
+  readonly action?: Text;
   /** Each is a sentence, then its details. */
   readonly sentences: readonly (readonly Text[])[];
 }
 
+/** A value that belongs to no node: the spec's history, or a field of a machine that is drawn as a network. */
+export interface Global {
+  readonly name: string;
+  readonly value: History<Text>;
+}
+
+/** A call on a shared object, between the steps that call it and return it. */
+export interface Operation {
+  readonly actor: number;
+  readonly from: number;
+  readonly to?: number;
+  readonly text: Text;
+  readonly brief: Text;
+}
+
+export interface Heading {
+  readonly title: string;
+  readonly setting: string;
+  readonly tone: "passes" | "fails" | "undecided";
+  readonly verdict: string;
+  /** Follows the verdict: the property that is broken, and a note on its part. */
+  readonly broken?: readonly [property: string, part: string];
+  readonly notes: readonly string[];
+}
+
 export interface ViewModel {
+  readonly heading: Heading;
   readonly kind: "synchronous" | "asynchronous" | "machine";
   readonly noun: string;
-  readonly ring: boolean;
+  /** The nodes stand on a circle. */
+  readonly round: boolean;
   readonly directed: boolean;
   readonly actors: readonly Actor[];
+  /** Empty for a machine that is not drawn as a network. */
   readonly places: readonly Point[];
   readonly links: readonly Link[];
   readonly messages: readonly Message[];
   readonly frames: readonly Frame[];
+  readonly globals: readonly Global[];
   readonly looks: readonly Look[];
   readonly legend: readonly (readonly [Shape, meaning: string])[];
   readonly texts: readonly string[];
   readonly loopsTo?: number;
   readonly failure?: { readonly text: string; readonly guilty: readonly number[] };
+  /** For a run that is not linearizable, with why no order fits. */
+  readonly operations?: { readonly all: readonly Operation[]; readonly why: string };
 }

@@ -1,6 +1,8 @@
 import { tidy } from "../report/text.ts";
 import { isRecord, show } from "../value/show.ts";
+import type { History } from "./view-model.ts";
 
+export const MAX_LABEL = 60;
 const MAX_BRIEF = 60;
 const MAX_CAPTION_LINES = 3;
 
@@ -15,6 +17,13 @@ export class Pool<Value> {
     this.indices.set(key, index);
     return index;
   }
+}
+
+/** Adds the value if it is a change. */
+export function note(history: History<number>, step: number, value: number): boolean {
+  if (history.at(-1)?.[1] === value) return false;
+  history.push([step, value]);
+  return true;
 }
 
 /** Short enough to ride on a link: `{ kind: "vote", prune: false, yes: true }` is "vote ¬prune yes". */

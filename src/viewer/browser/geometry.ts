@@ -1,12 +1,13 @@
 import type { Link, Point } from "../view-model.ts";
 import { clamp } from "./dom.ts";
+import { Boxes } from "./label-placer.ts";
 import { model } from "./selectors.ts";
 
 /** With less spacing than this, only what a step touches is written out. */
 export const ROOMY = 90;
 
-/** Shapes with corners reach beyond the radius. */
-const REACH = model.looks.some(({ shape }) => shape !== "circle") ? 1.25 : 1.08;
+/** With more links than this, labels make no effort to keep off them. */
+const MAX_LINKS_TO_AVOID = 400;
 
 /** Position along a link, from 0 at one node's edge to 1 at the other's. */
 export type Curve = (along: number) => Point;
@@ -20,6 +21,8 @@ export interface Plan {
   readonly curves: readonly Curve[];
   /** By node: the direction that is clearest of links. */
   readonly clearings: readonly number[];
+  /** Points along the links, close enough that no label fits between two. */
+  readonly trails: Boxes<{ readonly centre: Point; readonly size: Point; readonly link: number }>;
 }
 
 export function planFor(width: number, height: number): Plan {
@@ -29,24 +32,42 @@ export function planFor(width: number, height: number): Plan {
   );
   const spacing = nearest.sort((a, b) => a - b)[points.length >> 2];
   const radius = clamp(spacing * 0.28, 3, spacing > 140 ? 25 : spacing >= ROOMY ? 18 : 13);
-  const curves = model.links.map((link) => curveOf(link, points, radius));
   const taken = points.map((): number[] => []);
-  model.links.forEach(({ from, to }, link) => {
-    taken[from].push(angle(points[from], curves[link](0.1)));
-    taken[to].push(angle(points[to], curves[link](0.9)));
-  });
+  for (const { from, to, own } of model.links) {
+    if (own) continue;
+    taken[from].push(from === to ? -Math.PI / 2 : angle(points[from], points[to]));
+    if (from !== to) taken[to].push(angle(points[to], points[from]));
+  }
   const outwards = (point: Point) => angle([width / 2, height / 2], point);
   const clearings = points.map((point, node) =>
-    model.ring && points.length > 2 ? outwards(point) : widestGap(taken[node]),
+    model.round && points.length > 2 ? outwards(point) : widestGap(taken[node]),
   );
-  return { points, radius, spacing, curves, clearings };
+  const curves = model.links.map((link) =>
+    link.own ? ownLoop(points[link.from], clearings[link.from], radius) : curveOf(link, points, radius),
+  );
+  return { points, radius, spacing, curves, clearings, trails: trailsOf(curves) };
+}
+
+function trailsOf(curves: readonly Curve[]): Plan["trails"] {
+  const trails: Plan["trails"] = new Boxes();
+  if (curves.length > MAX_LINKS_TO_AVOID) return trails;
+  for (const [link, curve] of curves.entries()) {
+    const count = clamp(Math.ceil(lengthOf(curve) / 4), 1, 200);
+    for (let i = 0; i <= count; i++) trails.add({ centre: curve(i / count), size: [2, 2], link });
+  }
+  return trails;
+}
+
+export function coveredLinks({ trails }: Plan, box: { centre: Point; size: Point }): Set<number> {
+  return new Set(trails.touching(box).map(({ link }) => link));
 }
 
 function fitted(width: number, height: number): Point[] {
-  const upright = !model.ring && height > width;
+  const upright = !model.round && height > width;
   const places = model.places.map(([x, y]): Point => (upright ? [y, x] : [x, y]));
   const small = places.length <= 12;
-  const margins = small ? [Math.min(150, width / 6), Math.min(model.ring ? 72 : 62, height / 4)] : [48, 40];
+  const hasLoops = model.links.some(({ own }) => own);
+  const margins = small ? [Math.min(160, width / 5), Math.min(hasLoops ? 78 : 58, height / 4)] : [48, 40];
   const [across, down] = [width, height].map((size, axis) => {
     const values = places.map((place) => place[axis]);
     const [least, most] = [Math.min(...values), Math.max(...values)];
@@ -54,21 +75,27 @@ function fitted(width: number, height: number): Point[] {
     return { middle: (least + most) / 2, scale: Math.max(placer, 1) / Math.max(most - least, 1) };
   });
   // A small ring widens too: messages are wider than they are tall.
-  const stretch = model.ring && !small ? 1 : model.ring ? 1.5 : 2.6;
+  const stretch = model.round && !small ? 1 : model.round ? 2 : 2.6;
   const [scaleX, scaleY] = [
     Math.min(across.scale, down.scale * stretch),
     Math.min(down.scale, across.scale * stretch),
   ];
-  const belowLoop = places.length === 1 && model.links.length > 0 ? 40 : 0;
+  const belowLoop = places.length === 1 && model.links.some(({ own }) => !own) ? 40 : 0;
   return places.map(([x, y]) => [
     width / 2 + (x - across.middle) * scaleX,
     height / 2 + (y - down.middle) * scaleY + belowLoop,
   ]);
 }
 
+function ownLoop(point: Point, direction: number, radius: number): Curve {
+  const centre = moved(point, direction, radius * 1.85);
+  return (along) => moved(centre, direction + Math.PI + 0.75 + along * (2 * Math.PI - 1.5), radius * 0.95);
+}
+
 function curveOf({ from, to, bent }: Link, points: readonly Point[], radius: number): Curve {
   const [a, b] = [points[from], points[to]];
-  const gap = radius * REACH + 1;
+  // Shapes with corners reach beyond the radius.
+  const gap = radius * (model.looks.some(({ shape }) => shape !== "circle") ? 1.25 : 1.08) + 1;
   if (from === to) {
     const centre = moved(a, -Math.PI / 2, radius * 2.3);
     return (along) => moved(centre, Math.PI / 2 + 0.52 + along * (2 * Math.PI - 1.04), radius * 2);
@@ -77,7 +104,7 @@ function curveOf({ from, to, bent }: Link, points: readonly Point[], radius: num
   const control = moved(
     middle,
     angle(a, b) - Math.PI / 2,
-    bent ? distance(a, b) * (model.ring ? 0.36 : 0.16) : 0,
+    bent ? distance(a, b) * (model.round ? 0.36 : 0.16) : 0,
   );
   const [start, end] = [moved(a, angle(a, control), gap), moved(b, angle(b, control), gap)];
   return (t) => {
@@ -97,6 +124,11 @@ function widestGap(angles: number[]): number {
 
 export function distance(a: Point, b: Point): number {
   return Math.hypot(b[0] - a[0], b[1] - a[1]);
+}
+
+/** Roughly, and never 0. */
+export function lengthOf(curve: Curve): number {
+  return [0, 0.25, 0.5, 0.75].reduce((sum, along) => sum + distance(curve(along), curve(along + 0.25)), 0.01);
 }
 
 export function angle(from: Point, to: Point): number {
@@ -119,4 +151,11 @@ export function reversed(curve: Curve): Curve {
 export function beside(point: Point, direction: number, gap: number, width: number, height: number): Point {
   const reach = (Math.abs(Math.cos(direction)) * width + Math.abs(Math.sin(direction)) * height) / 2;
   return moved(point, direction, gap + reach);
+}
+
+/** The centre of a box that just touches a square around a point, in a direction. */
+export function around(point: Point, direction: number, reach: number, [width, height]: Point): Point {
+  const across = (reach + width / 2) / Math.abs(Math.cos(direction));
+  const down = (reach + height / 2) / Math.abs(Math.sin(direction));
+  return moved(point, direction, Math.min(across, down));
 }

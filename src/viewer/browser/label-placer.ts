@@ -1,42 +1,84 @@
 import type { Point } from "../view-model.ts";
-import { clamp } from "./dom.ts";
-import { type Plan, ROOMY } from "./geometry.ts";
 
-/** Keeps labels off the nodes and off each other, first come, first served. */
+const CELL = 48;
+/** Kept clear around each label. */
+const GAP = 2;
+
+interface Box {
+  readonly centre: Point;
+  readonly size: Point;
+}
+
+/** Things in the plane, found by the cells of a grid, so that a label is compared only with what is near. */
+export class Boxes<Item extends Box = Box> {
+  private readonly cells = new Map<number, Item[]>();
+
+  add(item: Item): void {
+    for (const cell of cellsOf(item)) {
+      if (!this.cells.has(cell)) this.cells.set(cell, []);
+      this.cells.get(cell)?.push(item);
+    }
+  }
+
+  /** One that spans several cells may be listed more than once. */
+  touching(box: Box): Item[] {
+    const meets = (other: Box, axis: number) =>
+      Math.abs(box.centre[axis] - other.centre[axis]) < (box.size[axis] + other.size[axis]) / 2 + GAP;
+    return cellsOf(box).flatMap(
+      (cell) => this.cells.get(cell)?.filter((other) => meets(other, 0) && meets(other, 1)) ?? [],
+    );
+  }
+}
+
+function cellsOf({ centre, size }: Box): number[] {
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) =>
+    [-1, 1].map((side) => Math.floor((centre[axis] + side * (size[axis] / 2 + GAP)) / CELL)),
+  );
+  const cells: number[] = [];
+  for (let x = left; x <= right; x++) for (let y = top; y <= bottom; y++) cells.push(x * 65536 + y);
+  return cells;
+}
+
+export interface Place {
+  readonly centre: Point;
+  /** How much worse it is than the ideal place. */
+  readonly cost?: number;
+}
+
+/** Gives out room, first come, first served. A label gets a place where it covers nothing, or none. */
 export class LabelPlacer {
-  private readonly boxes: { readonly centre: Point; readonly size: Point }[];
+  private readonly taken = new Boxes();
 
   constructor(
-    private readonly bounds: Point,
-    { points, radius, curves, spacing }: Plan,
-  ) {
-    this.boxes = points.map((centre) => ({ centre, size: [radius * 2.3, radius * 2.3] }));
-    // Arrowheads sit at the links' ends.
-    const ends = spacing < ROOMY ? [] : curves.flatMap((curve) => [curve(0.05), curve(0.95)]);
-    for (const centre of ends) this.boxes.push({ centre, size: [14, 14] });
+    private readonly from: Point,
+    private readonly to: Point,
+  ) {}
+
+  block(centre: Point, size: Point): void {
+    this.taken.add({ centre, size });
   }
 
-  /** Takes the first of the places that cover least. */
-  take(places: readonly Point[], size: Point): Point {
-    const inside = places.map(
-      ([x, y]): Point => [
-        clamp(x, size[0] / 2 + 3, this.bounds[0] - size[0] / 2 - 3),
-        clamp(y, size[1] / 2 + 3, this.bounds[1] - size[1] / 2 - 3),
-      ],
-    );
-    const covered = inside.map((centre) => this.covered(centre, size));
-    const centre = inside[covered.indexOf(Math.min(...covered))];
-    this.boxes.push({ centre, size });
-    return centre;
-  }
-
-  private covered(centre: Point, size: Point): number {
-    let area = 0;
-    for (const box of this.boxes) {
-      const shared = (axis: number) =>
-        clamp((size[axis] + box.size[axis]) / 2 - Math.abs(centre[axis] - box.centre[axis]), 0, size[axis]);
-      area += shared(0) * shared(1);
+  /** The cheapest free place, and of equals the first. `penalty` is for what a label may cover, but should not. */
+  take<Chosen extends Place>(
+    places: readonly Chosen[],
+    size: Point,
+    penalty: (box: Box) => number = () => 0,
+  ): Chosen | undefined {
+    let [best, least]: [Chosen | undefined, number] = [undefined, Infinity];
+    for (const place of places) {
+      const { centre, cost = 0 } = place;
+      if (cost >= least || !this.isFree({ centre, size })) continue;
+      const total = cost + penalty({ centre, size });
+      if (total < least) [best, least] = [place, total];
     }
-    return area;
+    if (best) this.block(best.centre, size);
+    return best;
+  }
+
+  private isFree(box: Box): boolean {
+    const isInside = (axis: number) =>
+      box.centre[axis] - box.size[axis] / 2 >= this.from[axis] &&
+      box.centre[axis] + box.size[axis] / 2 <= this.to[axis];
+    return isInside(0) && isInside(1) && this.taken.touching(box).length === 0;
   }
 }

@@ -1,6 +1,15 @@
-import type { LinkLook, Look } from "../view-model.ts";
+import type { LinkLook, Look, Message } from "../view-model.ts";
 import { byId, type Child, fill, html, svg } from "./dom.ts";
-import { dartMark, type Fate, linkMark, type NodeFlags, nodeMark, pillMark } from "./marks.ts";
+import {
+  actionMark,
+  dartMark,
+  type Fate,
+  linkMark,
+  type NodeFlags,
+  nodeMark,
+  pillMark,
+  restartMark,
+} from "./marks.ts";
 import { model } from "./selectors.ts";
 
 /** Lists only the marks that this run uses. */
@@ -9,25 +18,34 @@ export function drawLegend(): void {
   const hasStatus = (wanted: Look["status"]) => model.looks.some(({ status }) => status === wanted);
   const hasLink = (wanted: LinkLook["mark"]) =>
     model.links.some(({ look }) => look.some(([, { mark }]) => mark === wanted));
+  const hasMessage = (test: (message: Message) => unknown) => model.messages.some(test);
   const sends = model.messages.length > 0;
   fill(byId("legend"), [
     ...model.legend.slice(0, 12).map(([shape, meaning]) => node(meaning, { shape })),
     hasStatus("leader") && node("leader", { status: "leader" }),
     hasStatus("not-leader") && node("not leader", { status: "not-leader" }),
-    schedules && node("asleep", {}, { asleep: true }),
+    model.actors.some(({ wakes }) => wakes > 0) && node("asleep", {}, { asleep: true }),
     schedules && node("acts", {}, { acting: true }),
     Boolean(model.failure?.guilty.length) && node("guilty", {}, { guilty: true }),
-    model.actors.some(({ crashes }) => crashes !== undefined) && node("crashed", {}, { crashed: true }),
+    model.actors.some(({ byzantine }) => byzantine) && node("Byzantine", {}, { byzantine: true }),
+    model.actors.some(({ down }) => down.length > 0) && node("crashed", {}, { crashed: true }),
+    model.actors.some(({ down }) => down[0]?.[1] !== undefined) && entry("restarts", restartMark(12)),
+    model.frames.some(({ action }) => action !== undefined) && entry("action", actionMark(12)),
     hasLink("flipped") && link("flipped"),
     hasLink("pruned") && link("pruned"),
     sends && schedules && pill("in flight", "waiting"),
     sends && pill(schedules ? "just sent" : "carried this round", "sent"),
     sends && schedules && pill("just received", "delivered"),
-    model.messages.some(({ lost }) => lost !== undefined) && pill("lost", "lost"),
-    model.messages.some(({ copied }) => copied !== undefined) &&
+    hasMessage(({ ignored }) => ignored) && pill("ignored", "ignored"),
+    hasMessage(({ lost, unsent }) => lost !== undefined && !unsent) && pill("lost", "lost"),
+    hasMessage(({ unsent }) => unsent) && pill("not sent", "unsent"),
+    hasMessage(({ copied }) => copied !== undefined) &&
       entry("duplicated", svg("text", { class: "says" }, "×2")),
     sends && entry("message", dartMark(0, 14), "when-crowded"),
-    entry("output changes", svg("rect", { class: "change", x: -5, y: -5, width: 10, height: 10 })),
+    entry(
+      model.kind === "machine" ? "changes" : "output changes",
+      svg("rect", { class: "change", x: -5, y: -5, width: 10, height: 10 }),
+    ),
   ]);
 }
 

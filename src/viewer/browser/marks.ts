@@ -1,16 +1,16 @@
 // The marks that the network, the space-time diagram and the legend share. None differs by colour alone.
 import type { LinkLook, Look, Point, Shape } from "../view-model.ts";
 import { classes, svg } from "./dom.ts";
-import { type Curve, distance, heading, moved } from "./geometry.ts";
-
-/** A monospace character's width, in ems. */
-export const CHARACTER = 0.61;
+import { type Curve, distance, heading, lengthOf, moved } from "./geometry.ts";
+import { sizeOf, textLines } from "./text.ts";
 
 export interface NodeFlags {
   readonly asleep?: boolean;
   readonly acting?: boolean;
   readonly guilty?: boolean;
+  readonly chosen?: boolean;
   readonly crashed?: boolean;
+  readonly byzantine?: boolean;
 }
 
 export function translated([x, y]: Point): string {
@@ -28,20 +28,45 @@ function outline(shape: Shape, radius: number, name: string): SVGElement {
   return svg("polygon", { class: name, points: points.join(" ") });
 }
 
+const haloOf = (radius: number) => radius + Math.max(3.5, radius * 0.26);
+
+/** Half the side of a square that holds a node's mark. */
+export function reachOf(shape: Shape, radius: number, hasHalo: boolean): number {
+  const corners = { circle: 1, square: 1, diamond: 1.27, hexagon: 1.1 }[shape];
+  return hasHalo ? Math.max(haloOf(radius) * corners, radius * 0.95 + badgeOf(radius)) : radius * corners + 1;
+}
+
+const badgeOf = (radius: number) => Math.max(6, radius * 0.4);
+
+function horns(radius: number): SVGElement {
+  const horn = (side: number) =>
+    `M${[
+      [0.15, -0.7],
+      [1.05, -1.3],
+      [0.8, -0.1],
+    ]
+      .map(([x, y]) => [side * x * radius, y * radius])
+      .join("L")}Z`;
+  return svg("path", { class: "horns", d: horn(-1) + horn(1) });
+}
+
 /** Centred on the origin. */
 export function nodeMark(
   { shape, status }: Omit<Look, "caption">,
   radius: number,
   flags: NodeFlags,
 ): SVGElement {
-  const { asleep, acting, guilty, crashed } = flags;
+  const { asleep, acting, guilty, chosen, crashed, byzantine } = flags;
   return svg(
     "g",
-    { class: classes(`mark ${shape} ${status ?? ""}`, { asleep, acting, guilty, crashed }) },
-    (acting || guilty) && outline(shape, radius + Math.max(3.5, radius * 0.26), "halo"),
+    {
+      class: classes(`mark ${shape} ${status ?? ""}`, { asleep, acting, guilty, chosen, crashed, byzantine }),
+    },
+    (acting || guilty || chosen) && outline(shape, haloOf(radius), "halo"),
+    byzantine && horns(radius),
     outline(shape, radius, "body"),
     crashed && svg("path", { class: "slash", d: `M${-radius} ${-radius}L${radius} ${radius}` }),
-    guilty && badgeMark([radius * 0.95, -radius * 0.95], Math.max(6, radius * 0.4)),
+    guilty && badgeMark([radius * 0.95, -radius * 0.95], badgeOf(radius)),
   );
 }
 
@@ -54,6 +79,22 @@ export function badgeMark(centre: Point, radius: number): SVGElement {
     svg("circle", { r: radius }),
     svg("path", { d: `M${-arm} ${-arm}L${arm} ${arm}M${-arm} ${arm}L${arm} ${-arm}` }),
   );
+}
+
+/** These three stand on a lane. */
+export function actionMark(size: number): SVGElement {
+  return outline("diamond", size / 2, "action-mark");
+}
+
+export function crashMark(size: number): SVGElement {
+  return svg("path", { class: "crash", d: `M${-size / 2} ${-size / 2}l${size} ${size}` });
+}
+
+export function restartMark(size: number): SVGElement {
+  return svg("path", {
+    class: "restart",
+    d: `M${-size / 2} ${-size / 1.7}L${size / 1.7} 0L${-size / 2} ${size / 1.7}Z`,
+  });
 }
 
 /** Where a lost message ends. */
@@ -76,8 +117,7 @@ export function pathOf(curve: Curve, from = 0, to = 1): string {
 
 /** The arrow, if any, is at the curve's end. A flipped link has two heads. */
 export function linkMark(curve: Curve, arrow: boolean, mark: LinkLook["mark"], size: number): SVGElement {
-  const length = 2 * distance(curve(0), curve(0.5));
-  const inset = Math.min(0.4, (size * 0.8) / length);
+  const inset = Math.min(0.4, (size * 0.8) / lengthOf(curve));
   const head = (along: number) => arrowhead(curve(along), heading(curve, along - inset / 2), size);
   return svg(
     "g",
@@ -88,7 +128,7 @@ export function linkMark(curve: Curve, arrow: boolean, mark: LinkLook["mark"], s
   );
 }
 
-export type Fate = "waiting" | "sent" | "delivered" | "lost";
+export type Fate = "waiting" | "sent" | "delivered" | "ignored" | "lost" | "unsent";
 
 /** A message with no room for its text. It is hollow, unlike a link's own arrowhead. */
 export function dartMark(direction: number, size: number): SVGElement {
@@ -96,30 +136,21 @@ export function dartMark(direction: number, size: number): SVGElement {
 }
 
 export function pillSize(lines: readonly string[], font: number): Point {
-  return [
-    Math.max(...lines.map(({ length }) => length)) * font * CHARACTER + font * 2,
-    font * (lines.length * 1.2 + 0.4),
-  ];
+  const [width, height] = sizeOf(lines, font);
+  return [width + font * 2, height + font * 0.35];
 }
 
 /** Messages in a box, with an arrow for the way they go. */
 export function pillMark(lines: readonly string[], font: number, direction: number, fate: Fate): SVGElement {
   const [width, height] = pillSize(lines, font);
   const left = -width / 2;
+  const [tip, tail] = [0.55, -0.55].map((by) => moved([left + font * 0.85, 0], direction, font * by));
   return svg(
     "g",
     { class: `pill ${fate}` },
-    svg("rect", { x: left, y: -height / 2, width, height, rx: 5 }),
-    fate === "lost"
-      ? lossMark([left + font * 0.8, 0], font * 0.3)
-      : arrowhead(moved([left + font * 0.8, 0], direction, font * 0.5), direction, font * 0.95),
-    textLines(lines, left + font * 1.6, font),
-  );
-}
-
-/** Centred vertically on the origin. */
-export function textLines(lines: readonly string[], x: number, font: number): SVGElement[] {
-  return lines.map((line, i) =>
-    svg("text", { x, y: (i - (lines.length - 1) / 2) * font * 1.2, "font-size": font }, line),
+    svg("rect", { x: left, y: -height / 2, width, height, rx: fate === "ignored" ? 0 : 5 }),
+    svg("path", { d: `M${tail}L${moved(tip, direction, -font * 0.4)}` }),
+    arrowhead(tip, direction, font * 0.75),
+    textLines(lines, left + font * 1.65, font),
   );
 }

@@ -1,15 +1,21 @@
 // The view model, read at any step without playing the steps before it.
 import type { History, Look, Message, ViewModel } from "../view-model.ts";
-import { byId } from "./dom.ts";
 
-export const model: ViewModel = JSON.parse(byId("view-model").textContent);
-export const MACHINE = model.kind === "machine";
-export const LAST = model.frames.length - 1;
+/** The run that the page shows, and its last step. Nothing may keep what it derives from them past `setModel`. */
+export let model: ViewModel;
+export let LAST: number;
+
+export function setModel(next: ViewModel): void {
+  model = next;
+  LAST = next.frames.length - 1;
+}
 
 /** What the reader is looking at. */
 export interface Moment {
   readonly step: number;
   readonly selected: number | undefined;
+  /** Counts the times round the loop of a run that never ends, from 1. */
+  readonly lap: number;
 }
 
 /** The index of the last change up to the step, or -1. */
@@ -52,8 +58,24 @@ export function endOf({ received, lost }: Message): number | undefined {
   return received ?? lost;
 }
 
-export function hasCrashed(actor: number, step: number): boolean {
-  return step >= (model.actors[actor].crashes ?? Infinity);
+export function briefOf({ brief, lie }: Message): string {
+  return `${lie ? "lie: " : ""}${model.texts[brief]}`;
+}
+
+export function isDown(actor: number, step: number): boolean {
+  return model.actors[actor].down.some(([crash, restart = Infinity]) => crash <= step && step < restart);
+}
+
+/** The actor that takes a step, if there is just one. */
+export function actorOf(step: number): number | undefined {
+  const { actors } = model.frames[step];
+  return actors.length === 1 ? actors[0] : undefined;
+}
+
+/** "node 1", or "acceptor 1". */
+export function titleOf(actor: number): string {
+  const { role = "node", name } = model.actors[actor];
+  return `${role} ${name}`;
 }
 
 export function endsOf({ link, back }: Message): [sender: number, receiver: number] {

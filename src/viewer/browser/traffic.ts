@@ -1,82 +1,139 @@
 // The messages on the network's links.
-import type { Message } from "../view-model.ts";
-import { clamp, clipped, svg } from "./dom.ts";
-import { beside, heading, moved, type Plan, ROOMY, reversed } from "./geometry.ts";
+import type { Message, Point } from "../view-model.ts";
+import { clamp, classes, svg } from "./dom.ts";
+import { beside, type Curve, coveredLinks, heading, moved, type Plan, ROOMY, reversed } from "./geometry.ts";
 import type { LabelPlacer } from "./label-placer.ts";
 import { dartMark, type Fate, pillMark, pillSize, translated } from "./marks.ts";
-import { endOf, endsOf, type Moment, messagesAt, model } from "./selectors.ts";
+import { briefOf, endOf, endsOf, type Moment, messagesAt, model } from "./selectors.ts";
+import { clipped } from "./text.ts";
 
-const ROUNDS = model.kind === "synchronous";
 const MAX_LINES = 3;
+/** With more busy channels than this, only what the step or the chosen node touches is written out. */
+const MAX_PILLS = 14;
 
-/** One mark for each channel's queue and one for a delivery or loss. Fresh ones come last, to be on top. */
-export function traffic(plan: Plan, placer: LabelPlacer, moment: Moment): SVGElement[] {
-  const queues = new Map<string, Message[]>();
-  for (const message of messagesAt(moment.step)) {
-    const key = `${message.link} ${message.back} ${endOf(message) === moment.step}`;
-    if (!queues.has(key)) queues.set(key, []);
-    queues.get(key)?.push(message);
-  }
-  const isFresh = (queue: Message[]) => Number(fateOf(queue, moment.step) !== "waiting");
-  return [...queues.values()]
-    .sort((a, b) => isFresh(a) - isFresh(b))
-    .map((queue) => queueOf(plan, placer, queue, moment));
+/** Where along its link a mark may stand, the best first. A message moves towards its receiver. */
+const NEAR_SENDER = [0.3, 0.22, 0.38, 0.14, 0.46];
+const NEAR_RECEIVER = NEAR_SENDER.map((along) => 1 - along);
+const ANYWHERE = [0.4, 0.5, 0.3, 0.6, 0.22, 0.7, 0.14];
+
+/** The messages that share a mark. */
+interface Queue {
+  readonly messages: readonly Message[];
+  readonly fate: Fate;
+  readonly curve: Curve;
+  readonly alongs: readonly number[];
+  /** It is written out however crowded the network is. */
+  readonly wanted: boolean;
 }
 
-function fateOf(queue: readonly Message[], step: number): Fate {
-  if (queue[0].lost === step) return "lost";
-  if (ROUNDS) return "sent";
-  if (queue[0].received === step) return "delivered";
-  return queue.some(({ sent, copied = sent }) => copied === step) ? "sent" : "waiting";
-}
-
-function queueOf(
-  { curves, spacing }: Plan,
-  placer: LabelPlacer,
-  queue: readonly Message[],
-  { step, selected }: Moment,
-): SVGElement {
-  const [first] = queue;
-  const curve = first.back ? reversed(curves[first.link]) : curves[first.link];
-  const fate = fateOf(queue, step);
-  const briefs = queue.map(({ brief }) => model.texts[brief]);
-  const title = svg("title", {}, queue.map(({ text }) => model.texts[text]).join("\n"));
-  const roomy = spacing >= ROOMY;
-  const wanted =
-    fate === "lost" || (!ROUNDS && fate !== "waiting") || endsOf(first).some((node) => node === selected);
-  // The inside of a one-way ring is empty, so short messages fit there however crowded it is.
-  const inside = !roomy && model.ring && model.directed;
-  // Each direction keeps to its own side of the link.
-  const side = (along: number) => heading(curve, along) + (inside ? Math.PI : -Math.PI) / 2;
-  if (!roomy && !wanted && !(inside && spacing > 20 && briefs.join(" ").length <= 3)) {
-    const size = clamp(spacing * 0.24, 5, 13);
-    const places = [0.5, 0.35, 0.65].map((along) => moved(curve(along), side(along), size * 0.55));
-    // A long link may pass under other nodes.
-    const centre = spacing > 40 ? placer.take(places, [size, size]) : places[0];
-    return svg(
-      "g",
-      { class: `message ${fate}`, transform: translated(centre) },
-      title,
-      dartMark(heading(curve, 0.5), size),
+/** One mark for each channel's queue, and one for what leaves it. A tether ties a mark to its link. */
+export function traffic(plan: Plan, placer: LabelPlacer, moment: Moment) {
+  const queues = queuesAt(plan, moment);
+  const [tethers, marks]: SVGElement[][] = [[], []];
+  for (const queue of queues) {
+    const isShort = queue.messages.map(briefOf).join(" ").length <= 3;
+    const hasRoom =
+      plan.spacing >= ROOMY ? isShort || queues.length <= MAX_PILLS : isShort && plan.spacing > 20;
+    const pill = (queue.wanted || hasRoom) && pillFor(plan, placer, queue, queues.length > MAX_PILLS / 2);
+    const { mark, centre } = pill || dartFor(plan, placer, queue) || {};
+    if (!centre) continue;
+    const title = svg("title", {}, queue.messages.map(({ text }) => model.texts[text]).join("\n"));
+    const name = classes(`message ${queue.fate}`, { lie: queue.messages[0].lie });
+    const way = endsOf(queue.messages[0]).map((node) => model.actors[node].name);
+    marks.push(
+      svg("g", { class: name, transform: translated(centre), "data-way": way.join(" ") }, title, mark),
     );
+    if (pill) tethers.push(tether(pill.anchor, centre, queue));
   }
-  const shown =
-    briefs.length > MAX_LINES
-      ? [...briefs.slice(0, MAX_LINES - 1), `+${briefs.length - MAX_LINES + 1} more`]
-      : briefs;
-  const lines = shown.map((line) => clipped(line, 20));
-  const font = spacing > 140 ? 14 : roomy ? 12 : wanted ? 11 : 9;
-  const size = pillSize(lines, font);
-  const preferred = fate === "delivered" ? 0.75 : ROUNDS ? 0.5 : 0.36;
-  const gaps = roomy ? [model.links[first.link].weight === undefined ? 4 : 11] : [inside ? 12 : 4, 20, 34];
-  const places = gaps.flatMap((gap) =>
-    [preferred, 0.6, 0.5, 0.4, 0.25, 0.75].map((along) => beside(curve(along), side(along), gap, ...size)),
+  return { tethers, marks };
+}
+
+/** The most important first. */
+function queuesAt({ curves }: Plan, { step, selected }: Moment): Queue[] {
+  const groups = new Map<string, Message[]>();
+  for (const message of messagesAt(step)) {
+    const key = [message.link, message.back, endOf(message) === step && fateOf([message], step)].join();
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(message);
+  }
+  const queues = [...groups.values()].map((messages): Queue => {
+    const [first] = messages;
+    const fate = fateOf(messages, step);
+    const inRounds = model.kind === "synchronous";
+    const isFault = fate === "lost" || fate === "unsent" || first.lie === true;
+    const arrives = fate === "delivered" || fate === "ignored";
+    return {
+      messages,
+      fate,
+      curve: first.back ? reversed(curves[first.link]) : curves[first.link],
+      alongs: arrives ? NEAR_RECEIVER : fate === "waiting" || inRounds ? ANYWHERE : NEAR_SENDER,
+      wanted:
+        (inRounds ? isFault && groups.size <= 4 * MAX_PILLS : fate !== "waiting") ||
+        endsOf(first).some((node) => node === selected),
+    };
+  });
+  const rank = ({ wanted, alongs }: Queue) => (wanted ? 0 : 2) + (alongs === NEAR_RECEIVER ? 0 : 1);
+  return queues.sort((a, b) => rank(a) - rank(b));
+}
+
+function fateOf(messages: readonly Message[], step: number): Fate {
+  const [first] = messages;
+  if (first.unsent) return "unsent";
+  if (first.lost === step) return "lost";
+  if (first.received === step && first.ignored) return "ignored";
+  if (model.kind === "synchronous") return "sent";
+  // What is sent to a Byzantine node leaves its channel at once, though no handler gets it.
+  if (first.received === step && !model.actors[endsOf(first)[1]].byzantine) return "delivered";
+  return messages.some(({ sent, copied = sent }) => copied === step) ? "sent" : "waiting";
+}
+
+/** The fullest wording that finds a place. */
+function pillFor(plan: Plan, placer: LabelPlacer, { messages, fate, curve, alongs }: Queue, busy: boolean) {
+  const briefs = messages.map(briefOf);
+  const upTo = (count: number, width: number) =>
+    (briefs.length > count
+      ? [...briefs.slice(0, count - 1), `+${briefs.length - count + 1} more`]
+      : briefs
+    ).map((line) => clipped(line, width));
+  const font = plan.spacing < ROOMY ? 11 : plan.spacing > 140 && !busy ? 14 : 12;
+  const own = messages[0].link;
+  for (const lines of [upTo(MAX_LINES, busy ? 18 : 26), upTo(2, 12), upTo(2, 7)]) {
+    const size = pillSize(lines, font);
+    const places = alongs.flatMap((along, rank) => {
+      const [anchor, left] = [curve(along), heading(curve, along) - Math.PI / 2];
+      const at = (centre: Point, cost: number) => ({ centre, anchor, along, cost: cost + rank / 2 });
+      return [
+        ...[6, 16, 30, 48].flatMap((gap, far) => [
+          at(beside(anchor, left, gap, ...size), 3 * far),
+          at(beside(anchor, left + Math.PI, gap, ...size), 3 * far + 1.2),
+        ]),
+        at(anchor, 4),
+      ];
+    });
+    const place = placer.take(places, size, (box) =>
+      [...coveredLinks(plan, box)].reduce((sum, link) => sum + (link === own ? 3 : 14), 0),
+    );
+    if (place) return { ...place, mark: pillMark(lines, font, heading(curve, place.along), fate) };
+  }
+  return undefined;
+}
+
+function dartFor({ spacing }: Plan, placer: LabelPlacer, { curve, alongs }: Queue) {
+  const size = clamp(spacing * 0.24, 5, 13);
+  // Each direction keeps to its own side of the link. A one-way ring has more room inside.
+  const turn = model.round && model.directed ? Math.PI / 2 : -Math.PI / 2;
+  const places = (spacing < ROOMY ? [0.55, 1.3, 2.2, 3] : [0, 0.6]).flatMap((out) =>
+    alongs.map((along) => ({ along, centre: moved(curve(along), heading(curve, along) + turn, size * out) })),
   );
-  const transform = translated(placer.take(places, size));
+  const place = placer.take(places, [size * 1.15, size * 1.15]);
+  return place && { centre: place.centre, mark: dartMark(heading(curve, place.along), size) };
+}
+
+function tether(anchor: Point, centre: Point, { fate, messages }: Queue): SVGElement {
   return svg(
     "g",
-    { class: `message ${fate}`, transform },
-    title,
-    pillMark(lines, font, heading(curve, preferred), fate),
+    { class: classes(`tether ${fate}`, { lie: messages[0].lie }) },
+    svg("path", { d: `M${anchor}L${centre}` }),
+    svg("circle", { cx: anchor[0], cy: anchor[1], r: 3 }),
   );
 }

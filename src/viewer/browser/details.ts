@@ -1,0 +1,160 @@
+// How things stand after the current step, in full.
+import type { Global } from "../view-model.ts";
+import { byId, type Child, classes, fill, html, svg } from "./dom.ts";
+import {
+  changesAt,
+  endOf,
+  endsOf,
+  isDown,
+  isGuilty,
+  LAST,
+  type Moment,
+  messagesAt,
+  model,
+  textAt,
+  titleOf,
+} from "./selectors.ts";
+
+const MAX_MESSAGES = 100;
+
+export function drawDetails(moment: Moment): void {
+  const pane = byId("details");
+  const { scrollTop } = pane;
+  const { step, selected } = moment;
+  // The rows are made anew, which would take the focus from a node's button.
+  const focused = pane.contains(document.activeElement) ? document.activeElement?.id : undefined;
+  const nodes = model.kind === "machine" ? [] : [...model.actors.keys()];
+  const outputs = table(
+    "outputs",
+    "Outputs",
+    "choose a node for its state",
+    [
+      ...nodes.filter((node) => node === selected && nodes.length > 6),
+      ...nodes.filter((node) => node !== selected || nodes.length <= 6),
+    ].map((node) => nodeRow(node, moment)),
+  );
+  const globals = model.globals.map((global) => globalRow(global, step));
+  fill(pane, [
+    ...operations(step),
+    ...(model.kind === "asynchronous" ? inFlight(moment) : []),
+    ...(globals.length > 0
+      ? table("globals", model.kind === "machine" ? "State" : "History", "", globals)
+      : []),
+    ...(nodes.length > 0 ? outputs : []),
+  ]);
+  pane.scrollTop = scrollTop;
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** Scrolls to a node's row. */
+export function revealRow(node: number): void {
+  const [pane, row] = [byId("details"), document.getElementById(`node-${node}`)?.closest("tr")];
+  pane.scrollTo(0, 0);
+  if (!row) return;
+  const [outer, inner] = [pane, row].map((element) => element.getBoundingClientRect());
+  pane.scrollBy(0, Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom + 8)));
+}
+
+function table(id: string, title: string, aside: string, rows: HTMLElement[]): Child[] {
+  return [html("h3", {}, title, html("small", {}, aside)), html("table", { id }, rows)];
+}
+
+function nodeRow(node: number, { step, selected }: Moment): HTMLElement {
+  const { name, role, output, state, givens, byzantine } = model.actors[node];
+  const [changed, guilty, chosen] = [changesAt(output, step), isGuilty(node, step), node === selected];
+  const more = chosen && !byzantine ? [...givens, `state ${textAt(state, step)}`] : [];
+  return html(
+    "tr",
+    { class: classes("row", { changed, guilty, selected: chosen }), "data-actor": node },
+    html(
+      "th",
+      {},
+      html(
+        "button",
+        { id: `node-${node}`, "aria-label": titleOf(node), "aria-pressed": String(chosen) },
+        `${guilty ? "✗ " : changed ? "■ " : ""}${role ? `${role} ` : ""}${name}`,
+      ),
+    ),
+    html(
+      "td",
+      {},
+      html("code", {}, byzantine ? "Byzantine" : textAt(output, step)),
+      [...(isDown(node, step) ? ["crashed"] : []), ...more].map((text) =>
+        html("code", { class: "state" }, text),
+      ),
+    ),
+  );
+}
+
+function globalRow({ name, value }: Global, step: number): HTMLElement {
+  const changed = changesAt(value, step);
+  return html(
+    "tr",
+    { class: classes("row", { changed }) },
+    model.kind === "machine" && html("th", {}, `${changed ? "■ " : ""}${name}`),
+    html("td", {}, html("code", {}, textAt(value, step))),
+  );
+}
+
+function inFlight({ step, selected }: Moment): Child[] {
+  const messages = messagesAt(step).filter(
+    (message) => endOf(message) !== step && (selected === undefined || endsOf(message).includes(selected)),
+  );
+  const rows = messages.slice(0, MAX_MESSAGES).map((message) => {
+    const way = endsOf(message).map((node) => model.actors[node].name);
+    return html(
+      "tr",
+      { class: classes("row", { changed: (message.copied ?? message.sent) === step }) },
+      html("th", {}, way.join(" → ")),
+      html("td", {}, html("code", {}, model.texts[message.text])),
+    );
+  });
+  const where = selected === undefined ? "" : ` at ${titleOf(selected)}`;
+  const count =
+    messages.length > MAX_MESSAGES
+      ? `the oldest ${MAX_MESSAGES} of ${messages.length}`
+      : String(messages.length || "nothing");
+  return table("in-flight", `In flight${where}`, count, rows);
+}
+
+/** Each as an interval on the whole run's line of time, which the space-time diagram may be too short for. */
+function operations(step: number): Child[] {
+  if (!model.operations) return [];
+  const percent = (steps: number) => `${(100 * steps) / (LAST + 1)}%`;
+  const rows = model.operations.all.map(({ actor, from, to, text }) => {
+    const span = to === undefined ? `from ${model.noun} ${from}` : `${model.noun}s ${from} to ${to}`;
+    const bar = svg(
+      "svg",
+      { class: "interval", role: "img", "aria-label": span },
+      svg("title", {}, span),
+      svg("rect", {
+        class: classes("operation", { pending: to === undefined }),
+        x: percent(from + 0.25),
+        width: percent((to ?? LAST + 0.25) - from + 0.5),
+        y: "15%",
+        height: "70%",
+        rx: 3,
+      }),
+      svg("line", { x1: percent(step + 0.5), x2: percent(step + 0.5), y2: "100%" }),
+    );
+    return html(
+      "tr",
+      { class: classes("row", { guilty: to === LAST }) },
+      html("th", {}, titleOf(actor)),
+      html("td", {}, html("code", {}, model.texts[text]), bar),
+    );
+  });
+  const [heading, list] = table("operations", "Operations", "from call to return", rows);
+  return [heading, list, html("p", { id: "why" }, model.operations.why)];
+}
+
+/** A machine that draws no network has its state on the stage, a field a row. */
+export function drawFields({ step }: Moment): void {
+  const rows = model.actors.map(({ name, output }) => {
+    const row = globalRow({ name, value: output }, step);
+    const before = changesAt(output, step) && textAt(output, step - 1);
+    if (before) row.lastElementChild?.append(html("code", { class: "state" }, `was ${before}`));
+    return row;
+  });
+  fill(byId("network"), [html("table", { id: "fields" }, rows)]);
+}
