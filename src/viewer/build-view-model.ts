@@ -35,7 +35,7 @@ export function buildViewModel(
   const links = new LinkTimelines(story, snapshot, text);
   const fields = new FieldTimelines(text);
   const history: History<Text> = [];
-  const isNetwork = kind !== "machine" || hinted.steps.some((hints) => hints.size > 0);
+  const isNetwork = kind !== "machine" || hinted.steps.some(hasHints);
   const frames = story.steps.map((step, number): Frame => {
     const sentences = sentencesOf(story, snapshot, number).map((parts) => parts.map(text));
     links.carry(number, snapshot.play(step));
@@ -66,11 +66,7 @@ export function buildViewModel(
     looks: looks.values,
     legend: nodes.legend.values,
     loopsTo,
-    failure: failure && {
-      // The reason stands with the operations.
-      text: tidy(conclusion(story, failure.operations ? { ...failure, detail: undefined } : failure)),
-      guilty: isNetwork ? guiltyOf(failure, hinted) : [],
-    },
+    failure: failure && failureOf(story, failure, hinted, isNetwork),
     operations: failure?.operations && {
       all: failure.operations.map((interval) => operationOf(interval, text)),
       why: tidy(failure.detail ?? ""),
@@ -79,20 +75,28 @@ export function buildViewModel(
   };
 }
 
+function hasHints(byNode: Hinted["steps"][number]): boolean {
+  return [...byNode.values()].some((hints) => Object.keys(hints).length > 0);
+}
+
 /** Each is a sentence, then its details. `snapshot` is the one before the step. */
 function sentencesOf(story: Story, snapshot: Snapshot, number: number): string[][] {
   const ignoring = new Set(ignoringIn(story, number).map((node) => nodeNames(story, [node])));
   const remark =
-    story.kind === "synchronous" ? "ignores it: nothing changes" : "ignores it: nothing changes or is sent";
+    story.kind === "synchronous" ? "ignores what it receives" : "ignores it: no change, no reply";
   return describeStep(story, snapshot, story.steps[number]).map(({ text, details }) => {
     const subject = /^(.*?) (?:sends|receives) /.exec(text)?.[1] ?? "";
     return [text, ...(ignoring.has(subject) ? [remark] : []), ...details];
   });
 }
 
-function guiltyOf({ nodes }: Ending, { steps }: Hinted): number[] {
+function failureOf(story: Story, ending: Ending, { steps }: Hinted, hasNodes: boolean): ViewModel["failure"] {
   const latest = new Map(steps.flatMap((hints) => [...hints]));
-  return [...new Set([...nodes, ...[...latest.keys()].filter((node) => latest.get(node)?.guilty)])];
+  const marked = [...latest.keys()].filter((node) => latest.get(node)?.guilty);
+  const nodes = [...new Set([...ending.nodes, ...marked])];
+  // The reason why no order fits stands with the operations.
+  const detail = ending.operations ? undefined : ending.detail;
+  return { text: tidy(conclusion(story, { ...ending, nodes, detail })), guilty: hasNodes ? nodes : [] };
 }
 
 function operationOf({ node, call, from, result, to }: Interval, text: (raw: string) => Text): Operation {

@@ -12,6 +12,7 @@ import {
   twoLeaders,
   wholeRun,
 } from "../support/stories.ts";
+import { liar, lyingRound, staleRead, twiceDown } from "../viewer/stories.ts";
 
 const int = (value) => ({ "#bigint": String(value) });
 const lacking = (text) => ({ "#unserializable": text });
@@ -33,6 +34,9 @@ test.each([
   ["a machine", jugs],
   ["faults under schedules", everyFault],
   ["faults in rounds", faultyRound],
+  ["restarts", twiceDown],
+  ["lies", liar],
+  ["operations", staleRead],
   ["a start that throws", startThrows],
 ])("%s: every state has its index and every variable, and no bare number or null", async (_, make) => {
   const story = await make();
@@ -80,6 +84,49 @@ test("faults change the channels and `crashed`, and nodes that share a uid are k
     channels: [{ messages: [] }, { messages: [] }],
   });
   expect(itf(await faultyRound()).states[1]["#meta"].action).toBe("round, crash at 1, lose at 2");
+});
+
+const flagsOf = (variable) => variable["#map"].map(([, value]) => value);
+
+test("actions go by name, and a node is down between each crash and restart", async () => {
+  const { states } = itf(await twiceDown());
+  expect(states.map((state) => state["#meta"].action)).toEqual([
+    "start",
+    "ping at 1, crash at 1",
+    "restart at 1",
+    "crash at 1",
+    "restart at 1",
+    "receive at 1",
+  ]);
+  expect(states.map(({ crashed }) => flagsOf(crashed)[0])).toEqual([false, true, false, true, false, false]);
+  expect(flagsOf(states[0].awake)).toEqual([true, true, true]);
+  expect(states.map(({ history }) => history)).toEqual([0, 1, 2, 2, 3, 4].map(int));
+  const busy = states[4].channels.filter(({ messages }) => messages.length > 0);
+  expect(busy).toMatchObject([
+    { from: int(1), to: int(2), messages: ["ping"] },
+    { from: int(1), to: int(1), messages: ["note"] },
+  ]);
+});
+
+test("a lie is named in its step, and is never in flight", async () => {
+  const [schedule, rounds] = [itf(await liar()).states, itf(await lyingRound()).states];
+  expect([schedule[1], rounds[1]].map((state) => state["#meta"].action)).toEqual([
+    "lie at 1",
+    "round, lie at 1",
+  ]);
+  expect(flagsOf(schedule[0].byzantine)).toEqual([false, true]);
+  expect(schedule[1].channels.flatMap(({ messages }) => messages)).toEqual([]);
+});
+
+test("operations appear when they are called, and get their results when they return", async () => {
+  const { states } = itf(await staleRead());
+  expect(flagsOf(states[0].roles)).toEqual(["client", "server"]);
+  const write = { node: int(1), call: "write", from: int(1) };
+  expect([0, 2, 3].map((step) => states[step].operations)).toEqual([
+    [],
+    [{ ...write, returned: [] }],
+    [{ ...write, returned: [{ result: "ok", at: int(3) }] }],
+  ]);
 });
 
 test("a lasso ends in the state that starts its loop", async () => {

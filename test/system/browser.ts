@@ -13,6 +13,9 @@ const OFFLINE = [
   "--disable-sync",
 ];
 
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
+export const TABLET = { viewport: { width: 1024, height: 768 }, hasTouch: true };
+
 let browser: Browser;
 
 beforeAll(async () => {
@@ -26,14 +29,14 @@ beforeAll(async () => {
 afterAll(() => browser?.close());
 
 /** Opens the story's page from a file. The test fails if the page makes a request or logs anything. */
-export async function view(story, options = {}, address = "") {
-  return open(viewerPage(story, { title: "test", ...options }), address);
+export async function view(story, options = {}, address = "", screen = {}) {
+  return open(viewerPage(story, { title: "test", ...options }), address, screen);
 }
 
-export async function open(html, address = "") {
+export async function open(html, address = "", screen = {}) {
   const folder = folderWith({ "run.html": html });
   const url = pathToFileURL(join(folder, "run.html")).href;
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, offline: true });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, offline: true, ...screen });
   page.setDefaultTimeout(300_000);
   const noise = [];
   page.on("request", (request) => request.url().startsWith(url) || noise.push(request.url()));
@@ -59,7 +62,11 @@ export async function open(html, address = "") {
     seek: (step) => page.locator("#slider").fill(String(step)),
     /** The uids of the nodes whose mark has this class. */
     nodes: (mark) => page.locator(`#network .node:has(.mark.${mark}) .uid`).allTextContents(),
-    /** Each as "from to". */
+    /** These two give each as "from to". */
+    ways: (selector) =>
+      page
+        .locator(`#network .message${selector}`)
+        .evaluateAll((all) => all.map(({ dataset }) => dataset.way).sort()),
     links: (selector) =>
       page.locator(`#network .link${selector}`).evaluateAll((all) => all.map(({ dataset }) => dataset.link)),
   };

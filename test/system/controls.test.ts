@@ -1,6 +1,7 @@
+import { machine, terminates } from "ringleader";
 import { expect, test } from "vitest";
-import { endlessToken, twoLeaders } from "../support/stories.ts";
-import { view } from "./browser.ts";
+import { endlessToken, failureOf, twoLeaders } from "../support/stories.ts";
+import { TABLET, view } from "./browser.ts";
 
 test("buttons, keys and the slider move through the run, and stop at its ends", async () => {
   const { page, step, seek, texts } = await view(await twoLeaders());
@@ -49,8 +50,7 @@ test("a click in the space-time diagram goes to that step", async () => {
 test("playing runs to the end and stops", async () => {
   const { page, step, texts } = await view(await twoLeaders(), {}, "#3");
   expect(await step()).toBe(3);
-  await page.clock.install({ time: 0 });
-  await page.clock.pauseAt(3_600_000);
+  await stopClock(page);
   await page.keyboard.press("Space");
   expect(await texts("#play")).toEqual(["Pause"]);
   await page.clock.runFor(10_000);
@@ -74,6 +74,79 @@ test("a loop is marked, and goes round again", async () => {
   expect(await count("#time .loop")).toBe(1);
   await page.keyboard.press("ArrowRight");
   expect(await step()).toBe(story.loopsTo + 1);
+  expect(await texts(".remark, h2 small")).toEqual([
+    "time 2 round the loop",
+    "↻ This repeats for ever, in a loop from event 3 to 4.",
+  ]);
   await page.keyboard.press("ArrowLeft");
-  expect(await texts(".remark")).toEqual(["↻ From here on it repeats for ever."]);
+  expect(await texts(".remark, h2 small")).toEqual([]);
 });
+
+test("a loop of one step goes round too", async () => {
+  const automaton = machine({ start: () => [0], next: () => [["tick", 1]] });
+  const story = await failureOf({ automaton, properties: [terminates()] });
+  const { page, texts } = await view(story, {}, "#end");
+  expect(await page.getAttribute("#next", "aria-disabled")).toBe("false");
+  await page.click("#next");
+  await page.click("#next");
+  expect(await texts("h2 small")).toEqual(["time 3 round the loop"]);
+});
+
+test("Space plays after a click on a button, and presses a button that the keyboard is on", async () => {
+  const { page, step, texts } = await view(await twoLeaders());
+  await stopClock(page);
+  await page.click("#next");
+  await page.keyboard.press("Space");
+  expect([await step(), await texts("#play")]).toEqual([1, ["Pause"]]);
+  await page.locator("#next").press("Space");
+  expect([await step(), await texts("#play")]).toEqual([2, ["Play"]]);
+});
+
+test("a click on a node that straddles a step of the player is not lost", async () => {
+  const { page, nodes } = await view(await twoLeaders());
+  await stopClock(page);
+  await page.keyboard.press("Space");
+  await page.hover('#network [data-actor="1"]');
+  await page.mouse.down();
+  await page.clock.runFor(2000);
+  await page.mouse.up();
+  expect(await nodes("chosen")).toEqual(["2"]);
+});
+
+test("a reload keeps the step", async () => {
+  const { page, step, seek } = await view(await twoLeaders());
+  await seek(4);
+  await page.waitForURL(/#4$/);
+  await page.reload();
+  expect(await step()).toBe(4);
+});
+
+test("the keyboard alone chooses a node, and keeps its focus from step to step", async () => {
+  const { page, nodes, step } = await view(await twoLeaders());
+  const focused = () => page.evaluate(() => document.activeElement.getAttribute("aria-label"));
+  for (let tabs = 0; tabs < 20 && (await focused()) !== "node 2"; tabs++) await page.keyboard.press("Tab");
+  for (const key of ["Enter", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  expect([await focused(), await nodes("chosen"), await step()]).toEqual(["node 2", ["2"], 2]);
+  const chosen = [];
+  for (const key of "nnp") {
+    await page.keyboard.press(key);
+    chosen.push(...(await nodes("chosen")));
+  }
+  expect(chosen).toEqual(["1", "3", "1"]);
+});
+
+test("on a tablet, taps move and choose, and the buttons fit a finger", async () => {
+  const { page, nodes, step } = await view(await twoLeaders(), {}, "", TABLET);
+  await page.tap("#next");
+  await page.tap('#network [data-actor="2"]');
+  expect([await step(), await nodes("chosen")]).toEqual([1, ["1"]]);
+  for (const button of await page.locator("nav button, #zoom button").all()) {
+    const { width, height } = await button.boundingBox();
+    expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
+  }
+});
+
+async function stopClock(page) {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
+}

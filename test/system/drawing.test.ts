@@ -85,19 +85,14 @@ test("a machine shows its state and what changed", async () => {
 const fail = () => {
   throw new Error("boom");
 };
-const quiet = {
-  start: () => 0,
-  msgs: () => 1,
-  trans() {},
-  wake: (_, { send }) => send(0, 1),
-  output: () => 0,
-};
+const quiet = { start: () => 0, msgs: () => 1, trans() {}, output: () => 0 };
+const eager = { start: () => 0, wake: (_, { send }) => send(0, 1), output: () => 0 };
 
 test.each([
   ["start", synchronous({ ...quiet, start: fail }), 1],
   ["msgs", synchronous({ ...quiet, msgs: fail }), 1],
   ["trans", synchronous({ ...quiet, trans: fail }), 1],
-  ["receive", asynchronous({ ...quiet, receive: fail }), 1],
+  ["receive", asynchronous({ ...eager, receive: fail }), 1],
   ["start", machine({ start: fail, next: () => [] }), 0],
   ["next", machine({ start: () => [0], next: fail }), 0],
 ])("an exception in %s is shown at its node", async (handler, automaton, guilty) => {

@@ -27,7 +27,7 @@ test("messages are lost, duplicated and overtaken, and a crash takes those that 
   expect([await texts("#network .pill.delivered text"), await nodes("asleep")]).toEqual([["c"], []]);
   const before = await inFlight(when("duplicate") - 1);
   expect(await inFlight(when("duplicate"))).toBe(`a${before}`);
-  expect(await texts("#time .arrow.copy.current text")).toEqual(["×2"]);
+  expect(await texts("#time .says.copy")).toEqual(["×2"]);
   expect(await inFlight(when("lose"))).not.toContain("d");
   expect([await texts("#network .pill.lost text"), await nodes("acting")]).toEqual([["d"], []]);
   expect([await inFlight(6), await nodes("crashed")]).toEqual(["b", []]);
@@ -37,11 +37,14 @@ test("messages are lost, duplicated and overtaken, and a crash takes those that 
 });
 
 test("a round shows who crashed, and which messages never arrived", async () => {
-  const { page, texts, nodes, count } = await view(await faultyRound(), {}, "#1");
+  const { page, texts, nodes, count, ways } = await view(await faultyRound(), {}, "#1");
   expect(await nodes("crashed")).toEqual(["1"]);
   expect((await texts("#network .pill.lost text")).sort()).toEqual(["u2p0", "u3p0", "u3p1"]);
   expect((await texts("#network .pill.sent text")).sort()).toEqual(["u1p0", "u2p1"]);
-  expect(await count("#time .arrow.lost")).toBe(3);
+  expect(await ways(".lost")).toEqual(["2 1", "3 1", "3 2"]);
+  expect(await ways(".unsent")).toEqual(["1 3"]);
+  expect(await count("#network .pill .head")).toBe(6);
+  expect([await count("#time .arrow.lost"), await count("#time .arrow.unsent")]).toEqual([3, 1]);
   expect((await texts("#step li p")).slice(0, 2)).toEqual([
     "node 1 crashes before sending to node 3",
     "the message from node 3 to node 2 is lost",

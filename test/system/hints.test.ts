@@ -1,7 +1,9 @@
 import { run } from "ringleader";
 import { expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
+import lazy from "../../specs/yoyo-lazy/spec.ts";
 import { withAutomaton } from "../../src/model/spec.ts";
+import { falseLemma } from "../viewer/stories.ts";
 import { view } from "./browser.ts";
 
 // Sources 1 and 2 meet at 3, so 2 loses and its links flip.
@@ -50,4 +52,17 @@ test("a draw that throws late costs all the hints, and nothing else", async () =
     expect.stringMatching(/at node 1 in step \d+, draw threw Error: no crown/),
   ]);
   expect(await nodes("circle")).toHaveLength(4);
+});
+
+test("the false lemma is drawn as a directed graph, with the node that became a source marked", async () => {
+  // 2 loses to 1 at node 4, so its links flip. 4 keeps only one link that brought a 2, which leaves 3 no in-link.
+  const { seek, nodes, links, texts } = await view(await falseLemma(), { draw: lazy.draw });
+  expect(await links(":has(.head)")).toEqual(["1 4", "2 3", "2 4", "3 4"]);
+  expect([await nodes("square"), await nodes("guilty")]).toEqual([["1", "2"], []]);
+  await seek(1);
+  expect([await links(".flipped"), await links(".pruned")]).toEqual([["3 2", "4 2"], ["3 4"]]);
+  expect([await nodes("square"), await nodes("guilty")]).toEqual([["1", "3"], ["3"]]);
+  expect(await texts("#network .caption")).toContain("internal → source");
+  expect((await texts("#conclusion"))[0]).toContain("node 3 breaks");
+  expect(await texts("#globals tr:last-child > *")).toEqual(["■ sources", "[1, 3]"]);
 });

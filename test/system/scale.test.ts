@@ -44,7 +44,12 @@ test("any step of thousands matches a replay, and only the steps in view are dra
     const snapshot = new Snapshot(story);
     for (const played of story.steps.slice(0, step + 1)) snapshot.play(played);
     expect(await texts("#outputs code")).toEqual(snapshot.outputs.map(showJson));
-    expect((await texts("#in-flight code")).sort()).toEqual(snapshot.inFlight.flat().map(showJson).sort());
+    expect((await texts("#in-flight code")).sort()).toEqual(
+      snapshot.inFlight
+        .flat()
+        .map(({ message }) => showJson(message))
+        .sort(),
+    );
     expect(await count("#time *")).toBeLessThan(1000);
     const [pane, now] = await page.evaluate(() =>
       ["#time", "#time .now"].map((selector) =>
@@ -53,4 +58,31 @@ test("any step of thousands matches a replay, and only the steps in view are dra
     );
     expect(Math.min(now.left - pane.left, pane.right - now.right)).toBeGreaterThan(0);
   }
+});
+
+test("on a ring of 50, the chosen node stays in view as it grows, and dragging pans", async () => {
+  const { story } = await run("async-lcr", { ring: range(50).join(), seed: 1 });
+  const { page, nodes, count } = await view(story, {}, "#60");
+  const [node, pane] = ['#network [data-actor="30"] .body', "#network"].map((each) => page.locator(each));
+  const isIn = async (inner, outer) => {
+    const [a, b] = [await inner.boundingBox(), await outer.boundingBox()];
+    return a.x >= b.x && a.y >= b.y && a.x + a.width <= b.x + b.width && a.y + a.height <= b.y + b.height;
+  };
+  const small = await node.boundingBox();
+  await page.click('#network [data-actor="30"]');
+  expect(await isIn(page.locator("#outputs .selected"), page.locator("#details"))).toBe(true);
+  expect(await isIn(page.locator("#time .name.selected"), page.locator("#time"))).toBe(true);
+  expect(await count("#time .arrow.chosen")).toBeGreaterThan(0);
+  for (const _ of range(2)) await page.keyboard.press("+");
+  const large = await node.boundingBox();
+  expect([await isIn(node, pane), large.width > small.width]).toEqual([true, true]);
+  await page.hover('#network [data-actor="30"]');
+  await page.mouse.down();
+  await page.mouse.move(large.x + large.width / 2 - 60, large.y + large.height / 2 + 40, { steps: 4 });
+  await page.mouse.up();
+  const dragged = await node.boundingBox();
+  expect(Math.hypot(dragged.x - large.x + 60, dragged.y - large.y - 40)).toBeLessThan(3);
+  expect(await nodes("chosen")).toEqual(["30"]);
+  await page.keyboard.press("w");
+  expect((await node.boundingBox()).y).toBeGreaterThan(dragged.y + 100);
 });

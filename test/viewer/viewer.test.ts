@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { machine, run, spec, terminates } from "ringleader";
+import { run, spec, terminates } from "ringleader";
 import { expect, test } from "vitest";
 import { range } from "../../src/base/arrays.ts";
 import { parseGraph } from "../../src/network/notation.ts";
@@ -67,6 +67,7 @@ test.each([
   [7, "needs an object"],
   [{ colour: "red" }, 'no option "colour"'],
   [{ shape: "star" }, 'not "star"'],
+  [{ guilty: 1 }, "guilty must be one of"],
   [{ label: 3 }, "a label must be a string"],
   [{ legend: {} }, "a legend must be a string"],
   [{ links: "in" }, "links must be a list"],
@@ -92,11 +93,9 @@ test("a list's hints are merged, and editing what it is given harms nothing", as
   expect(hintsFor(await twoLeaders(), draws).steps[0].get(0)).toEqual({ shape: "square", label: "unknown" });
 });
 
-test("a spec refuses a draw that is no function, and one for a machine", () => {
+test("a spec refuses a draw that is no function", () => {
   const base = { name: "x", automaton: greeter, properties: [terminates()] };
   expect(() => spec({ ...base, draw: { shape: "square" } })).toThrow("draw must be a function");
-  const automaton = machine({ start: () => [0], next: () => [] });
-  expect(() => spec({ ...base, automaton, draw: () => ({}) })).toThrow("a machine does not have");
 });
 
 test("short forms keep values apart", () => {
@@ -109,5 +108,6 @@ test("short forms keep values apart", () => {
     {},
   ];
   expect(messages.map(brief)).toEqual(["out hops=1 uid=2", "vote ¬prune yes", '"1"', "1", '"null"', "{}"]);
+  expect(brief({ kind: "store", copy: { value: "new", version: 1 } })).toBe("store (new 1)");
   expect(caption({ maxUid: 3, status: "leader" })).toEqual(["leader", "maxUid: 3"]);
 });

@@ -102,14 +102,14 @@ function carried(grid: Grid, { step }: Moment): Label[] {
   });
 }
 
-/** What is new in an actor's caption. */
+/** What is new in an actor's caption, unless its lane has operations to name. */
 function changes(grid: Grid, steps: readonly number[], moment: Moment): Label[] {
   return steps.flatMap((step) =>
     model.frames[step].actors.flatMap((actor) => {
       const isNew = changesAt(model.actors[actor].output, step) || (model.kind === "machine" && step === 0);
       const before = lookAt(actor, step - 1).caption;
       const text = isNew && lookAt(actor, step).caption.find((line) => !before.includes(line));
-      if (!text) return [];
+      if (!text || model.operations?.all.some((operation) => operation.actor === actor)) return [];
       // Below a thin lane, it would be taken for the next one's.
       const places = near(grid, grid.x(step), actor, grid.lane > 40 ? [-1, 1] : [-1]);
       const wordings = [Math.max(16, Math.floor(grid.column / 7)), 10].map((most) => clipped(text, most));

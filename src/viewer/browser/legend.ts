@@ -41,11 +41,11 @@ export function drawLegend(): void {
     hasMessage(({ unsent }) => unsent) && pill("not sent", "unsent"),
     hasMessage(({ copied }) => copied !== undefined) &&
       entry("duplicated", svg("text", { class: "says" }, "×2")),
-    sends && entry("message", dartMark(0, 14), "when-crowded"),
     entry(
       model.kind === "machine" ? "changes" : "output changes",
       svg("rect", { class: "change", x: -5, y: -5, width: 10, height: 10 }),
     ),
+    sends && entry("message", dartMark(0, 14), "when-crowded"),
   ]);
 }
 

@@ -4,10 +4,16 @@ import { clamp, classes, svg } from "./dom.ts";
 import { beside, type Curve, coveredLinks, heading, moved, type Plan, ROOMY, reversed } from "./geometry.ts";
 import type { LabelPlacer } from "./label-placer.ts";
 import { dartMark, type Fate, pillMark, pillSize, translated } from "./marks.ts";
-import { briefOf, endOf, endsOf, type Moment, messagesAt, model } from "./selectors.ts";
+import { briefOf, endOf, endsOf, type Moment, messagesAt, model, valueAt } from "./selectors.ts";
 import { clipped } from "./text.ts";
 
-const MAX_LINES = 3;
+/** Lines, characters in a line, and the cost of covering a link. They are tried in turn. */
+const WORDINGS = [
+  { count: 3, width: 26, crossing: Infinity },
+  { count: 3, width: 18, crossing: 14 },
+  { count: 2, width: 12, crossing: 14 },
+  { count: 2, width: 7, crossing: 14 },
+];
 /** With more busy channels than this, only what the step or the chosen node touches is written out. */
 const MAX_PILLS = 14;
 
@@ -34,7 +40,8 @@ export function traffic(plan: Plan, placer: LabelPlacer, moment: Moment) {
     const isShort = queue.messages.map(briefOf).join(" ").length <= 3;
     const hasRoom =
       plan.spacing >= ROOMY ? isShort || queues.length <= MAX_PILLS : isShort && plan.spacing > 20;
-    const pill = (queue.wanted || hasRoom) && pillFor(plan, placer, queue, queues.length > MAX_PILLS / 2);
+    const pill =
+      (queue.wanted || hasRoom) && pillFor(plan, placer, queue, queues.length > MAX_PILLS / 2, moment.step);
     const { mark, centre } = pill || dartFor(plan, placer, queue) || {};
     if (!centre) continue;
     const title = svg("title", {}, queue.messages.map(({ text }) => model.texts[text]).join("\n"));
@@ -87,35 +94,42 @@ function fateOf(messages: readonly Message[], step: number): Fate {
   return messages.some(({ sent, copied = sent }) => copied === step) ? "sent" : "waiting";
 }
 
-/** The fullest wording that finds a place. */
-function pillFor(plan: Plan, placer: LabelPlacer, { messages, fate, curve, alongs }: Queue, busy: boolean) {
-  const briefs = messages.map(briefOf);
-  const upTo = (count: number, width: number) =>
-    (briefs.length > count
-      ? [...briefs.slice(0, count - 1), `+${briefs.length - count + 1} more`]
-      : briefs
-    ).map((line) => clipped(line, width));
+/** The fullest wording that covers no other link, or failing that, one that covers no label. */
+function pillFor(plan: Plan, placer: LabelPlacer, queue: Queue, busy: boolean, step: number) {
+  const briefs = queue.messages.map(briefOf);
   const font = plan.spacing < ROOMY ? 11 : plan.spacing > 140 && !busy ? 14 : 12;
-  const own = messages[0].link;
-  for (const lines of [upTo(MAX_LINES, busy ? 18 : 26), upTo(2, 12), upTo(2, 7)]) {
+  const own = queue.messages[0].link;
+  // A pruned link is so faint that a label on it would hide it.
+  const mayCover = (link: number) => link === own && valueAt(model.links[own].look, step)?.mark !== "pruned";
+  for (const { count, width, crossing } of WORDINGS) {
+    const more = `+${briefs.length - count + 1} more`;
+    const shown = briefs.length > count ? [...briefs.slice(0, count - 1), more] : briefs;
+    const lines = shown.map((line) => clipped(line, width));
     const size = pillSize(lines, font);
-    const places = alongs.flatMap((along, rank) => {
-      const [anchor, left] = [curve(along), heading(curve, along) - Math.PI / 2];
-      const at = (centre: Point, cost: number) => ({ centre, anchor, along, cost: cost + rank / 2 });
-      return [
-        ...[6, 16, 30, 48].flatMap((gap, far) => [
-          at(beside(anchor, left, gap, ...size), 3 * far),
-          at(beside(anchor, left + Math.PI, gap, ...size), 3 * far + 1.2),
-        ]),
-        at(anchor, 4),
-      ];
-    });
-    const place = placer.take(places, size, (box) =>
-      [...coveredLinks(plan, box)].reduce((sum, link) => sum + (link === own ? 3 : 14), 0),
+    const place = placer.take(placesFor(plan, queue, size), size, (box) =>
+      [...coveredLinks(plan, box)].reduce((sum, link) => sum + (mayCover(link) ? 3 : crossing), 0),
     );
-    if (place) return { ...place, mark: pillMark(lines, font, heading(curve, place.along), fate) };
+    if (place)
+      return { ...place, mark: pillMark(lines, font, heading(queue.curve, place.along), queue.fate) };
   }
   return undefined;
+}
+
+/** On the left of its way, on the right, or on the link itself. */
+function placesFor(plan: Plan, { curve, alongs }: Queue, size: Point) {
+  return alongs.flatMap((along, rank) => {
+    const [anchor, left] = [curve(along), heading(curve, along) - Math.PI / 2];
+    // Where links cross, a tether would not say which is meant.
+    const doubt = coveredLinks(plan, { centre: anchor, size: [6, 6] }).size > 1 ? 5 : 0;
+    const at = (centre: Point, cost: number) => ({ centre, anchor, along, cost: cost + doubt + rank / 2 });
+    return [
+      ...[6, 16, 30, 48].flatMap((gap, far) => [
+        at(beside(anchor, left, gap, ...size), 3 * far),
+        at(beside(anchor, left + Math.PI, gap, ...size), 3 * far + 1.2),
+      ]),
+      at(anchor, 3),
+    ];
+  });
 }
 
 function dartFor({ spacing }: Plan, placer: LabelPlacer, { curve, alongs }: Queue) {

@@ -20,6 +20,7 @@ export class Viewport {
 
   reset(): void {
     this.zoom = 1;
+    this.pane.classList.remove("zoomed");
   }
 
   draw(moment: Moment): void {

@@ -1,0 +1,28 @@
+import axe from "axe-core";
+import { describe, expect, test } from "vitest";
+import lazy from "../../specs/yoyo-lazy/spec.ts";
+import { endlessToken, faultyRound, jugs } from "../support/stories.ts";
+import { falseLemma, liar, staleRead, twiceDown } from "../viewer/stories.ts";
+import { PHONE, view } from "./browser.ts";
+
+describe.each([
+  ["light", {}],
+  ["dark", { colorScheme: "dark" }],
+  ["a phone", PHONE],
+])("%s: axe finds nothing wrong", (_, screen) => {
+  test.each([twiceDown, staleRead, liar, faultyRound, endlessToken, jugs, falseLemma])("%o", async (make) => {
+    const draw = make === falseLemma ? lazy.draw : undefined;
+    const { page } = await view(await make(), { draw, notes: ["A note."] }, "#end", screen);
+    await page.keyboard.press("n");
+    await page.evaluate(axe.source);
+    const { violations, passes } = await page.evaluate("axe.run({ preload: false })");
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`)).toEqual([]);
+    expect(passes.map(({ id }) => id)).toContain("color-contrast");
+  });
+});
+
+test("the page is dark where the reader prefers it", async () => {
+  const { page } = await view(await jugs(), {}, "", { colorScheme: "dark" });
+  const colour = await page.locator("#stage").evaluate((stage) => getComputedStyle(stage).backgroundColor);
+  expect(Math.max(...colour.match(/\d+/g).map(Number))).toBeLessThan(64);
+});
