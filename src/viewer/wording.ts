@@ -1,6 +1,8 @@
 import { tidy } from "../report/text.ts";
 import { isRecord, show } from "../value/show.ts";
+import type { History } from "./view-model.ts";
 
+export const MAX_LABEL = 60;
 const MAX_BRIEF = 60;
 const MAX_CAPTION_LINES = 3;
 
@@ -15,6 +17,13 @@ export class Pool<Value> {
     this.indices.set(key, index);
     return index;
   }
+}
+
+/** Adds the value if it is a change. */
+export function note(history: History<number>, step: number, value: number): boolean {
+  if (history.at(-1)?.[1] === value) return false;
+  history.push([step, value]);
+  return true;
 }
 
 /** Short enough to ride on a link: `{ kind: "vote", prune: false, yes: true }` is "vote ¬prune yes". */
@@ -44,8 +53,11 @@ function parts(value: unknown, named: boolean): string[] {
   });
 }
 
-/** A word needs no quotes, unless it could be taken for another value. */
+/** A word needs no quotes, unless it could be taken for another value. A record inside another is short too. */
 function bare(value: unknown): string {
+  const hasFields = (each: unknown) => isRecord(each) && Object.keys(each).length > 0;
+  if (hasFields(value)) return `(${parts(value, false).join(" ")})`;
+  if (Array.isArray(value) && value.some(hasFields)) return `[${value.map(bare).join(" ")}]`;
   const isWord =
     typeof value === "string" && /^(?!(true|false|null|undefined|NaN)$)[a-z][\w-]*$/i.test(value);
   return isWord ? value : show(value);
