@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/cli.ts";
 
 const LAYERS =
-  "base value network model semantics properties explore simulate costs symmetry reduction trace induction lower-bound check report viewer node cluster sandbox grade api cli".split(
+  "base value network model semantics properties explore simulate costs symmetry reduction trace induction lower-bound check report viewer node cluster sandbox grade playground api cli".split(
     " ",
   );
 
@@ -12,7 +12,7 @@ const ENTRIES = ["index.ts", "vitest.ts"];
 
 /** Every import under a folder. Relative ones are resolved from the root. */
 function importsUnder(folder) {
-  const files = readdirSync(ROOT + folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const files = readdirSync(ROOT + folder, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
   return files.flatMap((name) => {
     const file = posix.join(folder, name.replaceAll("\\", "/"));
     const found = readFileSync(ROOT + file, "utf8").matchAll(/(?:\bfrom |^import |\bimport\()"([^"\s]+)"/gm);

@@ -10,6 +10,7 @@ import {
   networkOptions,
   oneOf,
   outputOptions,
+  portNumber,
   propertyOption,
   randomRunOptions,
   searchOptions,
@@ -130,6 +131,17 @@ command(
   .description("shrink a saved counterexample, and save the result as a new one")
   .option("--no-exhaustive", "by cuts alone, with no search of smaller networks")
   .action(async (file, flags) => (await import("./minimize.ts")).minimize(file, flags));
+
+command("playground", ["playground --out playground.html"])
+  .description("write the playground: one page in which to write, check and drive an algorithm")
+  .option("--out <file>", "the page to write", "playground.html")
+  .action(async (flags) => (await import("./playground.ts")).playground(flags));
+
+command("explore <spec>", ["explore my-spec.ts", "explore lcr --automaton my-lcr.ts"])
+  .description("serve the playground on this machine, for files that you edit elsewhere")
+  .option("--automaton <file>", "an automaton in place of the spec's own")
+  .option("--port <n>", "the port to listen on (default: any free one)", portNumber)
+  .action(async (spec, flags) => (await import("./playground.ts")).explore(spec, flags));
 
 command("lower-bound <spec>", ["lower-bound lcr --nodes 16"], jsonOption)
   .description("follow the proof that comparison-based ring elections need Ω(n log n) messages, on real runs")

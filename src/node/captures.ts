@@ -1,5 +1,6 @@
 import { types } from "node:util";
-import { closureOf, isModule, scriptOf } from "./closures.ts";
+import { closureOf, isModule } from "./closures.ts";
+import { scriptOf } from "./inspector.ts";
 import { isNative, partsOf } from "./parts.ts";
 
 /** An entry of an object or array makes three parts. */

@@ -1,25 +1,15 @@
-import { type Runtime, Session } from "node:inspector";
+import { variablesOf } from "./inspector.ts";
+import { valueIn } from "./value-in.ts";
 
-// JavaScript cannot see the variables that a function has captured. The in-process inspector can; it opens no port.
-
-const PARCEL = 'globalThis[Symbol.for("ringleader.parcel")]';
 const BUILT_IN = new Set(Reflect.ownKeys(globalThis));
-const envelope: { value?: unknown } = {};
-const objectGroup = "ringleader";
-let session: Session | undefined;
-const scripts = new WeakMap<object, string | undefined>();
 const closures = new WeakMap<object, ReadonlyMap<string, unknown>>();
 
 /** The captured variables that a function's text mentions. A module's member is named "module.member". */
 export function closureOf(target: object): ReadonlyMap<string, unknown> {
-  return inspect(target, (properties) => {
-    noteScript(target, properties);
-    const scopes = internal(properties, "[[Scopes]]");
-    const variables = scopes ? capturedVariables(scopes, namesIn(target)) : [];
-    const closure = new Map([...variables, ...importsIn(target, variables), ...globalsIn(target)]);
-    closures.set(target, closure);
-    return closure;
-  });
+  const variables = variablesOf(target, namesIn(target));
+  const closure = new Map([...variables, ...importsIn(target, variables), ...globalsIn(target)]);
+  closures.set(target, closure);
+  return closure;
 }
 
 /** The same as at the last look, which saves asking the inspector. */
@@ -41,53 +31,6 @@ export function isModule(value: unknown): boolean {
   return typeof value === "object" && value !== null && valueIn(value, Symbol.toStringTag) === "Module";
 }
 
-/** The same for functions from one file or bundle. */
-export function scriptOf(target: object): string | undefined {
-  if (!scripts.has(target)) inspect(target, (properties) => noteScript(target, properties));
-  return scripts.get(target);
-}
-
-function noteScript(target: object, properties: Runtime.GetPropertiesReturnType): void {
-  scripts.set(target, internal(properties, "[[FunctionLocation]]")?.value?.scriptId);
-}
-
-function internal({ internalProperties }: Runtime.GetPropertiesReturnType, name: string) {
-  return internalProperties?.find((property) => property.name === name)?.value;
-}
-
-/** What an object keeps out of sight: its #private fields, the entries of a WeakMap or WeakSet, or what was bound. */
-export function hiddenValuesOf(target: object): unknown[] {
-  return inspect(target, (properties) => {
-    const { privateProperties = [] } = properties as {
-      privateProperties?: { value?: Runtime.RemoteObject }[];
-    };
-    const entries = internal(properties, "[[Entries]]");
-    const pairs = entries ? (realValue(entries) as { key?: unknown; value: unknown }[]) : [];
-    const bound = ["[[TargetFunction]]", "[[BoundThis]]", "[[BoundArgs]]"].map((name) =>
-      internal(properties, name),
-    );
-    return [
-      ...bound.flatMap((value) => (value ? realValue(value) : [])),
-      ...privateProperties.map(({ value }) => value && realValue(value)),
-      ...Array.from(pairs).flatMap(({ key, value }) => [key, value]),
-    ];
-  });
-}
-
-function inspect<T>(target: object, read: (properties: Runtime.GetPropertiesReturnType) => T): T {
-  envelope.value = target;
-  try {
-    const { result } = post<Runtime.EvaluateReturnType>("evaluate", {
-      expression: `${PARCEL}.value`,
-      objectGroup,
-    });
-    return read(post("getProperties", { objectId: result.objectId, ownProperties: true }));
-  } finally {
-    envelope.value = undefined;
-    post("releaseObjectGroup", { objectGroup });
-  }
-}
-
 /** Every identifier that does not follow a single dot. */
 function namesIn(target: object): Set<string> {
   return new Set(
@@ -107,52 +50,4 @@ function globalsIn(target: object): [string, unknown][] {
   if (/\bglobal(This)?\b(?!\.)/.test(text)) named.push(["globalThis", globalThis]);
   if (/\bMath\b/.test(text)) named.push(["Math", Math]);
   return named;
-}
-
-/** V8's own record of a scope. Taking it whole costs far less than asking the inspector for its variables. */
-interface Scope {
-  readonly description: string;
-  readonly object: object;
-}
-
-function capturedVariables(scopes: Runtime.RemoteObject, names: Set<string>): [string, unknown][] {
-  const own = Array.from(realValue(scopes) as Scope[]).filter(({ description }) => description !== "Global");
-  return [...names].flatMap((name): [string, unknown][] => {
-    // The innermost scope comes first, and hides the others.
-    const scope = own.find(({ object }) => Object.hasOwn(object, name));
-    return scope ? [[name, valueIn(scope.object, name)]] : [];
-  });
-}
-
-/** A variable whose declaration has not run yet throws when it is read. */
-export function valueIn(object: object, name: PropertyKey): unknown {
-  try {
-    return Reflect.get(object, name);
-  } catch {
-    return undefined;
-  }
-}
-
-function realValue({ objectId, value, unserializableValue }: Runtime.RemoteObject): unknown {
-  if (objectId === undefined) return unserializableValue ?? value;
-  post("callFunctionOn", {
-    objectId,
-    functionDeclaration: `function () { "use strict"; ${PARCEL}.value = this; }`,
-  });
-  return envelope.value;
-}
-
-/** A session in the same thread answers before `post` returns. */
-function post<Reply>(method: string, parameters: object): Reply {
-  if (session === undefined) {
-    Reflect.set(globalThis, Symbol.for("ringleader.parcel"), envelope);
-    session = new Session();
-    session.connect();
-  }
-  let outcome: [Error | null, unknown] = [new Error("the inspector did not answer"), undefined];
-  session.post(`Runtime.${method}`, parameters, (error, reply) => {
-    outcome = [error, reply];
-  });
-  if (outcome[0]) throw outcome[0];
-  return outcome[1] as Reply;
 }

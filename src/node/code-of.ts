@@ -5,7 +5,8 @@ import { times } from "../base/arrays.ts";
 import * as api from "../model/api.ts";
 import type { Code } from "../semantics/host.ts";
 import { type Capture, flattenBriefly, functionsIn, reachedFrom, shownName } from "./captures.ts";
-import { hiddenValuesOf, lastClosureOf, scriptOf } from "./closures.ts";
+import { lastClosureOf } from "./closures.ts";
+import { hiddenValuesOf, scriptOf } from "./inspector.ts";
 
 /** The numbers in a larger variable are a table, not constants. */
 const MAX_PARTS_OF_CONSTANTS = 300;

@@ -12,12 +12,6 @@ const SOURCES: [module: string, functions: string, cause: string][] = [
   ["timers/promises", "setTimeout setInterval setImmediate", LATER],
 ];
 
-/** The globals as they were before any check. A test file loads without the traps, so it can keep hold of these. */
-export const UNTRAPPED = new Map<unknown, string>([
-  [Math.random, `Math.random(), which ${CHANCE}`],
-  [Date.now, `Date.now(), which ${CLOCK}`],
-]);
-
 /**
  * Traps the chance and time that Node's modules export. An import keeps what it got, so these traps stay for good.
  * Outside a user's function they work as ever.

@@ -1,6 +1,7 @@
 import { types } from "node:util";
 import { range } from "../base/arrays.ts";
-import { hiddenValuesOf, isModule } from "./closures.ts";
+import { isModule } from "./closures.ts";
+import { hiddenValuesOf } from "./inspector.ts";
 
 /** Of these, only the fields that users add are watched. The traps and Node itself change the others. */
 const BUILT_INS = new Map<unknown, ReadonlySet<string>>(
@@ -11,7 +12,7 @@ const positions = new WeakMap<object, { steps: number }>();
 /** A value and what can be reached from it, nearest first, so that two lists differ if anything in them has changed. */
 export function partsOf(root: unknown, enough: number, isOpaque?: (part: unknown) => boolean): unknown[] {
   const parts = [root];
-  const seen = new Set<unknown>([process, console, performance]);
+  const seen = new Set<unknown>([globalThis.process, console, performance]);
   for (let i = 0; i < parts.length && parts.length < enough; i++) {
     const part = parts[i];
     if (Object(part) !== part || seen.has(part) || types.isProxy(part) || isModule(part)) continue;

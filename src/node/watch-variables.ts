@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.ts";
 import type { Watch } from "../semantics/host.ts";
 import { deadAssignmentIn } from "../semantics/rebinding.ts";
+import { CHANCE, CLOCK } from "../semantics/traps.ts";
 import {
   type Capture,
   type Flatten,
@@ -10,9 +11,15 @@ import {
   reachedFrom,
   shownName,
 } from "./captures.ts";
-import { closureOf, valueIn } from "./closures.ts";
+import { closureOf } from "./closures.ts";
 import { isMap } from "./code-of.ts";
-import { UNTRAPPED } from "./module-traps.ts";
+import { valueIn } from "./value-in.ts";
+
+/** The globals as they were before any check. A test file loads without the traps, so it can keep hold of these. */
+const UNTRAPPED = new Map<unknown, string>([
+  [Math.random, `Math.random(), which ${CHANCE}`],
+  [Date.now, `Date.now(), which ${CLOCK}`],
+]);
 
 /**
  * Watches the module and closure variables that the handlers use, also through helpers.

@@ -73,6 +73,12 @@ export function failOnRestart(error: Error): void {
   stoppedCalls++;
 }
 
+/** For a platform that stops an endless call from inside its loop. */
+export function stopCall(error: Error): never {
+  if (pending === undefined) stoppedCalls++;
+  return breakRule(error);
+}
+
 /** The error that `guarded` is yet to raise. */
 export function pendingError(): Error | undefined {
   return pending;

@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { UserError } from "../base/errors.ts";
+import { suggestion } from "../base/suggest.ts";
+import { bundledNames, fileOfSpec } from "../node/load-spec.ts";
+import { provenanceOf } from "../node/save.ts";
+import { bundledGallery } from "../playground/gallery.ts";
+import { playgroundPage } from "../playground/page.ts";
+import type { GalleryEntry } from "../playground/project.ts";
+import { readFiles } from "../playground/read-project.ts";
+import { serve } from "../playground/serve.ts";
+import { print } from "./output.ts";
+import { writeHtml } from "./page.ts";
+
+export function playground({ out }: { readonly out: string }): void {
+  writeHtml(out, playgroundPage({ gallery: bundledGallery() }));
+  print([`Open ${pathToFileURL(out)} in a browser.`]);
+}
+
+interface Flags {
+  readonly automaton?: string;
+  readonly port?: number;
+}
+
+export async function explore(spec: string, { automaton, port }: Flags): Promise<void> {
+  const file = fileOfSpec(spec);
+  if (!existsSync(file) && !/[./\\]/.test(spec))
+    throw new UserError(`there is no spec "${spec}".${suggestion(spec, bundledNames())}`);
+  const modules = automaton === undefined ? [file] : [automaton, file];
+  const read = (): GalleryEntry => {
+    const { files, pathOf } = readFiles(modules, ".");
+    return {
+      name: basename(automaton ?? spec),
+      group: "On your disk",
+      description: resolve(automaton ?? file),
+      files,
+      spec: pathOf(file),
+      automaton: automaton && pathOf(automaton),
+      graded: automaton !== undefined && /\bassignment\s*\(/.test(files[pathOf(file)]),
+      provenance: provenanceOf(spec, { spec, automaton }),
+    };
+  };
+  const address = await serve({ modules, read, others: bundledGallery() }, port);
+  print([address]);
+  console.error("Open that in a browser. It follows your files as you save them. Ctrl-C stops.");
+  // The program ends when a command returns.
+  await new Promise(() => {});
+}
