@@ -7,11 +7,11 @@ export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const REPEATS = 3;
 
 /** One whole process with its children, by GNU time: CPU and wall seconds, and peak bytes. */
-export function timed(command, cwd) {
+export function timed(command, cwd, env = {}) {
   const { stdout, stderr, error } = spawnSync("/usr/bin/time", ["-f", "\n%U %S %e %M", ...command], {
     cwd,
     // Settings such as NODE_EXTRA_CA_CERTS make Node do work of its own before any script runs.
-    env: { PATH: process.env.PATH },
+    env: { PATH: process.env.PATH, ...env },
     encoding: "utf8",
   });
   if (error)
@@ -22,7 +22,12 @@ export function timed(command, cwd) {
 
 /** Our command. A run that does not pass has measured nothing. */
 export function ours(...args) {
-  const run = timed([process.execPath, here("../dist/cli/main.js"), ...args, "--json"]);
+  return oursWith({}, ...args);
+}
+
+/** `env` sets the size of a model. */
+export function oursWith(env, ...args) {
+  const run = timed([process.execPath, here("../dist/cli/main.js"), ...args, "--json"], undefined, env);
   const [result] = JSON.parse(run.stdout).specs;
   if (!["holds", "sampled"].includes(result.verdict)) throw new Error(`${args.join(" ")}: ${run.stdout}`);
   const total = (field) => result.sizes.reduce((sum, size) => sum + size[field], 0);

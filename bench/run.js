@@ -3,10 +3,24 @@ import { cpus } from "node:os";
 import { cluster } from "./cluster.js";
 import { fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
+import { defaults, faults, protocols } from "./protocols.js";
 import { memory, reduced, sweeps, threads, unreduced } from "./search.js";
 import { shrinking } from "./shrinking.js";
 
-const PARTS = { unreduced, reduced, sweeps, threads, memory, fuzzing, shrinking, grading, cluster };
+const PARTS = {
+  unreduced,
+  reduced,
+  protocols,
+  faults,
+  defaults,
+  sweeps,
+  threads,
+  memory,
+  fuzzing,
+  shrinking,
+  grading,
+  cluster,
+};
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !Object.hasOwn(PARTS, name));

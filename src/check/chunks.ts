@@ -103,17 +103,26 @@ function* chunksOfSize(part: Part, nodes: number, ports: Ports): Generator<Chunk
   }
 }
 
-/** `extraUids` gives the maps of uids that suit this automaton, beside those that every one gets. */
+/**
+ * `extraUids` gives the maps of uids that suit this automaton, beside those that every one gets. Unless
+ * `namesMatter`, instances that differ from an earlier one only in their uids are left out.
+ */
 export function* instancesOf(
   part: Part,
   chunk: Chunk,
   ports: Ports,
   extraUids: (nodes: number) => readonly UidMap[] = () => [sameBit],
+  namesMatter = true,
 ): Generator<Instance> {
   const { networks, givens } = part;
   const { nodes, links, first, count, relabels } = chunk;
   const variants = countGivens(givens, nodes, links);
+  // A ring's ports do not depend on its uids, and what its nodes are given is tried in every order anyway.
+  const hasOneCandidate =
+    !namesMatter && isScope(networks) && !networks.given && networks.family.endsWith("rings");
+  if (hasOneCandidate && (first >= variants || relabels !== undefined)) return;
   const instance = (rank: number) => {
+    if (hasOneCandidate && rank >= variants) return undefined;
     if (repeatsTies(givens, nodes, links, rank % variants)) return undefined;
     const bare = isScope(networks)
       ? familyOf(networks).candidate(nodes, links, Math.floor(rank / variants))
@@ -128,7 +137,7 @@ export function* instancesOf(
     return;
   }
   const how = {
-    extraUids: givens.uids ? undefined : extraUids(nodes),
+    extraUids: givens.uids || !namesMatter ? undefined : extraUids(nodes),
     ports: ports === "all" ? ports : "sample",
   } as const;
   for (const rank of spread(chunk, relabels)) {

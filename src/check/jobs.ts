@@ -4,6 +4,7 @@ import { withTraps } from "../semantics/traps.ts";
 import { type ChunkResult, changesCourse } from "./chunk-result.ts";
 import { ChunkRunner, type Effort, type SweepOptions } from "./chunk-runner.ts";
 import { type Chunk, instancesOf, type Ports } from "./chunks.ts";
+import { namesMatter } from "./names.ts";
 import { type Part, plan, type Selection } from "./plan.ts";
 
 /** Consecutive chunks of one size. The instances are made where the job runs. */
@@ -32,6 +33,8 @@ export function selectionOf(options: Selection & SweepOptions): Selection {
 /** Runs the jobs of one sweep, in whichever thread it lives. */
 export class JobRunner {
   private readonly parts: readonly Part[];
+  /** By part. */
+  private readonly namesMatter: readonly boolean[];
   private readonly runner: ChunkRunner;
 
   constructor(
@@ -40,6 +43,7 @@ export class JobRunner {
     host: Host,
   ) {
     this.parts = plan(spec, selectionOf(options));
+    this.namesMatter = this.parts.map((part) => options.reduction === false || namesMatter(spec, part, host));
     this.runner = new ChunkRunner(spec, options, host);
   }
 
@@ -51,7 +55,13 @@ export class JobRunner {
       for (const chunk of chunks) {
         const outcome = this.runner.run(
           part,
-          instancesOf(part, chunk, portsOf(this.options), (nodes) => this.runner.extraUids(part, nodes)),
+          instancesOf(
+            part,
+            chunk,
+            portsOf(this.options),
+            (nodes) => this.runner.extraUids(part, nodes),
+            this.namesMatter[place],
+          ),
           open,
           effort,
         );

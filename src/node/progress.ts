@@ -8,7 +8,9 @@ const QUIET_SECONDS = 2;
 const SECONDS_A_LINE = 10;
 const HOUR = 3600;
 /** No candidate is checked faster than this, so it gives a first estimate before anything has run. */
-const LEAST_SECONDS = { synchronous: 1e-5, asynchronous: 5e-5, machine: 1e-5 };
+const LEAST_SECONDS = { synchronous: 5e-6, asynchronous: 1e-5, machine: 5e-6 };
+/** While the code is cold and the memo empty, the pace says little. It is trusted after either of these. */
+const SETTLED = { share: 0.05, seconds: 30 };
 
 /** Standard error. It is not named by Node's type, which users of our declarations may not have. */
 export interface Screen {
@@ -37,13 +39,14 @@ export class ProgressDisplay {
     this.threads = threads;
     this.progress = progress;
     const { nodes, done, total, spent, left } = progress;
-    const measured = spent >= QUIET_SECONDS ? left : 0;
-    const seconds = Math.max(measured, (total - done) * LEAST_SECONDS[this.kind]) / this.threads;
-    if (seconds > HOUR && !this.warned) this.warn(total, seconds);
-    // Until something is measured there is only the floor, which would promise too much.
-    if (total <= 1 || measured === 0) return;
+    const least = ((total - done) * LEAST_SECONDS[this.kind]) / threads;
+    const isSettled = done >= SETTLED.share * total || spent >= SETTLED.seconds;
+    const seconds = Math.max(least, isSettled && spent >= QUIET_SECONDS ? left / threads : 0);
+    if (seconds > HOUR && !this.warned)
+      this.warn(total, least > HOUR ? `at least ${duration(least)}` : `about ${duration(seconds)}`);
+    if (total <= 1 || spent < QUIET_SECONDS) return;
     const estimate = seconds < Infinity ? `about ${duration(seconds)} left` : "no end in sight";
-    this.show(`at ${counted(nodes, "node")}, ${estimate}`);
+    this.show(`at ${counted(nodes, "node")}${isSettled ? `, ${estimate}` : ""}`);
   };
 
   /** Of one long search, whose end cannot be estimated. */
@@ -63,13 +66,13 @@ export class ProgressDisplay {
     this.bar?.stop();
   }
 
-  private warn(total: number, seconds: number): void {
+  private warn(total: number, estimate: string): void {
     this.warned = true;
     const size =
       total < Infinity
         ? `up to ${total < 1e15 ? grouped(total) : total.toPrecision(1)} instances`
         : "too many instances to count";
-    const time = `at least ${duration(seconds)} on ${counted(this.threads, "thread")}`;
+    const time = `${estimate} on ${counted(this.threads, "thread")}`;
     this.stream.write(
       plain(
         `${this.name}: this scope has ${size}, and would take ${time}. Ctrl-C reports the sizes finished; fuzz samples large ones.`,

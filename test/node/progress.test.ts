@@ -49,6 +49,13 @@ test("on a terminal, a bar is redrawn in place and cleared at the end", () => {
   expect(vi.getTimerCount()).toBe(0);
 });
 
+test("the pace of the first seconds gives no estimate", () => {
+  const { display, text } = displayOn({ isTTY: false });
+  vi.advanceTimersByTime(3000);
+  display.onProgress({ nodes: 7, done: 1000, total: 2e6, spent: 3, left: 6000 });
+  expect(text()).toBe("mine: 0%, at 7 nodes\n");
+});
+
 test("one long search shows its states", () => {
   const { display, text } = displayOn({ isTTY: false });
   vi.advanceTimersByTime(5000);

@@ -1,0 +1,99 @@
+// Machines, protocols and faults, which suit us least, and what the default reductions cost where they do not help.
+import { readdirSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { descending, here, inTurn, ours, oursWith, printTable } from "./measure.js";
+import { spinModel } from "./spin.js";
+
+const SCRATCH = join(tmpdir(), "ringleader-bench");
+
+const model =
+  (name, env, ...flags) =>
+  () =>
+    oursWith(env, "check", here(`specs/${name}.ts`), "--workers", "1", ...flags);
+const seconds = ({ cpu }) => cpu.toFixed(2);
+const ratio = (own, peer) => (own.cpu / peer.cpu).toFixed(2);
+
+export function protocols() {
+  const models = [
+    ["two-phase commit, 8 managers", "two-phase", { MANAGERS: 8 }, "-DN=8", 22],
+    ["Raft, 5 servers, 1 term", "raft", { SERVERS: 5, TERMS: 1 }, "-DN=5 -DT=1", 22],
+    ["Raft, 4 servers, 2 terms", "raft", { SERVERS: 4, TERMS: 2 }, "-DN=4 -DT=2", 24],
+    ["Paxos, 3 and 3", "paxos", { ACCEPTORS: 3, PROPOSERS: 3 }, "-DA=3 -DP=3", 25],
+  ];
+  const rows = models.map(([title, name, env, defines, bits]) => {
+    // A machine has no reduction, so its default is the same search.
+    const byDefault = name === "two-phase" ? [] : [model(name, env)];
+    const { pan: peer } = spinModel(`${name}.pml`, defines, bits);
+    const [pan, full, reduced = full] = inTurn([peer, model(name, env, "--no-reduction"), ...byDefault]);
+    if (pan.states !== full.states) throw new Error(`${title}: the counts differ`);
+    const unreduced = [full.states, seconds(full), ratio(full, pan), Math.round(full.bytes / 2 ** 20)];
+    return [title, seconds(pan), ...unreduced, reduced.states, seconds(reduced), ratio(reduced, pan)];
+  });
+  printTable("Machines and protocols (CPU seconds)", [
+    ["model", "pan", "states", "unreduced", "ratio", "peak MB", "states", "by default", "ratio"],
+    ...rows,
+  ]);
+}
+
+/** Each environment has a size that gives it millions of transitions. */
+export function faults() {
+  const raft = (SERVERS, TERMS, ...flags) => model("raft", { SERVERS, TERMS }, "--no-reduction", ...flags);
+  const lcr = (n, ...flags) => model("lcr", {}, "--no-reduction", "--ring", descending(n), ...flags);
+  const families = {
+    Raft: [
+      raft(5, 1),
+      raft(5, 1, "--channels", "unordered"),
+      raft(3, 4, "--loss", "1"),
+      raft(5, 1, "--crashes", "1"),
+    ],
+    LCR: [lcr(12), lcr(8, "--channels", "unordered"), lcr(10, "--loss", "1"), lcr(10, "--crashes", "1")],
+  };
+  const rows = Object.entries(families).map(([name, runs]) => {
+    const [idle, ...results] = inTurn([lcr(2), ...runs]);
+    const [fifo, ...others] = results.map(({ cpu, transitions }) => ((cpu - idle.cpu) / transitions) * 1e9);
+    return [
+      name,
+      fifo.toFixed(0),
+      ...others.map((each) => `${each.toFixed(0)} (${(each / fifo).toFixed(1)})`),
+    ];
+  });
+  printTable("Nanoseconds a transition, and the ratio to FIFO", [
+    ["model", "FIFO", "unordered", "a loss", "a crash"],
+    ...rows,
+  ]);
+}
+
+/** Only a search under schedules has reductions. One whose full search is too large is left out. */
+export async function defaults() {
+  const files = ["specs", "examples"].flatMap((root) =>
+    readdirSync(here(`../${root}`), { recursive: true })
+      .filter((path) => /[\\/]spec\.ts$/.test(path))
+      .map((path) => `${root}/${path}`),
+  );
+  const { loadSpec } = await import("../dist/node/load-spec.js");
+  const rows = [];
+  for (const file of files) {
+    const spec = here(`../${file}`);
+    if ((await loadSpec({ spec })).automaton.kind !== "asynchronous") continue;
+    const run =
+      (...flags) =>
+      () =>
+        ours("check", spec, "--workers", "1", "--out", SCRATCH, ...flags);
+    try {
+      const [reduced, full] = inTurn([run(), run("--no-reduction", "--max-states", "3000000")]);
+      rows.push([
+        file,
+        seconds(reduced),
+        seconds(full),
+        (reduced.cpu / Math.min(reduced.cpu, full.cpu)).toFixed(2),
+      ]);
+    } catch (error) {
+      if (!error.message.includes("--max-states)")) throw error;
+    }
+  }
+  printTable("The default against the better of it and --no-reduction (CPU seconds)", [
+    ["spec", "default", "unreduced", "ratio"],
+    ...rows,
+  ]);
+}

@@ -1,0 +1,126 @@
+import * as r from "ringleader";
+import { describe, expect, test } from "vitest";
+import { checked, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
+
+const three = { scope: r.cluster(3) };
+const pair = r.roles({ client: inEvents(), server: inEvents() });
+const acting = (action) => inEvents({ actions: { tick: action } });
+
+describe("a mistake is an error with its line", () => {
+  test.each([
+    [
+      "a stranger",
+      inEvents({ wake: (_, { sendTo }) => sendTo(7, 0) }),
+      three,
+      /names 7, which is not the uid of a neighbour/,
+    ],
+    [
+      "sendTo with no grant",
+      inEvents({ wake: (_, { sendTo }) => sendTo(1, 0) }),
+      {},
+      /needs knows: \["neighbours"\]/,
+    ],
+    ["sender outside receive", inEvents({ wake: (_, node) => void node.sender }), three, /only in receive/],
+    [
+      "an unknown role",
+      inEvents({ wake: (_, { members }) => void members("sever") }),
+      { scope: r.cluster({ client: 1, server: 1 }) },
+      /no role "sever".*Did you mean "server"/,
+    ],
+    [
+      "a when that writes",
+      acting({ when: (state) => Object.assign(state, { x: 1 }) && false, run() {} }),
+      three,
+      /in tick.when.*writes/,
+    ],
+    [
+      "a when that sends",
+      acting({ when: (_, node) => node.broadcast(0), run() {} }),
+      three,
+      /broadcast\(\) works only/,
+    ],
+    ["a when with no answer", acting({ when() {}, run() {} }), three, /not true or false/],
+    ["a within that throws", inEvents(), { within: ({ outputs }) => outputs[9].x }, /within threw/],
+    [
+      "lies that are no list",
+      inEvents(),
+      { lies: () => 1, environment: { byzantine: 1 } },
+      /in lies: it must give a list/,
+    ],
+    [
+      "a history that edits and returns",
+      inEvents(),
+      { history: { start: [], record: (log) => log.push(1) } },
+      /would replace the history/,
+    ],
+  ])("%s", async (_, automaton, fields, cause) => {
+    const result = await checked(automaton, undefined, fields);
+    expect(result).toMatchObject(saying("error", cause));
+    expect(result.message).toMatch(/protocols\.test\.ts:\d+/);
+  });
+});
+
+describe("what does not fit together is refused by name", () => {
+  test.each([
+    [
+      () => r.spec({ name: "t", automaton: pair, scope: r.cluster(2), properties: [] }),
+      /roles needs a scope such as cluster/,
+    ],
+    [
+      () => r.spec({ name: "t", automaton: pair, scope: r.cluster({ sever: 1 }), properties: [] }),
+      /Did you mean "server"/,
+    ],
+    [() => r.roles({ a: inEvents(), b: inRounds() }), /"b" is synchronous/],
+    [() => inEvents({ action: { tick: { run() {} } } }), /nothing would run "action"/],
+    [() => inRounds({ actions: { tick: { run() {} } } }), /nothing would run "actions"/],
+    [() => acting({ run() {}, optinal: true }), /no option "optinal"/],
+    [() => r.cluster(0), /from 1 to/],
+  ])("%#", (make, cause) => expect(make).toThrow(cause));
+
+  test.each([
+    [{ environment: { crashes: 1, restarts: 1 } }, /restarts need the automaton's recover/],
+    [{ environment: { byzantine: 1 } }, /need the spec's lies/],
+    [{ ...three, environment: { uids: "anonymous" } }, /need distinct uids/],
+  ])("%j", async (fields, cause) =>
+    expect(await checked(inEvents(), undefined, fields)).toMatchObject(saying("error", cause)),
+  );
+});
+
+test("best-effort broadcast fails when the sender crashes between two sends", async () => {
+  const automaton = inEvents({
+    start: () => false,
+    wake: (_, { uid, broadcast }) => (uid === 1 ? (broadcast("m") ?? true) : undefined),
+    receive: () => true,
+  });
+  const agree = r.atEnd(
+    "all or none",
+    ({ outputs, crashed }) => new Set(outputs.filter((_, node) => !crashed[node])).size === 1,
+  );
+  expect(verdicts(await checked(automaton, [agree], three))).toEqual(["holds"]);
+  expect(verdicts(await checked(automaton, [agree], { ...three, environment: { crashes: 1 } }))).toEqual([
+    "violated",
+  ]);
+});
+
+test("within is in the headline, and leaves termination open", async () => {
+  const automaton = inEvents({
+    start: () => 0,
+    wake: undefined,
+    actions: { up: { run: (count) => count + 1 } },
+  });
+  const properties = [
+    r.everyNode("small", ({ output }) => output <= 3),
+    r.everyNode("smaller", ({ output }) => output < 3),
+    r.terminates(),
+  ];
+  const fields = { scope: r.cluster(1), within: ({ outputs }) => outputs[0] <= 2 };
+  expect(verdicts(await checked(automaton, properties, fields, { keepGoing: true }))).toEqual([
+    "holds",
+    "violated",
+    "inconclusive",
+  ]);
+  expect(await checked(automaton, [properties[0]], fields)).toMatchObject({
+    qualifiers: ["runs cut by within"],
+    sizes: [{ states: 3 }],
+  });
+});
