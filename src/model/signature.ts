@@ -21,9 +21,9 @@ export function rolesOf(automaton: Automaton): readonly string[] {
   return "roles" in automaton ? automaton.roles : [NO_ROLE];
 }
 
-/** An automaton without roles serves every role. */
+/** An automaton without roles serves every role. A sandboxed one shows no handlers. */
 export function handlersOf(automaton: Automaton, role = NO_ROLE): object {
-  return "roles" in automaton ? automaton.handlers[role] : automaton.handlers;
+  return "roles" in automaton ? (automaton.handlers[role] ?? {}) : automaton.handlers;
 }
 
 /** `name` is a handler's, or an action's as in "timeout.run". */

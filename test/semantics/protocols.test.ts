@@ -1,5 +1,8 @@
+import { join } from "node:path";
 import * as r from "ringleader";
 import { describe, expect, test } from "vitest";
+import { folderWith } from "../support/cli.ts";
+import { specFile } from "../support/files.ts";
 import { checked, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
 
 const three = { scope: r.cluster(3) };
@@ -39,24 +42,26 @@ describe("a mistake is an error with its line", () => {
       three,
       /broadcast\(\) works only/,
     ],
-    ["a when with no answer", acting({ when() {}, run() {} }), three, /not true or false/],
     ["a within that throws", inEvents(), { within: ({ outputs }) => outputs[9].x }, /within threw/],
-    [
-      "lies that are no list",
-      inEvents(),
-      { lies: () => 1, environment: { byzantine: 1 } },
-      /in lies: it must give a list/,
-    ],
-    [
-      "a history that edits and returns",
-      inEvents(),
-      { history: { start: [], record: (log) => log.push(1) } },
-      /would replace the history/,
-    ],
   ])("%s", async (_, automaton, fields, cause) => {
     const result = await checked(automaton, undefined, fields);
     expect(result).toMatchObject(saying("error", cause));
     expect(result.message).toMatch(/protocols\.test\.ts:\d+/);
+  });
+
+  // A wrong answer has no stack, so its line is that of the function in the user's file.
+  test.each([
+    ["actions: { tick: { when() {}, run() {} } }", "", /not true or false/],
+    ["", "lies: () => 1, environment: { byzantine: 1 }", /in lies: it must give a list/],
+    ["wake() {}", "history: { start: [], record: (log) => log.push(1) }", /would replace the history/],
+  ])("%s%s", async (handlers, fields, cause) => {
+    const automaton = `r.asynchronous({ start: () => 0, receive() {}, output: () => 0, ${handlers} })`;
+    const folder = folderWith({
+      "s.ts": specFile(`scope: r.cluster(2), properties: [], automaton: ${automaton}, ${fields}`),
+    });
+    const result = await r.check(join(folder, "s.ts"));
+    expect(result).toMatchObject(saying("error", cause));
+    expect(result.message).toMatch(/s\.ts:\d+/);
   });
 });
 
