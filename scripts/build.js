@@ -3,6 +3,7 @@ import { chmodSync, cpSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { buildPlayground } from "./build-playground.js";
 
 rmSync("dist", { recursive: true, force: true });
 execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
@@ -24,6 +25,7 @@ await build({
 });
 await build({ ...bundled, entryPoints: ["src/node/thread.ts"], outdir: "dist/node" });
 chmodSync("dist/cli/main.js", 0o755);
+await buildPlayground();
 
 /**
  * esbuild makes a chunk of each set of modules that the same entries use, which would cut the engine into thirty.

@@ -9,6 +9,6 @@ export default spec({
   properties: [
     atMostOne("at most one leader", ({ output }) => output.status === "leader"),
     atEnd("someone is elected", ({ outputs }) => outputs.some(({ status }) => status === "leader")),
-    terminates("every run ends"),
+    terminates(),
   ],
 });

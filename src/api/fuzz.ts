@@ -1,15 +1,11 @@
 import { randomInt } from "node:crypto";
-import { LimitReached } from "../base/errors.ts";
-import { Fuzz } from "../check/fuzz/fuzz.ts";
-import { withSmallLoops } from "../check/fuzz/small-loops.ts";
-import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
-import type { PropertyResult, SpecResult } from "../check/results.ts";
+import { DEFAULT_RUNS, fuzzAndMinimize } from "../check/fuzz/fuzz-and-minimize.ts";
+import type { MinimizeOptions } from "../check/minimize-story.ts";
+import type { SpecResult } from "../check/results.ts";
 import { withGraphFile } from "../node/graph-file.ts";
 import { nodeHost } from "../node/node-host.ts";
 import type { CheckOptions } from "./check.ts";
 import { type SpecArgument, withTarget } from "./target.ts";
-
-const DEFAULT_RUNS = 100;
 
 export type SampleOptions = Omit<CheckOptions, "ports" | "redis" | "checkpoint">;
 
@@ -25,21 +21,7 @@ export interface FuzzOptions extends SampleOptions, Omit<MinimizeOptions, "famil
 export function sample(given: SpecArgument, options: FuzzOptions): Promise<SpecResult> {
   return withTarget(given, options, async (spec) => {
     const { runs = DEFAULT_RUNS, seed = randomInt(2 ** 31) } = options;
-    const host = nodeHost(options.maxMemory);
     const sampling = { ...(await withGraphFile(options)), runs, seed };
-    const work = new Fuzz(spec, sampling, host);
-    work.run();
-    if (options.minimize === false) return work.result();
-    const result = withSmallLoops(spec, work.result(), sampling, host);
-    const properties = result.properties.map((property): PropertyResult => {
-      let { counterexample } = property;
-      try {
-        counterexample &&= minimizeStory(spec, counterexample.story, options, host);
-      } catch (error) {
-        if (!(error instanceof LimitReached)) throw error;
-      }
-      return counterexample ? { ...property, counterexample } : property;
-    });
-    return { ...result, properties, seconds: work.result().seconds };
+    return fuzzAndMinimize(spec, sampling, nodeHost(options.maxMemory));
   });
 }

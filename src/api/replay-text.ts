@@ -15,7 +15,14 @@ export function replaySummary(result: ReplayResult): string[] {
       { status: "diverges" },
       ({ step, message }) => `The automaton now diverges at step ${step}: ${message}.`,
     )
-    .with({ status: "fails" }, () => `Still fails: "${property}" ${storySetting(story)}.`)
+    .with(
+      { status: "fails" },
+      () => `${recorded.failure ? "Still fails" : "Fails"}: "${property}" ${storySetting(story)}.`,
+    )
+    .with(
+      { status: "passes" },
+      () => `The run ${storySetting(story)}${hasNetwork(story) ? "," : ""} breaks no property so far.`,
+    )
     .with(
       { status: "fixed" },
       () =>
@@ -42,6 +49,8 @@ export function replaySummary(result: ReplayResult): string[] {
 export function replayLines(result: ReplayResult): string[] {
   return [
     ...replaySummary(result),
-    ...(result.status === "fails" ? ["", ...indented(storyLines(result.story))] : []),
+    ...(result.status === "fails" || result.status === "passes"
+      ? ["", ...indented(storyLines(result.story))]
+      : []),
   ];
 }

@@ -90,7 +90,8 @@ export function testCounterexamples(folder = "counterexamples", options: ReplayO
         const isFalseClaim = propertiesOf(spec).some(
           ({ name, expectedFalse }) => name === property && expectedFalse,
         );
-        const isGone = otherRuns === "pass" || (status === "fixed" && otherRuns === "unknown");
+        const isGone =
+          status === "passes" || otherRuns === "pass" || (status === "fixed" && otherRuns === "unknown");
         const stillRefutes = status === "fails" && otherRuns === undefined;
         if (!(isFalseClaim ? stillRefutes : isGone)) throw withoutStack(replayLines(result).join("\n"));
       });

@@ -1,11 +1,13 @@
-import { LimitReached } from "../base/errors.ts";
+import { LimitReached, UserError } from "../base/errors.ts";
 import { needsSearch, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import { CompiledSpec } from "../properties/compiled-spec.ts";
+import { isViolation } from "../properties/obligation.ts";
 import type { Host } from "../semantics/host.ts";
 import { withTraps } from "../semantics/traps.ts";
 import { sameJson } from "../trace/json.ts";
+import { JudgedRun } from "../trace/judged-run.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { propertyOf, replayStory } from "../trace/replay.ts";
 import { ExhaustiveMinimizer } from "../trace/shrink/exhaustive.ts";
@@ -14,6 +16,7 @@ import type { Story } from "../trace/story.ts";
 import { inductionOf, rerunInduction } from "./induction-story.ts";
 
 interface Replay {
+  /** Empty for a run that was saved with no failure, and still has none. */
   readonly property: string;
   readonly recorded: Story;
   /** What today's code does, as far as it could follow. Where only another run still fails, that one. */
@@ -25,13 +28,14 @@ interface Replay {
 }
 
 export type Rerun =
-  | (Replay & { readonly status: "fails" | "fixed" })
+  | (Replay & { readonly status: "fails" | "fixed" | "passes" })
   | (Replay & { readonly status: "diverges"; readonly step: number; readonly message: string });
 
 /** Runs a story against today's code, and says what became of its failure. */
 export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
   return withTraps(() => {
     const compiled = new CompiledSpec(spec, host);
+    if (recorded.failure === undefined) return rejudge(compiled, recorded);
     const induction = inductionOf(compiled, recorded);
     if (induction) return rerunInduction(compiled, induction, recorded);
     const outcome = replayStory(compiled, recorded);
@@ -63,6 +67,22 @@ export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
     if (outcome.status === "fixed") return { status: "fixed", ...base, otherRuns };
     return { status: "diverges", step: outcome.step, message: outcome.reason, ...base, otherRuns };
   });
+}
+
+/** A run that was saved with no failure is judged by every property, as far as it goes. */
+function rejudge(compiled: CompiledSpec, recorded: Story): Rerun {
+  const run = new JudgedRun(compiled, recorded);
+  const findings = run.conclude();
+  const error = findings.find((finding) => finding.kind === "errored");
+  const violation = findings.find(isViolation);
+  const story = run.story(violation);
+  compiled.audit();
+  const base = { property: story.failure?.property ?? "", recorded, story };
+  if (story.failure) return { status: "fails", ...base };
+  if (error) throw new UserError(error.message, error.origin);
+  const limit = findings.find((finding) => finding.kind === "abandoned");
+  if (limit && "message" in limit) throw new LimitReached(limit.message);
+  return run.divergence ? { status: "diverges", ...run.divergence, ...base } : { status: "passes", ...base };
 }
 
 function otherRunsOn(compiled: CompiledSpec, network: Topology, property: PropertyDefinition | undefined) {

@@ -9,6 +9,7 @@ import { writePage } from "./page.ts";
 
 const EXIT_CODES: Record<ReplayResult["status"], number> = {
   fixed: 0,
+  passes: 0,
   fails: 1,
   error: 2,
   diverges: 3,
@@ -36,7 +37,7 @@ export async function replay(file: string, flags: Flags): Promise<void> {
   const summary = replaySummary(result);
   // Once it no longer fails, the recorded run is the one worth seeing.
   const [story, notes] =
-    result.status === "fails"
+    result.status === "fails" || result.status === "passes"
       ? [result.story, summary.slice(1)]
       : [result.recorded, [`This is the run as it was recorded. ${summary.join(" ")}`]];
   if (flags.format === "itf") print([itfText(story, name, notes).trimEnd()]);
@@ -47,11 +48,15 @@ export async function replay(file: string, flags: Flags): Promise<void> {
 function headlineOf({ status, property, otherRuns }: Rerun): Headline | undefined {
   return match<Rerun["status"], Headline | undefined>(status)
     .with("fails", () => undefined)
+    .with("passes", () => ({ tone: "passes", text: "No property is broken so far" }))
     .with("fixed", () => ({ tone: "passes", text: `Fixed: this run no longer breaks "${property}"` }))
     .with("diverges", () =>
       otherRuns === "fail"
         ? { tone: "fails", text: `The code now diverges from this run, and another breaks "${property}"` }
-        : { tone: "undecided", text: `The code now diverges from this run, which broke "${property}"` },
+        : {
+            tone: "undecided",
+            text: `The code now diverges from this run${property && `, which broke "${property}"`}`,
+          },
     )
     .exhaustive();
 }

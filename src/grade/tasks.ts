@@ -1,5 +1,5 @@
 // The entry point of the threads in which students' code runs, and nowhere else.
-import { Console } from "node:console";
+import "../node/console-to-stderr.ts";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
 import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
@@ -15,8 +15,6 @@ import type { Story } from "../trace/story.ts";
 import { examine } from "./examination.ts";
 import type { Grade } from "./grade.ts";
 import { score, ungraded } from "./scoring.ts";
-
-globalThis.console = new Console(process.stderr);
 
 /** Steps for replaying or minimizing one counterexample. */
 const ALLOWANCE = 300_000;

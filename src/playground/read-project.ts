@@ -3,7 +3,8 @@ import { isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { fileSize } from "../node/file-size.ts";
 import { relativePath } from "../node/source-locations.ts";
-import { importedBy, MAX_FILE_BYTES, sourceText } from "../sandbox/read-sources.ts";
+import { importedBy } from "../sandbox/imported-by.ts";
+import { MAX_FILE_BYTES, sourceText } from "../sandbox/read-sources.ts";
 import { isCode } from "./project.ts";
 
 /**

@@ -1,10 +1,6 @@
-import { createRequire, SourceMap } from "node:module";
-import { extname, join } from "node:path";
 import type { TransformFailure } from "esbuild";
-import { PACKAGE_ROOT } from "../node/package-root.ts";
 import { FILE_PREFIX } from "./protocol.ts";
-
-const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
+import { SourceMap, transform } from "./toolchain.ts";
 
 /** Students' code, as text. Paths are relative and use `/`. */
 export interface Sources {
@@ -14,25 +10,6 @@ export interface Sources {
 
 /** A longer line of code is data, and slow to search. */
 const MAX_LINE = 500;
-
-let runtime: Promise<string> | undefined;
-
-/** Our own side of the guest. */
-export function guestRuntime(): Promise<string> {
-  runtime ??= esbuild
-    .build({
-      entryPoints: [join(PACKAGE_ROOT, "dist/sandbox/guest.js")],
-      write: false,
-      bundle: true,
-      format: "iife",
-      banner: { js: '"use strict";' },
-      // Without it, immer's errors are bare numbers.
-      define: { "process.env.NODE_ENV": '"development"' },
-      tsconfigRaw: {},
-    })
-    .then(({ outputFiles }) => outputFiles[0].text);
-  return runtime;
-}
 
 /** A submission's files as scripts for the guest, and the way back from them to the student's own lines. */
 export class GuestCode {
@@ -82,8 +59,8 @@ export class GuestCode {
     const name = FILE_PREFIX + this.maps.length;
     const quoted = JSON.stringify(path);
     try {
-      const { code, map } = await esbuild.transform(text, {
-        loader: extname(path) === ".json" ? "json" : "ts",
+      const { code, map } = await transform(text, {
+        loader: path.endsWith(".json") ? "json" : "ts",
         format: "cjs",
         target: "es2022",
         sourcemap: "external",

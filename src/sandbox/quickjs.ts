@@ -59,7 +59,7 @@ export class Guest {
     // QuickJS's own limit does not hold. The size of its memory does.
     const pages = MEMORY_MEGABYTES * 16;
     const wasmMemory = new Memory({ initial: pages, maximum: pages });
-    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmMemory });
+    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmMemory: wasmMemory as never });
     const context = (await newQuickJSWASMModuleFromVariant(variant)).newContext();
     return new Guest(context, wasmMemory);
   }

@@ -4,32 +4,14 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "../base/errors.ts";
 import { fileSize } from "../node/file-size.ts";
 import type { Sources } from "./guest-code.ts";
-import { type FilesLike, foldCase, resolveImport } from "./resolve-import.ts";
+import { importedBy } from "./imported-by.ts";
+import { foldCase } from "./resolve-import.ts";
 
 export const MAX_FILE_BYTES = 1_000_000;
-export const MAX_FILES = 100;
 
 /** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell's `>` writes. */
 export function sourceText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);
-}
-
-/** The files that this one imports, directly or not. */
-export function importedBy(
-  entry: string,
-  like: FilesLike,
-  read: (path: string) => string,
-): Record<string, string> {
-  const files = new Map([[entry, read(entry)]]);
-  for (const [path, text] of files) {
-    // One that matches in a comment only brings a file along that is never run.
-    for (const [, specifier] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*["'`](\.[^"'`\n]*)["'`]/g)) {
-      const found = resolveImport(path, specifier, like);
-      if (found !== undefined && !files.has(found)) files.set(found, read(found));
-      if (files.size > MAX_FILES) throw new UserError(`a submission may have ${MAX_FILES} files at most`);
-    }
-  }
-  return Object.fromEntries(files);
 }
 
 /**

@@ -6,9 +6,10 @@ import { nodeHost } from "../node/node-host.ts";
 import type { Host } from "../semantics/host.ts";
 import type { Call, CallResult, Knowledge, Program } from "../semantics/program.ts";
 import { placeOf } from "../semantics/program.ts";
-import { GuestCode, guestRuntime, type Sources } from "./guest-code.ts";
+import { GuestCode, type Sources } from "./guest-code.ts";
 import { Exhausted, type Reply, type Request } from "./protocol.ts";
 import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
+import { guestRuntime } from "./toolchain.ts";
 import { parseReply, vetOutcomes } from "./vet.ts";
 
 /** Some five million operations. */

@@ -71,28 +71,36 @@ const schema = z.strictObject({
   }),
   automaton: z.optional(z.string()),
   sandboxed: z.optional(z.literal(true)),
-  failure: z.strictObject({
-    property: z.string(),
-    part: z.optional(z.string()),
-    within: z.optional(z.array(z.string())),
-    nodes: z.array(count),
-    at: z.enum(["state", "step", "end", "horizon", "loop", "exception"]),
-    detail: z.optional(z.string()),
-    where: z.optional(z.string()),
-    operations: z.optional(
-      z.array(
-        z.strictObject({ node: count, call: z.unknown(), from: count, result: value, to: z.optional(count) }),
+  failure: z.optional(
+    z.strictObject({
+      property: z.string(),
+      part: z.optional(z.string()),
+      within: z.optional(z.array(z.string())),
+      nodes: z.array(count),
+      at: z.enum(["state", "step", "end", "horizon", "loop", "exception"]),
+      detail: z.optional(z.string()),
+      where: z.optional(z.string()),
+      operations: z.optional(
+        z.array(
+          z.strictObject({
+            node: count,
+            call: z.unknown(),
+            from: count,
+            result: value,
+            to: z.optional(count),
+          }),
+        ),
       ),
-    ),
-    induction: z.optional(
-      z.strictObject({
-        before: z.enum(STANDINGS),
-        other: z.optional(z.array(z.unknown())),
-        pending,
-        otherPending: pending,
-      }),
-    ),
-  }),
+      induction: z.optional(
+        z.strictObject({
+          before: z.enum(STANDINGS),
+          other: z.optional(z.array(z.unknown())),
+          pending,
+          otherPending: pending,
+        }),
+      ),
+    }),
+  ),
   kind: z.enum(["synchronous", "asynchronous", "machine"]),
   network: z.strictObject({
     shape: z.enum(["ring", "graph"]),

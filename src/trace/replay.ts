@@ -22,8 +22,8 @@ type Replayed =
   | { readonly status: "fixed"; readonly path: Path }
   | { readonly status: "diverges"; readonly step: number; readonly reason: string; readonly path: Path };
 
-/** The property that a story breaks, in today's spec. An exception has none. */
-export function propertyOf(story: Story, spec: Spec): PropertyDefinition | undefined {
+/** Throws a `UserError` unless today's spec can run on the story's network. */
+export function checkFit(story: Story, spec: Spec): void {
   if (story.kind !== spec.automaton.kind) {
     throw new UserError(
       `the run's automaton was ${story.kind}, but ${spec.name}'s is now ${spec.automaton.kind}`,
@@ -40,7 +40,13 @@ export function propertyOf(story: Story, spec: Spec): PropertyDefinition | undef
   );
   if (missing)
     throw new UserError(`${spec.name} now knows "${missing[0]}", which the saved network does not have`);
-  const name = story.failure?.property;
+}
+
+/** The property that a story breaks, in today's spec. An exception has none. */
+export function propertyOf(story: Story, spec: Spec): PropertyDefinition | undefined {
+  checkFit(story, spec);
+  if (story.failure === undefined) throw new UserError("the run was saved with no failure in it");
+  const name = story.failure.property;
   const property = propertiesOf(spec).find((each) => each.name === name);
   if (property || name === NO_EXCEPTION) return property;
   const names = listed(propertiesOf(spec).map((each) => `"${each.name}"`));
@@ -107,7 +113,7 @@ function goRound(driver: Driver, loop: readonly ReplayStep[], maxSteps: number):
   }
 }
 
-function whyImpossible(action: Action, { uids, channels }: Topology): string {
+export function whyImpossible(action: Action, { uids, channels }: Topology): string {
   const names = namesOf(uids);
   return match(action)
     .with({ kind: "machine" }, ({ label = "" }) => `the machine has no step "${label}" there`)

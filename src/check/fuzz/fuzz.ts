@@ -24,6 +24,8 @@ export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "m
   readonly seed: number;
   /** In place of a random one. */
   readonly schedule?: Schedule;
+  /** Told before each run how many are done, and its size. */
+  readonly onRun?: (done: number, nodes: number) => void;
 }
 
 /** Random runs on random networks, judged by the same properties as a search. */
@@ -70,6 +72,7 @@ export class Fuzz extends SpecCheck {
     for (let number = 0; number < runs && !tally.empty && !tally.over; number++) {
       const drawn = drawInstance(tally.part, seed, number, runs, this.host.checkMemory);
       const instance = { ...drawn, schedule: schedule ?? drawn.schedule };
+      this.options.onRun?.(number, instance.network.n);
       const result = runner.audited(runner.run(tally.part, [instance], tally.open));
       tally.merge({ nodes: instance.network.n, endsSize: false }, result);
       if (!result.complete && !result.stop && !result.exhausted) this.cutRuns.push(result.counts.transitions);

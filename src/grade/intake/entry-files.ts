@@ -1,6 +1,6 @@
 // Tells entry files from helpers by their text alone: nothing may be run to find out.
 import { UserError } from "../../base/errors.ts";
-import { importedBy } from "../../sandbox/read-sources.ts";
+import { importedBy } from "../../sandbox/imported-by.ts";
 import { type FilesLike, filesLike } from "../../sandbox/resolve-import.ts";
 import { type Item, isCode } from "./item.ts";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { listed } from "../../base/words.ts";
-import { MAX_FILES } from "../../sandbox/read-sources.ts";
+import { MAX_FILES } from "../../sandbox/imported-by.ts";
 import { foldCase } from "../../sandbox/resolve-import.ts";
 import { CodeIndex } from "./entry-files.ts";
 import { type Item, isCode, isFolder, isImportable, type Received } from "./item.ts";

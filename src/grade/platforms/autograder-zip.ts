@@ -47,7 +47,8 @@ function add(zip: ZipFile, path: string, name: string): void {
   const stats = statSync(path);
   if (stats.isDirectory()) {
     for (const each of readdirSync(path))
-      if (each !== "node_modules") add(zip, join(path, each), `${name}/${each}`);
+      if (each !== "node_modules" && `${name}/${each}` !== "ringleader/dist/playground")
+        add(zip, join(path, each), `${name}/${each}`);
   } else if (!NEVER_RUN.test(name)) zip.addBuffer(readFileSync(path), name, { mode: stats.mode });
 }
 

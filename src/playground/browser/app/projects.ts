@@ -1,0 +1,141 @@
+// Opening and editing projects. What comes from a link or a file gets a draft of its own, so it replaces nothing.
+import { batch } from "@preact/signals";
+import type { Story } from "../../../trace/story.ts";
+import { buildViewModel } from "../../../viewer/build-view-model.ts";
+import type { GalleryEntry, Project } from "../../project.ts";
+import { readLink } from "../../shared-work.ts";
+import { idOfKey, lastOpened, noteOpened, readDraft, revision, saveDraft } from "./drafts.ts";
+import { abandon, check } from "./jobs.ts";
+import { content } from "./page-data.ts";
+import * as state from "./state.ts";
+
+const { work, gallery, notice } = state;
+
+export const NOT_RUN = "None of its code runs until you press Check, Fuzz or Drive.";
+
+export const idOf = ({ name }: GalleryEntry) => `gallery:${name}`;
+
+function open(next: state.Work): void {
+  abandon();
+  batch(() => {
+    work.value = next;
+    state.file.value = Object.keys(next.project.files)[0];
+    state.settings.value = {};
+    state.pane.value = "code";
+    state.log.value = [];
+    for (const each of [state.run, state.report, state.dialog, notice]) each.value = undefined;
+  });
+}
+
+/** A reload must not go back to the link, now that there is something newer. */
+function leaveLink(): void {
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+}
+
+export function isLiveEntry(entry: GalleryEntry): boolean {
+  return content.live === true && entry === gallery.value[0];
+}
+
+function workOf(original: GalleryEntry): state.Work {
+  if (isLiveEntry(original)) return { id: "live", project: original, original, isLive: true };
+  const draft = readDraft(idOf(original));
+  const edits = draft?.edited.map((path) => [path, draft.project.files[path] ?? ""]) ?? [];
+  return {
+    id: idOf(original),
+    original,
+    project: { ...original, files: { ...original.files, ...Object.fromEntries(edits) } },
+  };
+}
+
+function workWithId(id: string): state.Work | undefined {
+  const entry = gallery.value.find((each) => idOf(each) === id && !isLiveEntry(each));
+  const draft = readDraft(id);
+  return entry ? workOf(entry) : draft && { id, project: draft.project };
+}
+
+export function openEntry(entry: GalleryEntry): void {
+  openKnown(workOf(entry));
+}
+
+export function openDraft(id: string): void {
+  const found = workWithId(id);
+  if (found) openKnown(found);
+}
+
+function openKnown(next: state.Work): void {
+  open(next);
+  noteOpened(next.id);
+  leaveLink();
+}
+
+export function openNew(project: Project): void {
+  open({ id: `own:${Date.now()}-${Math.random().toString(36).slice(2)}`, project });
+}
+
+export function keep(): void {
+  saveDraft(work.value);
+  leaveLink();
+}
+
+export function edit(path: string, text: string): void {
+  const { project } = work.value;
+  if (state.isDriving.value) abandon();
+  work.value = { ...work.value, project: { ...project, files: { ...project.files, [path]: text } } };
+  keep();
+}
+
+/** As it was recorded. The spec's drawing hints are code, so they are left out. */
+export function showRecorded(story: Story, title: string, at?: number): void {
+  const headline = story.failure ? undefined : ({ tone: "undecided", text: "A recorded run" } as const);
+  state.showRun({ story, model: buildViewModel(story, { title, headline }) }, at);
+}
+
+export async function openLink(address: string): Promise<void> {
+  try {
+    const { project, settings, run } = await readLink(address);
+    openNew(project);
+    state.settings.value = settings;
+    if (run) showRecorded(run.story, project.name, run.step);
+    notice.value = { text: `Opened from a link, beside your own drafts. ${NOT_RUN}` };
+  } catch (error) {
+    state.dialog.value = undefined;
+    state.complain(error);
+  }
+}
+
+export function openFirst(): void {
+  const first = gallery.value.find(({ name }) => name === content.open) ?? gallery.value[0];
+  open((content.live ? undefined : workWithId(lastOpened() ?? "")) ?? workOf(first));
+  const followLink = () => location.hash.length > 1 && openLink(location.hash);
+  addEventListener("hashchange", followLink);
+  followLink();
+  // Another tab has edited this draft, and the next key pressed here must not undo that.
+  addEventListener("storage", ({ key }) => {
+    revision.value++;
+    const now = idOfKey(key) === work.value.id && workWithId(work.value.id);
+    if (!now) return;
+    if (state.isDriving.value) abandon();
+    work.value = now;
+  });
+  if (content.live) followDisk();
+}
+
+/** The files are the user's own, so a check that they have asked for is made again. */
+function followDisk(): void {
+  const news = new EventSource("events");
+  news.onmessage = ({ data }) => {
+    const { entry, problem }: { entry: GalleryEntry; problem?: string } = JSON.parse(data);
+    const isChanged = JSON.stringify(entry) !== JSON.stringify(gallery.value[0]);
+    if (isChanged) gallery.value = [entry, ...gallery.value.slice(1)];
+    if (!work.value.isLive) return;
+    notice.value = problem === undefined ? undefined : { text: problem, isError: true };
+    if (!isChanged) return;
+    const wasChecking = !state.isDriving.value && (state.job.value ?? state.report.value)?.title === "Check";
+    abandon();
+    work.value = workOf(entry);
+    if (!Object.hasOwn(entry.files, state.file.value)) state.file.value = entry.spec;
+    if (wasChecking) void check();
+  };
+  news.onerror = () =>
+    state.complain("ringleader explore has stopped, so this page no longer follows your files.");
+}

@@ -1,0 +1,52 @@
+// What the page shows.
+import { computed, signal } from "@preact/signals";
+import type { GalleryEntry } from "../../project.ts";
+import type { Settings } from "../../shared-work.ts";
+import type { Progress } from "../engine/page-link.ts";
+import type { Report, ShownRun } from "../engine/reports.ts";
+import { content } from "./page-data.ts";
+
+export const gallery = signal(content.gallery);
+
+/** The project that is open. An edit is saved as the draft with this `id`. */
+export interface Work {
+  readonly id: string;
+  readonly project: GalleryEntry;
+  /** The gallery's entry, where it is one. */
+  readonly original?: GalleryEntry;
+  /** It mirrors files on the disk, and cannot be edited here. */
+  readonly isLive?: boolean;
+}
+
+export const work = signal<Work>({ id: "", project: content.gallery[0] });
+export const project = computed(() => work.value.project);
+export const file = signal("");
+export const settings = signal<Settings>({});
+
+export const pane = signal<"code" | "run">("code");
+export const dialog = signal<"gallery" | "network" | "open" | "save" | "share" | undefined>(undefined);
+export const notice = signal<{ readonly text: string; readonly isError?: boolean } | undefined>(undefined);
+
+export const job = signal<(Progress & { readonly title: string }) | undefined>(undefined);
+/** With the files that it is about, since they may be edited afterwards. */
+export const report = signal<
+  (Report & { readonly title: string; readonly files: GalleryEntry["files"] }) | undefined
+>(undefined);
+export const log = signal<readonly string[]>([]);
+
+export const run = signal<(ShownRun & { readonly sandboxed?: boolean }) | undefined>(undefined);
+export const step = signal(0);
+export const isDriving = signal(false);
+
+/** A line for the editor to go to. */
+export const place = signal<{ readonly line: number; readonly column: number } | undefined>(undefined);
+
+export function complain(error: unknown): void {
+  notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
+}
+
+export function showRun(shown: NonNullable<typeof run.value>, at = Infinity): void {
+  step.value = Math.max(0, Math.min(at, shown.story.steps.length - 1));
+  run.value = { ...shown };
+  pane.value = "run";
+}

@@ -1,0 +1,26 @@
+// Stands in for node/load-module.ts.
+import { describeThrown, stackOf, UserError } from "../../../base/errors.ts";
+import type { Compiled } from "../../../node/load-module.ts";
+import { provide } from "../../../node/provided.ts";
+import { renewCallLimits } from "../../../semantics/guard.ts";
+import { setTraps } from "../../../semantics/traps.ts";
+import { locate, registerBundle } from "./locations.ts";
+
+/** Runs the code afresh. */
+export async function defaultExportOf(compiled: Compiled): Promise<unknown> {
+  await Promise.all(compiled.packages.map(provide));
+  const name = registerBundle(compiled);
+  const source = encodeURIComponent(`${compiled.code}\n//# sourceURL=${name}`);
+  const removeTraps = setTraps();
+  // Loading has the time limit of one call.
+  renewCallLimits();
+  try {
+    // The name is in the URL too, for browsers that print stack traces without the sourceURL.
+    return (await import(`data:text/javascript;charset=utf-8,${source}#${name}`)).default;
+  } catch (thrown) {
+    const cause = thrown instanceof UserError ? thrown.message : describeThrown(thrown);
+    throw new UserError(`${locate({ stack: stackOf(thrown) }) ?? compiled.file}: ${cause}`, { stack: "" });
+  } finally {
+    removeTraps();
+  }
+}
