@@ -56,7 +56,10 @@ function parts(value: unknown, named: boolean): string[] {
 /** A word needs no quotes, unless it could be taken for another value. A record inside another is short too. */
 function bare(value: unknown): string {
   const hasFields = (each: unknown) => isRecord(each) && Object.keys(each).length > 0;
-  if (hasFields(value)) return `(${parts(value, false).join(" ")})`;
+  if (hasFields(value)) {
+    const inner = parts(value, false);
+    return inner.length === 1 ? inner[0] : `(${inner.join(" ")})`;
+  }
   if (Array.isArray(value) && value.some(hasFields)) return `[${value.map(bare).join(" ")}]`;
   const isWord =
     typeof value === "string" && /^(?!(true|false|null|undefined|NaN)$)[a-z][\w-]*$/i.test(value);

@@ -20,7 +20,7 @@ test("a page that is given another run looks as that run's own page does", async
     await show(page, buildViewModel(story, options), 1);
     const own = await view(story, options, "#1");
     const expected = await parts(own.page);
-    await expect.poll(() => parts(page), { timeout: 60_000 }).toEqual(expected);
+    await expect.poll(() => parts(page), { timeout: 30_000 }).toEqual(expected);
   }
 });
 

@@ -68,24 +68,29 @@ export function eventsAt(grid: Grid, step: number, moment: Moment): SVGElement[]
       ? svg("rect", { class: "change", x: -size / 2, y: -size / 2, width: size, height: size })
       : svg("circle", { class: "dot", r: size * 0.3 });
   };
-  return actors.map((actor) =>
-    svg(
-      "g",
-      {
-        class: classes("event", { later: step > moment.step }),
-        transform: translated([grid.x(step), grid.y(actor)]),
-      },
-      markOf(actor),
-    ),
-  );
+  const restarts = (actor: number) => model.actors[actor].down.some(([, restart]) => restart === step);
+  return actors
+    .filter((actor) => !restarts(actor))
+    .map((actor) =>
+      svg(
+        "g",
+        {
+          class: classes("event", { later: step > moment.step }),
+          transform: translated([grid.x(step), grid.y(actor)]),
+        },
+        markOf(actor),
+      ),
+    );
 }
 
-/** A crash comes last, since it may fall inside the step of a restart. */
 export function faultsOf(grid: Grid, actor: number): Child[] {
-  const at = (step: number, mark: SVGElement) =>
-    svg("g", { transform: translated([grid.x(step), grid.y(actor)]) }, mark);
+  const size = eventSize(grid);
+  const at = (across: number, mark: SVGElement) =>
+    svg("g", { transform: translated([across, grid.y(actor)]) }, mark);
+  // A crash inside a step stands after that step's own mark.
+  const shift = (step: number) => (model.frames[step].actors.includes(actor) ? size : 0);
   return model.actors[actor].down.flatMap(([crash, restart]) => [
-    at(crash, crashMark(eventSize(grid))),
-    restart !== undefined && at(restart, restartMark(eventSize(grid))),
+    at(grid.x(crash) + shift(crash), crashMark(size)),
+    restart !== undefined && at(grid.x(restart), restartMark(size)),
   ]);
 }

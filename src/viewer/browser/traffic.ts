@@ -20,6 +20,7 @@ const MAX_PILLS = 14;
 /** Where along its link a mark may stand, the best first. A message moves towards its receiver. */
 const NEAR_SENDER = [0.3, 0.22, 0.38, 0.14, 0.46];
 const NEAR_RECEIVER = NEAR_SENDER.map((along) => 1 - along);
+const ROUND_A_LOOP = [0.5, 0.35, 0.65, 0.2, 0.8];
 const ANYWHERE = [0.4, 0.5, 0.3, 0.6, 0.22, 0.7, 0.14];
 
 /** The messages that share a mark. */
@@ -69,11 +70,13 @@ function queuesAt({ curves }: Plan, { step, selected }: Moment): Queue[] {
     const inRounds = model.kind === "synchronous";
     const isFault = fate === "lost" || fate === "unsent" || first.lie === true;
     const arrives = fate === "delivered" || fate === "ignored";
+    const [sender, receiver] = endsOf(first);
+    const alongs = arrives ? NEAR_RECEIVER : fate === "waiting" || inRounds ? ANYWHERE : NEAR_SENDER;
     return {
       messages,
       fate,
       curve: first.back ? reversed(curves[first.link]) : curves[first.link],
-      alongs: arrives ? NEAR_RECEIVER : fate === "waiting" || inRounds ? ANYWHERE : NEAR_SENDER,
+      alongs: sender === receiver ? ROUND_A_LOOP : alongs,
       wanted:
         (inRounds ? isFault && groups.size <= 4 * MAX_PILLS : fate !== "waiting") ||
         endsOf(first).some((node) => node === selected),
@@ -99,8 +102,9 @@ function pillFor(plan: Plan, placer: LabelPlacer, queue: Queue, busy: boolean, s
   const briefs = queue.messages.map(briefOf);
   const font = plan.spacing < ROOMY ? 11 : plan.spacing > 140 && !busy ? 14 : 12;
   const own = queue.messages[0].link;
-  // A pruned link is so faint that a label on it would hide it.
-  const mayCover = (link: number) => link === own && valueAt(model.links[own].look, step)?.mark !== "pruned";
+  // A label would hide a loop, which is small, or a pruned link, which is faint.
+  const { from, to, look } = model.links[own];
+  const mayCover = (link: number) => link === own && from !== to && valueAt(look, step)?.mark !== "pruned";
   for (const { count, width, crossing } of WORDINGS) {
     const more = `+${briefs.length - count + 1} more`;
     const shown = briefs.length > count ? [...briefs.slice(0, count - 1), more] : briefs;

@@ -20,11 +20,11 @@ export class Viewport {
 
   reset(): void {
     this.zoom = 1;
-    this.pane.classList.remove("zoomed");
+    this.pane.removeAttribute("data-zoomed");
   }
 
   draw(moment: Moment): void {
-    this.pane.classList.toggle("zoomed", this.zoom > 1.01);
+    this.pane.toggleAttribute("data-zoomed", this.zoom > 1.01);
     this.points = drawNetwork(moment, this.zoom);
   }
 
