@@ -8,7 +8,7 @@ import { qualifierText } from "./result-text.ts";
 const [WIDTH, HEIGHT] = [560, 320];
 const PLOT = { left: 64, right: WIDTH - 24, top: 14, bottom: HEIGHT - 46 };
 
-/** Later lines are drawn on top with smaller dots, so that equal values all stay visible. */
+/** Later lines are drawn on top, thinner and with smaller dots, so that equal values all stay visible. */
 const LINES: readonly { name: string; radius: number; of: (row: CostRow) => number | undefined }[] = [
   { name: "bound", radius: 8, of: ({ bound }) => bound?.value },
   { name: "max", radius: 6, of: ({ max }) => max },
@@ -28,7 +28,8 @@ svg { width: 100%; } text { fill: currentColor; font-size: 13px; }
 polyline { fill: none; stroke: currentColor; stroke-width: 2; } circle { fill: currentColor; }
 .bound { color: #888; } .max { color: #d55e00; } .mean { color: #2a86c9; } .min { color: #009e73; }
 .over { color: #d01c8b; } .over polyline { display: none; }
-.bound polyline { stroke-dasharray: 6 4; } .bound circle { fill: none; stroke: currentColor; }
+.max polyline { stroke-width: 7; } .mean polyline { stroke-width: 4; } .min polyline { stroke-width: 1.5; }
+.bound polyline { stroke-dasharray: 6 4; stroke-width: 12; stroke-opacity: 0.45; } .bound circle { fill: none; stroke: currentColor; }
 .legend span { margin-right: 1.2rem; font-weight: 600; }
 .note { border-left: 4px solid #e69f00; padding-left: 0.6rem; }
 table { width: 100%; font-size: 13px; overflow-wrap: normal; border-collapse: collapse; font-variant-numeric: tabular-nums; }
