@@ -29,7 +29,7 @@ polyline { fill: none; stroke: currentColor; stroke-width: 2; } circle { fill: c
 .bound { color: #888; } .max { color: #d55e00; } .mean { color: #2a86c9; } .min { color: #009e73; }
 .over { color: #d01c8b; } .over polyline { display: none; }
 .max polyline { stroke-width: 7; } .mean polyline { stroke-width: 4; } .min polyline { stroke-width: 1.5; }
-.bound polyline { stroke-dasharray: 6 4; stroke-width: 12; stroke-opacity: 0.45; } .bound circle { fill: none; stroke: currentColor; }
+.bound polyline { stroke-width: 13; stroke-opacity: 0.35; stroke-linejoin: round; } .bound circle { fill: none; stroke: currentColor; }
 .legend span { margin-right: 1.2rem; font-weight: 600; }
 .note { border-left: 4px solid #e69f00; padding-left: 0.6rem; }
 table { width: 100%; font-size: 13px; overflow-wrap: normal; border-collapse: collapse; font-variant-numeric: tabular-nums; }
