@@ -82,7 +82,12 @@ export class Driver {
       if (run.steps >= maxSteps) break;
       // The moves are kept, and copied once for the path.
       if (run.steps % 16_384 === 16_383) this.compiled.host.checkMemory(run.steps * 8);
-      scheduler.after(event, this.take(event, scheduler.pick));
+      const found = this.findings.length;
+      const effect = this.take(event, scheduler.pick);
+      // A lie that is ignored would only pad the run. A round counts even if nothing happens in it.
+      if (effect.hints === STUTTER && !run.model.base.lockstep && this.findings.length === found)
+        run.moves.pop();
+      scheduler.after(event, effect);
     }
     return false;
   }
