@@ -1,6 +1,6 @@
 import { sameNumbers } from "../base/arrays.ts";
 import { type Move, movesFrom, type Played } from "../semantics/moves.ts";
-import type { System } from "../semantics/system.ts";
+import { STUTTER, type System } from "../semantics/system.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
 import { ROOT, type StateGraph } from "./state-graph.ts";
 
@@ -41,7 +41,9 @@ export function movesThrough(
     let best: Played | undefined;
     for (const played of movesFrom(system, states[at - 1])) {
       if (played.move.event !== (events[at] ?? played.move.event)) continue;
-      const { failure, state, messages } = played.effect;
+      const { failure, state, messages, hints } = played.effect;
+      // A stutter has the same ends as a loop of one step, but closes no cycle.
+      if (hints === STUTTER) continue;
       if (!failure && sameNumbers(state, to) && messages > (best?.effect.messages ?? -1)) best = played;
     }
     return (best as Played).move;
