@@ -39,7 +39,7 @@ export function explore(spec, network, maxStates = Infinity) {
     if (vertex.outside) continue;
     const steps = system.next(vertex.state);
     vertex.ends = steps.every(({ optional }) => optional);
-    vertex.goesOn = steps.some(({ stutter }) => !stutter);
+    vertex.goesOn = steps.length > 0;
     vertex.enabled = new Set(steps.flatMap(({ serves }) => serves ?? []));
     vertex.mayThrow = steps.some((step) => throws(step) && !step.optional);
     if (vertex.depth === horizon) continue;

@@ -83,7 +83,9 @@ function judgePredicate(graph, { form, predicate, ignoresCuts }) {
   const ends = visits.filter(
     ({ vertex, round }) => vertex.ends || (round === graph.horizon && !vertex.outside),
   );
-  const edgesOf = ({ edges, stutters }) => (form === "everyNodeStep" ? [...edges, ...stutters] : edges);
+  // Under a horizon rounds are counted, so even one at rest changes something.
+  const seesStutters = form === "everyNodeStep" || graph.horizon < Infinity;
+  const edgesOf = ({ edges, stutters }) => (seesStutters ? [...edges, ...stutters] : edges);
   const steps = visits
     .filter(({ round }) => round < graph.horizon)
     .flatMap(({ vertex, round }) => edgesOf(vertex).map((edge) => ({ ...edge, vertex, round: round + 1 })));

@@ -92,16 +92,18 @@ function fairlyStaying(vertices, wanted) {
   return kept.length === vertices.length ? kept : fairlyStaying(kept, wanted);
 }
 
-function shortestStop({ starts, vertices }, { form, trigger }, fails) {
+function shortestStop({ vertices }, { form, trigger }, fails) {
   const asks = (vertex, steps) =>
     form === "eventually" ? steps === 0 : form !== "leadsTo" || trigger(vertex.view);
-  let [all, owing] = [starts, []];
-  for (let steps = 0; steps <= 2 * vertices.length && all.length > 0; steps++) {
-    owing = [...owing, ...all.filter((vertex) => asks(vertex, steps))].filter(fails);
+  let owing = [];
+  const seen = new Set();
+  const deepest = Math.max(...vertices.map(({ depth }) => depth));
+  for (let steps = 0; steps <= deepest || owing.length > 0; steps++) {
+    const arrived = vertices.filter((vertex) => vertex.depth === steps && asks(vertex, steps));
+    owing = [...new Set([...owing, ...arrived])].filter((vertex) => fails(vertex) && !seen.has(vertex));
     if (owing.some(({ ends }) => ends)) return steps;
-    [all, owing] = [all, owing].map((layer) => [
-      ...new Set(layer.flatMap(({ edges }) => edges.map(({ to }) => to))),
-    ]);
+    for (const vertex of owing) seen.add(vertex);
+    owing = owing.flatMap(({ edges }) => edges.map(({ to }) => to));
   }
   return Infinity;
 }

@@ -17,7 +17,8 @@ export function visitsOf({ spec, starts, vertices, horizon }) {
   }
   for (const vertex of starts) visit(vertex, 0);
   for (const { vertex, round } of visits) {
-    if (round < horizon) for (const { to } of vertex.edges) visit(to, round + 1);
+    // A round in which nothing happens still passes.
+    if (round < horizon) for (const { to } of [...vertex.edges, ...vertex.stutters]) visit(to, round + 1);
   }
   return visits;
 }

@@ -15,7 +15,7 @@ const OF_NETWORK = ["invariant", "atEnd", "reachable", "step", ...LIVENESS];
 const OF_NODES = ["everyNode", "everyNodeAtEnd", "everyNodeStep", "everyNodeStep", "atMostOne"];
 
 /** With `symmetric`, it reads nothing that tells apart two nodes of one role. */
-function randomClaim({ kind }, { symmetric, history }) {
+function randomClaim({ kind }, { symmetric, history, horizon }) {
   const shared = symmetric ? ["tally", "event"] : ["tally", "event", "output", "state", "traffic", "crashed"];
   const ofNetwork = [
     ...shared,
@@ -32,10 +32,14 @@ function randomClaim({ kind }, { symmetric, history }) {
       isFalse: oneOf(false, false, false, false, true),
     });
   const forms = [...OF_NETWORK, "terminates", "maxMessages"];
+  const ofNodes =
+    horizon === undefined
+      ? among(OF_NODES, shared)
+      : among([...OF_NODES, "everyNodeByRound", "maxRounds"], [...shared, "round"]);
   const claim =
     kind === "machine"
       ? among([...forms, ...LIVENESS], ["output", "state"])
-      : fc.oneof({ arbitrary: among(forms, ofNetwork), weight: 2 }, among(OF_NODES, shared));
+      : fc.oneof({ arbitrary: among(forms, ofNetwork), weight: 2 }, ofNodes);
   return claim.map((recipe) => ({ ...recipe, isFalse: recipe.isFalse && recipe.form !== "reachable" }));
 }
 
