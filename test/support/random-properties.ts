@@ -101,7 +101,7 @@ export function buildProperty(claim) {
   if (form === "allOf") return api.allOf(name, claim.parts.map(buildProperty));
   if (form === "simulates") return api.simulates(name, claim.other, claim.relation);
   if (form === "linearizable") return api.linearizable(name, claim.object);
-  if (form === "leadsTo") return api.leadsTo(name, claim.trigger, predicate);
+  if (form === "leadsTo") return api.leadsTo(name, unwatched(claim.trigger), predicate);
   if (form === "everyNodeByRound") return api.everyNodeByRound(name, bound, predicate);
   return Reflect.get(api, form)(name, form.startsWith("max") ? bound : predicate);
 }
