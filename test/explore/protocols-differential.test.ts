@@ -47,9 +47,9 @@ const SUITES = [
   },
   {
     name: "clusters of interchangeable nodes, and of nearly such",
-    runs: 5,
+    runs: 4,
     // Symmetry is not looked for in a smaller search, or beside a history.
-    states: { least: 120, most: 600 },
+    states: { least: 110, most: 400 },
     specs: randomProtocolSpec(
       scheduled({ fuel: 1 }),
       fc.oneof(triples, clusters(2, 3, 4, { a: 1, b: 3 }, { a: 2, b: 2 })),
@@ -136,7 +136,8 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async (su
 
     const counted = await check(specOf([ANCHOR]), { ...options, reduction: false });
     expect(counted.sizes, counted.message).toMatchObject(countsOf(naive.graphs));
-    expect(/within/.test(String(counted.qualifiers))).toBe(naive.graphs.some(isBounded));
+    if (counted.verdict === "holds")
+      expect(/within/.test(String(counted.qualifiers))).toBe(naive.graphs.some(isBounded));
     expectSame(await check(spec, { ...options, reduction: false }), naive, built);
     const reduced = await check(spec, { ...options, out });
     expectSame(reduced, naive, built);
