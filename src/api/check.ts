@@ -35,7 +35,7 @@ export function sweep(
 ): Promise<SpecResult> {
   return withTarget(given, options, async (spec) => {
     const settings = await withGraphFile(options);
-    const work = new Sweep(spec, settings);
+    const search = new Sweep(spec, settings);
     const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
     const { executor, journal, threads, close } = await openBackend(spec, settings, (line) =>
       display?.say(line),
@@ -43,19 +43,19 @@ export function sweep(
     if (executor instanceof LocalExecutor) executor.listener = display;
     let finished = false;
     try {
-      await work.run(
+      await search.run(
         executor,
         interruptSignal,
         (progress) => display?.onProgress(progress, threads()),
         journal,
       );
-      const { verdict, message } = work.result();
+      const { verdict, message } = search.result();
       // After a limit such as memory, the next run may get further.
       finished = !interruptSignal.aborted && (message === undefined || verdict === "error");
     } finally {
       display?.close();
       await close(finished);
     }
-    return work.result();
+    return search.result();
   });
 }

@@ -91,7 +91,7 @@ export class ChunkRunner {
         for (const instance of instances) {
           network = instance.network;
           this.host.checkInterrupt();
-          this.check(instance, tally, effort);
+          this.checkAndTally(instance, tally, effort);
           if (tally.stop || tally.exhausted) break;
         }
       });
@@ -132,13 +132,13 @@ export class ChunkRunner {
     throw error;
   }
 
-  private check(instance: Instance, tally: ChunkTally, effort: Effort): void {
+  private checkAndTally(instance: Instance, tally: ChunkTally, effort: Effort): void {
     const { network, relabelled } = instance;
     tally.obligations ??= [...tally.open, ...(this.meter?.properties ?? [])].flatMap((property) =>
       this.compiled.obligationsOf(property),
     );
     const { obligations } = tally;
-    const result = this.examine(instance, obligations, effort);
+    const result = this.searchInstance(instance, obligations, effort);
     this.lastSent = result.mostSent;
     tally.count(result, relabelled, obligations);
     tally.leftWithin ||= result.leftWithin ?? false;
@@ -159,17 +159,17 @@ export class ChunkRunner {
     if (++this.examined % 64 === 0 || result.states > 1000) this.renewIfFull(tally);
   }
 
-  private examine(
+  private searchInstance(
     { network, schedule }: Instance,
     obligations: readonly Obligation[],
     { defers = false, maxStates = Infinity }: Effort,
   ): SearchResult {
     const { compiled, graph, certifier, proofs } = this;
-    const { keepGoing = false, costs: measures = false, reduction = true } = this.options;
+    const { keepGoing = false, costs: measuresCosts = false, reduction = true } = this.options;
     if (schedule) return this.sampler.run(compiled, network, obligations, schedule);
     const options = {
       keepGoing,
-      measures,
+      measuresCosts,
       maxStates: Math.min(maxStates, compiled.maxStates),
       probe: (asked: readonly Obligation[], steps: number) => probe(compiled, network, asked, steps),
     };

@@ -7,7 +7,7 @@ import type { Part } from "./plan.ts";
 
 /**
  * Whether anything can tell one naming of a part's nodes from another. Anonymous nodes cannot, but the spec's own
- * functions see uids. That is read from their source, and errs towards yes.
+ * functions see uids. That is read from their source and the strings that they capture.
  */
 export function namesMatter(spec: Spec, { givens }: Part, host: Host): boolean {
   if (givens.environment?.uids !== "anonymous") return true;
@@ -29,6 +29,9 @@ export function namesMatter(spec: Spec, { givens }: Part, host: Host): boolean {
     spec.history?.record,
   ]);
   return (
-    inductions || listsKeys(code) || stringifies(code) || code.texts.some((text) => /uid|wiring/i.test(text))
+    inductions ||
+    listsKeys(code) ||
+    stringifies(code) ||
+    [...code.texts, ...(code.strings ?? [])].some((text) => /uid|wiring/i.test(text))
   );
 }

@@ -19,7 +19,7 @@ export type PassKind = "first" | "deferred" | "exceptions";
 
 /** In states, with each instance counting for some more. Nobody asked for this pass, so it must stay short. */
 export const EXCEPTIONS_BUDGET = 300_000;
-const AN_INSTANCE = 5;
+const STATES_CHARGED_PER_INSTANCE = 5;
 
 /** Merges one part's chunks, in order, into verdicts. It can report at any moment. */
 export class PartTally {
@@ -52,7 +52,8 @@ export class PartTally {
   get over(): boolean {
     const { states, instances, relabelled } = this.merged.counts;
     const isSpent =
-      this.pass === "exceptions" && states + AN_INSTANCE * (instances + relabelled) > EXCEPTIONS_BUDGET;
+      this.pass === "exceptions" &&
+      states + STATES_CHARGED_PER_INSTANCE * (instances + relabelled) > EXCEPTIONS_BUDGET;
     return this.stop !== undefined || this.exhausted || (isSpent && !this.isAtEnd);
   }
 

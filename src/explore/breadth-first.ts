@@ -40,7 +40,7 @@ export class BreadthFirst {
   outside = 0;
   /**
    * Every edge leads one layer down. Then there is no cycle, a state's depth is the length of every run that
-   * reaches it, and `mostSent` is exact. Redundant edges close diamonds, so they do if the others do.
+   * reaches it, and `mostSent` is exact. An edge that is left out closes a diamond, so it also leads one layer down.
    */
   graded = true;
   /** Some run sends this many messages. */
@@ -54,6 +54,9 @@ export class BreadthFirst {
   private successor: Int32Array | undefined;
   private layerEnd = 0;
   private started = false;
+  private leftEdgesOut = false;
+  /** Whether two runs to one state have sent different numbers of messages. */
+  private sentVaries = false;
   /** Whether a state that has successors can be an end. */
   private readonly mayEndEarly: boolean;
 
@@ -115,7 +118,7 @@ export class BreadthFirst {
     for (; index < layerEnd && graph.count < BATCH; index++) {
       const state = graph.load(index);
       const hints = Math.max(0, this.hints[index - first]);
-      if (hints & SAME_NODES) evaluator.channels(state);
+      if (hints & SAME_NODES) evaluator.stateWithSameNodes(state);
       else evaluator.state(state, depth);
       if (this.system.isOutside?.(state)) this.outside++;
       else if (atCut) this.stopAt(state);
@@ -132,6 +135,7 @@ export class BreadthFirst {
     // A local step has been judged where it first came up, but a step of the whole network has not.
     const leftOut = graph.expand(evaluator.watchesSteps ? 0 : redundant);
     this.transitions += leftOut;
+    if (leftOut > 0) this.leftEdgesOut = true;
     const threw = graph.exceptions.length > 0;
     if (threw && graph.exceptions.some(this.options.isWanted)) this.exceptionAt ??= index;
     const isStuck = !threw && graph.count === first && leftOut === 0;
@@ -179,18 +183,22 @@ export class BreadthFirst {
     }
     // A round that changes nothing still takes time, so depth no longer gives the round.
     if (lowest < layerEnd || graph.stuttered) this.graded = false;
-    if (this.sent !== undefined) this.countMessages(withRoom(this.sent, this.graph.size), count);
+    if (this.sent !== undefined) this.countMessages(withRoom(this.sent, this.graph.size), count, known);
     this.checkSize();
   }
 
-  private countMessages(sent: Int32Array, count: number): void {
+  private countMessages(sent: Int32Array, count: number, firstNew: number): void {
     const { sources, targets, messages } = this.graph;
     this.sent = sent;
-    for (let edge = 0; edge < count; edge++) {
+    for (let edge = 0, unseen = firstNew; edge < count; edge++) {
       const total = sent[sources[edge]] + messages[edge];
+      if (targets[edge] === unseen) unseen++;
+      else if (total !== sent[targets[edge]]) this.sentVaries = true;
       if (total > sent[targets[edge]]) sent[targets[edge]] = total;
       if (total > this.mostSent) this.mostSent = total;
     }
+    // The heavier of two such runs may go on by an edge that was left out, so the messages must be counted again.
+    if (this.sentVaries && this.leftEdgesOut) this.graded = false;
     if (this.mostSent >= MAX_SENT)
       throw new LimitReached(`a run sends ${grouped(MAX_SENT)} messages or more`);
   }

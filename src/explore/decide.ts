@@ -29,8 +29,9 @@ export function decide(
   const search = (asked: readonly Obligation[], timed: boolean, more: Partial<PassOptions>) =>
     new Pass(compiled, graph, compiled.instantiate(network, asked, timed), { ...options, ...more });
   const monitored = obligations.filter(({ check }) => needsMonitor(check));
-  const plain = monitored.length > 0 ? obligations.filter((each) => !monitored.includes(each)) : obligations;
-  const first = search(plain, false, {});
+  const unmonitored =
+    monitored.length > 0 ? obligations.filter((each) => !monitored.includes(each)) : obligations;
+  const first = search(unmonitored, false, {});
   let result = first.run();
 
   const hasHorizon = compiled.spec.horizon !== undefined;
@@ -40,13 +41,13 @@ export function decide(
     const foundCycle = result.findings.some(
       ({ kind, obligation }) => kind === "failed" && obligation?.check.kind === "terminates",
     );
-    const again = plain.filter(({ check, reads }) =>
+    const again = unmonitored.filter(({ check, reads }) =>
       hasHorizon
         ? check.kind !== "liveness" && (check.kind !== "terminates" || !foundCycle)
         : reads & Read.round,
     );
     if (hasHorizon || again.length > 0) {
-      const limits = hasHorizon ? {} : { maxRounds: result.states + ROUNDS_ON_A_CYCLE, measures: false };
+      const limits = hasHorizon ? {} : { maxRounds: result.states + ROUNDS_ON_A_CYCLE, measuresCosts: false };
       const second = search(again, true, limits).run();
       const isAskedAgain = ({ obligation }: RunFinding) =>
         obligation !== undefined && again.includes(obligation);
@@ -77,7 +78,7 @@ export function decide(
         ? known
         : withFurtherSearch(
             known,
-            search([obligation], false, { measures: false }).run(),
+            search([obligation], false, { measuresCosts: false }).run(),
             [obligation],
             network.n,
           ),

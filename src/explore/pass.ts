@@ -17,9 +17,10 @@ import { ShortestRuns } from "./shortest-runs.ts";
 import type { StateGraph } from "./state-graph.ts";
 
 /** A search that may never end looks for cycles and overruns at this many states, and at each fourfold. */
-const FIRST_CHECKPOINT = 20_000;
-/** A smaller search is over soon, and gives a shortest run. A larger one spends a step of random runs on so many states. */
+const FIRST_LOOK = 20_000;
+/** Random runs are made only from this many states. A smaller search is over soon, and gives a shortest run. */
 const PROBES_FROM = 300_000;
+/** They take one step for so many states of the search. */
 const STATES_A_PROBE_STEP = 200;
 const NO_CYCLES = new Int32Array(0);
 const VISITS_AFTER_A_DIVE = 300_000;
@@ -27,7 +28,7 @@ const VISITS_AFTER_A_DIVE = 300_000;
 export interface PassOptions {
   /** Whether a violation leaves the other properties to be decided. */
   readonly keepGoing: boolean;
-  readonly measures: boolean;
+  readonly measuresCosts: boolean;
   /** For a timed search with no horizon, which a cycle would keep going for ever. */
   readonly maxRounds?: number;
   /** In place of the compiled spec's. */
@@ -40,7 +41,7 @@ export interface PassOptions {
   readonly probe?: (obligations: readonly Obligation[], steps: number) => RunFinding[];
 }
 
-/** One search of one setting, with what must be worked out from the whole graph: cycles and message counts. */
+/** One search of one instance, with what must be worked out from the whole graph: cycles and message counts. */
 export class Pass {
   readonly search: BreadthFirst;
   private readonly findings: RunFinding[] = [];
@@ -67,7 +68,7 @@ export class Pass {
       maxDepth: options.maxRounds ?? model.horizon,
       isWanted: this.isWanted,
       cutIsEnd: options.maxRounds === undefined,
-      countsMessages: options.measures || this.bounds.length > 0,
+      countsMessages: options.measuresCosts || this.bounds.length > 0,
     });
   }
 
@@ -75,7 +76,7 @@ export class Pass {
     const { search, graph } = this;
     this.untilLimit(() => this.explore());
     graph.listener = undefined;
-    if (this.limit) this.untilLimit(() => this.checkpoint(true));
+    if (this.limit) this.untilLimit(() => this.lookForEarlyFailures(true));
     else if (search.finished) this.untilLimit(() => this.conclude());
     this.findings.push(...new ShortestRuns(this.observer, search, this.model).findings(this.isWanted));
     return {
@@ -117,12 +118,12 @@ export class Pass {
 
   private explore(): void {
     const { search, graph } = this;
-    for (let nextCheckpoint = FIRST_CHECKPOINT; !search.finished && !this.settled(); ) {
+    for (let nextLook = FIRST_LOOK; !search.finished && !this.settled(); ) {
       search.nextLayer();
       this.checkMessageBounds(search.mostSent);
-      if (graph.size < nextCheckpoint || search.finished) continue;
-      nextCheckpoint = graph.size * 4;
-      this.checkpoint(false);
+      if (graph.size < nextLook || search.finished) continue;
+      nextLook = graph.size * 4;
+      this.lookForEarlyFailures(false);
     }
   }
 
@@ -144,7 +145,7 @@ export class Pass {
   }
 
   /** What can be found without the whole graph. */
-  private checkpoint(last: boolean): void {
+  private lookForEarlyFailures(last: boolean): void {
     for (const { obligation, bound } of this.bounds) {
       const moves = diveForOverrun(this.model.system, bound, this.model.horizon);
       if (moves === undefined) continue;
@@ -178,7 +179,7 @@ export class Pass {
   private conclude(): void {
     const { search, model, options } = this;
     // Under a horizon, an ungraded graph has paths longer than any run. A timed search counts those messages.
-    const counts = (options.measures || this.bounds.length > 0) && model.horizon === Infinity;
+    const counts = (options.measuresCosts || this.bounds.length > 0) && model.horizon === Infinity;
     if (!search.graded && (counts || this.terminations.length > 0)) {
       const { cycleOf, mostSent } = this.components();
       if (this.terminations.length > 0) this.noteLasso(cycleOf, true);

@@ -120,14 +120,14 @@ export function isInduction({ checks }: PropertyDefinition): boolean {
 
 /** Those that the user wrote. */
 export function predicatesOf({ checks }: PropertyDefinition): Predicate[] {
-  const within = (check: Check | undefined): (Predicate | undefined)[] => {
+  const predicatesIn = (check: Check | undefined): (Predicate | undefined)[] => {
     if (check?.kind === "predicate") return check.lastRound === undefined ? [check.predicate] : [];
     if (check?.kind === "simulation") return [check.predicate];
     if (check?.kind === "linearizability") return [check.apply, check.operations];
     if (check?.kind === "liveness") return [check.predicate, check.trigger];
-    return check?.kind === "induction" ? [check.invariant, ...within(check.simulation)] : [];
+    return check?.kind === "induction" ? [check.invariant, ...predicatesIn(check.simulation)] : [];
   };
-  return checks.flatMap(within).filter((predicate) => predicate !== undefined);
+  return checks.flatMap(predicatesIn).filter((predicate) => predicate !== undefined);
 }
 
 export function isProperty(value: unknown): value is PropertyDefinition {

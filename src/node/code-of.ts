@@ -29,6 +29,7 @@ export function codeOf(functions: readonly unknown[]): Code {
   return {
     texts: [...new Set(codes.flatMap(({ texts }) => texts))],
     numbers: [...new Set(codes.flatMap(({ numbers }) => numbers))],
+    strings: codes.flatMap(({ strings = [] }) => strings),
     maps: new Map(codes.flatMap(({ maps }) => [...maps])),
     usesLibrary: codes.some(({ usesLibrary }) => usesLibrary),
   };
@@ -62,6 +63,7 @@ function read(root: object): Code {
   return {
     texts: [...own.map((each) => Function.prototype.toString.call(each)), ...builtInsAmong(new Set(parts))],
     numbers: constants.filter((part): part is number => Number.isFinite(part)),
+    strings: parts.filter((part) => typeof part === "string"),
     maps: new Map(maps),
     usesLibrary: !foreign.every(isSupplied),
   };

@@ -31,11 +31,11 @@ export class BoundedSystem extends SystemDecorator {
 
   isOutside(state: Int32Array): boolean {
     const { nodes, key, reads } = this;
-    if (nodes === undefined || reads & Read.channels) return this.evaluate(state);
+    if (nodes === undefined || reads & Read.channels) return this.computeIsOutside(state);
     for (let node = 0; node < this.network.n; node++)
       key[node] = reads & Read.states ? state[node] : nodes.local(state, node).output;
     if (!this.seen.add(key)) return this.answers[this.seen.last] === 1;
-    const answer = this.evaluate(state);
+    const answer = this.computeIsOutside(state);
     this.answers = withRoom(this.answers, this.seen.last + 1);
     this.answers[this.seen.last] = Number(answer);
     if (this.reads !== reads) this.seen = new SeenVectors();
@@ -59,7 +59,7 @@ export class BoundedSystem extends SystemDecorator {
     return step.action.kind !== "start" && this.isOutside(state) ? undefined : super.encode(state, step);
   }
 
-  private evaluate(state: Int32Array): boolean {
+  private computeIsOutside(state: Int32Array): boolean {
     const { tracked, within } = this;
     const answer = callSpecFunction("within", within, () =>
       callerOf(within)(tracked.onNetwork(state, NO_ROUND)),

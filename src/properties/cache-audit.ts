@@ -25,13 +25,15 @@ export function withCacheAudit(predicate: Predicate, maps: Code["maps"], userFun
   const isCache = (call: RecordedCall, answer: unknown): boolean => {
     const standIns = resettable.map(([map, { entries }]) => [map, new Map(entries)] as const);
     const agrees = withStandIns(standIns, () => {
-      if (!call.gives(answer)) return false;
+      if (!call.newlyGives(answer)) return false;
       const before = standIns.flatMap(([, standIn]) => entriesIn(standIn));
-      return call.gives(answer) && before.every(([map, key, summary]) => summaryOf(map.get(key)) === summary);
+      return (
+        call.newlyGives(answer) && before.every(([map, key, summary]) => summaryOf(map.get(key)) === summary)
+      );
     });
     for (const [i, [, { name, entries }]] of resettable.entries())
       if (standIns[i][1].size !== entries.length) written.add(name);
-    return agrees && earlier.every((each) => each.call.gives(each.answer));
+    return agrees && earlier.every((each) => each.call.newlyGives(each.answer));
   };
 
   let calls = 0;
@@ -78,7 +80,7 @@ class RecordedCall {
   }
 
   /** True also where that cannot be told, because it now reads what it did not before. */
-  gives(answer: unknown): boolean {
+  newlyGives(answer: unknown): boolean {
     this.lacksField = false;
     try {
       return this.make() === answer || this.lacksField;

@@ -90,7 +90,7 @@ export class Evaluator {
   }
 
   /** In place of `state`, for one that differs only in its channels from one that has been shown. */
-  channels(state: Int32Array): void {
+  stateWithSameNodes(state: Int32Array): void {
     this.wholeState(state, Read.channels);
   }
 
@@ -177,7 +177,7 @@ export class Evaluator {
   private evaluateOnNetwork(obligation: PredicateObligation, state: Int32Array, next?: Int32Array): void {
     try {
       const sought = obligation.check.when === "sometime";
-      if (this.networkAnswers.gives(sought, obligation, this.round, state, next))
+      if (this.networkAnswers.newlyGives(sought, obligation, this.round, state, next))
         this.settle(sought ? { kind: "reached", obligation } : failure(obligation, { nodes: [] }));
     } catch (error) {
       this.settleWithError(obligation, error);

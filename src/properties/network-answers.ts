@@ -24,7 +24,7 @@ export class NetworkAnswers {
   }
 
   /** Whether the predicate gives `wanted` in a view that it has not been asked about. */
-  gives(
+  newlyGives(
     wanted: boolean,
     obligation: Obligation<PredicateCheck>,
     round: number,

@@ -93,7 +93,7 @@ export class LocalProofs {
         next.set(state);
         next[move.node] = (move.step.after as LocalState).id;
       }
-      const settles = this.networkAnswers.gives(
+      const settles = this.networkAnswers.newlyGives(
         obligation.check.when === "sometime",
         obligation,
         0,

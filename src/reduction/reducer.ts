@@ -53,7 +53,7 @@ type Ending = Pick<SearchResult, "complete" | "limit">;
 export class Reducer {
   private readonly decisions: Decisions;
   /** What the certificate's own run breaks. A search is asked for the story, and must find one. */
-  private refuted: (Obligation | undefined)[] = [];
+  private brokenByCertificate: (Obligation | undefined)[] = [];
 
   constructor(
     private readonly tools: Tools,
@@ -70,14 +70,14 @@ export class Reducer {
     const { findings, states, transitions, mostSent, covered: method, methods } = this.decisions;
     const halted = !this.options.keepGoing && findings.some(isViolation);
     const complete = limit === undefined && !halted && (method !== undefined || searched);
-    if (complete) this.expectAmong(findings, this.refuted);
+    if (complete) this.expectAmong(findings, this.brokenByCertificate);
     return { findings, states, transitions, mostSent, limit, halted, complete, cut: false, method, methods };
   }
 
   private byCertificate(): void {
     const { decisions } = this;
     const { compiled, certifier } = this.tools;
-    const model = compiled.instantiate(this.network, decisions.open.filter(isReducible));
+    const model = compiled.instantiate(this.network, decisions.open.filter(suitsPersistentSets));
     const system = model.base as ChannelSystem;
     const certificate = certifier.certify(system, this.options.maxStates);
     if (certificate === undefined) return;
@@ -90,12 +90,12 @@ export class Reducer {
     evaluator.end(certificate.end);
     const broken = [...evaluator.findings, ...model.errors].map(({ obligation }) => obligation);
     const exceeded = model.messageBounds.filter(({ bound }) => certificate.messages > bound);
-    this.refuted = [...broken, ...exceeded.map(({ obligation }) => obligation)];
+    this.brokenByCertificate = [...broken, ...exceeded.map(({ obligation }) => obligation)];
     decisions.close("fixed histories", (obligation) => {
       const { check } = obligation;
       if (check.kind === "predicate" && check.when !== "end")
         return this.provesLocally(obligation, system, certificate.sets);
-      return isReducible(obligation) && !this.refuted.includes(obligation);
+      return suitsPersistentSets(obligation) && !this.brokenByCertificate.includes(obligation);
     });
   }
 
@@ -110,11 +110,11 @@ export class Reducer {
 
   private byPersistentSets(): Ending | undefined {
     const { decisions } = this;
-    const asked = decisions.open.filter(isReducible);
+    const asked = decisions.open.filter(suitsPersistentSets);
     if (decisions.covered && asked.every(spansNodes)) return undefined;
     let found: PersistentResult | Ending;
     try {
-      found = this.searchIfItPays(asked, this.within(Infinity));
+      found = this.searchIfItPays(asked, this.limitedTo(Infinity));
     } catch (error) {
       if (error instanceof LimitReached) return undefined;
       // The full search may meet a violation before it gets to the broken rule.
@@ -136,7 +136,11 @@ export class Reducer {
     const asked = decisions.open.filter((obligation) => isWithin(visibility, obligation));
     if (!decisions.covered || asked.length === 0) return undefined;
     const visible = visibleTo(asked, visibility, this.tools.compiled.evaluator.nodeAnswers);
-    const found = this.searchIfItPays(asked, { ...this.within(this.patience), measures: false }, visible);
+    const found = this.searchIfItPays(
+      asked,
+      { ...this.limitedTo(this.patience), measuresCosts: false },
+      visible,
+    );
     if (!("sets" in found)) return found;
     if (found.complete) this.accept(found, asked, (obligation) => isWithin(visibility, obligation));
     return undefined;
@@ -247,7 +251,10 @@ export class Reducer {
 
   private searchInFull(maxStates: number): SearchResult {
     const { decisions } = this;
-    const options = { ...this.within(maxStates), measures: this.options.measures && !decisions.covered };
+    const options = {
+      ...this.limitedTo(maxStates),
+      measuresCosts: this.options.measuresCosts && !decisions.covered,
+    };
     const found = decisions.count(
       (maxStates > 2 * TRIAL ? decideUpToSymmetry : decide)(
         this.tools.compiled,
@@ -282,7 +289,7 @@ export class Reducer {
   }
 
   /** Random runs are made only in a search that is meant to be long. */
-  private within(maxStates: number): Limited {
+  private limitedTo(maxStates: number): Limited {
     const isLong = maxStates > FIRST_TRY || maxStates >= this.options.maxStates;
     return {
       ...this.options,
@@ -292,7 +299,7 @@ export class Reducer {
   }
 }
 
-function isReducible({ check }: Obligation): boolean {
+function suitsPersistentSets({ check }: Obligation): boolean {
   return !needsMonitor(check) && check.kind !== "liveness";
 }
 

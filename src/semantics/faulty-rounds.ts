@@ -43,7 +43,7 @@ export class FaultyRounds extends RoundSystem {
 
   override events(state: Int32Array): number[] {
     const canRevive = (node: number) =>
-      this.canRestart(this.local(state, node), this.spentIn(state)) || this.heedsALie(state, node);
+      this.mayRestartLater(this.local(state, node), this.spentIn(state)) || this.heedsALie(state, node);
     return !this.mayEnd(state) || range(this.network.n).some(canRevive) ? [NEXT] : [];
   }
 
@@ -143,6 +143,12 @@ export class FaultyRounds extends RoundSystem {
 
   private canRestart({ crashed, process }: LocalState, { restarts }: Spent): boolean {
     return crashed && process.signature.recovers && restarts < (this.environment.restarts ?? 0);
+  }
+
+  /** A node at rest may yet crash, and come back without what it had decided. */
+  private mayRestartLater(local: LocalState, spent: Spent): boolean {
+    const mayCrash = local.live && spent.crashes < (this.environment.crashes ?? 0);
+    return this.canRestart(mayCrash ? this.table.crash(local) : local, spent);
   }
 
   /** Whether a node of a network at rest would act on some lies. */

@@ -29,6 +29,8 @@ export interface Code {
   readonly texts: string[];
   /** The numbers that they capture from module and closure variables. */
   readonly numbers: number[];
+  /** Likewise the strings, where the platform can tell them apart from the source. */
+  readonly strings?: string[];
   /** Each Map or WeakMap that they capture, with the name of its variable and the entries that it first had. */
   readonly maps: ReadonlyMap<Map<unknown, unknown>, { name: string; entries: [unknown, unknown][] }>;
   /** Whether they reach a function whose source is not among the texts. */

@@ -133,7 +133,7 @@ export class StepTable {
     received: Envelope | undefined,
   ): readonly LocalStep[] {
     if (received) return this.all(this.receive(state, received.port, received.message));
-    if (handler !== "run") return this.all(handler === "wake" ? this.wake(state) : this.recover(state));
+    if (action === undefined) return this.all(handler === "wake" ? this.wake(state) : this.recover(state));
     return this.all(
       this.act(
         state,

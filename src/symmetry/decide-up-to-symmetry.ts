@@ -22,6 +22,8 @@ import { QuotientSystem } from "./quotient-system.ts";
 const TINY = 100;
 /** A state costs several times as much as in a plain search, so a small group gets only so many before that is tried. */
 const TRIAL = 20_000;
+/** The sizes of group that pay. The last is for where other obligations need every state anyway. */
+const LEAST_ORDER = { usual: 6, underFaults: 2, besideAFullSearch: 24 };
 const MAX_RESTARTS = 12;
 
 /** As `decide`, but on one state of each orbit where the automaton turns out to be symmetric and that pays. */
@@ -32,34 +34,34 @@ export function decideUpToSymmetry(
   obligations: readonly Obligation[],
   options: PassOptions & { readonly maxStates: number },
 ): SearchResult {
-  const plainly = (asked: readonly Obligation[], more: Partial<PassOptions> = {}) =>
+  const withoutSymmetry = (asked: readonly Obligation[], more: Partial<PassOptions> = {}) =>
     decide(compiled, graph, network, asked, { ...options, ...more });
   const candidates = options.maxStates > TINY && !compiled.spec.history ? automorphismsOf(network) : [];
-  if (candidates.length === 0) return plainly(obligations);
-  const tiny = plainly(obligations, { maxStates: TINY, probe: undefined });
+  if (candidates.length === 0) return withoutSymmetry(obligations);
+  const tiny = withoutSymmetry(obligations, { maxStates: TINY, probe: undefined });
   const isLimited = tiny.limit !== undefined || tiny.findings.some(({ kind }) => kind === "abandoned");
   if (!isLimited) return tiny;
   const suited = obligations.filter((each) => suitsSymmetry(each, network));
   const reduced = (leastOrder: number) =>
     searchQuotient(compiled, graph, network, suited, options, candidates, leastOrder);
-  // Where the other obligations need every state anyway, only a large group is worth a search of its own.
-  const leastOrder = suited.length < obligations.length ? 24 : altersRuns(network.wiring.environment) ? 2 : 6;
+  const ofItsOwn = altersRuns(network.wiring.environment) ? LEAST_ORDER.underFaults : LEAST_ORDER.usual;
+  const leastOrder = suited.length < obligations.length ? LEAST_ORDER.besideAFullSearch : ofItsOwn;
   let quotient = reduced(leastOrder);
   if (quotient === "does not pay") {
-    const full = plainly(obligations);
+    const full = withoutSymmetry(obligations);
     if (full.limit === undefined || full.halted) return full;
     quotient = reduced(0);
     if (typeof quotient === "string" || quotient.limit !== undefined) return full;
   }
-  if (typeof quotient === "string") return plainly(obligations);
+  if (typeof quotient === "string") return withoutSymmetry(obligations);
   // A cycle through representatives is not itself a run, so the plain search is asked for the lasso.
   const isLasso = (finding: RunFinding) =>
     finding.kind === "failed" && finding.obligation?.check.kind === "terminates";
-  if (quotient.findings.some(isLasso)) return plainly(obligations);
+  if (quotient.findings.some(isLasso)) return withoutSymmetry(obligations);
   const result: SearchResult = { ...quotient, method: "symmetry", methods: new Map() };
   const rest = obligations.filter((each) => !suited.includes(each));
   if (rest.length === 0 || quotient.halted || quotient.limit !== undefined) return result;
-  const further = plainly(rest, { measures: false });
+  const further = withoutSymmetry(rest, { measuresCosts: false });
   const counts = further.complete ? { states: further.states, transitions: further.transitions } : {};
   return {
     ...withFurtherSearch(result, further, rest, network.n),
@@ -79,7 +81,7 @@ function searchQuotient(
 ): SearchResult | "none" | "does not pay" {
   const model = compiled.instantiate(network, obligations);
   const channels = model.base.nodes as ChannelSystem;
-  // Its runs are real already.
+  // The probe runs on the real system, so its findings need no lifting.
   const probed = new Set<RunFinding>();
   const probe: PassOptions["probe"] = (asked, steps) => {
     const found = options.probe?.(asked, steps) ?? [];

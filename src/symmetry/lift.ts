@@ -27,13 +27,12 @@ export function lift(
   const { network } = quotient;
   const { states, throws } = realStates(quotient, orbits, evidence.path.moves);
   const { base } = compiled.instantiate(network, []);
+  // Several steps may join the same two states, so the one that breaks the obligation is looked for afresh.
+  const isOnStep = obligation?.check.kind === "predicate" && obligation.check.when === "step";
+  if (isOnStep) states.pop();
   const tried = new Set<string>();
   for (let element = 0; element < orbits.group.order; element++) {
-    // A failure shows in the last state or the last step.
-    const ending = states
-      .slice(-2)
-      .map((state) => orbits.image(state, element))
-      .join(" ");
+    const ending = states.length > 0 ? orbits.image(states[states.length - 1], element).join() : "";
     if (tried.has(ending)) continue;
     tried.add(ending);
     const moves = movesThrough(
@@ -46,7 +45,7 @@ export function lift(
         ...movesFrom(base, states.length > 0 ? orbits.image(states[states.length - 1], element) : undefined),
       ].find(({ effect }) => effect.failure);
     if (thrower) return failureOn(network, obligation, [...moves, thrower.move], evidence.shortest);
-    const failing = obligation && failingVariant(compiled, network, obligation, moves);
+    const failing = obligation && failingVariant(compiled, network, obligation, moves, isOnStep);
     if (failing) return failureOn(network, obligation, failing, evidence.shortest);
   }
   compiled.audit();
@@ -76,15 +75,14 @@ function realStates(
   return { states: states.reverse(), throws: visited.length < moves.length };
 }
 
-/** The moves, with a last one that may be another between the same states, if they break the obligation. */
+/** The moves, and with `isOnStep` one more, if they break the obligation. */
 function failingVariant(
   compiled: CompiledSpec,
   network: Topology,
   obligation: Obligation,
   moves: readonly Move[],
+  isOnStep: boolean,
 ): Move[] | undefined {
-  const { check } = obligation;
-  const stem = moves.slice(0, -1);
   const replay = (all: readonly Move[]) => {
     const run = new Run(compiled.instantiate(network, [obligation]), compiled.evaluator);
     for (const { event, picks } of all) run.take(event, (key) => picks?.get(key) ?? 0);
@@ -95,7 +93,7 @@ function failingVariant(
     if (run.over) run.end();
     return run.findings.some(({ kind }) => kind === "failed");
   };
-  if (check.kind !== "predicate" || check.when !== "step") return fails(moves) ? [...moves] : undefined;
-  const { model, state } = replay(stem);
-  return [...movesFrom(model.system, state)].map(({ move }) => [...stem, move]).find(fails);
+  if (!isOnStep) return fails(moves) ? [...moves] : undefined;
+  const { model, state } = replay(moves);
+  return [...movesFrom(model.system, state)].map(({ move }) => [...moves, move]).find(fails);
 }

@@ -68,7 +68,7 @@ export class OrbitEvaluator implements Observer {
     );
   }
 
-  channels(state: Int32Array): void {
+  stateWithSameNodes(state: Int32Array): void {
     this.state(state, 0);
   }
 

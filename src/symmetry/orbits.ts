@@ -22,9 +22,9 @@ export class Orbits {
   private readonly sources: Int32Array;
   /** By slot and value: the value's image under each element. */
   private readonly rows: (Int32Array | undefined)[][];
-  private readonly rowsInHand: Int32Array[] = [];
+  private readonly rowsOfState: Int32Array[] = [];
   /** By node and value: of the elements that move the node to the first slot, those that give the greatest value there. */
-  private readonly firsts: (Int32Array | undefined)[][];
+  private readonly bestForFirstSlot: (Int32Array | undefined)[][];
   private readonly greatest: Int32Array;
   private readonly order: number;
   private rowWords = 0;
@@ -38,7 +38,7 @@ export class Orbits {
     this.mirrors = group.generators.map((generator) => new Mirror(system, generator));
     this.rows = times(system.slots, () => []);
     this.order = order;
-    this.firsts = times(system.network.n, () => []);
+    this.bestForFirstSlot = times(system.network.n, () => []);
     this.greatest = new Int32Array(order);
     this.targets = new Int32Array(system.slots * order);
     this.sources = new Int32Array(system.slots * order);
@@ -86,7 +86,7 @@ export class Orbits {
 
   /** Writes the greatest of a state's images. High values are the rare ones, so they tell the elements apart soonest. */
   canonicalize(state: Int32Array, into: Int32Array): void {
-    const { sources, greatest, order, rowsInHand: rows } = this;
+    const { sources, greatest, order, rowsOfState: rows } = this;
     for (let slot = 0; slot < state.length; slot++) rows[slot] = this.rowOf(slot, state[slot]);
     // `greatest` has the elements that give the greatest values so far. Each slot weeds some out.
     let count = this.greatestInFirstSlot(state);
@@ -128,11 +128,11 @@ export class Orbits {
   }
 
   private greatestInFirstSlot(state: Int32Array): number {
-    const { greatest, rowsInHand: rows, firsts } = this;
+    const { greatest, rowsOfState: rows, bestForFirstSlot } = this;
     let highest = -1;
     let count = 0;
-    for (let node = 0; node < firsts.length; node++) {
-      const elements = firsts[node][state[node]] as Int32Array;
+    for (let node = 0; node < bestForFirstSlot.length; node++) {
+      const elements = bestForFirstSlot[node][state[node]] as Int32Array;
       if (elements.length === 0 || rows[node][elements[0]] < highest) continue;
       if (rows[node][elements[0]] > highest) count = 0;
       highest = rows[node][elements[0]];
@@ -149,11 +149,11 @@ export class Orbits {
     const rows = this.rows[slot];
     while (rows.length <= value) rows.push(undefined);
     rows[value] = row;
-    if (slot < this.firsts.length) {
+    if (slot < this.bestForFirstSlot.length) {
       const movers = row.map((_, element) => element).filter((element) => this.sources[element] === slot);
       const highest = movers.reduce((high, element) => Math.max(high, row[element]), 0);
-      while (this.firsts[slot].length <= value) this.firsts[slot].push(undefined);
-      this.firsts[slot][value] = movers.filter((element) => row[element] === highest);
+      while (this.bestForFirstSlot[slot].length <= value) this.bestForFirstSlot[slot].push(undefined);
+      this.bestForFirstSlot[slot][value] = movers.filter((element) => row[element] === highest);
     }
     this.rowWords += order;
     if (this.rowWords % 2 ** 18 < order) this.host.checkMemory(0);

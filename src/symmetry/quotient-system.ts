@@ -38,13 +38,14 @@ export class QuotientSystem implements System, Sink {
 
   /** An event that is redundant in a state need not be so in its image, so none is left out. */
   expand(state: Int32Array, sink: Sink): number {
+    if (this.isOutside(state)) return 0;
     this.before = state;
     this.sink = sink;
     return this.base.expand(state, this, 0);
   }
 
   events(state: Int32Array): number[] {
-    return this.base.events(state);
+    return this.isOutside(state) ? [] : this.base.events(state);
   }
 
   mayEnd(state: Int32Array): boolean {
@@ -96,6 +97,7 @@ export class QuotientSystem implements System, Sink {
     this.orbits.canonicalize(this.after, representative);
     for (let slot = 0; slot < representative.length; slot++)
       if (representative[slot] !== before[slot]) sink.set(slot, representative[slot]);
+    // This keeps `OPTIONAL`, and drops the hints about redundant events.
     sink.end(messages, Math.min(hints, 0));
   }
 

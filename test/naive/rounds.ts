@@ -100,7 +100,10 @@ export function rounds(spec, wiring) {
       const isIdle = ({ to }) => to !== THROWN && sent.flat().length === 0 && keyOf(to) === keyOf(state);
       if (!steps.every((step) => step.optional || isIdle(step))) return steps;
       // At rest, rounds go on only while a lie or a restart could set the network going again.
-      const revives = (step) => step.what.crashed.length === 0 && !isIdle(step);
+      const revives = (step) =>
+        step.what.crashed.length === 0
+          ? !isIdle(step)
+          : state.restarts < restarts && step.what.crashed.some((index) => processes[index].recovers);
       return steps.some(revives)
         ? steps.map((step) => ({ ...step, optional: true, stutter: isIdle(step) }))
         : [];

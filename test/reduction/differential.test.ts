@@ -20,7 +20,7 @@ const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
 const MAX_STATES = 250;
 
 // Small budgets take small networks down the paths that are meant for large ones.
-const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0 }));
+const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0, TRIAL: 0, UNREDUCED_TRY: 0 }));
 vi.mock("../../src/reduction/budgets.ts", () => budgets);
 
 // These only watch, to tell which reductions fired.
@@ -74,7 +74,7 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     const naively = (some) => naiveAnswers(verdictsOf([graph], some, true));
     const all = [...claims, ANCHOR];
     const expected = naively(all);
-    Object.assign(budgets, { FIRST_TRY: 1e6, PATIENCE: 1e6 });
+    Object.assign(budgets, { FIRST_TRY: 1e6, PATIENCE: 1e6, TRIAL: 1e6, UNREDUCED_TRY: 1e6 });
     expect(answers(await run(check, all, { keepGoing: true, reduction: false }))).toEqual(expected);
     expect(answers(await run(check, all, { keepGoing: true }))).toEqual(expected);
 
@@ -102,7 +102,12 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     }
 
     const { seed } = recipe.automaton;
-    Object.assign(budgets, { FIRST_TRY: 1 + (seed % 37), PATIENCE: 1 + (seed % 11) });
+    Object.assign(budgets, {
+      FIRST_TRY: 1 + (seed % 37),
+      PATIENCE: 1 + (seed % 11),
+      TRIAL: 1 + (seed % 19),
+      UNREDUCED_TRY: 1 + (seed % 53),
+    });
     const hurried = await run(check, all, { keepGoing: true });
     // Past an exception, a search that was cut short does not look for more.
     expectSound(hurried, expected, graph.thrownAt === Infinity);

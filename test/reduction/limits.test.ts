@@ -4,9 +4,11 @@ import { onRing, passer, waker } from "../support/reducible.ts";
 import { anything, checked, inEvents, saying, verdicts } from "../support/specs.ts";
 
 // Small budgets let small networks stand for large ones.
-const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0 }));
+const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0, TRIAL: 0, UNREDUCED_TRY: 0 }));
 vi.mock("../../src/reduction/budgets.ts", () => budgets);
-beforeEach(() => void Object.assign(budgets, { FIRST_TRY: 200, PATIENCE: 20 }));
+beforeEach(
+  () => void Object.assign(budgets, { FIRST_TRY: 200, PATIENCE: 20, TRIAL: 100, UNREDUCED_TRY: 400 }),
+);
 
 /** True, but only the full search can show it. */
 const hard = r.invariant("hard", ({ channels }) => channels.every(({ messages }) => messages.length <= 2));
@@ -52,9 +54,20 @@ test("a violation that comes first leaves it undecided, not holding", async () =
 });
 
 test("a search by persistent sets that outgrows its first try is finished later", async () => {
-  budgets.FIRST_TRY = 5;
+  Object.assign(budgets, { TRIAL: 5, UNREDUCED_TRY: 20 });
   const result = await onRing(6, passer({ chooses: true }), [r.terminates()]);
   expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["persistent sets"] }]);
+});
+
+test("where persistent sets do not pay, the full search is made, and its counts are given", async () => {
+  Object.assign(budgets, { TRIAL: 5, UNREDUCED_TRY: 1e6 });
+  const [result, full] = await Promise.all(
+    [{}, { reduction: false }].map((options) =>
+      onRing(4, passer({ chooses: true }), [r.terminates()], options),
+    ),
+  );
+  expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["full search"] }]);
+  expect(result.sizes).toEqual(full.sizes);
 });
 
 test("a node that counts for ever does not hide a failure a few steps away", async () => {

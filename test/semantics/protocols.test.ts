@@ -129,3 +129,46 @@ test("within is in the headline, and leaves termination open", async () => {
     sizes: [{ states: 3 }],
   });
 });
+
+test("messages are counted on the heavier of two equally long runs to one state", async () => {
+  const step = (from, to, message) => ({
+    when: (state) => state === from,
+    run(_, { broadcast }) {
+      if (message) broadcast(message);
+      return to;
+    },
+  });
+  // One gets ready quietly or by asking, and then announces it. Asking, the reply and the announcement make 3.
+  const actions = {
+    think: step("idle", "thinking"),
+    ask: step("idle", "asked", "ask"),
+    decide: step("thinking", "ready"),
+    announce: step("ready", "done", "done"),
+  };
+  const asker = inEvents({ start: () => "idle", wake: undefined, actions, receive: () => "ready" });
+  const replier = inEvents({
+    start: () => "idle",
+    wake: undefined,
+    actions: { timeout: step("idle", "closed") },
+    receive(state, message, _, { broadcast }) {
+      if (message === "done" || state !== "idle") return message === "done" ? state : "late";
+      broadcast("reply");
+      return "closed";
+    },
+  });
+  const bounds = [r.maxMessages("2", 2), r.maxMessages("3", 3)];
+  const result = await checked(
+    r.roles({ asker, replier }),
+    bounds,
+    { scope: r.cluster({ asker: 1, replier: 1 }) },
+    { keepGoing: true },
+  );
+  expect(verdicts(result)).toEqual(["violated", "holds"]);
+});
+
+test("in rounds, a node at rest may still crash and restart", async () => {
+  const automaton = inRounds({ start: () => false, trans: () => true, recover: () => false });
+  const kept = r.everyNodeStep("kept", (before, after) => !before.output || after.output);
+  const { properties } = await checked(automaton, [kept], { environment: { crashes: 1, restarts: 1 } });
+  expect(properties).toMatchObject([{ verdict: "violated", counterexample: { steps: 3 } }]);
+});

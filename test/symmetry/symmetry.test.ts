@@ -154,6 +154,23 @@ describe.each([1, 2, 3])("what concerns node %d alone", (uid) => {
   });
 });
 
+test("a step that changes nothing can be the failure", async () => {
+  const actions = {
+    tick: {
+      when: (count) => count < 9,
+      run: (count, { broadcast }) => (count === 8 ? (broadcast("go") ?? 9) : count + 1),
+    },
+    poll: { optional: true, when: (count) => count === 100, run() {} },
+  };
+  const automaton = inEvents({ start: () => 0, wake: undefined, actions, receive: () => 100 });
+  const properties = [r.everyNodeStep("never polls", (_, __, { action }) => action !== "poll")];
+  const result = await r.check(r.spec({ name: "t", automaton, scope: r.cluster(4), properties }));
+  // Nine ticks, a receipt and the poll.
+  expect(result.properties).toMatchObject([
+    { verdict: "violated", methods: ["symmetry"], counterexample: { steps: 11 } },
+  ]);
+});
+
 describe("the names on an anonymous ring", () => {
   const onRings = (property) =>
     r.spec({
@@ -171,7 +188,8 @@ describe("the names on an anonymous ring", () => {
   });
 
   test("are tried in every order if a property reads them", async () => {
-    const second = ({ uids }) => uids[1];
+    const field = (key) => (network) => network[key][1];
+    const second = field("uids");
     expect(
       verdicts(await r.check(onRings(r.invariant("p", ({ network }) => second(network) !== 3)))),
     ).toEqual(["violated"]);

@@ -8,7 +8,7 @@ import type { FailureSignature } from "./failure-signature.ts";
 
 /** In states, with each instance counting for some more. */
 const BUDGET = 1_500_000;
-const AN_INSTANCE = 40;
+const STATES_CHARGED_PER_INSTANCE = 40;
 const MAX_STATES = 200_000;
 
 /** Exhaustive search for one failure, within a budget. */
@@ -32,7 +32,12 @@ export class ExhaustiveMinimizer {
     const { compiled, signature } = this;
     compiled.host.checkInterrupt();
     try {
-      const options = { keepGoing: true, measures: false, maxStates: MAX_STATES, isWanted: signature.threw };
+      const options = {
+        keepGoing: true,
+        measuresCosts: false,
+        maxStates: MAX_STATES,
+        isWanted: signature.threw,
+      };
       const { findings, states, complete, limit } = decide(
         compiled,
         this.graph,
@@ -40,7 +45,7 @@ export class ExhaustiveMinimizer {
         signature.obligations,
         options,
       );
-      this.left -= states + AN_INSTANCE;
+      this.left -= states + STATES_CHARGED_PER_INSTANCE;
       const failures = findings.flatMap((finding) => (finding.kind === "failed" ? [finding.evidence] : []));
       const [shortest] = failures.sort((a, b) => a.path.moves.length - b.path.moves.length);
       return shortest ?? (complete && limit === undefined && findings.length === 0 ? "passes" : "unknown");
