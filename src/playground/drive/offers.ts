@@ -1,15 +1,30 @@
 // The moves that can be made next, in words.
-import { match } from "ts-pattern";
+import { match, P } from "ts-pattern";
 import { times } from "../../base/arrays.ts";
-import { describeStep, namesIn } from "../../report/step-text.ts";
+import { describeStep, namesIn, showJson } from "../../report/step-text.ts";
+import type { Action } from "../../semantics/action.ts";
 import type { BaseSystem } from "../../semantics/automaton-system.ts";
 import type { PickedFault } from "../../semantics/fault-picks.ts";
 import { type Move, movesFrom, type Played, play } from "../../semantics/moves.ts";
-import { type Pick, START } from "../../semantics/system.ts";
+import type { Pick } from "../../semantics/system.ts";
 import { recordStep } from "../../trace/record-step.ts";
 import { Snapshot } from "../../trace/snapshot.ts";
-import { nodeStepsOf } from "../../trace/steps.ts";
-import type { Step, Story } from "../../trace/story.ts";
+import { messageIn, nodeStepsOf } from "../../trace/steps.ts";
+import type { Story } from "../../trace/story.ts";
+
+const VERBS: Record<Action["kind"], string> = {
+  start: "Start",
+  round: "Play",
+  machine: "Take",
+  wake: "Wake",
+  receive: "Deliver",
+  action: "Fire",
+  lose: "Lose",
+  duplicate: "Duplicate",
+  crash: "Crash",
+  restart: "Restart",
+  lie: "Forge",
+};
 
 export const MAX_OFFERS = 300;
 const MAX_OPTIONS = 64;
@@ -25,7 +40,9 @@ export interface Choice {
 
 export interface Offer {
   readonly move: Move;
-  readonly kind: Step["event"];
+  readonly kind: Action["kind"];
+  /** "Deliver", and then "3 from node 1 to node 2". */
+  readonly verb: string;
   readonly label: string;
   readonly details: readonly string[];
   readonly choices: readonly Choice[];
@@ -123,18 +140,25 @@ export class Offers {
     const step = recordStep(this.system, this.state, played);
     const [first] = describeStep(this.story, this.snapshot, step);
     const thrown = effect.failure ? [`throws ${effect.failure.thrown.message}`] : [];
-    const words = match(step.event)
-      .with("start", () => ({ label: "Start with these choices", details: thrown }))
-      .with("round", () => ({ label: `Play round ${this.story.steps.length}`, details: thrown }))
-      .otherwise(() => ({
-        label: first?.text ?? step.event,
-        details: [...(first?.details ?? []), ...thrown],
-      }));
+    const isWhole = step.event === "start" || step.event === "round";
+    const details = [...(isWhole ? [] : (first?.details ?? [])), ...thrown];
+    const node = "node" in action ? `node ${this.names[action.node]}` : "";
+    const message = showJson(messageIn(step)?.message ?? null);
+    const label = match(action)
+      .with({ kind: "start" }, () => (step.event === "start" ? "with these choices" : `from ${first.text}`))
+      .with({ kind: "round" }, () => `round ${this.story.steps.length}`)
+      .with({ kind: "machine" }, () => first.text)
+      .with({ kind: "action" }, ({ name }) => `${name} at ${node}`)
+      .with(
+        { channel: P.number },
+        ({ channel }) => `${message} from node ${this.endsOf(channel)[0]} to ${node}`,
+      )
+      .otherwise(() => node);
     const place =
       "channel" in action
         ? { way: this.endsOf(action.channel).join(" ") }
         : "node" in action && { node: action.node };
-    return { move, kind: move.event === START ? "start" : step.event, ...words, choices, ...place };
+    return { move, kind: action.kind, verb: VERBS[action.kind], label, details, choices, ...place };
   }
 
   private endsOf(channel: number): string[] {

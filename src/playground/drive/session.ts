@@ -4,7 +4,7 @@ import { explain } from "../../check/explain.ts";
 import type { Selection } from "../../check/plan.ts";
 import { isInduction, isLiveness, isReachability, type PropertyDefinition } from "../../model/check.ts";
 import { propertiesOf, type Spec } from "../../model/spec.ts";
-import { type Environment, mergeEnvironments } from "../../network/environment.ts";
+import type { Environment } from "../../network/environment.ts";
 import { CompiledSpec } from "../../properties/compiled-spec.ts";
 import { isViolation } from "../../properties/obligation.ts";
 import type { Host } from "../../semantics/host.ts";
@@ -61,7 +61,7 @@ export class Session {
         "a counterexample to induction starts in the middle of no run, so it cannot be driven",
       );
     return this.audited(() => {
-      const driven = this.told(this.follow(story));
+      const driven = this.told(this.follow(story), story.failure?.property);
       // No walk shows a failure of some kinds of liveness, so a loop that is still there keeps its record.
       const isKept = story.loopsTo !== undefined && sameJson(driven.story.steps, story.steps);
       return isKept && !driven.story.failure && this.needsSearch(story) ? { story } : driven;
@@ -71,8 +71,11 @@ export class Session {
   /** The same run, in an environment with these changes. */
   allow(story: Story, changes: Environment): Driven {
     const { shape, directed, environment: own } = story.network;
-    const merged = mergeEnvironments(own, changes);
-    const environment = environmentOf(this.spec, merged, shape === "ring" && !directed);
+    const environment = environmentOf(
+      { ...this.spec, environment: own },
+      changes,
+      shape === "ring" && !directed,
+    );
     return this.adopt({ ...story, network: { ...story.network, environment } });
   }
 
@@ -139,11 +142,12 @@ export class Session {
   }
 
   /** A story ends at its failure, so one that was driven past it only names it. */
-  private told(run: JudgedRun): Driven {
+  private told(run: JudgedRun, preferred?: string): Driven {
     const findings = run.conclude();
     const failures = findings.filter(({ kind }) => kind === "failed");
     const latest = failures.filter(({ step }) => step === run.driver.run.steps);
-    const story = run.story(latest.find(isViolation) ?? latest[0]);
+    const same = latest.find(({ obligation }) => preferred && obligation?.property.name === preferred);
+    const story = run.story(same ?? latest.find(isViolation) ?? latest[0]);
     const { divergence } = run;
     const note =
       divergence && `The code now leaves the run at step ${divergence.step}: ${divergence.message}.`;

@@ -1,22 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Story } from "../../../trace/story.ts";
-import type { Choice, Offer } from "../../drive/offers.ts";
+import { type Choice, MAX_OFFERS, type Offer } from "../../drive/offers.ts";
 import { allow, earlier, isCurrent, pick, position, seekFailure, startAgain, take, undo } from "./driving.ts";
 import { Placed } from "./results.tsx";
 import { run, step } from "./state.ts";
 
 const MARKS = { holds: "✓", broken: "✗", open: "…", error: "!" };
-
-const VERBS: Partial<Record<Offer["kind"], string>> = {
-  receive: "Deliver",
-  lose: "Lose",
-  duplicate: "Duplicate",
-  crash: "Crash",
-  restart: "Restart",
-  wake: "Wake",
-  action: "Fire",
-  lie: "Lie",
-};
 
 const FAULTS = [
   { key: "loss", label: "a loss", kinds: ["synchronous", "asynchronous"] },
@@ -56,6 +45,7 @@ export function DrivePanel() {
           <Move key={place} offer={offer} />
         ))}
       </ul>
+      {offers.length >= MAX_OFFERS && <p class="soft">Only the first {MAX_OFFERS} moves are listed.</p>}
       <Faults story={story} />
       <h2>After step {position.value?.step ?? 0}</h2>
       <ul id="standings" class="rows">
@@ -102,7 +92,7 @@ function Faults({ story }: { story: Story }) {
 }
 
 export function Move({ offer }: { offer: Offer }) {
-  const { kind, label, details, choices } = offer;
+  const { kind, verb, label, details, choices } = offer;
   const selects = (wanted: boolean) =>
     choices
       .filter(({ isFault }) => isFault === wanted)
@@ -111,8 +101,7 @@ export function Move({ offer }: { offer: Offer }) {
   return (
     <li class={isFault(offer) ? "fault" : undefined}>
       <button type="button" data-kind={kind} onClick={() => take(offer)}>
-        {VERBS[kind] && <span class="verb">{VERBS[kind]} </span>}
-        {label}
+        <span class="verb">{verb}</span> {label}
         {details.length > 0 && <small>{details.join(" · ")}</small>}
       </button>
       {selects(false)}

@@ -62,5 +62,9 @@ export function instrument(code: string, script: Script, isWanted = (_: number) 
 /** A function for each variable that the scope uses of those around it. Globals are not among them. */
 function readers(scope: Scope | null): string {
   const names = new Set(scope?.through.flatMap(({ resolved }) => (resolved ? [resolved.name] : [])));
+  // What a direct `eval` uses is not known, so all are shown.
+  const evaluates = scope?.through.some(({ identifier }) => identifier.name === "eval");
+  for (let outer = evaluates ? scope?.upper : null; outer; outer = outer.upper)
+    for (const { name } of outer.variables) if (name !== "arguments") names.add(name);
   return `[${[...names].map((name) => `["${name}",()=>${name}]`)}]`;
 }

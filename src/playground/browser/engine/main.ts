@@ -1,4 +1,5 @@
 // The worker in which users' code runs. It loads one spec, so nothing that the code leaves behind meets the next.
+import "./globals.ts";
 import "./probe.ts";
 import "./console.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../../base/errors.ts";
@@ -54,11 +55,8 @@ const methods = {
       runner ??= new JobRunner(spec, options, host);
       return runner.run(job);
     };
-    await sweep.run(
-      { width: () => 1, run },
-      new AbortController().signal,
-      ({ nodes, done, total }) =>
-        reportProgress(() => ({ text: `Networks of ${counted(nodes, "node")}`, share: done / total })),
+    await sweep.run({ width: () => 1, run }, new AbortController().signal, ({ nodes, done, total }) =>
+      reportProgress(() => ({ text: `Networks of ${counted(nodes, "node")}`, share: done / total })),
     );
     return reportOf(sweep.result(), spec);
   },

@@ -46,7 +46,7 @@ export function reportOf(result: SpecResult, spec: Spec): Report {
     verdict: isRefuted ? "refuted" : verdict,
     summary: [
       message,
-      scope && `On ${scope}${qualifierText(result)} (${seconds.toFixed(2)} s).`,
+      scope && `On ${scope}${qualifierText(result)} (${seconds.toFixed(2)}\u00a0s).`,
       horizon && `The horizon cut some runs, from round ${horizon.min}.`,
       seed !== undefined && `The seed is ${seed}.`,
       ...notes.map((note) => `Note: ${note}.`),

@@ -1,0 +1,76 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { bundledGallery } from "../../../src/playground/gallery.ts";
+import { playgroundPage } from "../../../src/playground/page.ts";
+import { readFiles } from "../../../src/playground/read-project.ts";
+import { linkTo } from "../../../src/playground/shared-work.ts";
+import { folderWith, ROOT } from "../../support/cli.ts";
+import { open } from "../browser.ts";
+
+export const GALLERY = bundledGallery();
+export const FIRST_BUG = readFileSync(join(ROOT, "examples/first-bug/automaton.ts"), "utf8");
+
+let html: string;
+
+/** Opens the playground from a file, offline. The test fails if it makes a request or logs anything. */
+export async function playground(address = "", screen = {}) {
+  html ??= playgroundPage({ gallery: GALLERY });
+  return using((await open(html, address, screen)).page);
+}
+
+/** What a user does on the page. */
+export function using(page) {
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const settled = () => page.waitForSelector('#driving[aria-busy="false"]');
+  return {
+    page,
+    press,
+    settled,
+    viewer: page.frameLocator("#viewer"),
+    code: async () => (await page.locator(".cm-line").allTextContents()).join("\n"),
+    moves: () => page.locator("#moves > li > button").allInnerTexts(),
+    async choose(name) {
+      await page.click("#gallery");
+      await page.locator("dialog section:not(#drafts) b").getByText(name, { exact: true }).click();
+    },
+    async type(text) {
+      await page.click(".cm-content");
+      await page.keyboard.press("Control+a");
+      await page.keyboard.insertText(text);
+    },
+    /** Presses Check, Fuzz or Grade, and gives the verdict. */
+    async judge(job = "Check") {
+      await press(job);
+      return page.textContent("#outcome b");
+    },
+    async move(words) {
+      await page.locator("#moves > li > button", { hasText: words }).first().click();
+      await settled();
+    },
+    /** Opens files by a link, as a colleague would send them. */
+    async follow(spec, automaton, settings = {}, root = ROOT) {
+      const { files, pathOf } = readFiles([spec, automaton].filter(Boolean), root);
+      const name = `${pathOf(automaton ?? spec)} ${JSON.stringify(settings)}`.slice(0, 200);
+      const graded = spec.endsWith("assignment.ts");
+      const project = { name, files, spec: pathOf(spec), automaton: automaton && pathOf(automaton), graded };
+      await page.evaluate((hash) => location.replace(hash), await linkTo({ project, settings }));
+      await expect.poll(() => page.textContent("#gallery b")).toBe(name);
+    },
+    /** Gives the path of what is saved. */
+    async save(what) {
+      await press("Save");
+      const [download] = await Promise.all([
+        page.waitForEvent("download"),
+        page.click(`dialog b:has-text("${what}")`),
+      ]);
+      const path = join(folderWith(), download.suggestedFilename());
+      await download.saveAs(path);
+      return path;
+    },
+    async openFiles(paths) {
+      await press("Open");
+      await page.setInputFiles("input[type=file]", paths);
+    },
+  };
+}

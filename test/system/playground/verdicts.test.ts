@@ -1,0 +1,148 @@
+// The playground must say what the command says, down to the counts of states and the steps of a failure.
+import { join } from "node:path";
+import { check } from "ringleader";
+import { expect, test } from "vitest";
+import { resultLines } from "../../../src/report/result-text.ts";
+import { EXPECTED } from "../../grade/expected.js";
+import { MUTANTS } from "../../mutants/index.js";
+import { folderWith, ROOT } from "../../support/cli.ts";
+import { lcrFile, specFile } from "../../support/files.ts";
+import { GALLERY, playground } from "./playground.ts";
+
+const timeless = (text) => text.replace(/[\d.]+ s\)/, "s)").replace(/[\w./-]*\/(?=[\w-]+\.ts:\d)/g, "");
+
+async function expectSame(user, spec, automaton, settings, root) {
+  await user.follow(spec, automaton, settings, root);
+  const [here, verdict] = await Promise.all([
+    check(spec, { ...settings, automaton, workers: 1 }),
+    user.judge(),
+  ]);
+  expect
+    .soft(timeless(await user.page.textContent("#results pre")), automaton ?? spec)
+    .toBe(timeless(resultLines(here, false).join("\n")));
+  return verdict;
+}
+
+test.each([...new Set(MUTANTS.map(({ spec }) => spec))])("the mutants of %s", async (name) => {
+  const user = await playground();
+  for (const { file, nodes } of MUTANTS.filter(({ spec }) => spec === name))
+    await expectSame(user, join(ROOT, "specs", name, "spec.ts"), file, { maxNodes: nodes });
+});
+
+test("every entry of the gallery opens and can be driven", async () => {
+  const user = await playground();
+  for (const { name } of GALLERY) {
+    await user.choose(name);
+    await user.press("Drive");
+    await user.page.waitForSelector('#driving[aria-busy="false"], #outcome');
+    expect.soft(await user.page.innerText("#side"), name).toContain("After step 0");
+  }
+});
+
+test.each([
+  "specs/yoyo/spec",
+  "specs/opt-floodmax-proof/spec",
+  "examples/raft/forgotten-vote",
+  "examples/abd/no-write-back",
+  "examples/token-ring/too-few-states",
+])("%s", async (file) => {
+  const settings = file.startsWith("specs") ? { maxNodes: 3 } : {};
+  await expectSame(await playground(), join(ROOT, `${file}.ts`), undefined, settings);
+});
+
+/** Declarations, and a statement for the start of LCR's `trans`. A counter is too slow for repeated calls to show. */
+const HIDDEN_STATE = [
+  ["let n = 0;", "if (++n > 1e6) return;"],
+  ["let flag = false;", "flag = !flag;"],
+  ["const deep = { a: { best: 0 } };", "deep.a.best = node.uid;"],
+  ["const seenBy = new Set();", "seenBy.add(node.uid);"],
+  ["const tick = ((n) => () => n++)(0);", "tick();"],
+  [
+    "const make = ({ from: [n] }) => ({ up({ by = 1 } = {}) { n += by; } }); const c = make({ from: [0] });",
+    "c.up();",
+  ],
+  ["class Ids { static count = 0; }", "Ids.count++;"],
+  ["let n = 0; class Log { constructor() { n++; } }", "new Log();"],
+  ["let n = 0; const ids = { get next() { return n++; } };", "if (ids.next > 1e6) return;"],
+  [
+    "class Ids { #n = 0; late() { return ++this.#n > 1e6; } } const ids = new Ids();",
+    "if (ids.late()) return;",
+  ],
+  ["const weak = new WeakMap(), key = {};", "weak.set(key, (weak.get(key) ?? 0) + 1);"],
+  ["const ids = (function* () { for (;;) yield 1; })();", "ids.next();"],
+  ["let n = 0; function* count() { yield n++; }", "[...count()];"],
+  ["const push = Array.prototype.push.bind([]);", "push(1);"],
+  ["let n = 0;", 'eval("n++");'],
+  ["", "globalThis.mine = (globalThis.mine ?? 0) + 1;"],
+  ["", "Math.last = node.uid;"],
+  ["", "this.elected = true;"],
+  ["const { random } = Math;", "random();"],
+  ["", "try { Date.now(); } catch {}"],
+];
+const HARMLESS = [
+  ["let limit = 3; const table = new Map([[1, [2]]]);", "if (table.size > limit) return;"],
+  ["let count = 0; export const unused = () => count++;", "let count = 0; count++;"],
+  ['import { match, P } from "ts-pattern";', "match(seen).with(P.number, () => 1).otherwise(() => 0);"],
+  [
+    "class Box { #n = 0; up() { return ++this.#n; } }",
+    "a: for (const _ of [1]) do { new Box().up(); continue a; } while (true);",
+  ],
+];
+const BROKEN = [
+  ["const inClosure = ((bad) => (uid) => uid === bad)(700 + 77);", "if (inClosure(node.uid)) return;"],
+  ["", "self.count = 1;"],
+  ["", "if (name) return;"],
+];
+
+test.each([
+  ["error", HIDDEN_STATE],
+  ["holds", HARMLESS],
+  ["violated", BROKEN],
+])("purity: %s", async (verdict, cases) => {
+  const user = await playground();
+  for (const [number, [declarations, statement]] of cases.entries()) {
+    const file = join(
+      folderWith({ [`a${number}.ts`]: `${declarations}\n${lcrFile(statement)}` }),
+      `a${number}.ts`,
+    );
+    expect
+      .soft(await expectSame(user, join(ROOT, "specs/lcr/spec.ts"), file, { maxNodes: 3 }), statement)
+      .toBe(verdict);
+  }
+});
+
+test.each([
+  ["error", 'r.everyNode("mine", () => ++n < 1e6)'],
+  ["error", 'r.everyNodeByRound("mine", 1, () => ++n < 1e6)'],
+  ["error", 'r.allOf("mine", [r.atMostOne("one", () => ++n > 1e6)])'],
+  [
+    "error",
+    'r.invariant("mine", ({ network }) => weak.set(network, (weak.get(network) ?? 0) + 1).get(network) < 1e6)',
+  ],
+  ["holds", 'r.invariant("mine", ({ network }) => weak.set(network, network.n).get(network) > 0)'],
+])("a predicate's purity: %s for %s", async (verdict, property) => {
+  const text = specFile(`automaton: lcr, scope: r.rings({ maxNodes: 3 }), properties: [${property}]`);
+  const folder = folderWith({
+    "lcr.ts": lcrFile(),
+    "spec.ts": `${text}\nimport lcr from "./lcr.ts";\nlet n = 0; const weak = new WeakMap();`,
+  });
+  expect(await expectSame(await playground(), join(folder, "spec.ts"), undefined, {}, folder)).toBe(verdict);
+});
+
+test.each(Object.keys(EXPECTED))(
+  "the submissions to %s get their grades",
+  async (name) => {
+    const user = await playground();
+    for (const { file, status, score } of EXPECTED[name]) {
+      await user.follow(
+        join(ROOT, "specs", name, "assignment.ts"),
+        join(ROOT, "test/grade/submissions", name, file),
+      );
+      const got = [await user.judge("Grade"), await user.page.locator("#score").allTextContents()];
+      expect
+        .soft(got, `${file}: ${await user.page.innerText("#results")}`)
+        .toEqual([status, [`${score} of 100`]]);
+    }
+  },
+  1_800_000,
+);
