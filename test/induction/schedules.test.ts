@@ -155,7 +155,7 @@ describe("a counterexample", () => {
     expect(storyLines(story).join("\n")).toMatch(
       /No run reaches.*node 2 is asleep, and in flight is 1 from node 2 to node 1.*node 1 receives 1/s,
     );
-    expect(buildViewModel(story, { steps: [] })).toMatchObject({
+    expect(buildViewModel(story, { title: "" })).toMatchObject({
       actors: [{ wakes: 0 }, { wakes: 2 }],
       messages: [{ sent: 0, received: 1 }],
     });

@@ -59,15 +59,15 @@ test("a search by persistent sets that outgrows its first try is finished later"
   expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["persistent sets"] }]);
 });
 
-test("where persistent sets do not pay, the full search is made, and its counts are given", async () => {
+test("where persistent sets do not pay, another search is made, whose counts do not pass the full ones", async () => {
   Object.assign(budgets, { TRIAL: 5, UNREDUCED_TRY: 1e6 });
   const [result, full] = await Promise.all(
     [{}, { reduction: false }].map((options) =>
       onRing(4, passer({ chooses: true }), [r.terminates()], options),
     ),
   );
-  expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["full search"] }]);
-  expect(result.sizes).toEqual(full.sizes);
+  expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["symmetry"] }]);
+  expect(result.sizes[0].states).toBeLessThan(full.sizes[0].states);
 });
 
 test("a node that counts for ever does not hide a failure a few steps away", async () => {
