@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.ts";
 import { Fuzz } from "../check/fuzz/fuzz.ts";
 import type { SpecResult } from "../check/results.ts";
+import { signaturesOf } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { type Network, Topology } from "../network/network.ts";
 import { withGraphFile } from "../node/graph-file.ts";
@@ -32,10 +33,19 @@ export interface RunResult extends SpecResult {
 
 export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunResult> {
   return withTarget(given, options, async (spec) => {
-    const { network, graph, ring, nodes, seed, schedule = seed === undefined ? PLAIN : undefined } = options;
+    // The plain schedule takes no optional action, so it might show a run in which nothing happens.
+    const isOptional = signaturesOf(spec.automaton).some(({ actions }) =>
+      actions.some(({ optional }) => optional),
+    );
+    const { network, graph, ring, nodes, seed = isOptional && !options.schedule ? 1 : undefined } = options;
+    const { schedule = seed === undefined ? PLAIN : undefined } = options;
     if (network !== undefined && !(network instanceof Topology))
       throw new UserError("network must come from arbitraryNetwork()");
-    if (spec.scope && [network, graph, ring, nodes].every((option) => option === undefined)) {
+    if (
+      spec.scope &&
+      !spec.scope.cluster &&
+      [network, graph, ring, nodes].every((option) => option === undefined)
+    ) {
       throw new UserError("a run needs its network: give --graph, --ring, or --nodes for a random one");
     }
     const sampling = { ...(await withGraphFile(options)), network, runs: 1, seed: seed ?? 0, schedule };

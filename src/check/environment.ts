@@ -39,10 +39,5 @@ export function environmentOf(
     throw new UserError(
       "restarts need the automaton's recover(state, node), which erases what a crash would lose",
     );
-  return withoutIdleRestarts(environment);
-}
-
-/** The headline must not speak of restarts where no node can crash. */
-export function withoutIdleRestarts(environment: Environment | undefined): Environment | undefined {
-  return environment?.crashes ? environment : mergeEnvironments(environment, { restarts: 0 });
+  return environment;
 }

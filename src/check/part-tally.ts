@@ -163,7 +163,10 @@ export class PartTally {
         : this.merged.leftWithin
           ? ", as far as within allows"
           : "");
-    if (isReachability(property)) return { message: `no run reaches it on ${scope}` };
+    if (isReachability(property))
+      return {
+        message: `no run reaches it on ${scope}${this.passing === "sampled" ? ", of those tried" : ""}`,
+      };
     const caveat = channelCaveat(property);
     if (property.expectedFalse)
       return {
@@ -179,6 +182,8 @@ export class PartTally {
     const { name } = property;
     if (this.finished && isInduction(property) && !this.merged.inductions?.has(name))
       return "every network tried was too large for induction: use check";
+    if (this.merged.leftWithin && this.merged.counts.states === 0)
+      return "within is false at the start, so no run was searched";
     if (this.empty) return `its scope is empty: ${describeNetworks(this.part.networks)}`;
     if (this.merged.outcomes.has(NO_EXCEPTION)) return "the runs past the exception are not known";
     if (this.finished)

@@ -12,7 +12,7 @@ import type { Givens } from "../network/givens.ts";
 import type { Topology } from "../network/network.ts";
 import { describeNetwork, parseRing } from "../network/notation.ts";
 import { show, showKind } from "../value/show.ts";
-import { environmentOf, withoutIdleRestarts } from "./environment.ts";
+import { environmentOf } from "./environment.ts";
 import { type GraphFile, givenGraph } from "./given-graph.ts";
 
 /** What to check, where it differs from the spec's own scope and properties. */
@@ -79,7 +79,7 @@ export function plan(spec: Spec, selection: Selection): Part[] {
     part.properties.push(property);
     const isAltered =
       selection.inputs !== undefined ||
-      show(part.givens.environment) !== show(withoutIdleRestarts(mergeEnvironments(spec.environment)));
+      show(part.givens.environment) !== show(mergeEnvironments(spec.environment));
     const isNarrower = declared ? !covers(networks, declared) : given || isScope(networks);
     // A witness may lie anywhere outside the scope, so only its own network is sure to refute the claim.
     if (isAltered || (property.witness ? chooses : isNarrower)) part.narrowed.add(property.name);

@@ -83,6 +83,8 @@ export function runQualifiers({ part, sizes }: PartTally): string[] {
 
 /** A role that has no `recover` stays down. */
 export function restartQualifiers({ automaton }: Spec, { givens }: Part): string[] {
+  if (givens.environment?.restarts && !givens.environment.crashes)
+    return ["no restart, since no node may crash"];
   const down = rolesOf(automaton).filter((role) => !signatureOf(automaton, role).recovers);
   return givens.environment?.restarts && down.length > 0 ? [`no restart of ${listed(down)} nodes`] : [];
 }

@@ -54,7 +54,7 @@ export interface History<Seen, Value> {
   ): Next<Value>;
 }
 
-type Seen<A, Value> = NoInfer<[Value] extends [never] ? ViewOf<A> : ViewOf<A> & { readonly history: Value }>;
+type Seen<A, Value> = NoInfer<ViewOf<A, Value>>;
 
 /**
  * No value has this type. TypeScript fixes the type of `() => [0, 1]` before it knows the automaton, and would widen it

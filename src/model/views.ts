@@ -87,7 +87,12 @@ type ViewOfNodes<Node> = [Node] extends [NodeView]
     }
   : never;
 
-export type ViewOf<A> = A extends { readonly roles: unknown }
+/** What a predicate sees of this automaton, in a spec that keeps such a history if one is named. */
+export type ViewOf<A, History = never> = [History] extends [never]
+  ? PlainViewOf<A>
+  : PlainViewOf<A> & { readonly history: History };
+
+type PlainViewOf<A> = A extends { readonly roles: unknown }
   ? A extends Roles<infer Members>
     ? ViewOfNodes<NodeWithRole<Members>> & WithActions<ActionOf<Members[keyof Members]>>
     : never

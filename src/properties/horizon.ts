@@ -28,5 +28,7 @@ function firstRoundEvaluated({ from, lastRound }: Check & { kind: "predicate" },
 
 /** The same for a run that leaves the spec's `within`. */
 export function undecidedOutside({ kind }: Check): string | undefined {
-  return kind === "terminates" || kind === "liveness" ? "within cuts a run that may go on" : undefined;
+  return kind === "terminates" || kind === "liveness"
+    ? "within cuts a run that may go on. To decide it, bound the automaton itself, as with an action's when"
+    : undefined;
 }

@@ -110,8 +110,12 @@ export class LinearizabilityMonitor implements Monitor {
     const isKept = ({ call, result }: OperationText, at: number) =>
       now[at]?.call === call && (result === undefined || now[at].result === result);
     if (!before.every(isKept)) {
+      const shown = (list: readonly OperationText[]) =>
+        show(
+          list.map(({ call, result }) => ({ call: decode(call), ...(result && { result: decode(result) }) })),
+        );
       throw new UserError(
-        `the operations of node ${this.system.network.uids[node]} changed. Its list may only gain operations and results, also across a restart`,
+        `the operations of node ${this.system.network.uids[node]} changed from ${shown(before)} to ${shown(now)}. Its list may only gain operations and results, also across a restart`,
         { userFunction: this.obligation.check.operations, stack: "" },
       );
     }

@@ -14,6 +14,7 @@ import type { Thrown } from "./program.ts";
 import { NEXT } from "./system.ts";
 
 const MAX_SUCCESSORS = 2_000_000;
+const MAX_CHARACTERS = 100_000_000;
 const MAX_MESSAGES = 1_000_000;
 /** A call that keeps giving states is at work, and the limits above end it. So many earn it more time. */
 const STATES_A_RENEWAL = 20_000;
@@ -44,6 +45,8 @@ export class MachineCalls {
   private readonly groupsByLabel = new Map<string, number>();
   private readonly groups = new Map<string | null, number>([[null, NEXT]]);
   private calls = 0;
+  /** Of the states that the strict call in progress has given. */
+  private characters = 0;
 
   constructor(
     { handlers }: Machine,
@@ -96,6 +99,7 @@ export class MachineCalls {
 
   private start(terms: Terms, network: Network): Steps {
     const { handlers } = this;
+    this.characters = 0;
     const given = handlers.start(network);
     const messages = messageCount(
       handlers.setUpMessages ? handlers.setUpMessages(network) : 0,
@@ -171,6 +175,7 @@ export class MachineCalls {
 
   /** Each state is interned as it comes, since a generator may go on to edit it. */
   private successors(network: Network, state: unknown, intern: Intern, steps = noSteps()): Steps {
+    this.characters = 0;
     for (const pair of iterable(this.handlers.next(state, network), "[label, state] pairs")) {
       if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
         throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
@@ -186,6 +191,9 @@ export class MachineCalls {
 
   private validated(terms: Terms, state: unknown, isKept: boolean): number {
     const text = encode(state, "state", this.order === "kept");
+    this.characters += text.length;
+    if (this.characters > MAX_CHARACTERS)
+      throw new LimitReached(`one call gives more than ${grouped(MAX_CHARACTERS)} characters of states`);
     if (isKept) this.originals.keep(text, state);
     // A copy, since frozen arrays would slow the interning of all others.
     return terms.intern(decode(text));

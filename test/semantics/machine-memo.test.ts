@@ -1,4 +1,5 @@
 // Steps of a machine are kept from one network to the next, unless they depend on the network.
+
 import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -6,6 +7,7 @@ import { check, costs, invariant, machine, rings, spec } from "ringleader";
 import { expect, test } from "vitest";
 import { ring } from "../../src/network/build.ts";
 import { nodeHost } from "../../src/node/node-host.ts";
+import { play } from "../../src/semantics/moves.ts";
 import { Semantics } from "../../src/semantics/semantics.ts";
 import { START } from "../../src/semantics/system.ts";
 import { anything, saying } from "../support/specs.ts";
@@ -59,12 +61,15 @@ test("a machine that tells networks apart without reading them is impure", async
 
 test("states that no two networks share are let go", async () => {
   const padding = "x".repeat(3_500_000);
-  const automaton = machine({ start: ({ uids }) => [padding + uids], next: () => [] });
-  const semantics = new Semantics(automaton, [], nodeHost());
+  const automaton = machine({
+    start: ({ uids }) => [padding + uids],
+    next: (_, { n }) => (n < 0 ? [["never", ""]] : []),
+  });
+  const semantics = new Semantics(automaton, { knows: [] }, nodeHost());
   const tables = Array.from({ length: 12 }, (_, uid) => {
     const system = semantics.on(ring([uid], false), Infinity);
-    system.labels(new Int32Array(1), START);
-    return new WeakRef(system.states);
+    system.events(play(system, new Int32Array(1), START, () => 0).effect.state);
+    return new WeakRef(system.terms);
   });
   // A WeakRef holds its target until the current job ends.
   await setImmediate();

@@ -172,3 +172,12 @@ test("in rounds, a node at rest may still crash and restart", async () => {
   const { properties } = await checked(automaton, [kept], { environment: { crashes: 1, restarts: 1 } });
   expect(properties).toMatchObject([{ verdict: "violated", counterexample: { steps: 3 } }]);
 });
+
+test("a bound or a fault that leaves nothing to search says so", async () => {
+  const outside = await checked(inEvents(), undefined, { within: () => false });
+  expect(outside.properties).toMatchObject([saying("inconclusive", /within is false at the start/)]);
+  const { qualifiers } = await checked(inEvents({ recover() {} }), undefined, {
+    environment: { restarts: 1 },
+  });
+  expect(qualifiers).toContain("no restart, since no node may crash");
+});
