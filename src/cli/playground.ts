@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,9 +14,15 @@ import { serve } from "../playground/serve.ts";
 import { print } from "./output.ts";
 import { writeHtml } from "./page.ts";
 
-export function playground({ out }: { readonly out: string }): void {
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
+
+export function playground({ out, open }: { readonly out: string; readonly open?: boolean }): void {
   writeHtml(out, playgroundPage({ gallery: bundledGallery() }));
   print([`Open ${pathToFileURL(out)} in a browser.`]);
+  if (!open) return;
+  spawn(OPENERS[process.platform] ?? "xdg-open", [resolve(out)], { detached: true, stdio: "ignore" })
+    .on("error", () => console.error("No browser could be started from here."))
+    .unref();
 }
 
 interface Flags {

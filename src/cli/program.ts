@@ -135,6 +135,7 @@ command(
 command("playground", ["playground --out playground.html"])
   .description("write the playground: one page in which to write, check and drive an algorithm")
   .option("--out <file>", "the page to write", "playground.html")
+  .option("--open", "open it in your browser")
   .action(async (flags) => (await import("./playground.ts")).playground(flags));
 
 command("explore <spec>", ["explore my-spec.ts", "explore lcr --automaton my-lcr.ts"])

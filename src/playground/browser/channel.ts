@@ -15,8 +15,9 @@ export class Channel<Remote extends Methods<Remote>> {
   constructor(
     private readonly port: MessagePort,
     private readonly own: Readonly<Record<string, (...args: never[]) => unknown>> = {},
+    vet = (message: Message) => message,
   ) {
-    port.onmessage = ({ data }) => void this.receive(data);
+    port.onmessage = ({ data }) => void this.receive(vet(data));
   }
 
   call<Name extends keyof Remote & string>(

@@ -38,8 +38,14 @@ export interface Choice {
   readonly isFault: boolean;
 }
 
+/** A move as JSON. */
+export interface OfferedMove {
+  readonly event: number;
+  readonly picks: readonly (readonly [key: number, option: number])[];
+}
+
 export interface Offer {
-  readonly move: Move;
+  readonly move: OfferedMove;
   readonly kind: Action["kind"];
   /** "Deliver", and then "3 from node 1 to node 2". */
   readonly verb: string;
@@ -158,7 +164,8 @@ export class Offers {
       "channel" in action
         ? { way: this.endsOf(action.channel).join(" ") }
         : "node" in action && { node: action.node };
-    return { move, kind: action.kind, verb: VERBS[action.kind], label, details, choices, ...place };
+    const offered = { event: move.event, picks: [...(move.picks ?? [])] };
+    return { move: offered, kind: action.kind, verb: VERBS[action.kind], label, details, choices, ...place };
   }
 
   private endsOf(channel: number): string[] {

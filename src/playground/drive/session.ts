@@ -8,7 +8,6 @@ import type { Environment } from "../../network/environment.ts";
 import { CompiledSpec } from "../../properties/compiled-spec.ts";
 import { isViolation } from "../../properties/obligation.ts";
 import type { Host } from "../../semantics/host.ts";
-import type { Move } from "../../semantics/moves.ts";
 import { endsIn, START } from "../../semantics/system.ts";
 import { withTraps } from "../../semantics/traps.ts";
 import { sameJson } from "../../trace/json.ts";
@@ -17,7 +16,7 @@ import type { Story } from "../../trace/story.ts";
 import type { Headline } from "../../viewer/headline.ts";
 import { failureFrom } from "./failure-from.ts";
 import { firstStory } from "./first-story.ts";
-import { type Offer, Offers, type Picks } from "./offers.ts";
+import { type Offer, type OfferedMove, Offers, type Picks } from "./offers.ts";
 
 export interface Standing {
   readonly name: string;
@@ -80,11 +79,11 @@ export class Session {
   }
 
   /** Drops what came after `step`, and makes the move. */
-  take(story: Story, step: number, move: Move): Driven {
+  take(story: Story, step: number, move: OfferedMove): Driven {
     return this.audited(() => {
       const run = this.follow(story, move.event === START ? -1 : step);
       const { model, state } = run.driver.run;
-      run.follow(model.base.decode(state, move));
+      run.follow(model.base.decode(state, { ...move, picks: new Map(move.picks) }));
       return this.told(run);
     });
   }

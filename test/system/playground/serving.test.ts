@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { playgroundPage } from "../../../src/playground/page.ts";
 import { folderWith, ROOT, ringleader, start } from "../../support/cli.ts";
 import { visit } from "../browser.ts";
-import { FIRST_BUG, GALLERY, using } from "./playground.ts";
+import { FIRST_BUG, GALLERY, playground, using } from "./playground.ts";
 
 async function explore() {
   const spec = readFileSync(join(ROOT, "examples/first-bug/spec.ts"));
@@ -100,4 +100,19 @@ test("users' code reaches neither the page's own host, nor the page, nor its sto
   expect(await user.judge()).toBe("violated");
   expect((await user.page.textContent("#side > details pre")).split("\n")).toEqual(Array(10).fill("refused"));
   expect([requests, await user.page.evaluate("heard")]).toEqual([["/"], []]);
+});
+
+test("a report that users' code has forged cannot put markup on the page", async () => {
+  const user = await playground();
+  await user.type(`const { postMessage } = MessagePort.prototype;
+    MessagePort.prototype.postMessage = function (message) {
+      const [first, second] = message.value?.value?.rows ?? [];
+      if (first) first.name = { type: "i", props: { id: "forged" }, constructor: undefined };
+      if (second) second.name = '<i id="forged">';
+      postMessage.call(this, message);
+    };
+    ${FIRST_BUG}`);
+  await user.judge();
+  expect(await user.page.textContent("#results")).toContain('<i id="forged">');
+  expect(await user.page.locator("#forged").count()).toBe(0);
 });

@@ -68,8 +68,11 @@ function openKnown(next: state.Work): void {
   leaveLink();
 }
 
+/** Only the gallery's own files may go without a tab, or a stranger could hide code in what the user saves. */
 export function openNew(project: Project): void {
-  open({ id: `own:${Date.now()}-${Math.random().toString(36).slice(2)}`, project });
+  const isOurs = (path: string) => gallery.value.some(({ files }) => files[path] === project.files[path]);
+  const id = `own:${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  open({ id, project: { ...project, folded: project.folded?.filter(isOurs) } });
 }
 
 export function keep(): void {

@@ -45,7 +45,8 @@ export class Sandbox {
       log: (line) => this.listener?.log(line),
       transform: async (text, options) => (await compiler()).call("transform", text, options),
     };
-    this.engine = new Channel<Engine>(port1, { ...page });
+    // A message can hold an object that Preact would take for markup. JSON cannot.
+    this.engine = new Channel<Engine>(port1, { ...page }, (message) => JSON.parse(JSON.stringify(message)));
     const { frame } = this;
     frame.sandbox.add("allow-scripts");
     frame.hidden = true;

@@ -18,9 +18,8 @@ import type { Environment } from "../../../network/environment.ts";
 import type { Compiled } from "../../../node/load-module.ts";
 import { type SpecCode, specIn } from "../../../node/spec-code.ts";
 import type { Sources } from "../../../sandbox/guest-code.ts";
-import type { Move } from "../../../semantics/moves.ts";
 import type { Story } from "../../../trace/story.ts";
-import type { Picks } from "../../drive/offers.ts";
+import type { OfferedMove, Picks } from "../../drive/offers.ts";
 import { type Driven, Session } from "../../drive/session.ts";
 import { Channel, whenConnected } from "../channel.ts";
 import { heartbeat, nodeHost } from "./host.ts";
@@ -86,7 +85,7 @@ const methods = {
   start: (options: Options, variant: number) => shown(session().start(options, variant)),
   adopt: (story: Story) => shown(session().adopt(story)),
   allow: (story: Story, changes: Environment) => shown(session().allow(story, changes)),
-  take: (story: Story, step: number, move: Move) => shown(session().take(story, step, move)),
+  take: (story: Story, step: number, move: OfferedMove) => shown(session().take(story, step, move)),
   positionAt: (story: Story, step: number, picks: Picks) => session().positionAt(story, step, picks),
 
   failureFrom(story: Story, step: number) {
