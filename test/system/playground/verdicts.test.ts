@@ -80,6 +80,7 @@ const HIDDEN_STATE = [
   ["", "try { Date.now(); } catch {}"],
 ];
 const HARMLESS = [
+  ["function* both() { yield 1; yield 2; }", "[...both()];"],
   ["let limit = 3; const table = new Map([[1, [2]]]);", "if (table.size > limit) return;"],
   ["let count = 0; export const unused = () => count++;", "let count = 0; count++;"],
   ['import { match, P } from "ts-pattern";', "match(seen).with(P.number, () => 1).otherwise(() => 0);"],

@@ -21,6 +21,12 @@ function isProxy(value: unknown): boolean {
   return !works(() => Array.isArray(value)) || isDraft(value);
 }
 
+/** A generator function's `prototype` has the tag too, from the object just above it. */
+function isGeneratorObject(value: object): boolean {
+  const isTagged = /Generator\]$/.test(Object.prototype.toString.call(value));
+  return isTagged && ![value, Object.getPrototypeOf(value)].some((each) => Object.hasOwn(each, Symbol.toStringTag));
+}
+
 export const types = {
   isMap: branded(Map, Map.prototype.has),
   isSet: branded(Set, Set.prototype.has),
@@ -29,6 +35,6 @@ export const types = {
   isDate: branded(Date, Date.prototype.getTime),
   isProxy,
   isTypedArray: (value: unknown) => ArrayBuffer.isView(value) && !(value instanceof DataView),
-  isGeneratorObject: (value: unknown) => /Generator\]$/.test(Object.prototype.toString.call(value)),
+  isGeneratorObject,
   isModuleNamespaceObject: () => true,
 };
