@@ -45,11 +45,12 @@ export function verdictsOf(graphs, claims, narrowed) {
   const failuresIn = (lengths) =>
     graphs.map(({ network }, i) => ({ network, steps: lengths[i] })).filter(({ steps }) => steps < Infinity);
   const exceptions = failuresIn(graphs.map(({ thrownAt }) => thrownAt));
+  const isEmpty = graphs.every(({ vertices }) => vertices.every(({ outside }) => outside));
   const verdicts = claims.map((claim) => {
     const results = graphs.map((graph) => judge(graph, claim));
     const { steps, doubt, judged } = together(results);
     const cut = graphs.some((graph) => isCut(graph) || isBounded(graph));
-    const open = doubt || !judged || exceptions.length > 0;
+    const open = doubt || !judged || isEmpty || exceptions.length > 0;
     return {
       name: claim.name,
       verdict: verdictOn(claim, steps < Infinity, open, narrowed, cut),

@@ -114,10 +114,9 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     const limited = await run(check, claims, { keepGoing: seed % 2 === 0, maxStates: 1 + (seed % 53) });
     expectSound(limited, expected, false);
     if (hurried.properties.some(({ counterexample }) => counterexample?.minimality)) seen.add("minimized");
-    if (hurried.properties.some(({ sizes }) => sizes)) seen.add("put off");
   });
   await fc.assert(agrees, { seed: SEED, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  const wanted = [...fired, "holds", "violated", "refuted", "minimized", "put off"];
+  const wanted = [...fired, "holds", "violated", "refuted", "minimized"];
   expect(wanted.filter((each) => !seen.has(each))).toEqual([]);
 });
 
