@@ -155,7 +155,8 @@ test("a run that is saved with no failure replays, and is judged by every proper
     status: "fails",
     property: "at most one leader",
   });
-  const silent = { ...firstBug.automaton, handlers: { ...firstBug.automaton.handlers, wake() {} } };
+  const wake = (_, node) => void (node.uid === 1 && node.send(0, 1));
+  const silent = { ...firstBug.automaton, handlers: { ...firstBug.automaton.handlers, wake } };
   expect(await replay(whole, { spec: firstBug, automaton: silent })).toMatchObject({
     status: "diverges",
     step: 3,

@@ -13,4 +13,15 @@ addEventListener(
   { capture: true },
 );
 
+const darkRules = [...document.styleSheets[0].cssRules].filter(
+  (rule): rule is CSSMediaRule => rule instanceof CSSMediaRule && /prefers-color-scheme: ?dark/.test(rule.conditionText),
+);
+
+// The playground's switch outranks the system's preference.
+addEventListener("message", ({ source, data }) => {
+  if (source !== parent || data?.type !== "ringleader:theme") return;
+  document.documentElement.style.colorScheme = data.theme;
+  for (const { media } of darkRules) media.mediaText = data.theme === "dark" ? "all" : "not all";
+});
+
 export {};

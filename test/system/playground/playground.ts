@@ -35,7 +35,7 @@ export function using(page) {
       await page.locator("dialog section:not(#drafts) b").getByText(name, { exact: true }).click();
     },
     async type(text) {
-      await page.click(".cm-content");
+      await page.focus(".cm-content");
       await page.keyboard.press("Control+a");
       await page.keyboard.insertText(text);
     },

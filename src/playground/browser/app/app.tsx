@@ -42,13 +42,15 @@ function opens(name: typeof dialog.value) {
   };
 }
 
-/** The viewer's frame follows the scheme of the page around it. */
 function switchTheme(): void {
   const { style } = document.documentElement;
   const isDark = style.colorScheme
     ? style.colorScheme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
+  const theme = isDark ? "light" : "dark";
+  style.colorScheme = theme;
+  const viewer = document.getElementById("viewer") as HTMLIFrameElement;
+  viewer.contentWindow?.postMessage({ type: "ringleader:theme", theme }, "*");
 }
 
 function Toolbar() {

@@ -15,6 +15,9 @@ const FAULTS = [
 
 const isFault = ({ kind }: Offer) => ["lose", "duplicate", "crash", "lie"].includes(kind);
 
+/** Timers can nearly always fire, and would push the messages out of sight. */
+const rank = (offer: Offer) => (isFault(offer) ? 2 : Number(offer.kind === "action"));
+
 export function DrivePanel() {
   const list = useRef<HTMLUListElement>(null);
   const { offers = [], properties = [], ending } = position.value ?? {};
@@ -41,7 +44,7 @@ export function DrivePanel() {
       </h2>
       {ending && <p class="soft">{ending}</p>}
       <ul id="moves" class="moves" ref={list}>
-        {[...offers.filter((offer) => !isFault(offer)), ...offers.filter(isFault)].map((offer, place) => (
+        {offers.toSorted((a, b) => rank(a) - rank(b)).map((offer, place) => (
           <Move key={place} offer={offer} />
         ))}
       </ul>
@@ -100,7 +103,7 @@ export function Move({ offer }: { offer: Offer }) {
   const faults = selects(true);
   return (
     <li class={isFault(offer) ? "fault" : undefined}>
-      <button type="button" data-kind={kind} onClick={() => take(offer)}>
+      <button type="button" data-kind={kind} title={details.join("\n")} onClick={() => take(offer)}>
         <span class="verb">{verb}</span> {label}
         {details.length > 0 && <small>{details.join(" · ")}</small>}
       </button>
