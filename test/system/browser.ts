@@ -33,13 +33,23 @@ export async function view(story, options = {}, address = "", screen = {}) {
   return open(viewerPage(story, { title: "test", ...options }), address, screen);
 }
 
+/** Opens a page that the test serves itself. */
+export async function visit(url) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  page.setDefaultTimeout(300_000);
+  onTestFinished(() => page.close());
+  await page.goto(url);
+  return page;
+}
+
 export async function open(html, address = "", screen = {}) {
   const folder = folderWith({ "run.html": html });
   const url = pathToFileURL(join(folder, "run.html")).href;
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, offline: true, ...screen });
   page.setDefaultTimeout(300_000);
   const noise = [];
-  page.on("request", (request) => request.url().startsWith(url) || noise.push(request.url()));
+  const isOwn = (address) => address.startsWith(url) || /^(blob|data):/.test(address);
+  page.on("request", (request) => isOwn(request.url()) || noise.push(request.url()));
   page.on("console", (message) => noise.push(message.text()));
   page.on("pageerror", (error) => noise.push(error.message));
   onTestFinished(async () => {

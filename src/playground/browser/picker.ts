@@ -14,7 +14,8 @@ addEventListener(
 );
 
 const darkRules = [...document.styleSheets[0].cssRules].filter(
-  (rule): rule is CSSMediaRule => rule instanceof CSSMediaRule && /prefers-color-scheme: ?dark/.test(rule.conditionText),
+  (rule): rule is CSSMediaRule =>
+    rule instanceof CSSMediaRule && /prefers-color-scheme: ?dark/.test(rule.conditionText),
 );
 
 // The playground's switch outranks the system's preference.

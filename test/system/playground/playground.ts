@@ -21,7 +21,15 @@ export async function playground(address = "", screen = {}) {
 
 /** What a user does on the page. */
 export function using(page) {
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const click = async (locator) => {
+    await locator.scrollIntoViewIfNeeded();
+    // Until the scroll is drawn, the browser may send the click to the viewer's frame, which was there before.
+    await page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
+    await locator.click();
+  };
+  const press = (name) => click(page.getByRole("button", { name, exact: true }));
   const settled = () => page.waitForSelector('#driving[aria-busy="false"]');
   return {
     page,
@@ -45,7 +53,7 @@ export function using(page) {
       return page.textContent("#outcome b");
     },
     async move(words) {
-      await page.locator("#moves > li > button", { hasText: words }).first().click();
+      await click(page.locator("#moves > li > button", { hasText: words }).first());
       await settled();
     },
     /** Opens files by a link, as a colleague would send them. */

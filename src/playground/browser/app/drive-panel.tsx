@@ -44,9 +44,11 @@ export function DrivePanel() {
       </h2>
       {ending && <p class="soft">{ending}</p>}
       <ul id="moves" class="moves" ref={list}>
-        {offers.toSorted((a, b) => rank(a) - rank(b)).map((offer, place) => (
-          <Move key={place} offer={offer} />
-        ))}
+        {offers
+          .toSorted((a, b) => rank(a) - rank(b))
+          .map((offer, place) => (
+            <Move key={place} offer={offer} />
+          ))}
       </ul>
       {offers.length >= MAX_OFFERS && <p class="soft">Only the first {MAX_OFFERS} moves are listed.</p>}
       <Faults story={story} />

@@ -24,7 +24,9 @@ function isProxy(value: unknown): boolean {
 /** A generator function's `prototype` has the tag too, from the object just above it. */
 function isGeneratorObject(value: object): boolean {
   const isTagged = /Generator\]$/.test(Object.prototype.toString.call(value));
-  return isTagged && ![value, Object.getPrototypeOf(value)].some((each) => Object.hasOwn(each, Symbol.toStringTag));
+  return (
+    isTagged && ![value, Object.getPrototypeOf(value)].some((each) => Object.hasOwn(each, Symbol.toStringTag))
+  );
 }
 
 export const types = {
