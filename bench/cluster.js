@@ -3,9 +3,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chunksOf } from "../dist/sweep/chunks.js";
-import { plan } from "../dist/sweep/plan.js";
-import { loadSpec } from "../dist/workers/load-spec.js";
+import { chunksOf } from "../dist/check/chunks.js";
+import { plan } from "../dist/check/plan.js";
+import { loadSpec } from "../dist/node/load-spec.js";
 import { startRedis } from "../test/support/redis.js";
 import { here, ours, printTable } from "./measure.js";
 
