@@ -22,6 +22,11 @@ export class Odometer {
     this.fixed = this.used = 0;
   }
 
+  /** Back to the start of the current sequence. */
+  rewind(): void {
+    this.used = 0;
+  }
+
   /** A copy that makes the current sequence again from its start. */
   replay(): Odometer {
     const copy = new Odometer();

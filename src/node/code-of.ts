@@ -60,7 +60,12 @@ function read(root: object): Code {
     parts.filter(isMap).map((map) => [map, { name: shownName(name), entries: firstEntriesOf(map) }] as const),
   );
   return {
-    texts: [...own.map((each) => Function.prototype.toString.call(each)), ...builtInsAmong(new Set(parts))],
+    texts: [
+      ...own.map((each) => Function.prototype.toString.call(each)),
+      ...builtInsAmong(new Set(parts)),
+      // Its functions may have been imported under any name.
+      ...(foreign.some((each) => scriptOf(each) === scriptOf(produce)) ? ["immer"] : []),
+    ],
     numbers: constants.filter((part): part is number => Number.isFinite(part)),
     maps: new Map(maps),
     usesLibrary: !foreign.every(isSupplied),

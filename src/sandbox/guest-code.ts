@@ -2,6 +2,7 @@ import { createRequire, SourceMap } from "node:module";
 import { extname, join } from "node:path";
 import type { TransformFailure } from "esbuild";
 import { PACKAGE_ROOT } from "../node/package-root.ts";
+import { isOrdinary } from "../semantics/ordinary-code.ts";
 import { FILE_PREFIX } from "./protocol.ts";
 
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
@@ -25,6 +26,9 @@ export function guestRuntime(): Promise<string> {
       write: false,
       bundle: true,
       format: "iife",
+      // QuickJS keeps each function's source, in the memory that is restored for every call.
+      minifyWhitespace: true,
+      minifySyntax: true,
       banner: { js: '"use strict";' },
       // Without it, immer's errors are bare numbers.
       define: { "process.env.NODE_ENV": '"development"' },
@@ -37,6 +41,8 @@ export function guestRuntime(): Promise<string> {
 /** A submission's files as scripts for the guest, and the way back from them to the student's own lines. */
 export class GuestCode {
   readonly scripts: { readonly name: string; readonly code: string }[] = [];
+  /** See `isOrdinary`. */
+  isOrdinary = true;
   private readonly maps: { readonly path: string; readonly map: SourceMap; readonly code: string }[] = [];
 
   /** Each file is transformed alone. Bundling would let esbuild read whatever an import names. */
@@ -81,9 +87,10 @@ export class GuestCode {
   private async add(path: string, text: string): Promise<void> {
     const name = FILE_PREFIX + this.maps.length;
     const quoted = JSON.stringify(path);
+    const loader = extname(path) === ".json" ? "json" : "ts";
     try {
       const { code, map } = await esbuild.transform(text, {
-        loader: extname(path) === ".json" ? "json" : "ts",
+        loader,
         format: "cjs",
         target: "es2022",
         sourcemap: "external",
@@ -91,6 +98,9 @@ export class GuestCode {
         banner: `define(${quoted}, function (require, module, exports) { "use strict";`,
         logLevel: "silent",
       });
+      // The script has esbuild's own helpers, which are far from ordinary.
+      const bare = await esbuild.transform(text, { loader, target: "es2022", minifyWhitespace: true, logLevel: "silent" });
+      this.isOrdinary &&= isOrdinary({ texts: [bare.code], usesLibrary: false });
       const readers = topLevelNames(code).map((each) => `"${this.maps.length}:${each}": () => ${each}`);
       this.maps.push({ path, map: new SourceMap(JSON.parse(map)), code });
       // Written as `arguments[3](…)`, it would look like the student's call of a helper by a computed name.

@@ -15,8 +15,9 @@ import type { CallResult } from "../semantics/program.ts";
 import { showKind } from "../value/show.ts";
 import { refuseLongArrays } from "./guest-arrays.ts";
 import { logs, prepareGlobals } from "./guest-globals.ts";
+import { encodeLoosely } from "./guest-json.ts";
 import { exposeVariables, readVariables } from "./guest-variables.ts";
-import { FILE_PREFIX, PACKAGES, type Reply, type Request } from "./protocol.ts";
+import { FILE_PREFIX, MAX_SOURCE, NARROWED, PACKAGES, type Reply, type Request } from "./protocol.ts";
 import { filesLike, resolveImport } from "./resolve-import.ts";
 
 type Module = { exports: unknown };
@@ -56,15 +57,15 @@ function imported(from: string, specifier: string): unknown {
   );
 }
 
-function load(entry: string): Omit<Reply, "logs"> {
+function load(entry: string, isOrdinary: boolean): Omit<Reply, "logs"> {
   const exported = Object(guarded(() => exportsOf(entry)));
   const automaton = isAutomaton(exported) ? exported : exported.default;
   if (isAutomaton(automaton)) {
     refuseUnknownHandlers(automaton, () => [...modules.keys()].map((path) => String(definitions.get(path))));
-    if (automaton.kind !== "machine") program = new NativeProgram(automaton);
+    if (automaton.kind !== "machine") program = programFor(automaton, isOrdinary);
     submitted = automaton;
     const signatures = rolesOf(automaton).map((role) => ({ role, ...signatureOf(automaton, role) }));
-    return { kind: automaton.kind, signatures };
+    return { kind: automaton.kind, signatures, handlers: isOrdinary ? sourcesIn(automaton) : [] };
   }
   const named = Object.keys(exported).find((name) => isAutomaton(exported[name]));
   const none = named === undefined ? "it has none" : `it has none. Add: export default ${named};`;
@@ -73,6 +74,22 @@ function load(entry: string): Omit<Reply, "logs"> {
     `${entry}: the default export must come from synchronous() or asynchronous(), but ${found}`,
     { stack: "" },
   );
+}
+
+function programFor(automaton: Automaton, isOrdinary: boolean): NativeProgram {
+  const made = new NativeProgram(automaton, isOrdinary, isOrdinary ? encodeLoosely : undefined);
+  for (const role of rolesOf(automaton)) {
+    const actions = signatureOf(automaton, role).actions.map(({ name }) => `${name}.run`);
+    for (const name of ["trans", "wake", "receive", "recover", ...actions])
+      made.prepare(handlerOf(automaton, role, name));
+  }
+  return made;
+}
+
+function sourcesIn(automaton: Automaton): Reply["handlers"] {
+  return rolesOf(automaton)
+    .flatMap((role) => NARROWED.map((name) => ({ role, name, source: String(handlerOf(automaton, role, name)) })))
+    .filter(({ source }) => source.length <= MAX_SOURCE);
 }
 
 function frameOf(userFunction: unknown): string {
@@ -92,7 +109,7 @@ function located(outcome: CallResult, role: string | undefined): CallResult {
 
 function answer(request: Request): Omit<Reply, "logs"> {
   try {
-    if ("load" in request) return load(request.load);
+    if ("load" in request) return load(request.load, request.isOrdinary);
     if ("variables" in request) return { variables: readVariables() };
     if (request.hasLargeUids) refuseLongArrays();
     return {
@@ -118,5 +135,9 @@ const { parse, stringify } = JSON;
 
 Object.assign(globalThis, {
   define: (path: string, definition: Definition) => void definitions.set(path, definition),
-  serve: (request: string) => stringify({ ...answer(parse(request)), logs: logs.splice(0) }),
+  serve: (request: string) => {
+    const reply: Partial<Record<keyof Reply, unknown>> = answer(parse(request));
+    reply.logs = logs.splice(0);
+    return stringify(reply);
+  },
 });

@@ -5,7 +5,7 @@ import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
 // What crosses the sandbox's boundary, as JSON text. The guest's side of it is in a student's hands.
 
 export type Request =
-  | { readonly load: string }
+  | { readonly load: string; readonly isOrdinary: boolean }
   | { readonly variables: true }
   | { readonly knowledge: Knowledge; readonly call: Call; readonly hasLargeUids: boolean };
 
@@ -13,6 +13,8 @@ export interface Reply {
   /** After `load`: the kind of automaton. */
   readonly kind?: string;
   readonly signatures?: readonly (Signature & { readonly role: string })[];
+  /** After `load`: the source of each handler whose calls may be narrowed. */
+  readonly handlers?: readonly { readonly role: string; readonly name: string; readonly source: string }[];
   readonly outcomes?: readonly CallResult[];
   /** The code broke a rule, or could not be loaded. */
   readonly mistake?: { readonly message: string; readonly stack: string; readonly isLimit?: boolean };
@@ -28,3 +30,7 @@ export class Exhausted extends UserError {}
 export const FILE_PREFIX = "submission:";
 
 export const PACKAGES = ["ringleader", "immer", "ts-pattern"];
+
+/** The handlers that send nothing through their node, and the longest source of one that is worth reading. */
+export const NARROWED = ["output", "msgs", "trans"];
+export const MAX_SOURCE = 5000;

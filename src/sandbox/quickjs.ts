@@ -1,5 +1,6 @@
 import release from "@jitl/quickjs-wasmfile-release-sync";
 import {
+  type EitherModule,
   newQuickJSWASMModuleFromVariant,
   newVariant,
   type QuickJSContext,
@@ -42,7 +43,9 @@ export class Guest {
     private readonly context: QuickJSContext,
     memory: Memory,
   ) {
-    this.image = new MemoryImage(memory.buffer);
+    // The library keeps its Emscripten module to itself. package.json pins the version.
+    const { _malloc }: EitherModule = Reflect.get(context, "module");
+    this.image = new MemoryImage(memory.buffer, _malloc);
     // Out of memory, QuickJS may not even manage an error, and throws null as a student's code can.
     memory.grow = () => {
       this.ranOutOfMemory = true;

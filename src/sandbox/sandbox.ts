@@ -7,6 +7,7 @@ import type { Host } from "../semantics/host.ts";
 import type { Call, CallResult, Knowledge, Program } from "../semantics/program.ts";
 import { placeOf } from "../semantics/program.ts";
 import { GuestCode, guestRuntime, type Sources } from "./guest-code.ts";
+import { Narrowing } from "./narrowing.ts";
 import { Exhausted, type Reply, type Request } from "./protocol.ts";
 import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
 import { parseReply, vetOutcomes } from "./vet.ts";
@@ -20,6 +21,7 @@ const LARGE_UID = 100_000;
 const LARGE_STATE = 100_000;
 const MAX_LOG = 8000;
 // What counts as one more step, beside the call itself. Each takes about as long as a small call.
+const STEPS_A_CALL = 1.4;
 const CHARACTERS_A_STEP = 150;
 const STEPS_A_TICK = 4;
 const IMAGE_BYTES_A_STEP = 3_000_000;
@@ -29,6 +31,11 @@ const CALLS_A_TRANSITION = 3;
 const DEAR_CALL = 20;
 const DEAR_REPEATS = 40_000;
 const NO_OVERTIME = { messages: 0, steps: 0 };
+
+interface Answer {
+  readonly outcomes: CallResult[];
+  readonly ticks: number;
+}
 
 /** Tells a watchdog that a call has begun (true) or ended. */
 export type Pulse = (inGuest: boolean) => void;
@@ -53,6 +60,9 @@ export class Sandbox implements Program {
   private dearRepeats = DEAR_REPEATS;
   /** Minimizing and telling a story start a memo of their own, and should not pay for the same calls again. */
   private readonly known = new Map<string, { outcomes: CallResult[]; steps: number }>();
+  /** By role and handler. */
+  private readonly narrowings = new Map<string, Narrowing>();
+  private readonly narrowed = new Map<string, Answer>();
 
   private constructor(
     private readonly guest: Guest,
@@ -80,12 +90,14 @@ export class Sandbox implements Program {
   load(kind: Process["kind"]): void {
     for (const { name, code } of this.code.scripts)
       this.guarding(() => this.guest.evaluate(code, name, TICKS_A_CALL));
-    const reply = this.request({ load: this.sources.entry }, true);
+    const reply = this.request({ load: this.sources.entry, isOrdinary: this.code.isOrdinary }, true);
     if (reply.kind !== kind)
       throw new UserError(
         `${this.sources.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`,
       );
     this.guest.image.capture();
+    for (const { role, name, source } of reply.handlers ?? [])
+      this.narrowings.set(`${role} ${name}`, new Narrowing(name, source));
     const signatures = new Map(reply.signatures?.map(({ role, ...signature }) => [role, signature]));
     const roles = signatures.has(NO_ROLE) ? {} : { roles: [...signatures.keys()] };
     this.automaton = { kind, ...roles, handlers: {}, signatures, program: this } as unknown as Automaton;
@@ -109,23 +121,19 @@ export class Sandbox implements Program {
     const known = this.known.get(key);
     if (known) return known.outcomes;
     if (this.allowance <= 0) throw new LimitReached("the budget of steps is spent");
-    if (this.dirty) this.guest.image.restore();
-    let outcomes: CallResult[];
+    let answer: Answer;
     try {
-      outcomes = this.call(knowledge, call, true);
+      answer = this.callNarrowed(knowledge, call) ?? this.callAfresh(knowledge, call);
     } catch (error) {
       this.exhausted ||= error instanceof Exhausted;
-      // A call that was stopped halfway leaves the guest in no state to go on from.
-      this.guest.image.restore();
       throw error;
     }
+    const { outcomes, ticks } = answer;
     const characters = outcomes.reduce(
       (sum, { value, sends }) => sum + value.length + sends.join().length + 20,
       key.length / 2,
     );
-    const { ticks, image } = this.guest;
-    const steps =
-      1 + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + image.bytes / IMAGE_BYTES_A_STEP;
+    const steps = STEPS_A_CALL + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + this.guest.image.bytes / IMAGE_BYTES_A_STEP;
     this.stalled ||= steps >= STEPS_OF_A_STALL;
     this.known.set(key, { outcomes, steps });
     this.charge(call, steps);
@@ -153,6 +161,35 @@ export class Sandbox implements Program {
       this.guest.image.restore();
       return known.outcomes;
     }
+  }
+
+  private callAfresh(knowledge: Knowledge, call: Call): Answer {
+    if (this.dirty) this.guest.image.restore();
+    try {
+      return { outcomes: this.call(knowledge, call, true), ticks: this.guest.ticks };
+    } catch (error) {
+      // A call that was stopped halfway leaves the guest in no state to go on from.
+      this.guest.image.restore();
+      throw error;
+    }
+  }
+
+  /** Gives nothing for a call that fails, since its message must speak of the real node and state. */
+  private callNarrowed(knowledge: Knowledge, call: Call): Answer | undefined {
+    const name = `${"roles" in this.automaton ? knowledge.role : NO_ROLE} ${call.handler}`;
+    const narrowing = this.narrowings.get(name);
+    if (narrowing === undefined) return undefined;
+    const narrow = [narrowing.knowledge(knowledge), narrowing.call(call)] as const;
+    const key = JSON.stringify(narrow);
+    try {
+      const answer = this.narrowed.get(key) ?? this.callAfresh(...narrow);
+      this.narrowed.set(key, answer);
+      if (answer.outcomes.every(({ thrown }) => !thrown)) return answer;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+    this.narrowings.delete(name);
+    return undefined;
   }
 
   /** Names a top-level variable that is no longer as it was after loading. */

@@ -6,7 +6,7 @@ import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
 import { handlerName, onlyReads } from "../semantics/program.ts";
 import { decode } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
-import { Exhausted, type Reply } from "./protocol.ts";
+import { Exhausted, MAX_SOURCE, NARROWED, type Reply } from "./protocol.ts";
 
 const MAX_CHARACTERS = 1_000_000;
 const MAX_MESSAGE = 2000;
@@ -40,11 +40,20 @@ const reply = z.object({
       )
       .check(z.minLength(1)),
   ),
+  handlers: z.optional(
+    z.array(z.object({ role: z.string(), name: z.enum(NARROWED), source: z.string().check(z.maxLength(MAX_SOURCE)) })),
+  ),
   outcomes: z.optional(z.array(outcome).check(z.minLength(1))),
   mistake: z.optional(z.object({ message: text, stack: text, isLimit: z.optional(z.boolean()) })),
   variables: z.optional(z.record(z.string(), z.string())),
   logs: z.array(text),
 });
+
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
+/** One outcome with no choice, exception or log. Matching its text takes a tenth of the time of the schema. */
+const USUAL_REPLY = new RegExp(
+  `^\\{"outcomes":\\[\\{"value":${STRING},"sends":\\[(?:\\[\\d{1,9},${STRING}\\],?)*\\],"choices":\\[\\],"oneIn":1\\}\\],"logs":\\[\\]\\}$`,
+);
 
 const TAMPERED = "the code has changed built-in objects that running it depends on";
 
@@ -55,7 +64,7 @@ export function parseReply(json: string): Reply {
     );
   }
   try {
-    return reply.parse(JSON.parse(json));
+    return USUAL_REPLY.test(json) ? JSON.parse(json) : reply.parse(JSON.parse(json));
   } catch {
     throw new UserError(TAMPERED);
   }

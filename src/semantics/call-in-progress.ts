@@ -23,7 +23,15 @@ export class CallInProgress implements Capabilities {
     readonly call: Call,
     readonly odometer: Odometer,
     private readonly inRounds: boolean,
+    private readonly encoder: typeof encode,
   ) {}
+
+  /** Forgets what was done, so that the handler can run again with the same choices. */
+  rewind(): void {
+    this.sends.length = this.choices.length = 0;
+    this.oneIn = 1;
+    this.odometer.rewind();
+  }
 
   send(port: unknown, message: unknown): void {
     this.requireSending("send");
@@ -99,7 +107,7 @@ export class CallInProgress implements Capabilities {
 
   private textOf(message: unknown): string {
     try {
-      return encode(message, "message", this.call.keepsOrder);
+      return this.encoder(message, "message", this.call.keepsOrder);
     } catch (error) {
       return breakRule(error as Error);
     }

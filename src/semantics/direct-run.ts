@@ -75,8 +75,11 @@ export class ComparedProgram implements Program {
   private readonly originals = new WeakMap<Knowledge, Originals>();
   private calls = 0;
 
-  constructor(private readonly automaton: Automaton) {
-    this.native = new NativeProgram(automaton);
+  constructor(
+    private readonly automaton: Automaton,
+    isOrdinary: boolean,
+  ) {
+    this.native = new NativeProgram(automaton, isOrdinary);
     this.direct = new DirectProgram(automaton);
   }
 

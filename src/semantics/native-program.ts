@@ -14,6 +14,7 @@ import { asThrown, failedByWriting } from "./failures.ts";
 import { guarded } from "./guard.ts";
 import type { Capabilities } from "./node-object.ts";
 import { nodeObject } from "./node-object.ts";
+import { needsDraft } from "./ordinary-code.ts";
 import type { Call, CallResult, Knowledge, Program } from "./program.ts";
 import { handlerName, placeOf } from "./program.ts";
 import { callRebinding, type Rebinding, rebindingIn } from "./rebinding.ts";
@@ -30,6 +31,9 @@ type Handlers = Record<Call["handler"], Handler> & {
 export class NativeProgram implements Program {
   private readonly nodes = new WeakMap<Knowledge, ReceivingNode<unknown>>();
   private readonly rebindings = new Map<unknown, Rebinding | undefined>();
+  /** The state that this call reads, which `msgs` does once for each port. */
+  private frozenText: string | undefined;
+  private frozen: unknown;
   private current!: CallInProgress;
   private readonly capabilities: Capabilities = {
     send: (port, message) => this.current.send(port, message),
@@ -39,11 +43,27 @@ export class NativeProgram implements Program {
     sender: () => this.current.sender(),
   };
 
-  constructor(private readonly automaton: Automaton) {}
+  constructor(
+    private readonly automaton: Automaton,
+    /** See `isOrdinary`. */
+    private readonly isOrdinary = false,
+    private readonly encoder = encode,
+  ) {}
+
+  /** Reads the handler's source now, for a caller whose memory does not last from call to call. */
+  prepare(handler: unknown): Rebinding | undefined {
+    const { rebindings } = this;
+    if (!rebindings.has(handler)) rebindings.set(handler, rebindingIn(handler));
+    return rebindings.get(handler);
+  }
 
   run(knowledge: Knowledge, call: Call): CallResult[] {
-    const node = this.nodes.get(knowledge) ?? nodeObject(knowledge, this.capabilities);
-    this.nodes.set(knowledge, node);
+    let node = this.nodes.get(knowledge);
+    if (node === undefined) {
+      node = nodeObject(knowledge, this.capabilities);
+      this.nodes.set(knowledge, node);
+    }
+    this.frozenText = undefined;
     const odometer = new Odometer(call.seed === undefined ? undefined : new Random(call.seed));
     const outcomes: CallResult[] = [];
     do {
@@ -59,7 +79,8 @@ export class NativeProgram implements Program {
   }
 
   private begin(knowledge: Knowledge, call: Call, odometer: Odometer): void {
-    this.current = new CallInProgress(knowledge, call, odometer, this.automaton.kind === "synchronous");
+    const inRounds = this.automaton.kind === "synchronous";
+    this.current = new CallInProgress(knowledge, call, odometer, inRounds, this.encoder);
   }
 
   private get handler(): unknown {
@@ -117,7 +138,7 @@ export class NativeProgram implements Program {
   }
 
   protected encode(value: unknown, name: string): string {
-    return encode(value, name, this.current.call.keepsOrder);
+    return this.encoder(value, name, this.current.call.keepsOrder);
   }
 
   protected first(start: () => unknown): string {
@@ -125,8 +146,12 @@ export class NativeProgram implements Program {
   }
 
   protected read(text: string, handler: (state: unknown) => unknown): unknown {
+    if (text !== this.frozenText) {
+      this.frozen = decodeFrozen(text);
+      this.frozenText = text;
+    }
     try {
-      return guarded(() => handler(decodeFrozen(text)));
+      return guarded(handler, this.frozen);
     } catch (error) {
       if (error instanceof UserError || !failedByWriting(text, handler)) throw error;
       throw new UserError("it writes to the state, which msgs, output and when may only read", {
@@ -136,6 +161,35 @@ export class NativeProgram implements Program {
   }
 
   protected edit(text: string, handler: (state: unknown) => unknown): string {
+    if (this.isOrdinary && !needsDraft(text) && this.prepare(this.handler) === undefined) {
+      const next = this.editCopy(text, handler);
+      if (next !== undefined) return next;
+      this.current.rewind();
+    }
+    return this.editDraft(text, handler);
+  }
+
+  /** Gives nothing where the handler fails or does something doubtful. A run on a draft then has the last word. */
+  private editCopy(text: string, handler: (state: unknown) => unknown): string | undefined {
+    const copy = decode(text);
+    let returned: unknown;
+    try {
+      returned = guarded(handler, copy);
+    } catch (error) {
+      if (error instanceof UserError || error instanceof LimitReached) throw error;
+      return undefined;
+    }
+    try {
+      const isEdited = returned === undefined || returned === copy;
+      if (!isEdited && !(looksLike(copy, returned) && this.isUnchanged(copy, text))) return undefined;
+      const next = this.encode(isEdited ? copy : returned, "state");
+      return next.includes('"#sparse"') ? undefined : next;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private editDraft(text: string, handler: (state: unknown) => unknown): string {
     const base = decode(text);
     const draft = draftOf(base, text);
     const returned = this.callEditing(draft, text, handler);
@@ -160,14 +214,13 @@ export class NativeProgram implements Program {
 
   /** The text's keys may be in another order than this call gives. */
   private isUnchanged(draft: unknown, text: string): boolean {
-    const now = this.encode(draft, "state");
-    return now === text || now === this.encode(decode(text), "state");
+    if (this.encode(draft, "state") === text) return true;
+    const { keepsOrder } = this.current.call;
+    return encode(draft, "state", keepsOrder) === encode(decode(text), "state", keepsOrder);
   }
 
   private callEditing(draft: unknown, text: string, handler: (state: unknown) => unknown): unknown {
-    const { handler: own, rebindings } = this;
-    if (!rebindings.has(own)) rebindings.set(own, rebindingIn(own));
-    const rebinding = rebindings.get(own);
+    const rebinding = this.prepare(this.handler);
     if (rebinding === undefined) return guarded(() => handler(draft));
     const { returned, madeState } = guarded(() => callRebinding(rebinding, draft, handler));
     if (returned !== undefined || !madeState) return returned;

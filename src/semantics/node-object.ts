@@ -40,24 +40,22 @@ const UNGRANTED: object = Object.freeze(
   ),
 );
 
-/** The `node` argument of a handler. */
+/** The `node` argument of a handler. The capabilities must work without their `this`. */
 export function nodeObject(knowledge: Knowledge, can: Capabilities): ReceivingNode<unknown> {
-  const { anonymous, uid, roles, input, ...granted } = knowledge;
-  const copies = Object.entries(granted).map(([name, value]) => [
-    name,
-    Array.isArray(value) ? Object.freeze([...value]) : value,
-  ]);
-  const node = {
-    ...(!anonymous && { uid }),
-    ...Object.fromEntries(copies),
-    ...(input !== undefined && { input: decodeFrozen(input) }),
-    send: (port: unknown, message: unknown) => can.send(port, message),
-    sendTo: (to: unknown, message: unknown) => can.sendTo(to, message),
-    broadcast: (message: unknown) => can.broadcast(message),
-    choose: (options: unknown) => can.choose(options),
-    members: (role: unknown) => membersIn(roles, role),
-  };
-  if (knowledge.senders) Object.defineProperty(node, "sender", { get: () => can.sender() });
+  // In the sandbox this is made anew for every call, so it is built in one pass.
+  const node: Record<string, unknown> = knowledge.anonymous ? {} : { uid: knowledge.uid };
+  for (const name of Object.keys(knowledge)) {
+    if (name === "uid" || name === "anonymous" || name === "roles" || name === "input") continue;
+    const value: unknown = knowledge[name as keyof Knowledge];
+    node[name] = typeof value === "object" ? Object.freeze([...(value as unknown[])]) : value;
+  }
+  if (knowledge.input !== undefined) node.input = decodeFrozen(knowledge.input);
+  node.send = can.send;
+  node.sendTo = can.sendTo;
+  node.broadcast = can.broadcast;
+  node.choose = can.choose;
+  node.members = (role: unknown) => membersIn(knowledge.roles, role);
+  if (knowledge.senders) Object.defineProperty(node, "sender", { get: can.sender });
   return Object.freeze(Object.setPrototypeOf(node, UNGRANTED));
 }
 

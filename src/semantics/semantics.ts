@@ -51,7 +51,7 @@ export class Semantics {
     }
     const table = new StepTable(
       automaton,
-      auditedProgram(automaton, this.audit, order),
+      auditedProgram(automaton, this.audit, order, host),
       host,
       order === "kept",
     );

@@ -1,0 +1,43 @@
+// Runs inside QuickJS, where the built-in JSON is many times quicker than `encode`. The host sorts the keys.
+import { encode } from "../value/encode.ts";
+
+/** A larger value is left to `encode`, which knows the limits and finds cycles. */
+const MAX_CONTAINERS = 150;
+
+// Taken now, since a student's code may replace them.
+const { stringify } = JSON;
+const { getPrototypeOf, keys, values, prototype: RECORD } = Object;
+const ARRAY = Array.prototype;
+
+let containers = 0;
+
+/** As `encode`, but with the keys in any order. It is for ordinary code, which makes no getters or hidden fields. */
+export function encodeLoosely(value: unknown, name: string, keepsOrder?: boolean): string {
+  containers = 0;
+  if (areJson([value])) {
+    const text = stringify(value);
+    if (!text.includes('"#')) return text;
+  }
+  return encode(value, name, keepsOrder);
+}
+
+function areJson(items: readonly unknown[]): boolean {
+  for (let i = 0, { length } = items; i < length; i++) {
+    const item = items[i];
+    const type = typeof item;
+    if (type === "string" || type === "boolean" || item === null) continue;
+    if (type === "number") {
+      // NaN, the infinities and -0 have no JSON.
+      if (item === 0 ? 1 / item < 0 : (item as number) * 0 !== 0) return false;
+      continue;
+    }
+    if (type !== "object" || ++containers > MAX_CONTAINERS) return false;
+    const prototype = getPrototypeOf(item);
+    if (prototype === RECORD) {
+      if (!areJson(values(item as object))) return false;
+    } else if (prototype !== ARRAY) return false;
+    // A hole reads as undefined, so once the items pass, any further key is a stray field.
+    else if (!areJson(item as unknown[]) || keys(item as object).length !== (item as unknown[]).length) return false;
+  }
+  return true;
+}
