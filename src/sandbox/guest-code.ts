@@ -27,8 +27,7 @@ export function guestRuntime(): Promise<string> {
       bundle: true,
       format: "iife",
       // QuickJS keeps each function's source, in the memory that is restored for every call.
-      minifyWhitespace: true,
-      minifySyntax: true,
+      minify: true,
       banner: { js: '"use strict";' },
       // Without it, immer's errors are bare numbers.
       define: { "process.env.NODE_ENV": '"development"' },

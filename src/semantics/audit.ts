@@ -12,6 +12,8 @@ const THEN_ONE_IN = 8;
 /** On a large network nearly every call is new, and repeating that many would take a tenth of the time. */
 const MANY = 131_072;
 const AT_LAST_ONE_IN = 64;
+/** How many times fewer calls are repeated in the sandbox, which keeps calls apart whatever the audit finds. */
+const THRIFT = 8;
 
 interface AuditedCall {
   /** "in trans at node 3". */
@@ -45,7 +47,7 @@ export class Audit {
 
   /** `describe` is called only if the call is to be repeated. */
   record(describe: () => AuditedCall): void {
-    const thrift = this.callsAreDear ? 4 : 1;
+    const thrift = this.callsAreDear ? THRIFT : 1;
     const oneIn = this.calls < MANY ? THEN_ONE_IN : AT_LAST_ONE_IN;
     if (this.calls < ALL_REPEATED / thrift || this.random.below(oneIn * thrift) === 0) {
       const call = describe();
@@ -66,7 +68,7 @@ export class Audit {
     this.callsAtLastReview = this.calls;
     this.repeatPending();
     // Early calls may answer differently now. The sample grows with the new calls.
-    const count = Math.min(this.kept.length, Math.max(fresh >> 4, 32));
+    const count = Math.min(this.kept.length, Math.max(fresh >> 4, 32) / (this.callsAreDear ? THRIFT : 1));
     for (const call of this.random.shuffled(this.kept).slice(0, count)) this.repeat(call);
     this.checkVariables();
   }
