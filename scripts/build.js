@@ -23,6 +23,7 @@ await build({
   plugins: [oneEngineChunk(), required(["commander", "picocolors"])],
 });
 await build({ ...bundled, entryPoints: ["src/node/thread.ts"], outdir: "dist/node" });
+await build({ ...bundled, entryPoints: ["src/grade/tasks.ts"], outdir: "dist/grade" });
 chmodSync("dist/cli/main.js", 0o755);
 
 /**

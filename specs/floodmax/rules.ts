@@ -30,7 +30,7 @@ export const rules: readonly Rule<Output>[] = [
   allOf("after round r, maxUid is the largest uid within distance r", [
     everyNode(
       "so far",
-      ({ index, output, round, network }) => output?.maxUid === largestWithin(round, index, network),
+      ({ index, output, round, network }) => output?.maxUid === network.maxUidWithin(index, round),
     ),
     // A run that stops early keeps its values through all later rounds.
     everyNodeAtEnd("from then on", ({ output, network }) => output?.maxUid === network.maxUid),
@@ -47,13 +47,3 @@ export const floodsOrElects = {
   predicate: (view: View<unknown, unknown, Output>) =>
     view.outputs.every((output) => output?.maxUid === view.network.maxUid) || electsSomeone.predicate(view),
 };
-
-function largestWithin(distance: number, node: number, network: Network): number {
-  if (distance >= network.diam) return network.maxUid;
-  let largest = network.uids[node];
-  for (let other = 0; other < network.n; other++) {
-    if (network.uids[other] > largest && network.distance(other, node) <= distance)
-      largest = network.uids[other];
-  }
-  return largest;
-}

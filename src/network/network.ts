@@ -18,6 +18,8 @@ export interface Network {
   /** Each node's input, where the spec knows `input`. */
   readonly inputs: readonly unknown[] | undefined;
   distance(from: number, to: number): number;
+  /** The largest uid that can reach `node` in so many hops, its own included. */
+  maxUidWithin(node: number, hops: number): number;
   neighbour(node: number, outPort: number): number;
   /** The nodes that `node` sends to, by out-port. */
   neighbours(node: number): number[];
@@ -60,6 +62,9 @@ export class Topology implements Network {
   readonly incoming: readonly (readonly number[])[];
   readonly outgoing: readonly (readonly number[])[];
   private readonly distances: (number[] | Uint16Array | undefined)[] = [];
+  /** `maxUidWithin` by hops and node, and whether further hops change nothing. */
+  private readonly spreadUids: number[][] = [];
+  private areUidsSpread = false;
   private knownDiam = -1;
 
   constructor(readonly wiring: Wiring) {
@@ -106,6 +111,21 @@ export class Topology implements Network {
   // Arrow functions, so that a predicate can destructure them.
   readonly distance = (from: number, to: number): number =>
     this.distancesFrom(this.node(from))[this.node(to)];
+
+  readonly maxUidWithin = (node: number, hops: number): number => {
+    const { spreadUids: rows, channels } = this;
+    if (!(hops >= 0)) throw new UserError(`maxUidWithin needs a number of hops from 0, not ${hops}`);
+    const wanted = Math.min(Math.floor(hops), this.n - 1);
+    if (rows.length === 0) rows.push([...this.uids]);
+    while (rows.length <= wanted && !this.areUidsSpread) {
+      const last = rows[rows.length - 1];
+      const row = last.slice();
+      for (const { from, to } of channels) if (last[from] > row[to]) row[to] = last[from];
+      rows.push(row);
+      this.areUidsSpread = row.every((uid, each) => uid === last[each]);
+    }
+    return rows[Math.min(wanted, rows.length - 1)][this.node(node)];
+  };
 
   readonly neighbour = (node: number, outPort: number): number => this.channelAt(node, outPort).to;
 

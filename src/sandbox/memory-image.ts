@@ -13,6 +13,7 @@ type Stretch = [from: number, to: number];
  * prototypes alike. Memory above the heap's top needs no care: the restored allocator takes it for unused.
  */
 export class MemoryImage {
+  bytes = 0;
   /** The C stack, which holds nothing between calls. */
   private readonly stack: Stretch;
   private readonly view: Uint8Array;
@@ -43,14 +44,11 @@ export class MemoryImage {
       if (from - at > HEADER) this.parts.push([at, this.view.slice(at, from)]);
       at = to;
     }
+    this.bytes = this.parts.reduce((sum, [, part]) => sum + part.length, 0);
   }
 
   restore(): void {
     for (const [at, part] of this.parts) this.view.set(part, at);
-  }
-
-  get bytes(): number {
-    return this.parts.reduce((sum, [, part]) => sum + part.length, 0);
   }
 
   /** Most of the heap is what compiling has freed. Blocks that are allocated and never used need no restoring. */

@@ -1,16 +1,19 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import release from "@jitl/quickjs-wasmfile-release-sync";
 import {
-  type EitherModule,
   newQuickJSWASMModuleFromVariant,
   newVariant,
   type QuickJSContext,
   type QuickJSHandle,
   type QuickJSSyncVariant,
+  type SuccessOrFail,
 } from "quickjs-emscripten-core";
 import { describeThrown, UserError } from "../base/errors.ts";
 import { localized } from "./locale.ts";
 import { MemoryImage } from "./memory-image.ts";
 import { Exhausted } from "./protocol.ts";
+import { internalsOf, Server } from "./server.ts";
 
 const MEMORY_MEGABYTES = 64;
 export const OUT_OF_MEMORY = `one call runs out of memory (${MEMORY_MEGABYTES} MB)`;
@@ -24,10 +27,13 @@ interface Memory {
 }
 
 // Node's type declarations leave WebAssembly out.
-const Memory: new (pages: { initial: number; maximum: number }) => Memory = Reflect.get(
-  globalThis,
-  "WebAssembly",
-).Memory;
+const wasm: {
+  Memory: new (pages: { initial: number; maximum: number }) => Memory;
+  compile(bytes: Uint8Array): Promise<object>;
+} = Reflect.get(globalThis, "WebAssembly");
+
+/** Kept for the thread's life. Otherwise V8 would optimize QuickJS again for each submission, which takes a second. */
+let compiled: Promise<object> | undefined;
 
 /** One QuickJS in a WebAssembly instance of its own. Only strings go in and out. */
 export class Guest {
@@ -37,15 +43,13 @@ export class Guest {
   ranOutOfMemory = false;
   readonly image: MemoryImage;
   private maxTicks = Infinity;
-  private server: QuickJSHandle | undefined;
+  private server: Server | undefined;
 
   private constructor(
     private readonly context: QuickJSContext,
     memory: Memory,
   ) {
-    // The library keeps its Emscripten module to itself. package.json pins the version.
-    const { _malloc }: EitherModule = Reflect.get(context, "module");
-    this.image = new MemoryImage(memory.buffer, _malloc);
+    this.image = new MemoryImage(memory.buffer, internalsOf(context).module._malloc);
     // Out of memory, QuickJS may not even manage an error, and throws null as a student's code can.
     memory.grow = () => {
       this.ranOutOfMemory = true;
@@ -61,8 +65,11 @@ export class Guest {
   static async start(): Promise<Guest> {
     // QuickJS's own limit does not hold. The size of its memory does.
     const pages = MEMORY_MEGABYTES * 16;
-    const wasmMemory = new Memory({ initial: pages, maximum: pages });
-    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmMemory });
+    const wasmMemory = new wasm.Memory({ initial: pages, maximum: pages });
+    compiled ??= wasm.compile(
+      readFileSync(createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm")),
+    );
+    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmMemory, wasmModule: await compiled });
     const context = (await newQuickJSWASMModuleFromVariant(variant)).newContext();
     return new Guest(context, wasmMemory);
   }
@@ -71,20 +78,17 @@ export class Guest {
     this.within(maxTicks, () => this.context.evalCode(code, name, { type: "global" })).dispose();
   }
 
-  /** Calls the guest's `serve`, as it was before any student's code ran. */
-  serve(request: string, maxTicks: number): string {
-    const { context } = this;
-    this.server ??= context.getProp(context.global, "serve");
-    const { server } = this;
-    const argument = context.newString(request);
-    const reply = this.within(maxTicks, () => context.callFunction(server, context.undefined, argument));
-    const text = context.typeof(reply) === "string" ? context.getString(reply) : "";
-    reply.dispose();
-    argument.dispose();
-    return text;
+  /** Runs our own side of the guest, and takes its `serve` before any student's code can replace it. */
+  install(runtime: string): void {
+    this.evaluate(runtime, "ringleader", Infinity);
+    this.server = new Server(this.context, this.context.getProp(this.context.global, "serve"));
   }
 
-  private within(maxTicks: number, call: () => ReturnType<QuickJSContext["evalCode"]>): QuickJSHandle {
+  serve(request: string, maxTicks: number): string {
+    return this.within(maxTicks, () => (this.server as Server).call(request));
+  }
+
+  private within<T>(maxTicks: number, call: () => SuccessOrFail<T, QuickJSHandle>): T {
     [this.ticks, this.maxTicks, this.ranOutOfMemory] = [0, maxTicks, false];
     let result: ReturnType<typeof call>;
     try {
@@ -93,7 +97,7 @@ export class Guest {
       if (error instanceof RangeError) throw new Exhausted(STACK_OVERFLOW, { stack: "" });
       throw new UserError(`the sandbox failed: ${describeThrown(error)}`, { stack: "" });
     }
-    if (!result.error) return result.value;
+    if (result.error === undefined) return result.value;
     const spun = this.ticks > maxTicks;
     // Reading the error may run a student's getter.
     [this.ticks, this.maxTicks] = [0, 10];

@@ -82,7 +82,7 @@ export class Sandbox implements Program {
 
   static async around(sources: Sources, pulse: Pulse = () => {}): Promise<Sandbox> {
     const [guest, code] = await Promise.all([Guest.start(), GuestCode.of(sources)]);
-    guest.evaluate(await guestRuntime(), "ringleader", Infinity);
+    guest.install(await guestRuntime());
     return new Sandbox(guest, code, sources, pulse);
   }
 

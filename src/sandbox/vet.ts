@@ -5,7 +5,7 @@ import { MAX_ACTIONS } from "../model/define-automaton.ts";
 import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
 import { handlerName, onlyReads } from "../semantics/program.ts";
 import { decode } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
+import { encodeOrdinary } from "../value/encode-ordinary.ts";
 import { Exhausted, MAX_SOURCE, NARROWED, type Reply } from "./protocol.ts";
 
 const MAX_CHARACTERS = 1_000_000;
@@ -99,7 +99,7 @@ export function vetOutcomes(
 
 function canonical(json: string, keepsOrder?: true): string {
   try {
-    return encode(decode(json), "value", keepsOrder);
+    return encodeOrdinary(decode(json), "value", keepsOrder);
   } catch {
     throw new UserError(TAMPERED);
   }

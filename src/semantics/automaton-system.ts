@@ -28,6 +28,8 @@ export interface BaseSystem extends System {
   encode(state: Int32Array, step: ReplayStep): Move | undefined;
   /** The fault that a pick decides on, where it is not a handler's own choice. */
   faultOfPick?(key: number): PickedFault | undefined;
+  /** For a run that starts now. Call the result after each step, and the memo keeps only the run's latest states. */
+  forgetting?(): (state: Int32Array) => void;
   /** Present where the spec keeps a history. */
   readonly history?: { text(state: Int32Array): string; value(state: Int32Array): unknown };
 }

@@ -98,4 +98,15 @@ export class Process {
   ) {
     this.ports = knowledge.inDegree + 1;
   }
+
+  /** In rounds: drops the states from the id `from` on, but for `kept`, and all steps. Ids are not used again. */
+  forget(from: number, kept: LocalState): void {
+    this.starts = undefined;
+    for (const state of this.awake.values()) {
+      state.unprompted = undefined;
+      if (state.id < from || state === kept || state.crashedState || state.byzantineState) continue;
+      this.awake.delete(state.text);
+      delete this.states[state.id];
+    }
+  }
 }

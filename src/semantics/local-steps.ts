@@ -33,9 +33,9 @@ export class StepTable {
   readonly activity = new Map<string, boolean>();
   private readonly processes = new Map<string, Process>();
   /** (state, event) to an index in `outcomes`. */
-  private readonly index = new SmallPairTable();
+  private index = new SmallPairTable();
   /** Interns an inbox one port at a time. */
-  private readonly inboxes = new PairTable();
+  private inboxes = new PairTable();
   private readonly outcomes: (readonly LocalStep[])[] = [];
   private readonly sortKeys: string[] = [];
   private stateCount = 0;
@@ -67,6 +67,19 @@ export class StepTable {
   /** Starts the count for a new instance. */
   renewAllowance(maxStates: number, nodesAndChannels: number): void {
     this.allowance.renew(this.stepCount, this.characters, maxStates, nodesAndChannels);
+  }
+
+  get steps(): number {
+    return this.stepCount;
+  }
+
+  /** In rounds, to go with `Process.forget`. What is dropped no longer counts against the allowance. */
+  forgetSteps(): void {
+    this.index = new SmallPairTable();
+    this.inboxes = new PairTable();
+    this.outcomes.length = 0;
+    this.cutShort.clear();
+    this.allowance.restart(this.stepCount, this.characters);
   }
 
   process(key: string, knowledge: () => Knowledge): Process {

@@ -8,6 +8,7 @@ import { handlerOf, handlersOf } from "../model/signature.ts";
 import { decode, decodeFrozen } from "../value/decode.ts";
 import { draftOf } from "../value/draft.ts";
 import { encode } from "../value/encode.ts";
+import { encodeOrdinary } from "../value/encode-ordinary.ts";
 import { isRecord, showKind } from "../value/show.ts";
 import { CallInProgress } from "./call-in-progress.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
@@ -47,7 +48,8 @@ export class NativeProgram implements Program {
     private readonly automaton: Automaton,
     /** See `isOrdinary`. */
     private readonly isOrdinary = false,
-    private readonly encoder = encode,
+    /** For what the code makes of a copy of the state. Drafts need `encode` itself. */
+    private readonly encoder = isOrdinary ? encodeOrdinary : encode,
   ) {}
 
   /** Reads the handler's source now, for a caller whose memory does not last from call to call. */
@@ -181,7 +183,8 @@ export class NativeProgram implements Program {
     }
     try {
       const isEdited = returned === undefined || returned === copy;
-      if (!isEdited && !(looksLike(copy, returned) && this.isUnchanged(copy, text))) return undefined;
+      const isKept = () => this.encode(copy, "state") === text || this.isUnchanged(copy, text);
+      if (!isEdited && !(looksLike(copy, returned) && isKept())) return undefined;
       const next = this.encode(isEdited ? copy : returned, "state");
       return next.includes('"#sparse"') ? undefined : next;
     } catch {
@@ -193,8 +196,9 @@ export class NativeProgram implements Program {
     const base = decode(text);
     const draft = draftOf(base, text);
     const returned = this.callEditing(draft, text, handler);
-    if (returned === undefined || returned === draft) return this.encode(draft, "state");
-    const next = this.encode(returned === nothing ? undefined : returned, "state");
+    const { keepsOrder } = this.current.call;
+    if (returned === undefined || returned === draft) return encode(draft, "state", keepsOrder);
+    const next = encode(returned === nothing ? undefined : returned, "state", keepsOrder);
     if (draft === base) return next;
     const edited =
       !this.isUnchanged(draft, text) || (!looksLike(base, returned) && this.writes(text, handler));
@@ -214,9 +218,9 @@ export class NativeProgram implements Program {
 
   /** The text's keys may be in another order than this call gives. */
   private isUnchanged(draft: unknown, text: string): boolean {
-    if (this.encode(draft, "state") === text) return true;
     const { keepsOrder } = this.current.call;
-    return encode(draft, "state", keepsOrder) === encode(decode(text), "state", keepsOrder);
+    const now = encode(draft, "state", keepsOrder);
+    return now === text || now === encode(decode(text), "state", keepsOrder);
   }
 
   private callEditing(draft: unknown, text: string, handler: (state: unknown) => unknown): unknown {

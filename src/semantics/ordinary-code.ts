@@ -6,7 +6,7 @@ import type { Code } from "./host.ts";
 const UNUSUAL = new RegExp(
   [
     // These treat a draft and a plain object differently.
-    /immer|\b(console|delete|freeze|seal|preventExtensions|setPrototypeOf|getOwnPropertyDescriptors?)\b/,
+    /immer|\b(console|(?<!\.)delete|freeze|seal|preventExtensions|setPrototypeOf|getOwnPropertyDescriptors?)\b/,
     // These make objects that look like data and are not.
     /\b(definePropert(y|ies)|__define[GS]etter__|__proto__|prototype|toJSON|Proxy|Symbol|arguments)\b/,
     /\bObject\s*\.\s*create\b|\b[gs]et\s+[^\s(]+\s*\(|\b[gs]et\s*["'[]/,
@@ -25,5 +25,5 @@ export function isOrdinary({ texts, usesLibrary }: Pick<Code, "texts" | "usesLib
 /** Whether a state is a primitive, or holds something whose draft is not quite like the thing itself. */
 export function needsDraft(text: string): boolean {
   if (text[0] !== "{" && text[0] !== "[") return true;
-  return (text.includes("#") && /^\{"#|"#(set|map|sparse)"/.test(text)) || text.includes("__proto__");
+  return (text.includes("#") && /^\{"#|"#(map|sparse)"/.test(text)) || text.includes("__proto__");
 }

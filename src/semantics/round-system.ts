@@ -13,6 +13,8 @@ import { NEXT, type Pick, type Sink, START } from "./system.ts";
 /** Each node's outcomes in the coming round, or the `msgs` that threw. */
 type Round = (readonly LocalStep[])[] | { readonly node: number; readonly thrown: Thrown };
 
+const STEPS_A_RUN_KEEPS = 100_000;
+
 /** Synchronous rounds. A `timed` system also keeps the round number, in one more slot. */
 export class RoundSystem extends ProcessSystem {
   readonly slots: number;
@@ -50,12 +52,24 @@ export class RoundSystem extends ProcessSystem {
   }
 
   events(state: Int32Array): number[] {
-    return isIdle(this.table, this.nextRound(state)) ? [] : [NEXT];
+    return this.isSending(state) || !isIdle(this.table, this.nextRound(state)) ? [NEXT] : [];
   }
 
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
     if (event === START) this.start(pick, sink);
     else this.run(state, this.nextRound(state), pick, sink);
+  }
+
+  forgetting(): (state: Int32Array) => void {
+    const { table, processes } = this;
+    const firstIds = processes.map(({ states }) => states.length);
+    let steps = table.steps;
+    return (state) => {
+      if (table.steps - steps < STEPS_A_RUN_KEEPS) return;
+      steps = table.steps;
+      for (const [node, process] of processes.entries()) process.forget(firstIds[node], this.local(state, node));
+      table.forgetSteps();
+    };
   }
 
   inFlight(state: Int32Array, channel: number): number[] {
@@ -84,6 +98,14 @@ export class RoundSystem extends ProcessSystem {
     const number = this.timed ? state[this.network.n] + 1 : NO_EXTRA;
     this.lastRound = Math.max(this.lastRound, number);
     return number;
+  }
+
+  private isSending(state: Int32Array): boolean {
+    for (let node = 0; node < this.network.n; node++) {
+      const { sent, thrown } = this.table.outbox(this.local(state, node));
+      if (sent.length > 0 || thrown) return true;
+    }
+    return false;
   }
 
   private run(state: Int32Array, round: Round, pick: Pick, sink: Sink): void {

@@ -70,6 +70,9 @@ export class Driver {
   finish(schedule: Schedule, maxSteps: number): boolean {
     const { run } = this;
     const scheduler = new Scheduler(run, schedule);
+    // Without a horizon, it is the size of the memo that stops a counter which grows for ever.
+    const { horizon, monitors, base } = run.model;
+    const forget = horizon < Infinity && monitors.length === 0 ? base.forgetting?.() : undefined;
     if (run.moves.length === 0) this.take(START, scheduler.pick);
     if (!this.stopped) scheduler.takeOver();
     while (!this.stopped) {
@@ -83,6 +86,7 @@ export class Driver {
       // The moves are kept, and copied once for the path.
       if (run.steps % 16_384 === 16_383) this.compiled.host.checkMemory(run.steps * 8);
       scheduler.after(event, this.take(event, scheduler.pick));
+      forget?.(run.state);
     }
     return false;
   }
