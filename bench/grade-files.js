@@ -1,7 +1,7 @@
 // The process that grading.js times.
 import { gradeClass } from "../dist/grade/grade-class.js";
+import { loadAssignment } from "../dist/node/load-assignment.js";
 import { readSources } from "../dist/sandbox/read-sources.js";
-import { loadAssignment } from "../dist/workers/load-assignment.js";
 
 const rows = JSON.parse(process.argv[2]);
 let right = 0;

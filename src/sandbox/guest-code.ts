@@ -98,7 +98,12 @@ export class GuestCode {
         logLevel: "silent",
       });
       // The script has esbuild's own helpers, which are far from ordinary.
-      const bare = await esbuild.transform(text, { loader, target: "es2022", minifyWhitespace: true, logLevel: "silent" });
+      const bare = await esbuild.transform(text, {
+        loader,
+        target: "es2022",
+        minifyWhitespace: true,
+        logLevel: "silent",
+      });
       this.isOrdinary &&= isOrdinary({ texts: [bare.code], usesLibrary: false });
       const readers = topLevelNames(code).map((each) => `"${this.maps.length}:${each}": () => ${each}`);
       this.maps.push({ path, map: new SourceMap(JSON.parse(map)), code });

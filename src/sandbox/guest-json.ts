@@ -37,7 +37,8 @@ function areJson(items: readonly unknown[]): boolean {
       if (!areJson(values(item as object))) return false;
     } else if (prototype !== ARRAY) return false;
     // A hole reads as undefined, so once the items pass, any further key is a stray field.
-    else if (!areJson(item as unknown[]) || keys(item as object).length !== (item as unknown[]).length) return false;
+    else if (!areJson(item as unknown[]) || keys(item as object).length !== (item as unknown[]).length)
+      return false;
   }
   return true;
 }

@@ -88,7 +88,9 @@ function programFor(automaton: Automaton, isOrdinary: boolean): NativeProgram {
 
 function sourcesIn(automaton: Automaton): Reply["handlers"] {
   return rolesOf(automaton)
-    .flatMap((role) => NARROWED.map((name) => ({ role, name, source: String(handlerOf(automaton, role, name)) })))
+    .flatMap((role) =>
+      NARROWED.map((name) => ({ role, name, source: String(handlerOf(automaton, role, name)) })),
+    )
     .filter(({ source }) => source.length <= MAX_SOURCE);
 }
 

@@ -26,7 +26,9 @@ export function fieldsRead(source: string, place: number): string[] | undefined 
     ? parameter.matchAll(new RegExp(`(${NAME})(?:: ${NAME})?`, "g"))
     : source
         .slice(head[0].length)
-        .matchAll(new RegExp(`(?<![\\w$])${parameter.replaceAll("$", "\\$")}(?![\\w$])(?:\\??\\.(${NAME}))?`, "g"));
+        .matchAll(
+          new RegExp(`(?<![\\w$])${parameter.replaceAll("$", "\\$")}(?![\\w$])(?:\\??\\.(${NAME}))?`, "g"),
+        );
   const fields = [...uses].map(([, field]) => field);
   // An inherited method, such as hasOwnProperty, sees the whole object.
   return fields.some((field) => field === undefined || field in Object.prototype) ? undefined : fields;

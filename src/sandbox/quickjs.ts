@@ -69,7 +69,10 @@ export class Guest {
     compiled ??= wasm.compile(
       readFileSync(createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm")),
     );
-    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmMemory, wasmModule: await compiled });
+    const variant = newVariant(release as unknown as QuickJSSyncVariant, {
+      wasmMemory,
+      wasmModule: await compiled,
+    });
     const context = (await newQuickJSWASMModuleFromVariant(variant)).newContext();
     return new Guest(context, wasmMemory);
   }
@@ -82,6 +85,14 @@ export class Guest {
   install(runtime: string): void {
     this.evaluate(runtime, "ringleader", Infinity);
     this.server = new Server(this.context, this.context.getProp(this.context.global, "serve"));
+  }
+
+  /** Keeps the memory as it is now, for `image.restore`. */
+  capture(): void {
+    // The count towards the next tick is in that memory. Unless it starts over, what a call is charged hangs on luck.
+    this.maxTicks = 0;
+    this.context.evalCode("for (;;);").dispose();
+    this.image.capture();
   }
 
   serve(request: string, maxTicks: number): string {

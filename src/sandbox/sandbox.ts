@@ -1,15 +1,15 @@
 import { LimitReached, type Origin, UserError } from "../base/errors.ts";
-import { grouped } from "../base/words.ts";
 import type { Automaton, Process } from "../model/automaton.ts";
 import { NO_ROLE } from "../model/signature.ts";
 import { nodeHost } from "../node/node-host.ts";
 import type { Host } from "../semantics/host.ts";
 import type { Call, CallResult, Knowledge, Program } from "../semantics/program.ts";
 import { placeOf } from "../semantics/program.ts";
+import { exhaustion, growthIn, withHint } from "./causes.ts";
 import { GuestCode, guestRuntime, type Sources } from "./guest-code.ts";
 import { Narrowing } from "./narrowing.ts";
 import { Exhausted, type Reply, type Request } from "./protocol.ts";
-import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
+import { Guest, OUT_OF_MEMORY } from "./quickjs.ts";
 import { parseReply, vetOutcomes } from "./vet.ts";
 
 /** Some five million operations. */
@@ -18,10 +18,9 @@ const TICKS_A_CALL = 500;
 const STEPS_OF_A_STALL = 150;
 /** An array that is indexed by a uid above this takes too long to go through. */
 const LARGE_UID = 100_000;
-const LARGE_STATE = 100_000;
 const MAX_LOG = 8000;
-// What counts as one more step, beside the call itself. Each takes about as long as a small call.
-const STEPS_A_CALL = 1.4;
+// What a call is charged. The amounts are fixed, so that a budget means the same however quick the sandbox is.
+const STEPS_A_CALL = 1.3;
 const CHARACTERS_A_STEP = 150;
 const STEPS_A_TICK = 4;
 const IMAGE_BYTES_A_STEP = 3_000_000;
@@ -95,7 +94,7 @@ export class Sandbox implements Program {
       throw new UserError(
         `${this.sources.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`,
       );
-    this.guest.image.capture();
+    this.guest.capture();
     for (const { role, name, source } of reply.handlers ?? [])
       this.narrowings.set(`${role} ${name}`, new Narrowing(name, source));
     const signatures = new Map(reply.signatures?.map(({ role, ...signature }) => [role, signature]));
@@ -133,7 +132,11 @@ export class Sandbox implements Program {
       (sum, { value, sends }) => sum + value.length + sends.join().length + 20,
       key.length / 2,
     );
-    const steps = STEPS_A_CALL + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + this.guest.image.bytes / IMAGE_BYTES_A_STEP;
+    const steps =
+      STEPS_A_CALL +
+      characters / CHARACTERS_A_STEP +
+      ticks * STEPS_A_TICK +
+      this.guest.image.bytes / IMAGE_BYTES_A_STEP;
     this.stalled ||= steps >= STEPS_OF_A_STALL;
     this.known.set(key, { outcomes, steps });
     this.charge(call, steps);
@@ -262,26 +265,4 @@ export class Sandbox implements Program {
       this.pulse(false);
     }
   }
-}
-
-/** The cause, if these are QuickJS's own words for a limit. */
-function exhaustion(message: string): string | undefined {
-  if (message === "InternalError: stack overflow") return STACK_OVERFLOW;
-  if (/^InternalError: (out of memory|string too long)$/.test(message)) return OUT_OF_MEMORY;
-  const isTooLarge =
-    /^RangeError: (too many arguments|BigInt is too large|invalid (array buffer|string) length)/;
-  return isTooLarge.test(message) ? `a value is too large (${message})` : undefined;
-}
-
-function growthIn(call: Call): string {
-  const size = "state" in call ? call.state.length : 0;
-  return size > LARGE_STATE ? `. Its state has ${grouped(size)} characters: does it grow for ever?` : "";
-}
-
-/** Code that uses one of Node's globals works under `check`, so its author needs to be told why it fails here. */
-function withHint(message: string): string {
-  const [, name] = /^ReferenceError: '?(\w+)'? is not defined$/.exec(message) ?? [];
-  return name && name in globalThis
-    ? `${message}: it is part of Node, and a submission has only JavaScript`
-    : message;
 }

@@ -5,7 +5,11 @@ type Pointer = number;
 
 interface Internals {
   readonly ctx: { readonly value: Pointer };
-  readonly module: { readonly HEAPU8: Uint8Array; _malloc(bytes: number): Pointer; _free(block: Pointer): void };
+  readonly module: {
+    readonly HEAPU8: Uint8Array;
+    _malloc(bytes: number): Pointer;
+    _free(block: Pointer): void;
+  };
   readonly memory: { heapValueHandle(value: Pointer): QuickJSHandle };
   readonly ffi: {
     QTS_NewString(ctx: Pointer, text: Pointer): Pointer;

@@ -5,7 +5,7 @@ import { MAX_ACTIONS } from "../model/define-automaton.ts";
 import type { Call, CallResult, Knowledge } from "../semantics/program.ts";
 import { handlerName, onlyReads } from "../semantics/program.ts";
 import { decode } from "../value/decode.ts";
-import { encodeOrdinary } from "../value/encode-ordinary.ts";
+import { encode } from "../value/encode.ts";
 import { Exhausted, MAX_SOURCE, NARROWED, type Reply } from "./protocol.ts";
 
 const MAX_CHARACTERS = 1_000_000;
@@ -41,7 +41,13 @@ const reply = z.object({
       .check(z.minLength(1)),
   ),
   handlers: z.optional(
-    z.array(z.object({ role: z.string(), name: z.enum(NARROWED), source: z.string().check(z.maxLength(MAX_SOURCE)) })),
+    z.array(
+      z.object({
+        role: z.string(),
+        name: z.enum(NARROWED),
+        source: z.string().check(z.maxLength(MAX_SOURCE)),
+      }),
+    ),
   ),
   outcomes: z.optional(z.array(outcome).check(z.minLength(1))),
   mistake: z.optional(z.object({ message: text, stack: text, isLimit: z.optional(z.boolean()) })),
@@ -50,7 +56,7 @@ const reply = z.object({
 });
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
-/** One outcome with no choice, exception or log. Matching its text takes a tenth of the time of the schema. */
+/** One outcome with no choice, exception or log. Matching its text is much quicker than the schema. */
 const USUAL_REPLY = new RegExp(
   `^\\{"outcomes":\\[\\{"value":${STRING},"sends":\\[(?:\\[\\d{1,9},${STRING}\\],?)*\\],"choices":\\[\\],"oneIn":1\\}\\],"logs":\\[\\]\\}$`,
 );
@@ -99,7 +105,7 @@ export function vetOutcomes(
 
 function canonical(json: string, keepsOrder?: true): string {
   try {
-    return encodeOrdinary(decode(json), "value", keepsOrder);
+    return encode(decode(json), "value", keepsOrder);
   } catch {
     throw new UserError(TAMPERED);
   }

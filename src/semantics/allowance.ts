@@ -37,7 +37,11 @@ export class Allowance {
   /** The same allowance again, from the table's present size. */
   restart(steps: number, characters: number): void {
     const { stated } = this.limits;
-    this.limits = { ...this.limits, steps: steps + stated, characters: characters + stated * CHARACTERS_A_STEP };
+    this.limits = {
+      ...this.limits,
+      steps: steps + stated,
+      characters: characters + stated * CHARACTERS_A_STEP,
+    };
   }
 
   check(steps: number, characters: number): void {

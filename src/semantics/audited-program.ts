@@ -3,8 +3,8 @@ import { handlerOf } from "../model/signature.ts";
 import type { Audit } from "./audit.ts";
 import { ComparedProgram } from "./direct-run.ts";
 import { atPlace, countStoppedCalls } from "./guard.ts";
-import { inKeyOrder, type KeyOrder } from "./key-order.ts";
 import type { Host } from "./host.ts";
+import { inKeyOrder, type KeyOrder } from "./key-order.ts";
 import { isOrdinary } from "./ordinary-code.ts";
 import type { Call, CallResult, Knowledge, Program } from "./program.ts";
 import { handlerName, placeOf } from "./program.ts";
@@ -16,7 +16,8 @@ export function programOf(automaton: Automaton): Program | undefined {
 
 /** The automaton's handlers, checked for purity. */
 export function auditedProgram(automaton: Automaton, audit: Audit, order: KeyOrder, host: Host): Program {
-  const own = programOf(automaton) ?? new ComparedProgram(automaton, isOrdinary(host.codeOf([automaton.handlers])));
+  const own =
+    programOf(automaton) ?? new ComparedProgram(automaton, isOrdinary(host.codeOf([automaton.handlers])));
   const program = inKeyOrder(order, own, automaton);
   const repeat = (program.repeat ?? program.run).bind(program);
   // One search after another may make the same call, and each would wait seconds for it to be stopped.

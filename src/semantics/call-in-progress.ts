@@ -23,7 +23,7 @@ export class CallInProgress implements Capabilities {
     readonly call: Call,
     readonly odometer: Odometer,
     private readonly inRounds: boolean,
-    private readonly encoder: typeof encode,
+    public encoder: typeof encode,
   ) {}
 
   /** Forgets what was done, so that the handler can run again with the same choices. */

@@ -106,7 +106,8 @@ export class Process {
       state.unprompted = undefined;
       if (state.id < from || state === kept || state.crashedState || state.byzantineState) continue;
       this.awake.delete(state.text);
-      delete this.states[state.id];
+      // With `delete`, V8 would turn the array into a dictionary.
+      (this.states as unknown[])[state.id] = undefined;
     }
   }
 }

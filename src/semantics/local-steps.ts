@@ -271,8 +271,12 @@ export class StepTable {
   }
 
   private computeRound(state: LocalState, inbox: readonly number[], path: number): readonly LocalStep[] {
-    const texts = inbox.map((message) => (message === NO_MESSAGE ? null : this.messages.text(message)));
-    const received = inbox.flatMap((message, port) => (message === NO_MESSAGE ? [] : [{ port, message }]));
+    const received: Envelope[] = [];
+    const texts = inbox.map((message, port) => {
+      if (message === NO_MESSAGE) return null;
+      received.push({ port, message });
+      return this.messages.text(message);
+    });
     const call: Call = { handler: "trans", state: state.text, inbox: texts };
     return this.remember(state, path, this.compute(state.process, state, call, received));
   }
@@ -298,12 +302,17 @@ export class StepTable {
     call: Call,
     received: Envelope[],
   ): LocalStep[] {
+    // The call is this method's own. Copying it would take as long as a small handler.
+    (call as { most?: number }).most = FEW_OUTCOMES + 1;
+    const outcomes = this.program.run(process.knowledge, call);
+    if (outcomes.length === 1) return [this.stepOf(process, before, call, received, outcomes[0])];
+    const stepOf = (outcome: CallResult) => this.stepOf(process, before, call, received, outcome);
     const run = (which: Which, from = 0) =>
       this.program
-        .run(process.knowledge, { ...call, ...which })
+        .run(process.knowledge, { ...call, most: undefined, ...which })
         .slice(from)
-        .map((outcome) => this.stepOf(process, before, call, received, outcome));
-    const first = run({ most: FEW_OUTCOMES + 1 });
+        .map(stepOf);
+    const first = outcomes.map(stepOf);
     if (first.length > FEW_OUTCOMES) this.unfinished.set(first, new ManyOutcomes(first, run));
     return first;
   }
@@ -345,9 +354,8 @@ export class StepTable {
 
   private envelopes({ sends }: CallResult): Envelope[] {
     if (sends.some(([, text]) => text.length > 10_000)) this.host.checkMemory(0);
-    return sends
-      .map(([port, text]) => ({ port, message: this.messages.intern(text) }))
-      .sort((a, b) => a.port - b.port);
+    const envelopes = sends.map(([port, text]) => ({ port, message: this.messages.intern(text) }));
+    return envelopes.length < 2 ? envelopes : envelopes.sort((a, b) => a.port - b.port);
   }
 
   localState(process: Process, text: string, awake: boolean): LocalState | Thrown {

@@ -8,7 +8,6 @@ import { handlerOf, handlersOf } from "../model/signature.ts";
 import { decode, decodeFrozen } from "../value/decode.ts";
 import { draftOf } from "../value/draft.ts";
 import { encode } from "../value/encode.ts";
-import { encodeOrdinary } from "../value/encode-ordinary.ts";
 import { isRecord, showKind } from "../value/show.ts";
 import { CallInProgress } from "./call-in-progress.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
@@ -49,7 +48,7 @@ export class NativeProgram implements Program {
     /** See `isOrdinary`. */
     private readonly isOrdinary = false,
     /** For what the code makes of a copy of the state. Drafts need `encode` itself. */
-    private readonly encoder = isOrdinary ? encodeOrdinary : encode,
+    private readonly encoder = encode,
   ) {}
 
   /** Reads the handler's source now, for a caller whose memory does not last from call to call. */
@@ -140,7 +139,7 @@ export class NativeProgram implements Program {
   }
 
   protected encode(value: unknown, name: string): string {
-    return this.encoder(value, name, this.current.call.keepsOrder);
+    return this.current.encoder(value, name, this.current.call.keepsOrder);
   }
 
   protected first(start: () => unknown): string {
@@ -193,12 +192,12 @@ export class NativeProgram implements Program {
   }
 
   private editDraft(text: string, handler: (state: unknown) => unknown): string {
+    this.current.encoder = encode;
     const base = decode(text);
     const draft = draftOf(base, text);
     const returned = this.callEditing(draft, text, handler);
-    const { keepsOrder } = this.current.call;
-    if (returned === undefined || returned === draft) return encode(draft, "state", keepsOrder);
-    const next = encode(returned === nothing ? undefined : returned, "state", keepsOrder);
+    if (returned === undefined || returned === draft) return this.encode(draft, "state");
+    const next = this.encode(returned === nothing ? undefined : returned, "state");
     if (draft === base) return next;
     const edited =
       !this.isUnchanged(draft, text) || (!looksLike(base, returned) && this.writes(text, handler));

@@ -1,7 +1,7 @@
 import type { Code } from "./host.ts";
 
 // immer's drafts, and looking for getters and hidden fields in a result, cost several times what most handlers do.
-// Both can be left out for code that has no way to notice.
+// For code that has no way to notice, a plain copy stands in for the draft, and the sandbox skips the looking.
 
 const UNUSUAL = new RegExp(
   [

@@ -13,7 +13,9 @@ import { NEXT, type Pick, type Sink, START } from "./system.ts";
 /** Each node's outcomes in the coming round, or the `msgs` that threw. */
 type Round = (readonly LocalStep[])[] | { readonly node: number; readonly thrown: Thrown };
 
-const STEPS_A_RUN_KEEPS = 100_000;
+/** A run that has taken so many distinct steps is not repeating itself. It then keeps few, which are quicker to find. */
+const STEPS_AT_FIRST = 100_000;
+const STEPS_THEN = 4000;
 
 /** Synchronous rounds. A `timed` system also keeps the round number, in one more slot. */
 export class RoundSystem extends ProcessSystem {
@@ -63,12 +65,13 @@ export class RoundSystem extends ProcessSystem {
   forgetting(): (state: Int32Array) => void {
     const { table, processes } = this;
     const firstIds = processes.map(({ states }) => states.length);
-    let steps = table.steps;
+    let due = table.steps + STEPS_AT_FIRST;
     return (state) => {
-      if (table.steps - steps < STEPS_A_RUN_KEEPS) return;
-      steps = table.steps;
-      for (const [node, process] of processes.entries()) process.forget(firstIds[node], this.local(state, node));
+      if (table.steps < due) return;
+      for (const [node, process] of processes.entries())
+        process.forget(firstIds[node], this.local(state, node));
       table.forgetSteps();
+      due = table.steps + processes.reduce((sum, { awake }) => sum + awake.size, STEPS_THEN);
     };
   }
 

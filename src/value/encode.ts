@@ -3,7 +3,7 @@ import { grouped } from "../base/words.ts";
 import { behindDraft } from "./draft.ts";
 
 const MAX_DEPTH = 500;
-export const MAX_CHARACTERS = 4_000_000;
+const MAX_CHARACTERS = 4_000_000;
 /** JavaScript takes an index from here on for the name of a field. */
 const MAX_LENGTH = 2 ** 32 - 1;
 
@@ -19,7 +19,7 @@ function isOutOfOrder(key: string, index: number, keys: readonly string[]): bool
   return index > 0 && key < keys[index - 1];
 }
 
-export function quoted(text: string): string {
+function quoted(text: string): string {
   return /^[\w -]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
 }
 

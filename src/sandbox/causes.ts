@@ -1,0 +1,28 @@
+// Puts QuickJS's errors into words for a student.
+import { grouped } from "../base/words.ts";
+import type { Call } from "../semantics/program.ts";
+import { OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
+
+const LARGE_STATE = 100_000;
+
+/** The cause, if these are QuickJS's own words for a limit. */
+export function exhaustion(message: string): string | undefined {
+  if (message === "InternalError: stack overflow") return STACK_OVERFLOW;
+  if (/^InternalError: (out of memory|string too long)$/.test(message)) return OUT_OF_MEMORY;
+  const isTooLarge =
+    /^RangeError: (too many arguments|BigInt is too large|invalid (array buffer|string) length)/;
+  return isTooLarge.test(message) ? `a value is too large (${message})` : undefined;
+}
+
+export function growthIn(call: Call): string {
+  const size = "state" in call ? call.state.length : 0;
+  return size > LARGE_STATE ? `. Its state has ${grouped(size)} characters: does it grow for ever?` : "";
+}
+
+/** Code that uses one of Node's globals works under `check`, so its author needs to be told why it fails here. */
+export function withHint(message: string): string {
+  const [, name] = /^ReferenceError: '?(\w+)'? is not defined$/.exec(message) ?? [];
+  return name && name in globalThis
+    ? `${message}: it is part of Node, and a submission has only JavaScript`
+    : message;
+}
