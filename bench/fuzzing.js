@@ -1,5 +1,6 @@
 // What a random run costs for each step, as the network grows.
-import { ours, printTable } from "./measure.js";
+import { basename } from "node:path";
+import { here, ours, printTable } from "./measure.js";
 
 const SIZES = [
   { nodes: 100, runs: 40 },
@@ -24,4 +25,20 @@ export function fuzzing() {
     ["spec", "nodes", "runs", "events", "seconds", "µs an event"],
     ...rows,
   ]);
+}
+
+/** Work in which nearly every step calls a handler. Seed 1 draws a ring for `floodmax`, and seed 4 a sparse digraph. */
+export function distinct() {
+  const once = (spec, seed) => ["fuzz", spec, "--nodes", "1000", "--runs", "1", "--seed", seed];
+  const rows = [
+    ["check", here("specs/tally.ts"), "--nodes", "8"],
+    once("lcr", "1"),
+    once("floodmax", "4"),
+    once("floodmax", "1"),
+  ].map((args) => {
+    const run = ours(...args, "--workers", "1");
+    const command = args.map((arg) => basename(arg)).join(" ");
+    return [command, run.transitions, run.cpu.toFixed(1), Math.round(run.bytes / 2 ** 20)];
+  });
+  printTable("Many distinct steps, one worker", [["command", "rounds", "CPU s", "peak MB"], ...rows]);
 }

@@ -1,7 +1,7 @@
 // `npm run bench` runs every part, and `npm run bench -- unreduced sweeps` only those.
 import { cpus } from "node:os";
 import { cluster } from "./cluster.js";
-import { fuzzing } from "./fuzzing.js";
+import { distinct, fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
 import { defaults, faults, protocols } from "./protocols.js";
 import { memory, reduced, sweeps, threads, unreduced } from "./search.js";
