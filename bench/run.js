@@ -17,6 +17,7 @@ const PARTS = {
   threads,
   memory,
   fuzzing,
+  distinct,
   shrinking,
   grading,
   cluster,

@@ -103,7 +103,8 @@ export class Process {
   forget(from: number, kept: LocalState): void {
     this.starts = undefined;
     for (const state of this.awake.values()) {
-      for (const each of [state, state.crashedState, state.byzantineState]) if (each) each.unprompted = undefined;
+      for (const each of [state, state.crashedState, state.byzantineState])
+        if (each) each.unprompted = undefined;
       if (state.id < from || state === kept || state.crashedState || state.byzantineState) continue;
       this.awake.delete(state.text);
       // With `delete`, V8 would turn the array into a dictionary.

@@ -55,7 +55,10 @@ test("a call that is made again on a draft sends and chooses once", () => {
       s.list[pick] = 0;
     },
   });
-  const outcomes = new NativeProgram(automaton, true).run(KNOWLEDGE, { handler: "wake", state: '{"list":[]}' });
+  const outcomes = new NativeProgram(automaton, true).run(KNOWLEDGE, {
+    handler: "wake",
+    state: '{"list":[]}',
+  });
   expect(outcomes).toEqual([
     { value: '{"list":{"#sparse":[2,[[1,0]]]}}', sends: [[0, "1"]], choices: ["1"], oneIn: 2 },
     { value: '{"list":{"#sparse":[3,[[2,0]]]}}', sends: [[0, "2"]], choices: ["2"], oneIn: 2 },
