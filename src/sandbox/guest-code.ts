@@ -1,4 +1,5 @@
 import type { TransformFailure } from "esbuild";
+import { isOrdinary } from "../semantics/ordinary-code.ts";
 import { FILE_PREFIX } from "./protocol.ts";
 import { SourceMap, transform } from "./toolchain.ts";
 
@@ -14,6 +15,8 @@ const MAX_LINE = 500;
 /** A submission's files as scripts for the guest, and the way back from them to the student's own lines. */
 export class GuestCode {
   readonly scripts: { readonly name: string; readonly code: string }[] = [];
+  /** See `isOrdinary`. */
+  isOrdinary = true;
   private readonly maps: { readonly path: string; readonly map: SourceMap; readonly code: string }[] = [];
 
   /** Each file is transformed alone. Bundling would let esbuild read whatever an import names. */
@@ -58,9 +61,10 @@ export class GuestCode {
   private async add(path: string, text: string): Promise<void> {
     const name = FILE_PREFIX + this.maps.length;
     const quoted = JSON.stringify(path);
+    const loader = path.endsWith(".json") ? "json" : "ts";
     try {
       const { code, map } = await transform(text, {
-        loader: path.endsWith(".json") ? "json" : "ts",
+        loader,
         format: "cjs",
         target: "es2022",
         sourcemap: "external",
@@ -68,6 +72,14 @@ export class GuestCode {
         banner: `define(${quoted}, function (require, module, exports) { "use strict";`,
         logLevel: "silent",
       });
+      // The script has esbuild's own helpers, which are far from ordinary.
+      const bare = await transform(text, {
+        loader,
+        target: "es2022",
+        minifyWhitespace: true,
+        logLevel: "silent",
+      });
+      this.isOrdinary &&= isOrdinary({ texts: [bare.code], usesLibrary: false });
       const readers = topLevelNames(code).map((each) => `"${this.maps.length}:${each}": () => ${each}`);
       this.maps.push({ path, map: new SourceMap(JSON.parse(map)), code });
       // Written as `arguments[3](…)`, it would look like the student's call of a helper by a computed name.

@@ -5,11 +5,14 @@ import {
   type QuickJSContext,
   type QuickJSHandle,
   type QuickJSSyncVariant,
+  type SuccessOrFail,
 } from "quickjs-emscripten-core";
 import { describeThrown, UserError } from "../base/errors.ts";
 import { localized } from "./locale.ts";
 import { MemoryImage } from "./memory-image.ts";
 import { Exhausted } from "./protocol.ts";
+import { internalsOf, Server } from "./server.ts";
+import { quickJsWasm } from "./toolchain.ts";
 
 const MEMORY_MEGABYTES = 64;
 export const OUT_OF_MEMORY = `one call runs out of memory (${MEMORY_MEGABYTES} MB)`;
@@ -23,10 +26,13 @@ interface Memory {
 }
 
 // Node's type declarations leave WebAssembly out.
-const Memory: new (pages: { initial: number; maximum: number }) => Memory = Reflect.get(
-  globalThis,
-  "WebAssembly",
-).Memory;
+const wasm: {
+  Memory: new (pages: { initial: number; maximum: number }) => Memory;
+  compile(bytes: Uint8Array): Promise<object>;
+} = Reflect.get(globalThis, "WebAssembly");
+
+/** Kept for the thread's life. Otherwise V8 would optimize QuickJS again for each submission, which takes a second. */
+let compiled: Promise<object> | undefined;
 
 /** One QuickJS in a WebAssembly instance of its own. Only strings go in and out. */
 export class Guest {
@@ -36,13 +42,13 @@ export class Guest {
   ranOutOfMemory = false;
   readonly image: MemoryImage;
   private maxTicks = Infinity;
-  private server: QuickJSHandle | undefined;
+  private server: Server | undefined;
 
   private constructor(
     private readonly context: QuickJSContext,
     memory: Memory,
   ) {
-    this.image = new MemoryImage(memory.buffer);
+    this.image = new MemoryImage(memory.buffer, internalsOf(context).module._malloc);
     // Out of memory, QuickJS may not even manage an error, and throws null as a student's code can.
     memory.grow = () => {
       this.ranOutOfMemory = true;
@@ -58,8 +64,12 @@ export class Guest {
   static async start(): Promise<Guest> {
     // QuickJS's own limit does not hold. The size of its memory does.
     const pages = MEMORY_MEGABYTES * 16;
-    const wasmMemory = new Memory({ initial: pages, maximum: pages });
-    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmMemory: wasmMemory as never });
+    const wasmMemory = new wasm.Memory({ initial: pages, maximum: pages });
+    compiled ??= wasm.compile(quickJsWasm());
+    const variant = newVariant(release as unknown as QuickJSSyncVariant, {
+      wasmMemory: wasmMemory as never,
+      wasmModule: (await compiled) as never,
+    });
     const context = (await newQuickJSWASMModuleFromVariant(variant)).newContext();
     return new Guest(context, wasmMemory);
   }
@@ -68,20 +78,25 @@ export class Guest {
     this.within(maxTicks, () => this.context.evalCode(code, name, { type: "global" })).dispose();
   }
 
-  /** Calls the guest's `serve`, as it was before any student's code ran. */
-  serve(request: string, maxTicks: number): string {
-    const { context } = this;
-    this.server ??= context.getProp(context.global, "serve");
-    const { server } = this;
-    const argument = context.newString(request);
-    const reply = this.within(maxTicks, () => context.callFunction(server, context.undefined, argument));
-    const text = context.typeof(reply) === "string" ? context.getString(reply) : "";
-    reply.dispose();
-    argument.dispose();
-    return text;
+  /** Runs our own side of the guest, and takes its `serve` before any student's code can replace it. */
+  install(runtime: string): void {
+    this.evaluate(runtime, "ringleader", Infinity);
+    this.server = new Server(this.context, this.context.getProp(this.context.global, "serve"));
   }
 
-  private within(maxTicks: number, call: () => ReturnType<QuickJSContext["evalCode"]>): QuickJSHandle {
+  /** Keeps the memory as it is now, for `image.restore`. */
+  capture(): void {
+    // The count towards the next tick is in that memory. Unless it starts over, what a call is charged hangs on luck.
+    this.maxTicks = 0;
+    this.context.evalCode("for (;;);").dispose();
+    this.image.capture();
+  }
+
+  serve(request: string, maxTicks: number): string {
+    return this.within(maxTicks, () => (this.server as Server).call(request));
+  }
+
+  private within<T>(maxTicks: number, call: () => SuccessOrFail<T, QuickJSHandle>): T {
     [this.ticks, this.maxTicks, this.ranOutOfMemory] = [0, maxTicks, false];
     let result: ReturnType<typeof call>;
     try {
@@ -90,7 +105,7 @@ export class Guest {
       if (error instanceof RangeError) throw new Exhausted(STACK_OVERFLOW, { stack: "" });
       throw new UserError(`the sandbox failed: ${describeThrown(error)}`, { stack: "" });
     }
-    if (!result.error) return result.value;
+    if (result.error === undefined) return result.value;
     const spun = this.ticks > maxTicks;
     // Reading the error may run a student's getter.
     [this.ticks, this.maxTicks] = [0, 10];

@@ -1,14 +1,15 @@
 import { LimitReached, type Origin, UserError } from "../base/errors.ts";
-import { grouped } from "../base/words.ts";
 import type { Automaton, Process } from "../model/automaton.ts";
 import { NO_ROLE } from "../model/signature.ts";
 import { nodeHost } from "../node/node-host.ts";
 import type { Host } from "../semantics/host.ts";
 import type { Call, CallResult, Knowledge, Program } from "../semantics/program.ts";
 import { placeOf } from "../semantics/program.ts";
+import { exhaustion, growthIn, withHint } from "./causes.ts";
 import { GuestCode, type Sources } from "./guest-code.ts";
+import { Narrowing } from "./narrowing.ts";
 import { Exhausted, type Reply, type Request } from "./protocol.ts";
-import { Guest, OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
+import { Guest, OUT_OF_MEMORY } from "./quickjs.ts";
 import { guestRuntime } from "./toolchain.ts";
 import { parseReply, vetOutcomes } from "./vet.ts";
 
@@ -18,9 +19,9 @@ const TICKS_A_CALL = 500;
 const STEPS_OF_A_STALL = 150;
 /** An array that is indexed by a uid above this takes too long to go through. */
 const LARGE_UID = 100_000;
-const LARGE_STATE = 100_000;
 const MAX_LOG = 8000;
-// What counts as one more step, beside the call itself. Each takes about as long as a small call.
+// What a call is charged. The amounts are fixed, so that a budget means the same however quick the sandbox is.
+const STEPS_A_CALL = 1.3;
 const CHARACTERS_A_STEP = 150;
 const STEPS_A_TICK = 4;
 const IMAGE_BYTES_A_STEP = 3_000_000;
@@ -30,6 +31,11 @@ const CALLS_A_TRANSITION = 3;
 const DEAR_CALL = 20;
 const DEAR_REPEATS = 40_000;
 const NO_OVERTIME = { messages: 0, steps: 0 };
+
+interface Answer {
+  readonly outcomes: CallResult[];
+  readonly ticks: number;
+}
 
 /** Tells a watchdog that a call has begun (true) or ended. */
 export type Pulse = (inGuest: boolean) => void;
@@ -54,6 +60,9 @@ export class Sandbox implements Program {
   private dearRepeats = DEAR_REPEATS;
   /** Minimizing and telling a story start a memo of their own, and should not pay for the same calls again. */
   private readonly known = new Map<string, { outcomes: CallResult[]; steps: number }>();
+  /** By role and handler. */
+  private readonly narrowings = new Map<string, Narrowing>();
+  private readonly narrowed = new Map<string, Answer>();
 
   private constructor(
     private readonly guest: Guest,
@@ -73,7 +82,7 @@ export class Sandbox implements Program {
 
   static async around(sources: Sources, pulse: Pulse = () => {}): Promise<Sandbox> {
     const [guest, code] = await Promise.all([Guest.start(), GuestCode.of(sources)]);
-    guest.evaluate(await guestRuntime(), "ringleader", Infinity);
+    guest.install(await guestRuntime());
     return new Sandbox(guest, code, sources, pulse);
   }
 
@@ -81,12 +90,14 @@ export class Sandbox implements Program {
   load(kind: Process["kind"]): void {
     for (const { name, code } of this.code.scripts)
       this.guarding(() => this.guest.evaluate(code, name, TICKS_A_CALL));
-    const reply = this.request({ load: this.sources.entry }, true);
+    const reply = this.request({ load: this.sources.entry, isOrdinary: this.code.isOrdinary }, true);
     if (reply.kind !== kind)
       throw new UserError(
         `${this.sources.entry}: the automaton must come from ${kind}(), not ${reply.kind}()`,
       );
-    this.guest.image.capture();
+    this.guest.capture();
+    for (const { role, name, source } of reply.handlers ?? [])
+      this.narrowings.set(`${role} ${name}`, new Narrowing(name, source));
     const signatures = new Map(reply.signatures?.map(({ role, ...signature }) => [role, signature]));
     const roles = signatures.has(NO_ROLE) ? {} : { roles: [...signatures.keys()] };
     this.automaton = { kind, ...roles, handlers: {}, signatures, program: this } as unknown as Automaton;
@@ -110,23 +121,23 @@ export class Sandbox implements Program {
     const known = this.known.get(key);
     if (known) return known.outcomes;
     if (this.allowance <= 0) throw new LimitReached("the budget of steps is spent");
-    if (this.dirty) this.guest.image.restore();
-    let outcomes: CallResult[];
+    let answer: Answer;
     try {
-      outcomes = this.call(knowledge, call, true);
+      answer = this.callNarrowed(knowledge, call) ?? this.callAfresh(knowledge, call);
     } catch (error) {
       this.exhausted ||= error instanceof Exhausted;
-      // A call that was stopped halfway leaves the guest in no state to go on from.
-      this.guest.image.restore();
       throw error;
     }
+    const { outcomes, ticks } = answer;
     const characters = outcomes.reduce(
       (sum, { value, sends }) => sum + value.length + sends.join().length + 20,
       key.length / 2,
     );
-    const { ticks, image } = this.guest;
     const steps =
-      1 + characters / CHARACTERS_A_STEP + ticks * STEPS_A_TICK + image.bytes / IMAGE_BYTES_A_STEP;
+      STEPS_A_CALL +
+      characters / CHARACTERS_A_STEP +
+      ticks * STEPS_A_TICK +
+      this.guest.image.bytes / IMAGE_BYTES_A_STEP;
     this.stalled ||= steps >= STEPS_OF_A_STALL;
     this.known.set(key, { outcomes, steps });
     this.charge(call, steps);
@@ -154,6 +165,35 @@ export class Sandbox implements Program {
       this.guest.image.restore();
       return known.outcomes;
     }
+  }
+
+  private callAfresh(knowledge: Knowledge, call: Call): Answer {
+    if (this.dirty) this.guest.image.restore();
+    try {
+      return { outcomes: this.call(knowledge, call, true), ticks: this.guest.ticks };
+    } catch (error) {
+      // A call that was stopped halfway leaves the guest in no state to go on from.
+      this.guest.image.restore();
+      throw error;
+    }
+  }
+
+  /** Gives nothing for a call that fails, since its message must speak of the real node and state. */
+  private callNarrowed(knowledge: Knowledge, call: Call): Answer | undefined {
+    const name = `${"roles" in this.automaton ? knowledge.role : NO_ROLE} ${call.handler}`;
+    const narrowing = this.narrowings.get(name);
+    if (narrowing === undefined) return undefined;
+    const narrow = [narrowing.knowledge(knowledge), narrowing.call(call)] as const;
+    const key = JSON.stringify(narrow);
+    try {
+      const answer = this.narrowed.get(key) ?? this.callAfresh(...narrow);
+      this.narrowed.set(key, answer);
+      if (answer.outcomes.every(({ thrown }) => !thrown)) return answer;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+    this.narrowings.delete(name);
+    return undefined;
   }
 
   /** Names a top-level variable that is no longer as it was after loading. */
@@ -226,26 +266,4 @@ export class Sandbox implements Program {
       this.pulse(false);
     }
   }
-}
-
-/** The cause, if these are QuickJS's own words for a limit. */
-function exhaustion(message: string): string | undefined {
-  if (message === "InternalError: stack overflow") return STACK_OVERFLOW;
-  if (/^InternalError: (out of memory|string too long)$/.test(message)) return OUT_OF_MEMORY;
-  const isTooLarge =
-    /^RangeError: (too many arguments|BigInt is too large|invalid (array buffer|string) length)/;
-  return isTooLarge.test(message) ? `a value is too large (${message})` : undefined;
-}
-
-function growthIn(call: Call): string {
-  const size = "state" in call ? call.state.length : 0;
-  return size > LARGE_STATE ? `. Its state has ${grouped(size)} characters: does it grow for ever?` : "";
-}
-
-/** Code that uses one of Node's globals works under `check`, so its author needs to be told why it fails here. */
-function withHint(message: string): string {
-  const [, name] = /^ReferenceError: '?(\w+)'? is not defined$/.exec(message) ?? [];
-  return name && name in globalThis
-    ? `${message}: it is part of Node, and a submission has only JavaScript`
-    : message;
 }

@@ -1,4 +1,5 @@
 // What the sandbox needs of Node. The playground has its own version of this file.
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../node/package-root.ts";
@@ -8,6 +9,10 @@ export { SourceMap } from "node:module";
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
 
 export const { transform } = esbuild;
+
+export function quickJsWasm(): Uint8Array {
+  return readFileSync(createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
+}
 
 let runtime: Promise<string> | undefined;
 
@@ -19,6 +24,8 @@ export function guestRuntime(): Promise<string> {
       write: false,
       bundle: true,
       format: "iife",
+      // QuickJS keeps each function's source, in the memory that is restored for every call.
+      minify: true,
       banner: { js: '"use strict";' },
       // Without it, immer's errors are bare numbers.
       define: { "process.env.NODE_ENV": '"development"' },

@@ -98,4 +98,17 @@ export class Process {
   ) {
     this.ports = knowledge.inDegree + 1;
   }
+
+  /** In rounds: drops the states from the id `from` on, but for `kept`, and all steps. Ids are not used again. */
+  forget(from: number, kept: LocalState): void {
+    this.starts = undefined;
+    for (const state of this.awake.values()) {
+      for (const each of [state, state.crashedState, state.byzantineState])
+        if (each) each.unprompted = undefined;
+      if (state.id < from || state === kept || state.crashedState || state.byzantineState) continue;
+      this.awake.delete(state.text);
+      // With `delete`, V8 would turn the array into a dictionary.
+      (this.states as unknown[])[state.id] = undefined;
+    }
+  }
 }

@@ -70,6 +70,9 @@ export class Driver {
   finish(schedule: Schedule, maxSteps: number): boolean {
     const { run } = this;
     const scheduler = new Scheduler(run, schedule);
+    // Without a horizon, it is the size of the memo that stops a counter which grows for ever.
+    const { horizon, monitors, base } = run.model;
+    const forget = horizon < Infinity && monitors.length === 0 ? base.forgetting?.() : undefined;
     if (run.moves.length === 0) this.take(START, scheduler.pick);
     if (!this.stopped) scheduler.takeOver();
     while (!this.stopped) {
@@ -88,6 +91,7 @@ export class Driver {
       if (effect.hints === STUTTER && !run.model.base.lockstep && this.findings.length === found)
         run.moves.pop();
       scheduler.after(event, effect);
+      forget?.(run.state);
     }
     return false;
   }

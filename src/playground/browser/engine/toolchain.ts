@@ -1,10 +1,13 @@
 // Stands in for sandbox/toolchain.ts.
-import { GUEST_RUNTIME } from "playground:guest";
+import { GUEST_RUNTIME, QUICKJS } from "playground:guest";
 import { originalPositionFor, type SourceMapInput, TraceMap } from "@jridgewell/trace-mapping";
 import type { TransformOptions } from "esbuild";
+import { fromBase64 } from "../unpack.ts";
 import { link } from "./page-link.ts";
 
 export const guestRuntime = async () => GUEST_RUNTIME;
+
+export const quickJsWasm = () => fromBase64(QUICKJS);
 
 export async function transform(text: string, options: TransformOptions) {
   const result = await link.page.call("transform", text, options);
