@@ -26,17 +26,21 @@ export function internalsOf(context: QuickJSContext): Internals {
 }
 
 const POINTER_BYTES = 4;
+// Not Buffer, since the playground grades in a browser.
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 
 /** Calls one guest function from text to text. The library's handles would cost as much as a small handler. */
 export class Server {
-  private readonly heap: Buffer;
+  private readonly heap: Uint8Array;
+  private readonly words: DataView;
 
   constructor(
     private readonly context: QuickJSContext,
     private readonly serve: QuickJSHandle,
   ) {
     // The guest's memory never grows, so the view stays good.
-    this.heap = Buffer.from(internalsOf(context).module.HEAPU8.buffer);
+    this.heap = internalsOf(context).module.HEAPU8;
+    this.words = new DataView(this.heap.buffer);
   }
 
   /** Gives an empty text where the guest has no memory left for the request or the reply. */
@@ -45,16 +49,18 @@ export class Server {
     const { ffi, module, memory } = internalsOf(context);
     const ctx = internalsOf(context).ctx.value;
     // The list of arguments, and then the request with a zero after it.
-    const block = module._malloc(POINTER_BYTES + Buffer.byteLength(request) + 1);
+    const room = /[^ -~]/.test(request) ? encoder.encode(request).length : request.length;
+    const block = module._malloc(POINTER_BYTES + room + 1);
     if (block === 0) return { value: "" };
     const text = block + POINTER_BYTES;
-    heap[text + heap.write(request, text)] = 0;
+    encoder.encodeInto(request, heap.subarray(text, text + room));
+    heap[text + room] = 0;
     const argument = ffi.QTS_NewString(ctx, text);
-    heap.writeUInt32LE(argument, block);
+    this.words.setUint32(block, argument, true);
     const result = ffi.QTS_Call(ctx, this.serve.value, context.undefined.value, 1, block);
     const error = ffi.QTS_ResolveException(ctx, result);
     const reply = error === 0 ? ffi.QTS_GetString(ctx, result) : 0;
-    const value = reply === 0 ? "" : heap.toString("utf8", reply, heap.indexOf(0, reply));
+    const value = reply === 0 ? "" : decoder.decode(heap.subarray(reply, heap.indexOf(0, reply)));
     if (reply !== 0) ffi.QTS_FreeCString(ctx, reply);
     ffi.QTS_FreeValuePointer(ctx, result);
     ffi.QTS_FreeValuePointer(ctx, argument);
