@@ -1,7 +1,9 @@
 // The properties that every election shares. They judge only outputs and messages.
 import {
   atMostOne,
+  eventuallyAlways,
   everyNode,
+  everyNodeAtEnd,
   everyNodeStep,
   type Network,
   type NodeView,
@@ -19,11 +21,14 @@ const STATUSES: readonly unknown[] = ["unknown", "leader", "not-leader"];
 
 // A handed-in automaton may output anything at all, hence each `?.`.
 export const election: readonly Rule[] = [
-  everyNode("the output has a status", ({ output }) => STATUSES.includes(output?.status)),
+  everyNode("the output has a status", ({ output }) => STATUSES.includes(output?.status), {
+    expected: 'an object whose status is "unknown", "leader" or "not-leader"',
+  }),
   atMostOne("at most one leader", ({ output }) => output?.status === "leader"),
   everyNodeStep(
     "a decision is final",
     (before, after) => before.output?.status === "unknown" || after.output?.status === before.output?.status,
+    { expected: 'status to stay as it is once it has left "unknown"' },
   ),
 ];
 
@@ -40,6 +45,18 @@ export function leadsIfLargest({ uid, output, network }: NodeView<unknown, unkno
 
 export function leadsIfSmallest({ uid, output, network }: NodeView<unknown, unknown, Elected>): boolean {
   return (output?.status === "leader") === (uid === network.minUid);
+}
+
+export const LARGEST_LEADS = { expected: 'status "leader" at the largest uid, and only there' };
+export const DECIDED = { expected: 'status "leader" or "not-leader"' };
+
+/** The job of an election in rounds. It need not be on time. */
+export const electsLargest: Rule = everyNodeAtEnd("it elects the largest uid", leadsIfLargest);
+
+/** The job of an election under schedules, where a run that never ends may still have done it. */
+export function settlesOn(winner: "largest" | "smallest"): Rule {
+  const isRight = winner === "largest" ? leadsIfLargest : leadsIfSmallest;
+  return eventuallyAlways(`it elects the ${winner} uid`, ({ nodes }) => nodes.every(isRight));
 }
 
 export function hasDecided({ output }: NodeView<unknown, unknown, Elected>): boolean {

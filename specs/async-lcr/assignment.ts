@@ -1,5 +1,6 @@
 import { assignment, rings } from "ringleader";
-import { electsSomeone } from "../election.ts";
+import { electsSomeone, settlesOn } from "../election.ts";
+import { byTheJob } from "../marking.ts";
 import spec from "./spec.ts";
 
 export default assignment({
@@ -13,6 +14,8 @@ export default assignment({
     "at most n(n+1)/2 + n messages": 20,
   },
   attempt: electsSomeone,
+  job: settlesOn("largest"),
+  ...byTheJob(spec, ["the output has a status", "a decision is final"]),
   scope: rings({ maxNodes: 6 }),
   stressNodes: [16, 40],
 });

@@ -1,5 +1,5 @@
 import { everyNodeAtEnd, everyNodeStep, rings, spec, terminates } from "ringleader";
-import { election, leadsIfLargest } from "../election.ts";
+import { election, LARGEST_LEADS, leadsIfLargest } from "../election.ts";
 import { messageBound, survivesTo } from "../lcr/rules.ts";
 import asyncLcr from "./automaton.ts";
 
@@ -10,7 +10,7 @@ export default spec({
   scope: rings({ maxNodes: 6 }),
   properties: [
     ...election,
-    everyNodeAtEnd("the largest uid leads", leadsIfLargest),
+    everyNodeAtEnd("the largest uid leads", leadsIfLargest, LARGEST_LEADS),
     terminates(),
     messageBound,
   ],

@@ -1,4 +1,6 @@
 import { assignment, digraphs } from "ringleader";
+import { electsLargest } from "../election.ts";
+import { byTheJob } from "../marking.ts";
 import { floodsOrElects } from "./rules.ts";
 import spec from "./spec.ts";
 
@@ -15,6 +17,12 @@ export default assignment({
     "nothing is sent in the horizon's last two rounds": 5,
   },
   attempt: floodsOrElects,
+  job: electsLargest,
+  ...byTheJob(spec, [
+    "the output has a status",
+    "a decision is final",
+    "after round r, maxUid is the largest uid within distance r",
+  ]),
   scope: digraphs({ minNodes: 2, maxNodes: 4 }),
   randomNodes: 8,
   stressNodes: [20],

@@ -9,12 +9,14 @@ import {
   type View,
 } from "ringleader";
 import {
+  DECIDED,
   type Elected,
   election,
   electsSomeone,
   fallsSilent,
   hasDecided,
   horizonAfter,
+  LARGEST_LEADS,
   leadsIfLargest,
   type Rule,
 } from "../election.ts";
@@ -31,12 +33,15 @@ export const rules: readonly Rule<Output>[] = [
     everyNode(
       "so far",
       ({ index, output, round, network }) => output?.maxUid === largestWithin(round, index, network),
+      { expected: "a number maxUid, the largest uid that can have reached the node by now" },
     ),
     // A run that stops early keeps its values through all later rounds.
-    everyNodeAtEnd("from then on", ({ output, network }) => output?.maxUid === network.maxUid),
+    everyNodeAtEnd("from then on", ({ output, network }) => output?.maxUid === network.maxUid, {
+      expected: "maxUid to be the largest uid of all",
+    }),
   ]),
-  everyNodeByRound("all decide by round diam", deadline, hasDecided),
-  everyNodeByRound("the largest uid leads", deadline, leadsIfLargest),
+  everyNodeByRound("all decide by round diam", deadline, hasDecided, DECIDED),
+  everyNodeByRound("the largest uid leads", deadline, leadsIfLargest, LARGEST_LEADS),
   maxMessages("at most diam·|E| messages", ({ diam, channelCount }) => diam * channelCount),
   fallsSilent(horizon),
 ];

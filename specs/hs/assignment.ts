@@ -1,5 +1,6 @@
 import { assignment, rings } from "ringleader";
-import { electsSomeone } from "../election.ts";
+import { electsLargest, electsSomeone } from "../election.ts";
+import { byTheJob } from "../marking.ts";
 import spec from "./spec.ts";
 
 export default assignment({
@@ -13,6 +14,11 @@ export default assignment({
     "nothing is sent in the horizon's last two rounds": 5,
   },
   attempt: electsSomeone,
+  job: electsLargest,
+  ...byTheJob(spec, ["the output has a status", "a decision is final"], {
+    // Plain LCR keeps to the bound on every sample network, and must not earn much by that.
+    "at most 8n(1 + ⌈log₂ n⌉) + n messages": 0.25,
+  }),
   scope: rings({ minNodes: 2, maxNodes: 6, twoWay: true }),
   // Just past a power of two, the deadline is tightest. Plain LCR keeps to the message bound up to 145 nodes.
   stressNodes: [33, 256],

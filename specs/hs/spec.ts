@@ -1,5 +1,5 @@
 import { everyNode, everyNodeByRound, maxMessages, maxRounds, type Network, rings, spec } from "ringleader";
-import { election, fallsSilent, horizonAfter, leadsIfLargest } from "../election.ts";
+import { election, fallsSilent, horizonAfter, LARGEST_LEADS, leadsIfLargest } from "../election.ts";
 import hs from "./automaton.ts";
 
 const deadline = ({ n }: Network) => 6 * n;
@@ -14,7 +14,7 @@ export default spec({
   horizon,
   properties: [
     ...election,
-    everyNodeByRound("the largest uid leads by round 6n", deadline, leadsIfLargest),
+    everyNodeByRound("the largest uid leads by round 6n", deadline, leadsIfLargest, LARGEST_LEADS),
     maxMessages("at most 8n(1 + ⌈log₂ n⌉) + n messages", ({ n }) => 8 * n * (1 + lastPhase(n)) + n),
     fallsSilent(horizon),
   ],

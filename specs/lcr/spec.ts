@@ -1,5 +1,5 @@
 import { everyNode, everyNodeByRound, maxRounds, type Network, rings, spec } from "ringleader";
-import { election, fallsSilent, horizonAfter, leadsIfLargest } from "../election.ts";
+import { election, fallsSilent, horizonAfter, LARGEST_LEADS, leadsIfLargest } from "../election.ts";
 import lcr from "./automaton.ts";
 import { messageBound, survivesTo } from "./rules.ts";
 
@@ -14,7 +14,7 @@ export default spec({
   horizon,
   properties: [
     ...election,
-    everyNodeByRound("the largest uid leads by round 2n", deadline, leadsIfLargest),
+    everyNodeByRound("the largest uid leads by round 2n", deadline, leadsIfLargest, LARGEST_LEADS),
     messageBound,
     fallsSilent(horizon),
   ],

@@ -1,5 +1,7 @@
 import { assignment, digraphs } from "ringleader";
+import { electsLargest } from "../election.ts";
 import { floodsOrElects } from "../floodmax/rules.ts";
+import { byTheJob } from "../marking.ts";
 import spec from "./spec.ts";
 
 export default assignment({
@@ -16,6 +18,12 @@ export default assignment({
     "a node sends only in round 1 or after its maxUid grew": 30,
   },
   attempt: floodsOrElects,
+  job: electsLargest,
+  ...byTheJob(spec, [
+    "the output has a status",
+    "a decision is final",
+    "after round r, maxUid is the largest uid within distance r",
+  ]),
   scope: digraphs({ minNodes: 2, maxNodes: 4 }),
   randomNodes: 8,
   stressNodes: [20],

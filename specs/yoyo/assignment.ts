@@ -1,5 +1,6 @@
 import { assignment, graphs } from "ringleader";
-import { electsSomeone } from "../election.ts";
+import { electsSomeone, settlesOn } from "../election.ts";
+import { byTheJob } from "../marking.ts";
 import spec from "./spec.ts";
 
 export default assignment({
@@ -19,6 +20,13 @@ export default assignment({
     "the last iteration's only source is the smallest uid": 10,
   },
   attempt: electsSomeone,
+  job: settlesOn("smallest"),
+  ...byTheJob(spec, [
+    "the output has a status",
+    "a decision is final",
+    "the output lists roles",
+    "the first roles follow the uids",
+  ]),
   scope: graphs({ maxNodes: 5 }),
   stressNodes: [24],
   // Enough for the reference on 5 nodes. One that no reduction applies to gets as far as it can.

@@ -1,6 +1,6 @@
 // What any Yo-Yo promises, whichever way it prunes. Roles are as the nodes report them.
 import { atEnd, everyNodeAtEnd, maxMessages, type Network, terminates } from "ringleader";
-import { type Elected, election, hasDecided, type Rule } from "../election.ts";
+import { DECIDED, type Elected, election, hasDecided, type Rule } from "../election.ts";
 import type { Role } from "./automaton.ts";
 
 export type Output = Elected & { readonly roles: readonly Role[] };
@@ -10,13 +10,16 @@ const ROLES: readonly unknown[] = ["source", "internal", "sink"];
 export const rules: readonly Rule<Output>[] = [
   ...election,
   terminates(),
-  everyNodeAtEnd("all decide", hasDecided),
+  everyNodeAtEnd("all decide", hasDecided, DECIDED),
   everyNodeAtEnd(
     "the smallest uid leads",
     ({ uid, output, network }) => (output?.status === "leader") === (uid === network.minUid),
+    { expected: 'status "leader" at the smallest uid, and only there' },
   ),
   maxMessages("at most 4m(n+1) messages", ({ links, n }) => 4 * links * (n + 1)),
-  everyNodeAtEnd("the output lists roles", ({ output, network }) => listsRoles(output, network)),
+  everyNodeAtEnd("the output lists roles", ({ output, network }) => listsRoles(output, network), {
+    expected: 'roles to be a list of "source", "internal" and "sink", one for each iteration',
+  }),
   everyNodeAtEnd(
     "the first roles follow the uids",
     // A lone node has no in-links, so it may call itself a source.

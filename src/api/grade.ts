@@ -17,6 +17,8 @@ export interface GradeOptions extends IntakeOptions {
   readonly signal?: AbortSignal;
   /** Called as each grade is ready, in any order. */
   readonly onGrade?: (grade: GradedSubmission, done: number, total: number) => void;
+  /** Called with a sentence about each submission's first visible failure, as soon as it is found. */
+  readonly onFailure?: (message: string, id: string) => void;
 }
 
 /**
@@ -66,7 +68,7 @@ function unreached({ assignment }: LoadedAssignment, submission: Received): Grad
 async function gradeAll(
   loaded: LoadedAssignment,
   { submissions, notes }: Intake,
-  { workers, signal, onGrade }: GradeOptions,
+  { workers, signal, onGrade, onFailure }: GradeOptions,
   reports?: Reports,
 ): Promise<GradeResult> {
   const finished = new Map<string, GradedSubmission>();
@@ -91,6 +93,7 @@ async function gradeAll(
     }
   };
   await gradeClass(loaded, submissions, {
+    onFailure,
     workers,
     signal: stop.signal,
     onGrade: (grade, submission) => record(grade, submission as Received),

@@ -1,5 +1,5 @@
 import { match } from "ts-pattern";
-import { hasNetwork, storyLines, storySetting } from "../report/story-text.ts";
+import { hasNetwork, nodeNamed, storyLines, storySetting } from "../report/story-text.ts";
 import { indented, plain } from "../report/text.ts";
 import type { ReplayResult } from "./replay.ts";
 
@@ -39,9 +39,10 @@ export function replaySummary(result: ReplayResult): string[] {
   return [headline, ...change, ...others].map(plain);
 }
 
-export function replayLines(result: ReplayResult): string[] {
+export function replayLines(result: ReplayResult, node?: string): string[] {
+  const only = node !== undefined && "story" in result ? nodeNamed(result.story, node) : undefined;
   return [
     ...replaySummary(result),
-    ...(result.status === "fails" ? ["", ...indented(storyLines(result.story))] : []),
+    ...(result.status === "fails" ? ["", ...indented(storyLines(result.story, only))] : []),
   ];
 }

@@ -39,7 +39,7 @@ export async function grade(assignment: string, paths: readonly string[], flags:
     for (const note of result.notes) console.error(plain(note));
     print([gradesJson(result)]);
   } else if (format) print([plain(`${first.status}, ${outOf(first)}. Wrote ${result.files[0]}`)]);
-  else print(summaryLines(result, COLOURED));
+  else print(summaryLines(result, COLOURED, process.stdout));
   for (const warning of result.warnings ?? []) console.error(plain(warning));
   if (!result.complete) process.exitCode = EXIT_CODES.inconclusive;
   if (result.unsaved)
@@ -50,7 +50,11 @@ async function forClass(assignment: string, paths: readonly string[], flags: Fla
   const loaded = await loadAssignment(assignment);
   const intake = await readSubmissions(paths, flags);
   const progress = new GradeProgress(process.stderr);
-  const options = { ...flags, signal: abortOnSignal(), onGrade: progress.onGrade };
+  const isAlone = intake.submissions.length === 1 && !flags.json;
+  const onFailure = isAlone
+    ? (message: string) => console.error(plain(`${message} Still grading…`))
+    : undefined;
+  const options = { ...flags, signal: abortOnSignal(), onGrade: progress.onGrade, onFailure };
   const into = (out: string, notes = intake.notes) =>
     gradeIntake(loaded, { ...intake, notes }, { ...options, out }, () =>
       console.error(plain(`Waiting for another run that is grading into ${out}.`)),

@@ -45,6 +45,11 @@ command("init <assignment>", ["init lcr"])
   .option("--out <folder>", "where to write them (default: here)")
   .action(async (assignment, flags) => (await import("./init.ts")).init(assignment, flags));
 
+command("kit <assignment>", ["kit lcr --out lcr-kit"])
+  .description("write all that students get: starter, handout, types, grader and playground, and no answers")
+  .requiredOption("--out <folder>", "a new folder for it")
+  .action(async (assignment, flags) => (await import("./kit.ts")).kit(assignment, flags));
+
 command(
   "check [spec...]",
   ["check lcr --automaton my-lcr.ts --max-nodes 5"],
@@ -106,6 +111,7 @@ command(
   .description("make one run on one network, and print it or draw it")
   .option("--seed <n>", "a random schedule, in place of oldest event first", seedNumber)
   .option("--html <file>", "write the run as a page")
+  .option("--node <uid>", "print only this node's part in the run")
   .action(async (spec, flags) => (await import("./run.ts")).run(spec, flags));
 
 command(
@@ -116,6 +122,7 @@ command(
 )
   .description("run a saved counterexample against today's code")
   .option("--html <file>", "write the run as a page")
+  .option("--node <uid>", "print only this node's part in the run")
   .addOption(
     oneOf("--format <name>", "itf prints the run in Informal Trace Format", "text", "itf").conflicts("json"),
   )
@@ -158,7 +165,12 @@ command(
       "prairielearn",
     ).conflicts("as"),
   )
-  .action(async (assignment, paths, flags) => (await import("./grade.ts")).grade(assignment, paths, flags));
+  .addOption(new Option("--watch", "grade again whenever a file is saved").conflicts("format"))
+  .action(async (assignment, paths, flags) =>
+    flags.watch
+      ? (await import("./watch.ts")).watchGrade(assignment, paths, flags)
+      : (await import("./grade.ts")).grade(assignment, paths, flags),
+  );
 
 command("autograder <assignment>", ["autograder lcr"], entryOption)
   .description("build an autograder zip for Gradescope")

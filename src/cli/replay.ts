@@ -19,6 +19,7 @@ interface Flags {
   readonly spec?: string;
   readonly automaton?: string;
   readonly html?: string;
+  readonly node?: string;
   readonly format?: "text" | "itf";
   readonly json?: boolean;
 }
@@ -30,7 +31,7 @@ export async function replay(file: string, flags: Flags): Promise<void> {
   if (flags.json)
     print([JSON.stringify(result, (key, value) => (leftOut.includes(key) ? undefined : value), 2)]);
   else if (!("story" in result) || flags.format === "itf") console.error(replaySummary(result).join("\n"));
-  else print(replayLines(result));
+  else print(replayLines(result, flags.node));
   if (!("story" in result)) return;
   const { name, draw } = result.spec;
   const summary = replaySummary(result);

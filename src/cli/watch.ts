@@ -1,24 +1,44 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
+import { bundledAssignments } from "../node/load-assignment.ts";
 import { bundledNames, fileOfSpec } from "../node/load-spec.ts";
 import { displayPath } from "../node/source-locations.ts";
 import { WatchedFiles } from "../node/watched-files.ts";
 import { plain } from "../report/text.ts";
 import type { ScopeFlags } from "./options.ts";
 import { EXIT_CODES } from "./output.ts";
+import { submittedFiles } from "./submitted-files.ts";
 
 const POLL_MILLISECONDS = 150;
 /** The progress bar turns wrapping off, and a check that is killed cannot turn it on again. */
 const RESET_LINE = "\r\x1b[K\x1b[?7h";
 
-/** Each check is a process of its own, so that a save can end it even while a handler spins. */
-export async function watch(specs: readonly string[], { automaton, graph }: ScopeFlags): Promise<void> {
+export function watch(specs: readonly string[], { automaton, graph }: ScopeFlags): Promise<void> {
   const modules = [
     ...(specs.length > 0 ? specs : bundledNames()).map(fileOfSpec),
     ...(automaton ? [automaton] : []),
   ];
+  return repeat("checking", () => WatchedFiles.of(modules, graph ? [graph] : []));
+}
+
+/** Students' files are only looked at here. Bundling them would follow whatever they import. */
+export async function watchGrade(
+  assignment: string,
+  paths: readonly string[],
+  { out }: { readonly out?: string },
+): Promise<void> {
+  const missing = paths.find((path) => !existsSync(path));
+  if (missing !== undefined) throw new UserError(`there is no file or folder ${missing}`);
+  const modules = bundledAssignments().includes(assignment) ? [] : [assignment];
+  return repeat("grading", () => WatchedFiles.of(modules, [], () => submittedFiles(paths, out)));
+}
+
+/** Each run is a process of its own, so that a save can end it even while a handler spins. */
+async function repeat(doing: string, watched: () => Promise<WatchedFiles>): Promise<void> {
   const args = [...process.execArgv, ...process.argv.slice(1).filter((word) => word !== "--watch")];
   let stopped = false;
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
@@ -27,7 +47,7 @@ export async function watch(specs: readonly string[], { automaton, graph }: Scop
     });
   }
   while (!stopped) {
-    const files = await WatchedFiles.of(modules, graph ? [graph] : []);
+    const files = await watched();
     const child = spawn(process.execPath, args, { stdio: "inherit" });
     const ended = once(child, "exit").then(([code]) => {
       process.exitCode = code ?? EXIT_CODES.inconclusive;
@@ -44,6 +64,6 @@ export async function watch(specs: readonly string[], { automaton, graph }: Scop
     if (stopped && child.kill("SIGINT")) await Promise.race([ended, sleep(2000, undefined, { ref: false })]);
     if (child.kill("SIGKILL") && process.stderr.isTTY) process.stderr.write(RESET_LINE);
     await ended;
-    if (!stopped) console.error(`\n${plain(listed([...saved]))} changed: checking again.\n`);
+    if (!stopped) console.error(`\n${plain(listed([...saved]))} changed: ${doing} again.\n`);
   }
 }

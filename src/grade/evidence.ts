@@ -25,9 +25,17 @@ export interface Coverage {
   caveat?: string;
 }
 
+/** Of the sample networks that were tried, those on which the job was done and a property held. */
+export interface Share {
+  readonly right: number;
+  readonly tried: number;
+}
+
 /** All that is known about one submission, by property. */
 export class Evidence {
   readonly outcomes = new Map<string, PropertyOutcome>();
+  /** By property, and for the job. Work with no flaw is not surveyed. */
+  shares: Readonly<Record<string, Share>> = {};
   private readonly coverage = new Map<string, Coverage>();
 
   constructor(

@@ -2,17 +2,20 @@ import { UserError } from "../base/errors.ts";
 import { ChunkRunner } from "../check/chunk-runner.ts";
 import { chunksOf, type Instance, instancesOf, sizesOf } from "../check/chunks.ts";
 import { type Part, plan } from "../check/plan.ts";
+import { needsWitness } from "../check/verdict-of.ts";
 import type { Assignment } from "../model/assignment.ts";
 import type { Automaton } from "../model/automaton.ts";
 import { everyNodeStep, falseClaim, reachable } from "../model/properties.ts";
 import { rolesOf, signatureOf, signaturesOf } from "../model/signature.ts";
-import { withAutomaton } from "../model/spec.ts";
+import { NO_EXCEPTION, withAutomaton } from "../model/spec.ts";
 import type { Topology } from "../network/network.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { constantsIn, trySizes, tryUids } from "./constant-trials.ts";
 import { Evidence } from "./evidence.ts";
+import { type Listener, onFirstFailure } from "./first-failure.ts";
 import { strainBounds } from "./growth.ts";
 import { makeRequiredRuns } from "./required-runs.ts";
+import { survey } from "./survey.ts";
 import { refuseError, TrialRunner } from "./trial-runner.ts";
 import { familyScope, unsearchedTrials } from "./trials.ts";
 
@@ -22,7 +25,12 @@ const STATES_A_STEP = 50;
 const UNSEARCHED = "The budget ran out before all of the given networks were searched.";
 
 /** Puts one submission through an assignment's search and single runs. A `UserError` means that it is invalid. */
-export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
+export function examine(
+  assignment: Assignment,
+  sandbox: Sandbox,
+  onFailure = (_message: string) => {},
+): Evidence {
+  const listener = onFirstFailure(assignment, onFailure);
   const { scope, attempt, budgets } = assignment;
   refuseWeakerModel(sandbox.automaton, assignment.spec.automaton);
   const signs = [
@@ -41,16 +49,24 @@ export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
   const [sampling, probing] = [budgets.sampling / parts.length, budgets.probing / parts.length];
   for (const part of parts) {
     sandbox.begin(budgets.search / parts.length);
-    const stoppedAt = search(part, searcher, sandbox, evidence);
+    const stoppedAt = search(part, searcher, sandbox, evidence, listener);
     if (stoppedAt && !familyScope(part)) evidence.flag(evidence.openIn(part), UNSEARCHED);
-    const runner = new TrialRunner(assignment, spec, part, sandbox, evidence);
+    const runner = new TrialRunner(assignment, spec, part, sandbox, evidence, listener);
     makeRequiredRuns(runner, stoppedAt ? unsearchedTrials(part, stoppedAt) : [], sampling);
     if (runner.open.some((name) => evidence.isThin(name))) continue;
     strainBounds(runner, probing);
     trySizes(runner, sandbox.text, probing);
     tryUids(runner, constantsIn(sandbox.text), probing);
   }
+  if (isFlawed(assignment, evidence)) evidence.shares = survey(assignment, sandbox);
   return evidence;
+}
+
+function isFlawed({ spec }: Assignment, { outcomes }: Evidence): boolean {
+  return (
+    outcomes.has(NO_EXCEPTION) ||
+    spec.properties.some((property) => outcomes.has(property.name) !== needsWitness(property))
+  );
 }
 
 /** An automaton also declares what it assumes, and a submission may assume no more than the assignment's own does. */
@@ -80,7 +96,13 @@ function refuseWeakerModel(submitted: Automaton, own: Automaton): void {
 }
 
 /** Returns the network on which a limit first stopped it, if one did. */
-function search(part: Part, runner: ChunkRunner, sandbox: Sandbox, evidence: Evidence): Topology | undefined {
+function search(
+  part: Part,
+  runner: ChunkRunner,
+  sandbox: Sandbox,
+  evidence: Evidence,
+  listener: Listener,
+): Topology | undefined {
   const shelved = new Set<string>();
   const open = () => evidence.openIn(part).filter((name) => !shelved.has(name));
   let current: Topology | undefined;
@@ -97,6 +119,7 @@ function search(part: Part, runner: ChunkRunner, sandbox: Sandbox, evidence: Evi
     const run = runner.run(part, noted(instancesOf(part, chunk, "sample")), open());
     const result = chunk.endsSize || run.stop || run.outcomes.size > 0 ? runner.audited(run) : run;
     refuseError(result);
+    listener(result);
     for (const name of result.evaluated) evidence.of(name).evaluated = true;
     for (const [name, outcome] of result.outcomes) {
       if (evidence.isNews(name, outcome)) evidence.outcomes.set(name, outcome);

@@ -13,6 +13,7 @@ export interface ClassOptions {
   /** Aborting it ends the work. Those not yet graded come back as inconclusive, without a call of `onGrade`. */
   readonly signal?: AbortSignal;
   readonly watchdog?: Watchdog;
+  readonly onFailure?: (message: string, id: string) => void;
 }
 
 /** The grades, in the order given. */
@@ -24,6 +25,7 @@ export async function gradeClass(
   const { workers = availableParallelism(), onGrade, signal, watchdog } = options;
   const threads = Math.max(1, Math.min(workers, submissions.length));
   const pool = new SandboxPool(threads, watchdog);
+  if (options.onFailure) pool.onFailure(options.onFailure);
   signal?.addEventListener("abort", () => pool.close(), { once: true });
 
   async function gradeOne({ id, sources, problem }: Submission): Promise<Grade> {

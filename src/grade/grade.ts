@@ -25,8 +25,10 @@ export interface GradedProperty {
   readonly maxScore: number;
   /** Students are to see nothing of it. */
   readonly hidden: boolean;
-  /** One sentence. */
+  /** What was found, and then the `reason`. */
   readonly message: string;
+  /** Why it has this mark, where that is not simply all for holding or nothing for failing. */
+  readonly reason?: string;
   readonly counterexample?: Counterexample;
 }
 

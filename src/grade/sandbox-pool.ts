@@ -51,6 +51,11 @@ export class SandboxPool {
     throw "mistake" in result ? new UserError(result.mistake, { stack: "" }) : new LimitReached(result.limit);
   }
 
+  /** Hears of each graded submission's first failure, before its grade is ready. */
+  onFailure(listener: (message: string, id: string) => void): void {
+    this.pool.on("message", ({ failure, id }) => failure !== undefined && listener(failure, id));
+  }
+
   /** Tasks under way fail. */
   close(): Promise<void> {
     return this.pool.destroy();

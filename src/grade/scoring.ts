@@ -6,12 +6,15 @@ import type { Assignment } from "../model/assignment.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { conclusion, storySetting } from "../report/story-text.ts";
+import { type Credit, creditFor } from "./credit.ts";
 import { type Coverage, type Evidence, needsEnd } from "./evidence.ts";
 import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
 
 const MAX_SETTING = 160;
 const TOO_COSTLY =
   "Too little could be tried within the budget: is a state very large, or a handler very slow?";
+
+const BY_SAMPLE = "What could not be decided has partial marks, from the sample networks alone.";
 
 type Mark = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
   readonly earns: boolean;
@@ -64,10 +67,22 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
       return !expectedFalse && outcome?.kind === "failed" && outcome.evidence.story.loopsTo !== undefined;
     });
   const marks = assignment.spec.properties.map((property) => markOf(property, evidence, loops));
+  const met = new Set(
+    assignment.spec.properties.flatMap(({ name }, place) => (marks[place].earns ? name : [])),
+  );
   const properties = assignment.spec.properties.map((property, place) => {
     const mark = marks[place];
-    const vacuous = idle &&
-      mark.earns && { earns: false, message: `Nothing breaks it, but that earns nothing: ${idle}.` };
+    if (!idle)
+      return marked(
+        assignment,
+        property.name,
+        mark,
+        creditFor(assignment, property.name, met, evidence.shares),
+      );
+    const vacuous = mark.earns && {
+      earns: false,
+      message: `Nothing breaks it, but that earns nothing: ${idle}.`,
+    };
     return marked(assignment, property.name, { ...mark, ...vacuous });
   });
   if (crash?.kind === "failed") properties.push(marked(assignment, NO_EXCEPTION, violation(crash.evidence)));
@@ -75,6 +90,8 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
   const shown = properties.filter(({ hidden }) => !hidden);
   const sampled = properties.filter(({ score, verdict }) => score > 0 && verdict === "sampled");
   const caveats = new Set([...sampled, ...missing].flatMap(({ name }) => evidence.of(name).caveat ?? []));
+  if (properties.some(({ score, verdict }) => score > 0 && verdict === "inconclusive"))
+    caveats.add(BY_SAMPLE);
   return {
     id,
     status,
@@ -150,21 +167,27 @@ function describeCoverage({ searched: [min, max], whole, runs, largest, unfinish
   );
 }
 
-function violation(counterexample: Counterexample): Mark {
-  const { story, nodes } = counterexample;
+export function describeFailure({ story, nodes }: Counterexample): string {
   const setting = storySetting(story);
   const where = setting.length <= MAX_SETTING ? setting : `on a network of ${counted(nodes, "node")}`;
-  const message = `It fails ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
-  return { verdict: "violated", message, counterexample, earns: false };
+  return `It fails ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
+}
+
+function violation(counterexample: Counterexample): Mark {
+  return { verdict: "violated", message: describeFailure(counterexample), counterexample, earns: false };
 }
 
 function marked(
   { points, hidden }: Assignment,
   name: string,
   { earns, isUnproven: _, ...mark }: Mark,
+  { fraction, reason }: Credit = { fraction: Number(earns) },
 ): GradedProperty {
   const maxScore = Object.hasOwn(points, name) ? points[name] : 0;
-  return { name, ...mark, score: earns ? maxScore : 0, maxScore, hidden: hidden.includes(name) };
+  // Down to hundredths, so that a part of the points is never all of them.
+  const score = fraction === 1 ? maxScore : Math.floor(fraction * maxScore * 100 + 1e-9) / 100;
+  const explained = reason && maxScore > 0 && { message: `${mark.message} ${reason}`, reason };
+  return { name, ...mark, ...explained, score, maxScore, hidden: hidden.includes(name) };
 }
 
 function statusOf(properties: readonly GradedProperty[], idle: boolean): Status {

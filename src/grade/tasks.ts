@@ -1,5 +1,6 @@
 // The entry point of the threads in which students' code runs, and nowhere else.
 import { Console } from "node:console";
+import { parentPort } from "node:worker_threads";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
 import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
@@ -65,6 +66,6 @@ export default async function run(task: Task): Promise<TaskResult> {
 }
 
 function graded(assignment: Assignment, id: string, sandbox: Sandbox): Grade {
-  const evidence = examine(assignment, sandbox);
+  const evidence = examine(assignment, sandbox, (failure) => parentPort?.postMessage({ failure, id }));
   return score(assignment, id, evidence, sandbox.log);
 }

@@ -10,6 +10,7 @@ import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { nodeHost } from "../node/node-host.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Evidence } from "./evidence.ts";
+import type { Listener } from "./first-failure.ts";
 import { familyScope, messageBounds, randomTrial, tellingSize } from "./trials.ts";
 
 /** Steps for minimizing each failure that a single run has found. */
@@ -52,6 +53,7 @@ export class TrialRunner {
     readonly part: Part,
     private readonly sandbox: Sandbox,
     readonly evidence: Evidence,
+    private readonly listener: Listener,
   ) {
     this.runner = new ChunkRunner(spec, this.options, sandbox.host);
   }
@@ -86,6 +88,7 @@ export class TrialRunner {
   learn({ result, instance }: Trial): void {
     const { evidence } = this;
     refuseError(result);
+    this.listener(result);
     for (const name of result.evaluated) evidence.of(name).evaluated = true;
     for (const [name, outcome] of result.outcomes) {
       if (!evidence.isNews(name, outcome)) continue;

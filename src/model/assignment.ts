@@ -1,9 +1,11 @@
 import { UserError } from "../base/errors.ts";
 import { listed } from "../base/words.ts";
 import { showKind } from "../value/show.ts";
-import { isInduction, type PropertyDefinition } from "./check.ts";
+import { isInduction, isProperty, isReachability, type PropertyDefinition } from "./check.ts";
+import { type Marking, type MarkingDefinition, markingOf, namesIn } from "./marking.ts";
+import type { Property } from "./properties.ts";
 import { checkScope, type Scope } from "./scope.ts";
-import { isSpec, type Spec } from "./spec.ts";
+import { checkProperties, isSpec, type Spec } from "./spec.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
 import type { View } from "./views.ts";
 
@@ -32,7 +34,7 @@ const DEFAULT_BUDGETS: Budgets = {
   runs: 30,
 };
 
-export interface AssignmentDefinition<Output = unknown> {
+export interface AssignmentDefinition<Output = unknown> extends MarkingDefinition {
   /** Its `properties` are graded. Its `proof` is not. */
   readonly spec: Spec;
   /** By property. One that is left out is worth 1. */
@@ -54,15 +56,21 @@ export interface AssignmentDefinition<Output = unknown> {
     readonly name: string;
     readonly predicate: (view: View<unknown, unknown, Output>) => boolean;
   };
+  /** What a run must show to count as doing the job, for `needsJob` and `partial`. It has no points of its own. */
+  readonly job?: Property<View<unknown, unknown, Output>>;
 }
 
-export interface Assignment extends Required<Omit<AssignmentDefinition, "attempt" | "budgets">> {
+export interface Assignment
+  extends Required<Omit<AssignmentDefinition, "attempt" | "budgets" | "job" | keyof Marking>>,
+    Marking {
+  readonly job?: PropertyDefinition;
   readonly kind: "assignment";
   readonly budgets: Budgets;
   readonly attempt?: AssignmentDefinition["attempt"];
 }
 
-const KEYS = "spec points hidden scope randomNodes stressNodes budgets attempt".split(" ");
+const KEYS =
+  "spec points hidden scope randomNodes stressNodes budgets attempt job requires needsJob partial".split(" ");
 
 export function assignment<Output = unknown>(definition: AssignmentDefinition<Output>): Assignment {
   refuseUnknownKeys(definition, KEYS, "assignment()");
@@ -74,6 +82,7 @@ export function assignment<Output = unknown>(definition: AssignmentDefinition<Ou
     stressNodes = [],
     budgets = {},
     attempt,
+    job,
   } = definition;
   if (!isSpec(spec)) throw new UserError(`an assignment needs a spec from spec(), not ${showKind(spec)}`);
   if (spec.automaton.kind === "machine")
@@ -87,7 +96,9 @@ export function assignment<Output = unknown>(definition: AssignmentDefinition<Ou
     throw new UserError(
       "an induction is about one automaton's states, so it cannot be graded: put it in proof",
     );
-  checkNames([...Object.keys(points), ...hidden], spec.properties);
+  const marking = markingOf(definition, hidden, job !== undefined);
+  checkNames([...Object.keys(points), ...hidden, ...namesIn(marking)], spec.properties);
+  if (job !== undefined) checkJob(job, spec);
   refuseUnknownKeys(budgets, Object.keys(DEFAULT_BUDGETS), "budgets");
   if (!Object.values(points).every((worth) => Number.isFinite(worth) && worth >= 0))
     throw new UserError("points must be numbers from 0");
@@ -111,7 +122,17 @@ export function assignment<Output = unknown>(definition: AssignmentDefinition<Ou
     stressNodes,
     budgets: { ...DEFAULT_BUDGETS, ...budgets },
     attempt: attempt as Assignment["attempt"],
+    job,
+    ...marking,
   });
+}
+
+function checkJob(job: unknown, spec: Spec): void {
+  if (!isProperty(job) || job.scope || job.expectedFalse || isReachability(job) || isInduction(job))
+    throw new UserError(
+      "a job is a property that one run can break, such as atEnd(…), with no scope of its own",
+    );
+  checkProperties({ ...spec, properties: [...spec.properties, job], proof: [] });
 }
 
 export function isAssignment(value: unknown): value is Assignment {

@@ -82,6 +82,8 @@ export type Check = (
   readonly part?: string;
   /** The nested `allOf`s between that part and the property, innermost first. */
   readonly within?: readonly string[];
+  /** That part's `expected`. */
+  readonly expected?: string;
 };
 
 /** It holds when all its checks do. */
@@ -89,6 +91,8 @@ export interface PropertyDefinition {
   readonly name: string;
   readonly checks: readonly Check[];
   readonly scope?: Scope;
+  /** What it asks for, in words. A failure says so. */
+  readonly expected?: string;
   readonly expectedFalse?: boolean;
   /** Of a false claim: a network on which it is known to fail. */
   readonly witness?: Topology;

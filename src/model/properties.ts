@@ -29,11 +29,15 @@ export type Property<Seen> = {
 export interface PropertyOptions {
   /** In place of the spec's. */
   readonly scope?: Scope;
+  /** What it asks for, in words. A failure says so, with the output of the node to blame. */
+  readonly expected?: string;
 }
 
 export function define<Seen>(definition: PropertyDefinition, options: PropertyOptions = {}): Property<Seen> {
   requireName(definition.name, "a property");
-  refuseUnknownKeys(options, ["scope"], `"${definition.name}"`);
+  refuseUnknownKeys(options, ["scope", "expected"], `"${definition.name}"`);
+  if (options.expected !== undefined && typeof options.expected !== "string")
+    throw new UserError(`"${definition.name}": expected must be a string`);
   checkScope(options.scope);
   return Object.freeze({ ...definition, ...options }) as Property<Seen>;
 }
@@ -203,10 +207,12 @@ export function allOf<Seen = View>(
   );
 }
 
-function checksOfPart({ name, checks }: PropertyDefinition): Check[] {
-  return checks.map((each) =>
-    each.part === undefined ? { ...each, part: name } : { ...each, within: [...(each.within ?? []), name] },
-  );
+function checksOfPart({ name, checks, expected }: PropertyDefinition): Check[] {
+  return checks
+    .map((each) => (expected === undefined ? each : { expected, ...each }))
+    .map((each) =>
+      each.part === undefined ? { ...each, part: name } : { ...each, within: [...(each.within ?? []), name] },
+    );
 }
 
 /**

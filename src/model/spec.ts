@@ -180,7 +180,7 @@ function checkKnowledge({ knows, weights, inputs }: Spec): void {
   }
 }
 
-function checkProperties(checked: Spec): void {
+export function checkProperties(checked: Spec): void {
   if (!Array.isArray(checked.properties) || !Array.isArray(checked.proof)) {
     throw new UserError("properties must be a list, such as [terminates()]");
   }

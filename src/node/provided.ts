@@ -17,3 +17,15 @@ export async function provide(name: string): Promise<string> {
   const exported = Object.keys(loaded[name]).join(", ");
   return `export const { ${exported} } = globalThis[Symbol.for("${REGISTRY}")]["${name}"];`;
 }
+
+/** Code that is run during `work` gets these exports in place of the package's own. */
+export async function withProvided<T>(name: string, exports: object, work: () => Promise<T>): Promise<T> {
+  await provide(name);
+  const own = loaded[name];
+  loaded[name] = exports;
+  try {
+    return await work();
+  } finally {
+    loaded[name] = own;
+  }
+}

@@ -12,10 +12,19 @@ const ENDINGS = ["", ".ts", ".js", ".json", "/index.ts", "/index.js"];
 export class WatchedFiles {
   private readonly stamps = new Map<string, string>();
 
-  /** The modules with all that they import, even where they do not compile or an import is still missing. */
-  static async of(modules: readonly string[], others: readonly string[]): Promise<WatchedFiles> {
-    const files = new WatchedFiles();
-    for (const path of [...modules, ...others]) files.add(resolve(path));
+  private constructor(private readonly find: () => readonly string[]) {}
+
+  /**
+   * The modules with all that they import, even where they do not compile or an import is still missing. `find` gives
+   * further files at each look, so that a new one is noticed.
+   */
+  static async of(
+    modules: readonly string[],
+    others: readonly string[],
+    find = (): readonly string[] => [],
+  ): Promise<WatchedFiles> {
+    const files = new WatchedFiles(find);
+    for (const path of [...modules, ...others, ...find()]) files.add(resolve(path));
     const noting: Plugin = {
       name: "noting",
       setup({ onResolve, onLoad }) {
@@ -47,6 +56,7 @@ export class WatchedFiles {
 
   /** Those that have changed since the last call. */
   changed(): string[] {
+    for (const path of this.find()) if (!this.stamps.has(path)) this.stamps.set(path, "");
     return [...this.stamps].flatMap(([path, before]) => {
       const now = stampOf(path);
       this.stamps.set(path, now);

@@ -44,8 +44,8 @@ export function briefLines(result: SpecResult, coloured: boolean): string[] {
   ];
 }
 
-/** What was covered, each verdict, and the story of each violation. */
-export function resultLines(result: SpecResult, coloured: boolean): string[] {
+/** What was covered, each verdict, and the story of each violation: all of it, or `only` one node's part. */
+export function resultLines(result: SpecResult, coloured: boolean, only?: number): string[] {
   const { properties } = result;
   // A reason that several properties share is given once.
   const reasons = properties.flatMap(({ verdict, message }) => (verdict === "inconclusive" ? [message] : []));
@@ -63,7 +63,7 @@ export function resultLines(result: SpecResult, coloured: boolean): string[] {
       ...shared.map((message) => plain(`Undecided: ${message}.`)),
       ...methodLines(properties).map(plain),
       ...remarks(result).map(plain),
-      ...violationLines(properties),
+      ...violationLines(properties, only),
     ]),
   ];
 }
@@ -73,7 +73,7 @@ export function qualifierText({ qualifiers = [] }: SpecResult): string {
 }
 
 /** A run that breaks several properties is told once. */
-function violationLines(properties: readonly PropertyResult[]): string[] {
+function violationLines(properties: readonly PropertyResult[], only?: number): string[] {
   const told: object[] = [];
   return properties.flatMap(({ name, verdict, counterexample }) => {
     if (verdict !== "violated" || counterexample === undefined) return [];
@@ -81,7 +81,7 @@ function violationLines(properties: readonly PropertyResult[]): string[] {
     const run = { ...story, failure: undefined };
     if (!told.some((other) => sameJson(other, run)) || story.failure === undefined) {
       told.push(run);
-      return ["", ...counterexampleLines(name, counterexample)];
+      return ["", ...counterexampleLines(name, counterexample, only)];
     }
     const lines = [
       `"${name}" fails on the same run.`,
@@ -92,7 +92,11 @@ function violationLines(properties: readonly PropertyResult[]): string[] {
   });
 }
 
-export function counterexampleLines(property: string, counterexample: Counterexample): string[] {
+export function counterexampleLines(
+  property: string,
+  counterexample: Counterexample,
+  only?: number,
+): string[] {
   const { story, relabelled, file } = counterexample;
   const remarks = [
     ...claimLines(counterexample),
@@ -104,7 +108,7 @@ export function counterexampleLines(property: string, counterexample: Counterexa
     plain(`"${property}" fails ${storySetting(story)}.`),
     ...remarks,
     "",
-    ...indented(storyLines(story)),
+    ...indented(storyLines(story, only)),
     ...(file ? ["", plain(`Saved as ${file}`)] : []),
   ];
 }

@@ -12,6 +12,8 @@ import { differences, show } from "../value/show.ts";
 export interface Sentence {
   readonly text: string;
   readonly details: readonly string[];
+  /** Absent where it is about the network. */
+  readonly node?: number;
 }
 
 export function stepNoun({ kind }: Story): string {
@@ -61,7 +63,7 @@ function describeAction(story: Story, snapshot: Snapshot, step: Step): Sentence[
   const struck = (channel: number, fate: string) =>
     says(`${showJson(messageIn(step)?.message ?? null)} ${wayOf(story, snapshot, channel)} is ${fate}`);
   const each = (say: (words: Words, node: number) => Sentence) =>
-    taken.map((one) => say(wordsFor(story, snapshot, one), one.node));
+    taken.map((one) => ({ ...say(wordsFor(story, snapshot, one), one.node), node: one.node }));
   const does = (verb: (words: Words) => string) =>
     each((words) => ({
       text: `${words.name} ${verb(words)}`,
@@ -72,7 +74,9 @@ function describeAction(story: Story, snapshot: Snapshot, step: Step): Sentence[
       ],
     }));
   return match(action)
-    .with({ kind: P.union("start", "machine") }, () => taken.map((one) => describeStart(story, one, faults)))
+    .with({ kind: P.union("start", "machine") }, () =>
+      taken.map((one) => ({ ...describeStart(story, one, faults), node: one.node })),
+    )
     .with({ kind: "round" }, () => [
       ...describeFaults(story, snapshot, faults).flatMap(says),
       ...each(({ name, sends, receives, effects }, node) => ({

@@ -1,6 +1,7 @@
 import { match } from "ts-pattern";
 import { range } from "../base/arrays.ts";
-import { counted } from "../base/words.ts";
+import { UserError } from "../base/errors.ts";
+import { counted, listed } from "../base/words.ts";
 import { describeNetwork } from "../network/notation.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import { topologyOf } from "../trace/steps.ts";
@@ -8,7 +9,7 @@ import { type Ending, lengthOf, type Step, type Story } from "../trace/story.ts"
 import { originOf, premiseLines, premiseOf } from "./induction-text.ts";
 import { operationLines } from "./operations-text.ts";
 import { describeStep, namesIn, nodeNames, showJson, stepNoun } from "./step-text.ts";
-import { clipped, indented } from "./text.ts";
+import { clipped, indented, plain, tidy } from "./text.ts";
 
 /** A longer story keeps this many steps from each end. The file has them all. */
 const STEPS_AT_EACH_END = 100;
@@ -27,34 +28,46 @@ export function storySetting(story: Story): string {
   return hasNetwork(story) ? `on ${describeNetwork(story.network)}, ${when}` : when;
 }
 
-/** A run, step by step, and then what is wrong with it. */
-export function storyLines(story: Story): string[] {
+/** The index of the node that `--node` names, as a story names it. */
+export function nodeNamed(story: Story, name: string): number {
+  if (story.kind === "machine") throw new UserError("a machine has no nodes, so --node does not go with it");
+  const names = namesIn(story.network);
+  if (names.includes(name)) return names.indexOf(name);
+  throw new UserError(`the run has no node ${plain(name)}. It has ${tidy(listed(names), 200)}`);
+}
+
+/** A run, step by step, and then what is wrong with it. With `only`, it has that node's steps, and all faults. */
+export function storyLines(story: Story, only?: number): string[] {
   const snapshot = new Snapshot(story);
-  const last = lengthOf(story);
+  const numbers = range(story.steps.length).filter((number) => concerns(story.steps[number], only));
+  const skipped = numbers.slice(STEPS_AT_EACH_END + 1, -STEPS_AT_EACH_END);
+  const shown = new Set([...numbers.slice(0, STEPS_AT_EACH_END + 1), ...numbers.slice(-STEPS_AT_EACH_END)]);
   const steps = story.steps.flatMap((step, number) => {
-    const shown = number <= STEPS_AT_EACH_END || number > last - STEPS_AT_EACH_END;
-    const gap =
-      number === STEPS_AT_EACH_END + 1
-        ? [`… ${counted(last - 2 * STEPS_AT_EACH_END, stepNoun(story))} …`]
-        : [];
+    const gap = number === skipped[0] ? [`… ${counted(skipped.length, stepNoun(story))} …`] : [];
     // Clipped at once, so that the whole text of large values is not kept.
-    const lines = shown ? stepLines(story, snapshot, step, number).map(clipped) : gap;
+    const lines = shown.has(number) ? stepLines(story, snapshot, step, number, only).map(clipped) : gap;
     snapshot.play(step);
     return number === story.loopsTo ? [...lines, "from here on it repeats for ever:"] : lines;
   });
   const ending = story.failure ? [conclusion(story, story.failure)] : [];
   const [before, after] = [
-    [...premiseLines(story), ...portLines(story)],
-    [...finalLines(story, snapshot), ...operationLines(story), ...ending],
+    [...premiseLines(story), ...portLines(story, only)],
+    [...finalLines(story, snapshot, only), ...operationLines(story), ...ending],
   ];
   return [...before.map(clipped), ...steps, ...after.map(clipped)];
 }
 
-function stepLines(story: Story, snapshot: Snapshot, step: Step, number: number): string[] {
-  const lines = describeStep(story, snapshot, step).flatMap(({ text, details }) => [
-    text,
-    ...indented(details),
-  ]);
+function concerns(step: Step, only: number | undefined): boolean {
+  if (only === undefined || step.event === "machine" || step.faults) return true;
+  const isShared = ["start", "crash", "restart", "lose", "duplicate"].includes(step.event);
+  return isShared || step.actions.some(({ node }) => node === only);
+}
+
+function stepLines(story: Story, snapshot: Snapshot, step: Step, number: number, only?: number): string[] {
+  const isShared = step.event === "start" || step.event === "round";
+  const lines = describeStep(story, snapshot, step)
+    .filter(({ node = only }) => !isShared || only === undefined || node === only)
+    .flatMap(({ text, details }) => [text, ...indented(details)]);
   if (number === 0) return ["start", ...indented(lines)];
   if (step.event === "round") return [`round ${number}`, ...indented(lines)];
   const label = `${number}. `;
@@ -62,7 +75,7 @@ function stepLines(story: Story, snapshot: Snapshot, step: Step, number: number)
 }
 
 /** Only where ports do not follow the neighbours' uids. */
-function portLines(story: Story): string[] {
+function portLines(story: Story, only?: number): string[] {
   const { shape, directed, uids, channels } = story.network;
   if (shape === "ring") return [];
   const names = namesIn(story.network);
@@ -72,7 +85,7 @@ function portLines(story: Story): string[] {
     for (let at = channelAt(0); at !== undefined; at = channelAt(found.length)) found.push(channels[at][end]);
     return found;
   };
-  return range(uids.length).flatMap((node) => {
+  return (only === undefined ? range(uids.length) : [only]).flatMap((node) => {
     const lists = [
       [directed ? "out-ports" : "ports", ends((port) => network.outgoing[node][port], "to")] as const,
       ["in-ports", directed ? ends((port) => network.incoming[node][port], "from") : []] as const,
@@ -86,14 +99,15 @@ function portLines(story: Story): string[] {
   });
 }
 
-function finalLines(story: Story, snapshot: Snapshot): string[] {
+function finalLines(story: Story, snapshot: Snapshot, only?: number): string[] {
+  const isShown = (...nodes: number[]) => only === undefined || nodes.includes(only);
   if (story.failure?.at === "exception") return [];
   if (story.kind === "machine")
     return lengthOf(story) === 0 ? [] : [`state: ${showJson(snapshot.states[0])}`];
   const name = (node: number) => nodeNames(story, [node]);
   const waiting = snapshot.network.channels.flatMap(({ from, to }, channel) => {
     const messages = snapshot.inFlight[channel];
-    return messages.length === 0
+    return messages.length === 0 || !isShown(from, to)
       ? []
       : [
           `${name(from)} to ${name(to)}: ${messages.map(({ message = null }) => showJson(message)).join(", ")}`,
@@ -102,11 +116,13 @@ function finalLines(story: Story, snapshot: Snapshot): string[] {
   return [
     "outputs",
     ...indented(
-      snapshot.outputs.map((output, node) =>
-        snapshot.byzantine.has(node)
-          ? `${name(node)} is Byzantine`
-          : `${name(node)}${snapshot.crashed.has(node) ? " (crashed)" : ""}: ${showJson(output)}`,
-      ),
+      snapshot.outputs
+        .map((output, node) =>
+          snapshot.byzantine.has(node)
+            ? `${name(node)} is Byzantine`
+            : `${name(node)}${snapshot.crashed.has(node) ? " (crashed)" : ""}: ${showJson(output)}`,
+        )
+        .filter((_, node) => isShown(node)),
     ),
     ...(snapshot.history === undefined ? [] : [`history: ${showJson(snapshot.history)}`]),
     ...(waiting.length > 0 ? ["still in flight", ...indented(waiting)] : []),

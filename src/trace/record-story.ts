@@ -10,12 +10,17 @@ import type { Violation } from "../properties/obligation.ts";
 import type { Path } from "../semantics/moves.ts";
 import { endsIn, NO_NODE } from "../semantics/system.ts";
 import { Run } from "../simulate/run.ts";
+import { fromJson } from "../value/decode.ts";
+import { show } from "../value/show.ts";
 import { orderByCause } from "./by-cause.ts";
 import { Intervals } from "./intervals.ts";
 import { compact, networkOf, recordStep } from "./record-step.ts";
 import { sharingParser } from "./sharing-parser.ts";
 import { nodeStepsOf } from "./steps.ts";
 import type { Ending, Step, Story } from "./story.ts";
+
+/** A longer output is left to the story. */
+const MAX_FOUND = 120;
 
 /** The story of a failing path, ordered by cause if it fails that way too. An exception has no `property`. */
 export function recordFailure(
@@ -76,7 +81,7 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
   }
   let failure: Ending | undefined;
   if (property === undefined) failure = exceptionOf(compiled, run);
-  else if (loopStart === undefined) failure = endingOf(run, property.name, steps[steps.length - 1]);
+  else if (loopStart === undefined) failure = endingOf(run, property, steps);
   else if (sameNumbers(loopStart, run.state)) failure = loopEnding(property, path);
   const operations = intervals.find(({ monitor }) => monitor.violationIn(run.state)?.kind === "failed")?.all;
   if (failure && operations) failure = { ...failure, operations };
@@ -117,7 +122,14 @@ function violationIn(run: Run): (Violation & { readonly check?: Check }) | undef
   return undefined;
 }
 
-function endingOf(run: Run, property: string, last: Step): Ending | undefined {
+function endingOf(
+  run: Run,
+  { name: property, expected }: PropertyDefinition,
+  steps: readonly Step[],
+): Ending | undefined {
+  const last = steps[steps.length - 1];
+  const detailOf = ({ check, nodes, detail }: Violation & { readonly check?: Check }) =>
+    detail ?? expectation(check?.expected ?? expected, nodes, steps);
   const onTheWay = violationIn(run);
   if (onTheWay) {
     const { check, nodes, detail } = onTheWay;
@@ -126,14 +138,30 @@ function endingOf(run: Run, property: string, last: Step): Ending | undefined {
       ...blamed(property, check),
       nodes: nodes.length > 0 || detail ? nodes : lastMovers(last),
       at,
-      detail,
+      detail: detailOf(onTheWay),
     });
   }
   if (!run.over) return undefined;
   run.end();
   const atEnd = violationIn(run);
   const at = endsIn(run.model.system, run.state) ? "end" : "horizon";
-  return atEnd && compact({ ...blamed(property, atEnd.check), nodes: atEnd.nodes, at, detail: atEnd.detail });
+  return (
+    atEnd && compact({ ...blamed(property, atEnd.check), nodes: atEnd.nodes, at, detail: detailOf(atEnd) })
+  );
+}
+
+function expectation(
+  expected: string | undefined,
+  nodes: readonly number[],
+  steps: readonly Step[],
+): string | undefined {
+  if (expected === undefined) return undefined;
+  const shown =
+    nodes.length === 1
+      ? steps.flatMap(nodeStepsOf).findLast(({ node, output }) => node === nodes[0] && output !== undefined)
+      : undefined;
+  const found = shown?.output === undefined ? "" : show(fromJson(shown.output));
+  return `expected ${expected}${found && found.length <= MAX_FOUND ? `, and its output is ${found}` : ""}`;
 }
 
 /** A predicate on the whole network names nobody. It held until these nodes changed. */

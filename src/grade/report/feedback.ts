@@ -91,6 +91,6 @@ export function logLines(log: string): string[] {
   return log === "" ? [] : ["Your code logged:", ...indented(linesOf(log.trimEnd()))];
 }
 
-function linesOf(text: string): string[] {
+export function linesOf(text: string): string[] {
   return text.split("\n").map(plain);
 }

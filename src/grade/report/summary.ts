@@ -1,23 +1,27 @@
 import { listed } from "../../base/words.ts";
 import { plain, table } from "../../report/text.ts";
-import { feedbackLines, studentView } from "./feedback.ts";
+import { studentView } from "./feedback.ts";
 import { tally } from "./groups.ts";
 import { type GradeResult, isUngraded, outOf } from "./results.ts";
+import { screenLines } from "./screen.ts";
 
 const MAX_MESSAGE = 120;
-const MAX_LOG_LINES = 20;
+/** Where the output is no terminal. */
+const DEFAULT_ROWS = 36;
+const DEFAULT_COLUMNS = 160;
 
 /** For the terminal: one submission's feedback, or a line for each of a class. */
 export function summaryLines(
   { submissions, notes, complete, files }: GradeResult,
   coloured: boolean,
+  size: { readonly rows?: number; readonly columns?: number } = {},
 ): string[] {
   const flagged = submissions.filter((grade) => grade.flagged).map(({ id }) => id);
   const stopped = complete ? [] : ["Grading was stopped. The grades that were finished are kept."];
   if (submissions.length === 1) {
-    const view = studentView(submissions[0]);
-    const log = startOf(view.log, submissions[0].feedback);
-    const feedback = feedbackLines({ ...view, log }, (file) => file, coloured);
+    const [rows, columns] = [size.rows || DEFAULT_ROWS, size.columns || DEFAULT_COLUMNS];
+    const screen = { rows: rows - notes.length, columns, coloured };
+    const feedback = screenLines(studentView(submissions[0]), submissions[0].feedback, screen);
     return paragraphs(notes.map(plain), feedback, stopped);
   }
   const rows = submissions.map((grade) => {
@@ -40,13 +44,6 @@ export function summaryLines(
       ...(files.length > 0 ? [plain(`Wrote ${listed([...files, "each student's feedback"])}.`)] : []),
     ],
   );
-}
-
-/** A long log would push the feedback off the screen. */
-function startOf(log: string, file?: string): string {
-  const lines = log.trimEnd().split("\n");
-  if (file === undefined || lines.length <= MAX_LOG_LINES) return log;
-  return [...lines.slice(0, MAX_LOG_LINES), `… (the rest is in ${file})`].join("\n");
 }
 
 function paragraphs(...all: readonly (readonly string[])[]): string[] {

@@ -1,0 +1,27 @@
+import { assignment, graphs } from "ringleader";
+import { byTheJob } from "../marking.ts";
+import { countsAll, growsATree } from "./rules.ts";
+import spec from "./spec.ts";
+
+export default assignment({
+  spec,
+  points: {
+    "the output has a parent and a size": 5,
+    "the parent is the first port heard from": 5,
+    "the wave is passed on at once": 15,
+    "the parents form a spanning tree": 15,
+    "a size is that of a finished subtree": 20,
+    "the root learns n": 20,
+    terminates: 10,
+    "at most 4m messages": 10,
+  },
+  attempt: growsATree,
+  job: countsAll,
+  ...byTheJob(spec, [
+    "the output has a parent and a size",
+    "the parent is the first port heard from",
+    "the parents form a spanning tree",
+  ]),
+  scope: graphs({ maxNodes: 4 }),
+  stressNodes: [24],
+});

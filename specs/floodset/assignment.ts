@@ -1,0 +1,27 @@
+import { assignment } from "ringleader";
+import { byTheJob } from "../marking.ts";
+import { agrees, agreesOrFloods } from "./rules.ts";
+import spec from "./spec.ts";
+
+export default assignment({
+  spec,
+  points: {
+    "the output has known values and a decision": 5,
+    "known values spread in each round": 20,
+    agreement: 35,
+    validity: 10,
+    "a decision is final": 5,
+    "the living decide by round 3": 15,
+    "at most 3n(n-1) messages": 10,
+  },
+  attempt: agreesOrFloods,
+  job: agrees,
+  // Few runs have the crashes that agreement is about, so being right on the rest says little.
+  ...byTheJob(spec, ["the output has known values and a decision", "known values spread in each round"], {
+    agreement: 0.4,
+    "known values spread in each round": 0.4,
+  }),
+  // It is easy to agree on a constant.
+  requires: { agreement: "validity" },
+  budgets: { search: 120_000 },
+});

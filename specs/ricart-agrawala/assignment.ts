@@ -1,0 +1,31 @@
+import { assignment } from "ringleader";
+import { byTheJob } from "../marking.ts";
+import { letsSomeoneIn, takesTurns } from "./rules.ts";
+import spec from "./spec.ts";
+
+export default assignment({
+  spec,
+  points: {
+    "a node asks, enters and leaves": 10,
+    "mutual exclusion": 30,
+    "every request is served": 20,
+    "the lowest ticket goes first": 20,
+    "at most 2(n-1) messages a request": 10,
+    "three nodes can wait at once": 5,
+    "nodes can enter again": 5,
+  },
+  attempt: letsSomeoneIn,
+  job: takesTurns,
+  ...byTheJob(spec, ["a node asks, enters and leaves", "three nodes can wait at once"], {
+    "mutual exclusion": 0.5,
+    "every request is served": 0.5,
+    "the lowest ticket goes first": 0.5,
+  }),
+  // Where nodes never compete, there is nothing to exclude or to order.
+  requires: {
+    "mutual exclusion": "three nodes can wait at once",
+    "every request is served": "three nodes can wait at once",
+    "the lowest ticket goes first": "three nodes can wait at once",
+  },
+  budgets: { search: 150_000, states: 1_000_000 },
+});

@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { UserError } from "../base/errors.ts";
+import { fileSize } from "../node/file-size.ts";
+import { bundledAssignments, type LoadedAssignment } from "../node/load-assignment.ts";
+import { SPECS } from "../node/load-spec.ts";
+import { sourceText } from "../sandbox/read-sources.ts";
+
+/** What lies beside an assignment's file. */
+export interface Materials {
+  /** The spec's name, fit for a file. */
+  readonly name: string;
+  readonly starterFile: string;
+  readonly starter: string;
+  /** The part that its author wrote. */
+  readonly handout: string;
+}
+
+export function materialsOf({ assignment, source }: LoadedAssignment, command: string): Materials {
+  const folder = bundledAssignments().includes(source) ? join(SPECS, source) : dirname(source);
+  const read = (path: string) => {
+    if (fileSize(path) === undefined)
+      throw new UserError(`${command} needs a ${basename(path)} beside the assignment: there is no ${path}`);
+    return sourceText(readFileSync(path));
+  };
+  const starterFile = join(folder, "starter.ts");
+  return {
+    name: assignment.spec.name.replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-+(?=.)/, ""),
+    starterFile,
+    handout: read(join(folder, "handout.md")),
+    starter: read(starterFile),
+  };
+}

@@ -1,0 +1,144 @@
+// Writes values back as code. Only what they reach is written, so whatever else their file held stays behind.
+import { createRequire } from "node:module";
+import * as immer from "immer";
+import * as pattern from "ts-pattern";
+import { UserError } from "../base/errors.ts";
+import { closureOf } from "../node/closures.ts";
+import { showKind } from "../value/show.ts";
+import type { RecordedAssignment } from "./recorded-assignment.ts";
+
+const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
+
+const HEADER = `import * as $ringleader from "ringleader";
+import * as $immer from "immer";
+import * as $pattern from "ts-pattern";`;
+
+const isObject = (value: unknown): value is object => Object(value) === value;
+
+export class ModuleWriter {
+  private readonly names = new Map<unknown, string>();
+  /** Functions come first, since they refer to the rest only when they are called. */
+  private readonly functions: string[] = [];
+  private readonly data: string[] = [];
+  private readonly captured: { name: string; value: unknown; user: string }[] = [];
+  private readonly open = new Set<unknown>();
+  private count = 0;
+
+  constructor(
+    private readonly recorded: RecordedAssignment,
+    /** Values that must not be written, each with what to call it. */
+    private readonly secrets: ReadonlyMap<unknown, string>,
+  ) {
+    for (const [value, name] of recorded.makers) this.names.set(value, `$ringleader.${name}`);
+    for (const [alias, library] of Object.entries({ $immer: immer, $pattern: pattern }))
+      for (const [name, value] of Object.entries(library)) this.names.set(value, `${alias}.${name}`);
+  }
+
+  /** An expression for the value. `user` says whose it is, for an error. */
+  write(value: unknown, user: string): string {
+    if (!isObject(value)) return this.names.get(value) ?? literal(value, user);
+    const secret = this.secrets.get(value);
+    if (secret)
+      throw new UserError(`${user} uses ${secret}, which a kit must not hold. Hide it, or do without`);
+    const known = this.names.get(value);
+    if (known) return known;
+    if (typeof value === "function") return this.writeFunction(value, user);
+    if (this.open.has(value)) throw cannotWrite(user, "an object that contains itself");
+    this.open.add(value);
+    const text = this.objectText(value, user);
+    const name = this.fresh("value");
+    this.names.set(value, name);
+    this.data.push(`const ${name} = ${text};`);
+    return name;
+  }
+
+  /** The module that exports this expression. */
+  finish(exported: string): string {
+    // The list grows as it is gone through.
+    for (const { name, value, user } of this.captured) {
+      const text = this.write(value, user);
+      this.data.push(`var ${name} = ${text};`);
+    }
+    const code = [HEADER, ...this.functions, ...this.data, `export default ${exported};`].join("\n");
+    return esbuild.transformSync(code, { charset: "utf8" }).code;
+  }
+
+  private objectText(value: object, user: string): string {
+    const list = (values: Iterable<unknown>) =>
+      Array.from(values, (each) => this.write(each, user)).join(", ");
+    const origin = this.recorded.origins.get(value);
+    if (origin)
+      return `$ringleader.${origin.maker}(${list(origin.args)})${origin.field ? `.${origin.field}` : ""}`;
+    if (Array.isArray(value)) return `[${list(value)}]`;
+    if (value instanceof RegExp) return String(value);
+    if (value instanceof Map || value instanceof Set)
+      return `new ${value.constructor.name}([${list(value)}])`;
+    // A predicate may keep one only as a cache, so an empty one does as well.
+    if (value instanceof WeakMap || value instanceof WeakSet) return `new ${value.constructor.name}()`;
+    if (![Object.prototype, null].includes(Object.getPrototypeOf(value)))
+      throw cannotWrite(user, showKind(value));
+    const fields = Object.entries(value).map(
+      ([key, part]) => `[${JSON.stringify(key)}]: ${this.write(part, user)}`,
+    );
+    return `{ ${fields.join(", ")} }`;
+  }
+
+  private writeFunction(value: object, user: string): string {
+    const source = Function.prototype.toString.call(value);
+    if (/\{ \[native code\] \}$/.test(source)) return builtIn(value, user);
+    const name = this.fresh("fn");
+    this.names.set(value, name);
+    const closure = [...closureOf(value)].filter(([variable]) => !/\.|^(Math|globalThis)$/.test(variable));
+    const renamed = closure.map(([variable, held]) => ({
+      variable,
+      name: this.fresh(variable),
+      value: held,
+      user,
+    }));
+    // The bundler renames only free variables, which tells them from fields, strings and parameters of the same name.
+    const text = rewritten(
+      source,
+      Object.fromEntries(renamed.map(({ variable, name }) => [variable, name])),
+      user,
+    );
+    this.functions.push(`const ${name} = ${text}`);
+    this.captured.push(...renamed.filter(({ name }) => text.includes(name)));
+    return name;
+  }
+
+  private fresh(stem: string): string {
+    return `${stem}$${++this.count}_`;
+  }
+}
+
+/** Without comments. A method is no expression until it is put in an object. */
+function rewritten(source: string, define: Record<string, string>, user: string): string {
+  for (const expression of [`(${source})`, `Object.values({ ${source} })[0]`]) {
+    try {
+      const options = { define, minifyWhitespace: true, legalComments: "none", logLevel: "silent" } as const;
+      return esbuild.transformSync(`$=${expression}`, options).code.slice("$=".length);
+    } catch {}
+  }
+  throw cannotWrite(user, "a function whose code cannot stand alone");
+}
+
+function literal(value: unknown, user: string): string {
+  if (typeof value === "symbol") throw cannotWrite(user, "a symbol");
+  if (typeof value === "string") return JSON.stringify(value);
+  return typeof value === "bigint" ? `${value}n` : Object.is(value, -0) ? "-0" : String(value);
+}
+
+function builtIn(value: object, user: string): string {
+  const { name } = value as { name: string };
+  const owner = ["globalThis", "Math", "Number", "Array", "Object", "JSON"].find(
+    (each) => Reflect.get(globalThis, each)[name] === value,
+  );
+  if (owner) return `${owner}.${name}`;
+  throw cannotWrite(user, `the built-in or bound function "${name}"`);
+}
+
+function cannotWrite(user: string, what: string): UserError {
+  return new UserError(
+    `${user} uses ${what}, which cannot be copied into a kit. Use plain functions and data, or hide it`,
+  );
+}
