@@ -22,6 +22,12 @@ export default assignment({
     "the parent is the first port heard from",
     "the parents form a spanning tree",
   ]),
+  // One token that walks the graph counts the nodes too, and is no echo.
+  requires: {
+    "a size is that of a finished subtree": "the wave is passed on at once",
+    "the root learns n": "the wave is passed on at once",
+  },
   scope: graphs({ maxNodes: 4 }),
-  stressNodes: [24],
+  stressNodes: [16],
+  budgets: { probing: 8000 },
 });

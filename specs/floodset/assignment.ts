@@ -21,7 +21,10 @@ export default assignment({
     agreement: 0.4,
     "known values spread in each round": 0.4,
   }),
-  // It is easy to agree on a constant.
-  requires: { agreement: "validity" },
+  // It is easy to decide on a constant, and there are other ways to agree than FloodSet's.
+  requires: {
+    agreement: ["validity", "known values spread in each round"],
+    "the living decide by round 3": "validity",
+  },
   budgets: { search: 120_000 },
 });

@@ -3,10 +3,13 @@ import { byTheJob } from "../marking.ts";
 import { letsSomeoneIn, takesTurns } from "./rules.ts";
 import spec from "./spec.ts";
 
+const CONTEST = ["three nodes can wait at once", "a request goes to all the others"];
+
 export default assignment({
   spec,
   points: {
-    "a node asks, enters and leaves": 10,
+    "a node asks, enters and leaves": 5,
+    "a request goes to all the others": 5,
     "mutual exclusion": 30,
     "every request is served": 20,
     "the lowest ticket goes first": 20,
@@ -21,11 +24,11 @@ export default assignment({
     "every request is served": 0.5,
     "the lowest ticket goes first": 0.5,
   }),
-  // Where nodes never compete, there is nothing to exclude or to order.
+  // Where nodes never compete, there is nothing to exclude or to order. A lock server is another algorithm.
   requires: {
-    "mutual exclusion": "three nodes can wait at once",
-    "every request is served": "three nodes can wait at once",
-    "the lowest ticket goes first": "three nodes can wait at once",
+    "mutual exclusion": CONTEST,
+    "every request is served": CONTEST,
+    "the lowest ticket goes first": CONTEST,
   },
   budgets: { search: 150_000, states: 1_000_000 },
 });

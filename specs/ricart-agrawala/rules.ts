@@ -76,6 +76,12 @@ export const rules: readonly Property<Seen>[] = [
         !isAsking(before) || !isAsking(after) || after.ticket === before.ticket,
     ),
   ]),
+  everyNodeStep<Seen>(
+    "a request goes to all the others",
+    (before, after, { sent }) =>
+      !asks(before, after) || after.network.uids.slice(1).every((_, port) => sent.some((each) => each.port === port)),
+    { expected: "a message to every other node, in the step in which a node asks" },
+  ),
   exclusion,
   served,
   invariant<Seen>(

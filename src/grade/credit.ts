@@ -47,12 +47,13 @@ function jobCredit(
   met: ReadonlySet<string>,
   shares: Readonly<Record<string, Share>>,
 ): Credit | undefined {
-  const share = job && needsJob.includes(name) && ownField(shares, job.name);
+  if (job === undefined || !needsJob.includes(name)) return undefined;
+  const share = ownField(shares, job.name);
   // Only flawed work is marked down, and a flaw that is hidden must not show in a visible mark.
   const isFlawed = spec.properties.some(
     (other) => !met.has(other.name) && (hidden.includes(name) || !hidden.includes(other.name)),
   );
-  if (!share || !share.tried || !isFlawed) return undefined;
+  if (!share?.tried || !isFlawed) return undefined;
   const { none, full } = JOB_SHARES;
   const fraction = Math.min(1, Math.max(0, (share.right / share.tried - none) / (full - none)));
   const worth = fraction === 0 ? "nothing" : percent(fraction);
