@@ -15,7 +15,14 @@ export function replaySummary(result: ReplayResult): string[] {
       { status: "diverges" },
       ({ step, message }) => `The automaton now diverges at step ${step}: ${message}.`,
     )
-    .with({ status: "fails" }, () => `Still fails: "${property}" ${storySetting(story)}.`)
+    .with(
+      { status: "fails" },
+      () => `${recorded.failure ? "Still fails" : "Fails"}: "${property}" ${storySetting(story)}.`,
+    )
+    .with(
+      { status: "passes" },
+      () => `The run ${storySetting(story)}${hasNetwork(story) ? "," : ""} breaks no property so far.`,
+    )
     .with(
       { status: "fixed" },
       () =>
@@ -43,6 +50,8 @@ export function replayLines(result: ReplayResult, node?: string): string[] {
   const only = node !== undefined && "story" in result ? nodeNamed(result.story, node) : undefined;
   return [
     ...replaySummary(result),
-    ...(result.status === "fails" ? ["", ...indented(storyLines(result.story, only))] : []),
+    ...(result.status === "fails" || result.status === "passes"
+      ? ["", ...indented(storyLines(result.story, only))]
+      : []),
   ];
 }

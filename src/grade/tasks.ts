@@ -1,5 +1,5 @@
 // The entry point of the threads in which students' code runs, and nowhere else.
-import { Console } from "node:console";
+import "../node/console-to-stderr.ts";
 import { parentPort } from "node:worker_threads";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
@@ -16,8 +16,6 @@ import type { Story } from "../trace/story.ts";
 import { examine } from "./examination.ts";
 import type { Grade } from "./grade.ts";
 import { score, ungraded } from "./scoring.ts";
-
-globalThis.console = new Console(process.stderr);
 
 /** Steps for replaying or minimizing one counterexample. */
 const ALLOWANCE = 300_000;

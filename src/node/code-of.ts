@@ -5,7 +5,8 @@ import { times } from "../base/arrays.ts";
 import * as api from "../model/api.ts";
 import type { Code } from "../semantics/host.ts";
 import { type Capture, flattenBriefly, functionsIn, reachedFrom, shownName } from "./captures.ts";
-import { hiddenValuesOf, lastClosureOf, scriptOf } from "./closures.ts";
+import { lastClosureOf } from "./closures.ts";
+import { hiddenValuesOf, scriptOf } from "./inspector.ts";
 
 /** The numbers in a larger variable are a table, not constants. */
 const MAX_PARTS_OF_CONSTANTS = 300;
@@ -29,6 +30,7 @@ export function codeOf(functions: readonly unknown[]): Code {
   return {
     texts: [...new Set(codes.flatMap(({ texts }) => texts))],
     numbers: [...new Set(codes.flatMap(({ numbers }) => numbers))],
+    strings: codes.flatMap(({ strings = [] }) => strings),
     maps: new Map(codes.flatMap(({ maps }) => [...maps])),
     usesLibrary: codes.some(({ usesLibrary }) => usesLibrary),
   };
@@ -62,6 +64,7 @@ function read(root: object): Code {
   return {
     texts: [...own.map((each) => Function.prototype.toString.call(each)), ...builtInsAmong(new Set(parts))],
     numbers: constants.filter((part): part is number => Number.isFinite(part)),
+    strings: parts.filter((part) => typeof part === "string"),
     maps: new Map(maps),
     usesLibrary: !foreign.every(isSupplied),
   };
