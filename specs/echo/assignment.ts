@@ -29,5 +29,5 @@ export default assignment({
   },
   scope: graphs({ maxNodes: 4 }),
   stressNodes: [16],
-  budgets: { probing: 8000 },
+  budgets: { runs: 60, probing: 8000 },
 });

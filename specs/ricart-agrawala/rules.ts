@@ -79,7 +79,8 @@ export const rules: readonly Property<Seen>[] = [
   everyNodeStep<Seen>(
     "a request goes to all the others",
     (before, after, { sent }) =>
-      !asks(before, after) || after.network.uids.slice(1).every((_, port) => sent.some((each) => each.port === port)),
+      !asks(before, after) ||
+      after.network.uids.slice(1).every((_, port) => sent.some((each) => each.port === port)),
     { expected: "a message to every other node, in the step in which a node asks" },
   ),
   exclusion,

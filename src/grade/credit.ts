@@ -57,7 +57,7 @@ function jobCredit(
   const { none, full } = JOB_SHARES;
   const fraction = Math.min(1, Math.max(0, (share.right / share.tried - none) / (full - none)));
   const worth = fraction === 0 ? "nothing" : percent(fraction);
-  return { fraction, reason: `It counts for ${worth}, since "${job.name}" on only ${sample(share)}.` };
+  return { fraction, reason: `It counts for ${worth}, since "${job.name}" on ${sample(share)}.` };
 }
 
 function sample({ right, tried }: Share): string {

@@ -29,6 +29,8 @@ export interface Coverage {
 export interface Share {
   readonly right: number;
   readonly tried: number;
+  /** Runs that could not be finished. They count as wrong. */
+  readonly cut: number;
 }
 
 /** All that is known about one submission, by property. */

@@ -7,7 +7,7 @@ import type { PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { conclusion, storySetting } from "../report/story-text.ts";
 import { type Credit, creditFor } from "./credit.ts";
-import { type Coverage, type Evidence, needsEnd } from "./evidence.ts";
+import { type Coverage, type Evidence, needsEnd, type Share } from "./evidence.ts";
 import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
 
 const MAX_SETTING = 160;
@@ -15,6 +15,7 @@ const TOO_COSTLY =
   "Too little could be tried within the budget: is a state very large, or a handler very slow?";
 
 const BY_SAMPLE = "What could not be decided has partial marks, from the sample networks alone.";
+const SAMPLE_CUT = "The budget cut many runs on the sample networks, so its partial marks may be too low.";
 
 type Mark = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
   readonly earns: boolean;
@@ -92,6 +93,8 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
   const caveats = new Set([...sampled, ...missing].flatMap(({ name }) => evidence.of(name).caveat ?? []));
   if (properties.some(({ score, verdict }) => score > 0 && verdict === "inconclusive"))
     caveats.add(BY_SAMPLE);
+  if (properties.some(({ name, reason }) => reason && isMostlyCut(evidence.shares[name])))
+    caveats.add(SAMPLE_CUT);
   return {
     id,
     status,
@@ -110,6 +113,10 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
       (idle === undefined && marks.some(({ isUnproven }) => isUnproven)) ||
       properties.some(({ verdict, message }) => verdict === "error" || message === TOO_COSTLY),
   };
+}
+
+function isMostlyCut(share: Share | undefined): boolean {
+  return share !== undefined && share.cut > share.tried / 4;
 }
 
 function markOf(property: PropertyDefinition, evidence: Evidence, loops: boolean): Mark {

@@ -15,7 +15,7 @@ import { familyScope, randomTrial, tellingSize } from "./trials.ts";
 
 const NETWORKS = 40;
 /** On smaller networks alone, too much works by luck. */
-const UP_TO_NODES = 6;
+const UP_TO_NODES = 7;
 const SEED = 2;
 /** A run may take this share of the sampling budget, and all of them twice that budget. */
 const SHARE_A_RUN = 0.1;
@@ -36,15 +36,18 @@ export function survey(assignment: Assignment, sandbox: Sandbox): Record<string,
     const runner = new ChunkRunner(spec, { keepGoing: true, maxStates: MAX_EVENTS }, sandbox.host);
     const limit = sandbox.spent + budgets.sampling * TIMES_THE_BUDGET;
     const runs: string[][] = [];
+    let cut = 0;
     for (const instance of sampleNetworks(assignment, part)) {
       if (sandbox.spent > limit) break;
       sandbox.begin(budgets.sampling * SHARE_A_RUN, undefined, instance.network.maxUid);
-      const held = heldIn(runner.run(part, [instance], names), part.properties);
+      const result = runner.run(part, [instance], names);
+      const held = heldIn(result, part.properties);
+      if (result.stop) cut++;
       runs.push(job && !held.includes(job.name) ? [] : held);
     }
     return own.properties.map(({ name }) => {
       const right = runs.filter((held) => held.includes(name)).length;
-      return [name, { right, tried: runs.length }] as const;
+      return [name, { right, tried: runs.length, cut }] as const;
     });
   });
   sandbox.log = log;

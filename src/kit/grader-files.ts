@@ -7,13 +7,17 @@ import { PACKAGE_ROOT } from "../node/package-root.ts";
 /** Only a sweep on many machines loads these. */
 const QUEUE = ["bullmq", "ioredis"];
 
+/** The kit has its playground ready made. Of the libraries, an editor needs only those that a student may import. */
+const LEFT_OUT = /^dist\/playground$|\.map$|^node_modules\/(?!immer\/|ts-pattern\/).*\.[cm]?ts$/;
+
 const manifestIn = (folder: string) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
 /** Each file's place in the copy, and where it is now. */
 export function graderFiles(): Map<string, string> {
   const files = new Map<string, string>();
   const add = (path: string, name: string) => {
-    if (!statSync(path).isDirectory()) return void (name.endsWith(".map") || files.set(name, path));
+    if (LEFT_OUT.test(name)) return;
+    if (!statSync(path).isDirectory()) return void files.set(name, path);
     for (const each of readdirSync(path))
       if (each !== "node_modules") add(join(path, each), `${name}/${each}`);
   };

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import type { LoadedAssignment } from "../node/load-assignment.ts";
+import { playgroundPage } from "../playground/page.ts";
 import { readSources } from "../sandbox/read-sources.ts";
 import { graderFiles, graderManifest } from "./grader-files.ts";
 import { handoutText } from "./handout.ts";
@@ -32,11 +33,25 @@ export async function kitFor(loaded: LoadedAssignment): Promise<Kit> {
   const work = { [starter]: text, ...helpers, [`${name}.md`]: handout };
   const rules = await studentCopy(code);
   refuseHiddenNames(assignment.hidden, { ...work, "the code of a visible property": rules });
+  const rulesFile = `${GRADER}/specs/${name}/assignment.ts`;
   const texts = {
     ...work,
     ...projectFiles(name, starter),
+    "playground.html": playgroundPage({
+      gallery: [
+        {
+          name: `${name} assignment`,
+          files: { ...work, [rulesFile]: rules },
+          spec: rulesFile,
+          automaton: starter,
+          graded: true,
+          folded: [rulesFile],
+          provenance: { spec: { name }, automaton: starter },
+        },
+      ],
+    }),
     [`${GRADER}/package.json`]: JSON.stringify(graderManifest(), null, 2),
-    [`${GRADER}/specs/${name}/assignment.ts`]: rules,
+    [rulesFile]: rules,
     [`${GRADER}/specs/${name}/spec.ts`]: 'export { default } from "./assignment.ts";\n',
   };
   const copies = new Map([...graderFiles()].map(([place, path]) => [`${GRADER}/${place}`, path]));

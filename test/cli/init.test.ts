@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, ROOT, ringleader } from "../support/cli.ts";
 
-const NAMES = ["async-lcr", "floodmax", "hs", "lcr", "opt-floodmax", "yoyo"];
+const NAMES = "async-lcr echo floodmax floodset hs lcr opt-floodmax raft ricart-agrawala yoyo".split(" ");
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 

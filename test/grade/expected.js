@@ -18,7 +18,32 @@ const invalid = (file) => ({ file, status: "invalid", score: 0, violated: [] });
 /** The bug needs more than three nodes to show in full. */
 const large = (row) => ({ ...row, large: true });
 
-/** By assignment, what each file in submissions/ must get: reasoned from its bug and the points, not read off a grade. */
+/** The work that almost never elects the right leader. */
+export const HOPELESS = {
+  lcr: [
+    "any-larger-elects.ts",
+    "elects-smallest.ts",
+    "forgets-status.ts",
+    "hopeless.ts",
+    "expects-a-message.ts",
+  ],
+  floodmax: ["hopeless.ts", "never-decides.ts"],
+  yoyo: ["elects-largest.ts", "retired-nodes-lead.ts"],
+};
+
+/** The work with one slip, which shows on few networks. */
+export const SLIPS = {
+  lcr: ["compares-as-text.ts", "uid-zero-is-nothing.ts", "sentinel.ts"],
+  hs: ["one-slip.ts", "decides-early.ts"],
+  "async-lcr": ["uid-zero-is-nothing.ts"],
+  floodmax: ["sorts-as-text.ts", "decides-early.ts"],
+  yoyo: ["drops-early-values.ts"],
+};
+
+/**
+ * By assignment, what each file in submissions/ must get where a property earns all or nothing: reasoned from its bug
+ * and the points, not read off a grade.
+ */
 export const EXPECTED = {
   lcr: [
     passes("announcing.ts"),

@@ -11,11 +11,13 @@ function edited(name, ...pairs) {
   }, text);
 }
 
-const automaton = (kind, body) => `import { ${kind} } from "ringleader"; export default ${kind}({ ${body} });`;
+const automaton = (kind, body) =>
+  `import { ${kind} } from "ringleader"; export default ${kind}({ ${body} });`;
 
-const answeringEcho = automaton(
-  "asynchronous",
-  `start: () => ({ parent: null, open: new Set(), count: 1, size: null }),
+const answeringEcho =
+  automaton(
+    "asynchronous",
+    `start: () => ({ parent: null, open: new Set(), count: 1, size: null }),
   wake(s, node) { if (node.isRoot) spread(s, node); },
   receive(s, m, port, node) {
     if (m.kind === "join") {
@@ -28,7 +30,8 @@ const answeringEcho = automaton(
     finish(s, node);
   },
   output: ({ parent, size }) => ({ size, parent, note: "extra fields do no harm" })`,
-) + `
+  ) +
+  `
 function spread(s, node) {
   for (let p = 0; p < node.outDegree; p++) if (p !== s.parent) { s.open.add(p); node.send(p, { kind: "join" }); }
   finish(s, node);
@@ -153,8 +156,16 @@ const TIE = "(state.ticket === ticket && uid < sender)";
 
 export const RIGHT = [
   ["echo", "an answer to every wave", answeringEcho],
-  ["floodset", "a default where values differ", flooding({ decide: "s.known.size === 1 ? [...s.known][0] : 1" })],
-  ["floodset", "only news", flooding({ send: "(s.news.length ? s.news : null)", decide: "Math.max(...s.known)" })],
+  [
+    "floodset",
+    "a default where values differ",
+    flooding({ decide: "s.known.size === 1 ? [...s.known][0] : 1" }),
+  ],
+  [
+    "floodset",
+    "only news",
+    flooding({ send: "(s.news.length ? s.news : null)", decide: "Math.max(...s.known)" }),
+  ],
   [RA, "Lamport clocks", lamportClocks],
   [RA, "tickets that leap", edited(RA, ["++state.highest", "(state.highest += 10)"])],
   ["raft", "refusals and a heartbeat", paperRaft],
@@ -162,29 +173,100 @@ export const RIGHT = [
 
 export const WRONG = [
   ["echo", "a depth-first search", depthFirst, "the wave is passed on at once"],
-  ["echo", "port 0 as no parent", edited("echo", ["state.parent === null", "!state.parent"]), "the parent is the first port heard from"],
-  ["echo", "a root that takes a parent", edited("echo", ["!isRoot && ", ""]), "the parent is the first port heard from"],
-  ["echo", "an echo after one answer", edited("echo", ["awaited: inDegree", "awaited: Math.min(2, inDegree)"]), "a size is that of a finished subtree"],
-  ["echo", "neighbours counted for nodes", edited("echo", ["count += size", "count += 1"]), "the root learns n"],
+  [
+    "echo",
+    "port 0 as no parent",
+    edited("echo", ["state.parent === null", "!state.parent"]),
+    "the parent is the first port heard from",
+  ],
+  [
+    "echo",
+    "a root that takes a parent",
+    edited("echo", ["!isRoot && ", ""]),
+    "the parent is the first port heard from",
+  ],
+  [
+    "echo",
+    "an echo after one answer",
+    edited("echo", ["awaited: inDegree", "awaited: Math.min(2, inDegree)"]),
+    "a size is that of a finished subtree",
+  ],
+  [
+    "echo",
+    "neighbours counted for nodes",
+    edited("echo", ["count += size", "count += 1"]),
+    "the root learns n",
+  ],
   ["floodset", "two rounds", edited("floodset", ["ROUNDS = 3", "ROUNDS = 2"]), "agreement"],
-  ["floodset", "four rounds", edited("floodset", ["ROUNDS = 3", "ROUNDS = 4"]), "the living decide by round 3"],
+  [
+    "floodset",
+    "four rounds",
+    edited("floodset", ["ROUNDS = 3", "ROUNDS = 4"]),
+    "the living decide by round 3",
+  ],
   ["floodset", "a constant", flooding({ decide: "0" }), "validity"],
   ["floodset", "the first value heard", flooding({ decide: "[...s.known][0]" }), "agreement"],
-  ["floodset", "only its own input", flooding({ send: "[node.input]", decide: "Math.min(...s.known)" }), "agreement"],
+  [
+    "floodset",
+    "only its own input",
+    flooding({ send: "[node.input]", decide: "Math.min(...s.known)" }),
+    "agreement",
+  ],
   ["floodset", "a rotating coordinator", rotatingCoordinator, "known values spread in each round"],
   [RA, "a lock server", lockServer, "a request goes to all the others"],
   [RA, "ties that yield", edited(RA, [TIE, "false"]), "mutual exclusion"],
   [RA, "ties that wait", edited(RA, [TIE, "state.ticket === ticket"]), "every request is served"],
-  [RA, "no memory of tickets", edited(RA, ["Math.max(state.highest, ticket)", "state.highest"]), "mutual exclusion"],
+  [
+    RA,
+    "no memory of tickets",
+    edited(RA, ["Math.max(state.highest, ticket)", "state.highest"]),
+    "mutual exclusion",
+  ],
   [RA, "one reply for all", edited(RA, ["=== n - 1", "=== 1"]), "mutual exclusion"],
-  [RA, "a kept list of the deferred", edited(RA, ["highest, replies: 0, deferred: []", "highest, replies: 0, deferred"]), "at most 2(n-1) messages a request"],
-  [RA, "only one node that asks", edited(RA, ['({ phase }) => phase === "outside"', '({ phase }, { uid }) => phase === "outside" && uid === 1']), "three nodes can wait at once"],
+  [
+    RA,
+    "a kept list of the deferred",
+    edited(RA, ["highest, replies: 0, deferred: []", "highest, replies: 0, deferred"]),
+    "at most 2(n-1) messages a request",
+  ],
+  [
+    RA,
+    "only one node that asks",
+    edited(RA, [
+      '({ phase }) => phase === "outside"',
+      '({ phase }, { uid }) => phase === "outside" && uid === 1',
+    ]),
+    "three nodes can wait at once",
+  ],
   [RA, "an optional leave", edited(RA, ["leave: {", "leave: { optional: true,"]), "every request is served"],
-  ["raft", "a forgotten vote", edited("raft", ["({ term, votedFor }) =>", "({ term }, _, votedFor = null) =>"]), "one leader a term"],
-  ["raft", "stale votes", edited("raft", ["message.term < state.term", 'message.term < state.term && message.kind !== "vote"']), "a leader has a majority"],
+  [
+    "raft",
+    "a forgotten vote",
+    edited("raft", ["({ term, votedFor }) =>", "({ term }, _, votedFor = null) =>"]),
+    "one leader a term",
+  ],
+  [
+    "raft",
+    "stale votes",
+    edited("raft", ["message.term < state.term", 'message.term < state.term && message.kind !== "vote"']),
+    "a leader has a majority",
+  ],
   ["raft", "half as a majority", edited("raft", ["> n / 2", ">= n / 2"]), "a leader has a majority"],
   ["raft", "a vote for anyone", edited("raft", ["votedFor ??=", "votedFor ="]), "one leader a term"],
   ["raft", "a need for all votes", edited("raft", ["> n / 2", "=== n"]), "a crashed leader can be replaced"],
-  ["raft", "a fixed leader", edited("raft", ['({ role }) => role !== "leader"', '({ role }, { uid }) => role !== "leader" && uid === 1']), "two candidates can stand in one term"],
-  ["raft", "no election", edited("raft", ['role: "candidate", term: term + 1', 'role: "leader", term: term + 1']), "one leader a term"],
+  [
+    "raft",
+    "a fixed leader",
+    edited("raft", [
+      '({ role }) => role !== "leader"',
+      '({ role }, { uid }) => role !== "leader" && uid === 1',
+    ]),
+    "two candidates can stand in one term",
+  ],
+  [
+    "raft",
+    "no election",
+    edited("raft", ['role: "candidate", term: term + 1', 'role: "leader", term: term + 1']),
+    "one leader a term",
+  ],
 ];

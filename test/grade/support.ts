@@ -12,7 +12,10 @@ export const WARM = await Guest.start();
 
 export const SUBMISSIONS = join(ROOT, "test/grade/submissions");
 
-/** A bundled assignment with a smaller scope, a few random runs of that size, and no stress runs or probing. */
+/**
+ * A bundled assignment with a smaller scope, a few random runs of that size, and no stress runs or probing. Each
+ * property earns all of its points or none, as in an assignment that says nothing else.
+ */
 export async function smaller(name, maxNodes, budgets = {}, fields = {}) {
   const folder = mkdtempSync(join(tmpdir(), "ringleader-"));
   const text = `import bundled from ${JSON.stringify(join(ROOT, "specs", name, "assignment.ts"))};
@@ -21,6 +24,8 @@ export async function smaller(name, maxNodes, budgets = {}, fields = {}) {
       scope: { ...bundled.scope, maxNodes: ${maxNodes} },
       randomNodes: ${maxNodes},
       stressNodes: [],
+      needsJob: [],
+      partial: {},
       budgets: { ...bundled.budgets, runs: 2, probing: 1, ...${JSON.stringify(budgets)} },
       ...${JSON.stringify(fields)},
     };`;

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { ALGORITHMS } from "./algorithms.js";
+import { PROTOCOLS } from "./protocols.js";
 
 const STATUS = "the output has a status";
 const ONE_LEADER = "at most one leader";
@@ -26,6 +27,7 @@ const FLOODING = [
 
 const ROWS = {
   ...ALGORITHMS,
+  ...PROTOCOLS,
   lcr: [
     ["lcr/bare-status", 1, [STATUS]],
     ["lcr/any-larger-elects", 2, [ONE_LEADER, LARGEST_IN_TIME]],

@@ -26,7 +26,7 @@ describe.each(foldersIn(join(ROOT, "specs")))("%s", async (name) => {
       // The `automaton` option would leave the proof's properties out.
       const result = await check({ ...spec, automaton }, { properties: [property] });
       expect(result.properties).toMatchObject([
-        { name: property, verdict: "violated", counterexample: { nodes, relabelled } },
+        { name: property, verdict: "violated", ...(nodes && { counterexample: { nodes, relabelled } }) },
       ]);
     });
   }

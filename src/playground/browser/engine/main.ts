@@ -54,11 +54,8 @@ const methods = {
       runner ??= new JobRunner(spec, options, host);
       return runner.run(job);
     };
-    await sweep.run(
-      { width: () => 1, run },
-      new AbortController().signal,
-      ({ nodes, done, total }) =>
-        reportProgress(() => ({ text: `Networks of ${counted(nodes, "node")}`, share: done / total })),
+    await sweep.run({ width: () => 1, run }, new AbortController().signal, ({ nodes, done, total }) =>
+      reportProgress(() => ({ text: `Networks of ${counted(nodes, "node")}`, share: done / total })),
     );
     return reportOf(sweep.result(), spec);
   },

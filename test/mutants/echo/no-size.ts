@@ -1,0 +1,8 @@
+// Outputs no size.
+import { asynchronous } from "ringleader";
+import echo from "../../../specs/echo/automaton.ts";
+
+export default asynchronous({
+  ...echo.handlers,
+  output: ({ parent }) => ({ parent }),
+});

@@ -1,0 +1,8 @@
+// Outputs no known values.
+import { synchronous } from "ringleader";
+import floodSet from "../../../specs/floodset/automaton.ts";
+
+export default synchronous({
+  ...floodSet.handlers,
+  output: () => ({ decision: null }),
+});
