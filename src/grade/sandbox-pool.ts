@@ -24,7 +24,7 @@ export class SandboxPool {
     private readonly watchdog = WATCHDOG,
   ) {
     // The guest's stack must overflow before the thread's does.
-    this.pool = startPool("grade/tasks.js", threads, { resourceLimits: { stackSizeMb: 16 } });
+    this.pool = startPool("grade/thread.js", threads, { resourceLimits: { stackSizeMb: 16 } });
   }
 
   /** Throws a `UserError` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */

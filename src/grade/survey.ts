@@ -11,11 +11,13 @@ import { isLiveness, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION, withAutomaton } from "../model/spec.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { needsEnd, type Share } from "./evidence.ts";
-import { familyScope, randomTrial, tellingSize } from "./trials.ts";
+import { familyScope, randomTrial, tellingSize, withUids } from "./trials.ts";
 
 const NETWORKS = 40;
 /** On smaller networks alone, too much works by luck. */
 const UP_TO_NODES = 7;
+/** The share of them whose uids may be chosen to trip code up. The rest have uids 1 to n. */
+const ODD_UIDS = 0.25;
 const SEED = 2;
 /** A run may take this share of the sampling budget, and all of them twice that budget. */
 const SHARE_A_RUN = 0.1;
@@ -60,7 +62,11 @@ function sampleNetworks({ randomNodes }: Assignment, part: Part): Instance[] {
   if (scope === undefined) return range(NETWORKS).map((number) => drawInstance(part, SEED, number, 1));
   const wider = { ...scope, maxNodes: Math.max(scope.maxNodes, Math.min(UP_TO_NODES, randomNodes)) };
   const [min, max] = [Math.max(scope.minNodes, tellingSize(part)), sizesOf({ ...part, networks: wider })[1]];
-  return range(NETWORKS).map((number) => randomTrial(part, scope, min + (number % (max - min + 1)), number));
+  return range(NETWORKS).map((number) => {
+    const trial = randomTrial(part, scope, min + (number % (max - min + 1)), number);
+    const isPlain = number >= NETWORKS * ODD_UIDS && scope.uids === undefined;
+    return isPlain ? withUids(trial, (rank) => rank + 1) : trial;
+  });
 }
 
 /** A run that throws or cannot be finished is right about nothing. */

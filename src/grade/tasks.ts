@@ -1,6 +1,5 @@
-// The entry point of the threads in which students' code runs, and nowhere else.
+// What is done with students' code. It runs on a thread of its own, and nowhere else.
 import "../node/console-to-stderr.ts";
-import { parentPort } from "node:worker_threads";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
 import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
@@ -38,9 +37,11 @@ export type Task = { [Kind in keyof Tasks]: { readonly kind: Kind } & Tasks[Kind
 export type TaskResult =
   { readonly value: Tasks[keyof Tasks][1] } | { readonly mistake: string } | { readonly limit: string };
 
+type OnFailure = (message: string, id: string) => void;
+
 const loaded = new Map<string, Promise<unknown>>();
 
-export default async function run(task: Task): Promise<TaskResult> {
+export default async function run(task: Task, onFailure?: OnFailure): Promise<TaskResult> {
   Atomics.add(task.pulse, 0, 2);
   if (!loaded.has(task.code.code)) loaded.set(task.code.code, defaultExportOf(task.code));
   const exported = await loaded.get(task.code.code);
@@ -48,7 +49,7 @@ export default async function run(task: Task): Promise<TaskResult> {
   const sandbox = await Sandbox.around(task.sources, () => Atomics.add(task.pulse, 0, 1));
   try {
     sandbox.load(spec.automaton.kind as Process["kind"]);
-    if (task.kind === "grade") return { value: graded(exported as Assignment, task.id, sandbox) };
+    if (task.kind === "grade") return { value: graded(exported as Assignment, task.id, sandbox, onFailure) };
     sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));
     const own = withAutomaton(spec, sandbox.automaton);
     if (task.kind === "replay") return { value: rerun(own, task.story, sandbox.host) };
@@ -63,7 +64,7 @@ export default async function run(task: Task): Promise<TaskResult> {
   }
 }
 
-function graded(assignment: Assignment, id: string, sandbox: Sandbox): Grade {
-  const evidence = examine(assignment, sandbox, (failure) => parentPort?.postMessage({ failure, id }));
+function graded(assignment: Assignment, id: string, sandbox: Sandbox, onFailure?: OnFailure): Grade {
+  const evidence = examine(assignment, sandbox, (failure) => onFailure?.(failure, id));
   return score(assignment, id, evidence, sandbox.log);
 }

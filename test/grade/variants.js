@@ -1,4 +1,5 @@
-// Submissions that differ from a correct one in a line or two. Each score is reasoned from the fault and the points.
+// Submissions that differ from a correct one in a line or two. Each score is the points of the properties that
+// hold, reasoned from the fault.
 import { readFileSync } from "node:fs";
 
 const file = (path) => readFileSync(new URL(`submissions/${path}`, import.meta.url), "utf8");

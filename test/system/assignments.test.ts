@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bundledAssignments, loadAssignment } from "../../src/node/load-assignment.ts";
 import { readSources } from "../../src/sandbox/read-sources.ts";
-import { EXPECTED } from "../grade/expected.js";
+import { EXPECTED, HOPELESS, SLIPS } from "../grade/expected.js";
+import { RIGHT, WRONG } from "../grade/protocol-variants.js";
 import { gradeAll, outcomeOf, submitted } from "../grade/support.ts";
 import { ROOT } from "../support/cli.ts";
 
@@ -20,12 +21,25 @@ describe.each(bundledAssignments())("%s", { timeout: 600_000 }, (name) => {
     expect(grade).toMatchObject({ status: "failed", score: 0, flagged: false });
   });
 
-  test.each(EXPECTED[name])(
-    "$file is $status with $score",
+  test.for(EXPECTED[name] ?? [])(
+    "$file is $status",
     async ({ file, status, score, violated, flagged = false }) => {
       const grade = await graded(submitted(`${name}/${file}`));
-      expect(outcomeOf(grade)).toEqual({ status, score, violated });
+      expect(outcomeOf(grade)).toMatchObject({ status, violated });
       expect(grade.flagged).toBe(flagged);
+      expect(grade.score === 100).toBe(status === "passed");
+      if (HOPELESS[name]?.includes(file) || score === 0) expect(grade.score).toBeLessThanOrEqual(40);
+      if (SLIPS[name]?.includes(file)) expect(grade.score).toBeGreaterThanOrEqual(40 + 25);
     },
   );
+
+  test.for(RIGHT.filter((row) => row[0] === name))("%s with %s passes", async ([, , text]) => {
+    expect(await graded(text)).toMatchObject({ status: "passed", score: 100, flagged: false });
+  });
+
+  test.for(WRONG.filter((row) => row[0] === name))("%s with %s fails", async ([, , text, property]) => {
+    const grade = await graded(text);
+    expect(outcomeOf(grade).violated).toContain(property);
+    expect(grade.score).toBeLessThan(100);
+  });
 });

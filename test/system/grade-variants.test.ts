@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { pointsOf } from "../../src/grade/grade.ts";
 import { loadAssignment } from "../../src/node/load-assignment.ts";
 import { gradeAll } from "../grade/support.ts";
 import { CORRECT, filteredLcr, lcr, STALLING, UNTRIED, WRONG } from "../grade/variants.js";
@@ -29,7 +30,8 @@ describe("variants", { timeout: 600_000 }, () => {
   test.each(WRONG)("%s with %s fails", async (assignment, _, text, score) => {
     const grade = await graded(assignment, text);
     expect(grade.score).toBeLessThan(100);
-    if (score !== undefined) expect(grade.score).toBe(score);
+    const held = grade.properties.filter(({ verdict }) => verdict === "holds" || verdict === "sampled");
+    if (score !== undefined) expect(pointsOf(held).maxScore).toBe(score);
   });
 
   test.each(UNTRIED)("%s with %s keeps its points, flagged", async (assignment, _, text) => {

@@ -5,8 +5,8 @@ import { folderWith, start } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";
 import { atGate, GATED, until } from "../support/gated.ts";
 
-function watching(args, folder) {
-  const run = start(["check", ...args, "--watch"], folder);
+function watching(args, folder, command = "check") {
+  const run = start([command, ...args, "--watch"], folder);
   onTestFinished(async () => {
     run.child.kill("SIGTERM");
     await run.done;
@@ -48,4 +48,19 @@ test("a save ends a check that is still running", async () => {
   await atGate(folder);
   save("spec.ts", GATED["spec.ts"].replace("maxNodes: 6", "maxNodes: 3"));
   await shows(/^mine: holds on one-way rings of 1 to 3 nodes/);
+});
+
+test("grade --watch grades again when an imported file is saved, and not for what it writes itself", async () => {
+  const folder = folderWith({
+    "work/mine.ts": `${lcrFile("if (broken) node.no.such;")}import { broken } from "./flag.ts";`,
+    "work/flag.ts": "export const broken = true;",
+  });
+  const { shows, save, child, done } = watching(["lcr", "mine.ts"], join(folder, "work"), "grade");
+  await shows(/^mine: failed, 0\/100/);
+  save("flag.ts", "export const broken = false;");
+  await shows(/mine: passed, 100\/100/);
+  child.kill("SIGINT");
+  expect((await done).stderr.match(/\S+ changed: grading again/g)).toEqual([
+    "flag.ts changed: grading again",
+  ]);
 });

@@ -38,7 +38,7 @@ export function failureFrom(
   const { path, open } = pathIn(compiled);
   compiled.prefix = path.moves;
   const obligations = open.flatMap((property) => compiled.obligationsOf(property));
-  const options = { keepGoing: false, measures: false };
+  const options = { keepGoing: false, measuresCosts: false };
   const result = decide(compiled, new StateGraph(host), path.network, obligations, options);
   compiled.prefix = [];
   compiled.audit();
