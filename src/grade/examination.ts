@@ -12,12 +12,12 @@ import type { Topology } from "../network/network.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { constantsIn, trySizes, tryUids } from "./constant-trials.ts";
 import { Evidence } from "./evidence.ts";
-import { type Listener, onFirstFailure } from "./first-failure.ts";
+import { glance, type Listener, onFirstFailure } from "./first-failure.ts";
 import { strainBounds } from "./growth.ts";
 import { makeRequiredRuns } from "./required-runs.ts";
 import { survey } from "./survey.ts";
 import { refuseError, TrialRunner } from "./trial-runner.ts";
-import { familyScope, unsearchedTrials } from "./trials.ts";
+import { familyScope, TELLING_NODES, unsearchedTrials } from "./trials.ts";
 
 /** States that one step of the search's budget pays for, so that the engine's own work is bounded too. */
 const STATES_A_STEP = 50;
@@ -49,7 +49,11 @@ export function examine(
   const [sampling, probing] = [budgets.sampling / parts.length, budgets.probing / parts.length];
   for (const part of parts) {
     sandbox.begin(budgets.search / parts.length);
-    const stoppedAt = search(part, searcher, sandbox, evidence, listener);
+    const lookAhead = () => {
+      const scout = new ChunkRunner(spec, { keepGoing: true, maxStates: budgets.states }, sandbox.host);
+      if (!isFlawed(assignment, evidence)) glance(assignment, part, scout, sandbox, listener);
+    };
+    const stoppedAt = search(part, searcher, sandbox, evidence, listener, lookAhead);
     if (stoppedAt && !familyScope(part)) evidence.flag(evidence.openIn(part), UNSEARCHED);
     const runner = new TrialRunner(assignment, spec, part, sandbox, evidence, listener);
     makeRequiredRuns(runner, stoppedAt ? unsearchedTrials(part, stoppedAt) : [], sampling);
@@ -102,6 +106,7 @@ function search(
   sandbox: Sandbox,
   evidence: Evidence,
   listener: Listener,
+  afterSmallest: () => void,
 ): Topology | undefined {
   const shelved = new Set<string>();
   const open = () => evidence.openIn(part).filter((name) => !shelved.has(name));
@@ -130,6 +135,8 @@ function search(
     sandbox.allowance -= result.counts.states / STATES_A_STEP;
     if (result.stop || sandbox.allowance <= 0) return stoppedAt ?? current;
     for (const name of chunk.endsSize ? open() : []) evidence.of(name).searched[1] = chunk.nodes;
+    if (chunk.endsSize && chunk.nodes === TELLING_NODES - 1 && chunk.nodes < sizesOf(part)[1])
+      afterSmallest();
   }
   for (const name of open()) evidence.of(name).whole = true;
   return stoppedAt;

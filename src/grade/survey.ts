@@ -11,12 +11,13 @@ import { isLiveness, type PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION, withAutomaton } from "../model/spec.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { needsEnd, type Share } from "./evidence.ts";
-import { familyScope, randomTrial, tellingSize, withUids } from "./trials.ts";
+import { shuffledLine } from "./hard-networks.ts";
+import { familyScope, randomTrial, tellingSize, trialOn, withUids } from "./trials.ts";
 
 const NETWORKS = 40;
 /** On smaller networks alone, too much works by luck. */
 const UP_TO_NODES = 7;
-/** The share of them whose uids may be chosen to trip code up. The rest have uids 1 to n. */
+/** In this share of them, uids may be chosen to trip code up. The rest have uids 1 to n. */
 const ODD_UIDS = 0.25;
 const SEED = 2;
 /** A run may take this share of the sampling budget, and all of them twice that budget. */
@@ -62,8 +63,13 @@ function sampleNetworks({ randomNodes }: Assignment, part: Part): Instance[] {
   if (scope === undefined) return range(NETWORKS).map((number) => drawInstance(part, SEED, number, 1));
   const wider = { ...scope, maxNodes: Math.max(scope.maxNodes, Math.min(UP_TO_NODES, randomNodes)) };
   const [min, max] = [Math.max(scope.minNodes, tellingSize(part)), sizesOf({ ...part, networks: wider })[1]];
+  const sizes = max - min + 1;
+  const hasLines = ["graphs", "digraphs"].includes(scope.family) && scope.uids === undefined && min > 2;
   return range(NETWORKS).map((number) => {
-    const trial = randomTrial(part, scope, min + (number % (max - min + 1)), number);
+    const [n, lap] = [min + (number % sizes), Math.floor(number / sizes)];
+    // Random graphs this small are so dense that asking the neighbours once often works.
+    if (hasLines && lap % 2 === 1) return trialOn(shuffledLine(scope.family, n, number), part, number);
+    const trial = randomTrial(part, scope, n, number);
     const isPlain = number >= NETWORKS * ODD_UIDS && scope.uids === undefined;
     return isPlain ? withUids(trial, (rank) => rank + 1) : trial;
   });
