@@ -4,6 +4,7 @@ import type { Counterexample } from "../check/results.ts";
 import { needsWitness, verdictOf } from "../check/verdict-of.ts";
 import type { Assignment } from "../model/assignment.ts";
 import type { PropertyDefinition } from "../model/check.ts";
+import { JOB_SHARES } from "../model/marking.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { conclusion, storySetting } from "../report/story-text.ts";
 import { type Credit, creditFor } from "./credit.ts";
@@ -73,7 +74,11 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
   );
   const properties = assignment.spec.properties.map((property, place) => {
     const mark = marks[place];
-    if (!idle)
+    const share = evidence.shares[property.name];
+    // What could not be decided earns only where the trouble is rare.
+    const isUnknown =
+      mark.verdict === "inconclusive" && !(share && share.right >= share.tried * JOB_SHARES.full);
+    if (!idle && !isUnknown)
       return marked(
         assignment,
         property.name,

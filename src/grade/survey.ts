@@ -81,8 +81,12 @@ function heldIn({ outcomes, stop }: ChunkResult, properties: readonly PropertyDe
   const loops = [...outcomes.values()].some(
     (outcome) => outcome.kind === "failed" && outcome.evidence.story.loopsTo !== undefined,
   );
-  return properties
-    .filter((property) => !outcomes.has(property.name))
-    .filter((property) => !loops || isLiveness(property) || !needsEnd(property))
-    .map(({ name }) => name);
+  const holds = (property: PropertyDefinition) => {
+    const outcome = outcomes.get(property.name);
+    // A loop that broke a liveness property would have been seen to, but it has no end for the others to judge.
+    if (loops && needsEnd(property))
+      return isLiveness(property) && (outcome?.kind ?? "unknown") === "unknown";
+    return outcome === undefined;
+  };
+  return properties.filter(holds).map(({ name }) => name);
 }

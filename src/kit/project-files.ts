@@ -22,7 +22,6 @@ try {
   console.error('This kit was made on another kind of computer. Run "npm install" in its folder, once.');
   process.exit(2);
 }
-process.env.RINGLEADER_COMMAND = "node ${LAUNCHER}";
 await import("./${GRADER}/dist/cli/main.js");
 `;
 

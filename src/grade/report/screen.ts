@@ -14,8 +14,6 @@ export interface Screen {
   readonly coloured: boolean;
 }
 
-/** A kit has its own copy, and `npx` might fetch another. */
-const COMMAND = process.env.RINGLEADER_COMMAND ?? "npx ringleader";
 const LOG_LINES = { passing: 20, failing: 4 };
 /** However small the screen, so much of the run is shown. */
 const MIN_STORY_LINES = 4;
@@ -39,8 +37,8 @@ export function screenLines(view: StudentView, file: string | undefined, screen:
   const tail = indented([
     ...indented([plain(conclusion(story, story.failure))]),
     "",
-    ...logLines(startOf(view.log, LOG_LINES.failing, file)),
     ...linkLines(failure, story, file),
+    ...logLines(startOf(view.log, LOG_LINES.failing, file)),
   ]);
   // A long line wraps, and the prompt needs a row too.
   const used = [...head, ...tail].reduce(
@@ -115,13 +113,9 @@ function linkLines(
   const saved = counterexample?.file;
   return [
     ...(page ? [`Step through it in ${page}`] : []),
-    ...(saved ? [`One node's part: ${COMMAND} replay ${quoted(saved)} --node ${node}`] : []),
+    ...(saved ? [`Saved as ${saved}`, `To follow one node, replay that file with --node ${node}`] : []),
     ...(file ? [`Every mark and run is in ${file}`] : []),
   ].map(plain);
-}
-
-function quoted(path: string): string {
-  return /^[\p{L}\p{N}_./\\:-]+$/u.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
 
 function startOf(log: string, most: number, file: string | undefined): string {
