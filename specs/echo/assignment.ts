@@ -1,4 +1,4 @@
-import { assignment, graphs } from "ringleader";
+import { assignment } from "ringleader";
 import { byTheJob } from "../marking.ts";
 import { countsAll, growsATree } from "./rules.ts";
 import spec from "./spec.ts";
@@ -27,7 +27,7 @@ export default assignment({
     "a size is that of a finished subtree": "the wave is passed on at once",
     "the root learns n": "the wave is passed on at once",
   },
-  scope: graphs({ maxNodes: 4 }),
+  randomNodes: 8,
   stressNodes: [16],
-  budgets: { runs: 60, probing: 8000 },
+  budgets: { runs: 100, probing: 8000 },
 });
