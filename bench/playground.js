@@ -14,7 +14,9 @@ const PAUSE_MILLISECONDS = 5000;
 export async function playground() {
   const folder = mkdtempSync(join(tmpdir(), "ringleader-"));
   const file = join(folder, "playground.html");
-  execFileSync(process.execPath, [here("../dist/cli/main.js"), "playground", "--out", file], { stdio: "ignore" });
+  execFileSync(process.execPath, [here("../dist/cli/main.js"), "playground", "--out", file], {
+    stdio: "ignore",
+  });
   const executablePath = process.env.PATH.split(delimiter)
     .map((each) => join(each, "chromium"))
     .find(existsSync);
@@ -23,7 +25,9 @@ export async function playground() {
     const rounds = [];
     for (let round = 0; round < REPEATS; round++)
       rounds.push([...(await inBrowser(browser, file)), ours("check", "lcr", "--workers", "1").wall]);
-    const [ready, page, command] = rounds[0].map((_, i) => rounds.map((each) => each[i]).sort((a, b) => a - b)[REPEATS >> 1]);
+    const [ready, page, command] = rounds[0].map(
+      (_, i) => rounds.map((each) => each[i]).sort((a, b) => a - b)[REPEATS >> 1],
+    );
     printTable("The playground, in wall seconds", [
       ["MB", "ready to type", "check lcr", "the command", "ratio"],
       [statSync(file).size / 1e6, ready, page, command, page / command].map((figure) => figure.toFixed(2)),
@@ -40,7 +44,8 @@ async function inBrowser(browser, file) {
   await page.addInitScript(() => {
     globalThis.shown = (selector) =>
       new Promise((done) => {
-        const look = () => (document.querySelector(selector) ? done(performance.now()) : requestAnimationFrame(look));
+        const look = () =>
+          document.querySelector(selector) ? done(performance.now()) : requestAnimationFrame(look);
         requestAnimationFrame(look);
       });
     if (top === self) globalThis.ready = shown(".cm-content");

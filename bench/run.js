@@ -3,8 +3,8 @@ import { cpus } from "node:os";
 import { cluster } from "./cluster.js";
 import { fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
-import { defaults, faults, protocols } from "./protocols.js";
 import { playground } from "./playground.js";
+import { defaults, faults, protocols } from "./protocols.js";
 import { memory, reduced, sweeps, threads, unreduced } from "./search.js";
 import { shrinking } from "./shrinking.js";
 

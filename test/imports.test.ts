@@ -38,9 +38,9 @@ test("nothing up to the viewer imports Node", () => {
   expect(portable.filter(({ to }) => to.startsWith("node:"))).toEqual([]);
 });
 
-test("specs import only ringleader and each other", () => {
+test("specs import only ringleader, ts-pattern and each other", () => {
   const outside = importsUnder("specs").filter(({ to }) => !to.startsWith("specs/"));
-  expect(new Set(outside.map(({ to }) => to))).toEqual(new Set(["ringleader"]));
+  expect(new Set(outside.map(({ to }) => to))).toEqual(new Set(["ringleader", "ts-pattern"]));
 });
 
 test("examples import only ringleader, ts-pattern and each other", () => {

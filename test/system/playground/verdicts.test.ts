@@ -141,9 +141,7 @@ test.each(Object.keys(EXPECTED))(
       // Any other score has partial marks.
       const points = score % 100 === 0 ? `${score} of 100` : expect.stringMatching(/^\d\d?(\.\d+)? of 100$/);
       const got = [await user.judge("Grade"), await user.page.locator("#score").allTextContents()];
-      expect
-        .soft(got, `${file}: ${await user.page.innerText("#results")}`)
-        .toEqual([status, [points]]);
+      expect.soft(got, `${file}: ${await user.page.innerText("#results")}`).toEqual([status, [points]]);
     }
   },
   1_800_000,
