@@ -24,7 +24,7 @@ export class SandboxPool {
     private readonly watchdog = WATCHDOG,
   ) {
     // The guest's stack must overflow before the thread's does.
-    this.pool = startPool("grade/tasks.js", threads, { resourceLimits: { stackSizeMb: 16 } });
+    this.pool = startPool("grade/thread.js", threads, { resourceLimits: { stackSizeMb: 16 } });
   }
 
   /** Throws a `UserError` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */
@@ -49,6 +49,11 @@ export class SandboxPool {
     }
     if ("value" in result) return result.value;
     throw "mistake" in result ? new UserError(result.mistake, { stack: "" }) : new LimitReached(result.limit);
+  }
+
+  /** Hears of each graded submission's first failure, before its grade is ready. */
+  onFailure(listener: (message: string, id: string) => void): void {
+    this.pool.on("message", ({ failure, id }) => failure !== undefined && listener(failure, id));
   }
 
   /** Tasks under way fail. */

@@ -4,14 +4,19 @@ import type { Counterexample } from "../check/results.ts";
 import { needsWitness, verdictOf } from "../check/verdict-of.ts";
 import type { Assignment } from "../model/assignment.ts";
 import type { PropertyDefinition } from "../model/check.ts";
+import { JOB_SHARES } from "../model/marking.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { conclusion, storySetting } from "../report/story-text.ts";
-import { type Coverage, type Evidence, needsEnd } from "./evidence.ts";
+import { type Credit, creditFor } from "./credit.ts";
+import { type Coverage, type Evidence, needsEnd, type Share } from "./evidence.ts";
 import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
 
 const MAX_SETTING = 160;
 const TOO_COSTLY =
   "Too little could be tried within the budget: is a state very large, or a handler very slow?";
+
+const BY_SAMPLE = "What could not be decided has partial marks, from the sample networks alone.";
+const SAMPLE_CUT = "The budget cut many runs on the sample networks, so its partial marks may be too low.";
 
 type Mark = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
   readonly earns: boolean;
@@ -64,10 +69,26 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
       return !expectedFalse && outcome?.kind === "failed" && outcome.evidence.story.loopsTo !== undefined;
     });
   const marks = assignment.spec.properties.map((property) => markOf(property, evidence, loops));
+  const met = new Set(
+    assignment.spec.properties.flatMap(({ name }, place) => (marks[place].earns ? name : [])),
+  );
   const properties = assignment.spec.properties.map((property, place) => {
     const mark = marks[place];
-    const vacuous = idle &&
-      mark.earns && { earns: false, message: `Nothing breaks it, but that earns nothing: ${idle}.` };
+    const share = evidence.shares[property.name];
+    // What could not be decided earns only where the trouble is rare.
+    const isUnknown =
+      mark.verdict === "inconclusive" && !(share && share.right >= share.tried * JOB_SHARES.full);
+    if (!idle && !isUnknown)
+      return marked(
+        assignment,
+        property.name,
+        mark,
+        creditFor(assignment, property.name, met, evidence.shares),
+      );
+    const vacuous = mark.earns && {
+      earns: false,
+      message: `Nothing breaks it, but that earns nothing: ${idle}.`,
+    };
     return marked(assignment, property.name, { ...mark, ...vacuous });
   });
   if (crash?.kind === "failed") properties.push(marked(assignment, NO_EXCEPTION, violation(crash.evidence)));
@@ -75,6 +96,10 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
   const shown = properties.filter(({ hidden }) => !hidden);
   const sampled = properties.filter(({ score, verdict }) => score > 0 && verdict === "sampled");
   const caveats = new Set([...sampled, ...missing].flatMap(({ name }) => evidence.of(name).caveat ?? []));
+  if (properties.some(({ score, verdict }) => score > 0 && verdict === "inconclusive"))
+    caveats.add(BY_SAMPLE);
+  if (properties.some(({ name, reason }) => reason && isMostlyCut(evidence.shares[name])))
+    caveats.add(SAMPLE_CUT);
   return {
     id,
     status,
@@ -93,6 +118,10 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
       (idle === undefined && marks.some(({ isUnproven }) => isUnproven)) ||
       properties.some(({ verdict, message }) => verdict === "error" || message === TOO_COSTLY),
   };
+}
+
+function isMostlyCut(share: Share | undefined): boolean {
+  return share !== undefined && share.cut > share.tried / 4;
 }
 
 function markOf(property: PropertyDefinition, evidence: Evidence, loops: boolean): Mark {
@@ -150,21 +179,27 @@ function describeCoverage({ searched: [min, max], whole, runs, largest, unfinish
   );
 }
 
-function violation(counterexample: Counterexample): Mark {
-  const { story, nodes } = counterexample;
+export function describeFailure({ story, nodes }: Counterexample): string {
   const setting = storySetting(story);
   const where = setting.length <= MAX_SETTING ? setting : `on a network of ${counted(nodes, "node")}`;
-  const message = `It fails ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
-  return { verdict: "violated", message, counterexample, earns: false };
+  return `It fails ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
+}
+
+function violation(counterexample: Counterexample): Mark {
+  return { verdict: "violated", message: describeFailure(counterexample), counterexample, earns: false };
 }
 
 function marked(
   { points, hidden }: Assignment,
   name: string,
   { earns, isUnproven: _, ...mark }: Mark,
+  { fraction, reason }: Credit = { fraction: Number(earns) },
 ): GradedProperty {
   const maxScore = Object.hasOwn(points, name) ? points[name] : 0;
-  return { name, ...mark, score: earns ? maxScore : 0, maxScore, hidden: hidden.includes(name) };
+  // Down to hundredths, so that a part of the points is never all of them.
+  const score = fraction === 1 ? maxScore : Math.floor(fraction * maxScore * 100 + 1e-9) / 100;
+  const explained = reason && maxScore > 0 && { message: `${mark.message} ${reason}`, reason };
+  return { name, ...mark, ...explained, score, maxScore, hidden: hidden.includes(name) };
 }
 
 function statusOf(properties: readonly GradedProperty[], idle: boolean): Status {
