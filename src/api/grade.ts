@@ -5,12 +5,18 @@ import { type Intake, type IntakeOptions, readSubmissions } from "../grade/intak
 import type { Received } from "../grade/intake/item.ts";
 import type { Reports } from "../grade/report/reports.ts";
 import { type GradedSubmission, type GradeResult, UNREACHED } from "../grade/report/results.ts";
+import { type Roster, readRoster } from "../grade/roster/roster.ts";
 import { ungraded } from "../grade/scoring.ts";
+import { compare, likenessesOf } from "../grade/similar/compare.ts";
 import { type LoadedAssignment, loadAssignment } from "../node/load-assignment.ts";
 
 export interface GradeOptions extends IntakeOptions {
   /** The folder for the reports and each student's feedback, merged with those that it holds. Without it, nothing is written. */
   readonly out?: string;
+  /** A gradebook as Canvas, Moodle, Blackboard or Brightspace exports it. It is filled in as `upload.csv` in `out`. */
+  readonly roster?: string;
+  /** The roster's column for the grades, where it has several. */
+  readonly column?: string;
   /** The most threads to use: all cores by default. */
   readonly workers?: number;
   /** Aborting it gives the grades that are finished, with the rest as they were in `out`, or `inconclusive`. */
@@ -40,7 +46,12 @@ export async function gradeIntake(
   options: GradeOptions,
   onWait?: () => void,
 ): Promise<GradeResult> {
-  const { out, signal } = options;
+  const { out, signal, column } = options;
+  if (options.roster === undefined && column !== undefined)
+    throw new UserError("a column is picked from a roster: add --roster");
+  if (options.roster !== undefined && out === undefined)
+    throw new UserError("a roster needs `out`, the folder for upload.csv");
+  const roster = options.roster === undefined ? undefined : readRoster(options.roster, column);
   if (out === undefined) return gradeAll(loaded, intake, options);
   const { Reports } = await import("../grade/report/reports.ts");
   const { FolderLock } = await import("../grade/merge/folder-lock.ts");
@@ -49,7 +60,7 @@ export async function gradeIntake(
   if (lock === undefined) return gradeAll(loaded, intake, options);
   try {
     const reports = await Reports.open(out, lock, loaded, intake, (each) => unreached(loaded, each));
-    return await gradeAll(loaded, { ...intake, submissions: reports.submissions }, options, reports);
+    return await gradeAll(loaded, { ...intake, submissions: reports.submissions }, options, reports, roster);
   } finally {
     lock.release();
   }
@@ -68,6 +79,7 @@ async function gradeAll(
   { submissions, notes }: Intake,
   { workers, signal, onGrade }: GradeOptions,
   reports?: Reports,
+  roster?: Roster,
 ): Promise<GradeResult> {
   const finished = new Map<string, GradedSubmission>();
   // An error here stops the other threads' work first, so that their end is not recorded as their grade.
@@ -92,17 +104,20 @@ async function gradeAll(
   };
   await gradeClass(loaded, submissions, {
     workers,
+    cache: reports?.cache,
     signal: stop.signal,
     onGrade: (grade, submission) => record(grade, submission as Received),
   }).catch(fail);
+  const alike = await compare(loaded, reports?.everyone ?? submissions);
   const run: GradeResult = {
     assignment: loaded.assignment.spec.name,
     complete: finished.size === submissions.length,
     notes,
     submissions: submissions.map((each) => finished.get(each.id) ?? unreached(loaded, each)),
+    ...likenessesOf(alike, submissions),
     files: [],
   };
-  const result = reports?.finish(run) ?? run;
+  const result = reports?.finish(run, alike, roster) ?? run;
   if (errors.length > 0) throw errors[0];
   return result;
 }

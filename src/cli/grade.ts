@@ -25,6 +25,8 @@ const RESULTS = {
 interface Flags extends IntakeOptions {
   readonly out?: string;
   readonly workers?: number;
+  readonly roster?: string;
+  readonly column?: string;
   readonly format?: Platform;
   readonly json?: boolean;
 }
@@ -34,6 +36,7 @@ export async function grade(assignment: string, paths: readonly string[], flags:
   const result = await (format
     ? forPlatform(format, assignment, paths, flags)
     : forClass(assignment, paths, flags));
+  if (result === undefined) return;
   const [first] = result.submissions;
   if (json) {
     for (const note of result.notes) console.error(plain(note));
@@ -72,10 +75,27 @@ async function forPlatform(
   assignment: string,
   paths: readonly string[],
   { out = DEFAULT_OUT, entry }: Flags,
-): Promise<GradeResult> {
+): Promise<GradeResult | undefined> {
   const file = join(out, "results.json");
   // First of all, so that it stands after an error, a crash or the platform's time limit.
   replaceFile(file, RESULTS, unfinishedResults(platform));
+  try {
+    const result = await gradeAlone(assignment, paths, entry);
+    replaceFile(file, RESULTS, platformResults(platform, result.submissions[0]));
+    return { ...result, files: [file] };
+  } catch (error) {
+    // PrairieLearn reads the file only after exit code 0.
+    if (platform !== "prairielearn") throw error;
+    console.error(error instanceof UserError ? `error: ${error.message}` : error);
+    return undefined;
+  }
+}
+
+async function gradeAlone(
+  assignment: string,
+  paths: readonly string[],
+  entry?: string,
+): Promise<GradeResult> {
   if (paths.length > 1) throw new UserError("--format grades one submission: give its folder");
   const loaded = await loadAssignment(assignment);
   const nothing: Intake = {
@@ -92,7 +112,5 @@ async function forPlatform(
     notes: [],
   };
   const intake = existsSync(paths[0]) ? await readSubmissions(paths, { as: "one", entry }) : nothing;
-  const result = await gradeIntake(loaded, intake, {});
-  replaceFile(file, RESULTS, platformResults(platform, result.submissions[0]));
-  return { ...result, files: [file] };
+  return gradeIntake(loaded, intake, {});
 }

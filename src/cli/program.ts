@@ -150,13 +150,18 @@ command(
   )
   .option("--workers <n>", "the most threads to use", wholeNumber)
   .option("--out <folder>", 'where reports and feedback are merged in (default: "grades")')
+  .option(
+    "--roster <file>",
+    "a gradebook from Canvas, Moodle, Blackboard or Brightspace, to fill in as upload.csv",
+  )
+  .option("--column <name>", "the roster's column for the grades, where it has several")
   .addOption(
     oneOf(
       "--format <platform>",
       "grade one submission, and write only that platform's results.json",
       "gradescope",
       "prairielearn",
-    ).conflicts("as"),
+    ).conflicts(["as", "roster", "column"]),
   )
   .action(async (assignment, paths, flags) => (await import("./grade.ts")).grade(assignment, paths, flags));
 

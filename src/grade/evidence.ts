@@ -25,14 +25,14 @@ export interface Coverage {
   caveat?: string;
 }
 
-/** All that is known about one submission, by property. */
+/** All that is known about one submission, by property. It is kept between runs only if its fields are plain data. */
 export class Evidence {
   readonly outcomes = new Map<string, PropertyOutcome>();
   private readonly coverage = new Map<string, Coverage>();
 
   constructor(
     /** Properties that stand for signs of a real attempt. Each is settled when its sign is seen. */
-    readonly signs: readonly PropertyDefinition[],
+    readonly signs: readonly Pick<PropertyDefinition, "name">[],
     private readonly randomRuns: number,
   ) {}
 

@@ -35,7 +35,10 @@ export function examine(assignment: Assignment, sandbox: Sandbox): Evidence {
     scope,
     properties: [...assignment.spec.properties, ...signs],
   };
-  const evidence = new Evidence(signs, budgets.runs);
+  const evidence = new Evidence(
+    signs.map(({ name }) => ({ name })),
+    budgets.runs,
+  );
   const searcher = new ChunkRunner(spec, { keepGoing: true, maxStates: budgets.states }, sandbox.host);
   const parts = plan(spec, {});
   const [sampling, probing] = [budgets.sampling / parts.length, budgets.probing / parts.length];

@@ -1,6 +1,9 @@
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { LimitReached } from "../base/errors.ts";
 import type { LoadedAssignment } from "../node/load-assignment.ts";
+import type { GradeCache } from "./cache/grade-cache.ts";
+import { gradeFrom } from "./findings.ts";
 import type { Grade, Submission } from "./grade.ts";
 import { SandboxPool, type Watchdog } from "./sandbox-pool.ts";
 import { ungraded } from "./scoring.ts";
@@ -13,6 +16,8 @@ export interface ClassOptions {
   /** Aborting it ends the work. Those not yet graded come back as inconclusive, without a call of `onGrade`. */
   readonly signal?: AbortSignal;
   readonly watchdog?: Watchdog;
+  /** Code that it knows is scored without a search. */
+  readonly cache?: GradeCache;
 }
 
 /** The grades, in the order given. */
@@ -21,15 +26,24 @@ export async function gradeClass(
   submissions: readonly Submission[],
   options: ClassOptions = {},
 ): Promise<Grade[]> {
-  const { workers = availableParallelism(), onGrade, signal, watchdog } = options;
+  const { workers = availableParallelism(), onGrade, signal, watchdog, cache } = options;
   const threads = Math.max(1, Math.min(workers, submissions.length));
-  const pool = new SandboxPool(threads, watchdog);
-  signal?.addEventListener("abort", () => pool.close(), { once: true });
+  let pool: SandboxPool | undefined;
+  signal?.addEventListener("abort", () => pool?.close(), { once: true });
 
   async function gradeOne({ id, sources, problem }: Submission): Promise<Grade> {
     if (sources === undefined) return ungraded(assignment, id, "invalid", problem ?? "there is no code");
+    const known = cache?.findings(sources);
+    if (known) {
+      // Lets Ctrl-C and the folder's heartbeat through.
+      await setImmediate();
+      return gradeFrom(assignment, id, known);
+    }
     try {
-      return await pool.run("grade", code, sources, { id });
+      pool ??= new SandboxPool(threads, watchdog);
+      const { grade, packed } = await pool.run("grade", code, sources, { id });
+      if (packed) cache?.keepFindings(sources, packed);
+      return grade;
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       return ungraded(
@@ -58,7 +72,7 @@ export async function gradeClass(
   try {
     await Promise.all(Array.from({ length: threads }, work));
   } finally {
-    await pool.close();
+    await pool?.close();
   }
   return grades;
 }

@@ -13,8 +13,8 @@ import type { Sources } from "../sandbox/guest-code.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import type { Story } from "../trace/story.ts";
 import { examine } from "./examination.ts";
+import { type Findings, gradeFrom, packFindings } from "./findings.ts";
 import type { Grade } from "./grade.ts";
-import { score, ungraded } from "./scoring.ts";
 
 globalThis.console = new Console(process.stderr);
 
@@ -22,7 +22,7 @@ globalThis.console = new Console(process.stderr);
 const ALLOWANCE = 300_000;
 
 export interface Tasks {
-  grade: [{ readonly id: string }, Grade];
+  grade: [{ readonly id: string }, { readonly grade: Grade; readonly packed?: Uint8Array }];
   replay: [{ readonly story: Story }, Rerun];
   minimize: [{ readonly story: Story; readonly options: MinimizeOptions }, Counterexample];
 }
@@ -49,7 +49,10 @@ export default async function run(task: Task): Promise<TaskResult> {
   const sandbox = await Sandbox.around(task.sources, () => Atomics.add(task.pulse, 0, 1));
   try {
     sandbox.load(spec.automaton.kind as Process["kind"]);
-    if (task.kind === "grade") return { value: graded(exported as Assignment, task.id, sandbox) };
+    if (task.kind === "grade") {
+      const evidence = examine(exported as Assignment, sandbox);
+      return graded(exported as Assignment, task.id, { evidence, log: sandbox.log });
+    }
     sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));
     const own = withAutomaton(spec, sandbox.automaton);
     if (task.kind === "replay") return { value: rerun(own, task.story, sandbox.host) };
@@ -59,12 +62,13 @@ export default async function run(task: Task): Promise<TaskResult> {
     if (!(error instanceof UserError)) throw error;
     const mistake = explain(error, sandbox.host);
     return task.kind === "grade"
-      ? { value: ungraded(exported as Assignment, task.id, "invalid", mistake, sandbox.log) }
+      ? graded(exported as Assignment, task.id, { invalid: mistake, log: sandbox.log })
       : { mistake };
   }
 }
 
-function graded(assignment: Assignment, id: string, sandbox: Sandbox): Grade {
-  const evidence = examine(assignment, sandbox);
-  return score(assignment, id, evidence, sandbox.log);
+function graded(assignment: Assignment, id: string, findings: Findings): TaskResult {
+  // First, since scoring fills in what the evidence lacks.
+  const packed = packFindings(findings);
+  return { value: { grade: gradeFrom(assignment, id, findings), packed } };
 }

@@ -1,12 +1,23 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { tidy } from "./text.ts";
 
-/** All that comes before a page's body. Nothing may be fetched, and nothing but this style and script may apply. */
-export function htmlHead(title: string, style: string, script?: string): string {
+/**
+ * All that comes before a page's body. Nothing may be fetched, and nothing but this style and script may apply.
+ * A page in a `srcdoc` frame falls under this policy too, so its own are given as `framed`.
+ */
+export function htmlHead(
+  title: string,
+  style: string,
+  script?: string,
+  framed?: { readonly style: string; readonly script: string },
+): string {
+  const hashes = (...texts: (string | undefined)[]) =>
+    texts.flatMap((text) => (text === undefined ? [] : hashOf(text))).join(" ");
+  const scripts = hashes(script, framed?.script);
   const policy = [
     "default-src 'none'",
-    ...(script === undefined ? [] : [`script-src ${hashOf(script)}`]),
-    `style-src ${hashOf(style)}`,
+    ...(scripts === "" ? [] : [`script-src ${scripts}`]),
+    `style-src ${hashes(style, framed?.style)}`,
     "base-uri 'none'",
     "form-action 'none'",
     "require-trusted-types-for 'script'",

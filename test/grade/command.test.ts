@@ -104,7 +104,7 @@ test.each([
   [
     "prairielearn",
     ["none.ts", "reference.ts"],
-    2,
+    0,
     { format_errors: [expect.stringContaining("did not finish")] },
   ],
 ])("--format %s with %j writes results.json alone", async (format, args, code, results) => {

@@ -65,7 +65,7 @@ export function withoutReports(items: readonly Item[]): Item[] {
     `/${path}`.endsWith(`/${MANIFEST}`) ? [path.slice(0, -MANIFEST.length)] : [],
   );
   const ours =
-    /^($|\.|(feedback|hidden)\/|(gradebook|grades|junit|overview|results)(-\d+)?\.(csv|json|xml|html)$)/;
+    /^($|\.|(feedback|hidden)\/|(gradebook|grades|junit|overview|results|upload)(-\d+)?\.(csv|json|xml|html)$)/;
   return items.filter(
     ({ path }) => !folders.some((folder) => path.startsWith(folder) && ours.test(path.slice(folder.length))),
   );

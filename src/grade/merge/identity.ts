@@ -1,6 +1,7 @@
 // What is known of whose a submission is. An id cannot tell, since it drops characters and may be numbered.
 import { createHash } from "node:crypto";
 import { basename, dirname, posix } from "node:path";
+import type { Sources } from "../../sandbox/guest-code.ts";
 import type { Received } from "../intake/item.ts";
 import { PROJECT_FOLDER, stemOf } from "../intake/layout.ts";
 import { COURSEWORK, ownerOf } from "../intake/lms-names.ts";
@@ -28,6 +29,9 @@ const COMMON_NAME = new RegExp(
 );
 
 export const hashOf = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
+
+/** Without the names, so that a file is the same whatever folder it is read from. */
+export const codeHash = ({ files }: Sources) => hashOf(JSON.stringify(Object.values(files)));
 
 /** A name that any student might give their work. */
 export function isCommonName(name: string, assignment: string): boolean {
@@ -62,8 +66,7 @@ export function identitiesOf(submissions: readonly Known[], assignment: string):
       aliases: roster ? [] : [outside.normalize(), ...(wrapper ? [stemOf(wrapper)] : [])],
       account: owner?.account,
       entry: sources && posix.basename(sources.entry),
-      // Without the names, so that a file is the same whatever folder it is read from.
-      code: sources && hashOf(JSON.stringify(Object.values(sources.files))),
+      code: sources && codeHash(sources),
     };
   });
 }

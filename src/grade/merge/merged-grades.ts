@@ -1,6 +1,5 @@
 import { basename, dirname } from "node:path";
-import { UserError } from "../../base/errors.ts";
-import { counted } from "../../base/words.ts";
+import type { Sources } from "../../sandbox/guest-code.ts";
 import { idKey, uniqueIds } from "../intake/ids.ts";
 import type { Intake } from "../intake/intake.ts";
 import { flag, type Received } from "../intake/item.ts";
@@ -21,16 +20,19 @@ import {
 import { type Identity, identitiesOf, isCommonName } from "./identity.ts";
 import type { Ledger, Row, Run } from "./ledger.ts";
 import { type Match, matchRows } from "./match.ts";
+import { toRescore } from "./rescore.ts";
 
 const OUTDATED = "This is the grade of earlier code: grading was stopped before it got to the new code.";
 const OLD_VERSION = "It was graded before the assignment was last changed.";
 
 /** A folder's earlier grades, with those of this run put in as they come. It writes nothing. */
 export class MergedGrades {
-  /** This run's, each under the id of its row. */
+  /** This run's, each under the id of its row, and then the folder's others if the points have changed. */
   readonly submissions: readonly Received[];
   /** The ids of the rows that this run leaves alone. */
   readonly kept: readonly string[];
+  /** The ids of those that it was not given, and scores again. */
+  readonly rescored: readonly string[];
   private readonly rows = new Map<string, Row>();
   private readonly identities = new Map<string, Identity>();
   private readonly unsure = new Set<string>();
@@ -44,6 +46,7 @@ export class MergedGrades {
     earlier: Ledger | undefined,
     { submissions, notes }: Intake,
     unreached: (submission: Received) => GradedSubmission,
+    codeOf: (row: Row) => Sources | undefined,
   ) {
     const rows = earlier?.rows ?? [];
     if (earlier && !isSameAssignment(earlier.assignment, assignment)) {
@@ -58,15 +61,18 @@ export class MergedGrades {
       assignment.name,
     );
     const ids = idsFor(submissions, matches, rows);
-    this.submissions = submissions.map((submission, place) => ({ ...submission, id: ids[place] }));
+    const given = submissions.map((submission, place) => ({ ...submission, id: ids[place] }));
     const regraded = new Set(ids);
-    const kept = rows.map(({ grade }) => grade).filter(({ id }) => !regraded.has(id));
-    this.kept = kept.map(({ id }) => id);
-    if (earlier && !hasSamePoints(earlier.assignment, assignment)) refuseToMix(folder, kept);
+    const kept = rows.filter(({ grade }) => !regraded.has(grade.id));
+    const isRepointed = earlier && !hasSamePoints(earlier.assignment, assignment);
+    const rescored = isRepointed ? toRescore(folder, kept, earlier.assignment, assignment, codeOf) : [];
+    this.submissions = [...given, ...rescored];
+    this.rescored = rescored.map(({ id }) => id);
+    this.kept = kept.map(({ grade }) => grade.id).filter((id) => !this.rescored.includes(id));
 
     // A run that covers everyone also sets their order.
     for (const row of kept.length > 0 ? rows : []) this.rows.set(row.grade.id, row);
-    for (const [place, submission] of this.submissions.entries()) {
+    for (const [place, submission] of given.entries()) {
       const [identity, match] = [identities[place], matches[place]];
       const row = match.row === undefined ? undefined : rows[match.row];
       const doubt = row ? row.doubt : doubtAbout(submission, identity, match, rows, assignment.name);
@@ -97,7 +103,11 @@ export class MergedGrades {
   }
 
   record(grade: GradedSubmission): void {
-    const [row, identity] = [this.row(grade.id), this.identities.get(grade.id) as Identity];
+    const [row, identity] = [this.row(grade.id), this.identities.get(grade.id)];
+    if (identity === undefined) {
+      this.rows.set(grade.id, { ...row, grade, version: this.assignment.version });
+      return;
+    }
     const last = row.identities.at(-1) as Identity;
     const displaces =
       last.location !== identity.location && last.code !== identity.code && !isUngraded(row.grade);
@@ -132,15 +142,21 @@ export class MergedGrades {
       complete: isRunComplete && ![...this.rows.values()].some(isPending),
       notes: [...new Set(this.runs.flatMap(({ notes }) => notes))],
       submissions: [...this.rows.keys()].map((id) => this.grade(id)),
+      similar: [],
+      likeReference: [],
       files: [],
     };
+  }
+
+  get allRows(): Row[] {
+    return [...this.rows.values()];
   }
 
   nextLedger(): Ledger {
     return {
       revision: ++this.revision,
       assignment: this.assignment,
-      rows: [...this.rows.values()],
+      rows: this.allRows,
       runs: this.runs,
     };
   }
@@ -187,12 +203,4 @@ function withIdentity(row: Row | undefined, identity: Identity): Identity[] {
   const roster =
     identity.roster ?? row?.identities.find(({ location }) => location === identity.location)?.roster;
   return [...others, { ...identity, roster }];
-}
-
-function refuseToMix(folder: string, kept: readonly GradedSubmission[]): void {
-  const graded = kept.filter((grade) => !isUngraded(grade)).map(({ id }) => ({ path: id }));
-  if (graded.length === 0) return;
-  throw new UserError(
-    `the assignment's points or properties have changed, and ${folder} holds ${counted(graded.length, "grade")} by the old ones (${some(graded)}), so nothing was written. Grade everyone again in one run, or give a new folder with --out`,
-  );
 }

@@ -134,5 +134,5 @@ function relinked(grade: GradedSubmission, root: string): GradedSubmission {
       page: link(page),
     };
   });
-  return { ...grade, properties, feedback: link(grade.feedback) };
+  return { ...grade, properties, feedback: link(grade.feedback), page: link(grade.page) };
 }

@@ -31,6 +31,7 @@ const grade = z.looseObject({
   origin: z.string(),
   notes: texts,
   feedback: z.string().optional(),
+  page: z.string().optional(),
 });
 
 const identity = z.object({

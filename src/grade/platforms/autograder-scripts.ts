@@ -7,11 +7,16 @@ set -euo pipefail
 cd "$(dirname "$0")"
 export PATH="$PWD/node/bin:$PATH"
 
-# Ubuntu 22.04's own Node is version 12.
+# Gradescope's images are Ubuntu, Fedora or Rocky, and their own Node may be as old as version 12.
 if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
-  apt-get update
-  DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates curl
-  releases=https://nodejs.org/dist/latest-v20.x
+  if command -v apt-get >/dev/null; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates curl
+  else
+    # By path, since the package named curl clashes with Rocky's curl-minimal.
+    "$(command -v dnf || command -v yum)" install -y ca-certificates libstdc++ /usr/bin/{curl,find,gzip,tar}
+  fi
+  releases=https://nodejs.org/dist/latest-v24.x
   arch=$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
   checksum=$(curl -fsSL --retry 3 "$releases/SHASUMS256.txt" | grep "linux-$arch.tar.gz$")
   archive=\${checksum##* }

@@ -11,6 +11,7 @@ import type { Submission } from "../grade.ts";
 import { feedbackLines, studentView } from "./feedback.ts";
 import type { OutFolder } from "./out-folder.ts";
 import type { GradedSubmission, ReportedProperty } from "./results.ts";
+import { studentPage } from "./student-page.ts";
 
 /** Writes `feedback/ID`, which is the student's to keep, and `hidden/ID`, which is not. */
 export function writeFeedback(
@@ -27,6 +28,7 @@ export function writeFeedback(
   const automaton = isLive ? file : sources && copyCode(out, out.free(`${folder}/code`), sources);
   const provenance = { ...provenanceOf(spec.name, { spec: source, automaton }), sandboxed: true } as const;
 
+  const runs = new Map<string, string>();
   const properties = grade.properties.map((property): ReportedProperty => {
     const { counterexample, hidden, name } = property;
     if (counterexample === undefined) return property;
@@ -35,24 +37,27 @@ export function writeFeedback(
     if (typeof saved === "string") return { ...property, message: `${property.message}\n${saved}` };
     const { text, checksum } = saved;
     const stem = `${hidden ? hiddenFolder : folder}/${slug(name) || "property"}-${checksum}`;
+    const page = viewerPage(story, { title: `${spec.name}: ${grade.id}`, draw: spec.draw }, viewerAssets());
+    if (!hidden) runs.set(name, page);
     return {
       ...property,
       counterexample: { ...counterexample, file: out.write(`${stem}.json`, text) },
-      page: out.write(
-        `${stem}.html`,
-        viewerPage(story, { title: `${spec.name}: ${grade.id}`, draw: spec.draw }, viewerAssets()),
-      ),
+      page: out.write(`${stem}.html`, page),
     };
   });
-  const lines = feedbackLines(studentView({ ...grade, properties }), basename);
+  const view = studentView({ ...grade, properties });
+  const lines = feedbackLines(view, basename);
   const feedback = out.write(`${folder}/feedback.txt`, `${lines.join("\n")}\n`);
+  const parts = { assignment: spec.name, sources, runs, assets: runs.size > 0 ? viewerAssets() : undefined };
+  const page = out.write(`${folder}/feedback.html`, studentPage(view, parts));
   const written = [
     feedback,
+    page,
     ...properties.flatMap(({ counterexample, page }) => [counterexample?.file, page]),
   ];
   for (const each of [folder, hiddenFolder])
     out.clear(each, (path) => posix.dirname(path) !== each || written.includes(join(out.root, path)));
-  return { ...grade, properties, feedback };
+  return { ...grade, properties, feedback, page };
 }
 
 /** A run that is too large costs its file and its page, never the grade. */

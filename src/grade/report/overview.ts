@@ -2,36 +2,40 @@ import { counted } from "../../base/words.ts";
 import { NO_EXCEPTION } from "../../model/spec.ts";
 import { relativePath } from "../../node/source-locations.ts";
 import { escaped, htmlHead } from "../../report/html.ts";
+import { NONE_ALIKE } from "../similar/compare.ts";
 import { byFailure, tally } from "./groups.ts";
+import { paragraphs, STYLE, table } from "./markup.ts";
 import { type GradedSubmission, type GradeResult, isMet, isUngraded, outOf } from "./results.ts";
+import { SIMILAR_STYLE, similarSection } from "./similar-section.ts";
+import { ANCHORS } from "./student-page.ts";
+import { uploadLines } from "./upload-text.ts";
 
-const STYLE = `
-:root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif; }
-body { max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
-h2 { margin-top: 2.2rem; }
-h3 { margin-bottom: 0.3rem; font-size: 1rem; }
-table { width: 100%; border-collapse: collapse; }
-th, td { padding: 0.3rem 0.8rem 0.3rem 0; border-bottom: 1px solid #8884; text-align: left; vertical-align: top; }
-td { overflow-wrap: anywhere; }
-th:first-child { width: 16rem; }
-th:nth-child(2) { width: 9rem; }
-small { display: block; opacity: 0.75; }
-`;
+const OWN_STYLE = `${STYLE}${SIMILAR_STYLE}th:nth-child(2) { width: min(9rem, 20%); }\n`;
 
 /** The instructor's page. It has no script, and links to the files in `folder`, where it is saved. */
 export function overviewPage(
-  { assignment, submissions, notes, complete }: GradeResult,
+  { assignment, submissions, notes, complete, upload }: GradeResult,
   folder: string,
+  alike = NONE_ALIKE,
 ): string {
-  const link = (text: string, file?: string) => {
+  const link = (text: string, file?: string, anchor?: string) => {
     if (file === undefined) return escaped(text);
-    return `<a href="${relativePath(file, folder).split("/").map(encodeURIComponent).join("/")}">${escaped(text)}</a>`;
+    const path = relativePath(file, folder).split("/").map(encodeURIComponent).join("/");
+    return `<a href="${path}${anchor ? `#${anchor}` : ""}">${escaped(text)}</a>`;
+  };
+  const student = ({ id, page, feedback, late, status, properties }: GradedSubmission) => {
+    const name = (page ? link(id, page, ANCHORS.marks) : link(id, feedback)) + (late ? " (late)" : "");
+    const hasRuns = status !== "invalid" && properties.some((each) => each.counterexample && !each.hidden);
+    const parts = hasRuns ? (["code", "runs"] as const) : (["code"] as const);
+    return page
+      ? `${name}<small>${parts.map((part) => link(part, page, ANCHORS[part])).join(" · ")}</small>`
+      : name;
   };
   const students = (grades: readonly GradedSubmission[], details: (grade: GradedSubmission) => string) =>
     table(
       ["Submission", "Points", "Details"],
       grades.map((grade) => [
-        link(grade.id, grade.feedback) + (grade.late ? " (late)" : ""),
+        student(grade),
         isUngraded(grade) ? "not graded" : outOf(grade),
         details(grade),
       ]),
@@ -57,10 +61,12 @@ export function overviewPage(
     ...(complete ? [] : ["Grading was stopped before the end."]),
     ...notes,
   ];
-  return `${htmlHead(`Grades for ${assignment}`, STYLE)}
+  const pages = new Map(submissions.map(({ id, page }) => [id, page]));
+  return `${htmlHead(`Grades for ${assignment}`, OWN_STYLE)}
 <body>
 <h1>Grades for ${escaped(assignment)}</h1>
-${remarks.map((remark) => `<p>${escaped(remark)}</p>`).join("\n")}
+${paragraphs(remarks)}
+${upload ? `<h2>To upload</h2>\n${paragraphs(uploadLines(upload))}` : ""}
 <h2>Flagged for your attention</h2>
 ${flagged.length > 0 ? students(flagged, message) : "<p>None.</p>"}
 <h2>By failure</h2>
@@ -69,30 +75,32 @@ ${groups.join("\n") || "<p>None.</p>"}
 ${propertyTable(submissions)}
 <h2>Everyone</h2>
 ${students(submissions, (grade) => `<b>${grade.status}</b>: ${message(grade)}`)}
+${similarSection(alike, (id) => link(id, pages.get(id), ANCHORS.code))}
 </body>
 </html>
 `;
 }
 
+const OUTCOMES = ["Met by", "Broken by", "Not earned", "Not run"] as const;
+
+const NOT_EARNED =
+  '"Not earned" counts those who did not break it, and still lack points for it: they made no real attempt, a handler threw, it rests on another property, or it could not be decided. "Not run" counts those who are invalid or not graded.';
+
+/** Each submission is counted once in each row. */
 function propertyTable(submissions: readonly GradedSubmission[]): string {
   const all = submissions.flatMap(({ properties }) => properties).filter(({ name }) => name !== NO_EXCEPTION);
   const rows = [...new Map(all.map((property) => [property.name, property])).values()].map(
     ({ name, hidden }) => {
-      const same = all.filter((property) => property.name === name);
-      const broken = same.filter(({ verdict }) => verdict === "violated");
-      return [
-        escaped(name) + (hidden ? " (hidden)" : ""),
-        String(same.filter(isMet).length),
-        String(broken.length),
-      ];
+      const outcomes = submissions.map((grade) => outcomeOf(grade, name));
+      const counts = OUTCOMES.map((outcome) => String(outcomes.filter((each) => each === outcome).length));
+      return [escaped(name) + (hidden ? " (hidden)" : ""), ...counts];
     },
   );
-  return table(["Property", "Met by", "Broken by"], rows);
+  return `${table(["Property", ...OUTCOMES], rows)}\n<small>${escaped(NOT_EARNED)}</small>`;
 }
 
-/** The cells are markup. */
-function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
-  const row = (cells: readonly string[], tag: string) =>
-    `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join("")}</tr>`;
-  return `<table>\n${[row(header, "th"), ...rows.map((cells) => row(cells, "td"))].join("\n")}\n</table>`;
+function outcomeOf(grade: GradedSubmission, name: string): (typeof OUTCOMES)[number] {
+  const property = grade.properties.find((each) => each.name === name);
+  if (property === undefined || grade.status === "invalid" || isUngraded(grade)) return "Not run";
+  return isMet(property) ? "Met by" : property.verdict === "violated" ? "Broken by" : "Not earned";
 }

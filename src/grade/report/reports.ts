@@ -3,6 +3,9 @@ import { basename, join } from "node:path";
 import { describeThrown, UserError } from "../../base/errors.ts";
 import { counted } from "../../base/words.ts";
 import type { LoadedAssignment } from "../../node/load-assignment.ts";
+import type { Sources } from "../../sandbox/guest-code.ts";
+import { GradeCache } from "../cache/grade-cache.ts";
+import { searchKey } from "../cache/search-key.ts";
 import type { Intake } from "../intake/intake.ts";
 import { flag, type Received } from "../intake/item.ts";
 import { some } from "../intake/submission.ts";
@@ -10,6 +13,9 @@ import { stampOf } from "../merge/assignment-stamp.ts";
 import type { FolderLock } from "../merge/folder-lock.ts";
 import { LEDGER, ledgerText } from "../merge/ledger.ts";
 import { MergedGrades } from "../merge/merged-grades.ts";
+import type { Roster } from "../roster/roster.ts";
+import { fillRoster } from "../roster/upload.ts";
+import { likenessesOf, NONE_ALIKE } from "../similar/compare.ts";
 import { writeFeedback } from "./feedback-files.ts";
 import { gradebookCsv } from "./gradebook.ts";
 import { junitXml } from "./junit.ts";
@@ -17,6 +23,7 @@ import { OutFolder } from "./out-folder.ts";
 import { overviewPage } from "./overview.ts";
 import { type GradedSubmission, type GradeResult, gradesJson, isUnreached } from "./results.ts";
 
+const UPLOAD = "upload.csv";
 const NOT_REGRADED = "This is its earlier grade, since this run gave it none.";
 
 /** Everything that one run of `grade` writes. No failure to write stops the grading. */
@@ -30,6 +37,7 @@ export class Reports {
     private readonly lock: FolderLock,
     private readonly loaded: LoadedAssignment,
     private readonly grades: MergedGrades,
+    readonly cache: GradeCache,
     private readonly withStories: (grade: GradedSubmission) => GradedSubmission,
   ) {}
 
@@ -45,15 +53,17 @@ export class Reports {
     // A folder that `rm grades/*` has emptied starts afresh. The reader is slow to load, so a new one does without.
     const isUsed = readdirSync(folder).some((name) => !name.startsWith("."));
     const reader = isUsed ? await import("../merge/read-ledger.ts") : undefined;
+    const cache = new GradeCache(folder, await searchKey(loaded));
     const grades = new MergedGrades(
       folder,
       stampOf(loaded, out.realRoot),
       reader?.readLedger(out),
       intake,
       unreached,
+      (row) => cache.codeOf(row),
     );
     attempt(() => out.compact());
-    return new Reports(out, lock, loaded, grades, reader?.withStories ?? ((grade) => grade));
+    return new Reports(out, lock, loaded, grades, cache, reader?.withStories ?? ((grade) => grade));
   }
 
   /** Under the ids of their rows. */
@@ -61,10 +71,16 @@ export class Reports {
     return this.grades.submissions;
   }
 
+  /** Everyone in the folder, with the code that was graded. */
+  get everyone(): { id: string; sources?: Sources }[] {
+    return this.grades.allRows.map((row) => ({ id: row.grade.id, sources: this.cache.codeOf(row) }));
+  }
+
   /** Saves as it goes, so that even a killed run leaves the grades that it finished. */
   record(grade: GradedSubmission, submission: Received, isLast: boolean): GradedSubmission {
     this.requireLock();
     if (!this.grades.addsNothing(grade)) {
+      if (submission.sources) this.cache.keepCode(grade.id, submission.sources);
       this.grades.record(this.withFeedback(grade, submission));
       this.recorded.add(grade.id);
     }
@@ -76,11 +92,17 @@ export class Reports {
   }
 
   /** Writes the reports on the whole folder, and returns the result of this run. */
-  finish(run: GradeResult): GradeResult {
+  finish(run: GradeResult, alike = NONE_ALIKE, roster?: Roster): GradeResult {
     this.requireLock();
     const { root } = this.out;
-    const { kept } = this.grades;
-    const whole = this.grades.result(run.complete);
+    const { kept, rescored, allRows } = this.grades;
+    const entries = allRows.map(({ grade, identities }) => ({
+      grade: this.grades.grade(grade.id),
+      identities,
+    }));
+    const { text, upload } = roster ? fillRoster(roster, entries) : {};
+    const graded = this.grades.result(run.complete);
+    const whole = { ...graded, ...likenessesOf(alike, graded.submissions), upload };
     const ledger = this.ledgerText();
     const saved = this.writeSomewhere(LEDGER, ledger, true).file;
     if (saved === undefined) this.unsaved.push(join(root, LEDGER));
@@ -89,14 +111,26 @@ export class Reports {
       this.publish("gradebook.csv", gradebookCsv(whole)),
       this.publish("grades.json", `${gradesJson(whole)}\n`),
       this.publish("junit.xml", junitXml({ ...whole, submissions: whole.submissions.map(this.withStories) })),
-      this.publish("overview.html", overviewPage(whole, root)),
+      this.publish("overview.html", overviewPage(whole, root, alike)),
+      text === undefined ? [] : this.publish(UPLOAD, text),
     ].flat();
+    if (text === undefined && this.out.copiesOf(UPLOAD).some((name) => this.out.wasOurs(name)))
+      this.warnings.push(
+        `${join(root, UPLOAD)} is from an earlier run. Add --roster to bring it up to date.`,
+      );
     attempt(() => this.out.compact());
-    const others = `Kept ${counted(kept.length, "other grade")} in ${root}: ${some(kept.map((path) => ({ path })))}.`;
+    if (saved !== undefined) this.cache.prune(allRows);
+    const others = (done: string, ids: readonly string[]) =>
+      ids.length === 0
+        ? []
+        : [
+            `${done} ${counted(ids.length, "other grade")} in ${root}: ${some(ids.map((path) => ({ path })))}.`,
+          ];
     return {
       ...run,
-      notes: [...run.notes, ...(kept.length > 0 ? [others] : [])],
+      notes: [...run.notes, ...others("Kept", kept), ...others("Applied the new points to", rescored)],
       submissions: this.submissions.map((submission) => this.gradeOf(submission)),
+      ...(upload && { upload }),
       files,
       ...(this.warnings.length > 0 && { warnings: this.warnings }),
       ...(this.unsaved.length > 0 && { unsaved: this.unsaved }),

@@ -12,6 +12,35 @@ export interface GradedSubmission extends Grade, Pick<Received, "origin" | "late
   readonly properties: readonly ReportedProperty[];
   /** The file that the student may be given, with all else in its folder. */
   readonly feedback?: string;
+  /** The same with their code and runs, as one page that needs no other file. */
+  readonly page?: string;
+}
+
+export interface SimilarPair {
+  readonly ids: readonly [string, string];
+  /** From 0 to 1, where 1 is the same code after renaming. */
+  readonly similarity: number;
+}
+
+export interface ReferenceCopy {
+  readonly id: string;
+  /** The bundled spec whose automaton it is like. */
+  readonly reference: string;
+  readonly similarity: number;
+}
+
+/** What went into `upload.csv`. Submissions are given by id. */
+export interface Upload {
+  readonly platform: string;
+  readonly column: string;
+  readonly filled: readonly string[];
+  /** Those whose cell is left as it was, for the instructor. */
+  readonly held: readonly { readonly id: string; readonly reason: string }[];
+  /** Those that are of nobody in the roster. */
+  readonly unmatched: readonly string[];
+  /** The roster's students who have no submission. */
+  readonly missing: readonly string[];
+  readonly notes: readonly string[];
 }
 
 export interface GradeResult {
@@ -22,6 +51,11 @@ export interface GradeResult {
   readonly notes: readonly string[];
   /** False if grading was stopped. Those that it did not reach keep their earlier grade, or are `inconclusive`. */
   readonly complete: boolean;
+  /** Alike code, the most alike first. One of each pair is this run's. */
+  readonly similar: readonly SimilarPair[];
+  readonly likeReference: readonly ReferenceCopy[];
+  /** With a roster. It covers the whole folder. */
+  readonly upload?: Upload;
   /** The class's reports. */
   readonly files: readonly string[];
   /** Why a report has a numbered name, or was not written. */
@@ -50,6 +84,7 @@ export function isMet({ verdict, score, maxScore }: GradedProperty): boolean {
   return maxScore > 0 ? score === maxScore : ["holds", "sampled", "refuted"].includes(verdict);
 }
 
-export function gradesJson({ assignment, complete, notes, submissions }: GradeResult): string {
-  return jsonWithoutStories({ assignment, complete, notes, submissions });
+export function gradesJson(result: GradeResult): string {
+  const { assignment, complete, notes, submissions, similar, likeReference, upload } = result;
+  return jsonWithoutStories({ assignment, complete, notes, submissions, similar, likeReference, upload });
 }

@@ -1,24 +1,26 @@
-import { listed } from "../../base/words.ts";
+import { counted, listed } from "../../base/words.ts";
 import { plain, table } from "../../report/text.ts";
 import { feedbackLines, studentView } from "./feedback.ts";
 import { tally } from "./groups.ts";
 import { type GradeResult, isUngraded, outOf } from "./results.ts";
+import { uploadLines } from "./upload-text.ts";
 
 const MAX_MESSAGE = 120;
 const MAX_LOG_LINES = 20;
 
 /** For the terminal: one submission's feedback, or a line for each of a class. */
 export function summaryLines(
-  { submissions, notes, complete, files }: GradeResult,
+  { submissions, notes, complete, files, similar, upload }: GradeResult,
   coloured: boolean,
 ): string[] {
   const flagged = submissions.filter((grade) => grade.flagged).map(({ id }) => id);
   const stopped = complete ? [] : ["Grading was stopped. The grades that were finished are kept."];
+  const uploaded = upload ? uploadLines(upload).map(plain) : [];
   if (submissions.length === 1) {
     const view = studentView(submissions[0]);
     const log = startOf(view.log, submissions[0].feedback);
     const feedback = feedbackLines({ ...view, log }, (file) => file, coloured);
-    return paragraphs(notes.map(plain), feedback, stopped);
+    return paragraphs(notes.map(plain), feedback, stopped, uploaded);
   }
   const rows = submissions.map((grade) => {
     const message = plain(grade.message);
@@ -37,8 +39,12 @@ export function summaryLines(
       `${tally(submissions)}.`,
       ...stopped,
       ...(flagged.length > 0 && complete ? [`Flagged for your attention: ${listed(flagged)}.`] : []),
+      ...(similar.length > 0
+        ? [`The overview shows ${counted(similar.length, "pair")} with alike code.`]
+        : []),
       ...(files.length > 0 ? [plain(`Wrote ${listed([...files, "each student's feedback"])}.`)] : []),
     ],
+    uploaded,
   );
 }
 
