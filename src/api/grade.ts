@@ -23,6 +23,8 @@ export interface GradeOptions extends IntakeOptions {
   readonly signal?: AbortSignal;
   /** Called as each grade is ready, in any order. */
   readonly onGrade?: (grade: GradedSubmission, done: number, total: number) => void;
+  /** Called with a sentence about each submission's first visible failure, as soon as it is found. */
+  readonly onFailure?: (message: string, id: string) => void;
 }
 
 /**
@@ -77,7 +79,7 @@ function unreached({ assignment }: LoadedAssignment, submission: Received): Grad
 async function gradeAll(
   loaded: LoadedAssignment,
   { submissions, notes }: Intake,
-  { workers, signal, onGrade }: GradeOptions,
+  { workers, signal, onGrade, onFailure }: GradeOptions,
   reports?: Reports,
   roster?: Roster,
 ): Promise<GradeResult> {
@@ -103,6 +105,7 @@ async function gradeAll(
     }
   };
   await gradeClass(loaded, submissions, {
+    onFailure,
     workers,
     cache: reports?.cache,
     signal: stop.signal,

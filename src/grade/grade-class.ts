@@ -18,6 +18,7 @@ export interface ClassOptions {
   readonly watchdog?: Watchdog;
   /** Code that it knows is scored without a search. */
   readonly cache?: GradeCache;
+  readonly onFailure?: (message: string, id: string) => void;
 }
 
 /** The grades, in the order given. */
@@ -31,6 +32,12 @@ export async function gradeClass(
   let pool: SandboxPool | undefined;
   signal?.addEventListener("abort", () => pool?.close(), { once: true });
 
+  function startPool(): SandboxPool {
+    const started = new SandboxPool(threads, watchdog);
+    if (options.onFailure) started.onFailure(options.onFailure);
+    return started;
+  }
+
   async function gradeOne({ id, sources, problem }: Submission): Promise<Grade> {
     if (sources === undefined) return ungraded(assignment, id, "invalid", problem ?? "there is no code");
     const known = cache?.findings(sources);
@@ -40,7 +47,7 @@ export async function gradeClass(
       return gradeFrom(assignment, id, known);
     }
     try {
-      pool ??= new SandboxPool(threads, watchdog);
+      pool ??= startPool();
       const { grade, packed } = await pool.run("grade", code, sources, { id });
       if (packed) cache?.keepFindings(sources, packed);
       return grade;

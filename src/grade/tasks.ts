@@ -1,5 +1,6 @@
 // The entry point of the threads in which students' code runs, and nowhere else.
 import { Console } from "node:console";
+import { parentPort } from "node:worker_threads";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
 import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
@@ -50,7 +51,8 @@ export default async function run(task: Task): Promise<TaskResult> {
   try {
     sandbox.load(spec.automaton.kind as Process["kind"]);
     if (task.kind === "grade") {
-      const evidence = examine(exported as Assignment, sandbox);
+      const tell = (failure: string) => parentPort?.postMessage({ failure, id: task.id });
+      const evidence = examine(exported as Assignment, sandbox, tell);
       return graded(exported as Assignment, task.id, { evidence, log: sandbox.log });
     }
     sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));

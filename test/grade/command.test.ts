@@ -72,7 +72,8 @@ test("a student's folder is the same whether or not a hidden property holds", as
   const { stdout } = await grade(["in"], folder);
   expect(stdout).toMatch(/^s2 +failed +3\/5 +It breaks "secret rule"\.$/m);
   const [first, second] = ["s1", "s2"].map((id) => filesUnder(join(folder, "grades/feedback", id)));
-  expect(Object.keys(second)).toEqual(["code/s2.ts", "feedback.txt"]);
+  expect(Object.keys(second)).toEqual(["code/s2.ts", "feedback.html", "feedback.txt"]);
+  expect(second["feedback.html"]).not.toMatch(/secret|logged|failed/);
   expect(second["feedback.txt"]).toBe(first["feedback.txt"].replace("s1", "s2"));
   expect(second["feedback.txt"]).toMatch(/^s2: passed, 3\/3\n/);
   expect(second["feedback.txt"]).not.toMatch(/secret|logged/);

@@ -35,7 +35,7 @@ test("a run returns its own grades, and every report keeps the rest", async () =
   expect(gradesIn(folder).notes).toEqual([expect.stringContaining("as a class of 2")]);
   expect(after["gradebook.csv"]).toMatch(/\n"s1","passed",1,.*\n"s2","passed",3,.*\n$/);
   expect(after["junit.xml"].match(/<testsuite name="\w+"/g)).toHaveLength(2);
-  expect(after["overview.html"]).toContain('href="feedback/s1/feedback.txt"');
+  expect(after["overview.html"]).toContain('href="feedback/s1/feedback.html#');
   expect(after["feedback/s1/feedback.txt"]).toBe(before["feedback/s1/feedback.txt"]);
 });
 
@@ -79,11 +79,23 @@ describe("an assignment", () => {
     expect(scoresOf(gradesIn(folder))).toBe("s1=1 s2=3");
   });
 
-  test("with other points needs everyone graded again, and flags those who are left", async () => {
+  test("with other points scores everyone again, unless their code is gone", async () => {
     const folder = await withClass();
     edit(folder, "tiny.ts", reweighted);
+    await gradeInto(folder, "s2.ts");
+    expect(gradesIn(folder).submissions).toMatchObject([
+      { id: "s1", score: 1, maxScore: 10, flagged: false },
+      { id: "s2", score: 3, maxScore: 10, flagged: false },
+    ]);
+    put(folder, tiny());
+    rmSync(join(folder, "grades/.ringleader-cache"), { recursive: true });
     await expectRefusal(folder, () => gradeInto(folder, "s2.ts"), /1 grade by the old ones \(s1\)/);
-    edit(folder, "tiny.ts", (text) => text.replaceAll("secret rule", "new rule"));
+  });
+
+  test("with other properties needs everyone graded again, and flags those who are left", async () => {
+    const folder = await withClass();
+    edit(folder, "tiny.ts", (text) => reweighted(text).replaceAll("secret rule", "new rule"));
+    await expectRefusal(folder, () => gradeInto(folder, "s2.ts"), /1 grade by the old ones \(s1\)/);
     await gradeInto(folder, "class.zip", { stopAfter: 1 });
     expect(written(folder)["gradebook.csv"]).toMatch(
       /"new rule","secret rule".*\n"s1","passed",1,10,1,0,"","",.*\n"s2","passed",2,5,2,"",0,"yes"/,
@@ -219,6 +231,7 @@ describe("a folder from version 0.1.0", () => {
     const others = Object.keys(before).filter((path) => /student-0[13]/.test(path));
     for (const path of others) expect(after[path]).toBe(before[path]);
     expect(Object.keys(after).filter((path) => path.includes("student-02"))).toEqual([
+      "feedback/student-02/feedback.html",
       "feedback/student-02/feedback.txt",
     ]);
     expect(after["junit.xml"]).toMatch(/<failure .*secret rule&quot; fails.*round 1.*hidden\/student-03/s);

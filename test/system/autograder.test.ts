@@ -80,13 +80,13 @@ test("a file that is not an autograder is not replaced", async () => {
   expect(readFileSync(join(folder, "class.zip"), "utf8")).toBe("theirs");
 });
 
-test("setup.sh fetches Node where there is none, and checks it", () => {
+test.each(["apt-get", "dnf", "yum"])("with %s, setup.sh fetches Node and checks it", (manager) => {
   const site = folderWith({ "release/bin/node": "#!/bin/sh\n" });
   chmodSync(join(site, "release/bin/node"), 0o755);
   const archive = "node-v20.0.0-linux-x64.tar.gz";
   execFileSync("tar", ["-czf", archive, "release"], { cwd: site });
   const PATH = toolbox(["sed", "grep", "sha256sum", "tar", "gzip", "rm"], {
-    "apt-get": "#!/bin/sh\n",
+    [manager]: "#!/bin/sh\n",
     uname: "#!/bin/sh\necho x86_64",
     curl: `#!/bin/sh\nif [ "$4" = -o ]; then cat "${site}/\${6##*/}" > "$5"; else cat "${site}/\${4##*/}"; fi`,
   });

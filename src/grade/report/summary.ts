@@ -1,25 +1,29 @@
 import { counted, listed } from "../../base/words.ts";
 import { plain, table } from "../../report/text.ts";
-import { feedbackLines, studentView } from "./feedback.ts";
+import { studentView } from "./feedback.ts";
 import { tally } from "./groups.ts";
 import { type GradeResult, isUngraded, outOf } from "./results.ts";
+import { screenLines } from "./screen.ts";
 import { uploadLines } from "./upload-text.ts";
 
 const MAX_MESSAGE = 120;
-const MAX_LOG_LINES = 20;
+/** Where the output is no terminal. */
+const DEFAULT_ROWS = 36;
+const DEFAULT_COLUMNS = 160;
 
 /** For the terminal: one submission's feedback, or a line for each of a class. */
 export function summaryLines(
   { submissions, notes, complete, files, similar, upload }: GradeResult,
   coloured: boolean,
+  size: { readonly rows?: number; readonly columns?: number } = {},
 ): string[] {
   const flagged = submissions.filter((grade) => grade.flagged).map(({ id }) => id);
   const stopped = complete ? [] : ["Grading was stopped. The grades that were finished are kept."];
   const uploaded = upload ? uploadLines(upload).map(plain) : [];
   if (submissions.length === 1) {
-    const view = studentView(submissions[0]);
-    const log = startOf(view.log, submissions[0].feedback);
-    const feedback = feedbackLines({ ...view, log }, (file) => file, coloured);
+    const [rows, columns] = [size.rows || DEFAULT_ROWS, size.columns || DEFAULT_COLUMNS];
+    const screen = { rows: rows - notes.length, columns, coloured };
+    const feedback = screenLines(studentView(submissions[0]), submissions[0].feedback, screen);
     return paragraphs(notes.map(plain), feedback, stopped, uploaded);
   }
   const rows = submissions.map((grade) => {
@@ -46,13 +50,6 @@ export function summaryLines(
     ],
     uploaded,
   );
-}
-
-/** A long log would push the feedback off the screen. */
-function startOf(log: string, file?: string): string {
-  const lines = log.trimEnd().split("\n");
-  if (file === undefined || lines.length <= MAX_LOG_LINES) return log;
-  return [...lines.slice(0, MAX_LOG_LINES), `… (the rest is in ${file})`].join("\n");
 }
 
 function paragraphs(...all: readonly (readonly string[])[]): string[] {

@@ -9,9 +9,9 @@ import type { GradeResult } from "../report/results.ts";
 import { type Fingerprints, fingerprintsOf } from "./fingerprints.ts";
 
 /** The least similarity that is listed. */
-const THRESHOLD = 0.7;
+const THRESHOLD = 0.6;
 /** With fewer fingerprints than this in common, a likeness means nothing. */
-const MIN_SHARED = 12;
+const MIN_SHARED = 25;
 /** A class of 1,000 with the same code has half a million pairs. */
 const MAX_PAIRS = 10_000;
 
