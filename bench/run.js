@@ -4,6 +4,7 @@ import { cluster } from "./cluster.js";
 import { fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
 import { defaults, faults, protocols } from "./protocols.js";
+import { regrading } from "./regrading.js";
 import { memory, reduced, sweeps, threads, unreduced } from "./search.js";
 import { shrinking } from "./shrinking.js";
 
@@ -19,6 +20,7 @@ const PARTS = {
   fuzzing,
   shrinking,
   grading,
+  regrading,
   cluster,
 };
 

@@ -78,9 +78,7 @@ export async function compare(
   const works = await worksOf(submissions);
   // The assignment's own comes first, so that it wins a tie.
   const names = [...new Set([source, ...bundledNames()])].filter((name) => bundledNames().includes(name));
-  const references = await worksOf(
-    names.map((id) => ({ id, sources: sourcesAt(join(SPECS, id, "automaton.ts")) })),
-  );
+  const references = await worksOf(names.map((id) => ({ id, sources: referenceOf(id) })));
   return {
     pairs: ranked(works.flatMap((work, place) => alike(work, works.slice(place + 1)))).slice(0, MAX_PAIRS),
     references: ranked(works.flatMap((work) => ranked(alike(work, references)).slice(0, 1))),
@@ -89,6 +87,12 @@ export async function compare(
 
 function sourcesAt(file: string): Sources | undefined {
   return fileSize(file) === undefined ? undefined : readSources(file);
+}
+
+/** Without the files that it imports, which have its types and the spec's properties. */
+function referenceOf(name: string): Sources | undefined {
+  const { entry, files } = sourcesAt(join(SPECS, name, "automaton.ts")) ?? {};
+  return entry && files ? { entry, files: { [entry]: files[entry] } } : undefined;
 }
 
 function alike(work: Work, others: readonly Work[]): Pair[] {

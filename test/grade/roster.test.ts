@@ -1,0 +1,185 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { ownerOf } from "../../src/grade/intake/lms-names.ts";
+import { identitiesOf } from "../../src/grade/merge/identity.ts";
+import { readRoster } from "../../src/grade/roster/roster.ts";
+import { fillRoster } from "../../src/grade/roster/upload.ts";
+import { folderWith } from "../support/cli.ts";
+
+const read = (content, column?) => readRoster(join(folderWith({ "r.csv": content }), "r.csv"), column);
+
+/** `grades` has a score out of 100, or a grade's fields, under each name in the class's download. */
+function fill(content, grades, column?) {
+  const names = Object.keys(grades);
+  const known = names.map((name) => ({
+    name: ownerOf(name)?.student ?? name,
+    location: `/class/${name}`,
+    roster: "/class",
+  }));
+  const entries = identitiesOf(known, "lcr").map((identity, place) => {
+    const given = grades[names[place]];
+    const fields = typeof given === "number" ? { score: given } : given;
+    const grade = { id: known[place].name, status: "failed", maxScore: 100, properties: [], ...fields };
+    return { grade, identities: [identity] };
+  });
+  const { text, upload } = fillRoster(read(content, column), entries);
+  return { ...upload, text, lines: text.trimEnd().split("\r\n") };
+}
+
+const CANVAS = [
+  "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Ring (8),Current Score",
+  ",,,,,,Manual Posting,",
+  "    Points Possible,,,,,10.00,100.00,(read only)",
+  '"01, Étudiant",101,0071,student-01,A,7.50,,75.00',
+  '"02, Student",102,0072,student-02,A,9.00,55.00,90.00',
+  '"03, Student",103,0073,student-03,A,,,',
+].join("\n");
+
+describe("Canvas", () => {
+  const grades = { a_101_9001_lcr: 87.5, b_LATE_102_9002_lcr: 0, c_999_9003_lcr: 100 };
+
+  test("gets its own export back, and those who are missing on either side are named", () => {
+    const { lines, unmatched, missing, notes } = fill(CANVAS, grades, "ring");
+    expect(lines).toEqual(CANVAS.replace("7.50,,", "7.50,87.5,").replace("55.00", "0").split("\n"));
+    expect([unmatched, missing]).toEqual([["c_999"], ["03, Student (103)"]]);
+    expect(notes).toEqual(["b_102 had 55, and now has 0."]);
+  });
+
+  const european = CANVAS.replace(/,(?! )/g, ";")
+    .replace(/(\d)\.(\d)/g, "$1,$2")
+    .replaceAll('"', "");
+  test.each([
+    ["semicolons and decimal commas", european],
+    ["Windows-1252", Buffer.from(CANVAS.replaceAll("\n", "\r\n"), "latin1")],
+    ["tabs and UTF-16", Buffer.from(`\ufeff${CANVAS.replace(/,(?! )/g, "\t")}`, "utf16le")],
+    ["a title, empty rows and a spare column", `sep=,\nGrades\n\n${CANVAS.replace(/$/gm, ",")}\n,,,,\n`],
+    ["short rows", CANVAS.replace(/,+$/gm, "")],
+  ])("saved with %s gives the same upload", (_, content) => {
+    const { text } = fill(content, grades, "Ring (8)");
+    expect(
+      text
+        .replace("\ufeff", "")
+        .replace(/(\d),00(?=")/g, "$1.00")
+        .replace(/"(\d+\.00)"/g, "$1"),
+    ).toBe(fill(CANVAS, grades, "Ring").text);
+  });
+
+  test("keeps the cell of a flagged, ungraded or excused student", () => {
+    const roster = CANVAS.replace("7.50,,", "7.50,EX,");
+    const { lines, filled, held } = fill(
+      roster,
+      {
+        a_101_9001_lcr: 80,
+        b_102_9002_lcr: { score: 70, flagged: true },
+        c_103_9003_lcr: { score: 0, status: "inconclusive" },
+      },
+      "Ring",
+    );
+    expect([lines, filled]).toEqual([roster.split("\n"), []]);
+    expect(held.map(({ reason }) => reason).join()).toMatch(
+      /marked EX.*70\/100, which is flagged.*not graded/,
+    );
+  });
+
+  test("has points scaled to its column", () => {
+    expect(fill(CANVAS, { a_101_9001_lcr: 85 }, "Quiz").lines[3]).toContain(",A,8.5,,");
+  });
+
+  test("matches a plain name only where it is one student's id or login", () => {
+    const roster = CANVAS.replace("0073", "102");
+    const result = fill(roster, { "Student-01": 1, student_02: 2, "102": 3, anon_103_9001_lcr: 4 }, "Ring");
+    expect(result).toMatchObject({ filled: ["Student-01"], held: [{ id: "102" }] });
+    expect(result.unmatched).toEqual(["student_02", "anon_103"]);
+  });
+
+  test("gets neither of two submissions of one student", () => {
+    expect(fill(CANVAS, { a_101_9001_lcr: 1, "student-01": 2 }, "Ring")).toMatchObject({
+      filled: [],
+      held: [{ id: "a_101" }, { id: "student-01" }],
+    });
+  });
+});
+
+test("Moodle's worksheet goes by the participant's number, and keeps its other cells", () => {
+  const roster = [
+    "\ufeffIdentifier,Full name,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments",
+    'Participant 11,Student 01,,20.00,Yes,-,"See me,\nplease"',
+    "Participant 1,Student 01,,20.00,Yes,-,",
+    "Participant 12,Student 02,3.00,20.00,No,-,",
+  ].join("\r\n");
+  const { text, missing, held } = fill(roster, {
+    "Student 01_11_assignsubmission_file": 50,
+    "Student 02_12_assignsubmission_file": 100,
+  });
+  expect(text).toBe(`${roster.replace("11,Student 01,", "11,Student 01,10")}\r\n`);
+  expect([missing, held[0].reason]).toEqual([
+    ["Student 01 (Participant 1)"],
+    expect.stringMatching(/locked/),
+  ]);
+});
+
+test("Blackboard goes by the whole username, and gets back the zeros that Excel dropped", () => {
+  const roster = [
+    "Last Name,Username,Student ID,Total [Total Pts: up to 100 Score] |1,HW_1 [Total Pts: 100 Score] |2",
+    ...["s01", "x_s01", "s02", "42"].map((name) => `Student,${name},,,Needs Grading`),
+  ].join("\n");
+  const upload = (name) => `HW_1_${name}_attempt_2026-10-03-23-59-01_lcr.ts`;
+  const { lines, unmatched } = fill(roster, {
+    [upload("s01")]: 1,
+    [upload("x_s01")]: 2,
+    [upload("x_s02")]: 3,
+    [upload("0042")]: 4,
+  });
+  expect(lines.slice(1).map((line) => line.replaceAll('"', ""))).toEqual([
+    "Student,s01,,,1",
+    "Student,x_s01,,,2",
+    "Student,s02,,,Needs Grading",
+    "Student,0042,,,4",
+  ]);
+  expect(unmatched).toEqual(["HW_1_x_s02"]);
+});
+
+describe("Brightspace", () => {
+  const folder = (number, name) => `${number}-70 - ${name} - Sep 24, 2026 926 PM`;
+  const roster = [
+    "OrgDefinedId,Username,Last Name,First Name,Ring Points Grade <Numeric MaxPoints:100 Weight:5>,End-of-Line Indicator",
+    "#7001,#s01,01,Student,,#",
+    "#7002,#s02,02,Student,,#",
+    "#7003,#s03,02,Student,,#",
+    "#14,#s04,04,Student,,#",
+  ].join("\n");
+
+  test("goes by a name that one student has, and not by a number that only happens to fit", () => {
+    const grades = {
+      [folder(11, "Student 01")]: 1,
+      [folder(12, "Student 02")]: 2,
+      [folder(14, "Student 05")]: 3,
+    };
+    const { lines, held, unmatched } = fill(roster, grades);
+    expect(lines).toEqual(roster.replace("01,Student,", "01,Student,1").split("\n"));
+    expect([held.map(({ id }) => id), unmatched]).toEqual([["Student 02_12"], ["Student 05_14"]]);
+  });
+
+  test("tells namesakes apart where the download has the school's numbers", () => {
+    const { lines } = fill(roster, { [folder(7002, "Student 02")]: 2, [folder(7003, "Student 02")]: 3 });
+    expect(lines.slice(2, 4)).toEqual(["#7002,#s02,02,Student,2,#", "#7003,#s03,02,Student,3,#"]);
+  });
+});
+
+test.each([
+  [
+    CANVAS,
+    undefined,
+    'several columns that could take the grades. Choose with --column from "Quiz" and "Ring"',
+  ],
+  [CANVAS, "Current Score", 'no column "Current Score"'],
+  [CANVAS.replace("Quiz", "Ring"), "Ring", '"Ring (7)" and "Ring (8)"'],
+  [CANVAS.replace('"02, Student"', "02, Student"), "Ring", 'starts with "02" has more cells'],
+  [`${CANVAS}\n"04, Student,104`, "Ring", "is damaged"],
+  [CANVAS.split("\n")[0], "Ring", "lists no students"],
+  ["Identifier,Grade,Scale\nParticipant 1,,Poor", undefined, "holds no points (a scale)"],
+  ["name,points\ns01,", undefined, "is not a gradebook"],
+  ["PK\x03\x04", undefined, "Save the gradebook as CSV"],
+])("a roster that cannot be filled in is refused: %#", (content, column, message) => {
+  expect(() => read(content, column)).toThrow(message);
+});
