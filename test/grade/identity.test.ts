@@ -40,6 +40,14 @@ test.each([
   ["the same file", [one("a/lcr.ts", 1), one("a/lcr.ts", 2)], "lcr=2"],
   ["a folder, and then its file", [["me", { "me/ring.ts": 1 }], one("me/ring.ts", 2)], "me=2"],
   ["one student, and then the class", [one("s2.ts", 9), CLASS], "s1=1 s2=2 s3=3"],
+  [
+    "a fresh download from Canvas, with a new upload under the old name",
+    [
+      one("c.zip", { "s_1_10_lcr.ts": 1, "s_2_11_lcr.ts": 2, "s_3_12_lcr.ts": 3 }),
+      one("d.zip", { "s_1_10_lcr.ts": 1, "s_2_20_lcr.ts": 9, "s_3_12_lcr.ts": 3 }),
+    ],
+    "s_1=1 s_2=9 s_3=3",
+  ],
   ["a newcomer", [CLASS, one("s4.ts", 4)], "s1=1 s2=2 s3=3 s4=4"],
   [
     "one file name in two folders",

@@ -64,12 +64,16 @@ const eitherWay =
     rule(a, b) || rule(b, a);
 
 /** The surest first. */
-function rulesFor({ isSameClass, hasClassmates }: ClassRules, assignment: string): Rule[] {
+function rulesFor(classes: ClassRules, assignment: string): Rule[] {
+  const { isSameClass, isDownload, hasClassmates, isOneOfManyNames } = classes;
   const uploadName = ({ location }: Identity) => ownerOf(basename(location))?.path ?? "";
-  // A name may fit Canvas's pattern by chance. Canvas itself never gives two uploads one name.
+  // A name may fit Canvas's pattern by chance. Canvas itself numbers a second upload of one name, so without
+  // that number it takes the rest of the class to show that the names are Canvas's.
   const fitsCanvas: Rule = (a, b) =>
     uploadName(a) === uploadName(b)
-      ? ownerOf(basename(a.location))?.order === ownerOf(basename(b.location))?.order
+      ? ownerOf(basename(a.location))?.order === ownerOf(basename(b.location))?.order ||
+        isDownload(a, b) ||
+        isOneOfManyNames(a, b)
       : hasClassmates(a, b) || unnumbered(uploadName(a)) === unnumbered(uploadName(b));
   const hasSameAccount: Rule = (a, b) =>
     a.account !== undefined &&
@@ -106,7 +110,7 @@ function byRoster(identities: readonly Identity[]): Rosters {
   return rosters;
 }
 
-type ClassRules = Record<"isDownload" | "isSameClass" | "hasClassmates", Rule>;
+type ClassRules = Record<"isDownload" | "isSameClass" | "hasClassmates" | "isOneOfManyNames", Rule>;
 
 /** Tells a fresh download, or a few late resubmissions, from another section in which some names recur. */
 function classRules(newRosters: Rosters, oldRosters: Rosters): ClassRules {
@@ -132,6 +136,12 @@ function classRules(newRosters: Rosters, oldRosters: Rosters): ClassRules {
   return {
     isDownload: (next, earlier) => downloads.has(`${next.roster}\0${earlier.roster}`),
     isSameClass: (next, earlier) => batches.has(`${next.roster}\0${earlier.roster}`),
+    isOneOfManyNames: (next, earlier) =>
+      [newRosters.get(next.roster), oldRosters.get(earlier.roster)].some((members = []) => {
+        const accounts = members.flatMap(({ account }) => account ?? []);
+        const names = new Set(accounts.map((account) => account.replace(/_[^_]*$/, "")));
+        return names.size > 1 && new Set(accounts).size === accounts.length;
+      }),
     hasClassmates: (next, earlier) =>
       [newRosters.get(next.roster), oldRosters.get(earlier.roster)].some(
         (members = []) => members.length > 1,
