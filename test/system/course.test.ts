@@ -75,6 +75,8 @@ test("a course goes from the kit, through a zip, a resubmission and new points, 
 
   const page = await alone.page.context().browser().newPage();
   await page.goto(pathToFileURL(join(folder, "grades/overview.html")).href);
+  await page.locator("a:text-is('b_102')").first().click();
+  await page.click("#back");
   await page.locator("tr:has-text('c_103') >> a:text-is('code')").last().click();
   await page.waitForURL(/c_103\/feedback\.html/);
   expect(await page.textContent("#code")).toContain("seen < node.uid");

@@ -15,6 +15,8 @@ export const CACHE = ".ringleader-cache";
  */
 export class GradeCache {
   private readonly folder: string;
+  private readonly written = new Set<string>();
+  private readonly recalled = new WeakSet<Sources>();
 
   /** Without a `searchKey`, findings are neither kept nor used. */
   constructor(
@@ -25,7 +27,15 @@ export class GradeCache {
   }
 
   findings(sources: Sources): Findings | undefined {
-    return this.searchKey === undefined ? undefined : this.read(this.nameOf(sources), unpackFindings);
+    const name = this.nameOf(sources);
+    const findings = this.searchKey === undefined ? undefined : this.read(name, unpackFindings);
+    if (findings && !this.written.has(name)) this.recalled.add(sources);
+    return findings;
+  }
+
+  /** Whether `findings` has answered for it with what an earlier run found. */
+  isRecalled(sources: Sources | undefined): boolean {
+    return sources !== undefined && this.recalled.has(sources);
   }
 
   keepFindings(sources: Sources, packed: Uint8Array): void {
@@ -67,6 +77,7 @@ export class GradeCache {
   }
 
   private write(name: string, content: string | Uint8Array): void {
+    this.written.add(name);
     quietly(() => writeAtomically(join(this.folder, name), gzipSync(content)));
   }
 }

@@ -31,6 +31,7 @@ export class Reports {
   private readonly recorded = new Set<string>();
   private readonly warnings: string[] = [];
   private readonly unsaved: string[] = [];
+  private hasSaved = false;
 
   private constructor(
     private readonly out: OutFolder,
@@ -84,6 +85,9 @@ export class Reports {
       this.grades.record(this.withFeedback(grade, submission));
       this.recorded.add(grade.id);
     }
+    // Saving the whole class takes longer than scoring again, and a kill would lose nothing that took time.
+    if (this.hasSaved && this.cache.isRecalled(submission.sources)) return this.gradeOf(submission);
+    this.hasSaved = true;
     const result = this.grades.result(isLast);
     this.writeSomewhere(LEDGER, this.ledgerText());
     attempt(() => this.out.write("gradebook.csv", gradebookCsv(result)));

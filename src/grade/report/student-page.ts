@@ -18,7 +18,7 @@ nav { position: sticky; top: 0; padding: 0.5rem 0; background: Canvas; }
 nav a { margin-right: 1rem; }
 [id] { scroll-margin-top: 3rem; }
 #back { display: none; }
-body:has([id^="from-overview"]:target) #back { display: inline; }
+:root:has([id^="from-overview"]:target) #back { display: inline; }
 td:nth-child(2), td:nth-child(3) { white-space: nowrap; }
 iframe { box-sizing: border-box; width: 100%; height: min(90vh, 48rem); border: 1px solid #8886; }
 `;

@@ -39,7 +39,7 @@ function matching(header: Cells, pattern: RegExp): GradeColumn[] {
   });
 }
 
-export const isPointsRow = (cells: Cells) => /^\s*points possible\s*$/i.test(cells[0]);
+export const isPointsRow = (cells: Cells) => cells.some((cell) => /^\s*points\spossible\s*$/i.test(cell));
 
 const canvas: Format = {
   platform: "Canvas",

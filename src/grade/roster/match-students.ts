@@ -9,10 +9,12 @@ interface Account {
   readonly number: string;
 }
 
-/** Excel drops the zeros from the start of a number. */
+/** Excel drops the zeros from the start of a number, and a format for numbers adds some after a point. */
 export function keyOf(text: string): string {
-  const folded = text.normalize().toLowerCase();
-  return /^\d+$/.test(folded) ? folded.replace(/^0+(?=\d)/, "") : folded;
+  return text
+    .normalize()
+    .toLowerCase()
+    .replace(/^0*(\d+)(\.0+)?$/, "$1");
 }
 
 /** "Last, First" is "First Last". A file's name also lacks the stops and quotes of the student's. */
