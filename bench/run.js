@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { cluster } from "./cluster.js";
 import { fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
+import { playground } from "./playground.js";
 import { defaults, faults, protocols } from "./protocols.js";
 import { regrading } from "./regrading.js";
 import { memory, reduced, sweeps, threads, unreduced } from "./search.js";
@@ -21,6 +22,7 @@ const PARTS = {
   shrinking,
   grading,
   regrading,
+  playground,
   cluster,
 };
 

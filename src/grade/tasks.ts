@@ -1,6 +1,5 @@
-// The entry point of the threads in which students' code runs, and nowhere else.
+// What is done with students' code. It runs on a thread of its own, and nowhere else.
 import "../node/console-to-stderr.ts";
-import { parentPort } from "node:worker_threads";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { explain } from "../check/explain.ts";
 import { type MinimizeOptions, minimizeStory } from "../check/minimize-story.ts";
@@ -14,7 +13,7 @@ import type { Sources } from "../sandbox/guest-code.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import type { Story } from "../trace/story.ts";
 import { examine } from "./examination.ts";
-import { type Findings, gradeFrom, packFindings } from "./findings.ts";
+import { type Findings, gradeFrom } from "./findings.ts";
 import type { Grade } from "./grade.ts";
 
 /** Steps for replaying or minimizing one counterexample. */
@@ -38,20 +37,29 @@ export type Task = { [Kind in keyof Tasks]: { readonly kind: Kind } & Tasks[Kind
 export type TaskResult =
   { readonly value: Tasks[keyof Tasks][1] } | { readonly mistake: string } | { readonly limit: string };
 
+type OnFailure = (message: string, id: string) => void;
+
+/** Makes findings ready for the cache, where there is one. */
+type Pack = (findings: Findings) => Uint8Array | undefined;
+
 const loaded = new Map<string, Promise<unknown>>();
 
-export default async function run(task: Task): Promise<TaskResult> {
+export default async function run(task: Task, onFailure?: OnFailure, pack?: Pack): Promise<TaskResult> {
   Atomics.add(task.pulse, 0, 2);
   if (!loaded.has(task.code.code)) loaded.set(task.code.code, defaultExportOf(task.code));
   const exported = await loaded.get(task.code.code);
   const spec = isAssignment(exported) ? exported.spec : (exported as Spec);
   const sandbox = await Sandbox.around(task.sources, () => Atomics.add(task.pulse, 0, 1));
+  const graded = (id: string, findings: Findings) => {
+    // First, since scoring fills in what the evidence lacks.
+    const packed = pack?.(findings);
+    return { value: { grade: gradeFrom(exported as Assignment, id, findings), packed } };
+  };
   try {
     sandbox.load(spec.automaton.kind as Process["kind"]);
     if (task.kind === "grade") {
-      const tell = (failure: string) => parentPort?.postMessage({ failure, id: task.id });
-      const evidence = examine(exported as Assignment, sandbox, tell);
-      return graded(exported as Assignment, task.id, { evidence, log: sandbox.log });
+      const evidence = examine(exported as Assignment, sandbox, (failure) => onFailure?.(failure, task.id));
+      return graded(task.id, { evidence, log: sandbox.log });
     }
     sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));
     const own = withAutomaton(spec, sandbox.automaton);
@@ -61,14 +69,6 @@ export default async function run(task: Task): Promise<TaskResult> {
     if (error instanceof LimitReached) return { limit: error.message };
     if (!(error instanceof UserError)) throw error;
     const mistake = explain(error, sandbox.host);
-    return task.kind === "grade"
-      ? graded(exported as Assignment, task.id, { invalid: mistake, log: sandbox.log })
-      : { mistake };
+    return task.kind === "grade" ? graded(task.id, { invalid: mistake, log: sandbox.log }) : { mistake };
   }
-}
-
-function graded(assignment: Assignment, id: string, findings: Findings): TaskResult {
-  // First, since scoring fills in what the evidence lacks.
-  const packed = packFindings(findings);
-  return { value: { grade: gradeFrom(assignment, id, findings), packed } };
 }

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { writeAtomically } from "../../node/write-atomically.ts";
 import type { Sources } from "../../sandbox/guest-code.ts";
-import { type Findings, unpackFindings } from "../findings.ts";
+import type { Findings } from "../findings.ts";
 import { codeHash, hashOf } from "../merge/identity.ts";
 import type { Row } from "../merge/ledger.ts";
+import { unpackFindings } from "./packing.ts";
 
 export const CACHE = ".ringleader-cache";
 

@@ -1,4 +1,5 @@
 // The worker in which users' code runs. It loads one spec, so nothing that the code leaves behind meets the next.
+import "./globals.ts";
 import "./probe.ts";
 import "./console.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../../base/errors.ts";
@@ -17,9 +18,8 @@ import type { Environment } from "../../../network/environment.ts";
 import type { Compiled } from "../../../node/load-module.ts";
 import { type SpecCode, specIn } from "../../../node/spec-code.ts";
 import type { Sources } from "../../../sandbox/guest-code.ts";
-import type { Move } from "../../../semantics/moves.ts";
 import type { Story } from "../../../trace/story.ts";
-import type { Picks } from "../../drive/offers.ts";
+import type { OfferedMove, Picks } from "../../drive/offers.ts";
 import { type Driven, Session } from "../../drive/session.ts";
 import { Channel, whenConnected } from "../channel.ts";
 import { heartbeat, nodeHost } from "./host.ts";
@@ -79,13 +79,14 @@ const methods = {
     const result = await runTask({ kind: "grade", id: "you", code, sources, pulse });
     if (!("value" in result))
       throw "limit" in result ? new LimitReached(result.limit) : new Error(result.mistake);
-    return gradeReportOf(result.value as Grade, withAutomaton(assignment.spec, assignment.spec.automaton));
+    const { grade } = result.value as { grade: Grade };
+    return gradeReportOf(grade, withAutomaton(assignment.spec, assignment.spec.automaton));
   },
 
   start: (options: Options, variant: number) => shown(session().start(options, variant)),
   adopt: (story: Story) => shown(session().adopt(story)),
   allow: (story: Story, changes: Environment) => shown(session().allow(story, changes)),
-  take: (story: Story, step: number, move: Move) => shown(session().take(story, step, move)),
+  take: (story: Story, step: number, move: OfferedMove) => shown(session().take(story, step, move)),
   positionAt: (story: Story, step: number, picks: Picks) => session().positionAt(story, step, picks),
 
   failureFrom(story: Story, step: number) {
