@@ -12,7 +12,7 @@ const ASSIGNMENT = "lcr";
 function writeClass(folder) {
   const from = here(`../test/grade/submissions/${ASSIGNMENT}`);
   const mix = EXPECTED[ASSIGNMENT].filter(
-    ({ file }) => !/from "\./.test(readFileSync(join(from, file), "utf8")),
+    ({ file }) => !/"\.\.?\//.test(readFileSync(join(from, file), "utf8")),
   );
   const roster = ["Student,ID,Section,Election (1)", "Points Possible,,,100"];
   mkdirSync(join(folder, "class"));
