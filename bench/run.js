@@ -5,6 +5,7 @@ import { distinct, fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
 import { playground } from "./playground.js";
 import { defaults, faults, protocols } from "./protocols.js";
+import { regrading } from "./regrading.js";
 import { memory, reduced, sweeps, threads, unreduced } from "./search.js";
 import { shrinking } from "./shrinking.js";
 
@@ -21,6 +22,7 @@ const PARTS = {
   distinct,
   shrinking,
   grading,
+  regrading,
   playground,
   cluster,
 };

@@ -33,7 +33,7 @@ export interface Share {
   readonly cut: number;
 }
 
-/** All that is known about one submission, by property. */
+/** All that is known about one submission, by property. It is kept between runs only if its fields are plain data. */
 export class Evidence {
   readonly outcomes = new Map<string, PropertyOutcome>();
   /** By property, and for the job. Work with no flaw is not surveyed. */
@@ -42,7 +42,7 @@ export class Evidence {
 
   constructor(
     /** Properties that stand for signs of a real attempt. Each is settled when its sign is seen. */
-    readonly signs: readonly PropertyDefinition[],
+    readonly signs: readonly Pick<PropertyDefinition, "name">[],
     private readonly randomRuns: number,
   ) {}
 

@@ -13,14 +13,14 @@ import type { Sources } from "../sandbox/guest-code.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import type { Story } from "../trace/story.ts";
 import { examine } from "./examination.ts";
+import { type Findings, gradeFrom } from "./findings.ts";
 import type { Grade } from "./grade.ts";
-import { score, ungraded } from "./scoring.ts";
 
 /** Steps for replaying or minimizing one counterexample. */
 const ALLOWANCE = 300_000;
 
 export interface Tasks {
-  grade: [{ readonly id: string }, Grade];
+  grade: [{ readonly id: string }, { readonly grade: Grade; readonly packed?: Uint8Array }];
   replay: [{ readonly story: Story }, Rerun];
   minimize: [{ readonly story: Story; readonly options: MinimizeOptions }, Counterexample];
 }
@@ -39,17 +39,28 @@ export type TaskResult =
 
 type OnFailure = (message: string, id: string) => void;
 
+/** Makes findings ready for the cache, where there is one. */
+type Pack = (findings: Findings) => Uint8Array | undefined;
+
 const loaded = new Map<string, Promise<unknown>>();
 
-export default async function run(task: Task, onFailure?: OnFailure): Promise<TaskResult> {
+export default async function run(task: Task, onFailure?: OnFailure, pack?: Pack): Promise<TaskResult> {
   Atomics.add(task.pulse, 0, 2);
   if (!loaded.has(task.code.code)) loaded.set(task.code.code, defaultExportOf(task.code));
   const exported = await loaded.get(task.code.code);
   const spec = isAssignment(exported) ? exported.spec : (exported as Spec);
   const sandbox = await Sandbox.around(task.sources, () => Atomics.add(task.pulse, 0, 1));
+  const graded = (id: string, findings: Findings) => {
+    // First, since scoring fills in what the evidence lacks.
+    const packed = pack?.(findings);
+    return { value: { grade: gradeFrom(exported as Assignment, id, findings), packed } };
+  };
   try {
     sandbox.load(spec.automaton.kind as Process["kind"]);
-    if (task.kind === "grade") return { value: graded(exported as Assignment, task.id, sandbox, onFailure) };
+    if (task.kind === "grade") {
+      const evidence = examine(exported as Assignment, sandbox, (failure) => onFailure?.(failure, task.id));
+      return graded(task.id, { evidence, log: sandbox.log });
+    }
     sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));
     const own = withAutomaton(spec, sandbox.automaton);
     if (task.kind === "replay") return { value: rerun(own, task.story, sandbox.host) };
@@ -58,13 +69,6 @@ export default async function run(task: Task, onFailure?: OnFailure): Promise<Ta
     if (error instanceof LimitReached) return { limit: error.message };
     if (!(error instanceof UserError)) throw error;
     const mistake = explain(error, sandbox.host);
-    return task.kind === "grade"
-      ? { value: ungraded(exported as Assignment, task.id, "invalid", mistake, sandbox.log) }
-      : { mistake };
+    return task.kind === "grade" ? graded(task.id, { invalid: mistake, log: sandbox.log }) : { mistake };
   }
-}
-
-function graded(assignment: Assignment, id: string, sandbox: Sandbox, onFailure?: OnFailure): Grade {
-  const evidence = examine(assignment, sandbox, (failure) => onFailure?.(failure, id));
-  return score(assignment, id, evidence, sandbox.log);
 }

@@ -39,6 +39,7 @@ const classOf = (...submissions) => ({
   submissions,
   notes: [],
   complete: true,
+  similar: [],
   files: [],
 });
 

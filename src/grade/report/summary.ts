@@ -1,9 +1,10 @@
-import { listed } from "../../base/words.ts";
+import { counted, listed } from "../../base/words.ts";
 import { plain, table } from "../../report/text.ts";
 import { studentView } from "./feedback.ts";
 import { tally } from "./groups.ts";
 import { type GradeResult, isUngraded, outOf } from "./results.ts";
 import { screenLines } from "./screen.ts";
+import { uploadLines } from "./upload-text.ts";
 
 const MAX_MESSAGE = 120;
 /** Where the output is no terminal. */
@@ -12,17 +13,18 @@ const DEFAULT_COLUMNS = 160;
 
 /** For the terminal: one submission's feedback, or a line for each of a class. */
 export function summaryLines(
-  { submissions, notes, complete, files }: GradeResult,
+  { submissions, notes, complete, files, similar, upload }: GradeResult,
   coloured: boolean,
   size: { readonly rows?: number; readonly columns?: number } = {},
 ): string[] {
   const flagged = submissions.filter((grade) => grade.flagged).map(({ id }) => id);
   const stopped = complete ? [] : ["Grading was stopped. The grades that were finished are kept."];
+  const uploaded = upload ? uploadLines(upload).map(plain) : [];
   if (submissions.length === 1) {
     const [rows, columns] = [size.rows || DEFAULT_ROWS, size.columns || DEFAULT_COLUMNS];
     const screen = { rows: rows - notes.length, columns, coloured };
     const feedback = screenLines(studentView(submissions[0]), submissions[0].feedback, screen);
-    return paragraphs(notes.map(plain), feedback, stopped);
+    return paragraphs(notes.map(plain), feedback, stopped, uploaded);
   }
   const rows = submissions.map((grade) => {
     const message = plain(grade.message);
@@ -41,8 +43,12 @@ export function summaryLines(
       `${tally(submissions)}.`,
       ...stopped,
       ...(flagged.length > 0 && complete ? [`Flagged for your attention: ${listed(flagged)}.`] : []),
+      ...(similar.length > 0
+        ? [`The overview shows ${counted(similar.length, "pair")} with alike code.`]
+        : []),
       ...(files.length > 0 ? [plain(`Wrote ${listed([...files, "each student's feedback"])}.`)] : []),
     ],
+    uploaded,
   );
 }
 

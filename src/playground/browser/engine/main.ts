@@ -79,7 +79,8 @@ const methods = {
     const result = await runTask({ kind: "grade", id: "you", code, sources, pulse });
     if (!("value" in result))
       throw "limit" in result ? new LimitReached(result.limit) : new Error(result.mistake);
-    return gradeReportOf(result.value as Grade, withAutomaton(assignment.spec, assignment.spec.automaton));
+    const { grade } = result.value as { grade: Grade };
+    return gradeReportOf(grade, withAutomaton(assignment.spec, assignment.spec.automaton));
   },
 
   start: (options: Options, variant: number) => shown(session().start(options, variant)),
