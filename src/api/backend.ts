@@ -2,6 +2,7 @@ import { counted } from "../base/words.ts";
 import type { Journal } from "../check/journal.ts";
 import type { Executor } from "../check/sweep.ts";
 import type { Settings } from "../cluster/identity.ts";
+import { requireQueue } from "../cluster/queue-packages.ts";
 import type { Spec } from "../model/spec.ts";
 import { interruptSignal } from "../node/interrupt.ts";
 import { LocalExecutor } from "../node/local-executor.ts";
@@ -31,6 +32,7 @@ export async function openBackend(
   const local = new LocalExecutor(spec, settings);
   const here: Backend = { executor: local, threads: () => local.threads, close: () => local.close() };
   if (redis === undefined && checkpoint === undefined) return here;
+  if (redis !== undefined) requireQueue();
   const identity = (await import("../cluster/identity.ts")).identityOf(spec, settings);
   const file =
     checkpoint === undefined

@@ -85,6 +85,8 @@ export interface SpecResult {
   readonly qualifiers?: readonly string[];
   /** Handlers that never ran, or never did anything. */
   readonly notes?: readonly string[];
+  /** The nodes that have a name in the `graph` file. */
+  readonly nodeNames?: readonly { readonly uid: number; readonly name: string }[];
   readonly sizes: readonly SizeResult[];
   readonly properties: readonly PropertyResult[];
   /** The error or limit that stopped the check. */

@@ -1,10 +1,11 @@
 import { INTERRUPTED, UserError } from "../base/errors.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
+import { namedNodes } from "../network/notation.ts";
 import type { Stop } from "./chunk-result.ts";
 import { withFinalCosts } from "./expectations.ts";
 import { PartTally } from "./part-tally.ts";
-import { describeNetworks, plan, type Selection } from "./plan.ts";
+import { describeNetworks, isScope, plan, type Selection } from "./plan.ts";
 import {
   describeSearched,
   givenQualifiers,
@@ -20,6 +21,7 @@ import type { Passing } from "./verdict-of.ts";
 export abstract class SpecCheck {
   protected readonly tallies: PartTally[];
   private readonly startedAt = performance.now();
+  private readonly isNumbered: boolean;
   private interrupted: Stop | undefined;
 
   /** Throws a `UserError` where the selection makes no sense for the spec. */
@@ -28,6 +30,7 @@ export abstract class SpecCheck {
     selection: Selection,
     private readonly passing: Passing,
   ) {
+    this.isNumbered = selection.graphFile?.graph?.numbered === true;
     this.tallies = plan(spec, selection).map((part) => new PartTally(part, passing));
     // Options may leave one property's own scope empty. That property alone is then undecided.
     const empty = this.tallies.find(
@@ -73,6 +76,7 @@ export abstract class SpecCheck {
         ? []
         : [
             ...this.coverage(),
+            ...(this.isNumbered ? ["uids in the file's order only"] : []),
             ...horizonQualifiers(horizon),
             ...(this.tallies.some(({ merged }) => merged.leftWithin) ? ["runs cut by within"] : []),
             ...restartQualifiers(this.spec, main.part),
@@ -80,12 +84,14 @@ export abstract class SpecCheck {
             ...(properties.length > 0 ? propertyQualifiers(this.spec, this.tallies) : []),
           ];
     const notes = verdict === "holds" || verdict === "sampled" ? this.idleHandlers() : [];
+    const nodeNames = isScope(main.part.networks) ? [] : namedNodes(main.part.networks.wiring);
     return {
       name: this.spec.name,
       verdict,
       scope: describeSearched(main.part),
       ...(qualifiers.length > 0 && { qualifiers }),
       ...(notes.length > 0 && { notes }),
+      ...(nodeNames.length > 0 && { nodeNames }),
       sizes: withFinalCosts(
         (this.tallies.find(({ part, finished }) => finished && part.networks === main.part.networks) ?? main)
           .sizes,

@@ -83,7 +83,7 @@ export function networkOptions(command: Command): void {
     )
     .option(
       "--graph <links>",
-      'one network: edges as "1-2 2-3", arcs as "1>2 2>1", or an edge list or DOT file',
+      'one network: edges as "1-2 2-3", arcs as "1>2 2>1", or a file: an edge list, matrix, DOT, GraphML or GML',
     )
     .option("--ring <uids>", "one ring: uids in sending order, as 3,1,2")
     .option("--automaton <file>", "an automaton in place of the spec's own");

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
+import { requireQueue } from "../cluster/queue-packages.ts";
 import { SpecRegistry } from "../cluster/spec-registry.ts";
-import { serve } from "../cluster/worker.ts";
 import { plain } from "../report/text.ts";
 
 interface WorkerFlags {
@@ -10,6 +10,8 @@ interface WorkerFlags {
 }
 
 export async function worker(files: readonly string[], flags: WorkerFlags): Promise<void> {
+  requireQueue();
+  const { serve } = await import("../cluster/worker.ts");
   const shelf = await SpecRegistry.load(files);
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());

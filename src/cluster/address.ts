@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import type { RedisOptions } from "ioredis";
 import { UserError } from "../base/errors.ts";
 
@@ -12,13 +13,16 @@ export function parseAddress(text: string): Address {
   try {
     const { protocol, username, password, host, hostname, port, pathname, search, hash } = new URL(text);
     if (/^rediss?:$/.test(protocol) && hostname && /^(\/\d*)?$/.test(pathname) && !search && !hash) {
+      const name = hostname.replace(/^\[|\]$/g, "");
+      // Hosts that route by name need it in the handshake, where ioredis puts none. An IP address may not go there.
+      const tls = isIP(name) ? {} : { servername: name };
       const options = {
-        host: hostname.replace(/^\[|\]$/g, ""),
+        host: name,
         port: Number(port || 6379),
         db: Number(pathname.slice(1)),
         username: decodeURIComponent(username) || undefined,
         password: decodeURIComponent(password) || undefined,
-        tls: protocol === "rediss:" ? {} : undefined,
+        tls: protocol === "rediss:" ? tls : undefined,
       };
       return { shown: `${protocol}//${host}${pathname}`, options };
     }

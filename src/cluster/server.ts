@@ -11,8 +11,7 @@ const PATIENCE = 5000;
 /** A connection that must work at first, and from then on waits out any failure. */
 export class Server {
   readonly redis: Redis;
-  /** What BullMQ's classes are made with. */
-  readonly queueOptions: { readonly connection: Redis; readonly prefix: string };
+  private evicts = false;
   private trouble: string | undefined;
 
   private constructor(
@@ -21,13 +20,18 @@ export class Server {
   ) {
     this.redis = new Redis({ ...address.options, maxRetriesPerRequest: null, retryStrategy: () => 500 });
     this.redis.on("error", () => {});
-    this.queueOptions = { connection: this.redis, prefix: "ringleader" };
+  }
+
+  /** What BullMQ's classes are made with. Each would repeat the warning about eviction in its check of the server. */
+  get queueOptions() {
+    return { connection: this.redis, prefix: "ringleader", skipVersionCheck: this.evicts };
   }
 
   static async connect(url: string, say: (line: string) => void): Promise<Server> {
     const server = new Server(parseAddress(url), say);
     try {
       await once(server.redis, "ready", { signal: AbortSignal.timeout(2 * PATIENCE) });
+      await server.briefly(server.checkEviction());
       return server;
     } catch (error) {
       server.redis.disconnect();
@@ -64,6 +68,16 @@ export class Server {
     const settled = work.catch(() => {});
     if (this.redis.status === "ready")
       await Promise.race([settled, sleep(PATIENCE, undefined, { ref: false })]);
+  }
+
+  private async checkEviction(): Promise<void> {
+    const policy = /^maxmemory_policy:(\S+)/m.exec(await this.redis.info())?.[1];
+    this.evicts = policy !== undefined && policy !== "noeviction";
+    if (!this.evicts) return;
+    this.say(
+      `the Redis server at ${this.address.shown} drops keys when it is full (${policy}), which can stall a ` +
+        "sweep or lose its progress. Set its maxmemory-policy to noeviction",
+    );
   }
 
   private report(trouble: string | undefined): void {

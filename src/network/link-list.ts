@@ -21,7 +21,13 @@ export interface LinkList {
   readonly links: readonly WrittenLink[];
   /** Nodes that are named on their own. */
   readonly nodes: readonly Mention[];
+  readonly names?: Names;
+  /** The file has no uids, so its nodes were numbered from 1. */
+  readonly numbered?: boolean;
 }
+
+/** What a file calls its nodes, by uid. */
+export type Names = Readonly<Record<number, string | undefined>>;
 
 export function userErrorAt({ line }: { readonly line?: number }, cause: string): UserError {
   return new UserError(line === undefined ? cause : `line ${line}: ${cause}`);
@@ -45,6 +51,13 @@ export function mentionsOf({ links, nodes }: LinkList): Map<number, Mention> {
   return mentions;
 }
 
-export function nameOfLink({ from, to, kind }: WrittenLink): string {
-  return `${from}${kind === "arc" ? ">" : "-"}${to}`;
+/** A node as its file knows it, so that a message can be followed up there. */
+export function nameOfNode(uid: number, { names, numbered }: LinkList): string {
+  const name = names?.[uid];
+  if (name === undefined) return String(uid);
+  return numbered ? name : `${uid} (${name})`;
+}
+
+export function nameOfLink({ from, to, kind }: WrittenLink, list: LinkList): string {
+  return `${nameOfNode(from, list)}${kind === "arc" ? ">" : "-"}${nameOfNode(to, list)}`;
 }

@@ -47,6 +47,8 @@ export interface Wiring {
   readonly environment?: Environment;
   /** By node, in a cluster that has roles. */
   readonly roles?: readonly string[];
+  /** By node, what a file calls it, or "". They are for reports: no handler or predicate sees them. */
+  readonly names?: readonly string[];
 }
 
 /** A network, with the indexes that the engine needs. */

@@ -84,6 +84,14 @@ export function namesOf(uids: readonly number[]): string[] {
   return uids.map((uid, node) => `${uid}${totals.get(uid) === 1 ? "" : letter(places[node])}`);
 }
 
+/** The nodes that a file gave names. */
+export function namedNodes({
+  uids,
+  names = [],
+}: Pick<Wiring, "uids" | "names">): { uid: number; name: string }[] {
+  return names.flatMap((name, node) => (name ? [{ uid: uids[node], name }] : []));
+}
+
 /** The network as `--ring` or `--graph` takes it, then its root and weights if it has any. */
 export function describeNetwork(wiring: Wiring): string {
   const { shape, directed, channels, root } = wiring;

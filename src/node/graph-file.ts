@@ -1,18 +1,18 @@
 import { readFileSync } from "node:fs";
 import { describeThrown, UserError } from "../base/errors.ts";
 import type { GraphFile } from "../check/given-graph.ts";
-import { mentionsOf, within } from "../network/link-list.ts";
-import { checkSize } from "../network/notation.ts";
+import { within } from "../network/link-list.ts";
 import { fileSize } from "./file-size.ts";
 
 const MAX_GRAPH_MEGABYTES = 10;
-const DOT_OPENING = /^[^#%\n]{0,200}?\b(?:di)?graph(?:\s*"[^"\n]*"|\s+[^\s{"]+)?\s*\{/im;
 
 /** `graph` may name a file, which is then read. */
-export async function withGraphFile<Options extends { readonly graph?: string }>(
+export async function withGraphFile<Options extends { readonly graph?: string; readonly ring?: string }>(
   options: Options,
 ): Promise<Options & { readonly graphFile?: GraphFile }> {
-  const { graph } = options;
+  const { graph, ring } = options;
+  if (typeof ring === "string" && /[^\d\s,;]/.test(ring) && fileSize(ring) !== undefined)
+    throw new UserError(`--ring takes uids, such as 3,1,2. To read them from a file, use --graph ${ring}`);
   return typeof graph === "string" && namesFile(graph)
     ? { ...options, graphFile: await read(graph) }
     : options;
@@ -30,23 +30,15 @@ function namesFile(argument: string): boolean {
 }
 
 async function read(path: string): Promise<GraphFile> {
-  const text = textOf(path).replace(/\r\n?/g, "\n");
-  const parse =
-    /\.(dot|gv)$/i.test(path) || DOT_OPENING.test(text)
-      ? (await import("./graph-formats/dot.ts")).parseDot
-      : (await import("./graph-formats/edge-list.ts")).parseEdgeList;
-  return within(path, () => {
-    if (text.includes("\0"))
-      throw new UserError("this is not UTF-8 text. Save it as CSV or plain text in UTF-8");
-    const list = parse(text);
-    checkSize(mentionsOf(list).size, list.links.length);
-    return { ...list, path };
-  });
+  const { parserFor } = await import("./graph-formats/formats.ts");
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  const text = legacyHookDecode(bytesOf(path)).normalize().replace(/\r\n?/g, "\n");
+  return { ...within(path, await parserFor(path, text)), path };
 }
 
-function textOf(path: string): string {
+function bytesOf(path: string): Uint8Array {
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     throw new UserError(`${path} cannot be read: ${describeThrown(error)}`);
   }

@@ -203,8 +203,15 @@ function methodLines(properties: readonly PropertyResult[]): string[] {
   ];
 }
 
-function remarks({ verdict, message, horizon, sizes, notes = [] }: SpecResult): string[] {
+const MAX_NAMES = 50;
+
+function remarks({ verdict, message, horizon, sizes, notes = [], nodeNames }: SpecResult): string[] {
   const lines = notes.map((note) => `Note: ${note}.`);
+  if (nodeNames) {
+    const shown = nodeNames.slice(0, MAX_NAMES).map(({ uid, name }) => `${uid} is ${name}`);
+    const rest = nodeNames.length - shown.length;
+    lines.push(`Nodes: ${shown.join("; ")}${rest > 0 ? `; and ${grouped(rest)} more, in --json` : ""}.`);
+  }
   if (horizon) {
     const { min, max } = horizon;
     const round =

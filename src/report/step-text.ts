@@ -32,7 +32,9 @@ export function namesIn(network: Story["network"]): string[] {
 export function nodeNames({ network }: Story, nodes: readonly number[]): string {
   const roleOf = (node: number) => network.roles?.[node] ?? "node";
   const groups = [...new Set(nodes.map(roleOf))].map((role) => {
-    const names = nodes.filter((node) => roleOf(node) === role).map((node) => namesIn(network)[node]);
+    const names = nodes
+      .filter((node) => roleOf(node) === role)
+      .map((node) => namesIn(network)[node] + (network.names?.[node] ? ` (${network.names[node]})` : ""));
     return `${role}${names.length === 1 ? "" : "s"} ${listed(names)}`;
   });
   return listed(groups);

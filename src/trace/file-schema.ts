@@ -109,6 +109,7 @@ const schema = z.strictObject({
     ),
     root: z.optional(count),
     roles: z.optional(z.array(z.string())),
+    names: z.optional(z.array(z.string())),
     selfChannels: z.optional(z.literal(true)),
     awake: z.optional(z.array(count)),
     inputs: z.optional(z.array(z.unknown())),

@@ -12,7 +12,7 @@ const EVENTS = {
 
 /** What a schema cannot say: that the parts refer to each other. */
 export function flawIn({ kind, network, steps, loopsTo, failure }: Story): string | undefined {
-  const { uids, channels, root = 0, inputs = uids, roles = uids } = network;
+  const { uids, channels, root = 0, inputs = uids, roles = uids, names = uids } = network;
   const named = [
     root,
     ...(failure?.nodes ?? []),
@@ -23,6 +23,7 @@ export function flawIn({ kind, network, steps, loopsTo, failure }: Story): strin
   if (
     inputs.length !== uids.length ||
     roles.length !== uids.length ||
+    names.length !== uids.length ||
     (new Set(uids).size !== uids.length && network.environment?.uids !== "repeated")
   )
     return "the uids or inputs do not fit the nodes";

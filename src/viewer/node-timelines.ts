@@ -24,13 +24,14 @@ export class NodeTimelines {
     private readonly snapshot: Snapshot,
     private readonly text: (text: string) => Text,
   ) {
-    const { root, inputs, roles } = story.network;
+    const { root, inputs, roles, names } = story.network;
     this.actors = namesIn(story.network).map((name, node) => {
       const input = inputs ? [tidy(`input ${showJson(inputs[node])}`, MAX_LABEL)] : [];
+      const called = names?.[node] ? [tidy(names[node], MAX_LABEL)] : [];
       return {
         name,
         role: roles && tidy(roles[node], MAX_LABEL),
-        givens: node === root ? ["root", ...input] : input,
+        givens: node === root ? ["root", ...called, ...input] : [...called, ...input],
         wakes: startsAwake(story, node) ? 0 : story.steps.length,
         state: [],
         output: [],

@@ -18,10 +18,18 @@ export function uidIn(cell: string, line: number | undefined): number {
 export function weightIn(cell: string | undefined, dotMayGroup = false): number | string | undefined {
   if (!cell) return undefined;
   const weight = Number(cell.replace(",", "."));
-  if (!isNumber(cell) || !Number.isFinite(weight))
-    return `the weight ${JSON.stringify(cell.slice(0, 40))} is not a number`;
+  if (!isNumber(cell) || !Number.isFinite(weight)) return `the weight ${quoted(cell)} is not a number`;
   const mark = /^[-+]?[1-9]\d{0,2}([.,])\d{3}$/.exec(cell)?.[1];
   if (mark === undefined || (mark === "." && !dotMayGroup)) return weight;
   const whole = cell.replace(mark, "");
   return `the weight ${cell} could be ${whole} or ${weight}. Write ${whole} or ${cell}0`;
+}
+
+export function quoted(text: string): string {
+  return JSON.stringify(text.slice(0, 40));
+}
+
+/** A number that labels an edge may be its weight, or anything else. */
+export function labelAsWeight(label: string | undefined): string | undefined {
+  return isNumber(label) ? `the label ${label} may be a weight. Give it as the edge's "weight"` : undefined;
 }

@@ -29,6 +29,19 @@ export function namesEnds({ cells }: Row): boolean {
   return [NAMES.from, NAMES.to].every((name) => cells.some((cell) => name.test(plain(cell))));
 }
 
+/** The same, by words that are unlikely to name nodes, as "a" and "node1" do. */
+export function namesEndsInWords(row: Row): boolean {
+  return namesEnds({ ...row, cells: row.cells.filter((cell) => cell.length > 1 && !/\d$/.test(cell)) });
+}
+
+export function isEnd(cell: string): boolean {
+  return NAMES.from.test(plain(cell)) || NAMES.to.test(plain(cell));
+}
+
+export function namesWeight(name: string): boolean {
+  return NAMES.weight.test(plain(name));
+}
+
 export function columnsUnder(header: Row): Columns {
   const names = header.cells.map(plain);
   const [from, to, weight, type] = [NAMES.from, NAMES.to, NAMES.weight, NAMES.type].map((name) => {
@@ -47,7 +60,9 @@ export function columnsUnder(header: Row): Columns {
 
 /** With no header, only rows that can be nothing but two ends and perhaps a weight are taken. */
 export function columnsOfBare(rows: readonly Row[]): Columns {
-  const fix = 'Give one link a line, or add a header such as "from to weight"';
+  const fix =
+    'Give one link a line, under a header such as "from to weight". Or put a colon after a node that is ' +
+    "followed by its neighbours, or make a matrix square";
   const width = rows[0].cells.length;
   const odd = rows.find(({ cells }) => cells.length !== width);
   if (odd) {

@@ -9,21 +9,26 @@ import {
   type LiteralASTNode,
   parse,
 } from "@ts-graphviz/ast";
-import { type LinkList, type Mention, userErrorAt, type WrittenLink } from "../../network/link-list.ts";
+import { type LinkList, userErrorAt } from "../../network/link-list.ts";
 import { checkSize, MAX_LINKS, MAX_NODES } from "../../network/notation.ts";
-import { isNumber, uidIn, weightIn } from "./cells.ts";
+import { labelAsWeight, weightIn } from "./cells.ts";
+import { type TextLink, type TextNode, withUids } from "./uids.ts";
 
 type Attributes = Readonly<Record<string, string | undefined>>;
 
-/** The links that Graphviz would draw. A node's name is its uid. */
+/** The links that Graphviz would draw. */
 export function parseDot(text: string): LinkList {
-  const links: WrittenLink[] = [];
-  const nodes: Mention[] = [];
+  const links: TextLink[] = [];
+  const nodes: TextNode[] = [];
   const visit = (statements: readonly ClusterStatementASTNode[], inherited: Attributes) => {
     let defaults = inherited;
     for (const statement of statements) {
       if (statement.type === "Subgraph") visit(statement.children, defaults);
-      if (statement.type === "Node") nodes.push(mention(statement.id));
+      if (statement.type === "Node") {
+        const { label } = attributesOf(statement.children);
+        // Escapes and markup are for Graphviz to draw.
+        nodes.push({ ...mention(statement.id), label: /[\\<]/.test(label ?? "") ? undefined : label });
+      }
       if (statement.type === "AttributeList" && statement.kind === "Edge")
         defaults = { ...defaults, ...attributesOf(statement.children) };
       if (statement.type === "Edge") addLinks(statement, defaults, links, nodes);
@@ -32,12 +37,12 @@ export function parseDot(text: string): LinkList {
   for (const root of syntaxOf(text).children) {
     if (root.type === "Graph") visit(root.children, { dir: root.directed ? "forward" : "none" });
   }
-  return { links, nodes };
+  return withUids(links, nodes);
 }
 
 function syntaxOf(text: string): DotASTNode {
   // The syntax tree takes kilobytes a link, so a file with too many is refused first.
-  checkSize(1, text.match(/(--|->)\s*["{\d]/g)?.length ?? 0);
+  checkSize(1, text.match(/(--|->)\s*["{\w]/g)?.length ?? 0);
   try {
     return parse(text, { maxEdgeChainDepth: MAX_NODES + 1, maxASTNodes: 10 * MAX_LINKS });
   } catch (error) {
@@ -48,7 +53,7 @@ function syntaxOf(text: string): DotASTNode {
   }
 }
 
-function addLinks(edge: EdgeASTNode, defaults: Attributes, links: WrittenLink[], nodes: Mention[]): void {
+function addLinks(edge: EdgeASTNode, defaults: Attributes, links: TextLink[], nodes: TextNode[]): void {
   const { dir, style, weight, label } = { ...defaults, ...attributesOf(edge.children) };
   const groups = edge.targets.map(membersOf);
   // An invisible edge only steers the layout.
@@ -57,25 +62,23 @@ function addLinks(edge: EdgeASTNode, defaults: Attributes, links: WrittenLink[],
     return;
   }
   const kind = dir === "forward" || dir === "back" ? "arc" : "edge";
-  const doubt = isNumber(label) ? `the label ${label} may be a weight. Write weight=${label}` : undefined;
   for (let hop = 1; hop < groups.length; hop++) {
     checkSize(1, links.length + groups[hop - 1].length * groups[hop].length);
     for (const tail of groups[hop - 1]) {
       for (const head of groups[hop]) {
-        const [from, to] = dir === "back" ? [head.uid, tail.uid] : [tail.uid, head.uid];
-        links.push({ from, to, kind, weight: weightIn(weight) ?? doubt, line: head.line });
+        const [from, to] = dir === "back" ? [head.id, tail.id] : [tail.id, head.id];
+        links.push({ from, to, kind, weight: weightIn(weight) ?? labelAsWeight(label), line: head.line });
       }
     }
   }
 }
 
-function membersOf(target: EdgeTargetASTNode): Mention[] {
+function membersOf(target: EdgeTargetASTNode): TextNode[] {
   return (target.type === "NodeRef" ? [target] : target.children).map(({ id }) => mention(id));
 }
 
-function mention({ value, location }: LiteralASTNode): Mention {
-  const line = location?.start.line;
-  return { uid: uidIn(value, line), line };
+function mention({ value, location }: LiteralASTNode): TextNode {
+  return { id: value, line: location?.start.line };
 }
 
 function attributesOf(children: readonly (AttributeASTNode | CommentASTNode)[]): Attributes {

@@ -1,11 +1,14 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { userErrorAt } from "../../network/link-list.ts";
 import { checkSize } from "../../network/notation.ts";
+import { isNumber, quoted } from "./cells.ts";
 
 export interface Row {
   readonly line: number;
   /** Without the empty ones at the end. */
   readonly cells: readonly string[];
+  /** NetworkX ends a line with the link's attributes, as in {'weight': 3}. */
+  readonly attributes?: { readonly weight?: string };
 }
 
 export interface Table {
@@ -20,30 +23,76 @@ const SPREADSHEET_ERROR = /#(?=N\/A\b|[A-Z/0]{3,8}[!?])/g;
 /** Room for a title and a header in the count of lines, which is made before any parsing. */
 const HEADING_LINES = 100;
 
+const DICTIONARY = /^([^#{]*[\s,;|])\{(\s*(?:['"\d].*)?)\}\s*(?:#.*)?$/;
+/** NumPy's numbers print as np.float64(1.5). */
+const WEIGHT_ENTRY = /(?:^|,)\s*['"]weight['"]:\s*(?:[\w.]+\()?['"]?([^,'")]*)/;
+
 /** The rows that have something in them. Lines end in "\n". */
 export function tableOf(text: string): Table {
-  const lines = text.replace(SPREADSHEET_ERROR, "").split("\n").map(withoutRemarks);
+  const attributes = new Map<number, Row["attributes"]>();
+  const lines = withoutBrackets(text)
+    .replace(SPREADSHEET_ERROR, "")
+    .split("\n")
+    .map((line, index) => {
+      const [, link = line, entries] = DICTIONARY.exec(line) ?? [];
+      if (entries !== undefined)
+        attributes.set(index + 1, {
+          weight: WEIGHT_ENTRY.exec(entries.replace(/\{[^{}]*\}/g, ""))?.[1].trim(),
+        });
+      return withoutRemarks(link);
+    });
   const filled = lines.filter((line) => /[^\s,;]/.test(line));
   checkSize(1, filled.length - HEADING_LINES);
   const delimiter = delimiterOf(filled);
   const rows = recordsOf(lines.join("\n"), delimiter).filter(({ cells }) => cells.length > 0);
   const margin = rows.reduce((least, { cells }) => Math.min(least, cells.findIndex(Boolean)), Infinity);
-  return { delimiter, rows: rows.map(({ line, cells }) => ({ line, cells: cells.slice(margin) })) };
+  return {
+    delimiter,
+    rows: rows.map(({ line, cells }) => ({
+      line,
+      cells: cells.slice(margin),
+      attributes: attributes.get(line),
+    })),
+  };
+}
+
+export function isPair({ cells }: Row): boolean {
+  return cells.slice(0, 2).filter(isNumber).length === 2;
+}
+
+export function titleOrLink(row: Row): Error {
+  const cause = `${quoted(row.cells.join(" "))} is not a link between two uids, as the lines below are`;
+  return userErrorAt(row, `${cause}. If it is a title, start it with #`);
+}
+
+/** A list, or a list of rows, as Python, NumPy and JSON print them. */
+function withoutBrackets(text: string): string {
+  const body = text.trim();
+  if (!/^\[\s*[[(\d]/.test(body) || !body.endsWith("]")) return text;
+  return text
+    .replace(/(?<=[\])])[ \t]*,?[ \t]*(?=[[(])/g, "\n")
+    .replace(/[[(][^[\]()]*[\])],?/g, (row) => row.replace(/\n/g, " ").replace(/,$/, ""))
+    .replace(/[[\]()]/g, "");
 }
 
 function withoutRemarks(line: string): string {
   // A column of row numbers may be headed "#".
   if (/^#[,;\t].*\b(from|source)\b/i.test(line)) return `id${line.slice(1)}`;
   if (/^\s*("?#|%|\/\/|```)/.test(line)) return "";
-  const bare = line.includes('"') ? line : line.replace(/(#|\/\/).*/, "").replace(/;\s*$/, "");
-  // NetworkX ends a line with the link's attributes, as in {'weight': 3}.
-  return bare.replace(/(?<=\d[\s,;])\{[^{}]*\}\s*$/, (all) => /'weight': ([^,}]+)/.exec(all)?.[1] ?? "");
+  return line.includes('"') ? line : line.replace(/(#|\/\/).*/, "").replace(/;\s*$/, "");
 }
 
 /** The one that stands between two cells on most lines with a number, or else a space. */
 function delimiterOf(lines: readonly string[]): string {
-  const sample = lines.filter((line) => /\d/.test(line)).slice(0, 1000);
-  const bodies = (sample.length > 0 ? sample : lines.slice(0, 1000)).map((line) => line.trim().slice(0, -1));
+  const first = lines.slice(0, 1000);
+  const withNumbers = first.filter((line) => /\d/.test(line));
+  // Among links between names, the only number may be in a title.
+  const bodies = (/\d/.test(first.at(-1) ?? "") ? withNumbers : first).map((line) =>
+    line
+      .trim()
+      .replace(/"[^"]*"/g, '""')
+      .slice(0, -1),
+  );
   const counts = DELIMITERS.map((delimiter) => bodies.filter((line) => line.includes(delimiter)).length);
   const most = Math.max(...counts);
   return most > 0 && 2 * most >= bodies.length ? DELIMITERS[counts.indexOf(most)] : " ";

@@ -1,0 +1,172 @@
+import { range } from "../../base/arrays.ts";
+import { type LinkList, userErrorAt } from "../../network/link-list.ts";
+import { checkSize } from "../../network/notation.ts";
+import { isNumber, quoted, weightIn } from "./cells.ts";
+import { namesEndsInWords } from "./columns.ts";
+import type { Row, Table } from "./rows.ts";
+import { type TextLink, withUids } from "./uids.ts";
+
+interface Matrix {
+  /** Square, and without the rows' names. */
+  readonly rows: readonly Row[];
+  readonly ids?: readonly string[];
+}
+
+/** Beside 0, which is none unless one of these is in use. */
+const NO_LINK = /^(-1([.,]0*)?(e\+?0+)?|-|–|inf(inity)?|∞|nan|na|)$/i;
+const TRUTH = new Map([
+  ["true", "1"],
+  ["false", "0"],
+]);
+
+const numberIn = (cell: string) => Number(cell.replace(",", "."));
+const isEntry = (cell: string) => isNumber(cell) || NO_LINK.test(cell);
+const isLink = (cell: string) => !NO_LINK.test(cell) && numberIn(cell) !== 0;
+const isBit = (cell: string) => !isLink(cell) || numberIn(cell) === 1;
+
+/** An adjacency matrix, perhaps under its size and its nodes, and perhaps with a node at the start of each row. */
+export function matrixIn(table: Table): LinkList | undefined {
+  if (table.rows.some(({ attributes }) => attributes)) return undefined;
+  const rows = withBitsApart(table.rows).map(({ line, cells }) => ({
+    line,
+    cells: cells.map((cell) => TRUTH.get(cell.toLowerCase()) ?? cell),
+  }));
+  const matrix = labelledBothWays(rows) ?? atTheEnd(rows, false) ?? atTheEnd(rows, true);
+  if (!matrix) return undefined;
+  checkSize(matrix.rows.length, 0);
+  const ids = matrix.ids ?? matrix.rows.map((_, place) => String(place + 1));
+  const nodes = ids.map((id, place) => ({ id, line: matrix.rows[place].line }));
+  const list = withUids(linksOf(matrix.rows, ids, table.delimiter === ";"), nodes);
+  if (new Set(list.nodes.map(({ uid }) => uid)).size < ids.length)
+    throw userErrorAt(matrix.rows[0], "two rows of this matrix are for the same node");
+  return matrix.ids ? list : { ...list, numbered: true };
+}
+
+/** Rows such as 0101. */
+function withBitsApart(rows: readonly Row[]): readonly Row[] {
+  const size = rows[rows.length - 1].cells[0].length;
+  const isPacked = ({ cells }: Row) =>
+    cells.length === 1 && cells[0].length === size && /^[01]+$/.test(cells[0]);
+  const start = rows.length - size;
+  if (size < 3 || start < 0 || !rows.slice(start).every(isPacked)) return rows;
+  return rows.map((row, place) => (place < start ? row : { ...row, cells: [...row.cells[0]] }));
+}
+
+/** The header repeats the rows' names, which no other table does. A cell may then be empty. */
+function labelledBothWays(rows: readonly Row[]): Matrix | undefined {
+  const start = rows.findIndex(({ cells }, place) => {
+    const size = rows.length - place - 1;
+    if (size < 2 || (cells.length !== size && cells.length !== size + 1)) return false;
+    // A corner that is a number starts a row of links or of entries.
+    if (cells.length > size && isNumber(cells[0])) return false;
+    return cells.slice(-size).every((id, column) => id === rows[place + 1 + column].cells[0]);
+  });
+  if (start < 0) return undefined;
+  const body = rows.slice(start + 1);
+  const size = body.length;
+  const fits = ({ cells }: Row) => cells.length <= size + 1 && cells.slice(1).every(isEntry);
+  const isFull = body.some(({ cells }) => cells.length === size + 1);
+  // With no corner, rows that are as wide as the header are links or entries that happen to repeat it.
+  if (!body.every(fits) || (rows[start].cells.length === size && !isFull)) return undefined;
+  checkAbove(rows.slice(0, start), size);
+  return {
+    ids: body.map(({ cells }) => cells[0]),
+    rows: body.map(({ line, cells }) => ({
+      line,
+      cells: range(size).map((place) => cells[place + 1] ?? ""),
+    })),
+  };
+}
+
+/** The square that ends with the last row. */
+function atTheEnd(rows: readonly Row[], hasRowNames: boolean): Matrix | undefined {
+  const width = rows[rows.length - 1].cells.length;
+  const size = hasRowNames ? width - 1 : width;
+  if (size < 2 || size > rows.length) return undefined;
+  const [above, body] = [rows.slice(0, -size), rows.slice(-size)];
+  const square = body.map(({ line, cells }) => ({ line, cells: cells.slice(width - size) }));
+  if (body.some(({ cells }) => cells.length !== width) || !square.every(({ cells }) => cells.every(isEntry)))
+    return undefined;
+  const before = above.at(-1);
+  const isCount = (row?: Row) => row?.cells.length === 1 && Number(row.cells[0]) === size;
+  if (before && namesEndsInWords(before)) return undefined;
+  const isHeader = before?.cells.length === size && new Set(before.cells).size === size;
+  const titles = isHeader ? above.slice(0, -1) : above;
+  const header = isHeader ? before.cells : undefined;
+  if (!hasRowNames && size === 2 && !(header && isCount(titles.at(-1)))) return undefined;
+  if (
+    width <= 3 &&
+    (titles.some(({ cells }) => cells.length > 1 && cells.every(isNumber)) || !isPlainly(square))
+  )
+    return undefined;
+  if (hasRowNames) {
+    if (size === 2 || square.some(({ cells }, place) => isLink(cells[place]))) return undefined;
+    if (header)
+      throw userErrorAt(before as Row, "the columns of this matrix must be named as its rows are, in order");
+  }
+  checkAbove(titles, size);
+  return { rows: square, ids: hasRowNames ? body.map(({ cells }) => cells[0]) : header };
+}
+
+/** Whether a square that is as narrow as an edge list would make no sense as one. */
+function isPlainly(square: readonly Row[]): boolean {
+  if (square.every(({ cells }) => cells.every(isBit))) return true;
+  if (square.some(({ cells }, place) => isLink(cells[place]))) return false;
+  if (square.every(({ cells }, row) => cells.every((cell, column) => cell === square[column].cells[row])))
+    return true;
+  throw userErrorAt(
+    square[0],
+    'this could be a matrix, or links and their weights. Put the header "from to weight" above links, or the ' +
+      "nodes above and before the rows of a matrix",
+  );
+}
+
+/** Titles and the size are left out. Any other numbers would mean something. */
+function checkAbove(rows: readonly Row[], size: number): void {
+  const odd = rows.find(
+    ({ cells }) => cells.every(isEntry) && (cells.length > 1 || Number(cells[0]) !== size),
+  );
+  if (!odd) return;
+  throw userErrorAt(
+    odd,
+    `${quoted(odd.cells.join(" "))} is neither the size nor the uids of the ${size} by ${size} matrix below. ` +
+      "Correct it, or start it with # to leave it out",
+  );
+}
+
+function linksOf(rows: readonly Row[], ids: readonly string[], dotMayGroup: boolean): TextLink[] {
+  const at = (from: number, to: number) => rows[from].cells[to];
+  // Some courses write that every node reaches itself.
+  const skipsDiagonal = rows.every(({ cells }, place) => numberIn(cells[place]) === 1);
+  const pairs: [from: number, to: number][] = [];
+  for (const [from, { cells }] of rows.entries()) {
+    for (const [to, cell] of cells.entries())
+      if (isLink(cell) && !(from === to && skipsDiagonal)) pairs.push([from, to]);
+    checkSize(1, pairs.length / 2);
+  }
+  checkZeros(rows);
+  // One triangle alone cannot be strongly connected, so it stands for both.
+  const isTriangle = pairs.every(([from, to]) => from < to) || pairs.every(([from, to]) => from > to);
+  const isSymmetric = pairs.every(([from, to]) => numberIn(at(from, to)) === numberIn(at(to, from)));
+  const isWeighted = !pairs.every(([from, to]) => isBit(at(from, to)));
+  return pairs
+    .filter(([from, to]) => !isSymmetric || from <= to)
+    .map(([from, to]) => ({
+      from: ids[from],
+      to: ids[to],
+      kind: isTriangle || isSymmetric ? "edge" : "arc",
+      weight: isWeighted ? weightIn(at(from, to), dotMayGroup) : undefined,
+      line: rows[from].line,
+    }));
+}
+
+function checkZeros(rows: readonly Row[]): void {
+  const between = ({ cells }: Row, place: number) => cells.filter((cell, column) => cell && column !== place);
+  const mark = rows.flatMap(between).find((cell) => NO_LINK.test(cell) && !/^[-–]$/.test(cell));
+  const zero = rows.find((row, place) => between(row, place).some((cell) => numberIn(cell) === 0));
+  if (mark === undefined || zero === undefined) return;
+  throw userErrorAt(
+    zero,
+    `both 0 and ${mark} could mean no link. Use only one of them, or give one link a line`,
+  );
+}

@@ -1,0 +1,49 @@
+import { type LinkList, userErrorAt } from "../../network/link-list.ts";
+import { isNumber, quoted } from "./cells.ts";
+import { namesEnds } from "./columns.ts";
+import type { Row, Table } from "./rows.ts";
+import { type TextLink, withUids } from "./uids.ts";
+
+const HEADER = /^(u?ids?|nodes?|ring|process(es)?)$/i;
+
+/** Uids in sending order, down one column or along one line, perhaps under their count. */
+export function ringIn({ rows }: Table): (LinkList & { readonly isHeaded: boolean }) | undefined {
+  const start = rows.findIndex(({ cells }) => cells.every(isNumber));
+  if (start < 0 || rows.some(({ attributes }) => attributes)) return undefined;
+  const [above, data] = [rows.slice(0, start), rows.slice(start)];
+  const [first, last] = [data[0], data[data.length - 1]];
+  const isColumn = data.every(({ cells }) => cells.length === 1);
+  const isCounted =
+    data.length === 2 && first.cells.length === 1 && Number(first.cells[0]) === last.cells.length;
+  const isLine = last.cells.length > 2 && (data.length === 1 || isCounted);
+  if (!isColumn && (!isLine || above.some(namesEnds))) return undefined;
+  checkTitles(above, isLine ? last.cells.length : 1);
+  const isHeaded = above.at(-1)?.cells.every((cell) => HEADER.test(cell)) ?? false;
+  const nodes = (isLine ? [last] : data).flatMap(({ cells, line }) => cells.map((id) => ({ id, line })));
+  // Three numbers that are no ring may still be a link and its weight.
+  const isRing = new Set(last.cells).size === 3 && last.cells.every((cell) => /^\d+$/.test(cell));
+  if (last.cells.length === 3 && !isRing && !isHeaded && !isCounted) return undefined;
+  if (isColumn && !isHeaded && data.length > 1 && Number(first.cells[0]) === data.length - 1) {
+    const fix = 'Put the header "uid" above a uid, or # before a count';
+    throw userErrorAt(first, `${first.cells[0]} could be a uid, or the number of uids that follow. ${fix}`);
+  }
+  const links = nodes.map(({ id, line }, place): TextLink => {
+    return { from: id, to: nodes[(place + 1) % nodes.length].id, kind: "pair", line };
+  });
+  const ring = withUids(nodes.length > 1 ? links : [], nodes);
+  const senders = new Set<number>();
+  const again = ring.links.find(({ from }) => senders.has(from) || !senders.add(from));
+  if (again)
+    throw userErrorAt(again, `the ring has uid ${again.from} twice. For uids that repeat, use --ring`);
+  return { ...ring, isHeaded: isHeaded || isCounted };
+}
+
+/** A mistyped uid or link must not pass for a title, and be left out. */
+function checkTitles(above: readonly Row[], width: number): void {
+  const doubtful = above.find(
+    ({ cells }) => cells.length === width && cells.some((cell) => /^\S*\d\S*$/.test(cell)),
+  );
+  if (!doubtful) return;
+  const word = doubtful.cells.find((cell) => !isNumber(cell)) as string;
+  throw userErrorAt(doubtful, `${quoted(word)} is not a uid. If this line is a title, start it with #`);
+}
