@@ -1,9 +1,8 @@
-import { describeNetwork } from "../network/notation.ts";
+import { describeNetwork, namedNodes } from "../network/notation.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import type { Step, Story } from "../trace/story.ts";
 import { fromJson, type Json } from "../value/decode.ts";
-import { show } from "../value/show.ts";
-import { entriesOf, isSparse } from "../value/sparse.ts";
+import { encodingOf } from "./itf-encoding.ts";
 import { namesIn } from "./step-text.ts";
 import { conclusion } from "./story-text.ts";
 
@@ -11,21 +10,30 @@ import { conclusion } from "./story-text.ts";
 export function itfText(story: Story, name: string, notes: readonly string[] = []): string {
   const { failure, loopsTo } = story;
   const snapshot = new Snapshot(story);
-  const states = story.steps.map((step, index) => {
+  const recorded = reviver();
+  const values = story.steps.map((step, index) => {
     snapshot.play(step);
+    return variables(story, snapshot, index, recorded);
+  });
+  const vars = Object.keys(values[0]);
+  const encodings = vars.map((name) => encodingOf(values.map((state) => state[name])));
+  const states = story.steps.map((step, index) => {
+    const written = vars.map((name, place) => [name, encodings[place].write(values[index][name])]);
     const meta = { index, action: actionOf(story, step) };
-    return `    ${JSON.stringify({ "#meta": meta, ...variables(story, snapshot, index) })}`;
+    return `    ${JSON.stringify({ "#meta": meta, ...Object.fromEntries(written) })}`;
   });
   const meta = {
     format: "ITF",
     source: name,
     description: [...notes, ...(failure ? [conclusion(story, failure)] : [])].join(" "),
     network: describeNetwork(story.network),
+    nodeNames: story.network.names && namedNodes(story.network),
     property: failure?.property,
+    varTypes: Object.fromEntries(vars.map((name, place) => [name, encodings[place].type])),
   };
   const fields = [
     `"#meta": ${JSON.stringify(meta)}`,
-    `"vars": ${JSON.stringify(Object.keys(variables(story, snapshot, 0)))}`,
+    `"vars": ${JSON.stringify(vars)}`,
     `"states": [\n${states.join(",\n")}\n  ]`,
     ...(loopsTo === undefined ? [] : [`"loop": ${loopsTo}`]),
   ];
@@ -48,36 +56,45 @@ function actionOf({ network }: Story, step: Step): string {
   ].join(", ");
 }
 
+type Reviver = (json: Json | undefined) => unknown;
+
+/** Most of a state is as it was a step before, and is then shared. Where `start` threw, there is no value. */
+function reviver(): Reviver {
+  const known = new Map<Json, unknown>();
+  return (json) => {
+    if (json === undefined) return undefined;
+    if (!known.has(json)) known.set(json, fromJson(json));
+    return known.get(json);
+  };
+}
+
 function variables(
   { kind, network, failure }: Story,
   snapshot: Snapshot,
   step: number,
-): Record<string, Json> {
-  // Where `start` threw, there is no state.
-  const recorded = (json: Json | undefined) => expression(json === undefined ? json : fromJson(json));
+  recorded: Reviver,
+): Record<string, unknown> {
   if (kind === "machine") return { state: recorded(snapshot.states[0]) };
   const { uids, roles, environment } = network;
   // A map's keys must differ, and be of one type.
-  const keys = (new Set(uids).size < uids.length ? namesIn(network) : uids).map(expression);
+  const keys: readonly unknown[] = new Set(uids).size < uids.length ? namesIn(network) : uids;
   // A bag has no order, and a lasso's last state must equal an earlier one.
-  const inOrder = (messages: Json[]) =>
+  const inOrder = (messages: (Json | undefined)[]) =>
     environment?.unordered
       ? messages
           .map((each) => JSON.stringify(each))
           .sort()
           .map((text) => JSON.parse(text))
       : messages;
-  const byUid = (value: (node: number) => Json) => ({
-    "#map": keys.map((key, node) => [key, value(node)]),
-  });
+  const byUid = (value: (node: number) => unknown) => new Map(keys.map((key, node) => [key, value(node)]));
   const operations = failure?.operations
     ?.filter(({ from }) => from <= step)
     .map(({ node, call, from, result, to = Infinity }) => ({
       node: keys[node],
       call: recorded(call),
-      from: expression(from),
+      from,
       // A list of one or none, so that pending operations have the same type as the others.
-      returned: to <= step ? [{ result: recorded(result), at: expression(to) }] : [],
+      returned: to <= step ? [{ result: recorded(result), at: to }] : [],
     }));
   const nodes = {
     states: byUid((node) => recorded(snapshot.states[node])),
@@ -95,27 +112,9 @@ function variables(
     channels: snapshot.network.channels.map(({ from, to, outPort, inPort }, index) => ({
       from: keys[from],
       to: keys[to],
-      outPort: expression(outPort),
-      inPort: expression(inPort),
-      messages: inOrder(snapshot.inFlight[index].map(({ message }) => recorded(message))),
+      outPort,
+      inPort,
+      messages: inOrder(snapshot.inFlight[index].map(({ message }) => message)).map(recorded),
     })),
   };
-}
-
-function expression(value: unknown): Json {
-  if (typeof value === "string" || typeof value === "boolean") return value;
-  if (typeof value === "bigint" || (typeof value === "number" && Number.isInteger(value))) {
-    // Through BigInt, since 1e21 would be written with its exponent.
-    return { "#bigint": String(BigInt(value)) };
-  }
-  if (typeof value !== "object" || value === null) return { "#unserializable": show(value) };
-  if (Array.isArray(value))
-    return isSparse(value) ? expression(new Map(entriesOf(value))) : value.map(expression);
-  if (value instanceof Set) return { "#set": [...value].map(expression) };
-  const fields: [unknown, unknown][] = value instanceof Map ? [...value] : Object.entries(value);
-  // A record's fields may not start with #, but a map's keys may.
-  if (value instanceof Map || Object.keys(value).some((key) => key.startsWith("#"))) {
-    return { "#map": fields.map((entry) => entry.map(expression)) };
-  }
-  return Object.fromEntries(fields.map(([key, field]) => [key, expression(field)]));
 }

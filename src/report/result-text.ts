@@ -62,6 +62,7 @@ export function resultLines(result: SpecResult, coloured: boolean): string[] {
       ),
       ...shared.map((message) => plain(`Undecided: ${message}.`)),
       ...methodLines(properties).map(plain),
+      ...nameLines(result).map(plain),
       ...remarks(result).map(plain),
       ...violationLines(properties),
     ]),
@@ -205,13 +206,22 @@ function methodLines(properties: readonly PropertyResult[]): string[] {
 
 const MAX_NAMES = 50;
 
-function remarks({ verdict, message, horizon, sizes, notes = [], nodeNames }: SpecResult): string[] {
+/** Left out beside a counterexample that was made smaller, whose uids are then other nodes'. */
+function nameLines({ nodeNames, properties }: SpecResult): string[] {
+  if (!nodeNames) return [];
+  const given = new Map(nodeNames.map(({ uid, name }) => [uid, name]));
+  const networks = properties.flatMap(({ counterexample }) => counterexample?.story.network ?? []);
+  const isAsGiven = networks.every(({ uids, names }) =>
+    uids.every((uid, node) => (given.get(uid) ?? "") === names?.[node]),
+  );
+  if (!isAsGiven) return [];
+  const shown = nodeNames.slice(0, MAX_NAMES).map(({ uid, name }) => `${uid} is ${name}`);
+  const rest = nodeNames.length - shown.length;
+  return [`Nodes: ${shown.join("; ")}${rest > 0 ? `; and ${grouped(rest)} more, in --json` : ""}.`];
+}
+
+function remarks({ verdict, message, horizon, sizes, notes = [] }: SpecResult): string[] {
   const lines = notes.map((note) => `Note: ${note}.`);
-  if (nodeNames) {
-    const shown = nodeNames.slice(0, MAX_NAMES).map(({ uid, name }) => `${uid} is ${name}`);
-    const rest = nodeNames.length - shown.length;
-    lines.push(`Nodes: ${shown.join("; ")}${rest > 0 ? `; and ${grouped(rest)} more, in --json` : ""}.`);
-  }
   if (horizon) {
     const { min, max } = horizon;
     const round =

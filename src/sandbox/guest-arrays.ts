@@ -29,6 +29,29 @@ export function sortAsNodeDoes(): void {
   define("toSorted", function (this: unknown[], compare?: Compare) {
     return Array.from(this).sort(compare);
   });
+  const typed = Object.getPrototypeOf(Int32Array.prototype);
+  const sortTyped = typed.sort;
+  typed.sort = function (this: Int32Array, compare?: Compare) {
+    if (typeof compare !== "function") return sortTyped.call(this, compare);
+    this.set(mergeSorted([...this], compare));
+    return this;
+  };
+  typed.toSorted = function (this: Int32Array, compare?: Compare) {
+    return this.slice().sort(compare);
+  };
+}
+
+/** As V8 sorts a typed array. */
+function mergeSorted(items: number[], compare: Compare): number[] {
+  if (items.length < 2) return items;
+  const middle = items.length >> 1;
+  const [left, right] = [items.slice(0, middle), items.slice(middle)].map((half) =>
+    mergeSorted(half, compare),
+  );
+  let [i, j] = [0, 0];
+  return items.map(() =>
+    i === left.length || (j < right.length && compare(left[i], right[j]) > 0) ? right[j++] : left[i++],
+  );
 }
 
 /** As V8 sorts a short array: it takes the leading run, reversed if it falls, and inserts the rest by binary search. */

@@ -17,6 +17,7 @@ export function addLocales(): void {
   Number.prototype.toLocaleString = function (this: number, locales?: unknown, options?: unknown) {
     return ask(locales, options, this);
   };
+  Reflect.set(BigInt.prototype, "toLocaleString", Number.prototype.toLocaleString);
   // These are functions and not classes, since they may be called with or without `new`.
   function Collator(locales?: unknown, options?: unknown) {
     return { compare: (a: unknown, b: unknown) => Number(ask(locales, options, a, b)) };

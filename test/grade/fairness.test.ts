@@ -77,7 +77,7 @@ test("a run that grows for ever earns nothing that needs an end", async () => {
 test("the sandbox names the cause, and sorts and collates as Node does", async () => {
   const comparators =
     "[(a, b) => (a < b ? -1 : 0), (a, b) => a > b, (a, b) => (a > b ? 1 : -1), (a, b) => (a % 3) - b % 2]";
-  const probe = `JSON.stringify([${comparators}.map((f) => [5, 3, undefined, 9, 1, 3, 8, 2, 7].sort(f)), "a".localeCompare("B"), (1234.5).toLocaleString("en-US")])`;
+  const probe = `JSON.stringify([${comparators}.map((f) => [5, 3, undefined, 9, 1, 3, 8, 2, 7].sort(f)), ${comparators}.map((f) => Int32Array.of(5, 3, 9, 1, 3, 8, 2).sort(f).join()), (1234n).toLocaleString("en-US"), "a".localeCompare("B"), (1234.5).toLocaleString("en-US")])`;
   const [shared, growing, nothing, buffer, probed] = await gradeAll(await smaller("lcr", 3), [
     submitted("lcr/shared-variable.ts"),
     submitted("lcr/growing-string.ts"),

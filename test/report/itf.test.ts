@@ -2,6 +2,7 @@ import { invariant, machine, synchronous, terminates } from "ringleader";
 import { expect, test } from "vitest";
 import lcr from "../../specs/lcr/automaton.ts";
 import { itfText } from "../../src/report/itf.ts";
+import { hasType } from "../support/itf-types.ts";
 import {
   endlessToken,
   everyFault,
@@ -15,7 +16,6 @@ import {
 import { liar, lyingRound, staleRead, twiceDown } from "../viewer/stories.ts";
 
 const int = (value) => ({ "#bigint": String(value) });
-const lacking = (text) => ({ "#unserializable": text });
 const itf = (story) => JSON.parse(itfText(story, "test"));
 
 function startThrows() {
@@ -38,7 +38,7 @@ test.each([
   ["lies", liar],
   ["operations", staleRead],
   ["a start that throws", startThrows],
-])("%s: every state has its index and every variable, and no bare number or null", async (_, make) => {
+])("%s: every state has its index and every variable, each of its type", async (_, make) => {
   const story = await make();
   const trace = itf(story);
   expect(Object.keys(trace)).toEqual(["#meta", "vars", "states"]);
@@ -47,7 +47,9 @@ test.each([
   for (const [index, { "#meta": meta, ...variables }] of trace.states.entries()) {
     expect(meta.index).toBe(index);
     expect(Object.keys(variables)).toEqual(trace.vars);
-    expect(JSON.stringify(variables)).not.toMatch(/[:,[](-?\d|null)/);
+    expect(JSON.stringify(variables)).not.toMatch(/[:,[](-?\d|null)|#unserializable/);
+    for (const name of trace.vars)
+      expect(hasType(variables[name], trace["#meta"].varTypes[name]), name).toBe(true);
   }
 });
 
@@ -135,31 +137,44 @@ test("a lasso ends in the state that starts its loop", async () => {
   expect({ ...states.at(-1), "#meta": 0 }).toEqual({ ...states[loop], "#meta": 0 });
 });
 
+const entries = (...pairs) => ({ "#map": pairs });
+
 test.each([
-  [-3, int(-3)],
-  [-0, int(0)],
-  [1e21, int("1000000000000000000000")],
-  [2n ** 70n, int(2n ** 70n)],
+  [-3, "Int", int(-3)],
+  [-0, "Int", int(0)],
+  [1e21, "Int", int("1000000000000000000000")],
+  [2n ** 70n, "Int", int(2n ** 70n)],
+  [[true, "#set"], "<<Bool, Str>>", { "#tup": [true, "#set"] }],
+  [new Set([1, 2]), "Set(Int)", { "#set": [int(1), int(2)] }],
+  [new Map([[{ a: 1 }, []]]), "([a: Int] -> Seq(Int))", entries([{ a: int(1) }, []])],
+  [{ "#set": 1, b: 2 }, "(Str -> Int)", entries(["#set", int(1)], ["b", int(2)])],
+  [{ 7: true }, "(Str -> Bool)", entries(["7", true])],
+  [{ tag: 1, value: 2 }, "(Str -> Int)", entries(["tag", int(1)], ["value", int(2)])],
+  [{}, "(Int -> Int)", entries()],
+  [[3, null, undefined], "Seq(Seq(Int))", [[int(3)], [], []]],
   [
-    [true, "#set"],
-    [true, "#set"],
+    [{ a: "x" }, { a: "y", valueOf: true }],
+    "Seq([a: Str, valueOf: Seq(Bool)])",
+    [
+      { a: "x", valueOf: [] },
+      { a: "y", valueOf: [true] },
+    ],
   ],
-  [new Set([1, "a"]), { "#set": [int(1), "a"] }],
-  [new Map([[{ a: 1 }, []]]), { "#map": [[{ a: int(1) }, []]] }],
+  [[0.5, Number.NaN, -Infinity], "Seq(Str)", ["0.5", "NaN", "-Infinity"]],
   [
-    { "#set": 1, b: 2 },
+    new Set([1, "a"]),
+    "Set([int: Seq(Int), str: Seq(Str)])",
     {
-      "#map": [
-        ["#set", int(1)],
-        ["b", int(2)],
-      ],
+      "#set": expect.arrayContaining([
+        { int: [int(1)], str: [] },
+        { int: [], str: ["a"] },
+      ]),
     },
   ],
-  [null, lacking("null")],
-  [{ a: undefined }, { a: lacking("undefined") }],
-  [[0.5, Number.NaN, -Infinity], ["0.5", "NaN", "-Infinity"].map(lacking)],
-])("%o is written as %j", async (value, expected) => {
+])("%o is a %s", async (value, type, expected) => {
   const automaton = machine({ start: () => [value], next: () => [] });
-  const story = await failureOf({ automaton, properties: [invariant("never", () => false)] });
-  expect(itf(story).states[0].state).toEqual(expected);
+  const trace = itf(await failureOf({ automaton, properties: [invariant("never", () => false)] }));
+  expect([trace["#meta"].varTypes.state, trace.states[0].state]).toEqual([type, expected]);
+  expect(hasType(trace.states[0].state, type)).toBe(true);
+  expect(hasType(trace.states[0].state, `Set(${type})`)).toBe(false);
 });

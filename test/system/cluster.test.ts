@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { createServer } from "node:tls";
 import { Queue } from "bullmq";
-import { expect, test } from "vitest";
-import { folderWith } from "../support/cli.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { folderWith, ringleader } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";
 import { GATED, openGate, outcome, until } from "../support/gated.ts";
 import { cluster, locally } from "./cluster.ts";
@@ -101,4 +103,29 @@ test("a password works and is never printed, and a server that cannot be used is
   for (const { stderr } of gone)
     expect(stderr).toContain(`redis://127.0.0.1:${server.port}: nothing is listening there`);
   expect(JSON.stringify(all)).not.toContain("s3cret");
+});
+
+test("a server that evicts keys is used, and each side says so once", async () => {
+  const { worker, sweep, client } = await cluster();
+  await client.config("SET", "maxmemory-policy", "allkeys-lru");
+  const folder = folderWith();
+  const helper = worker(folder, "--workers", "1");
+  const swept = await sweep(folder, "check", "lcr", "--max-nodes", "3").done;
+  expect(swept.code).toBe(0);
+  helper.child.kill("SIGTERM");
+  for (const { stderr } of [swept, await helper.done]) expect(stderr.match(/noeviction/g)).toHaveLength(1);
+});
+
+test("rediss:// gives the host's name in the handshake", async () => {
+  const names = [];
+  const SNICallback = (name, done) => {
+    names.push(name);
+    done(new Error("no certificate"));
+  };
+  const server = createServer({ SNICallback }).listen(0, "localhost");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const url = `rediss://localhost:${server.address().port}`;
+  expect((await ringleader(["check", "lcr", "--redis", url], folderWith())).code).toBe(2);
+  expect(names).toContain("localhost");
 });

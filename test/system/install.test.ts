@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -82,4 +82,21 @@ test.for([
   const flags = "--noEmit --strict --module nodenext --target es2023 --allowImportingTsExtensions".split(" ");
   installed("tsc", ...flags, "spec.ts");
   expect(installed("vitest", "run")).toMatch(/Tests +3 passed/);
+
+  expect(existsSync(join(cwd, "node_modules/bullmq"))).toBe(false);
+  installed("ringleader", "check", "lcr", "--checkpoint", "lcr.json");
+  // The address is refused once the queue has loaded, so nothing is connected to.
+  const withQueue = (...args) => {
+    const bin = join(cwd, "node_modules/.bin/ringleader");
+    const { status, stdout, stderr } = spawnSync(bin, [...args, "--redis", "nowhere"], {
+      cwd,
+      encoding: "utf8",
+    });
+    expect(status).toBe(2);
+    return stdout + stderr;
+  };
+  const [, packages] = /run: npm install (.*)/.exec(withQueue("worker"));
+  expect(withQueue("check", "lcr")).toContain(`npm install ${packages}`);
+  run("npm", "install", ...packages.split(" "));
+  expect(withQueue("worker")).toContain("--redis takes redis://");
 });

@@ -56,11 +56,9 @@ function syntaxOf(text: string): DotASTNode {
 function addLinks(edge: EdgeASTNode, defaults: Attributes, links: TextLink[], nodes: TextNode[]): void {
   const { dir, style, weight, label } = { ...defaults, ...attributesOf(edge.children) };
   const groups = edge.targets.map(membersOf);
+  for (const node of groups.flat()) nodes.push(node);
   // An invisible edge only steers the layout.
-  if (style?.includes("invis")) {
-    for (const node of groups.flat()) nodes.push(node);
-    return;
-  }
+  if (style?.includes("invis")) return;
   const kind = dir === "forward" || dir === "back" ? "arc" : "edge";
   for (let hop = 1; hop < groups.length; hop++) {
     checkSize(1, links.length + groups[hop - 1].length * groups[hop].length);

@@ -2,7 +2,7 @@ import { range } from "../../base/arrays.ts";
 import { type LinkList, userErrorAt } from "../../network/link-list.ts";
 import { checkSize } from "../../network/notation.ts";
 import { isNumber, quoted, weightIn } from "./cells.ts";
-import { namesEndsInWords } from "./columns.ts";
+import { namesEnds, namesEndsInWords } from "./columns.ts";
 import type { Row, Table } from "./rows.ts";
 import { type TextLink, withUids } from "./uids.ts";
 
@@ -88,36 +88,45 @@ function atTheEnd(rows: readonly Row[], hasRowNames: boolean): Matrix | undefine
   if (body.some(({ cells }) => cells.length !== width) || !square.every(({ cells }) => cells.every(isEntry)))
     return undefined;
   const before = above.at(-1);
-  const isCount = (row?: Row) => row?.cells.length === 1 && Number(row.cells[0]) === size;
-  if (before && namesEndsInWords(before)) return undefined;
-  const isHeader = before?.cells.length === size && new Set(before.cells).size === size;
-  const titles = isHeader ? above.slice(0, -1) : above;
-  const header = isHeader ? before.cells : undefined;
-  if (!hasRowNames && size === 2 && !(header && isCount(titles.at(-1)))) return undefined;
-  if (
-    width <= 3 &&
-    (titles.some(({ cells }) => cells.length > 1 && cells.every(isNumber)) || !isPlainly(square))
-  )
-    return undefined;
-  if (hasRowNames) {
-    if (size === 2 || square.some(({ cells }, place) => isLink(cells[place]))) return undefined;
-    if (header)
-      throw userErrorAt(before as Row, "the columns of this matrix must be named as its rows are, in order");
+  const hasLoop = square.some(({ cells }, place) => isLink(cells[place]));
+  const hasWeights = square.some(({ cells }) => !cells.every(isBit));
+  if (before && (namesEndsInWords(before) || (namesEnds(before) && hasLoop && hasWeights))) return undefined;
+  if (hasRowNames && (size === 2 || hasLoop)) return undefined;
+  const header = before?.cells.length === size && new Set(before.cells).size === size ? before : undefined;
+  const titles = header ? above.slice(0, -1) : above;
+  const isCounted = header && titles.at(-1)?.cells.join() === String(size);
+  // A square that is as narrow as an edge list is a matrix only if it would make no sense as one.
+  if (width <= 3) {
+    const hasMoreLinks = titles.some(({ cells }) => cells.length > 1 && cells.every(isNumber));
+    if (hasMoreLinks || (hasLoop && hasWeights) || (size === 2 && !isCounted)) return undefined;
+    if (hasWeights && !isCounted) checkMirrored(square);
   }
+  if (hasRowNames && header)
+    throw userErrorAt(header, "the columns of this matrix must be named as its rows are, in order");
+  if (!hasRowNames && !header) checkCorner(square);
   checkAbove(titles, size);
-  return { rows: square, ids: hasRowNames ? body.map(({ cells }) => cells[0]) : header };
+  return { rows: square, ids: hasRowNames ? body.map(({ cells }) => cells[0]) : header?.cells };
 }
 
-/** Whether a square that is as narrow as an edge list would make no sense as one. */
-function isPlainly(square: readonly Row[]): boolean {
-  if (square.every(({ cells }) => cells.every(isBit))) return true;
-  if (square.some(({ cells }, place) => isLink(cells[place]))) return false;
+function checkMirrored(square: readonly Row[]): void {
   if (square.every(({ cells }, row) => cells.every((cell, column) => cell === square[column].cells[row])))
-    return true;
+    return;
   throw userErrorAt(
     square[0],
     'this could be a matrix, or links and their weights. Put the header "from to weight" above links, or the ' +
       "nodes above and before the rows of a matrix",
+  );
+}
+
+/** A first row and column of 0, 1, 2, … are more likely labels than the weights of a node's links. */
+function checkCorner(square: readonly Row[]): void {
+  const counts = ({ cells }: Row, place: number) =>
+    numberIn(cells[0]) === place && numberIn(square[0].cells[place]) === place;
+  if (square.length < 4 || !square.every(counts)) return;
+  throw userErrorAt(
+    square[0],
+    'the first row and column could be uids or weights. Write "uid" in the corner of uids, or put the nodes on a ' +
+      "line above weights",
   );
 }
 

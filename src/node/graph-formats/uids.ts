@@ -25,12 +25,11 @@ const MAX_NAME = 60;
 const NO_VALUE = /^(N\/A|NaN|(REF|NAME|VALUE|NUM|NULL|DIV\/0)[!?])$/;
 const UID = /^\d{1,15}$/;
 
-/** Numbers are uids. Names get the uids 1, 2, 3, … in the order in which the file first has them. */
+/** Numbers are uids. Names get the uids 1, 2, 3, … in the order of `nodes`, and then of the links. */
 export function withUids(links: readonly TextLink[], nodes: readonly TextNode[] = []): LinkList {
   const ends = links.flatMap(({ from, to, line }) => [from, to].map((id) => ({ id, line })));
   const firsts = new Map<string, TextNode>();
-  for (const node of [...nodes, ...ends].sort((a, b) => (a.line ?? 0) - (b.line ?? 0)))
-    if (!firsts.has(node.id)) firsts.set(node.id, node);
+  for (const node of [...nodes, ...ends]) if (!firsts.has(node.id)) firsts.set(node.id, node);
   const labels = new Map(nodes.flatMap(({ id, label }) => (label ? [[id, label]] : [])));
   const all = [...firsts.values()].map((node) => ({ ...node, label: labels.get(node.id) }));
   const numbered = !all.some(({ id }) => isNumber(id));
