@@ -2,6 +2,8 @@ import { within } from "../../network/link-list.ts";
 import { parseUid } from "../../network/notation.ts";
 
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
+/** What a spreadsheet or pandas leaves in place of a value. */
+export const NO_VALUE = /^(N\/A|n\/a|NaN|(REF|NAME|VALUE|NUM|NULL|DIV\/0)[!?])$/;
 
 export function isNumber(cell: string | undefined): boolean {
   return cell !== undefined && NUMBER.test(cell);

@@ -24,7 +24,7 @@ const UNREAD: readonly Sign[] = [
   ["Trivial Graph Format", /\.tgf$/i],
   ["GDF", /\.gdf$/i, /^nodedef>/i],
   ["LEDA", /\.(lgr|leda)$/i, /^LEDA\.GRAPH/m],
-  ["UCINET DL", /\.dl$/i, /^\s*dl[\s,]+n\s*=/i],
+  ["UCINET DL", /\.dl$/i, /^dl[\s,]+n\s*=/i],
   ["METIS", /\.metis$/i],
   ["Mermaid", /\.mmd$/i, /^[ \t]*(graph|flowchart)[ \t]+(TD|TB|BT|LR|RL)[ \t;]*$(?!\s*\{)/m],
   ["YAML", /\.ya?ml$/i],

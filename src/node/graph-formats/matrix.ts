@@ -1,4 +1,3 @@
-import { range } from "../../base/arrays.ts";
 import { type LinkList, userErrorAt } from "../../network/link-list.ts";
 import { checkSize } from "../../network/notation.ts";
 import { isNumber, quoted, weightIn } from "./cells.ts";
@@ -32,7 +31,10 @@ export function matrixIn(table: Table): LinkList | undefined {
     cells: cells.map((cell) => TRUTH.get(cell.toLowerCase()) ?? cell),
   }));
   const matrix = labelledBothWays(rows) ?? atTheEnd(rows, false) ?? atTheEnd(rows, true);
-  if (!matrix) return undefined;
+  if (!matrix) {
+    checkUneven(rows);
+    return undefined;
+  }
   checkSize(matrix.rows.length, 0);
   const ids = matrix.ids ?? matrix.rows.map((_, place) => String(place + 1));
   const nodes = ids.map((id, place) => ({ id, line: matrix.rows[place].line }));
@@ -59,23 +61,40 @@ function labelledBothWays(rows: readonly Row[]): Matrix | undefined {
     if (size < 2 || (cells.length !== size && cells.length !== size + 1)) return false;
     // A corner that is a number starts a row of links or of entries.
     if (cells.length > size && isNumber(cells[0])) return false;
-    return cells.slice(-size).every((id, column) => id === rows[place + 1 + column].cells[0]);
+    const columns = new Set(cells.slice(-size));
+    return rows.slice(place + 1).every((row) => columns.delete(row.cells[0]));
   });
   if (start < 0) return undefined;
-  const body = rows.slice(start + 1);
+  const [header, ...body] = rows.slice(start);
   const size = body.length;
-  const fits = ({ cells }: Row) => cells.length <= size + 1 && cells.slice(1).every(isEntry);
-  const isFull = body.some(({ cells }) => cells.length === size + 1);
   // With no corner, rows that are as wide as the header are links or entries that happen to repeat it.
-  if (!body.every(fits) || (rows[start].cells.length === size && !isFull)) return undefined;
+  if (header.cells.length === size && !body.some(({ cells }) => cells.length === size + 1)) return undefined;
+  for (const row of body) {
+    if (row.cells.length > size + 1)
+      throw userErrorAt(row, `it has more cells than the header on line ${header.line}`);
+    const word = row.cells.slice(1).find((cell) => !isEntry(cell));
+    if (word) throw userErrorAt(row, `the entry ${quoted(word)} of this matrix is not a number`);
+  }
   checkAbove(rows.slice(0, start), size);
+  const ids = body.map(({ cells }) => cells[0]);
+  const columns = header.cells.slice(-size);
+  const places = ids.map((id) => columns.indexOf(id) + 1);
   return {
-    ids: body.map(({ cells }) => cells[0]),
-    rows: body.map(({ line, cells }) => ({
-      line,
-      cells: range(size).map((place) => cells[place + 1] ?? ""),
-    })),
+    ids,
+    rows: body.map(({ line, cells }) => ({ line, cells: places.map((place) => cells[place] ?? "") })),
   };
+}
+
+/** A labelled matrix that has gained or lost a row or column is not to be taken for a list of links. */
+function checkUneven(rows: readonly Row[]): void {
+  const header = rows.find(({ cells }) => cells.length > 3 && cells[0] === "");
+  if (!header || namesEndsInWords(header)) return;
+  const ids = new Set(rows.slice(rows.indexOf(header) + 1).map(({ cells }) => cells[0]));
+  const columns = new Set(header.cells.slice(1));
+  const shared = [...columns].filter((id) => ids.has(id));
+  const lone = [...columns, ...ids].find((id) => !ids.has(id) || !columns.has(id));
+  if (shared.length < 2 || lone === undefined) return;
+  throw userErrorAt(header, `in this matrix, ${quoted(lone)} does not have both a row and a column`);
 }
 
 /** The square that ends with the last row. */
@@ -102,7 +121,7 @@ function atTheEnd(rows: readonly Row[], hasRowNames: boolean): Matrix | undefine
     if (hasWeights && !isCounted) checkMirrored(square);
   }
   if (hasRowNames && header)
-    throw userErrorAt(header, "the columns of this matrix must be named as its rows are, in order");
+    throw userErrorAt(header, "the columns of this matrix must be named as its rows are");
   if (!hasRowNames && !header) checkCorner(square);
   checkAbove(titles, size);
   return { rows: square, ids: hasRowNames ? body.map(({ cells }) => cells[0]) : header?.cells };

@@ -1,5 +1,6 @@
 import { type LinkList, userErrorAt } from "../../network/link-list.ts";
-import { isNumber, quoted } from "./cells.ts";
+import { checkSize } from "../../network/notation.ts";
+import { isNumber, NO_VALUE, quoted } from "./cells.ts";
 import { namesEnds } from "./columns.ts";
 import type { Row, Table } from "./rows.ts";
 import { type TextLink, withUids } from "./uids.ts";
@@ -20,6 +21,7 @@ export function ringIn({ rows }: Table): (LinkList & { readonly isHeaded: boolea
   checkTitles(above, isLine ? last.cells.length : 1);
   const isHeaded = above.at(-1)?.cells.every((cell) => HEADER.test(cell)) ?? false;
   const nodes = (isLine ? [last] : data).flatMap(({ cells, line }) => cells.map((id) => ({ id, line })));
+  checkSize(nodes.length, 0);
   // Three numbers that are no ring may still be a link and its weight.
   const isRing = new Set(last.cells).size === 3 && last.cells.every((cell) => /^\d+$/.test(cell));
   if (last.cells.length === 3 && !isRing && !isHeaded && !isCounted) return undefined;
@@ -38,10 +40,14 @@ export function ringIn({ rows }: Table): (LinkList & { readonly isHeaded: boolea
   return { ...ring, isHeaded: isHeaded || isCounted };
 }
 
-/** A mistyped uid or link must not pass for a title, and be left out. */
+/** A mistyped or missing uid must not pass for a title, and be left out. */
 function checkTitles(above: readonly Row[], width: number): void {
+  const isDoubtful = (cell: string) => /^\S*\p{N}\S*$/u.test(cell) || NO_VALUE.test(cell);
+  const header = above.findIndex(({ cells }) => cells.length === 1 && HEADER.test(cells[0]));
   const doubtful = above.find(
-    ({ cells }) => cells.length === width && cells.some((cell) => /^\S*\d\S*$/.test(cell)),
+    ({ cells }, place) =>
+      (header >= 0 && place > header && !cells.every((cell) => HEADER.test(cell))) ||
+      (cells.length === width && cells.some(isDoubtful)),
   );
   if (!doubtful) return;
   const word = doubtful.cells.find((cell) => !isNumber(cell)) as string;

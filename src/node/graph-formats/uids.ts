@@ -1,6 +1,6 @@
 import { type LinkList, mentionsOf, userErrorAt, type WrittenLink } from "../../network/link-list.ts";
 import { checkSize } from "../../network/notation.ts";
-import { isNumber, quoted, uidIn } from "./cells.ts";
+import { isNumber, NO_VALUE, quoted, uidIn } from "./cells.ts";
 
 /** A link between two nodes as the file spells them. */
 export interface TextLink extends Omit<WrittenLink, "from" | "to"> {
@@ -21,8 +21,6 @@ export interface DeclaredNode extends TextNode {
 }
 
 const MAX_NAME = 60;
-/** What a spreadsheet or pandas leaves in place of a value. */
-const NO_VALUE = /^(N\/A|NaN|(REF|NAME|VALUE|NUM|NULL|DIV\/0)[!?])$/;
 const UID = /^\d{1,15}$/;
 
 /** Numbers are uids. Names get the uids 1, 2, 3, … in the order of `nodes`, and then of the links. */
