@@ -152,7 +152,7 @@ test.each([
   ["14\n3\n27\n", GRAPHS, /lists uids but no links.*--family rings/],
   ["3\n14\n27\n8\n", RINGS, /line 1: 3 could be a uid, or the number of uids/],
   ["14\n3\n14\n", RINGS, /line 3: the ring has uid 14 twice/],
-  ["uid\nabout 14\n3\n27\n", RINGS, /line 2: "about 14" is not a uid/],
+  ["uid\nabout 14\n3\n27\n", RINGS, /line 2: "about" is not a uid/],
   [",a,b\na,0,yes\nb,1,0\n", GRAPHS, /line 2: the entry "yes" of this matrix is not a number/],
   [",a,b,c\na,0,1,1\nb,1,0,0\n", GRAPHS, /line 1: in this matrix, "c" does not have both a row and a column/],
   ["l4\n3\n27\n", RINGS, /line 1: "l4" is not a uid/],

@@ -1,6 +1,7 @@
 import { type LinkList, mentionsOf, userErrorAt, type WrittenLink, within } from "../../network/link-list.ts";
 import { checkSize, notALink, parseLinks } from "../../network/notation.ts";
 import { isNumber, quoted, weightIn } from "./cells.ts";
+import { namesEndsInWords } from "./columns.ts";
 import { isPair, type Row, type Table, titleOrLink } from "./rows.ts";
 import { type TextLink, withUids } from "./uids.ts";
 
@@ -53,7 +54,8 @@ function betweenNames(rows: readonly Row[], textOf: (row: Row) => string): LinkL
       .filter(Boolean)
       .map((path) => path.split("\0"));
   const lastPaths = pathsIn(last);
-  if (last.attributes || lastPaths.some((path) => path.length === 1)) return undefined;
+  if (last.attributes || lastPaths.some((path) => path.length === 1) || namesEndsInWords(rows[0]))
+    return undefined;
   // Two hyphenated names a line, as in "lab-a lab-b", are an edge list. In a connected one, some name comes again.
   const ends = rows.flatMap(({ cells }) => cells.slice(0, 2));
   if (last.cells.length > 1 && lastPaths.length === 2 && new Set(ends).size < ends.length) return undefined;
