@@ -17,7 +17,7 @@ export interface Item {
 /** A file that has been found, and not yet read. */
 export interface Listed extends Item {
   readonly size?: number;
-  readonly read?: () => Buffer | Promise<Buffer>;
+  readonly read?: () => Uint8Array | Promise<Uint8Array>;
 }
 
 export const LINK = "is a link, which is not followed";

@@ -99,7 +99,7 @@ async function readAll(listed: readonly Listed[], allowance: Allowance, depth: n
       else if (depth === MAX_DEPTH) throw new UserError(`is a zip nested over ${MAX_DEPTH} deep`);
       else {
         const own = depth === 0 ? new Allowance(INNER) : allowance;
-        inside = [{ path: "" }, ...(await readZip(await read(), own, depth + 1))];
+        inside = [{ path: "" }, ...(await readZip(asBuffer(await read()), own, depth + 1))];
       }
     } catch (error) {
       items.push([{ path: item.path + (isZip(item.path) ? "/" : ""), problem: reason(error) }]);
@@ -115,4 +115,9 @@ function reason(error: unknown): string {
   // The system's own message has this machine's paths, and a student may read this one.
   const { syscall, code, message } = error as NodeJS.ErrnoException;
   return `cannot be read: ${syscall ? code : message}`;
+}
+
+/** Users' type checkers reach `Listed` and may lack Node's types, so it has no `Buffer`. This makes no copy. */
+function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
 }
