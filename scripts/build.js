@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { buildPlayground } from "./build-playground.js";
 
 rmSync("dist", { recursive: true, force: true });
-execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
+execSync("node scripts/tsc.js tsconfig.build.json", { stdio: "inherit" });
 // Copied as source: it is bundled when a page is made, so the source and the build give the same page.
 cpSync("src/viewer/browser", "dist/viewer/browser", {
   recursive: true,
