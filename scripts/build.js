@@ -24,7 +24,7 @@ await build({
   plugins: [oneEngineChunk(), required(["commander", "picocolors"])],
 });
 await build({ ...bundled, entryPoints: ["src/node/thread.ts"], outdir: "dist/node" });
-await build({ ...bundled, entryPoints: ["src/grade/tasks.ts"], outdir: "dist/grade" });
+await build({ ...bundled, entryPoints: ["src/grade/thread.ts"], outdir: "dist/grade" });
 chmodSync("dist/cli/main.js", 0o755);
 await buildPlayground();
 

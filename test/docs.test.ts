@@ -101,7 +101,9 @@ test("the examples type-check, under the tutorial's tsconfig.json", async () => 
       files[`${page}/${place}-${file}`] = files[`${page}/${file}`] = text;
     }
   }
-  expect(await shell("npx tsc -p .", project(files))).toBe("");
+  expect(
+    await shell(`node ${JSON.stringify(join(ROOT, "node_modules/typescript/bin/tsc"))}`, project(files)),
+  ).toBe("");
 });
 
 describe("links", () => {
