@@ -125,7 +125,10 @@ export class Sandbox implements Program {
     try {
       answer = this.callNarrowed(knowledge, call) ?? this.callAfresh(knowledge, call);
     } catch (error) {
-      this.exhausted ||= error instanceof Exhausted;
+      if (error instanceof Exhausted) {
+        this.exhausted = true;
+        error.message += growthIn(call);
+      }
       throw error;
     }
     const { outcomes, ticks } = answer;
@@ -229,12 +232,12 @@ export class Sandbox implements Program {
     const reply = this.request({ knowledge, call, hasLargeUids: this.hasLargeUids }, logs, place);
     const outcomes = vetOutcomes(reply.outcomes, knowledge, call, this.automaton.kind === "synchronous");
     const stack = outcomes.find(({ thrown }) => thrown)?.thrown?.stack ?? "";
-    if (this.guest.ranOutOfMemory) throw new Exhausted(place + OUT_OF_MEMORY + growthIn(call), { stack });
+    if (this.guest.ranOutOfMemory) throw new Exhausted(place + OUT_OF_MEMORY, { stack });
     return outcomes.map((outcome) => {
       const { thrown } = outcome;
       if (thrown === undefined) return outcome;
       const cause = exhaustion(thrown.message);
-      if (cause) throw new Exhausted(place + cause + growthIn(call), { stack: thrown.stack });
+      if (cause) throw new Exhausted(place + cause, { stack: thrown.stack });
       return { ...outcome, thrown: { ...thrown, message: withHint(thrown.message) } };
     });
   }

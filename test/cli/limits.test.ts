@@ -11,7 +11,7 @@ const endless = (bytes) =>
   specFile(`scope: r.rings({ maxNodes: 2 }), properties: [r.invariant("p", () => true)],
     automaton: r.machine({
       start: () => [[0]],
-      next: ([count], { n }) => (n === 1 ? [] : [["up", [count + 1, "x".repeat(${bytes})]]]),
+      next: ([count], { n }) => (n === 1 ? [] : [["up", [count + 1, "x".repeat(${bytes}) + count]]]),
     })`);
 
 test.each([
