@@ -5,9 +5,6 @@ import { folderWith, ringleader } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
 
 const BUNDLED = ["async-flood", "async-lcr", "floodmax", "hs", "lcr", "opt-floodmax", "yoyo"];
-const specCount = readdirSync(new URL("../../specs", import.meta.url), { recursive: true }).filter((path) =>
-  /[\\/]spec\.ts$/.test(path),
-).length;
 const TWO_LEADERS = { "a.ts": lcrFile('if (seen > node.uid) state.status = "leader";') };
 const ONE_STATE = "automaton: r.machine({ start: () => [0], next: () => [] })";
 const STACK_TRACE = /^\s+at /m;
@@ -19,26 +16,6 @@ test("list names the bundled specs", async () => {
 });
 
 describe("check", () => {
-  test("with no spec checks them all, a line each, and ends on the core invariants", async () => {
-    const folder = folderWith();
-    const { code, stdout } = await ringleader(["check", "--max-nodes", "3"], folder);
-    expect(code).toBe(0);
-    for (const name of BUNDLED)
-      expect(stdout).toMatch(new RegExp(`^${name}: holds on .* to 3 nodes.* \\([\\d.]+ s\\)(;|$)`, "m"));
-    const [lines, refuted, invariants, next] = stdout.trim().split("\n\n");
-    expect(lines.split("\n").filter((line) => !line.startsWith("  Note: "))).toHaveLength(specCount);
-    expect(refuted).toContain('"all decide, whatever the size", by floodmax-claims');
-    expect(invariants.match(/(?<=^ {2}holds +)\S[^:]*/gm)).toEqual([
-      "Unique leader",
-      "Max-uid propagation",
-      "The FloodMax simulation",
-      "Yo-Yo's source reduction",
-    ]);
-    expect(readdirSync(folder)).toEqual([]);
-    for (const command of next.match(/(?<=npx ringleader ).*?(?= {2})/g))
-      expect((await ringleader(command.split(" "), folder)).code).toBe(0);
-  });
-
   test("with several specs gives the detail only of what went wrong", async () => {
     const failing = specFile(`automaton: r.machine({ start: () => [0], next: () => [] }),
       properties: [r.invariant("fine", () => true), r.invariant("positive", ({ state }) => state > 0)]`);

@@ -1,23 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { BIN, folderWith, ROOT } from "./support/cli.ts";
-
-const PAGES = [
-  "README.md",
-  "CHANGELOG.md",
-  "counterexamples/README.md",
-  "examples/README.md",
-  ...readdirSync(join(ROOT, "docs"), { recursive: true }).flatMap((name) =>
-    name.endsWith(".md") ? [`docs/${name}`] : [],
-  ),
-];
-
-const FENCE = /^```(\w*)\n(.*?)^```$/gms;
-
-const read = (page) => readFileSync(join(ROOT, page), "utf8");
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BIN, folderWith, ROOT } from "../support/cli.ts";
+import { FENCE, PAGES, read } from "../support/pages.ts";
 
 /** A block whose first line is a comment such as `// spec.ts` is that file. */
 function blocksOf(page) {
@@ -104,26 +91,4 @@ test("the examples type-check, under the tutorial's tsconfig.json", async () => 
   expect(
     await shell(`node ${JSON.stringify(join(ROOT, "node_modules/typescript/bin/tsc"))}`, project(files)),
   ).toBe("");
-});
-
-describe("links", () => {
-  const prose = (page) => read(page).replace(FENCE, "");
-  const anchorsOf = (page) =>
-    [...prose(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-
-  test.each(PAGES)("in %s resolve", (page) => {
-    const links = [...prose(page).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) => link);
-    const broken = links.filter((link) => {
-      const [path, anchor] = link.split("#");
-      const target = path === "" ? page : join(dirname(page), path);
-      if (!existsSync(join(ROOT, target))) return true;
-      return anchor !== undefined && !anchorsOf(target).includes(anchor);
-    });
-    expect(broken).toEqual([]);
-  });
 });

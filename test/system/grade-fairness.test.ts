@@ -1,7 +1,6 @@
-// The rest of the variants need the real assignments, and run in test/system.
 import { expect, test } from "vitest";
-import { gradeAll, outcomeOf, smaller, submitted } from "./support.ts";
-import { asyncLcr, CORRECT, cappedHs, lcr, WRONG } from "./variants.js";
+import { gradeAll, outcomeOf, smaller, submitted } from "../grade/support.ts";
+import { asyncLcr, CORRECT, cappedHs, lcr, WRONG } from "../grade/variants.js";
 
 const textOf = (rows, name) => rows.find((row) => row[1] === name)[2];
 
