@@ -34,7 +34,9 @@ function exampleEntry(file: string): GalleryEntry {
   const [folder, stem] = [basename(dirname(file)), basename(file, ".ts")];
   const name = stem === "spec" ? folder : `${folder}/${stem}`;
   const entry = entryOf(file);
-  return { ...entry, name, group: "Examples", provenance: { spec: { name, file: entry.spec } } };
+  // A draft is kept under its entry's name, so no two may share one.
+  const shown = bundledNames().includes(name) ? `${name} example` : name;
+  return { ...entry, name: shown, group: "Examples", provenance: { spec: { name, file: entry.spec } } };
 }
 
 function specEntry(name: string): GalleryEntry {

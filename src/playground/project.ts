@@ -38,3 +38,5 @@ export const PAYLOADS = ["engine", "compiler", "esbuild", "language"] as const;
 export type Payload = (typeof PAYLOADS)[number];
 
 export const isCode = (path: string) => /\.([cm]?[jt]s|json)$/i.test(path);
+
+export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);

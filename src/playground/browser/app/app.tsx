@@ -1,11 +1,12 @@
 import { Dialog } from "./dialogs.tsx";
+import { unkept } from "./drafts.ts";
 import { DrivePanel } from "./drive-panel.tsx";
 import { drive } from "./driving.ts";
 import { Editor } from "./editor.tsx";
 import { check, fuzz, grade } from "./jobs.ts";
 import { Busy, Log, Results } from "./results.tsx";
 import { RunView } from "./run-view.tsx";
-import { dialog, isDriving, job, notice, pane, project, run, settings } from "./state.ts";
+import { dialog, diskProblem, isDriving, job, notice, pane, project, run, settings, work } from "./state.ts";
 import { Tabs } from "./tabs.tsx";
 
 export function App() {
@@ -111,6 +112,14 @@ function Notice() {
   };
   return (
     <div id="notice" role="status">
+      {/* These two stay for as long as they are true. */}
+      {work.value.isLive && diskProblem.value && <p class="note error">{diskProblem.value}</p>}
+      {unkept.value.size > 0 && (
+        <p class="note error">
+          This browser will not keep your draft: its storage is full or turned off. Use Save before you close
+          the page.
+        </p>
+      )}
       {notice.value && (
         <p class={notice.value.isError ? "note error" : "note"}>
           {notice.value.text}

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { baseName } from "../../project.ts";
 import { linkTo } from "../../shared-work.ts";
-import { baseName, openFiles, saveFile, saveProject, saveRun } from "./files.ts";
+import { openFiles, saveFile, saveProject, saveRun } from "./files.ts";
 import { GalleryList } from "./gallery-list.tsx";
 import { NetworkForm } from "./network-form.tsx";
 import { openLink } from "./projects.ts";

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Project } from "../../project.ts";
 import { projectSchema } from "../../shared-work.ts";
-import { complain, type Work } from "./state.ts";
+import type { Work } from "./state.ts";
 
 const PREFIX = "ringleader:draft:";
 const LAST = "ringleader:last";
@@ -10,10 +10,15 @@ const LAST = "ringleader:last";
 /** Raised whenever a draft is written or removed. */
 export const revision = signal(0);
 
+/** By id, the drafts that the storage refused. They last as long as the page does. */
+export const unkept = signal<ReadonlyMap<string, string>>(new Map());
+
+addEventListener("beforeunload", (event) => unkept.value.size > 0 && event.preventDefault());
+
 /** A private window may refuse storage altogether. */
-function stored(key: string): string | null {
+function stored(key: string, storage: "localStorage" | "sessionStorage" = "localStorage"): string | null {
   try {
-    return localStorage.getItem(key);
+    return window[storage].getItem(key);
   } catch {
     return null;
   }
@@ -30,47 +35,56 @@ export interface Draft {
 
 export function readDraft(id: string): Draft | undefined {
   try {
-    const { project, edited } = JSON.parse(stored(PREFIX + id) ?? "");
+    const { project, edited } = JSON.parse(unkept.value.get(id) ?? stored(PREFIX + id) ?? "");
     return { project: projectSchema.parse(project), edited: [...edited] };
   } catch {
     return undefined;
   }
 }
 
-export function draftIds(): string[] {
+function storedIds(): string[] {
   try {
-    return Object.keys(localStorage)
-      .flatMap((key) => idOfKey(key) ?? [])
-      .sort();
+    return Object.keys(localStorage).flatMap((key) => idOfKey(key) ?? []);
   } catch {
     return [];
   }
 }
 
+export const draftIds = () => [...new Set([...storedIds(), ...unkept.value.keys()])].sort();
+
 export function saveDraft({ id, project, original }: Work): void {
   const edited = Object.keys(project.files).filter((path) => project.files[path] !== original?.files[path]);
-  try {
-    if (edited.length === 0) localStorage.removeItem(PREFIX + id);
-    else localStorage.setItem(PREFIX + id, JSON.stringify({ project, edited }));
-    noteOpened(id);
-    revision.value++;
-  } catch {
-    complain("This browser will not keep your draft: its storage is full or turned off. Use Save.");
-  }
+  write(id, edited.length === 0 ? undefined : JSON.stringify({ project, edited }));
+  noteOpened(id);
 }
 
-export function removeDraft(id: string): void {
-  localStorage.removeItem(PREFIX + id);
+export const removeDraft = (id: string) => write(id, undefined);
+
+/** Those that were refused are tried again, since there may be room now. */
+function write(id: string, text: string | undefined): void {
+  const refused = new Map<string, string>();
+  const others = [...unkept.value].filter(([other]) => other !== id);
+  for (const [each, draft] of [[id, text] as const, ...others]) {
+    try {
+      if (draft === undefined) localStorage.removeItem(PREFIX + each);
+      else localStorage.setItem(PREFIX + each, draft);
+    } catch {
+      if (draft !== undefined) refused.set(each, draft);
+    }
+  }
+  unkept.value = refused;
   revision.value++;
 }
 
 /** All pages on a disk or a site share one storage, so each notes its own. */
 const lastKey = `${LAST}:${location.pathname}`;
 
-export const lastOpened = () => stored(lastKey);
+/** A tab that is reloaded goes back to its own work, whatever another has opened. */
+export const lastOpened = () => stored(lastKey, "sessionStorage") ?? stored(lastKey);
 
 export function noteOpened(id: string): void {
   try {
+    sessionStorage.setItem(lastKey, id);
     localStorage.setItem(lastKey, id);
   } catch {
     // The next visit opens on the first entry.

@@ -18,6 +18,9 @@ const isFault = ({ kind }: Offer) => ["lose", "duplicate", "crash", "lie"].inclu
 /** Timers can nearly always fire, and would push the messages out of sight. */
 const rank = (offer: Offer) => (isFault(offer) ? 2 : Number(offer.kind === "action"));
 
+/** A long list would hide the one that matters. */
+const isWrong = ({ state }: { state: string }) => Number(state === "broken" || state === "error");
+
 export function DrivePanel() {
   const list = useRef<HTMLUListElement>(null);
   const { offers = [], properties = [], ending } = position.value ?? {};
@@ -54,15 +57,17 @@ export function DrivePanel() {
       <Faults story={story} />
       <h2>After step {position.value?.step ?? 0}</h2>
       <ul id="standings" class="rows">
-        {properties.map(({ name, state, text }) => (
-          <li key={name} class={state}>
-            <span class="mark" aria-hidden="true">
-              {MARKS[state]}
-            </span>
-            <b>{name}</b>
-            <Placed text={text} />
-          </li>
-        ))}
+        {properties
+          .toSorted((a, b) => isWrong(b) - isWrong(a))
+          .map(({ name, state, text }) => (
+            <li key={name} class={state}>
+              <span class="mark" aria-hidden="true">
+                {MARKS[state]}
+              </span>
+              <b>{name}</b>
+              <Placed text={text} />
+            </li>
+          ))}
       </ul>
       <div class="buttons">
         <button type="button" onClick={() => startAgain(0)}>

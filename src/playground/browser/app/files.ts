@@ -4,16 +4,16 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import { UserError } from "../../../base/errors.ts";
 import { fileText, type Provenance, type SavedStory } from "../../../trace/file.ts";
 import { parseFile } from "../../../trace/file-schema.ts";
-import { isCode, type Project } from "../../project.ts";
+import { placed } from "../../placing.ts";
+import { baseName, isCode, type Project } from "../../project.ts";
 import { isPlainPath, MAX_BYTES, projectSchema } from "../../shared-work.ts";
 import { abandon } from "./jobs.ts";
 import { keep, NOT_RUN, openEntry, openNew, showRecorded } from "./projects.ts";
-import { complain, dialog, gallery, notice, project, report, run, work } from "./state.ts";
+import { complain, dialog, file, gallery, notice, project, report, run, work } from "./state.ts";
 
 /** In a zip: which file is the spec, and which the automaton. */
 const MANIFEST = "playground.json";
 
-export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 const slug = (name: string) => (name.toLowerCase().match(/[a-z0-9]+/g) ?? ["run"]).join("-").slice(0, 60);
 
 function download(name: string, content: string | Uint8Array): void {
@@ -77,12 +77,12 @@ export async function openFiles(chosen: readonly File[]): Promise<void> {
 const tooLarge = () =>
   new UserError(`Nothing was opened: the playground reads ${MAX_BYTES / 1e6} MB at most.`);
 
-async function textsIn(file: File): Promise<[path: string, text: string][]> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+async function textsIn(chosen: File): Promise<[path: string, text: string][]> {
+  const bytes = new Uint8Array(await chosen.arrayBuffer());
   const isWanted = (path: string) => (isCode(path) || /\.md$/i.test(path)) && isPlainPath(path);
-  if (!/\.zip$/i.test(file.name)) {
-    if (isWanted(file.name)) return [[file.name, decodeText(bytes)]];
-    throw new UserError(`${file.name} was not opened: it is not code, a zip or a saved run.`);
+  if (!/\.zip$/i.test(chosen.name)) {
+    if (isWanted(chosen.name)) return [[chosen.name, decodeText(bytes)]];
+    throw new UserError(`${chosen.name} was not opened: it is not code, a zip or a saved run.`);
   }
   let size = 0;
   const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
@@ -96,7 +96,7 @@ async function textsIn(file: File): Promise<[path: string, text: string][]> {
   } catch (error) {
     throw error instanceof UserError
       ? error
-      : new UserError(`${file.name} was not opened: the zip is damaged.`);
+      : new UserError(`${chosen.name} was not opened: the zip is damaged.`);
   }
 }
 
@@ -122,30 +122,14 @@ function openRun({ spec, automaton, story }: SavedStory, hasCode: boolean): void
     isOpen || entry
       ? ""
       : ` It is a run of ${automaton ?? spec.file ?? spec.name}: open that too, to drive it.`;
-  notice.value = { text: `This is the run as it was recorded. Drive takes it over from any step.${advice}` };
+  notice.value = {
+    text: `This is the run as it was recorded. Drive draws it as its spec does, and takes it over from any step.${advice}`,
+  };
 }
 
 function projectFrom({ [MANIFEST]: manifest, ...files }: Project["files"]): Project {
   if (manifest !== undefined) return projectInZip(manifest, files);
-  const paths = Object.keys(files).filter(isCode);
-  if (paths.length === 0) throw new UserError("Nothing was opened: there is no code in it.");
-  const open = projectSchema.parse(project.value);
-  const placeOf = (path: string) => Object.keys(open.files).find((own) => baseName(own) === path);
-  const exporting = (pattern: RegExp) =>
-    paths.find((path) => /export\s+default|module\.exports/.test(files[path]) && pattern.test(files[path]));
-  const spec = exporting(/\bassignment\s*\(/) ?? exporting(/\bspec\s*\(/);
-  // Files that were saved one by one go back to their places, among the others that they import.
-  if (
-    paths.every(placeOf) &&
-    (spec === undefined || (paths.length === 1 && /from\s*["']\./.test(files[spec])))
-  ) {
-    const back = Object.fromEntries(paths.map((path) => [placeOf(path), files[path]]));
-    return { ...open, name: `${open.name}, from a file`, files: { ...open.files, ...back } };
-  }
-  if (spec) return { name: baseName(spec), files, spec };
-  const automaton = exporting(/\b(a?synchronous|machine|roles)\b/) ?? paths[0];
-  const { [open.automaton ?? ""]: _, ...others } = open.files;
-  return { ...open, name: baseName(automaton), files: { ...files, ...others, ...files }, automaton };
+  return placed(files, projectSchema.parse(project.value), file.value);
 }
 
 function projectInZip(manifest: string, files: Project["files"]): Project {

@@ -6,7 +6,19 @@ import { filesLike } from "../../../sandbox/resolve-import.ts";
 import { isCode, type Project } from "../../project.ts";
 import type { Options } from "../engine/main.ts";
 import type { Report } from "../engine/reports.ts";
-import { isDriving, job, log, notice, pane, project, report, run, settings, showRun } from "./state.ts";
+import {
+  isDriving,
+  job,
+  log,
+  notice,
+  pane,
+  project,
+  report,
+  run,
+  type Subject,
+  settings,
+  showRun,
+} from "./state.ts";
 import { compiler, prepareSandbox, type Sandbox, Stopped, takeSandbox } from "./workers.ts";
 
 const MAX_LOG_LINES = 201;
@@ -25,6 +37,8 @@ export function resultOf<Value>(answer: { value: Value } | { refusal: Report }):
   return answer.value;
 }
 
+const subject = (title: string): Subject => ({ title, files: project.value.files, settings: settings.value });
+
 /** Ends whatever is running, and says nothing of it. */
 export function abandon(): void {
   current?.stop();
@@ -38,7 +52,7 @@ export function stop(): void {
   if (title === undefined) return;
   abandon();
   const summary = ["It was stopped before it had finished, so nothing is known."];
-  report.value = { title, files: project.value.files, verdict: "inconclusive", summary, rows: [] };
+  report.value = { ...subject(title), verdict: "inconclusive", summary, rows: [] };
   prepareSandbox();
 }
 
@@ -62,7 +76,7 @@ export function freshSandbox(): Sandbox {
 
 /** Shows `work` as under way, and what went wrong if it fails. */
 export async function attempt(title: string, sandbox: Sandbox, work: () => Promise<void>): Promise<void> {
-  const { files } = project.value;
+  const about = subject(title);
   job.value = { title, text: "Starting" };
   try {
     await work();
@@ -73,7 +87,7 @@ export async function attempt(title: string, sandbox: Sandbox, work: () => Promi
       error instanceof Refused
         ? error.report
         : { verdict: "error", summary: [(error as Error).message], rows: [] };
-    showReport(title, files, failed);
+    showReport(about, failed);
   } finally {
     if (sandbox === current) job.value = undefined;
     prepareSandbox();
@@ -101,44 +115,48 @@ export function options(): Options {
   return { ...where, environment, keepGoing };
 }
 
-function showReport(title: string, files: Project["files"], result: Report): void {
+function showReport(about: Subject, result: Report): void {
   const rows = result.rows.filter((row) => row.run);
   const failure = (rows.find(({ verdict }) => verdict === "violated") ?? rows.at(0))?.run;
   batch(() => {
-    report.value = { ...result, title, files };
-    if (failure) showRun({ ...failure, sandboxed: title === "Grade" });
+    report.value = { ...result, ...about };
+    if (failure) showRun({ ...failure, sandboxed: about.title === "Grade" });
     else if (result.verdict === "error") pane.value = "code";
   });
 }
 
-function judge(title: string, work: (sandbox: Sandbox, project: Project) => Promise<Report>): Promise<void> {
-  const [sandbox, judged] = [freshSandbox(), project.value];
+function judge(
+  title: string,
+  work: (sandbox: Sandbox, project: Project, options: Options) => Promise<Report>,
+): Promise<void> {
+  const [sandbox, judged, about] = [freshSandbox(), project.value, subject(title)];
   // An earlier failure must not stand beside a verdict on other code.
   batch(() => {
     [report.value, run.value, pane.value] = [undefined, undefined, "code"];
   });
   return attempt(title, sandbox, async () => {
-    const result = await work(sandbox, judged);
+    const result = await work(sandbox, judged, options());
     abandon();
-    showReport(title, judged.files, result);
+    showReport(about, result);
   });
 }
 
 export const check = () =>
-  judge("Check", async (sandbox, judged) => {
+  judge("Check", async (sandbox, judged, chosen) => {
     await load(sandbox, judged);
-    return resultOf(await sandbox.engine.call("check", options()));
+    return resultOf(await sandbox.engine.call("check", chosen));
   });
 
 export const fuzz = () =>
-  judge("Fuzz", async (sandbox, judged) => {
+  judge("Fuzz", async (sandbox, judged, chosen) => {
     await load(sandbox, judged);
-    return resultOf(await sandbox.engine.call("fuzz", options(), Math.floor(Math.random() * 2 ** 31)));
+    return resultOf(await sandbox.engine.call("fuzz", chosen, Math.floor(Math.random() * 2 ** 31)));
   });
 
 export const grade = () =>
-  judge("Grade", async (sandbox, { files, spec, automaton: entry = spec }) => {
-    const like = filesLike(Object.keys(files).filter(isCode));
+  judge("Grade", async (sandbox, { files, spec, automaton: entry = spec, folded = [] }) => {
+    // The assignment's solution is not handed in, so importing it must earn nothing.
+    const like = filesLike(Object.keys(files).filter((path) => isCode(path) && !folded.includes(path)));
     const sources = { entry, files: importedBy(entry, like, (path) => files[path]) };
     const code = await (await compiler()).call("compile", files, spec);
     return resultOf(await sandbox.engine.call("grade", code, sources));

@@ -130,15 +130,15 @@ function followDisk(): void {
     const { entry, problem }: { entry: GalleryEntry; problem?: string } = JSON.parse(data);
     const isChanged = JSON.stringify(entry) !== JSON.stringify(gallery.value[0]);
     if (isChanged) gallery.value = [entry, ...gallery.value.slice(1)];
-    if (!work.value.isLive) return;
-    notice.value = problem === undefined ? undefined : { text: problem, isError: true };
-    if (!isChanged) return;
+    state.diskProblem.value = problem;
+    if (!work.value.isLive || !isChanged) return;
     const wasChecking = !state.isDriving.value && (state.job.value ?? state.report.value)?.title === "Check";
     abandon();
     work.value = workOf(entry);
     if (!Object.hasOwn(entry.files, state.file.value)) state.file.value = entry.spec;
     if (wasChecking) void check();
   };
-  news.onerror = () =>
-    state.complain("ringleader explore has stopped, so this page no longer follows your files.");
+  news.onerror = () => {
+    state.diskProblem.value = "ringleader explore has stopped, so this page no longer follows your files.";
+  };
 }

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Report, Row } from "../engine/reports.ts";
+import { caveatsOf, whyOutOfDate } from "./caveats.ts";
 import { stop } from "./jobs.ts";
 import { goTo, mistakeIn } from "./mistakes.ts";
 import { job, log, project, report, run, showRun } from "./state.ts";
@@ -25,14 +26,20 @@ const MEANINGS: Partial<Record<Report["verdict"], string>> = {
 
 export function Results() {
   if (report.value === undefined) return job.value ? null : <Welcome />;
-  const { title, verdict, score, summary, rows, text, files } = report.value;
+  const { title, verdict, score, summary, rows, text } = report.value;
+  const outOfDate = whyOutOfDate(report.value);
   const isWrong = (row: Row) => Number(row.verdict === "violated" || row.verdict === "error");
   return (
-    <div id="results">
+    <div id="results" class={outOfDate && "stale"}>
       <h2 id="outcome" class={TONES[verdict]}>
-        {title}: <b>{verdict}</b> {score && <span id="score">{score}</span>}
+        {outOfDate ? `Earlier ${title.toLowerCase()}` : title}: <b>{verdict}</b>{" "}
+        {score && <span id="score">{score}</span>}
       </h2>
-      {files !== project.value.files && <p class="note">The code has changed since.</p>}
+      {(outOfDate ? [outOfDate] : caveatsOf(report.value)).map((line) => (
+        <p key={line} class="note">
+          {line}
+        </p>
+      ))}
       {[MEANINGS[verdict] ?? [], summary].flat().map((line) => (
         <Placed key={line} text={line} />
       ))}

@@ -23,15 +23,25 @@ export const project = computed(() => work.value.project);
 export const file = signal("");
 export const settings = signal<Settings>({});
 
+/** Why the live project may differ from the files on the disk. */
+export const diskProblem = signal<string | undefined>(undefined);
+
 export const pane = signal<"code" | "run">("code");
 export const dialog = signal<"gallery" | "network" | "open" | "save" | "share" | undefined>(undefined);
 export const notice = signal<{ readonly text: string; readonly isError?: boolean } | undefined>(undefined);
 
 export const job = signal<(Progress & { readonly title: string }) | undefined>(undefined);
-/** With the files that it is about, since they may be edited afterwards. */
-export const report = signal<
-  (Report & { readonly title: string; readonly files: GalleryEntry["files"] }) | undefined
->(undefined);
+
+/** What a report is about, since that may be changed afterwards. */
+export interface Subject {
+  readonly title: string;
+  readonly files: GalleryEntry["files"];
+  readonly settings: Settings;
+}
+
+export type ShownReport = Report & Subject;
+
+export const report = signal<ShownReport | undefined>(undefined);
 export const log = signal<readonly string[]>([]);
 
 export const run = signal<(ShownRun & { readonly sandboxed?: boolean }) | undefined>(undefined);

@@ -1,6 +1,5 @@
-import { isCode } from "../../project.ts";
+import { baseName, isCode } from "../../project.ts";
 import { isPlainPath } from "../../shared-work.ts";
-import { baseName } from "./files.ts";
 import { edit } from "./projects.ts";
 import { complain, file, pane, run, work } from "./state.ts";
 
