@@ -62,17 +62,23 @@ export type Shown<State, Output> = [Output] extends [Unstated]
 
 type Fields = { readonly [field: string]: unknown };
 
+/**
+ * Always `Draft<State>`. With that alone, TypeScript 5 takes an automaton for invariant in its state, and lets none stand
+ * for `Automaton`. The mapped type makes it compare the handlers themselves, as later versions do.
+ */
+type Editable<State> = Required<State> extends unknown ? Draft<State> : Draft<State>;
+
 /** A new state, or nothing after editing the draft. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler without a return statement returns void
-export type Next<State> = NoInfer<State | Draft<State>> | void;
+export type Next<State> = NoInfer<State | Editable<State>> | void;
 
 export interface SynchronousHandlers<State, Message, Output> {
   start(node: ChoosingNode): State;
   msgs(state: State, port: number, node: Node): Message | null | undefined;
-  trans(state: Draft<State>, inbox: (Message | null)[], node: ChoosingNode): Next<State>;
+  trans(state: Editable<State>, inbox: (Message | null)[], node: ChoosingNode): Next<State>;
   output(state: State, node: Node): Output | NoInfer<Returned<Output>>;
   /** After a restart: erases what is not durable. */
-  recover?(state: Draft<State>, node: ChoosingNode): Next<State>;
+  recover?(state: Editable<State>, node: ChoosingNode): Next<State>;
   /** Where states and messages keep uids, for `lower-bound`. */
   readonly uids?: UidDeclaration;
 }
@@ -81,7 +87,7 @@ export interface SynchronousHandlers<State, Message, Output> {
 export interface LocalAction<State, Message> {
   /** Whether it is enabled: always, by default. */
   when?(state: State, node: Node): boolean;
-  run(state: Draft<State>, node: SendingNode<Message>): Next<State>;
+  run(state: Editable<State>, node: SendingNode<Message>): Next<State>;
   /** It need never happen. */
   readonly optional?: boolean;
   /** It is enabled only while the network has nothing else that it must do. */
@@ -91,11 +97,11 @@ export interface LocalAction<State, Message> {
 export interface AsynchronousHandlers<State, Message, Output, Action extends string = string> {
   start(node: ChoosingNode): State;
   /** Without it, the node begins awake. */
-  wake?(state: Draft<State>, node: SendingNode<Message>): Next<State>;
-  receive(state: Draft<State>, message: Message, port: number, node: ReceivingNode<Message>): Next<State>;
+  wake?(state: Editable<State>, node: SendingNode<Message>): Next<State>;
+  receive(state: Editable<State>, message: Message, port: number, node: ReceivingNode<Message>): Next<State>;
   readonly actions?: { readonly [Name in Action]: LocalAction<NoInfer<State>, NoInfer<Message>> };
   /** After a restart: erases what is not durable. */
-  recover?(state: Draft<State>, node: SendingNode<Message>): Next<State>;
+  recover?(state: Editable<State>, node: SendingNode<Message>): Next<State>;
   output(state: State, node: Node): Output | NoInfer<Returned<Output>>;
 }
 
