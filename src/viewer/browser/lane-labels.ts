@@ -46,12 +46,12 @@ export function laneLabels(grid: Grid, steps: readonly number[], moment: Moment)
   });
 }
 
-/** Above the lane or else below it, and centred or else to one side. */
+/** Above the lane or else below it, and centred or else to one side. The last is clear of a guilty node's cross. */
 function near(grid: Grid, across: number, actor: number, sides = [-1, 1]): Label["places"] {
   const rise = eventSize(grid) / 2 + FONT * 0.625 + 2.1;
   return (text) =>
     sides.flatMap((side) =>
-      [0, -0.35, 0.35].map(
+      [0, -0.35, 0.35, -0.5].map(
         (shift): Point => [across + shift * widthOf(text, FONT), grid.y(actor) + side * rise],
       ),
     );
