@@ -23,6 +23,6 @@ export default asynchronous<State, Message, { status: Status }>({
 });
 
 function draw(state: State, { choose, send }: SendingNode<Message>): void {
-  state.ticket = choose([1, 2]);
+  state.ticket = choose([1, 2], "its ticket");
   send(0, { ticket: state.ticket, hops: 1, tied: false });
 }

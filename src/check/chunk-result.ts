@@ -12,8 +12,9 @@ import {
   type SpecResult,
   widen,
 } from "./results.ts";
+import type { Witness } from "./witness.ts";
 
-export type PropertyOutcome = Outcome<Counterexample>;
+export type PropertyOutcome = Outcome<Counterexample, Witness>;
 
 export interface Stop {
   readonly kind: "limit" | "error" | "violation";

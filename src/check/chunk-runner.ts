@@ -2,7 +2,7 @@ import { match, P } from "ts-pattern";
 import { LimitReached, UserError } from "../base/errors.ts";
 import { decide } from "../explore/decide.ts";
 import { StateGraph } from "../explore/state-graph.ts";
-import type { InductionCheck } from "../model/check.ts";
+import type { InductionCheck, PropertyDefinition } from "../model/check.ts";
 import { featureBeyondBasics } from "../model/signature.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { allowsReduction } from "../network/environment.ts";
@@ -34,6 +34,7 @@ import { decideInduction } from "./inductions.ts";
 import type { Part } from "./plan.ts";
 import { type Counterexample, counterexampleOf } from "./results.ts";
 import { exercisedIn } from "./vacuity.ts";
+import { findWitness, MAX_WITNESS_STATES, type Witness } from "./witness.ts";
 
 export interface SweepOptions {
   /** Decide each property, rather than stop at the first violation. */
@@ -72,7 +73,7 @@ export class ChunkRunner {
 
   constructor(
     private readonly spec: Spec,
-    private readonly options: SweepOptions,
+    private readonly options: SweepOptions & { readonly findsWitnesses?: boolean },
     private readonly host: Host,
   ) {
     this.compiled = new CompiledSpec(spec, host, options.maxStates);
@@ -208,7 +209,7 @@ export class ChunkRunner {
         kind,
         evidence: this.counterexample(evidence, finding.obligation, instance),
       }))
-      .with({ kind: "reached" }, ({ kind }) => ({ kind }))
+      .with({ kind: "reached" }, ({ kind }) => ({ kind, witness: this.witness(property, instance) }))
       .with({ kind: "errored" }, (error) => ({
         kind: "errored",
         message: explain(error, this.host, network),
@@ -221,6 +222,13 @@ export class ChunkRunner {
       }))
       .exhaustive();
     tally.record(name, outcome);
+  }
+
+  private witness(property: PropertyDefinition | undefined, instance: Instance): Witness | undefined {
+    if (property === undefined || !this.options.findsWitnesses) return undefined;
+    return findWitness(this.compiled, property, (obligations) =>
+      this.searchInstance(instance, obligations, { maxStates: MAX_WITNESS_STATES }),
+    );
   }
 
   private counterexample(

@@ -44,7 +44,7 @@ export class JobRunner {
   ) {
     this.parts = plan(spec, selectionOf(options));
     this.namesMatter = this.parts.map((part) => options.reduction === false || namesMatter(spec, part, host));
-    this.runner = new ChunkRunner(spec, options, host);
+    this.runner = new ChunkRunner(spec, { ...options, findsWitnesses: !options.costs }, host);
   }
 
   run({ part: place, chunks, open, ...effort }: Job): JobResult {

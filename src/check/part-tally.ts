@@ -140,7 +140,7 @@ export class PartTally {
     );
     const details = match(outcome)
       .with({ kind: "failed" }, ({ evidence }) => ({ counterexample: evidence }))
-      .with({ kind: "reached" }, () => ({}))
+      .with({ kind: "reached" }, ({ witness }) => witness && { witness })
       .with({ kind: P.union("errored", "unknown") }, ({ message }) => ({ message }))
       .with({ kind: P.union("abandoned", "deferred") }, ({ kind, message, nodes }) => ({
         message: `${kind === "deferred" ? "it needs a long search, which was put off" : message}; ${this.coverage(nodes)}`,

@@ -4,6 +4,7 @@ import type { Method } from "../properties/search-result.ts";
 import type { Minimality } from "../trace/shrink/minimize.ts";
 import { type Ending, lengthOf, partIn, type Story } from "../trace/story.ts";
 import { addExpected, type Expected } from "./expectations.ts";
+import type { Witness } from "./witness.ts";
 
 /** Over the instances of one size, each counted with its worst run. */
 export interface Cost {
@@ -67,6 +68,8 @@ export interface PropertyResult {
   /** Why, unless the verdict or the counterexample says it all. */
   readonly message?: string;
   readonly counterexample?: Counterexample;
+  /** For a `reachable`, unless the run is too costly to find. */
+  readonly witness?: Witness;
   /** It passes, but only because a premise was never true. */
   readonly vacuous?: true;
   readonly induction?: readonly InductionSize[];

@@ -62,7 +62,10 @@ const counterexample = z.looseObject({
 
 const outcome = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("failed"), evidence: counterexample }),
-  z.strictObject({ kind: z.literal("reached") }),
+  z.strictObject({
+    kind: z.literal("reached"),
+    witness: z.optional(z.strictObject({ nodes: count, steps: count, story: z.custom<Story>(isStory) })),
+  }),
   z.strictObject({ kind: z.enum(["errored", "unknown"]), message: z.string() }),
   z.strictObject({ kind: z.enum(["abandoned", "deferred"]), message: z.string(), nodes: count }),
 ]);

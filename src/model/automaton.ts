@@ -22,8 +22,8 @@ export interface Node {
 }
 
 export interface ChoosingNode extends Node {
-  /** Returns one option. The search tries each. */
-  readonly choose: <const Option>(options: readonly Option[]) => Option;
+  /** Returns one option. The search tries each. A `label` such as "its vote" says in a run what was chosen. */
+  readonly choose: <const Option>(options: readonly Option[], label?: string) => Option;
 }
 
 export interface SendingNode<Message> extends ChoosingNode {

@@ -4,10 +4,10 @@ import type { Origin, UserError } from "../base/errors.ts";
  * What was found out about a property. Where there is no outcome, nothing was found against it. Only the evidence of a
  * failure changes on the way to a verdict: the guilty nodes, then a run that leads there, then a counterexample.
  */
-export type Outcome<Evidence> =
+export type Outcome<Evidence, Witness = unknown> =
   | { readonly kind: "failed"; readonly evidence: Evidence }
   /** A `reachable` has found its state. */
-  | { readonly kind: "reached" }
+  | { readonly kind: "reached"; readonly witness?: Witness }
   /** The property's own code is at fault. */
   | { readonly kind: "errored"; readonly message: string; readonly origin?: Origin }
   /** This instance cannot tell, though a later one may still fail. */

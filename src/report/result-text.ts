@@ -65,6 +65,7 @@ export function resultLines(result: SpecResult, coloured: boolean, only?: number
       ...nameLines(result).map(plain),
       ...remarks(result).map(plain),
       ...violationLines(properties, only),
+      ...witnessLines(properties, only),
     ]),
   ];
 }
@@ -91,6 +92,13 @@ function violationLines(properties: readonly PropertyResult[], only?: number): s
     ];
     return ["", ...lines.map(plain)];
   });
+}
+
+/** Beside other properties, the run would crowd out their verdicts. */
+function witnessLines([first, ...others]: readonly PropertyResult[], only?: number): string[] {
+  return first?.witness && others.length === 0
+    ? ["", ...indented(storyLines(first.witness.story, only))]
+    : [];
 }
 
 export function counterexampleLines(
@@ -178,13 +186,14 @@ function costTables(sizes: readonly SizeResult[]): string[] {
 }
 
 function propertyLines(
-  { name, verdict, message, scope, sizes, counterexample, induction }: PropertyResult,
+  { name, verdict, message, scope, sizes, counterexample, witness, induction }: PropertyResult,
   coloured: boolean,
 ): string[] {
   const own = sizes?.reduce(addCounts, NO_COUNTS);
   const notes = [
     own && `on ${scope}: ${counted(own.instances, "instance")}, ${counted(own.states, "state")}`,
     message,
+    witness && `reached ${storySetting(witness.story)}`,
     induction && inductionNote(induction),
     verdict === "refuted" &&
       counterexample &&

@@ -80,7 +80,7 @@ export class CallInProgress implements Capabilities {
     return this.knowledge.senders?.[this.call.port] ?? this.knowledge.uid;
   }
 
-  choose(options: unknown): unknown {
+  choose(options: unknown, label: unknown): unknown {
     if (onlyReads(this.call))
       breakRule(
         new UserError(
@@ -93,7 +93,8 @@ export class CallInProgress implements Capabilities {
       this.passLimit(`makes more than ${grouped(MAX_CHOICES)} choices`);
     const index = this.odometer.pick(options.length);
     this.oneIn *= options.length;
-    this.choices.push(describeOption(options[index], index));
+    const option = describeOption(options[index], index);
+    this.choices.push(typeof label === "string" ? `${option} for ${label}` : option);
     return options[index];
   }
 

@@ -39,7 +39,7 @@ export class NativeProgram implements Program {
     send: (port, message) => this.current.send(port, message),
     sendTo: (uid, message) => this.current.sendTo(uid, message),
     broadcast: (message) => this.current.broadcast(message),
-    choose: (options) => this.current.choose(options),
+    choose: (options, label) => this.current.choose(options, label),
     sender: () => this.current.sender(),
   };
 

@@ -13,7 +13,7 @@ export interface Capabilities {
   send(port: unknown, message: unknown): void;
   sendTo(uid: unknown, message: unknown): void;
   broadcast(message: unknown): void;
-  choose(options: unknown): unknown;
+  choose(options: unknown, label: unknown): unknown;
   sender(): number;
 }
 

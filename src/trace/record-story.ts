@@ -127,16 +127,15 @@ function endingOf(
   { name: property, expected }: PropertyDefinition,
   steps: readonly Step[],
 ): Ending | undefined {
-  const last = steps[steps.length - 1];
   const detailOf = ({ check, nodes, detail }: Violation & { readonly check?: Check }) =>
     detail ?? expectation(check?.expected ?? expected, nodes, steps);
   const onTheWay = violationIn(run);
   if (onTheWay) {
-    const { check, nodes, detail } = onTheWay;
+    const { check, nodes } = onTheWay;
     const at = check?.kind === "predicate" && check.when === "step" ? "step" : "state";
     return compact({
       ...blamed(property, check),
-      nodes: nodes.length > 0 || detail ? nodes : lastMovers(last),
+      nodes,
       at,
       detail: detailOf(onTheWay),
     });
@@ -162,13 +161,6 @@ function expectation(
       : undefined;
   const found = shown?.output === undefined ? "" : show(fromJson(shown.output));
   return `expected ${expected}${found && found.length <= MAX_FOUND ? `, and its output is ${found}` : ""}`;
-}
-
-/** A predicate on the whole network names nobody. It held until these nodes changed. */
-function lastMovers(step: Step): number[] {
-  const movers = step.event === "start" ? [] : nodeStepsOf(step);
-  const shown = movers.filter(({ output }) => output !== undefined);
-  return (shown.length > 0 ? shown : movers).map(({ node }) => node);
 }
 
 function exceptionOf({ host, spec }: CompiledSpec, { exception, model }: Run): Ending | undefined {

@@ -1,0 +1,37 @@
+import { LimitReached, UserError } from "../base/errors.ts";
+import type { PropertyDefinition } from "../model/check.ts";
+import { invariant } from "../model/properties.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
+import type { Obligation } from "../properties/obligation.ts";
+import type { SearchResult } from "../properties/search-result.ts";
+import { recordStory } from "../trace/record-story.ts";
+import { lengthOf, type Story } from "../trace/story.ts";
+
+/** A run that shows a `reachable`. */
+export interface Witness {
+  readonly nodes: number;
+  readonly steps: number;
+  readonly story: Story;
+}
+
+/** No verdict needs the witness, so its search must stay short. */
+export const MAX_WITNESS_STATES = 50_000;
+
+/** The witness of a `reachable` is a counterexample to its negation, for which every kind of search gives a run. */
+export function findWitness(
+  compiled: CompiledSpec,
+  { name, checks: [check] }: PropertyDefinition,
+  search: (obligations: readonly Obligation[]) => SearchResult,
+): Witness | undefined {
+  if (check.kind !== "predicate") return undefined;
+  const never = invariant(name, (view: never) => !check.predicate(view)) as PropertyDefinition;
+  try {
+    const found = search(compiled.obligationsOf(never)).findings.find(({ obligation }) => obligation);
+    if (found?.kind !== "failed") return undefined;
+    const story = { ...recordStory(compiled, found.evidence.path, never), failure: undefined };
+    return { nodes: story.network.uids.length, steps: lengthOf(story), story };
+  } catch (error) {
+    if (error instanceof UserError || error instanceof LimitReached) return undefined;
+    throw error;
+  }
+}
