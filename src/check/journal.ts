@@ -34,7 +34,7 @@ export class Journal {
       for (let done = 0; done < chunks; done++) {
         [reached] = queue.take(1);
         if (reached?.nodes !== last.nodes) throw misfit();
-        pace.skip(reached);
+        pace.passOver(reached);
       }
       if (JSON.stringify(reached) !== JSON.stringify(last)) throw misfit();
       tally.merge(last, result);

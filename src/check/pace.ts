@@ -36,7 +36,7 @@ export class Pace {
   }
 
   /** For a chunk that an earlier run did. */
-  skip({ nodes, count, relabels }: Chunk): void {
+  passOver({ nodes, count, relabels }: Chunk): void {
     this.progress = { ...this.progress, nodes, done: this.progress.done + (relabels ? 0 : count) };
   }
 

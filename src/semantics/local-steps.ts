@@ -1,36 +1,23 @@
 import { LimitReached } from "../base/errors.ts";
 import { ABSENT, PairTable } from "../base/pair-table.ts";
 import { SmallPairTable } from "../base/small-pair-table.ts";
-import type { Automaton } from "../model/automaton.ts";
 import { signatureOf } from "../model/signature.ts";
 import type { Transfer } from "../model/views.ts";
-import { ValueTable } from "../value/value-table.ts";
-import { Allowance } from "./allowance.ts";
-import type { Host } from "./host.ts";
 import { withSortedKeys } from "./key-order.ts";
 import {
   type Envelope,
-  LocalState,
+  type LocalState,
   type LocalStep,
   NO_MESSAGE,
   type Outbox,
   Process,
   UNKNOWN,
 } from "./local-state.ts";
-import { FEW_OUTCOMES, MANY_OUTCOMES, ManyOutcomes } from "./many-outcomes.ts";
-import type { Call, CallResult, Knowledge, Program, Thrown, Which } from "./program.ts";
-import { handlerName } from "./program.ts";
-import type { Pick } from "./system.ts";
+import type { Call, Knowledge } from "./program.ts";
+import { StepFactory } from "./step-factory.ts";
 
-/**
- * The memo of an automaton's local steps: the only way in which the engine reaches a process. A list of more than
- * `FEW_OUTCOMES` has only a call's first outcomes, so it must go through `all` or `one`.
- */
-export class StepTable {
-  readonly messages = new ValueTable();
-  readonly outputs = new ValueTable();
-  /** The handlers that have run, each with whether it has ever changed a state or sent a message. */
-  readonly activity = new Map<string, boolean>();
+/** The memo of an automaton's local steps: the only way in which the engine reaches a process. */
+export class StepTable extends StepFactory {
   private readonly processes = new Map<string, Process>();
   /** (state, event) to an index in `outcomes`. */
   private index = new SmallPairTable();
@@ -38,40 +25,7 @@ export class StepTable {
   private inboxes = new PairTable();
   private readonly outcomes: (readonly LocalStep[])[] = [];
   private readonly sortKeys: string[] = [];
-  private stateCount = 0;
-  private stepCount = 0;
-  private stateCharacters = 0;
-  private readonly allowance: Allowance;
-  private readonly unfinished = new Map<readonly LocalStep[], ManyOutcomes>();
   private readonly cutShort = new Map<LocalStep, Map<number | string, LocalStep>>();
-
-  constructor(
-    private readonly automaton: Automaton,
-    private readonly program: Program,
-    private readonly host: Host,
-    /** Whether states and messages keep the order of their keys. Outputs are equal without it. */
-    readonly keepsOrder = false,
-  ) {
-    this.allowance = new Allowance(host, automaton.kind === "synchronous");
-  }
-
-  /** Roughly what the table holds. */
-  get bytes(): number {
-    return this.stepCount * 500 + this.characters * 4;
-  }
-
-  private get characters(): number {
-    return this.stateCharacters + this.messages.characters + this.outputs.characters;
-  }
-
-  /** Starts the count for a new instance. */
-  renewAllowance(maxStates: number, nodesAndChannels: number): void {
-    this.allowance.renew(this.stepCount, this.characters, maxStates, nodesAndChannels);
-  }
-
-  get steps(): number {
-    return this.stepCount;
-  }
 
   /** In rounds, to go with `Process.forget`. What is dropped no longer counts against the allowance. */
   forgetSteps(): void {
@@ -155,20 +109,6 @@ export class StepTable {
     );
   }
 
-  /** The whole of a call's outcomes, given the first few. */
-  all(steps: readonly LocalStep[]): readonly LocalStep[] {
-    return steps.length > FEW_OUTCOMES ? (this.unfinished.get(steps)?.all() ?? steps) : steps;
-  }
-
-  /** The outcome that `pick` decides on. */
-  one(steps: readonly LocalStep[], node: number, pick: Pick): LocalStep {
-    if (steps.length === 1) return steps[0];
-    const unfinished = steps.length > FEW_OUTCOMES && pick.isBlind ? this.unfinished.get(steps) : undefined;
-    if (unfinished) return unfinished.at(pick(node, MANY_OUTCOMES));
-    const all = this.all(steps);
-    return all[pick(node, all.length)];
-  }
-
   /** The start of a Byzantine node. It has a state and an output, so that predicates need no special case. */
   byzantineStart(process: Process): LocalStep {
     const [first] = this.start(process);
@@ -235,20 +175,6 @@ export class StepTable {
     return known === ABSENT ? this.computeRound(state, inbox.slice(0, inDegree), path) : this.outcomes[known];
   }
 
-  private silenced(state: LocalState, fault: "crashed" | "byzantine"): LocalState {
-    const { process, text, awake, output } = state;
-    const copy = this.addState(process, text, awake, output, fault);
-    copy.original = state;
-    copy.shownInOrder = state.shownInOrder;
-    copy.enabledActions = 0;
-    copy.outbox = {
-      sent: [],
-      byPort: new Array(process.knowledge.outDegree).fill(NO_MESSAGE),
-      thrown: undefined,
-    };
-    return copy;
-  }
-
   private computeEnabled(state: LocalState): number {
     const { knowledge, signature } = state.process;
     let enabled = 0;
@@ -294,107 +220,6 @@ export class StepTable {
   private remember(state: LocalState, event: number, steps: readonly LocalStep[]): readonly LocalStep[] {
     this.index.add(state.serial, event, this.outcomes.push(steps) - 1);
     return steps;
-  }
-
-  private compute(
-    process: Process,
-    before: LocalState | undefined,
-    call: Call,
-    received: Envelope[],
-  ): LocalStep[] {
-    // The call is this method's own. Copying it would take as long as a small handler.
-    (call as { most?: number }).most = FEW_OUTCOMES + 1;
-    const outcomes = this.program.run(process.knowledge, call);
-    if (outcomes.length === 1) return [this.stepOf(process, before, call, received, outcomes[0])];
-    const stepOf = (outcome: CallResult) => this.stepOf(process, before, call, received, outcome);
-    const run = (which: Which, from = 0) =>
-      this.program
-        .run(process.knowledge, { ...call, most: undefined, ...which })
-        .slice(from)
-        .map(stepOf);
-    const first = outcomes.map(stepOf);
-    if (first.length > FEW_OUTCOMES) this.unfinished.set(first, new ManyOutcomes(first, run));
-    return first;
-  }
-
-  private stepOf(
-    process: Process,
-    before: LocalState | undefined,
-    call: Call,
-    received: Envelope[],
-    outcome: CallResult,
-  ): LocalStep {
-    this.allowance.check(this.stepCount, this.characters);
-    this.noteActivity(
-      process.knowledge,
-      handlerName(call),
-      outcome.value !== before?.text || outcome.sends.length > 0,
-    );
-    // A node that crashed before it woke has still to wake.
-    const awake = before ? before.awake || call.handler !== "recover" : !process.signature.wakes;
-    const result = outcome.thrown ?? this.localState(process, outcome.value, awake);
-    return {
-      serial: this.stepCount++,
-      before,
-      after: result instanceof LocalState ? result : undefined,
-      received,
-      sent: (call.handler === "trans" && before?.outbox?.sent) || this.envelopes(outcome),
-      choices: outcome.choices,
-      oneIn: outcome.oneIn,
-      handler: call.handler,
-      action: "action" in call ? call.action : undefined,
-      thrown: result instanceof LocalState ? undefined : result,
-    };
-  }
-
-  private noteActivity({ role }: Knowledge, handler: string, acted: boolean): void {
-    const key = "roles" in this.automaton ? `${role}'s ${handler}` : handler;
-    if (!this.activity.get(key)) this.activity.set(key, acted);
-  }
-
-  private envelopes({ sends }: CallResult): Envelope[] {
-    if (sends.some(([, text]) => text.length > 10_000)) this.host.checkMemory(0);
-    const envelopes = sends.map(([port, text]) => ({ port, message: this.messages.intern(text) }));
-    return envelopes.length < 2 ? envelopes : envelopes.sort((a, b) => a.port - b.port);
-  }
-
-  localState(process: Process, text: string, awake: boolean): LocalState | Thrown {
-    const states = awake ? process.awake : process.asleep;
-    const known = states.get(text);
-    if (known) return known;
-    this.allowance.checkGrowth(process, text.length);
-    const [{ value, thrown }] = this.program.run(process.knowledge, { handler: "output", state: text });
-    if (thrown) return thrown;
-    const output = this.keepsOrder ? withSortedKeys(value) : value;
-    const state = this.addState(process, text, awake, this.outputs.intern(output));
-    if (output !== value) state.shownInOrder = this.outputs.value(this.outputs.intern(value));
-    states.set(text, state);
-    this.stateCharacters += text.length;
-    if (text.length > 10_000) this.host.checkMemory(0);
-    return state;
-  }
-
-  private addState(
-    process: Process,
-    text: string,
-    awake: boolean,
-    output: number,
-    fault?: "crashed" | "byzantine",
-  ): LocalState {
-    const [id, shown] = [process.states.length, this.outputs.value(output)];
-    const state = new LocalState(
-      process,
-      id,
-      this.stateCount++,
-      text,
-      awake,
-      output,
-      shown,
-      fault === "crashed",
-      fault === "byzantine",
-    );
-    process.states.push(state);
-    return state;
   }
 }
 
