@@ -47,7 +47,9 @@ function entryOf(file: string): Omit<GalleryEntry, "name"> {
   const { files, pathOf } = readFiles([file], PACKAGE_ROOT);
   const spec = pathOf(file);
   // A variant is about what it changes, and a plain spec about its automaton.
-  const own = basename(file) === "spec.ts" ? Object.keys(files).find(isAutomatonFile) : undefined;
+  // One from another folder may be imported only for its types, and editing it would change no verdict.
+  const isOwn = (path: string) => isAutomatonFile(path) && dirname(path) === dirname(spec);
+  const own = basename(file) === "spec.ts" ? Object.keys(files).find(isOwn) : undefined;
   const first = own ?? spec;
   const description = descriptionIn(files[spec]) ?? commentAtop(files[spec]) ?? commentAtop(files[first]);
   return { spec, description, files: { [first]: files[first], ...files } };

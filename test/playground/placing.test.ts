@@ -30,3 +30,7 @@ test("an automaton that comes with an assignment is graded by it", () => {
 test("no two entries of the gallery share a name, and so a draft", () => {
   expect(new Set(GALLERY.map(({ name }) => name)).size).toBe(GALLERY.length);
 });
+
+test("a spec does not open on another's automaton", () => {
+  expect(Object.keys(entry("yoyo-lazy").files)[0]).toBe("specs/yoyo-lazy/spec.ts");
+});

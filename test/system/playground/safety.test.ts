@@ -1,5 +1,6 @@
 // A verdict must not be taken for one on other code, and work must not be lost.
 import { expect, test } from "vitest";
+import { PHONE } from "../browser.ts";
 import { FIRST_BUG, playground } from "./playground.ts";
 
 const FIXED = FIRST_BUG.replace("seen >= node.uid", "seen === node.uid");
@@ -52,4 +53,17 @@ test("with the storage full, a draft lasts as long as the page, which warns unti
   await page.reload();
   await user.choose("first-bug");
   expect(await user.code()).toBe(FIXED);
+});
+
+test("on a phone a verdict comes into view, and a witness waits to be asked for", async () => {
+  const user = await playground("", PHONE);
+  await user.press("spec.ts");
+  await user.type(`import { reachable, rings, spec } from "ringleader";
+    import automaton from "./automaton.ts";
+    const properties = [reachable("a leader", ({ outputs }) => outputs[0].status === "leader")];
+    export default spec({ name: "mine", automaton, scope: rings({ maxNodes: 2 }), properties });`);
+  expect(await user.judge()).toBe("holds");
+  expect((await user.page.locator("#outcome").boundingBox()).y).toBeLessThan(PHONE.viewport.height - 40);
+  await user.press("Show the run");
+  await expect.poll(() => user.viewer.locator("#verdict").textContent()).toContain("Reached: a leader");
 });

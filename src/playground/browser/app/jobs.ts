@@ -116,7 +116,7 @@ export function options(): Options {
 }
 
 function showReport(about: Subject, result: Report): void {
-  const rows = result.rows.filter((row) => row.run);
+  const rows = result.rows.filter((row) => row.run?.story.failure);
   const failure = (rows.find(({ verdict }) => verdict === "violated") ?? rows.at(0))?.run;
   batch(() => {
     report.value = { ...result, ...about };

@@ -1,9 +1,9 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Report, Row } from "../engine/reports.ts";
 import { caveatsOf, whyOutOfDate } from "./caveats.ts";
 import { stop } from "./jobs.ts";
 import { goTo, mistakeIn } from "./mistakes.ts";
-import { job, log, project, report, run, showRun } from "./state.ts";
+import { job, log, pane, project, report, run, showRun } from "./state.ts";
 
 const TONES: Record<Report["verdict"], keyof typeof MARKS> = {
   holds: "holds",
@@ -25,6 +25,10 @@ const MEANINGS: Partial<Record<Report["verdict"], string>> = {
 };
 
 export function Results() {
+  // On a narrow screen it is below the code, where a verdict with no run to show would go unseen.
+  useLayoutEffect(() => {
+    if (pane.peek() === "code") document.getElementById("outcome")?.scrollIntoView({ block: "nearest" });
+  }, [report.value]);
   if (report.value === undefined) return job.value ? null : <Welcome />;
   const { title, verdict, score, summary, rows, text } = report.value;
   const outOfDate = whyOutOfDate(report.value);

@@ -51,11 +51,13 @@ export function reportOf(result: SpecResult, spec: Spec): Report {
       seed !== undefined && `The seed is ${seed}.`,
       ...notes.map((note) => `Note: ${note}.`),
     ].filter((line): line is string => Boolean(line)),
-    rows: properties.map(({ name, verdict, message, counterexample }) => ({
+    rows: properties.map(({ name, verdict, message, counterexample, witness }) => ({
       name,
       verdict,
       message,
-      run: counterexample && shownRun(counterexample, spec),
+      run: counterexample
+        ? shownRun(counterexample, spec)
+        : witness && shownRun({ ...witness, headline: { tone: "passes", text: `Reached: ${name}` } }, spec),
     })),
     text: resultLines(result, false).join("\n"),
   };
