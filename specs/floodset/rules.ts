@@ -37,22 +37,21 @@ export const rules: readonly Rule<Output>[] = [
     everyNode("no value is made up", ({ output, network }) =>
       knownIn(output).every((value) => network.inputs?.includes(value)),
     ),
-    step("the living learn all that the living knew", (before, after) => {
-      const living = [...after.outputs.keys()].filter((node) => !after.crashed[node]);
-      const values = living.flatMap((node) => knownIn(before.outputs[node]));
-      const knowsAll = (node: number) =>
-        values.every((value) => knownIn(after.outputs[node]).includes(value));
-      return after.round > DEADLINE || living.every(knowsAll);
-    }),
+    step("the living learn all that the living knew", spreads),
   ]),
+  step(
+    "it works while nobody has crashed",
+    (_: Seen, after: Seen) =>
+      after.crashed.includes(true) ||
+      (knowsEachInput(after) && after.outputs.every((output) => isValid(output, after.network.inputs))),
+    { expected: "every node to know every input after one round, and any decision to be an input" },
+  ),
   invariant("agreement", (view) => decisionsIn(view).size <= 1, {
     expected: "no two nodes to decide differently, even if one has crashed since",
   }),
-  everyNode(
-    "validity",
-    ({ output, network }) => !isBit(output?.decision) || network.inputs?.includes(output.decision) === true,
-    { expected: "a decision that is some node's input" },
-  ),
+  everyNode("validity", ({ output, network }) => isValid(output, network.inputs), {
+    expected: "a decision that is some node's input",
+  }),
   everyNodeStep(
     "a decision is final",
     (before, after) => !isBit(before.output?.decision) || after.output?.decision === before.output.decision,
@@ -70,9 +69,9 @@ export const rules: readonly Rule<Output>[] = [
 
 export const agrees: Rule<Output> = atEnd("the living agree on an input", (view) => {
   const { outputs, crashed, network } = view;
-  const isValid = (output: Output, node: number) =>
+  const isRight = (output: Output, node: number) =>
     crashed[node] || network.inputs?.includes(output?.decision);
-  return decisionsIn(view).size <= 1 && outputs.every(isValid);
+  return decisionsIn(view).size <= 1 && outputs.every(isRight);
 });
 
 export const agreesOrFloods = {
@@ -82,6 +81,23 @@ export const agreesOrFloods = {
     (view.outputs.some((output) => knownIn(output).length > 1) ||
       (decisionsIn(view).size === 1 && view.outputs.every((output) => isBit(output?.decision)))),
 };
+
+function spreads(before: Seen, after: Seen): boolean {
+  const living = [...after.outputs.keys()].filter((node) => !after.crashed[node]);
+  const values = living.flatMap((node) => knownIn(before.outputs[node]));
+  const knowsAll = (node: number) => values.every((value) => knownIn(after.outputs[node]).includes(value));
+  return after.round > DEADLINE || living.every(knowsAll);
+}
+
+function knowsEachInput({ outputs, network, round }: Seen): boolean {
+  const knowsAll = (output: Output) =>
+    network.inputs?.every((input) => knownIn(output).includes(Number(input)));
+  return round > DEADLINE || outputs.every(knowsAll);
+}
+
+function isValid(output: Output, inputs?: readonly unknown[]): boolean {
+  return !isBit(output?.decision) || inputs?.includes(output.decision) === true;
+}
 
 function isBit(value: unknown): boolean {
   return value === 0 || value === 1;

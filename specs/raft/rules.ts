@@ -88,6 +88,17 @@ export const rules: readonly Property<Seen>[] = [
       { expected: "votedFor to stay as it is for the rest of the term, also after a restart" },
     ),
     everyNodeStep(
+      "a new term frees the vote",
+      ({ output: before }, { output: after, uid }, { event }) =>
+        event === "action" ||
+        after?.votedFor !== uid ||
+        (before?.votedFor === uid && before.term === after.term),
+      { expected: "a server to vote for itself only by a timeout, and only for that term" },
+    ),
+    invariant("a vote is for a candidate of its term", votesForACandidate, {
+      expected: "votedFor to be null, or a server that has stood in this term",
+    }),
+    everyNodeStep(
       "a restart makes a follower",
       (_, { output }, { event }) => event !== "recover" || output?.role === "follower",
     ),
@@ -102,6 +113,9 @@ export const rules: readonly Property<Seen>[] = [
   ]),
   oneLeader,
   majority,
+  invariant<Seen>("the first candidate wins", (view) => view.history.timeouts > 1 || winsUnopposed(view), {
+    expected: "after one timeout, once all is delivered with no crash: one term everywhere, and a leader",
+  }),
   invariant<Seen>("an unopposed candidate wins", winsUnopposed, {
     expected: "once all is delivered with no crash: one term everywhere, and its only candidate leading",
   }),
@@ -126,6 +140,15 @@ export const electsALeader = {
 
 function leads(output: Output): boolean {
   return output?.role === "leader";
+}
+
+function votesForACandidate({ outputs, network }: Outputs): boolean {
+  return outputs.every((own) => {
+    const chosen = outputs[network.uids.indexOf(own?.votedFor ?? Number.NaN)];
+    return (
+      !chosen || chosen.term > own.term || (chosen.term === own.term && chosen.votedFor === own.votedFor)
+    );
+  });
 }
 
 function winsUnopposed({ outputs, channels, crashed, history, network }: Seen): boolean {

@@ -3,7 +3,11 @@ import { byTheJob } from "../marking.ts";
 import { letsSomeoneIn, takesTurns } from "./rules.ts";
 import spec from "./spec.ts";
 
-const CONTEST = ["three nodes can wait at once", "a request goes to all the others"];
+const CONTEST = [
+  "three nodes can wait at once",
+  "a request goes to all the others",
+  "a lone request is served",
+];
 
 export default assignment({
   spec,
@@ -11,7 +15,8 @@ export default assignment({
     "a node asks, enters and leaves": 5,
     "a request goes to all the others": 5,
     "mutual exclusion": 30,
-    "every request is served": 20,
+    "a lone request is served": 5,
+    "every request is served": 15,
     "the lowest ticket goes first": 20,
     "at most 2(n-1) messages a request": 10,
     "three nodes can wait at once": 5,
@@ -24,7 +29,7 @@ export default assignment({
     "every request is served": 0.5,
     "the lowest ticket goes first": 0.5,
   }),
-  // Where nodes never compete, there is nothing to exclude or to order. A lock server is another algorithm.
+  // Where nodes never compete or get in, there is nothing to exclude or to order. A lock server is another algorithm.
   requires: {
     "mutual exclusion": CONTEST,
     "every request is served": CONTEST,

@@ -1,6 +1,7 @@
 // What any Ricart-Agrawala promises. A handed-in automaton may output anything at all, hence each `?.`.
 import {
   allOf,
+  atEnd,
   atMostOne,
   everyNode,
   everyNodeAtEnd,
@@ -84,6 +85,11 @@ export const rules: readonly Property<Seen>[] = [
     { expected: "a message to every other node, in the step in which a node asks" },
   ),
   exclusion,
+  atEnd<Seen>(
+    "a lone request is served",
+    (view) => requestsIn(view) > 1 || view.outputs.every((output) => output?.phase === "outside"),
+    { expected: "a node that is the only one to ask to enter and leave" },
+  ),
   served,
   invariant<Seen>(
     "the lowest ticket goes first",

@@ -171,6 +171,30 @@ export const RIGHT = [
   ["raft", "refusals and a heartbeat", paperRaft],
 ];
 
+/** The least and the most that each may score: 65 for one slip, and 40 for work that hardly ever does the job. */
+export const MARKED = [
+  [
+    "floodset",
+    "a crashed node's null as a value",
+    edited("floodset", ["flatMap((values) => values ?? [])", "flat()"], ["known[0]", "Math.min(...known)"]),
+    [65, 99],
+  ],
+  ["floodset", "one round of sending", edited("floodset", ["round < ROUNDS ?", "round < 1 ?"]), [65, 99]],
+  [RA, "a way in on two nodes only", edited(RA, ["=== n - 1", "=== (n === 2 ? 1 : n)"]), [0, 40]],
+  [
+    "raft",
+    "a vote that outlasts its term",
+    edited("raft", ["term: message.term, votedFor: null", "term: message.term"]),
+    [65, 99],
+  ],
+  [
+    "raft",
+    "no leader in the first term",
+    edited("raft", ["> n / 2", "> n / 2 && state.term === 2 && sender === 1"]),
+    [0, 40],
+  ],
+];
+
 export const WRONG = [
   ["echo", "a depth-first search", depthFirst, "the wave is passed on at once"],
   [

@@ -22,12 +22,16 @@ export const PROTOCOLS = {
       ],
     ],
     ["floodset/decides-at-once", 2, ["agreement", "a decision is final"]],
-    ["floodset/always-zero", 2, ["validity"]],
+    ["floodset/always-zero", 2, ["validity", "it works while nobody has crashed"]],
     ["floodset/never-stops-sending", 2, ["at most 3n(n-1) messages"]],
   ],
   "ricart-agrawala": [
     ["ricart-agrawala/no-ticket", 2, ["a node asks, enters and leaves"]],
-    ["ricart-agrawala/asks-quietly", 2, ["a request goes to all the others", "every request is served"]],
+    [
+      "ricart-agrawala/asks-quietly",
+      2,
+      ["a request goes to all the others", "every request is served", "a lone request is served"],
+    ],
     ["ricart-agrawala/asks-quietly", NO_RUN, ["three nodes can wait at once", "nodes can enter again"]],
     ["ricart-agrawala/never-defers", 2, ["mutual exclusion", "the lowest ticket goes first"]],
     ["ricart-agrawala/replies-to-replies", 2, ["at most 2(n-1) messages a request"]],
@@ -39,7 +43,7 @@ export const PROTOCOLS = {
       3,
       ["a server keeps to its term and its vote", "one leader a term", "a leader has a majority"],
     ],
-    ["raft/stands-quietly", 3, ["an unopposed candidate wins"]],
+    ["raft/stands-quietly", 3, ["the first candidate wins", "an unopposed candidate wins"]],
     [
       "raft/stands-quietly",
       NO_RUN,

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { bundledAssignments, loadAssignment } from "../../src/node/load-assignment.ts";
 import { readSources } from "../../src/sandbox/read-sources.ts";
 import { EXPECTED, HOPELESS, SLIPS } from "../grade/expected.js";
-import { RIGHT, WRONG } from "../grade/protocol-variants.js";
+import { MARKED, RIGHT, WRONG } from "../grade/protocol-variants.js";
 import { gradeAll, outcomeOf, submitted } from "../grade/support.ts";
 import { ROOT } from "../support/cli.ts";
 
@@ -36,6 +36,15 @@ describe.each(bundledAssignments())("%s", { timeout: 600_000 }, (name) => {
   test.for(RIGHT.filter((row) => row[0] === name))("%s with %s passes", async ([, , text]) => {
     expect(await graded(text)).toMatchObject({ status: "passed", score: 100, flagged: false });
   });
+
+  test.for(MARKED.filter((row) => row[0] === name))(
+    "%s with %s is marked fairly",
+    async ([, , text, [least, most]]) => {
+      const { score } = await graded(text);
+      expect(score).toBeGreaterThanOrEqual(least);
+      expect(score).toBeLessThanOrEqual(most);
+    },
+  );
 
   test.for(WRONG.filter((row) => row[0] === name))("%s with %s fails", async ([, , text, property]) => {
     const grade = await graded(text);
