@@ -8,7 +8,7 @@ import { type TextLink, withUids } from "./uids.ts";
 const HEADER = /^(u?ids?|nodes?|ring|process(es)?)$/i;
 
 /** Uids in sending order, down one column or along one line, perhaps under their count. */
-export function ringIn({ rows }: Table): (LinkList & { readonly isHeaded: boolean }) | undefined {
+export function ringIn({ rows, emptyLines }: Table): (LinkList & { readonly isHeaded: boolean }) | undefined {
   const start = rows.findIndex(({ cells }) => cells.every(isNumber));
   if (start < 0 || rows.some(({ attributes }) => attributes)) return undefined;
   const [above, data] = [rows.slice(0, start), rows.slice(start)];
@@ -20,6 +20,7 @@ export function ringIn({ rows }: Table): (LinkList & { readonly isHeaded: boolea
   if (!isColumn && (!isLine || above.some(namesEnds))) return undefined;
   checkTitles(above, isLine ? last.cells.length : 1);
   const isHeaded = above.at(-1)?.cells.every((cell) => HEADER.test(cell)) ?? false;
+  if (isColumn) checkGaps(isHeaded ? rows.slice(start - 1) : data, emptyLines);
   const nodes = (isLine ? [last] : data).flatMap(({ cells, line }) => cells.map((id) => ({ id, line })));
   checkSize(nodes.length, 0);
   // Three numbers that are no ring may still be a link and its weight.
@@ -38,6 +39,18 @@ export function ringIn({ rows }: Table): (LinkList & { readonly isHeaded: boolea
   if (again)
     throw userErrorAt(again, `the ring has uid ${again.from} twice. For uids that repeat, use --ring`);
   return { ...ring, isHeaded: isHeaded || isCounted };
+}
+
+/** A spreadsheet saves a column's empty cell as an empty line. One after every uid is only spacing. */
+function checkGaps(column: readonly Row[], emptyLines: readonly number[]): void {
+  const [first, last] = [column[0].line, column[column.length - 1].line];
+  const gaps = emptyLines.filter((line) => line > first && line < last);
+  const isSpaced = column.length > 2 && column.every(({ line }, place) => line === first + 2 * place);
+  if (gaps.length > 0 && !isSpaced)
+    throw userErrorAt(
+      { line: gaps[0] },
+      "the ring's column has an empty cell. Fill in its uid, or remove the line",
+    );
 }
 
 /** A mistyped or missing uid must not pass for a title, and be left out. */

@@ -14,6 +14,8 @@ export interface Row {
 export interface Table {
   readonly delimiter: string;
   readonly rows: readonly Row[];
+  /** The lines that have only empty cells, and no comment. */
+  readonly emptyLines: readonly number[];
 }
 
 /** A comma is last because it may be a decimal mark. */
@@ -48,6 +50,7 @@ export function tableOf(text: string): Table {
   const margin = rows.reduce((least, { cells }) => Math.min(least, cells.findIndex(Boolean)), Infinity);
   return {
     delimiter,
+    emptyLines: text.split("\n").flatMap((line, index) => (/^[\s,;|"]*$/.test(line) ? index + 1 : [])),
     rows: rows.map(({ line, cells }) => ({
       line,
       cells: cells.slice(margin),
