@@ -85,6 +85,14 @@ describe("Canvas", () => {
     expect(fill(CANVAS, { a_101_9001_lcr: 85 }, "Quiz").lines[3]).toContain(",A,8.5,,");
   });
 
+  test("says so where its column has no total, or a spreadsheet has rounded an id", () => {
+    const roster = CANVAS.replace("100.00", "").replace("0071", "2.02612E+11");
+    expect(fill(roster, { a_101_9001_lcr: 85 }, "Ring").notes).toEqual([
+      expect.stringMatching(/does not say what the column is out of, so points are out of 100/),
+      expect.stringMatching(/rounded the ids of 1 student, such as 2.02612E\+11/),
+    ]);
+  });
+
   test("matches a plain name only where it is one student's id or login", () => {
     const roster = CANVAS.replace("0073", "102");
     const result = fill(roster, { "Student-01": 1, student_02: 2, "102": 3, anon_103_9001_lcr: 4 }, "Ring");
@@ -137,6 +145,15 @@ test("Blackboard goes by the whole username, and gets back the zeros that Excel 
     "Student,0042,,,4",
   ]);
   expect(unmatched).toEqual(["HW_1_x_s02"]);
+});
+
+test.each([
+  ["1,000", "500"],
+  ["12.5", "6.25"],
+  ["12,5", "6.25"],
+])("half of a column of %s points is %s", (total, half) => {
+  const roster = `Username,Student ID,"Ring [Total Pts: ${total} Score] |2"\ns01,,`;
+  expect(fill(roster, { s01: 50 }).lines[1]).toBe(`"s01",,"${half}"`);
 });
 
 describe("Brightspace", () => {

@@ -31,11 +31,14 @@ export function indexOf(header: Cells, name: string): number {
 
 const has = (header: Cells, ...names: string[]) => names.every((name) => indexOf(header, name) >= 0);
 
+/** A header's points have no zeros after a decimal mark, so "1,000" is a thousand. */
+const ungrouped = (points: string) => points.replace(/^([1-9]\d{0,2})[.,](\d\d0)$/, "$1$2");
+
 /** The columns whose headers match, from the pattern's groups. */
 function matching(header: Cells, pattern: RegExp): GradeColumn[] {
   return header.flatMap((cell, index) => {
     const { title, outOf = "", holds } = pattern.exec(cell.trim())?.groups ?? {};
-    return title === undefined ? [] : [{ index, title, outOf: numberIn(outOf), holds }];
+    return title === undefined ? [] : [{ index, title, outOf: numberIn(ungrouped(outOf)), holds }];
   });
 }
 

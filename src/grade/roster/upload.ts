@@ -1,6 +1,6 @@
 // The platform's own export, with the grades filled in.
 import { stringify } from "csv-stringify/sync";
-import { listed } from "../../base/words.ts";
+import { counted, listed } from "../../base/words.ts";
 import type { Identity } from "../merge/identity.ts";
 import { type GradedSubmission, isUngraded, outOf, type Upload } from "../report/results.ts";
 import { indexOf } from "./formats.ts";
@@ -15,6 +15,9 @@ export interface Entry {
 
 /** The instructor has excused them, or the assignment is not theirs. */
 const EXEMPT = /^(ex|excused|exempt(ed)?|n\/a)$/i;
+
+/** How Excel saves a number of 12 digits or more. The rest of them are lost. */
+const ROUNDED = /^\d([.,]\d+)?E\+\d+$/i;
 
 /** A cell that gets no grade stays as it was, since Canvas takes a blank for a grade to remove. */
 export function fillRoster(roster: Roster, entries: readonly Entry[]): { text: string; upload: Upload } {
@@ -51,6 +54,8 @@ export function fillRoster(roster: Roster, entries: readonly Entry[]): { text: s
       : grade.score;
     if (isScaled)
       notes.add(`The column is out of ${column.outOf}, so points are scaled from ${grade.maxScore}.`);
+    else if (!column.outOf)
+      notes.add(`The roster does not say what the column is out of, so points are out of ${grade.maxScore}.`);
     const before = numberIn(cells[column.index]);
     if (before !== undefined && before !== points)
       notes.add(`${grade.id} had ${before}, and now has ${points}.`);
@@ -62,6 +67,11 @@ export function fillRoster(roster: Roster, entries: readonly Entry[]): { text: s
   const { platform } = sheet.kind;
   if (platform === "Brightspace" && unmatched.length > 0 && students.every(({ name }) => name === ""))
     notes.add("Brightspace's download goes by name, so export the grades with First Name and Last Name.");
+  const rounded = students.filter(({ keys }) => keys.some((key) => ROUNDED.test(key)));
+  if (rounded.length > 0)
+    notes.add(
+      `A spreadsheet has rounded the ids of ${counted(rounded.length, "student")}, such as ${rounded[0].keys.find((key) => ROUNDED.test(key))}, so ${platform} may not know them. Use the export as it came.`,
+    );
   const text = stringify([[...sheet.header], ...rows], {
     bom: sheet.hasBom,
     record_delimiter: "windows",
