@@ -22,9 +22,12 @@ async function keyOf(text, reference = tiny()["reference.ts"]) {
   return searchKey(await loadAssignment(join(folder, "tiny.ts")));
 }
 
-test("points, hidden properties and comments are not part of the key", async () => {
+test("points, marking, hidden properties and comments are not part of the key", async () => {
   const key = await keyOf(PLAIN);
   expect(key).toMatch(/^\w{64}$/);
+  const marking =
+    'requires: { "secret rule": "at most one leader" }, partial: { "secret rule": 0.5 }, needsJob: [],';
+  expect(await keyOf(PLAIN.replace("points:", `${marking} points:`))).toBe(key);
   for (const text of [reweighted(PLAIN), `// Due in May.\n${tiny(HIDING)["tiny.ts"]}`, reweighted(NAMED)])
     expect(await keyOf(text)).toBe(key);
 });

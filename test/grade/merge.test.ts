@@ -56,6 +56,24 @@ test("a stopped regrade keeps what it did not reach, and flags a grade whose cod
   expect([scoresOf(gradesIn(folder)), gradesIn(folder).complete]).toEqual(["s1=4 s2=5 s3=3", true]);
 });
 
+test("earlier code that undoes a resubmission stays flagged, until that student is graded alone", async () => {
+  const folder = await withClass();
+  for (const path of ["s2.ts", "class.zip", "class.zip"]) await gradeInto(folder, path);
+  expect(scoresOf(gradesIn(folder))).toBe("s1=1 s2=2!");
+  for (const path of ["s2.ts", "s2.ts"]) await gradeInto(folder, path);
+  expect(scoresOf(gradesIn(folder))).toBe("s1=1 s2=3");
+});
+
+test("new points do not bring the grade that was replaced into a student's feedback", async () => {
+  const folder = await withClass();
+  await gradeInto(folder, "s2.ts");
+  edit(folder, "tiny.ts", (text) => text.replace('"secret rule": 2', '"secret rule": 7'));
+  put(folder, { "s3.ts": worth(0) });
+  await gradeInto(folder, "s3.ts");
+  expect(gradesIn(folder).submissions[1].notes).toEqual([expect.stringContaining("It replaces 2/5")]);
+  expect(written(folder)["feedback/s2/feedback.html"]).not.toContain("It replaces");
+});
+
 describe("an assignment", () => {
   const reweighted = (text) => text.replace('"secret rule": 2', '"secret rule": 7');
 

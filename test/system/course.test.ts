@@ -101,4 +101,12 @@ test("a course goes from the kit, through a zip, a resubmission and new points, 
     "Points Possible,,,,10.00,10.00",
     "Étudiant 01,101,s01,A,7.50,10",
   ]);
+
+  // Those whom the run is not given are marked again too, or they would be flagged and left out.
+  write(
+    "tiny.ts",
+    read("tiny.ts").replace("points:", 'requires: { "secret rule": "at most one leader" }, points:'),
+  );
+  const remarked = await grade("b_102_9006_tiny.ts");
+  expect(remarked).toMatchObject({ searched: false, uploaded: ["10", "10", "3", "0", ""] });
 });

@@ -10,7 +10,7 @@ import { PACKAGE_ROOT } from "../../node/package-root.ts";
 import { nodesUnder, parseModule, transformed } from "../syntax.ts";
 
 /** The fields of an assignment that only scoring reads. */
-const SCORING = ["points", "hidden"];
+const SCORING = ["points", "hidden", "requires", "partial", "needsJob"];
 
 /** Ways to reach what is not in the code, such as a file or the environment. */
 const OUTSIDE = ["__process", "__require"];

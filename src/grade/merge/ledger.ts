@@ -18,6 +18,8 @@ export interface Row {
   readonly version?: string;
   /** Why it may be the same student as another row. */
   readonly doubt?: string;
+  /** The grade that this one took the place of. It may be a namesake's, so it is kept out of the feedback. */
+  readonly replacement?: { readonly note: string; readonly isDoubtful: boolean };
   /** A run had other code for it, and was stopped before grading that. */
   readonly outdated?: boolean;
 }

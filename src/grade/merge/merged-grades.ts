@@ -1,5 +1,4 @@
 import { basename, dirname } from "node:path";
-import type { Sources } from "../../sandbox/guest-code.ts";
 import { idKey, uniqueIds } from "../intake/ids.ts";
 import type { Intake } from "../intake/intake.ts";
 import { flag, type Received } from "../intake/item.ts";
@@ -20,14 +19,14 @@ import {
 import { type Identity, identitiesOf, isCommonName } from "./identity.ts";
 import type { Ledger, Row, Run } from "./ledger.ts";
 import { type Match, matchRows } from "./match.ts";
-import { toRescore } from "./rescore.ts";
+import { type Recall, toRemark, toRescore } from "./rescore.ts";
 
 const OUTDATED = "This is the grade of earlier code: grading was stopped before it got to the new code.";
 const OLD_VERSION = "It was graded before the assignment was last changed.";
 
 /** A folder's earlier grades, with those of this run put in as they come. It writes nothing. */
 export class MergedGrades {
-  /** This run's, each under the id of its row, and then the folder's others if the points have changed. */
+  /** This run's, each under the id of its row, and then the folder's others if the marking has changed. */
   readonly submissions: readonly Received[];
   /** The ids of the rows that this run leaves alone. */
   readonly kept: readonly string[];
@@ -46,7 +45,7 @@ export class MergedGrades {
     earlier: Ledger | undefined,
     { submissions, notes }: Intake,
     unreached: (submission: Received) => GradedSubmission,
-    codeOf: (row: Row) => Sources | undefined,
+    cache: Recall,
   ) {
     const rows = earlier?.rows ?? [];
     if (earlier && !isSameAssignment(earlier.assignment, assignment)) {
@@ -65,7 +64,9 @@ export class MergedGrades {
     const regraded = new Set(ids);
     const kept = rows.filter(({ grade }) => !regraded.has(grade.id));
     const isRepointed = earlier && !hasSamePoints(earlier.assignment, assignment);
-    const rescored = isRepointed ? toRescore(folder, kept, earlier.assignment, assignment, codeOf) : [];
+    const rescored = isRepointed
+      ? toRescore(folder, kept, earlier.assignment, assignment, cache)
+      : toRemark(kept, assignment, cache);
     this.submissions = [...given, ...rescored];
     this.rescored = rescored.map(({ id }) => id);
     this.kept = kept.map(({ grade }) => grade.id).filter((id) => !this.rescored.includes(id));
@@ -117,10 +118,12 @@ export class MergedGrades {
     const haveRosters = last.roster && identity.roster;
     const note = `It replaces ${outOf(row.grade)} for ${row.grade.origin}${haveRosters ? ` in ${basename(last.roster)}` : ""}.`;
     // Where a name was all that there was to go by, the grade that goes is put on record.
-    const notes = displaces && (isDoubtful || !haveRosters) ? [...grade.notes, note] : grade.notes;
-    const flagged = grade.flagged || (displaces && isDoubtful);
+    const replacement = displaces && (isDoubtful || !haveRosters) ? { note, isDoubtful } : undefined;
+    // Running the class's command again settles nothing. Naming the one submission does.
+    const isUnsettled = row.replacement?.isDoubtful && identity.roster && last.code === identity.code;
     this.rows.set(grade.id, {
-      grade: { ...grade, late: grade.late ?? row.grade.late, notes, flagged },
+      grade: { ...grade, late: grade.late ?? row.grade.late },
+      replacement: isUnsettled ? row.replacement : replacement,
       identities: withIdentity(row, identity),
       version: this.assignment.version,
       doubt: row.doubt,
@@ -129,7 +132,10 @@ export class MergedGrades {
 
   /** As the reports show it. */
   grade(id: string): GradedSubmission {
-    const { grade, doubt, outdated, version = this.assignment.version } = this.row(id);
+    const { grade: own, replacement, doubt, outdated, version = this.assignment.version } = this.row(id);
+    const grade = replacement
+      ? { ...own, notes: [...own.notes, replacement.note], flagged: own.flagged || replacement.isDoubtful }
+      : own;
     const doubts = [doubt, outdated && OUTDATED, version !== this.assignment.version && OLD_VERSION];
     return doubts.reduce((shown: GradedSubmission, note) => (note ? flag(shown, note) : shown), grade);
   }

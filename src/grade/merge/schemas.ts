@@ -65,6 +65,7 @@ export const ledgerSchema = z.object({
       identities: z.array(identity).min(1),
       version: z.string().optional(),
       doubt: z.string().optional(),
+      replacement: z.object({ note: z.string(), isDoubtful: z.boolean() }).optional(),
       outdated: z.boolean().optional(),
     }),
   ),

@@ -61,7 +61,7 @@ export class Reports {
       reader?.readLedger(out),
       intake,
       unreached,
-      (row) => cache.codeOf(row),
+      cache,
     );
     attempt(() => out.compact());
     return new Reports(out, lock, loaded, grades, cache, reader?.withStories ?? ((grade) => grade));
