@@ -43,8 +43,10 @@ export const rules: readonly Rule<Output>[] = [
     "it works while nobody has crashed",
     (_: Seen, after: Seen) =>
       after.crashed.includes(true) ||
-      (knowsEachInput(after) && after.outputs.every((output) => isValid(output, after.network.inputs))),
-    { expected: "every node to know every input after one round, and any decision to be an input" },
+      (knowsEachInput(after) &&
+        decisionsIn(after).size <= 1 &&
+        after.outputs.every((output) => isValid(output, after.network.inputs))),
+    { expected: "every node to know every input after one round, and all decisions to be the same input" },
   ),
   invariant("agreement", (view) => decisionsIn(view).size <= 1, {
     expected: "no two nodes to decide differently, even if one has crashed since",

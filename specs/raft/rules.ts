@@ -43,7 +43,15 @@ export const history = {
 };
 
 export function within(view: Seen): boolean {
-  return view.history.timeouts <= timeoutsOn(view.network.n) && isQuietEnough(view);
+  return (
+    view.history.timeouts <= timeoutsOn(view.network.n) + Number(mayStandAgain(view)) && isQuietEnough(view)
+  );
+}
+
+/** It takes four servers, and one that stands twice, to show that votes are carried into the next term. */
+function mayStandAgain({ network, outputs, crashed, history }: Seen): boolean {
+  const chosen = new Set(outputs.flatMap((output) => output?.votedFor ?? []));
+  return network.n > 3 && chosen.size === 1 && !history.restarted && !crashed.includes(true);
 }
 
 function isQuietEnough({ channels }: Outputs): boolean {
@@ -86,6 +94,11 @@ export const rules: readonly Property<Seen>[] = [
       ({ output: before }, { output: after }) =>
         after?.term !== before?.term || before?.votedFor === null || after?.votedFor === before?.votedFor,
       { expected: "votedFor to stay as it is for the rest of the term, also after a restart" },
+    ),
+    everyNodeStep(
+      "another's term makes a follower",
+      ({ output: before }, { output: after }, { event }) =>
+        event === "action" || after?.term === before?.term || after?.role === "follower",
     ),
     everyNodeStep(
       "a new term frees the vote",

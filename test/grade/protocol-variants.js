@@ -275,6 +275,21 @@ export const WRONG = [
     edited("raft", ["message.term < state.term", 'message.term < state.term && message.kind !== "vote"']),
     "a leader has a majority",
   ],
+  [
+    "raft",
+    "a count of votes that outlasts its term",
+    edited("raft", ["run({ term }", "run({ term, votes }"], ["votes: 1 }", "votes: votes + 1 }"]),
+    "a leader has a majority",
+  ],
+  [
+    "raft",
+    "a candidate that never steps down",
+    edited("raft", [
+      '"follower", term: message.term',
+      'state.role.replace("leader", "follower"), term: message.term',
+    ]),
+    "a server keeps to its term and its vote",
+  ],
   ["raft", "half as a majority", edited("raft", ["> n / 2", ">= n / 2"]), "a leader has a majority"],
   ["raft", "a vote for anyone", edited("raft", ["votedFor ??=", "votedFor ="]), "one leader a term"],
   ["raft", "a need for all votes", edited("raft", ["> n / 2", "=== n"]), "a crashed leader can be replaced"],
