@@ -10,7 +10,9 @@ import { SIMILAR_STYLE, similarSection } from "./similar-section.ts";
 import { ANCHORS } from "./student-page.ts";
 import { uploadLines } from "./upload-text.ts";
 
-const OWN_STYLE = `${STYLE}${SIMILAR_STYLE}th:nth-child(2) { width: min(9rem, 20%); }\n`;
+const OWN_STYLE = `${STYLE}${SIMILAR_STYLE}th:nth-child(2) { width: min(9rem, 20%); min-width: 9ch; }
+th:first-child { min-width: min(18ch, 30vw); }
+`;
 
 /** The instructor's page. It has no script, and links to the files in `folder`, where it is saved. */
 export function overviewPage(
