@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { bundledGallery } from "../../../src/playground/gallery.ts";
 import { playgroundPage } from "../../../src/playground/page.ts";
 import { readFiles } from "../../../src/playground/read-project.ts";
-import { linkTo } from "../../../src/playground/shared-work.ts";
+import { linkTo } from "../../../src/playground/work-link.ts";
 import { folderWith, ROOT } from "../../support/cli.ts";
 import { open } from "../browser.ts";
 

@@ -2,7 +2,7 @@
 import { listed } from "../../../base/words.ts";
 import { reachedFrom } from "../../placing.ts";
 import { isCode, type Project } from "../../project.ts";
-import type { Settings } from "../../shared-work.ts";
+import type { Settings } from "../../work-link.ts";
 import { diskProblem, gallery, project, type ShownReport, settings, work } from "./state.ts";
 
 /** Editing and then undoing is no change. */

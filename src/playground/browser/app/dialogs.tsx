@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { baseName } from "../../project.ts";
-import { linkTo } from "../../shared-work.ts";
+import { linkTo } from "../../work-link.ts";
 import { openFiles, saveFile, saveProject, saveRun } from "./files.ts";
 import { GalleryList } from "./gallery-list.tsx";
 import { NetworkForm } from "./network-form.tsx";

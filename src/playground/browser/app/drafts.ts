@@ -1,7 +1,7 @@
 // Drafts are kept in the browser's storage, each under a key of its own, so that two tabs do not undo each other.
 import { signal } from "@preact/signals";
 import type { Project } from "../../project.ts";
-import { projectSchema } from "../../shared-work.ts";
+import { projectSchema } from "../../work-link.ts";
 import type { Work } from "./state.ts";
 
 const PREFIX = "ringleader:draft:";

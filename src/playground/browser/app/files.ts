@@ -6,7 +6,7 @@ import { fileText, type Provenance, type SavedStory } from "../../../trace/file.
 import { parseFile } from "../../../trace/file-schema.ts";
 import { placed } from "../../placing.ts";
 import { baseName, isCode, type Project } from "../../project.ts";
-import { isPlainPath, MAX_BYTES, projectSchema } from "../../shared-work.ts";
+import { isPlainPath, MAX_BYTES, projectSchema } from "../../work-link.ts";
 import { abandon } from "./jobs.ts";
 import { keep, NOT_RUN, openEntry, openNew, showRecorded } from "./projects.ts";
 import { complain, dialog, file, gallery, notice, project, report, run, work } from "./state.ts";

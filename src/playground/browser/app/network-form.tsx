@@ -1,5 +1,5 @@
 import { FIELDS, type Field } from "../../../network/environment.ts";
-import type { Settings } from "../../shared-work.ts";
+import type { Settings } from "../../work-link.ts";
 import { drive } from "./driving.ts";
 import { check } from "./jobs.ts";
 import { Sketch } from "./sketch.tsx";

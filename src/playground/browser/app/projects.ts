@@ -3,7 +3,7 @@ import { batch } from "@preact/signals";
 import type { Story } from "../../../trace/story.ts";
 import { buildViewModel } from "../../../viewer/build-view-model.ts";
 import type { GalleryEntry, Project } from "../../project.ts";
-import { readLink } from "../../shared-work.ts";
+import { readLink } from "../../work-link.ts";
 import { idOfKey, lastOpened, noteOpened, readDraft, revision, saveDraft } from "./drafts.ts";
 import { abandon, check } from "./jobs.ts";
 import { content } from "./page-data.ts";

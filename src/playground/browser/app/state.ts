@@ -1,7 +1,7 @@
 // What the page shows.
 import { computed, signal } from "@preact/signals";
 import type { GalleryEntry } from "../../project.ts";
-import type { Settings } from "../../shared-work.ts";
+import type { Settings } from "../../work-link.ts";
 import type { Progress } from "../engine/page-link.ts";
 import type { Report, ShownRun } from "../engine/reports.ts";
 import { content } from "./page-data.ts";

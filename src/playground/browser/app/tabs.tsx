@@ -1,5 +1,5 @@
 import { baseName, isCode } from "../../project.ts";
-import { isPlainPath } from "../../shared-work.ts";
+import { isPlainPath } from "../../work-link.ts";
 import { edit } from "./projects.ts";
 import { complain, file, pane, run, work } from "./state.ts";
 
