@@ -32,7 +32,7 @@ function internal({ internalProperties }: Runtime.GetPropertiesReturnType, name:
   return internalProperties?.find((property) => property.name === name)?.value;
 }
 
-/** What an object keeps out of sight: its #private fields, the entries of a WeakMap or WeakSet, or what was bound. */
+/** What an object keeps out of sight: its #private fields, the entries of a WeakMap or WeakSet, what was bound, or a proxy's parts. */
 export function hiddenValuesOf(target: object): unknown[] {
   return inspect(target, (properties) => {
     const { privateProperties = [] } = properties as {
@@ -40,8 +40,8 @@ export function hiddenValuesOf(target: object): unknown[] {
     };
     const entries = internal(properties, "[[Entries]]");
     const pairs = entries ? (realValue(entries) as { key?: unknown; value: unknown }[]) : [];
-    const bound = ["[[TargetFunction]]", "[[BoundThis]]", "[[BoundArgs]]"].map((name) =>
-      internal(properties, name),
+    const bound = ["[[TargetFunction]]", "[[BoundThis]]", "[[BoundArgs]]", "[[Target]]", "[[Handler]]"].map(
+      (name) => internal(properties, name),
     );
     return [
       ...bound.flatMap((value) => (value ? realValue(value) : [])),

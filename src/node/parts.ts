@@ -15,9 +15,12 @@ export function partsOf(root: unknown, enough: number, isOpaque?: (part: unknown
   const seen = new Set<unknown>([globalThis.process, console, performance]);
   for (let i = 0; i < parts.length && parts.length < enough; i++) {
     const part = parts[i];
-    if (Object(part) !== part || seen.has(part) || types.isProxy(part) || isModule(part)) continue;
+    if (Object(part) !== part || seen.has(part)) continue;
     seen.add(part);
-    if (isOpaque?.(part)) continue;
+    // A proxy's traps may do anything, so its target and handler are read from behind.
+    if (types.isProxy(part)) parts.push(...hiddenValuesOf(part as object));
+    if (types.isProxy(part) || isModule(part) || isOpaque?.(part)) continue;
+    parts.push(...contentsOf(part as object));
     if (types.isMap(part) || types.isSet(part)) {
       parts.push(BigInt(part.size));
       for (const entry of part.entries()) if (parts.push(...entry) >= enough) break;
@@ -37,6 +40,15 @@ export function partsOf(root: unknown, enough: number, isOpaque?: (part: unknown
       parts.push(prototype);
   }
   return parts;
+}
+
+/** What these hold is in none of their fields. */
+function contentsOf(target: object): unknown[] {
+  // A prototype is an instance too, but holds nothing.
+  if (Object.hasOwn(target, "constructor")) return [];
+  if (target instanceof WeakRef) return [target.deref()];
+  const buffer = target instanceof DataView ? target.buffer : target;
+  return buffer instanceof ArrayBuffer ? [new TextDecoder("latin1").decode(buffer)] : [];
 }
 
 /** Merely listing the keys of a long array takes longer than a small check. */

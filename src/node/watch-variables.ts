@@ -29,7 +29,7 @@ const UNTRAPPED = new Map<unknown, string>([
 export function watchHandlers(handlers: readonly unknown[]): Watch {
   const functions = functionsIn(handlers);
   const { captures, own } = reachedFrom(functions, flatten);
-  const fromTheStart = untrappedAmong(captures) ?? deadAssignmentAmong(own);
+  const fromTheStart = untrappedAmong(captures) ?? unwatchableAmong(captures) ?? deadAssignmentAmong(own);
   const fields = flatten(handlers);
   const impure = (what: string, userFunction: object) =>
     new UserError(
@@ -48,7 +48,7 @@ export function watchHandlers(handlers: readonly unknown[]): Watch {
 export function watchPredicates(predicates: readonly object[]): Watch {
   const outsideMaps: Flatten = (value) => flattenBriefly(value, isMap);
   const { captures } = reachedFrom(functionsIn(predicates), outsideMaps);
-  const untrapped = untrappedAmong(captures);
+  const untrapped = untrappedAmong(captures) ?? unwatchableAmong(captures);
   return () => {
     if (untrapped) return untrapped;
     const changed = firstChanged(captures, outsideMaps);
@@ -81,6 +81,22 @@ function untrappedAmong(captures: readonly Capture[]): UserError | undefined {
   const origin = { userFunction: found?.user, stack: "" };
   return (
     found && new UserError(`impure: "${shownName(found.name)}" is ${UNTRAPPED.get(found.value)}`, origin)
+  );
+}
+
+const ARROW = /^(\([^{]*?\)|[\w$]+) =>/;
+const WRITES_TO_THIS =
+  /(\+\+|--)this\.|\bthis(\.#?[\w$]+|\[[^\]]*\])+(\+\+|--| [-+*|&?]{0,2}= |\.(push|pop|shift|add|set|delete)\()/;
+
+/** Nothing shows the `this` of an arrow function that was taken from its object. */
+function unwatchableAmong(captures: readonly Capture[]): UserError | undefined {
+  const found = captures.find(({ value }) => {
+    const source = typeof value === "function" ? Function.prototype.toString.call(value) : "";
+    return ARROW.test(source) && WRITES_TO_THIS.test(source) && !/\b(class|function)\b/.test(source);
+  });
+  const origin = { userFunction: found?.user, stack: "" };
+  return (
+    found && new UserError(`impure: "${shownName(found.name)}" changes the object that it came from`, origin)
   );
 }
 

@@ -99,6 +99,23 @@ describe("hidden state is an error that names it", () => {
     ["a global", "", "globalThis.shared = (globalThis.shared ?? 0) + 1;"],
     ["a generator", "const shared = (function* () { for (;;) yield 1; })();", "shared.next();"],
     ["an iterator", "const shared = [1, 2].values();", "for (const _ of shared);"],
+    [
+      "a DataView",
+      "const shared = new DataView(new ArrayBuffer(4));",
+      "shared.setInt32(0, shared.getInt32(0) + 1);",
+    ],
+    ["a WeakRef", "const box = { n: 0 }; export const shared = new WeakRef(box);", "shared.deref().n++;"],
+    ["a proxy's target", "const shared = new Proxy({ n: 0 }, {});", "shared.n++;"],
+    [
+      "a proxy's trap",
+      "let shared = 0; const ids = new Proxy({}, { get: () => shared++ });",
+      "if (ids.next > 1e9) return;",
+    ],
+    [
+      "a detached arrow",
+      "class C { n = 0; up = () => this.n++; } const { up: shared } = new C();",
+      "shared();",
+    ],
     ["a bound function", "const shared = Array.prototype.push.bind([]);", "shared(1);"],
     ["a Date", "const shared = new Date(0);", "shared.setTime(uid);"],
     ["a global by another name", "const shared = globalThis;", "shared.aliased = uid;"],
