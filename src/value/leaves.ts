@@ -56,6 +56,11 @@ export class Leaves {
     return this.others.get(text) ?? this.add(text, false);
   }
 
+  /** Whether it is the term of a string or of an inline value. */
+  isPrimitive(term: number): boolean {
+    return (term & 3) === INLINE || ((term & 3) === LISTED && this.isString[term >> 2]);
+  }
+
   value(term: number): unknown {
     const index = term >> 2;
     if ((term & 3) === INLINE) return index < CONSTANTS.length ? CONSTANTS[index] : index - CONSTANTS.length;

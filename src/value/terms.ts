@@ -10,6 +10,10 @@ const MAX_DEPTH = 64;
 const MAX_PARTS = 1_000_000;
 /** In place of a term that is yet to be looked up. */
 const QUEUED = -2;
+/** A power of two. */
+const CACHED_ARRAYS = 4096;
+const MAX_CACHED_LENGTH = 256;
+const NOTHING_CACHED: readonly unknown[] = [];
 
 /**
  * Interns values exactly, so that equal ones get the same term. An odd term is a leaf, and an even one is twice a
@@ -26,6 +30,9 @@ export class Terms {
   private readonly shapeIds = new Map<string, number>();
   /** The parts of the nodes that are being made. */
   private stack: Int32Array = new Int32Array(256);
+  /** The items of some inner arrays. To copy or compare those is quicker than to decode their terms. */
+  private readonly cached = new Array<readonly unknown[]>(CACHED_ARRAYS).fill(NOTHING_CACHED);
+  private readonly cachedPlaces = new Int32Array(CACHED_ARRAYS).fill(NO_TERM);
 
   /** `reserve` is told the bytes that are about to be allocated. */
   constructor(
@@ -93,9 +100,12 @@ export class Terms {
     const table = depth === 0 ? this.wholes : this.parts;
     const { words } = table;
     const known = at >= 0 && words[at] <= 0 ? 0 - words[at] : NO_TERM;
+    const same = depth > 0 && known > 0 ? sharedStart(value, this.itemsAt(at)) : 0;
     let isSame = known === length;
+    if (isSame && same === length) return 2 * at;
     let stack = this.stackOf(top + length);
-    for (let i = 0; i < length; i++) {
+    for (let i = 0; i < same; i++) stack[top + i] = words[at + 1 + i];
+    for (let i = same; i < length; i++) {
       const part = value[i];
       const like = i < known ? words[at + 1 + i] : NO_TERM;
       let term = leaves.quickly(part, like);
@@ -174,6 +184,20 @@ export class Terms {
     return shape;
   }
 
+  /** The primitives with which the inner array at that place starts. */
+  private itemsAt(at: number): readonly unknown[] {
+    const slot = at & (CACHED_ARRAYS - 1);
+    if (this.cachedPlaces[slot] === at) return this.cached[slot];
+    const { words } = this.parts;
+    const items: unknown[] = [];
+    const last = at + Math.min(-words[at], MAX_CACHED_LENGTH);
+    for (let next = at + 1; next <= last && this.leaves.isPrimitive(words[next]); next++)
+      items.push(this.leaves.value(words[next]));
+    this.cachedPlaces[slot] = at;
+    this.cached[slot] = items;
+    return items;
+  }
+
   private stackOf(length: number): Int32Array {
     if (length > this.stack.length) this.stack = withRoom(this.stack, length);
     return this.stack;
@@ -185,8 +209,8 @@ export class Terms {
     const inner = this.parts.words;
     if (words[at] <= 0) {
       // An array that is made with a length counts as having holes, which slows the user's code.
-      const array: unknown[] = [];
-      for (let next = at + 1; next <= at - words[at]; next++)
+      const array = (words === inner ? this.itemsAt(at) : NOTHING_CACHED).slice();
+      for (let next = at + 1 + array.length; next <= at - words[at]; next++)
         array.push(words[next] & 1 ? this.leaves.value(words[next]) : this.copy(words[next], inner, frozen));
       return frozen ? Object.freeze(array) : array;
     }
@@ -195,6 +219,14 @@ export class Terms {
     for (let i = 0; i < keys.length; i++) record[keys[i]] = this.copy(words[at + 1 + i], inner, frozen);
     return frozen ? Object.freeze(record) : record;
   }
+}
+
+/** How many items are the same at the start of both. `===` alone would take -0 for 0. */
+function sharedStart(value: readonly unknown[], items: readonly unknown[]): number {
+  const most = Math.min(value.length, items.length);
+  let i = 0;
+  while (i < most && value[i] === items[i] && (items[i] !== 0 || Object.is(value[i], 0))) i++;
+  return i;
 }
 
 function isPlain(value: object): boolean {
