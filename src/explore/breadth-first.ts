@@ -54,7 +54,8 @@ export class BreadthFirst {
   private successor: Int32Array | undefined;
   private layerEnd = 0;
   private started = false;
-  private leftEdgesOut = false;
+  /** The transitions that were counted, but not built. */
+  leftOut = 0;
   /** Whether two runs to one state have sent different numbers of messages. */
   private sentVaries = false;
   /** Whether a state that has successors can be an end. */
@@ -135,7 +136,7 @@ export class BreadthFirst {
     // A local step has been judged where it first came up, but a step of the whole network has not.
     const leftOut = graph.expand(evaluator.watchesSteps ? 0 : redundant);
     this.transitions += leftOut;
-    if (leftOut > 0) this.leftEdgesOut = true;
+    this.leftOut += leftOut;
     const threw = graph.exceptions.length > 0;
     if (threw && graph.exceptions.some(this.options.isWanted)) this.exceptionAt ??= index;
     const isStuck = !threw && graph.count === first && leftOut === 0;
@@ -198,7 +199,7 @@ export class BreadthFirst {
       if (total > this.mostSent) this.mostSent = total;
     }
     // The heavier of two such runs may go on by an edge that was left out, so the messages must be counted again.
-    if (this.sentVaries && this.leftEdgesOut) this.graded = false;
+    if (this.sentVaries && this.leftOut > 0) this.graded = false;
     if (this.mostSent >= MAX_SENT)
       throw new LimitReached(`a run sends ${grouped(MAX_SENT)} messages or more`);
   }

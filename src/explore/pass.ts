@@ -20,6 +20,8 @@ import type { StateGraph } from "./state-graph.ts";
 const FIRST_LOOK = 20_000;
 /** Random runs are made only from this many states. A smaller search is over soon, and gives a shortest run. */
 const PROBES_FROM = 300_000;
+/** And from this many transitions built. The first runs cost a tenth of a second, as V8 compiles the search again. */
+const PROBES_FROM_TRANSITIONS = 2_000_000;
 /** They take one step for so many states of the search. */
 const STATES_A_PROBE_STEP = 200;
 const NO_CYCLES = new Int32Array(0);
@@ -160,7 +162,8 @@ export class Pass {
     this.refuteLiveness();
     if (this.terminations.length > 0 && !this.search.graded)
       this.noteLasso(findComponents(this.graph, this.search.expanded).cycleOf, last);
-    if (this.graph.size >= PROBES_FROM || last) this.probe();
+    const built = this.search.transitions - this.search.leftOut;
+    if (last || (this.graph.size >= PROBES_FROM && built >= PROBES_FROM_TRANSITIONS)) this.probe();
   }
 
   private probe(): void {
