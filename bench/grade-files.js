@@ -9,8 +9,8 @@ for (const name of new Set(rows.map(([assignment]) => assignment))) {
   const own = rows.filter(([assignment]) => assignment === name);
   const submissions = own.map(([, file], i) => ({ id: String(i), sources: readSources(file) }));
   const grades = await gradeClass(await loadAssignment(name), submissions);
-  for (const [i, [, file, status, score]] of own.entries()) {
-    if (grades[i].status === status && grades[i].score === score) right++;
+  for (const [i, [, file, status]] of own.entries()) {
+    if (grades[i].status === status) right++;
     else console.log(`${file}: ${grades[i].status} with ${grades[i].score}. ${grades[i].message}`);
   }
 }

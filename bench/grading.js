@@ -1,10 +1,11 @@
 // What grading costs: each reference alone, and a class with the tests' mix of right and wrong submissions.
+import { bundledAssignments } from "../dist/node/load-assignment.js";
 import { EXPECTED } from "../test/grade/expected.js";
 import { here, printTable, timed } from "./measure.js";
 
 const CLASS = 100;
 
-/** One process grades them all, by assignment. Each row is the assignment, a file, and its due status and score. */
+/** One process grades them all, by assignment. Each row is the assignment, a file, and its due status. */
 function graded(rows) {
   const run = timed([process.execPath, here("grade-files.js"), JSON.stringify(rows)]);
   // A wrong grade has measured nothing.
@@ -14,20 +15,19 @@ function graded(rows) {
 
 export function grading() {
   const names = Object.keys(EXPECTED);
-  const reference = (name) => [name, here(`../specs/${name}/automaton.ts`), "passed", 100];
+  const reference = (name) => [name, here(`../specs/${name}/automaton.ts`), "passed"];
   const all = names.flatMap((name) => [
     reference(name),
-    ...EXPECTED[name].map(({ file, status, score }) => [
+    ...EXPECTED[name].map(({ file, status }) => [
       name,
       here(`../test/grade/submissions/${name}/${file}`),
       status,
-      score,
     ]),
   ]);
   const mixed = Array.from({ length: CLASS }, (_, i) => all[Math.floor((i * all.length) / CLASS)]);
   printTable("Grading", [
     ["submissions", "CPU s", "wall s", "peak MB"],
-    ...names.map((name) => [`${name}'s reference`, ...graded([reference(name)])]),
+    ...bundledAssignments().map((name) => [`${name}'s reference`, ...graded([reference(name)])]),
     [`a mixed class of ${CLASS}`, ...graded(mixed)],
   ]);
 }

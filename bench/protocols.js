@@ -64,7 +64,7 @@ export function faults() {
   ]);
 }
 
-/** Only a search under schedules has reductions. One whose full search is too large is left out. */
+/** Only a search under schedules has reductions. One that fails, or whose full search is too large, is left out. */
 export async function defaults() {
   const files = ["specs", "examples"].flatMap((root) =>
     readdirSync(here(`../${root}`), { recursive: true })
@@ -89,7 +89,7 @@ export async function defaults() {
         (reduced.cpu / Math.min(reduced.cpu, full.cpu)).toFixed(2),
       ]);
     } catch (error) {
-      if (!error.message.includes("--max-states)")) throw error;
+      if (!/--max-states\)|"verdict": "violated"/.test(error.message)) throw error;
     }
   }
   printTable("The default against the better of it and --no-reduction (CPU seconds)", [

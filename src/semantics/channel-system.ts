@@ -11,6 +11,7 @@ import type { Setup } from "./process-system.ts";
 import { ProcessSystem } from "./process-system.ts";
 import type { Thrown } from "./program.ts";
 import { EMPTY, type Queues } from "./queues.ts";
+import { ReceiptBits } from "./receipt-bits.ts";
 import { ScheduleEvents } from "./schedule-events.ts";
 import { type Pick, SAME_NODES, type Sink, START } from "./system.ts";
 
@@ -32,6 +33,8 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
   readonly outSlots: readonly (readonly number[])[];
   readonly queues: Queues;
   readonly numbering: ScheduleEvents;
+  readonly receiptBits: ReceiptBits;
+  private readonly busyPorts: Int32Array;
   private bits: EventBits | undefined;
   /** Whether all the events fit in a set of bits. */
   private readonly fitsBits: boolean;
@@ -45,6 +48,8 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
     this.numbering = new ScheduleEvents(wires, processes, this.lies);
     this.count = this.numbering.count;
     this.slots = this.count + extraSlots;
+    this.receiptBits = new ReceiptBits(network.n, this.count);
+    this.busyPorts = new Int32Array(wires.channelCount + 1);
     this.inSlots = wires.incoming.map(toSlots);
     this.outSlots = wires.outgoing.map(toSlots);
     const actions = processes.reduce((sum, { signature }) => sum + signature.actions.length, 0);
@@ -63,13 +68,14 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
    * a single outcome is marked, so each stands for one transition.
    */
   expand(state: Int32Array, sink: Sink, redundant: number): number {
+    let earlier = redundant;
     if (!this.fitsBits) {
-      for (let node = 0; node < this.processes.length; node++) this.expandNode(state, node, sink);
-      return 0;
+      for (let node = 0; node < this.processes.length; node++)
+        earlier |= this.expandNode(state, node, sink, redundant, earlier);
+      return countBits(redundant);
     }
     this.bits ??= new EventBits(this.inSlots, this.processes, this.table);
     const { nodes, slots, ports, ofNode, receipts } = this.bits;
-    let earlier = redundant;
     for (let left = this.bits.enabled(state) & ~redundant; left !== 0; left &= left - 1) {
       const bit = lowestBit(left);
       const node = nodes[bit];
@@ -93,24 +99,38 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
     return countBits(redundant);
   }
 
-  /** Every outcome of one node's enabled events. */
-  expandNode(state: Int32Array, node: number, sink: Sink): void {
+  /** Every outcome of one node's enabled events. It takes sets of `receiptBits`, and returns its sure receipts as one. */
+  expandNode(state: Int32Array, node: number, sink: Sink, redundant = 0, earlier = 0): number {
+    const { table, receiptBits } = this;
     const local = this.local(state, node);
+    const commuting = earlier & ~receiptBits.ofNode[node];
     if (!local.awake) {
-      for (const step of this.table.all(this.table.wake(local))) this.apply(state, node, step, node, sink, 0);
-      return;
+      for (const step of table.all(table.wake(local))) this.apply(state, node, step, node, sink, commuting);
+      return 0;
     }
     const inSlots = this.inSlots[node];
+    let sure = 0;
+    const { busyPorts } = this;
+    let busy = 0;
+    // Listed first with no branch, since the processor cannot predict which channels are empty.
     for (let port = 0; port < inSlots.length; port++) {
+      busyPorts[busy] = port;
+      busy += (EMPTY - state[inSlots[port]]) >>> 31;
+    }
+    for (let next = 0; next < busy; next++) {
+      const port = busyPorts[next];
       const slot = inSlots[port];
-      if (state[slot] === EMPTY) continue;
-      for (const step of this.table.all(this.table.receive(local, port, this.queues.head(state[slot]))))
-        this.apply(state, node, step, slot, sink, 0);
+      const bit = receiptBits.of(slot, node);
+      if (redundant & bit) continue;
+      const steps = table.all(table.receive(local, port, this.queues.head(state[slot])));
+      for (let i = 0; i < steps.length; i++) this.apply(state, node, steps[i], slot, sink, commuting);
+      if (steps.length === 1 && steps[0].after !== undefined) sure |= bit;
     }
-    for (let left = this.table.enabledActions(local); left !== 0; left &= left - 1) {
-      for (const step of this.table.all(this.table.act(local, lowestBit(left))))
-        this.apply(state, node, step, node, sink, 0);
+    for (let left = table.enabledActions(local); left !== 0; left &= left - 1) {
+      for (const step of table.all(table.act(local, lowestBit(left))))
+        this.apply(state, node, step, node, sink, commuting);
     }
+    return sure;
   }
 
   events(state: Int32Array): number[] {

@@ -1,6 +1,5 @@
 import { range } from "../base/arrays.ts";
 import type { ChannelSystem } from "./channel-system.ts";
-import { MAX_BITS } from "./event-bits.ts";
 import type { LocalStep } from "./local-state.ts";
 import { doesNothing, type LocalState } from "./local-state.ts";
 import { EMPTY } from "./queues.ts";
@@ -12,8 +11,6 @@ import { OPTIONAL, SAME_NODES, STUTTER } from "./system.ts";
  * the shortcut of `ChannelSystem.expand`, with a bit for all the receipts on one channel.
  */
 export class QuickReceipts {
-  /** By node: the bits of its in-channels. */
-  private readonly inBits: Int32Array;
   /** By slot: the node at a channel's end. */
   private readonly receivers: Int32Array;
   private readonly isUnordered: boolean;
@@ -25,9 +22,6 @@ export class QuickReceipts {
     private readonly fireAll: (state: Int32Array, event: number, sink: Sink) => void,
   ) {
     const { unordered = false, crashes, byzantine } = system.environment;
-    this.inBits = Int32Array.from(system.inSlots, (slots) =>
-      slots.reduce((bits, slot) => bits | this.bitOf(slot), 0),
-    );
     this.receivers = Int32Array.from(range(system.count), (slot) => system.actor(slot));
     this.isUnordered = unordered;
     this.losesNodes = Boolean(crashes || byzantine);
@@ -52,7 +46,7 @@ export class QuickReceipts {
       }
       const node = this.receivers[slot];
       if (!system.wakingIsOptional && !system.local(state, node).awake) continue;
-      const commuting = earlier & ~this.inBits[node];
+      const commuting = earlier & ~system.receiptBits.ofNode[node];
       let isSure = true;
       if (!isUnordered) isSure = this.receive(state, slot, 0, queues.head(queue), sink, commuting, mayCrash);
       else {
@@ -67,8 +61,7 @@ export class QuickReceipts {
   }
 
   private bitOf(slot: number): number {
-    const channel = slot - this.system.wires.n;
-    return channel < MAX_BITS ? 1 << channel : 0;
+    return this.system.receiptBits.of(slot, this.receivers[slot]);
   }
 
   /** Returns whether the receipt is a single transition. */
