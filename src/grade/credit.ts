@@ -35,6 +35,11 @@ function partialCredit(
 ): Credit {
   const [most, share] = [ownField(partial, name), ownField(shares, name)];
   if (!most || !share?.tried) return { fraction: 0 };
+  if (share.right === share.tried)
+    return {
+      fraction: most,
+      reason: `It is not right everywhere, but is on all ${share.tried} sample networks, and earns ${percent(most)} of its points.`,
+    };
   return {
     fraction: (most * share.right) / share.tried,
     reason: `It is right on ${sample(share)}${share.right > 0 ? `, and earns that share of ${percent(most)} of its points` : ""}.`,

@@ -88,7 +88,7 @@ export const EXPECTED = {
     // About n²/4 messages, where every other uid is small and the rest fall.
     large(fails("quadratic.ts", 65, N_LOG_N)),
     // With ^ for **, the probes of phases 1 to 6 go 3, 1, 1, 6, 7 and 4 hops.
-    large(fails("one-slip.ts", 60, BY_6N, SILENT)),
+    large(fails("one-slip.ts", 25, BY_6N, N_LOG_N, SILENT)),
     // Two nodes can each be the largest within 4 hops from 10 nodes on.
     large(fails("decides-early.ts", 55, ONE, BY_6N)),
     // On a sorted ring, the k-th node goes on until its probes are k hops long.
