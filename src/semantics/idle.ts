@@ -16,7 +16,7 @@ export function areIdle(table: StepTable, steps: readonly LocalStep[]): boolean 
 export function isIdleStep(table: StepTable, step: LocalStep): boolean {
   if (doesNothing(step)) return true;
   const { before, after, sent, received } = step;
-  if (!table.keepsOrder || !before || before.text.length !== after?.text.length) return false;
+  if (!table.keepsOrder || !before?.live || before.text.length !== after?.text.length) return false;
   if (sent.length > 0 || received.length > 0) return false;
   if (!settled.has(before)) settled.set(before, onlyReorders(table, before));
   return settled.get(before) === true;

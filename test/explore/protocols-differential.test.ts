@@ -30,7 +30,7 @@ const inRounds = (fixed) => randomProtocol("synchronous", fixed);
 const SUITES = [
   {
     name: "actions and addresses",
-    runs: 5,
+    runs: 10,
     specs: randomProtocolSpec(scheduled(), anywhere, {
       environment: fc.oneof(fc.constant({}), fc.record({ ...channels, duplication: oneOf(0, 0, 1) })),
     }),
@@ -40,7 +40,7 @@ const SUITES = [
       "to itself",
       "an optional action",
       "an idle action",
-      "a stutter",
+      "an action without effect",
       "a loop",
       "a stop",
     ],
@@ -117,7 +117,7 @@ const SUITES = [
   },
   {
     name: "fair machines",
-    runs: 5,
+    runs: 10,
     specs: randomProtocolSpec(randomMachine, randomRing(1, 1), { history: never }),
     features: ["fairness matters", "within", "a loop", "a stop"],
   },

@@ -173,6 +173,23 @@ test("in rounds, a node at rest may still crash and restart", async () => {
   expect(properties).toMatchObject([{ verdict: "violated", counterexample: { steps: 3 } }]);
 });
 
+test("in rounds, a restart that keeps the state is a step, also where the order of keys is kept", async () => {
+  const automaton = inRounds({
+    start: ({ uid }) => ({ speaks: uid === 1, knows: uid === 1 }),
+    msgs: ({ speaks }) => (speaks ? "news" : null),
+    trans: ({ knows }, inbox) => ({ speaks: false, knows: knows || inbox.includes("news") }),
+    output: (state) => Object.values(state)[1],
+    recover() {},
+  });
+  const told = r.atEnd(
+    "with nobody down, all know",
+    ({ nodes }) => nodes.some(({ crashed }) => crashed) || nodes.every(({ output }) => output),
+  );
+  const options = { scope: r.cluster(2), environment: { crashes: 1, restarts: 1 } };
+  const { properties } = await checked(automaton, [told], options);
+  expect(properties).toMatchObject([{ verdict: "violated" }]);
+});
+
 test("a bound or a fault that leaves nothing to search says so", async () => {
   const outside = await checked(inEvents(), undefined, { within: () => false });
   expect(outside.properties).toMatchObject([saying("inconclusive", /within is false at the start/)]);

@@ -16,6 +16,7 @@ export function protocolFeaturesOf({ automaton, place }, graph, claims) {
     ),
     "an optional action": ran("optional"),
     "an idle action": ran("whenIdle"),
+    "an action without effect": graph.vertices.some(({ stutters }) => stutters.length > 0),
     roles: graph.network.roles !== undefined,
     history: new Set(graph.vertices.map(({ view }) => keyOf(view.history))).size > 1,
     within: isBounded(graph) && edges.length > 0,

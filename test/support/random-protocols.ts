@@ -51,9 +51,17 @@ export function randomProtocol(kind, fixed = {}) {
 export function buildProtocol(recipe) {
   const [define, handlersOf] =
     recipe.kind === "synchronous" ? [synchronous, inRounds] : [asynchronous, underSchedules];
-  const member = (place) => define(hidden(handlersOf({ ...recipe, seed: recipe.seed + place }, place)));
+  function member(place) {
+    const handlers = hidden(handlersOf({ ...recipe, seed: recipe.seed + place }, place));
+    return define(recipe.seed % 2 ? listingKeys(handlers) : handlers);
+  }
   if (recipe.roles === undefined) return member(0);
   return roles(Object.fromEntries(recipe.roles.map((role, place) => [role, member(place)])));
+}
+
+/** The engine keeps the order of keys for code that can see it. These automata always write theirs in one order. */
+function listingKeys({ start, ...others }) {
+  return { ...others, start: (node) => Object.fromEntries(Object.entries(start(node))) };
 }
 
 /** Watching their variables would take longer than searches this small. */
