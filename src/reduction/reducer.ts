@@ -112,6 +112,8 @@ export class Reducer {
     const { decisions } = this;
     const asked = decisions.open.filter(suitsPersistentSets);
     if (decisions.covered && asked.every(spansNodes)) return undefined;
+    // All that is open needs the full search, which covers the runs too.
+    if (asked.length === 0 && decisions.open.length > 0) return undefined;
     let found: PersistentResult | Ending;
     try {
       found = this.searchIfItPays(asked, this.limitedTo(Infinity));
