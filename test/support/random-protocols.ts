@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { asynchronous, roles, synchronous } from "../../src/index.ts";
 import { hash } from "./hash.ts";
-import { change, sometimes } from "./random-automata.ts";
+import { change, listingKeys, sometimes } from "./random-automata.ts";
 import { operate } from "./random-operations.ts";
 import { unwatched } from "./unwatched.ts";
 
@@ -57,11 +57,6 @@ export function buildProtocol(recipe) {
   }
   if (recipe.roles === undefined) return member(0);
   return roles(Object.fromEntries(recipe.roles.map((role, place) => [role, member(place)])));
-}
-
-/** The engine keeps the order of keys for code that can see it. These automata always write theirs in one order. */
-function listingKeys({ start, ...others }) {
-  return { ...others, start: (node) => Object.fromEntries(Object.entries(start(node))) };
 }
 
 /** Watching their variables would take longer than searches this small. */
