@@ -100,13 +100,16 @@ export class Terms {
     const table = depth === 0 ? this.wholes : this.parts;
     const { words } = table;
     const known = at >= 0 && words[at] <= 0 ? 0 - words[at] : NO_TERM;
-    const same = depth > 0 && known > 0 ? sharedStart(value, this.itemsAt(at)) : 0;
+    const items = depth > 0 && known > 0 ? this.itemsAt(at) : NOTHING_CACHED;
     let isSame = known === length;
-    if (isSame && same === length) return 2 * at;
+    if (isSame && hasItems(value, items)) return 2 * at;
     let stack = this.stackOf(top + length);
-    for (let i = 0; i < same; i++) stack[top + i] = words[at + 1 + i];
-    for (let i = same; i < length; i++) {
+    for (let i = 0; i < length; i++) {
       const part = value[i];
+      if (i < items.length && Object.is(part, items[i])) {
+        stack[top + i] = words[at + 1 + i];
+        continue;
+      }
       const like = i < known ? words[at + 1 + i] : NO_TERM;
       let term = leaves.quickly(part, like);
       if (term === NO_TERM) {
@@ -221,12 +224,10 @@ export class Terms {
   }
 }
 
-/** How many items are the same at the start of both. `===` alone would take -0 for 0. */
-function sharedStart(value: readonly unknown[], items: readonly unknown[]): number {
-  const most = Math.min(value.length, items.length);
-  let i = 0;
-  while (i < most && value[i] === items[i] && (items[i] !== 0 || Object.is(value[i], 0))) i++;
-  return i;
+function hasItems(value: readonly unknown[], items: readonly unknown[]): boolean {
+  if (value.length !== items.length) return false;
+  for (let i = 0; i < items.length; i++) if (!Object.is(value[i], items[i])) return false;
+  return true;
 }
 
 function isPlain(value: object): boolean {
