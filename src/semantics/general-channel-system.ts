@@ -84,8 +84,12 @@ export class GeneralChannelSystem extends ChannelSystem {
     const leftOut = this.receipts.expand(state, sink, redundant, this.isLeft(state, CRASHES));
     const others: number[] = [];
     const mayAlter = this.isLeft(state, LOSS) || this.isLeft(state, DUPLICATION);
-    for (let node = 0; node < this.network.n; node++)
-      this.optional(state, node, this.due(state, node, others));
+    const mayCrashOrRestart = this.isLeft(state, CRASHES) || this.isLeft(state, RESTARTS);
+    for (let node = 0; node < this.network.n; node++) {
+      const local = this.local(state, node);
+      if (mayCrashOrRestart || (local.live && (!local.awake || this.table.enabledActions(local) !== 0)))
+        this.optional(state, node, this.due(state, node, others));
+    }
     for (let slot = this.network.n; mayAlter && slot < this.count; slot++)
       if (state[slot] !== EMPTY) this.optional(state, slot, others);
     if (this.waitsForIdleness) others.push(...this.idleEvents(state));
