@@ -52,10 +52,9 @@ export class OrbitViews {
 
   private appearanceOf(node: number, id: number): number {
     const { processes } = this.system.nodes as Nodes;
-    const row = this.orbits.rowOf(node, id);
     const text = this.orbits.group.elements
       .map((element, number) => {
-        const local = processes[element[node]].states[row[number]];
+        const local = processes[element[node]].states[this.orbits.imageOf(node, id, number)];
         return `${local.output}${this.extra(element[node], local)}`;
       })
       .join();

@@ -1,12 +1,16 @@
 import { times, withRoom } from "../base/arrays.ts";
+import { LimitReached } from "../base/errors.ts";
 import { ABSENT } from "../base/pair-table.ts";
 import type { ChannelSystem } from "../semantics/channel-system.ts";
 import type { Host } from "../semantics/host.ts";
 import type { LocalState, LocalStep } from "../semantics/local-state.ts";
 import { EMPTY } from "../semantics/queues.ts";
+import { ElementMemo } from "./element-memo.ts";
 import type { Group } from "./group.ts";
 import type { LocalCall } from "./mirror.ts";
 import { Asymmetry, Mirror } from "./mirror.ts";
+
+const MAX_IMAGES = 2 ** 29;
 
 /** A group acting on a system's states. It is sound only for states that verified calls have led to. */
 export class Orbits {
@@ -20,14 +24,20 @@ export class Orbits {
   /** At `slot * order + element`: the slot to which the element moves that one, and the slot that it moves there. */
   private readonly targets: Int32Array;
   private readonly sources: Int32Array;
-  /** By slot and value: the value's image under each element. */
-  private readonly rows: (Int32Array | undefined)[][];
-  private readonly rowsOfState: Int32Array[] = [];
+  /** In rows: the images of one value in one slot, under each element. The first row is unused, so that 0 names none. */
+  private images: Int32Array = new Int32Array(0);
+  private imagesEnd: number;
+  /** By slot and value: where its row starts. */
+  private readonly rows: Int32Array[];
+  /** The state that was canonicalized last, and its rows. The next one differs in few slots. */
+  private readonly lastState: Int32Array;
+  private readonly rowsOfState: Int32Array;
   /** By node and value: of the elements that move the node to the first slot, those that give the greatest value there. */
   private readonly bestForFirstSlot: (Int32Array | undefined)[][];
+  /** The same for all the nodes' slots. */
+  private readonly bestForNodes: ElementMemo;
   private readonly greatest: Int32Array;
   private readonly order: number;
-  private rowWords = 0;
 
   constructor(
     private readonly system: ChannelSystem,
@@ -36,9 +46,13 @@ export class Orbits {
   ) {
     const { order } = group;
     this.mirrors = group.generators.map((generator) => new Mirror(system, generator));
-    this.rows = times(system.slots, () => []);
+    this.imagesEnd = order;
+    this.rows = times(system.slots, () => new Int32Array(0));
+    this.lastState = new Int32Array(system.slots).fill(ABSENT);
+    this.rowsOfState = new Int32Array(system.slots);
     this.order = order;
     this.bestForFirstSlot = times(system.network.n, () => []);
+    this.bestForNodes = new ElementMemo(system.network.n);
     this.greatest = new Int32Array(order);
     this.targets = new Int32Array(system.slots * order);
     this.sources = new Int32Array(system.slots * order);
@@ -86,27 +100,23 @@ export class Orbits {
 
   /** Writes the greatest of a state's images. High values are the rare ones, so they tell the elements apart soonest. */
   canonicalize(state: Int32Array, into: Int32Array): void {
-    const { sources, greatest, order, rowsOfState: rows } = this;
-    for (let slot = 0; slot < state.length; slot++) rows[slot] = this.rowOf(slot, state[slot]);
-    // `greatest` has the elements that give the greatest values so far. Each slot weeds some out.
-    let count = this.greatestInFirstSlot(state);
-    let slot = 0;
-    for (; slot < state.length && count > 1; slot++) {
-      let highest = -1;
-      let kept = 0;
-      for (let i = 0; i < count; i++) {
-        const element = greatest[i];
-        const value = rows[sources[slot * order + element]][element];
-        if (value < highest) continue;
-        if (value > highest) kept = 0;
-        highest = value;
-        greatest[kept++] = element;
-      }
-      count = kept;
-      into[slot] = highest;
+    const { sources, greatest, order, lastState, rowsOfState: rows } = this;
+    for (let slot = 0; slot < state.length; slot++) {
+      if (state[slot] === lastState[slot]) continue;
+      rows[slot] = this.rowOf(slot, state[slot]);
+      lastState[slot] = state[slot];
     }
+    const { n } = this.system.network;
+    let count = this.bestForNodes.recall(state, greatest);
+    if (count === 0) {
+      count = this.keepGreatest(this.greatestInFirstSlot(state), 1, n);
+      this.bestForNodes.keep(greatest, count);
+    }
+    this.keepGreatest(count, n, state.length);
+    const { images } = this;
     const element = greatest[0];
-    for (; slot < state.length; slot++) into[slot] = rows[sources[slot * order + element]][element];
+    for (let slot = 0; slot < state.length; slot++)
+      into[slot] = images[rows[sources[slot * order + element]] + element];
     this.applied = element;
   }
 
@@ -116,48 +126,79 @@ export class Orbits {
     for (let slot = 0; slot < state.length; slot++) {
       const value = state[slot];
       into[targets[slot * order + element]] =
-        value === EMPTY && slot >= n ? EMPTY : this.rowOf(slot, value)[element];
+        value === EMPTY && slot >= n ? EMPTY : this.imageOf(slot, value, element);
     }
     return into;
   }
 
-  /** By element: the value that it puts in the slot's image. */
-  rowOf(slot: number, value: number): Int32Array {
+  /** The value that the element puts in the slot's image. */
+  imageOf(slot: number, value: number, element: number): number {
+    // First, since a new row may replace `images`.
+    const row = this.rowOf(slot, value);
+    return this.images[row + element];
+  }
+
+  private rowOf(slot: number, value: number): number {
     const rows = this.rows[slot];
     return (value < rows.length && rows[value]) || this.addRow(slot, value);
   }
 
+  /** Of the first `count` elements in `greatest`, keeps those that give the greatest values in these slots. */
+  private keepGreatest(count: number, from: number, to: number): number {
+    const { sources, greatest, order, images, rowsOfState: rows } = this;
+    let left = count;
+    for (let slot = from; slot < to && left > 1; slot++) {
+      let highest = -1;
+      let kept = 0;
+      for (let i = 0; i < left; i++) {
+        const element = greatest[i];
+        const value = images[rows[sources[slot * order + element]] + element];
+        if (value < highest) continue;
+        if (value > highest) kept = 0;
+        highest = value;
+        greatest[kept++] = element;
+      }
+      left = kept;
+    }
+    return left;
+  }
+
   private greatestInFirstSlot(state: Int32Array): number {
-    const { greatest, rowsOfState: rows, bestForFirstSlot } = this;
+    const { greatest, images, rowsOfState: rows, bestForFirstSlot } = this;
     let highest = -1;
     let count = 0;
     for (let node = 0; node < bestForFirstSlot.length; node++) {
       const elements = bestForFirstSlot[node][state[node]] as Int32Array;
-      if (elements.length === 0 || rows[node][elements[0]] < highest) continue;
-      if (rows[node][elements[0]] > highest) count = 0;
-      highest = rows[node][elements[0]];
+      if (elements.length === 0) continue;
+      const value = images[rows[node] + elements[0]];
+      if (value < highest) continue;
+      if (value > highest) count = 0;
+      highest = value;
       for (let i = 0; i < elements.length; i++) greatest[count++] = elements[i];
     }
     return count;
   }
 
-  private addRow(slot: number, value: number): Int32Array {
+  private addRow(slot: number, value: number): number {
     const { order } = this.group;
     const row = this.rowFrom(value, (mirror, from, element) =>
       mirror.valueImage(this.targets[slot * order + element], from),
     );
-    const rows = this.rows[slot];
-    while (rows.length <= value) rows.push(undefined);
-    rows[value] = row;
+    const start = this.imagesEnd;
+    this.imagesEnd += order;
+    if (this.imagesEnd > MAX_IMAGES) throw new LimitReached("too many images of local states");
+    if (this.imagesEnd > this.images.length) this.host.checkMemory(8 * this.imagesEnd);
+    this.images = withRoom(this.images, this.imagesEnd);
+    this.images.set(row, start);
+    this.rows[slot] = withRoom(this.rows[slot], value + 1);
+    this.rows[slot][value] = start;
     if (slot < this.bestForFirstSlot.length) {
       const movers = row.map((_, element) => element).filter((element) => this.sources[element] === slot);
       const highest = movers.reduce((high, element) => Math.max(high, row[element]), 0);
       while (this.bestForFirstSlot[slot].length <= value) this.bestForFirstSlot[slot].push(undefined);
       this.bestForFirstSlot[slot][value] = movers.filter((element) => row[element] === highest);
     }
-    this.rowWords += order;
-    if (this.rowWords % 2 ** 18 < order) this.host.checkMemory(0);
-    return row;
+    return start;
   }
 
   /** Applies the generators until every element has an image, and checks that all ways to an element agree. */

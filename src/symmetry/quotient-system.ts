@@ -74,8 +74,7 @@ export class QuotientSystem implements System, Sink {
   }
 
   begin(): void {
-    const { after, before } = this;
-    for (let slot = 0; slot < after.length; slot++) after[slot] = before[slot];
+    this.after.set(this.before);
     this.sink.begin();
   }
 
