@@ -54,11 +54,14 @@ export function minimizeStory(
     const scope = scopeAround(path.network, property?.scope ?? spec.scope, options.family);
     const part = partOf(spec, path.network, scope, options);
     const family = options.exhaustive === false ? undefined : everyInstance(compiled, part);
+    const keepsLinks = scope.family === "complete graphs";
+    const isCluster = keepsLinks && scope.cluster !== undefined && scope.cluster.roles === undefined;
     const bounds = {
       minNodes: scope.minNodes,
       givens: part.givens,
-      keepsLinks: scope.family === "complete graphs",
-      keepsNetwork: scope.given !== undefined,
+      keepsLinks,
+      keepsNetwork: scope.given !== undefined && !isCluster,
+      isCluster,
     };
     const minimized = minimizePath(
       compiled,

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import {
+  cluster,
   digraphs,
   everyNode,
   fuzz,
@@ -34,6 +35,8 @@ test.each([
   "floodmax/one-round-short",
   "floodmax/last-port-only",
   "yoyo/sources-claim-early",
+  "floodset/decides-at-once",
+  "ricart-agrawala/no-ticket",
 ])("%s shrinks from 20 nodes to its smallest failure", async (name) => {
   const mutant = MUTANTS.find(({ file }) => file.replaceAll("\\", "/").endsWith(`/${name}.ts`));
   const [property] = mutant.properties;
@@ -181,6 +184,18 @@ test("a smaller failure that no cut leads to is found by the search", async () =
   const target = specOf(inRounds(), properties, rings({ maxNodes: 2 }));
   expect(await shrunk(target, { exhaustive: false })).toMatchObject({ nodes: 20, minimality: "local" });
   expect(await shrunk(target)).toMatchObject({ nodes: 2, minimality: "smallest" });
+});
+
+test("cuts leave a cluster a cluster, with uids from 1 and every link", async () => {
+  const properties = [everyNode("not seventh or later", ({ uid }) => uid < 7)];
+  const { nodes, story } = await shrunk(specOf(inRounds(), properties, cluster(3)), { exhaustive: false });
+  expect(nodes).toBe(7);
+  expect([story.network.uids, story.network.channels.length]).toEqual([[1, 2, 3, 4, 5, 6, 7], 42]);
+});
+
+test("cuts stop at the size of the spec's cluster", async () => {
+  const target = specOf(inRounds(), [invariant("never", () => false)], cluster(3));
+  expect(await shrunk(target, { exhaustive: false })).toMatchObject({ nodes: 3 });
 });
 
 test("minimizing a file leaves it as it is, and saves one that replays", async () => {

@@ -49,6 +49,15 @@ export function nodeCuts(network: Topology, size: number): Cut[] {
   });
 }
 
+/** Nodes go, and the later ones take over their uids, so that what is left is the cluster of that size. */
+export function clusterCuts(network: Topology, size: number): Cut[] {
+  return blocks(range(network.n).reverse(), size).map((doomed) => () => {
+    const into = range(network.n).map((node) => (doomed.includes(node) ? GONE : node));
+    const uids = into.map((_, node) => network.uids[node - doomed.filter((gone) => gone < node).length]);
+    return reshape(network, { into, uids });
+  });
+}
+
 export function linkCuts(network: Topology, size: number): Cut[] {
   if (network.wiring.shape === "ring") return [];
   return blocks(range(network.links), size).map(

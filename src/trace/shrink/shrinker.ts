@@ -10,7 +10,7 @@ import { type Move, type Path, replaySteps } from "../../semantics/moves.ts";
 import { Driver } from "../../simulate/driver.ts";
 import { PLAIN, SCHEDULE_KINDS, type Schedule } from "../../simulate/scheduler.ts";
 import { carryOver } from "./carry-over.ts";
-import { blocks, type Cut, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
+import { blocks, type Cut, clusterCuts, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
 import type { FailureSignature } from "./failure-signature.ts";
 
 /** In steps of single nodes, so that the result is the same on any machine. */
@@ -28,6 +28,8 @@ export interface Bounds {
   readonly keepsLinks?: boolean;
   /** Where the scope is a list, which any cut might leave. */
   readonly keepsNetwork?: boolean;
+  /** Where the scope has one network of each size, so that only nodes can go. */
+  readonly isCluster?: boolean;
 }
 
 /** Cuts a failing run down, network and schedule together, for as long as the same failure stays. */
@@ -68,10 +70,12 @@ export class Shrinker {
   }
 
   private shrinkNetwork(): boolean {
+    const { isCluster } = this.bounds;
     const nodes = this.inHalves(
       ({ network }) => network.n,
-      (size) => this.firstFailing(nodeCuts(this.best.network, size)),
+      (size) => this.firstFailing((isCluster ? clusterCuts : nodeCuts)(this.best.network, size)),
     );
+    if (isCluster) return nodes;
     const links = this.inHalves(
       ({ network }) => network.links,
       (size) => this.firstFailing(linkCuts(this.best.network, size)),
@@ -132,7 +136,7 @@ export class Shrinker {
   /** Where no cut fails alone, one may with the uids in another order, or together with a second. */
   private escape(): boolean {
     const { network } = this.best;
-    if (network.n > SMALL) return false;
+    if (network.n > SMALL || this.bounds.isCluster) return false;
     const random = new Random(network.n, network.links);
     const smaller = [...nodeCuts(network, 1), ...linkCuts(network, 1)].flatMap((cut) => cut() ?? []);
     const after =
