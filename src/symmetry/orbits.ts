@@ -38,6 +38,7 @@ export class Orbits {
   private readonly bestForNodes: ElementMemo;
   private readonly greatest: Int32Array;
   private readonly order: number;
+  private canonicalized = 0;
 
   constructor(
     private readonly system: ChannelSystem,
@@ -101,6 +102,8 @@ export class Orbits {
   /** Writes the greatest of a state's images. High values are the rare ones, so they tell the elements apart soonest. */
   canonicalize(state: Int32Array, into: Int32Array): void {
     const { sources, greatest, order, lastState, rowsOfState: rows } = this;
+    // The search itself looks only when it has stored many more states, which takes a minute with a large group.
+    if (++this.canonicalized % 1024 === 0) this.host.checkInterrupt();
     for (let slot = 0; slot < state.length; slot++) {
       if (state[slot] === lastState[slot]) continue;
       rows[slot] = this.rowOf(slot, state[slot]);

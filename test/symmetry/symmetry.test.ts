@@ -23,9 +23,9 @@ const withRecovery = (spec) => ({
 });
 
 /** The group's order, and the sizes of the stored states' orbits added up. */
-function orbitsOf(spec, network) {
+function orbitsOf(spec, network, host = nodeHost()) {
   return withTraps(() => {
-    const compiled = new CompiledSpec(spec, nodeHost());
+    const compiled = new CompiledSpec(spec, host);
     const model = compiled.instantiate(network, []);
     const group = new SymmetryFinder(model.base.nodes, automorphismsOf(network)).group();
     const orbits = new Orbits(model.base.nodes, group, compiled.host);
@@ -152,6 +152,14 @@ describe.each([1, 2, 3])("what concerns node %d alone", (uid) => {
     };
     expect(await failure({})).toEqual(await failure(UNREDUCED));
   });
+});
+
+test("a search by symmetry looks for an interrupt as it goes, however few states it stores", () => {
+  const spec = raft(4, 1);
+  const checkInterrupt = () => {
+    throw new Error("looked");
+  };
+  expect(() => orbitsOf(spec, clusterOf(spec), { ...nodeHost(), checkInterrupt })).toThrow("looked");
 });
 
 test("a step that changes nothing can be the failure", async () => {
