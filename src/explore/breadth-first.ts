@@ -4,7 +4,7 @@ import { counted, grouped } from "../base/words.ts";
 import type { Observer } from "../properties/evaluator.ts";
 import type { Finding, Violation } from "../properties/obligation.ts";
 import type { Thrown } from "../semantics/program.ts";
-import { endsIn, SAME_NODES, type System } from "../semantics/system.ts";
+import { endsIn, SAME_NODES, type System, UNTOLD } from "../semantics/system.ts";
 import { ROOT, type StateGraph } from "./state-graph.ts";
 
 const BATCH = 256;
@@ -48,9 +48,9 @@ export class BreadthFirst {
   /** A machine's set-up messages, which are the same for each start state. */
   sentAtStart = 0;
   private sent: Int32Array | undefined;
-  /** For each state in this layer and in the next, the hints of the edge that found it. */
-  private hints: Int32Array = new Int32Array(1);
-  private nextHints: Int32Array = new Int32Array(1);
+  /** For each state in this layer and in the next, two numbers from the edge that found it: its hints and waiting events. */
+  private hints: Int32Array = new Int32Array(2);
+  private nextHints: Int32Array = new Int32Array(2);
   private successor: Int32Array | undefined;
   private layerEnd = 0;
   private started = false;
@@ -107,7 +107,7 @@ export class BreadthFirst {
     if (this.graph.exceptions.some(this.options.isWanted)) this.exceptionAt = ROOT;
     if (this.graph.resolve() > 0) this.mostSent = this.sentAtStart = this.graph.messages[0];
     this.checkSize();
-    this.nextHints = withRoom(this.nextHints, this.graph.size);
+    this.nextHints = withRoom(this.nextHints, 2 * this.graph.size).fill(UNTOLD);
     if (this.options.countsMessages) this.sent = new Int32Array(this.graph.size + 16).fill(this.sentAtStart);
   }
 
@@ -118,23 +118,23 @@ export class BreadthFirst {
     let index = from;
     for (; index < layerEnd && graph.count < BATCH; index++) {
       const state = graph.load(index);
-      const hints = Math.max(0, this.hints[index - first]);
+      const hints = Math.max(0, this.hints[2 * (index - first)]);
       if (hints & SAME_NODES) evaluator.stateWithSameNodes(state);
       else evaluator.state(state, depth);
       if (this.system.isOutside?.(state)) this.outside++;
       else if (atCut) this.stopAt(state);
-      else this.expand(index, state, hints & ~SAME_NODES);
+      else this.expand(index, state, hints & ~SAME_NODES, this.hints[2 * (index - first) + 1]);
       if (evaluator.findings.length > 0) this.collect(index);
     }
     return index;
   }
 
-  private expand(index: number, state: Int32Array, redundant: number): void {
+  private expand(index: number, state: Int32Array, redundant: number, waiting: number): void {
     const { graph, evaluator } = this;
     const first = graph.count;
     graph.listener = evaluator.watchesNodeSteps ? evaluator : undefined;
     // A local step has been judged where it first came up, but a step of the whole network has not.
-    const leftOut = graph.expand(evaluator.watchesSteps ? 0 : redundant);
+    const leftOut = graph.expand(evaluator.watchesSteps ? 0 : redundant, waiting);
     this.transitions += leftOut;
     this.leftOut += leftOut;
     const threw = graph.exceptions.length > 0;
@@ -168,18 +168,20 @@ export class BreadthFirst {
     const { graph, layerEnd } = this;
     const known = graph.size;
     const count = graph.resolve();
-    const { targets, hints } = graph;
+    const { targets, hints, waiting } = graph;
     this.transitions += count;
     // One more place takes what belongs to no new state, which saves a branch.
     const spare = graph.size - layerEnd;
-    const next = withRoom(this.nextHints, spare + 1);
+    const next = withRoom(this.nextHints, 2 * (spare + 1));
     this.nextHints = next;
     let lowest = layerEnd;
     // Backwards, so that the edge that found a state has the last word.
     for (let edge = count - 1; edge >= 0; edge--) {
       const target = targets[edge];
       const isOld = (target - known) >> 31;
-      next[((target - layerEnd) & ~isOld) | (spare & isOld)] = hints[edge];
+      const at = 2 * (((target - layerEnd) & ~isOld) | (spare & isOld));
+      next[at] = hints[edge];
+      next[at + 1] = waiting[edge];
       if (target < lowest) lowest = target;
     }
     // A round that changes nothing still takes time, so depth no longer gives the round.

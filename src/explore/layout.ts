@@ -2,68 +2,83 @@ import type { System } from "../semantics/system.ts";
 
 const MAX_BITS = 30;
 
+const NONE: ReadonlySet<number> = new Set();
+
+/** A slot's place in the packed words. */
+interface Field {
+  readonly slot: number;
+  word: number;
+  shift: number;
+  mask: number;
+}
+
 /** Where each slot of a state sits in its packed words. */
 export class Layout {
   /** Words in a state. */
   readonly width: number;
-  readonly words: number[] = [];
-  readonly shifts: number[] = [];
-  readonly masks: number[] = [];
-  private readonly firstSlots = [0];
+  /** By slot. */
+  readonly fields: Field[] = [];
+  private readonly byWord: Field[][] = [];
 
-  /** Fits what the system has now, with at least one spare bit a slot, since widening repacks every state. */
-  constructor(system: System) {
+  /**
+   * Fits what the system has now, with at least one spare bit a slot, since widening repacks every state.
+   * An `unused` slot gets no bits, and can hold only zero.
+   */
+  constructor(
+    system: System,
+    readonly unused = NONE,
+  ) {
     const bits: number[] = [];
-    const used = [0];
+    let word: Field[] = [];
+    let spare = 32;
     for (let slot = 0; slot < system.slots; slot++) {
+      this.fields.push({ slot, word: 0, shift: 0, mask: 0 });
       bits.push(Math.min(MAX_BITS, 32 - Math.clz32(Math.max(system.bound(slot) - 1, 1)) + 1));
-      if (used[used.length - 1] + bits[slot] > 32) used.push(0);
-      this.words.push(used.length - 1);
-      used[used.length - 1] += bits[slot];
+      if (unused.has(slot)) continue;
+      if (bits[slot] > spare) {
+        this.addWord(word, bits, spare);
+        [word, spare] = [[], 32];
+      }
+      word.push(this.fields[slot]);
+      spare -= bits[slot];
     }
-    this.width = used.length;
-    this.placeWithSpareBits(bits, used);
+    this.addWord(word, bits, spare);
+    this.width = this.byWord.length;
   }
 
-  private placeWithSpareBits(bits: readonly number[], used: readonly number[]): void {
-    for (let first = 0, word = 0; word < this.width; word++) {
-      let end = first;
-      while (this.words[end] === word) end++;
-      this.firstSlots.push(end);
-      let spare = 32 - used[word];
-      for (let shift = 0; first < end; first++) {
-        const extra = Math.min(Math.floor(spare / (end - first)), MAX_BITS - bits[first]);
-        this.shifts.push(shift);
-        this.masks.push((1 << (bits[first] + extra)) - 1);
-        shift += bits[first] + extra;
-        spare -= extra;
-      }
+  /** The spare bits are shared out. */
+  private addWord(fields: Field[], bits: readonly number[], spareBits: number): void {
+    for (let at = 0, shift = 0, spare = spareBits; at < fields.length; at++) {
+      const field = fields[at];
+      const extra = Math.min((spare / (fields.length - at)) | 0, MAX_BITS - bits[field.slot]);
+      field.word = this.byWord.length;
+      field.shift = shift;
+      field.mask = (1 << (bits[field.slot] + extra)) - 1;
+      shift += bits[field.slot] + extra;
+      spare -= extra;
     }
+    this.byWord.push(fields);
   }
 
   unpack(packed: Int32Array, at: number, state: Int32Array): void {
-    const { words, shifts, masks } = this;
-    for (let slot = 0; slot < words.length; slot++) {
-      state[slot] = (packed[at + words[slot]] >>> shifts[slot]) & masks[slot];
-    }
+    for (const { slot, word, shift, mask } of this.fields) state[slot] = (packed[at + word] >>> shift) & mask;
   }
 
   /** The same, where `state` holds the state packed in `known`. Neighbours in a search share most words. */
   update(packed: Int32Array, at: number, known: Int32Array, state: Int32Array): void {
-    const { firstSlots, shifts, masks } = this;
-    for (let word = 0; word < this.width; word++) {
+    const { byWord } = this;
+    for (let word = 0; word < byWord.length; word++) {
       const bits = packed[at + word];
       if (bits === known[word]) continue;
       known[word] = bits;
-      for (let slot = firstSlots[word], end = firstSlots[word + 1]; slot < end; slot++) {
-        state[slot] = (bits >> shifts[slot]) & masks[slot];
-      }
+      const fields = byWord[word];
+      for (let i = 0; i < fields.length; i++)
+        state[fields[i].slot] = (bits >> fields[i].shift) & fields[i].mask;
     }
   }
 
   /** The target words must be zero. */
   pack(state: Int32Array, packed: Int32Array, at: number): void {
-    const { words, shifts } = this;
-    for (let slot = 0; slot < words.length; slot++) packed[at + words[slot]] |= state[slot] << shifts[slot];
+    for (const { slot, word, shift } of this.fields) packed[at + word] |= state[slot] << shift;
   }
 }

@@ -1,18 +1,23 @@
-import { withRoom } from "../base/arrays.ts";
+import { range, withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
 import type { Host } from "../semantics/host.ts";
 import type { LocalStep } from "../semantics/local-state.ts";
 import { fireEvery } from "../semantics/moves.ts";
 import type { Thrown } from "../semantics/program.ts";
-import { type Sink, START, STUTTER, type System } from "../semantics/system.ts";
+import { type Sink, START, STUTTER, type System, UNTOLD } from "../semantics/system.ts";
 import { Layout } from "./layout.ts";
 import { StateStore } from "./state-store.ts";
 
 /** The source of the edges to the start states. */
 export const ROOT = -1;
 
+const NO_SLOT = -1;
 const MAX_BATCH = 1 << 22;
+/** A slot that is zero in so many states, such as a channel that no node sends on, probably stays so. */
+const NARROW_AT = 10_000;
+/** Past so many states, repacking is too slow to be done once for each such slot that turns out to be used. */
+const MAX_NARROWED_AGAIN = 100_000;
 
 export interface StepListener {
   took(node: number, step: LocalStep): void;
@@ -37,6 +42,7 @@ export class StateGraph implements Sink {
   targets: Int32Array = new Int32Array(64);
   messages: Int32Array = new Int32Array(64);
   hints: Int32Array = new Int32Array(64);
+  waiting: Int32Array = new Int32Array(64);
   private packed: Int32Array = new Int32Array(256);
   private readonly store: StateStore;
   private layout!: Layout;
@@ -44,7 +50,8 @@ export class StateGraph implements Sink {
   /** `state`, packed. */
   private loaded: Int32Array = new Int32Array(8);
   private at = 0;
-  private overflowed = false;
+  /** The last slot that was given a value too large for it. */
+  private overflowed = NO_SLOT;
 
   constructor(readonly host: Host) {
     this.store = new StateStore(host);
@@ -82,15 +89,15 @@ export class StateGraph implements Sink {
   }
 
   /** Appends the loaded state's edges to the batch, and returns how many were left out as redundant. */
-  expand(redundant = 0): number {
+  expand(redundant = 0, waiting = UNTOLD): number {
     const first = this.count;
     for (;;) {
-      this.overflowed = false;
+      this.overflowed = NO_SLOT;
       if (this.exceptions.length > 0) this.exceptions = [];
       let leftOut = 0;
       if (this.source === ROOT) fireEvery(this.system, this.state, START, this);
-      else leftOut = this.system.expand(this.state, this, redundant);
-      if (!this.overflowed) return leftOut;
+      else leftOut = this.system.expand(this.state, this, redundant, waiting);
+      if (this.overflowed === NO_SLOT) return leftOut;
       this.count = first;
       this.widen();
     }
@@ -98,9 +105,10 @@ export class StateGraph implements Sink {
 
   /** Stores the batch's new states and fills in `targets`. The batch is empty again; its length is returned. */
   resolve(): number {
-    const { count } = this;
+    const { count, size } = this;
     this.count = 0;
     this.store.addAll(this.packed, count, this.targets);
+    if (size < NARROW_AT && this.size >= NARROW_AT) this.narrow();
     return count;
   }
 
@@ -139,11 +147,10 @@ export class StateGraph implements Sink {
   }
 
   set(slot: number, value: number): void {
-    const { layout, packed } = this;
-    const mask = layout.masks[slot];
-    const shift = layout.shifts[slot];
-    const word = this.at + layout.words[slot];
-    if (value > mask) this.overflowed = true;
+    const { packed } = this;
+    const { word: offset, shift, mask } = this.layout.fields[slot];
+    const word = this.at + offset;
+    if (value > mask) this.overflowed = slot;
     packed[word] = (packed[word] & ~(mask << shift)) | (value << shift);
   }
 
@@ -151,12 +158,13 @@ export class StateGraph implements Sink {
     if (this.listener !== undefined) this.listener.took(node, step);
   }
 
-  end(messages: number, hints = 0): void {
+  end(messages: number, hints = 0, waiting = UNTOLD): void {
     if (hints === STUTTER) {
       this.stuttered = true;
       return;
     }
     this.hints[this.count] = hints;
+    this.waiting[this.count] = waiting;
     this.sources[this.count] = this.source;
     this.messages[this.count++] = messages;
   }
@@ -171,13 +179,26 @@ export class StateGraph implements Sink {
     const words = (this.count + 1) * this.layout.width;
     if (words > 100_000) this.host.checkMemory(words * 16);
     this.packed = withRoom(this.packed, words);
-    for (const column of ["sources", "targets", "messages", "hints"] as const) {
+    for (const column of ["sources", "targets", "messages", "hints", "waiting"] as const) {
       this[column] = withRoom(this[column], this.count + 1);
     }
   }
 
+  private narrow(): void {
+    const ever = new Int32Array(this.system.slots);
+    this.layout.unpack(this.store.union(), 0, ever);
+    const layout = new Layout(this.system, new Set(range(ever.length).filter((slot) => ever[slot] === 0)));
+    if (layout.width < this.layout.width) this.repack(layout);
+  }
+
   private widen(): void {
-    const [from, to] = [this.layout, new Layout(this.system)];
+    const unused = new Set(this.layout.unused);
+    if (unused.delete(this.overflowed) && this.size > MAX_NARROWED_AGAIN) unused.clear();
+    this.repack(new Layout(this.system, unused));
+  }
+
+  private repack(to: Layout): void {
+    const from = this.layout;
     const packed = new Int32Array(this.sources.length * to.width);
     for (let edge = 0; edge < this.count; edge++) {
       this.readEdge(edge, this.state);

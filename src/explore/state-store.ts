@@ -73,9 +73,19 @@ export class StateStore {
     }
   }
 
-  /** Rewrites every state in a wider layout. */
+  /** The bits that are set in some state. */
+  union(): Int32Array {
+    const union = new Int32Array(this.width);
+    for (let index = 0; index < this.size; index++) {
+      const [page, offset] = [this.page(index), this.offset(index)];
+      for (let word = 0; word < union.length; word++) union[word] |= page[offset + word];
+    }
+    return union;
+  }
+
+  /** Rewrites every state in another layout. */
   repack(from: Layout, to: Layout): void {
-    const state = new Int32Array(from.words.length);
+    const state = new Int32Array(from.fields.length);
     this.host.checkMemory(this.size * to.width * 4);
     this.pages = this.pages.map((old, number) => {
       const count = Math.min(this.size - (number << PAGE_BITS), PAGE_MASK + 1);

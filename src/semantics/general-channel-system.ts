@@ -5,13 +5,12 @@ import type { Topology } from "../network/network.ts";
 import { type Effect, effectsOf, type MESSAGE_ACTIONS, type ScheduledAction } from "./action.ts";
 import { Changes } from "./changes.ts";
 import { ChannelSystem } from "./channel-system.ts";
-import type { Envelope, LocalStep } from "./local-state.ts";
-import { doesNothing, type LocalState } from "./local-state.ts";
+import { Crashes } from "./crashes.ts";
+import { doesNothing, type LocalState, type LocalStep } from "./local-state.ts";
 import type { Setup } from "./process-system.ts";
 import { EMPTY } from "./queues.ts";
-import { QuickReceipts } from "./quick-receipts.ts";
 import type { Pick, Sink } from "./system.ts";
-import { OPTIONAL, START, STUTTER, UNFAIR } from "./system.ts";
+import { OPTIONAL, SAME_NODES, START, STUTTER, UNFAIR, UNTOLD } from "./system.ts";
 
 /** The fields of the environment that limit a kind of fault. Each is counted in a slot after the channels'. */
 const BUDGETS = ["loss", "duplication", "crashes", "restarts"] as const;
@@ -47,6 +46,7 @@ interface Decoded {
  */
 export class GeneralChannelSystem extends ChannelSystem {
   override readonly wakingIsOptional: boolean;
+  private readonly isUnordered: boolean;
   /** By event. */
   private readonly decoded: (Decoded | undefined)[] = [];
   /** By node, as bits. */
@@ -55,8 +55,8 @@ export class GeneralChannelSystem extends ChannelSystem {
   private readonly waitsForIdleness: boolean;
   /** By the slot that counts a kind of fault, less `count`. */
   private readonly limits: number[];
+  private readonly crashes: Crashes;
   private readonly changes: Changes;
-  private readonly receipts: QuickReceipts;
   private readonly odometer = new Odometer();
   private readonly nextPick: Pick = (_, count) => this.odometer.pick(count);
 
@@ -67,34 +67,80 @@ export class GeneralChannelSystem extends ChannelSystem {
         signature.actions.reduce((bits, action, index) => bits | (Number(action[flag]) << index), 0),
       );
     this.wakingIsOptional = this.environment.anyInitiators ?? false;
+    this.isUnordered = this.environment.unordered ?? false;
     this.optionalActions = marked("optional");
     this.idleActions = marked("whenIdle");
     this.waitsForIdleness = this.idleActions.some(Boolean);
     this.limits = BUDGETS.map((budget) => this.environment[budget] ?? 0);
+    this.crashes = new Crashes(this, this.expander, this.faultPicks, this.count + CRASHES);
     this.changes = new Changes(this.slots);
-    this.receipts = new QuickReceipts(this, (state, event, sink) => this.fireAll(state, event, sink));
   }
 
   override bound(slot: number): number {
     return slot < this.count ? super.bound(slot) : this.limits[slot - this.count] + 1;
   }
 
-  override expand(state: Int32Array, sink: Sink, redundant: number): number {
+  /** It takes the common events without decoding them, and must agree with `events` and `fire`. */
+  override expand(state: Int32Array, sink: Sink, redundant: number, waiting = UNTOLD): number {
     this.odometer.reset();
-    const leftOut = this.receipts.expand(state, sink, redundant, this.isLeft(state, CRASHES));
-    const others: number[] = [];
-    const mayAlter = this.isLeft(state, LOSS) || this.isLeft(state, DUPLICATION);
-    const mayCrashOrRestart = this.isLeft(state, CRASHES) || this.isLeft(state, RESTARTS);
+    const mayCrash = this.isLeft(state, CRASHES);
+    const leftOut = this.expander.expand(
+      state,
+      sink,
+      redundant,
+      waiting,
+      mayCrash ? this.crashes : undefined,
+    );
+    if (this.lies.ids.length > 0) this.expandLies(state, sink);
+    if (mayCrash) this.crashes.expandBetweenSteps(state, sink);
+    if (this.isLeft(state, LOSS)) this.expandAlterations(state, LOSS, sink);
+    if (this.isLeft(state, DUPLICATION)) this.expandAlterations(state, DUPLICATION, sink);
+    if (this.wakingIsOptional || this.isLeft(state, RESTARTS)) this.expandRevivals(state, sink);
+    if (this.waitsForIdleness) for (const event of this.idleEvents(state)) this.fireAll(state, event, sink);
+    return leftOut;
+  }
+
+  private expandLies(state: Int32Array, sink: Sink): void {
+    const { expander, table, wires } = this;
+    for (let slot = wires.n; slot < this.count; slot++) {
+      if (!this.mayLie(state, slot)) continue;
+      const { to, inPort } = wires.channels[slot - wires.n];
+      for (const lie of this.lies.ids) {
+        for (const step of table.all(table.receive(this.local(state, to), inPort, lie))) {
+          const hints = doesNothing(step) ? STUTTER : expander.commutingWith(to, true);
+          expander.apply(state, to, step, slot, EMPTY, sink, hints);
+          if (step.after && this.isLeft(state, CRASHES)) this.crashes.expand(state, to, step, sink, hints);
+        }
+      }
+    }
+  }
+
+  /** Losses or duplications. */
+  private expandAlterations(state: Int32Array, budget: number, sink: Sink): void {
+    const { queues } = this;
+    const counter = this.count + budget;
+    for (let slot = this.network.n; slot < this.count; slot++) {
+      const queue = state[slot];
+      if (queue === EMPTY) continue;
+      const hints = this.expander.commutingWith(this.receivers[slot], false) | SAME_NODES;
+      const takable = queues.takable(queue, this.isUnordered);
+      for (let i = 0; i < takable.length; i++) {
+        const { place } = takable[i];
+        sink.begin();
+        sink.set(slot, budget === LOSS ? queues.without(queue, place) : queues.withCopy(queue, place));
+        sink.set(counter, state[counter] + 1);
+        sink.end(0, hints);
+      }
+    }
+  }
+
+  /** Restarts, and wake-ups that need not happen. */
+  private expandRevivals(state: Int32Array, sink: Sink): void {
     for (let node = 0; node < this.network.n; node++) {
       const local = this.local(state, node);
-      if (mayCrashOrRestart || (local.live && (!local.awake || this.table.enabledActions(local) !== 0)))
-        this.optional(state, node, this.due(state, node, others));
+      if (this.wakingIsOptional && local.waitsToWake) this.fireAll(state, node, sink);
+      if (this.mayRestart(state, local)) this.fireAll(state, this.numbering.atNode(node, "restart"), sink);
     }
-    for (let slot = this.network.n; mayAlter && slot < this.count; slot++)
-      if (state[slot] !== EMPTY) this.optional(state, slot, others);
-    if (this.waitsForIdleness) others.push(...this.idleEvents(state));
-    for (const event of others) this.fireAll(state, event, sink);
-    return leftOut;
   }
 
   private fireAll(state: Int32Array, event: number, sink: Sink): void {
@@ -113,7 +159,7 @@ export class GeneralChannelSystem extends ChannelSystem {
 
   override due(state: Int32Array, source: number, events: number[] = []): number[] {
     if (source >= this.network.n && state[source] === EMPTY) return events;
-    const { awake, live } = this.local(state, this.actor(source));
+    const { awake, live } = this.local(state, this.receivers[source]);
     if (!live) return events;
     if (source >= this.network.n) {
       if (awake || this.wakingIsOptional) this.addForEachMessage(state, source, "receive", events);
@@ -126,20 +172,29 @@ export class GeneralChannelSystem extends ChannelSystem {
   optional(state: Int32Array, source: number, events: number[] = []): number[] {
     const { numbering, wires, lies } = this;
     if (source < wires.n) {
-      const { live, crashed, process } = this.local(state, source);
-      if (live && this.isLeft(state, CRASHES)) events.push(numbering.atNode(source, "crash"));
-      if (crashed && process.signature.recovers && this.isLeft(state, RESTARTS))
-        events.push(numbering.atNode(source, "restart"));
+      const local = this.local(state, source);
+      if (local.live && this.isLeft(state, CRASHES)) events.push(numbering.atNode(source, "crash"));
+      if (this.mayRestart(state, local)) events.push(numbering.atNode(source, "restart"));
       this.addActions(state, source, this.optionalActions[source] & ~this.idleActions[source], events);
     } else if (state[source] !== EMPTY) {
       if (this.isLeft(state, LOSS)) this.addForEachMessage(state, source, "lose", events);
       if (this.isLeft(state, DUPLICATION)) this.addForEachMessage(state, source, "duplicate", events);
-    } else if (lies.ids.length > 0 && this.local(state, wires.channels[source - wires.n].from).byzantine) {
-      const { live, awake } = this.local(state, this.actor(source));
-      if (live && (awake || this.wakingIsOptional))
-        for (const lie of lies.ids.keys()) events.push(numbering.atChannel(source, "lie", lie));
+    } else if (lies.ids.length > 0 && this.mayLie(state, source)) {
+      for (const lie of lies.ids.keys()) events.push(numbering.atChannel(source, "lie", lie));
     }
     return events;
+  }
+
+  private mayRestart(state: Int32Array, { crashed, process }: LocalState): boolean {
+    return crashed && process.signature.recovers && this.isLeft(state, RESTARTS);
+  }
+
+  /** A Byzantine node's channels are always empty. */
+  private mayLie(state: Int32Array, slot: number): boolean {
+    const { from, to } = this.wires.channels[slot - this.wires.n];
+    if (!this.local(state, from).byzantine) return false;
+    const { live, awake } = this.local(state, to);
+    return live && (awake || this.wakingIsOptional);
   }
 
   revives(event: number): boolean {
@@ -221,7 +276,7 @@ export class GeneralChannelSystem extends ChannelSystem {
       return;
     }
     if (step) {
-      step = this.mayCrashDuring(state, node, step, pick);
+      if (this.isLeft(state, CRASHES)) step = this.crashes.during(state, node, step, pick);
       this.take(state, node, step);
       if (step.after?.crashed) hints = OPTIONAL;
       else if (hints === OPTIONAL && doesNothing(step)) hints = STUTTER;
@@ -240,51 +295,28 @@ export class GeneralChannelSystem extends ChannelSystem {
     );
   }
 
-  /** Each channel then gets any prefix of what was sent on it. With nothing to cut short, a crash can as well come next. */
-  private mayCrashDuring(state: Int32Array, node: number, step: LocalStep, pick: Pick): LocalStep {
-    if (step.sent.length === 0 || !this.isLeft(state, CRASHES)) return step;
-    const { outgoing, channels } = this.wires;
-    const isHeard = ({ port }: Envelope) => {
-      const { to } = channels[outgoing[node][port]];
-      return to !== node && this.local(state, to).live;
-    };
-    if (!step.sent.some(isHeard) || pick(this.faultPicks.key("crashed", node), 2) === 0) return step;
-    const unsent: number[] = [];
-    for (let first = 0, end = 0; first < step.sent.length; first = end) {
-      const { port } = step.sent[first];
-      while (step.sent[end]?.port === port) end++;
-      const count = isHeard(step.sent[first])
-        ? pick(this.faultPicks.key("unsent", outgoing[node][port]), end - first + 1)
-        : 0;
-      for (let place = end - count; place < end; place++) unsent.push(place);
-    }
-    return this.table.crashDuring(step, unsent);
-  }
-
   /** A message for a node that runs no handlers is dropped. */
   private take(state: Int32Array, node: number, { after, sent }: LocalStep): void {
     const { changes, queues } = this;
     changes.set(node, (after as LocalState).id);
     for (const { port, message } of sent) {
       const slot = this.outSlots[node][port];
-      const to = this.actor(slot);
+      const to = this.receivers[slot];
       if (to !== node && !this.local(state, to).live) continue;
       const queue = changes.get(slot);
       changes.set(
         slot,
-        this.environment.unordered ? queues.insert(queue, message, this.table) : queues.push(queue, message),
+        this.isUnordered ? queues.insert(queue, message, this.table) : queues.push(queue, message),
       );
     }
-    if (!after?.crashed) return;
-    for (const slot of this.inSlots[node]) changes.set(slot, EMPTY);
-    changes.set(this.count + CRASHES, state[this.count + CRASHES] + 1);
+    if (after?.crashed) this.crashes.stop(state, node, after, changes);
   }
 
   /** Whether no wake-up, receipt or ordinary action is owed. */
   private isIdle(state: Int32Array): boolean {
     const { n } = this.network;
     for (let slot = n; slot < this.count; slot++) {
-      if (state[slot] !== EMPTY && (this.wakingIsOptional || this.local(state, this.actor(slot)).awake))
+      if (state[slot] !== EMPTY && (this.wakingIsOptional || this.local(state, this.receivers[slot]).awake))
         return false;
     }
     return range(n).every((node) => this.due(state, node).every((event) => this.isOptional(state, event)));
@@ -310,10 +342,8 @@ export class GeneralChannelSystem extends ChannelSystem {
     kind: (typeof MESSAGE_ACTIONS)[number],
     events: number[],
   ): void {
-    if (!this.environment.unordered) events.push(this.numbering.atChannel(source, kind, 0));
-    else
-      for (const { place } of this.queues.distinctIn(state[source]))
-        events.push(this.numbering.atChannel(source, kind, place));
+    for (const { place } of this.queues.takable(state[source], this.isUnordered))
+      events.push(this.numbering.atChannel(source, kind, place));
   }
 
   private decodedOf(event: number): Decoded {

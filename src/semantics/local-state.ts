@@ -48,6 +48,10 @@ export class LocalState {
     return !this.crashed && !this.byzantine;
   }
 
+  get waitsToWake(): boolean {
+    return !this.awake && this.live;
+  }
+
   get value(): unknown {
     this.decoded ??= decodeFrozen(this.text);
     return this.decoded;

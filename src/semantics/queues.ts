@@ -29,6 +29,7 @@ export class Queues {
   /** By queue and edit, for the edits that only faults and unordered channels make. */
   private readonly edited = new SmallPairTable();
   private readonly inserted = new SmallPairTable();
+  private readonly oldest: (readonly Placed[] | undefined)[] = [];
   private readonly distinct: (readonly Placed[] | undefined)[] = [];
 
   constructor(private readonly host: Host) {}
@@ -66,13 +67,19 @@ export class Queues {
     return result;
   }
 
-  /** The first of each run of equal messages. */
-  distinctIn(queue: number): readonly Placed[] {
-    while (this.distinct.length <= queue) this.distinct.push(undefined);
-    this.distinct[queue] ??= this.messages(queue).flatMap((message, place, all) =>
+  /** The messages that could come next: the oldest, or from a bag the first of each run of equal ones. */
+  takable(queue: number, isBag: boolean): readonly Placed[] {
+    const known = isBag ? this.distinct : this.oldest;
+    return (queue < known.length && known[queue]) || this.listTakable(queue, isBag);
+  }
+
+  private listTakable(queue: number, isBag: boolean): readonly Placed[] {
+    const known = isBag ? this.distinct : this.oldest;
+    while (known.length <= queue) known.push(undefined);
+    known[queue] = (isBag ? this.messages(queue) : [this.head(queue)]).flatMap((message, place, all) =>
       message === all[place - 1] ? [] : [{ place, message }],
     );
-    return this.distinct[queue];
+    return known[queue];
   }
 
   at(queue: number, place: number): number {

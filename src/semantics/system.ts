@@ -17,7 +17,10 @@ export const UNFAIR = -1;
 /** A bit to go with a set of redundant events: the step changed channels, but no node. */
 export const SAME_NODES = 1 << 30;
 
-/** In place of those hints, for a transition that need never happen. */
+/** In place of a set of waiting events. Any negative number will do. */
+export const UNTOLD = -1;
+
+/** In place of hints, for a transition that need never happen. Only `fire` has to say so. */
 export const OPTIONAL = -1;
 
 /** The same, for one that also changes nothing. It is no edge, so it closes no cycle. */
@@ -35,8 +38,11 @@ export interface Sink {
   begin(): void;
   set(slot: number, value: number): void;
   took(node: number, step: LocalStep): void;
-  /** `hints` are the successor's redundant events and `SAME_NODES`, should this be the edge that first reaches it. */
-  end(messages: number, hints?: number): void;
+  /**
+   * `hints` are the successor's redundant events and `SAME_NODES`, should this be the edge that first reaches it.
+   * `waiting` is then given back to `expand` too, which it spares a look at every slot.
+   */
+  end(messages: number, hints?: number, waiting?: number): void;
   /** In place of a successor. */
   threw(node: number, thrown: Thrown, step?: LocalStep): void;
 }
@@ -51,7 +57,7 @@ export interface System {
    * Every outcome of every enabled event. The events in the bit set `redundant` are known to lead only to
    * states that a breadth-first search already has, so their outcomes may be left out and counted instead.
    */
-  expand(state: Int32Array, sink: Sink, redundant: number): number;
+  expand(state: Int32Array, sink: Sink, redundant: number, waiting?: number): number;
   /** The enabled events: none where the run ends. */
   events(state: Int32Array): number[];
   /** Where some events need not happen: whether a run may stop here. */

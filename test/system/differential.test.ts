@@ -5,5 +5,6 @@ process.env.DIFFERENTIAL_SCALE ??= "6";
 await import("../explore/differential.test.ts");
 await import("../explore/environments-differential.test.ts");
 await import("../explore/protocols-differential.test.ts");
+await import("../explore/shortcut-differential.test.ts");
 await import("../check/fuzz/differential.test.ts");
 await import("../check/independence.test.ts");

@@ -1,0 +1,134 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Random } from "../../src/base/random.ts";
+import { BreadthFirst } from "../../src/explore/breadth-first.ts";
+import { StateGraph } from "../../src/explore/state-graph.ts";
+import { cluster, spec } from "../../src/index.ts";
+import { Topology } from "../../src/network/network.ts";
+import { nodeHost } from "../../src/node/node-host.ts";
+import { CompiledSpec } from "../../src/properties/compiled-spec.ts";
+import { movesFrom, play } from "../../src/semantics/moves.ts";
+import { START, STUTTER } from "../../src/semantics/system.ts";
+import { withTraps } from "../../src/semantics/traps.ts";
+import { expectExercised, forRandom, roomFor } from "../support/differential.ts";
+import { buildProperty } from "../support/random-properties.ts";
+import { buildProtocol, randomProtocol } from "../support/random-protocols.ts";
+import { ANCHOR } from "../support/random-specs.ts";
+
+// The naive explorer checks `events` and `fire`, but only on a few nodes. Here they in turn check the search's own
+// `expand`, on clusters with more events than bits, and from deep inside a run.
+
+const oneOf = fc.constantFrom;
+const recipes = fc.record({
+  automaton: randomProtocol("asynchronous"),
+  nodes: oneOf(2, 3, 3, 3, 4, 4, 5, 6, 8, 12),
+  steps: fc.nat(25),
+  environment: fc.record({
+    unordered: oneOf(false, false, true),
+    anyInitiators: oneOf(false, false, false, true),
+    loss: oneOf(0, 0, 1, 2),
+    duplication: oneOf(0, 0, 0, 1),
+    crashes: oneOf(0, 0, 1, 2, 3),
+    restarts: oneOf(0, 0, 1),
+    byzantine: oneOf(0, 0, 0, 1),
+  }),
+});
+
+function systemOf({ automaton, nodes, environment }, host) {
+  const scope = cluster(nodes);
+  const lied = environment.byzantine > 0;
+  const written = spec({
+    name: "random",
+    automaton: buildProtocol({ ...automaton, lied }),
+    scope,
+    lies: lied ? () => [{ number: 0 }, { number: 2 }] : undefined,
+    properties: [buildProperty(ANCHOR)],
+  });
+  const network = new Topology({ ...scope.given.ofSize(nodes)[0].wiring, environment });
+  return new CompiledSpec(written, host).instantiate(network, []).base;
+}
+
+/** Mostly by events that must happen, so that faults are left for the search. */
+function afterRandomSteps(system, steps, random) {
+  let state = new Int32Array(system.slots);
+  for (let step = 0; step <= steps; step++) {
+    const all = step === 0 ? [START] : system.events(state);
+    const events = all.filter(
+      (event) => step === 0 || !system.isOptional?.(state, event) || !random.below(8),
+    );
+    if (events.length === 0) break;
+    const pick = (_, count) => (random.below(4) ? 0 : random.below(count));
+    const { effect } = play(system, state.slice(), events[random.below(events.length)], pick);
+    if (effect.failure && step === 0) return undefined;
+    if (!effect.failure) state = effect.state;
+  }
+  return state;
+}
+
+function startingAt(system, first) {
+  return {
+    slots: system.slots,
+    bound: (slot) => system.bound(slot),
+    expand: (...args) => system.expand(...args),
+    fire(_state, _event, _pick, sink) {
+      sink.begin();
+      for (const [slot, value] of first.entries()) sink.set(slot, value);
+      sink.end(0);
+    },
+  };
+}
+
+const NO_PROPERTIES = { findings: [], state() {}, stateWithSameNodes() {}, end() {} };
+const OPTIONS = { maxStates: Infinity, maxDepth: Infinity, isWanted: () => true };
+
+/** Gives the features that it met. */
+function compareLayers(system, first, host) {
+  const graph = new StateGraph(host);
+  const search = new BreadthFirst(graph, startingAt(system, first), NO_PROPERTIES, OPTIONS);
+  const depths = new Map([[first.join(), 0]]);
+  const expected = { transitions: 0, graded: true };
+  let throws = false;
+  for (let layer = [first], depth = 1; layer.length > 0; depth++) {
+    const next = [];
+    for (const state of layer) {
+      for (const { effect } of movesFrom(system, state)) {
+        if (expected.transitions > roomFor(6000)) return search;
+        throws ||= effect.failure !== undefined;
+        if (effect.failure) continue;
+        const key = effect.state.join();
+        if (effect.hints !== STUTTER) expected.transitions++;
+        if (!depths.has(key)) {
+          depths.set(key, depth);
+          next.push(effect.state);
+        }
+        if (depths.get(key) < depth) expected.graded = false;
+      }
+    }
+    search.nextLayer();
+    const found = Array.from({ length: graph.size }, (_, index) => graph.load(index).join());
+    expect(found.filter((key) => !depths.has(key))).toEqual([]);
+    expect(found.length).toBe(depths.size);
+    expect({ transitions: search.transitions, graded: search.graded }).toEqual(expected);
+    expect(search.exceptionAt !== undefined).toBe(throws);
+    layer = next;
+  }
+  return search;
+}
+
+test("a search that leaves out redundant events has the layers and counts of one that takes them all", async () => {
+  const seen = new Set();
+  await forRandom(recipes, 40, async (recipe) =>
+    withTraps(() => {
+      const host = nodeHost();
+      const system = systemOf(recipe, host);
+      const first = afterRandomSteps(system, recipe.steps, new Random(recipe.automaton.seed));
+      if (first === undefined || compareLayers(system, first, host).leftOut === 0) return;
+      for (const [name, value] of Object.entries(recipe.environment)) if (value) seen.add(name);
+      if (recipe.nodes > 5) seen.add("wide");
+    }),
+  );
+  expectExercised(
+    ["unordered", "anyInitiators", "loss", "duplication", "crashes", "byzantine", "wide"],
+    seen,
+  );
+});
