@@ -31,7 +31,7 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
   readonly receivers: readonly number[];
   readonly queues: Queues;
   readonly numbering: ScheduleEvents;
-  protected readonly expander: Expander;
+  readonly expander: Expander;
   private readonly hasActions: boolean;
 
   constructor(setup: Setup, network: Topology, extraSlots = 0) {

@@ -46,6 +46,8 @@ export class EventBits {
   receipts = 0;
   private wakeUps = 0;
   private readonly actions: Action[] = [];
+  /** By node and action. */
+  private readonly actionBits: number[][];
   /** By slot: the bit of a channel's receipts or a node's wake-up. It is `UNTOLD` for a channel that may yet get one. */
   readonly ofSlot: Int32Array;
   /** By node: the set of all its events, and of the receipts on its out-channels. */
@@ -65,6 +67,7 @@ export class EventBits {
     this.nodes = Int32Array.from(ordered, ({ node }) => node);
     this.slots = Int32Array.from(ordered, ({ slot }) => slot);
     this.ports = Int32Array.from(ordered, ({ port }) => port);
+    this.actionBits = processes.map(({ signature }) => signature.actions.map(() => 0));
     this.ofNode = new Int32Array(processes.length);
     this.fromNode = new Int32Array(processes.length);
     this.senders = new Int32Array(system.count);
@@ -104,6 +107,19 @@ export class EventBits {
     return enabled;
   }
 
+  /** The same events at other nodes and channels, as far as they have bits. `images` is by slot. */
+  moved(events: number, images: Int32Array): number {
+    const { slots, ports, ofSlot, actionBits } = this;
+    const actions = ~(this.receipts | this.wakeUps);
+    let moved = 0;
+    for (let left = events; left !== 0; left &= left - 1) {
+      const event = lowestBit(left);
+      const image = images[slots[event]];
+      moved |= (actions >> event) & 1 ? actionBits[image][ports[event]] : Math.max(ofSlot[image], 0);
+    }
+    return moved;
+  }
+
   /** For an event that has no bit. */
   isEnabled(state: Int32Array, event: number): boolean {
     const { processes, table, wakingIsOptional } = this.system;
@@ -128,6 +144,7 @@ export class EventBits {
     } else if (port === WAKE) this.wakeUps |= bit;
     else this.actions.push({ node, states, port, bit });
     if (slot !== node || port === WAKE) this.ofSlot[slot] = bit;
+    else this.actionBits[node][port] = bit;
     if (this.numbered === MAX_BITS) this.ofSlot.set(this.ofSlot.map((each) => Math.max(each, 0)));
   }
 }

@@ -95,6 +95,11 @@ export class Expander {
     return this.earlier & ~(this.isUnordered && sends ? ofNode[node] | fromNode[node] : ofNode[node]);
   }
 
+  /** The hints of a successor, for its image under a symmetry. `images` is by slot. */
+  movedHints(hints: number, images: Int32Array): number {
+    return this.eventBits?.moved(hints & ~SAME_NODES, images) ?? 0;
+  }
+
   /**
    * `source` is the slot of the channel that the step reads, and `rest` what it leaves there. For a step that reads
    * none, they are the node and `EMPTY`.

@@ -21,8 +21,9 @@ export class Orbits {
   private readonly mirrors: Mirror[];
   /** By the serial number of a step. */
   private isVerified: Int32Array = new Int32Array(0);
-  /** At `slot * order + element`: the slot to which the element moves that one, and the slot that it moves there. */
-  private readonly targets: Int32Array;
+  /** By element and slot: the slot to which the element moves that one. */
+  private readonly targets: Int32Array[];
+  /** At `slot * order + element`: the slot that the element moves there. */
   private readonly sources: Int32Array;
   /** In rows: the images of one value in one slot, under each element. The first row is unused, so that 0 names none. */
   private images: Int32Array = new Int32Array(0);
@@ -55,12 +56,13 @@ export class Orbits {
     this.bestForFirstSlot = times(system.network.n, () => []);
     this.bestForNodes = new ElementMemo(system.network.n);
     this.greatest = new Int32Array(order);
-    this.targets = new Int32Array(system.slots * order);
+    this.targets = times(order, () => new Int32Array(system.slots));
     this.sources = new Int32Array(system.slots * order);
     for (let slot = 0; slot < system.slots; slot++) {
-      const row = this.rowFrom(slot, (mirror, from) => mirror.slots[from]);
-      this.targets.set(row, slot * order);
-      for (const [element, target] of row.entries()) this.sources[target * order + element] = slot;
+      for (const [element, target] of this.rowFrom(slot, (mirror, from) => mirror.slots[from]).entries()) {
+        this.targets[element][slot] = target;
+        this.sources[target * order + element] = slot;
+      }
     }
   }
 
@@ -101,7 +103,7 @@ export class Orbits {
 
   /** Writes the greatest of a state's images. High values are the rare ones, so they tell the elements apart soonest. */
   canonicalize(state: Int32Array, into: Int32Array): void {
-    const { sources, greatest, order, lastState, rowsOfState: rows } = this;
+    const { greatest, lastState, rowsOfState: rows } = this;
     // The search itself looks only when it has stored many more states, which takes a minute with a large group.
     if (++this.canonicalized % 1024 === 0) this.host.checkInterrupt();
     for (let slot = 0; slot < state.length; slot++) {
@@ -118,18 +120,22 @@ export class Orbits {
     this.keepGreatest(count, n, state.length);
     const { images } = this;
     const element = greatest[0];
-    for (let slot = 0; slot < state.length; slot++)
-      into[slot] = images[rows[sources[slot * order + element]] + element];
+    const targets = this.targets[element];
+    for (let slot = 0; slot < state.length; slot++) into[targets[slot]] = images[rows[slot] + element];
     this.applied = element;
   }
 
+  /** The redundant events of the state that was canonicalized last, as events of its representative. */
+  movedHints(hints: number): number {
+    return this.system.expander.movedHints(hints, this.targets[this.applied]);
+  }
+
   image(state: Int32Array, element: number, into: Int32Array = new Int32Array(state.length)): Int32Array {
-    const { targets, order } = this;
+    const targets = this.targets[element];
     const { n } = this.system.network;
     for (let slot = 0; slot < state.length; slot++) {
       const value = state[slot];
-      into[targets[slot * order + element]] =
-        value === EMPTY && slot >= n ? EMPTY : this.imageOf(slot, value, element);
+      into[targets[slot]] = value === EMPTY && slot >= n ? EMPTY : this.imageOf(slot, value, element);
     }
     return into;
   }
@@ -185,7 +191,7 @@ export class Orbits {
   private addRow(slot: number, value: number): number {
     const { order } = this.group;
     const row = this.rowFrom(value, (mirror, from, element) =>
-      mirror.valueImage(this.targets[slot * order + element], from),
+      mirror.valueImage(this.targets[element][slot], from),
     );
     const start = this.imagesEnd;
     this.imagesEnd += order;

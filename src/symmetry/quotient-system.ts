@@ -36,12 +36,11 @@ export class QuotientSystem implements System, Sink {
     return this.base.bound(slot);
   }
 
-  /** An event that is redundant in a state need not be so in its image, so none is left out. */
-  expand(state: Int32Array, sink: Sink): number {
+  expand(state: Int32Array, sink: Sink, redundant: number): number {
     if (this.isOutside(state)) return 0;
     this.before = state;
     this.sink = sink;
-    return this.base.expand(state, this, 0);
+    return this.base.expand(state, this, redundant);
   }
 
   events(state: Int32Array): number[] {
@@ -96,8 +95,7 @@ export class QuotientSystem implements System, Sink {
     this.orbits.canonicalize(this.after, representative);
     for (let slot = 0; slot < representative.length; slot++)
       if (representative[slot] !== before[slot]) sink.set(slot, representative[slot]);
-    // This keeps `OPTIONAL`, and drops the hints about redundant events.
-    sink.end(messages, Math.min(hints, 0));
+    sink.end(messages, hints > 0 ? this.orbits.movedHints(hints) : hints);
   }
 
   threw(node: number, thrown: Thrown, step?: LocalStep): void {

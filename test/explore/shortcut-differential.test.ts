@@ -3,13 +3,18 @@ import { expect, test } from "vitest";
 import { Random } from "../../src/base/random.ts";
 import { BreadthFirst } from "../../src/explore/breadth-first.ts";
 import { StateGraph } from "../../src/explore/state-graph.ts";
-import { cluster, spec } from "../../src/index.ts";
+import { asynchronous, cluster, spec } from "../../src/index.ts";
 import { Topology } from "../../src/network/network.ts";
 import { nodeHost } from "../../src/node/node-host.ts";
 import { CompiledSpec } from "../../src/properties/compiled-spec.ts";
 import { movesFrom, play } from "../../src/semantics/moves.ts";
 import { START, STUTTER } from "../../src/semantics/system.ts";
 import { withTraps } from "../../src/semantics/traps.ts";
+import { automorphismsOf } from "../../src/symmetry/automorphisms.ts";
+import { SymmetryFinder } from "../../src/symmetry/discover.ts";
+import { Asymmetry } from "../../src/symmetry/mirror.ts";
+import { Orbits } from "../../src/symmetry/orbits.ts";
+import { QuotientSystem } from "../../src/symmetry/quotient-system.ts";
 import { expectExercised, forRandom, roomFor } from "../support/differential.ts";
 import { buildProperty } from "../support/random-properties.ts";
 import { buildProtocol, randomProtocol } from "../support/random-protocols.ts";
@@ -34,14 +39,13 @@ const recipes = fc.record({
   }),
 });
 
-function systemOf({ automaton, nodes, environment }, host) {
+function systemOf(automaton, { nodes, environment }, host) {
   const scope = cluster(nodes);
-  const lied = environment.byzantine > 0;
   const written = spec({
     name: "random",
-    automaton: buildProtocol({ ...automaton, lied }),
+    automaton,
     scope,
-    lies: lied ? () => [{ number: 0 }, { number: 2 }] : undefined,
+    lies: environment.byzantine ? () => [{ number: 0 }, { number: 2 }] : undefined,
     properties: [buildProperty(ANCHOR)],
   });
   const network = new Topology({ ...scope.given.ofSize(nodes)[0].wiring, environment });
@@ -81,7 +85,7 @@ function startingAt(system, first) {
 const NO_PROPERTIES = { findings: [], state() {}, stateWithSameNodes() {}, end() {} };
 const OPTIONS = { maxStates: Infinity, maxDepth: Infinity, isWanted: () => true };
 
-/** Gives the features that it met. */
+/** Layer by layer, as far as there is time for. */
 function compareLayers(system, first, host) {
   const graph = new StateGraph(host);
   const search = new BreadthFirst(graph, startingAt(system, first), NO_PROPERTIES, OPTIONS);
@@ -115,20 +119,54 @@ function compareLayers(system, first, host) {
   return search;
 }
 
-test("a search that leaves out redundant events has the layers and counts of one that takes them all", async () => {
+function bySymmetry(system, host) {
+  const group = new SymmetryFinder(system, automorphismsOf(system.network)).group();
+  return group.order > 1 ? new QuotientSystem(system, new Orbits(system, group, host)) : undefined;
+}
+
+test.for([
+  ["a search", 30, recipes, (system) => system, ["wide"]],
+  ["a search by symmetry", 15, recipes.filter(({ nodes }) => nodes < 7), bySymmetry, []],
+])("%s has the same layers and counts without its redundant events", async ([, runs, drawn, wrap, more]) => {
   const seen = new Set();
-  await forRandom(recipes, 40, async (recipe) =>
-    withTraps(() => {
-      const host = nodeHost();
-      const system = systemOf(recipe, host);
-      const first = afterRandomSteps(system, recipe.steps, new Random(recipe.automaton.seed));
+  function agrees({ automaton, steps, ...place }) {
+    const host = nodeHost();
+    const lied = place.environment.byzantine > 0;
+    try {
+      const system = wrap(systemOf(buildProtocol({ ...automaton, lied }), place, host), host);
+      const first = system && afterRandomSteps(system, steps, new Random(automaton.seed));
       if (first === undefined || compareLayers(system, first, host).leftOut === 0) return;
-      for (const [name, value] of Object.entries(recipe.environment)) if (value) seen.add(name);
-      if (recipe.nodes > 5) seen.add("wide");
-    }),
-  );
+    } catch (error) {
+      if (error instanceof Asymmetry) return;
+      throw error;
+    }
+    for (const [name, value] of Object.entries(place.environment)) if (value) seen.add(name);
+    if (place.nodes > 5) seen.add("wide");
+  }
+  await forRandom(drawn, runs, async (recipe) => withTraps(() => agrees(recipe)));
   expectExercised(
-    ["unordered", "anyInitiators", "loss", "duplication", "crashes", "byzantine", "wide"],
+    ["unordered", "anyInitiators", "loss", "duplication", "crashes", "byzantine", ...more],
     seen,
   );
+});
+
+test("a step that a crash cuts short may have only a node to hear of it that another such step stops", () => {
+  const sendsOnce = {
+    when: (hasSent, { uid }) => !hasSent && uid < 3,
+    run(_, { uid, sendTo }) {
+      sendTo(uid === 1 ? 3 : 1, "hello");
+      return true;
+    },
+  };
+  const automaton = asynchronous({
+    start: () => false,
+    actions: { sendsOnce },
+    receive() {},
+    output: () => null,
+  });
+  withTraps(() => {
+    const host = nodeHost();
+    const system = systemOf(automaton, { nodes: 3, environment: { crashes: 2 } }, host);
+    expect(compareLayers(system, afterRandomSteps(system, 0, new Random(1)), host).finished).toBe(true);
+  });
 });
