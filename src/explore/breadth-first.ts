@@ -49,8 +49,10 @@ export class BreadthFirst {
   sentAtStart = 0;
   private sent: Int32Array | undefined;
   /** For each state in this layer and in the next, two numbers from the edge that found it: its hints and waiting events. */
-  private hints: Int32Array = new Int32Array(2);
+  private hints: Int32Array = new Int32Array(2).fill(UNTOLD);
   private nextHints: Int32Array = new Int32Array(2);
+  /** A machine has one slot, and no events that commute. */
+  private readonly keepsHints: boolean;
   private successor: Int32Array | undefined;
   private layerEnd = 0;
   private started = false;
@@ -67,6 +69,7 @@ export class BreadthFirst {
     private readonly evaluator: Observer,
     private readonly options: SearchOptions,
   ) {
+    this.keepsHints = system.slots > 1;
     this.mayEndEarly = system.isOptional !== undefined;
   }
 
@@ -118,12 +121,13 @@ export class BreadthFirst {
     let index = from;
     for (; index < layerEnd && graph.count < BATCH; index++) {
       const state = graph.load(index);
-      const hints = Math.max(0, this.hints[2 * (index - first)]);
+      const at = this.keepsHints ? 2 * (index - first) : 0;
+      const hints = Math.max(0, this.hints[at]);
       if (hints & SAME_NODES) evaluator.stateWithSameNodes(state);
       else evaluator.state(state, depth);
       if (this.system.isOutside?.(state)) this.outside++;
       else if (atCut) this.stopAt(state);
-      else this.expand(index, state, hints & ~SAME_NODES, this.hints[2 * (index - first) + 1]);
+      else this.expand(index, state, hints & ~SAME_NODES, this.hints[at + 1]);
       if (evaluator.findings.length > 0) this.collect(index);
     }
     return index;
@@ -168,26 +172,31 @@ export class BreadthFirst {
     const { graph, layerEnd } = this;
     const known = graph.size;
     const count = graph.resolve();
-    const { targets, hints, waiting } = graph;
+    const { targets } = graph;
     this.transitions += count;
-    // One more place takes what belongs to no new state, which saves a branch.
-    const spare = graph.size - layerEnd;
-    const next = withRoom(this.nextHints, 2 * (spare + 1));
-    this.nextHints = next;
+    if (this.keepsHints) this.keepHints(count, known);
     let lowest = layerEnd;
-    // Backwards, so that the edge that found a state has the last word.
-    for (let edge = count - 1; edge >= 0; edge--) {
-      const target = targets[edge];
-      const isOld = (target - known) >> 31;
-      const at = 2 * (((target - layerEnd) & ~isOld) | (spare & isOld));
-      next[at] = hints[edge];
-      next[at + 1] = waiting[edge];
-      if (target < lowest) lowest = target;
-    }
+    for (let edge = 0; edge < count; edge++) if (targets[edge] < lowest) lowest = targets[edge];
     // A round that changes nothing still takes time, so depth no longer gives the round.
     if (lowest < layerEnd || graph.stuttered) this.graded = false;
     if (this.sent !== undefined) this.countMessages(withRoom(this.sent, this.graph.size), count, known);
     this.checkSize();
+  }
+
+  private keepHints(count: number, firstNew: number): void {
+    const { graph, layerEnd } = this;
+    const { targets, hints, waiting } = graph;
+    // One more place takes what belongs to no new state, which saves a branch.
+    const spare = graph.size - layerEnd;
+    const next = withRoom(this.nextHints, 2 * (spare + 1));
+    this.nextHints = next;
+    // Backwards, so that the edge that found a state has the last word.
+    for (let edge = count - 1; edge >= 0; edge--) {
+      const isOld = (targets[edge] - firstNew) >> 31;
+      const at = 2 * (((targets[edge] - layerEnd) & ~isOld) | (spare & isOld));
+      next[at] = hints[edge];
+      next[at + 1] = waiting[edge];
+    }
   }
 
   private countMessages(sent: Int32Array, count: number, firstNew: number): void {

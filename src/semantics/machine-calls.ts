@@ -5,11 +5,13 @@ import type { Network } from "../network/network.ts";
 import { decode, decodeFrozen } from "../value/decode.ts";
 import { encode } from "../value/encode.ts";
 import { showKind } from "../value/show.ts";
-import type { Terms } from "../value/terms.ts";
+import { NO_COPY, type Terms } from "../value/terms.ts";
 import { Originals, reliesOnIdentity } from "./direct-run.ts";
 import { asThrown, callSpecFunction, failedByWriting } from "./failures.ts";
 import { atPlace, countStoppedCalls, guarded, renewCallLimits } from "./guard.ts";
+import type { Host } from "./host.ts";
 import { dependsOnOrder, type KeyOrder, withReversedKeys } from "./key-order.ts";
+import { neverWrites } from "./ordinary-code.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT } from "./system.ts";
 
@@ -45,12 +47,14 @@ export class MachineCalls {
   private readonly groupsByLabel = new Map<string, number>();
   private readonly groups = new Map<string | null, number>([[null, NEXT]]);
   private calls = 0;
+  private neverWrites: boolean | undefined;
   /** Of the states that the strict call in progress has given. */
   private characters = 0;
 
   constructor(
     { handlers }: Machine,
     readonly order: KeyOrder,
+    private readonly host: Host,
   ) {
     this.handlers = handlers;
   }
@@ -116,20 +120,28 @@ export class MachineCalls {
   private next(terms: Terms, network: Network, term: number): Steps {
     if (this.calls++ < ALL_STRICT || this.calls % THEN_ONE_IN === 0 || this.order === "any")
       return this.strictly(terms, network, term);
+    this.neverWrites ??= neverWrites(this.host.codeOf([this.handlers.next]));
     // V8 is several times slower on frozen arrays, so a write is looked for afterwards.
     const state = terms.value(term);
     const stopped = countStoppedCalls();
     try {
-      const steps = noSteps();
-      const collect = (intern: Intern) =>
-        guarded(() => this.successors(network, state, intern, steps)).states;
-      atPlace(IN_NEXT, () => terms.internAll(collect, term));
+      const steps = atPlace(IN_NEXT, () => guarded(() => this.quickly(terms, network, term, state)));
       if (terms.intern(state, term) === term) return steps;
     } catch (error) {
       if (error instanceof LimitReached || countStoppedCalls() > stopped) throw error;
     }
     // This finds the line of the write, and tells a write from an exception.
     return this.strictly(terms, network, term);
+  }
+
+  private quickly(terms: Terms, network: Network, term: number, state: unknown): Steps {
+    const given = this.handlers.next(state, network);
+    // A generator could edit a part of the state, yield, and undo that. Any other write is seen afterwards.
+    const copy = this.neverWrites || Array.isArray(given) ? state : NO_COPY;
+    terms.forgetQueued();
+    const steps = this.stepsIn(given, (next) => terms.enqueue(next, term, copy));
+    terms.resolved(steps.states);
+    return steps;
   }
 
   private strictly(terms: Terms, network: Network, term: number): Steps {
@@ -173,10 +185,15 @@ export class MachineCalls {
     }
   }
 
-  /** Each state is interned as it comes, since a generator may go on to edit it. */
-  private successors(network: Network, state: unknown, intern: Intern, steps = noSteps()): Steps {
+  private successors(network: Network, state: unknown, intern: Intern): Steps {
     this.characters = 0;
-    for (const pair of iterable(this.handlers.next(state, network), "[label, state] pairs")) {
+    return this.stepsIn(this.handlers.next(state, network), intern);
+  }
+
+  /** Each state is interned as it comes, since a generator may go on to edit it. */
+  private stepsIn(given: unknown, intern: Intern): Steps {
+    const steps = noSteps();
+    for (const pair of iterable(given, "[label, state] pairs")) {
       if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
         throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
       add(

@@ -33,7 +33,11 @@ class StepMemo {
     if (this.outcomes > MAX_REMEMBERED) return;
     this.highest = Math.max(this.highest, state);
     this.outcomes += 5 + ("states" in next ? next.states.length : 0);
-    this.byState.set(state, "states" in next ? { states: next.states, messages: next.messages } : next);
+    // A copy has no spare room.
+    this.byState.set(
+      state,
+      "states" in next ? { states: next.states.slice(), messages: next.messages.slice() } : next,
+    );
   }
 }
 

@@ -46,7 +46,7 @@ export class Semantics {
       actions.some(({ optional, whenIdle }) => optional || whenIdle),
     );
     if (automaton.kind === "machine") {
-      this.machine = new MachineCalls(automaton, order);
+      this.machine = new MachineCalls(automaton, order, host);
       return;
     }
     const table = new StepTable(

@@ -1,6 +1,9 @@
 import { withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 
+/** A power of two. */
+const EDITS = 2 ** 16;
+
 /** Interns short lists of integers, each with a shape. A list is named by its place in `words`. */
 export class NodeTable {
   /** For each list, its shape and then its parts. */
@@ -11,6 +14,9 @@ export class NodeTable {
   /** Lists that are set aside, each after its hash, its shape and its length. */
   private queue: Int32Array = new Int32Array(256);
   queueEnd = 0;
+  private scratch: Int32Array = new Int32Array(16);
+  /** Triples of where a part was replaced, the new part, and the resulting list. */
+  private edits: Int32Array | undefined;
   private size = 0;
   /** Pairs of a list's hash and its place plus one. */
   private table: Int32Array = new Int32Array(128);
@@ -25,6 +31,25 @@ export class NodeTable {
   /** The shape must determine the length. A new list's place is the old `end`. */
   intern(shape: number, parts: Int32Array, from: number, length: number): number {
     return this.find(hashOf(shape, parts, from, length), shape, parts, from, length);
+  }
+
+  /** The list at `at`, with another part at one index. Such edits repeat, so the last ones are remembered. */
+  edited(at: number, length: number, index: number, part: number): number {
+    this.edits ??= new Int32Array(3 * EDITS);
+    const { edits } = this;
+    const where = at + 1 + index;
+    // The edits of one list lie together.
+    const slot = 3 * ((4 * where + (part >> 2)) & (EDITS - 1));
+    if (edits[slot] !== where || edits[slot + 1] !== part) {
+      this.scratch = withRoom(this.scratch, length);
+      const { scratch, words } = this;
+      for (let i = 0; i < length; i++) scratch[i] = words[at + 1 + i];
+      scratch[index] = part;
+      edits[slot + 2] = this.intern(words[at], scratch, 0, length);
+      edits[slot] = where;
+      edits[slot + 1] = part;
+    }
+    return edits[slot + 2];
   }
 
   /** Sets a list aside for `internQueued`. */

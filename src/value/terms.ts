@@ -13,7 +13,9 @@ const QUEUED = -2;
 /** A power of two. */
 const CACHED_ARRAYS = 4096;
 const MAX_CACHED_LENGTH = 256;
-const NOTHING_CACHED: readonly unknown[] = [];
+const NONE: readonly unknown[] = [];
+
+export const NO_COPY = undefined;
 
 /**
  * Interns values exactly, so that equal ones get the same term. An odd term is a leaf, and an even one is twice a
@@ -31,8 +33,11 @@ export class Terms {
   /** The parts of the nodes that are being made. */
   private stack: Int32Array = new Int32Array(256);
   /** The items of some inner arrays. To copy or compare those is quicker than to decode their terms. */
-  private readonly cached = new Array<readonly unknown[]>(CACHED_ARRAYS).fill(NOTHING_CACHED);
+  private readonly cached = new Array<readonly unknown[]>(CACHED_ARRAYS).fill(NONE);
   private readonly cachedPlaces = new Int32Array(CACHED_ARRAYS).fill(NO_TERM);
+
+  private lastCopy: object | undefined;
+  private lastParts: readonly unknown[] = [];
 
   /** `reserve` is told the bytes that are about to be allocated. */
   constructor(
@@ -49,21 +54,30 @@ export class Terms {
 
   /** `like` is a term that probably shares most of its parts, which then need no lookup. */
   intern(value: unknown, like = NO_TERM): number {
-    return this.internAll((intern) => [intern(value)], like)[0];
+    this.forgetQueued();
+    return this.resolved([this.enqueue(value, like, NO_COPY)])[0];
   }
 
-  /** Quicker than one by one. `collect` lists what `intern` gives, which are not yet the terms. */
-  internAll(collect: (intern: (value: unknown) => number) => number[], like: number): number[] {
+  /**
+   * Starts to intern a value: `resolved` finishes several at once, which is quicker. `copy` is `NO_COPY`, or an
+   * unchanged copy of `like`. A part that is the very object in its place there needs no look inside.
+   */
+  enqueue(value: unknown, like: number, copy: unknown): number {
+    try {
+      return this.termOf(value, like, copy, 0, 0);
+    } catch (error) {
+      // This names the whole path to what is not data.
+      if (error instanceof UserError) encode(value, "state");
+      throw error;
+    }
+  }
+
+  forgetQueued(): void {
     this.wholes.queueEnd = 0;
-    const terms = collect((value) => {
-      try {
-        return this.termOf(value, like, 0, 0);
-      } catch (error) {
-        // This names the whole path to what is not data.
-        if (error instanceof UserError) encode(value, "state");
-        throw error;
-      }
-    });
+  }
+
+  /** Turns all that `enqueue` has given since `forgetQueued` into terms, in place. */
+  resolved(terms: number[]): number[] {
     const places = this.wholes.internQueued();
     for (let i = 0, queued = 0; i < terms.length; i++) {
       if (terms[i] === QUEUED) terms[i] = 2 * places[queued++];
@@ -82,53 +96,89 @@ export class Terms {
     return encode(this.value(term), "state", this.keepsOrder);
   }
 
-  private termOf(value: unknown, like: number, top: number, depth: number): number {
+  private termOf(value: unknown, like: number, copy: unknown, top: number, depth: number): number {
     if (typeof value === "object" && value !== null && depth < MAX_DEPTH) {
+      if (value === copy) return like;
       const at = (like & 1) === 0 ? like >> 1 : NO_TERM;
       // Asking for the prototype takes as long as all the rest, so that comes last.
-      if (value.constructor === Array && Array.isArray(value)) return this.array(value, at, top, depth);
+      if (value.constructor === Array && Array.isArray(value)) return this.array(value, at, copy, top, depth);
       if (value.constructor === Object || isPlain(value))
-        return this.record(value as Record<string, unknown>, at, top, depth);
+        return this.record(value as Record<string, unknown>, at, copy, top, depth);
     }
     return this.leaves.intern(value);
   }
 
-  private array(value: unknown[], at: number, top: number, depth: number): number {
+  private array(value: unknown[], at: number, copy: unknown, top: number, depth: number): number {
+    if (value.length > MAX_PARTS) return this.leaves.intern(value);
+    const table = depth === 0 ? this.wholes : this.parts;
+    const known = at >= 0 && table.words[at] <= 0 ? 0 - table.words[at] : NO_TERM;
+    const items =
+      known <= 0 ? NONE : ((copy as unknown[] | undefined) ?? (depth > 0 ? this.itemsAt(at) : NONE));
+    const { end } = table;
+    const term =
+      (depth > 0 && known === value.length && known === items.length
+        ? this.withOneEdit(value, at, items, top, depth)
+        : undefined) ?? this.itemByItem(value, at, known, items, top, depth);
+    // This refuses a stray field, such as -1.
+    if (term >= 2 * end && (term & 1) === 0 && Object.keys(value).length > value.length)
+      encode(value, "state");
+    return term;
+  }
+
+  /** Nothing if the inner array differs in several of its items from the one at `at`, whose items are given. */
+  private withOneEdit(
+    value: unknown[],
+    at: number,
+    items: readonly unknown[],
+    top: number,
+    depth: number,
+  ): number | undefined {
+    const first = firstDifference(value, items, 0);
+    if (first === value.length) return 2 * at;
+    if (value[first] === undefined || firstDifference(value, items, first + 1) < value.length)
+      return undefined;
+    const like = this.parts.words[at + 1 + first];
+    const term = this.termOf(value[first], like, items[first], top, depth + 1);
+    return 2 * (term === like ? at : this.parts.edited(at, value.length, first, term));
+  }
+
+  /** The array at `at` has `known` items, and starts with those given. */
+  private itemByItem(
+    value: unknown[],
+    at: number,
+    known: number,
+    items: readonly unknown[],
+    top: number,
+    depth: number,
+  ): number {
     const { length } = value;
-    if (length > MAX_PARTS) return this.leaves.intern(value);
-    const { leaves } = this;
     const table = depth === 0 ? this.wholes : this.parts;
     const { words } = table;
-    const known = at >= 0 && words[at] <= 0 ? 0 - words[at] : NO_TERM;
-    const items = depth > 0 && known > 0 ? this.itemsAt(at) : NOTHING_CACHED;
     let isSame = known === length;
-    if (isSame && hasItems(value, items)) return 2 * at;
     let stack = this.stackOf(top + length);
     for (let i = 0; i < length; i++) {
       const part = value[i];
-      if (i < items.length && Object.is(part, items[i])) {
-        stack[top + i] = words[at + 1 + i];
-        continue;
-      }
       const like = i < known ? words[at + 1 + i] : NO_TERM;
-      let term = leaves.quickly(part, like);
+      const old = i < known && i < items.length ? items[i] : NO_COPY;
+      let term = isSameItem(part, old) ? like : this.leaves.quickly(part, like);
       if (term === NO_TERM) {
-        if (part === undefined && !(i in value)) return leaves.intern(value);
-        term = this.termOf(part, like, top + length, depth + 1);
+        if (part === undefined && !(i in value)) return this.leaves.intern(value);
+        term = this.termOf(part, like, old, top + length, depth + 1);
         stack = this.stack;
       }
       if (term !== like) isSame = false;
       stack[top + i] = term;
     }
-    if (isSame) return 2 * at;
-    const { end } = table;
-    const place = table.intern(0 - length, stack, top, length);
-    // This refuses a stray field, such as -1.
-    if (place === end && Object.keys(value).length > length) encode(value, "state");
-    return 2 * place;
+    return 2 * (isSame ? at : table.intern(0 - length, stack, top, length));
   }
 
-  private record(value: Record<string, unknown>, at: number, top: number, depth: number): number {
+  private record(
+    value: Record<string, unknown>,
+    at: number,
+    copy: unknown,
+    top: number,
+    depth: number,
+  ): number {
     const table = depth === 0 ? this.wholes : this.parts;
     const { words } = table;
     const shape = at >= 0 ? words[at] : 0;
@@ -137,21 +187,34 @@ export class Terms {
     const { length } = keys;
     let isSame = true;
     let i = 0;
-    this.stackOf(top + length);
+    let stack = this.stackOf(top + length);
+    const olds = copy === NO_COPY ? NONE : this.partsOf(copy as Record<string, unknown>, keys, depth);
     for (const key in value) {
       if (i === length || key !== keys[i]) return this.recordOfOtherShape(value, at, top, depth);
       const part = value[key];
+      const old = i < olds.length ? olds[i] : NO_COPY;
       const like = words[at + 1 + i];
-      let term = this.leaves.quickly(part, like);
-      if (term === NO_TERM) term = this.termOf(part, like, top + length, depth + 1);
+      let term = isSameItem(part, old) ? like : this.leaves.quickly(part, like);
+      if (term === NO_TERM) {
+        term = this.termOf(part, like, old, top + length, depth + 1);
+        stack = this.stack;
+      }
       if (term !== like) isSame = false;
-      this.stack[top + i++] = term;
+      stack[top + i++] = term;
     }
     if (i < length) return this.recordOfOtherShape(value, at, top, depth);
     if (isSame) return 2 * at;
     if (depth > 0) return 2 * table.intern(shape, this.stack, top, length);
     table.enqueue(shape, this.stack, top, length);
     return QUEUED;
+  }
+
+  /** A whole value's are kept, since it has many successors. */
+  private partsOf(copy: Record<string, unknown>, keys: readonly string[], depth: number): readonly unknown[] {
+    if (depth === 0 && copy === this.lastCopy) return this.lastParts;
+    const parts = keys.map((key) => copy[key]);
+    if (depth === 0) [this.lastCopy, this.lastParts] = [copy, parts];
+    return parts;
   }
 
   /** Its keys are other than those of the node at `at`, or in another order. */
@@ -166,6 +229,7 @@ export class Terms {
       const term = this.termOf(
         value[keys[i]],
         isLike ? table.words[at + 1 + i] : NO_TERM,
+        NO_COPY,
         top + keys.length,
         depth + 1,
       );
@@ -212,7 +276,7 @@ export class Terms {
     const inner = this.parts.words;
     if (words[at] <= 0) {
       // An array that is made with a length counts as having holes, which slows the user's code.
-      const array = (words === inner ? this.itemsAt(at) : NOTHING_CACHED).slice();
+      const array = (words === inner ? this.itemsAt(at) : NONE).slice();
       for (let next = at + 1 + array.length; next <= at - words[at]; next++)
         array.push(words[next] & 1 ? this.leaves.value(words[next]) : this.copy(words[next], inner, frozen));
       return frozen ? Object.freeze(array) : array;
@@ -224,10 +288,19 @@ export class Terms {
   }
 }
 
-function hasItems(value: readonly unknown[], items: readonly unknown[]): boolean {
-  if (value.length !== items.length) return false;
-  for (let i = 0; i < items.length; i++) if (!Object.is(value[i], items[i])) return false;
-  return true;
+/** `value.length` if there is none. */
+function firstDifference(value: readonly unknown[], items: readonly unknown[], from: number): number {
+  let i = from;
+  while (i < value.length && isSameItem(value[i], items[i])) i++;
+  return i;
+}
+
+/** As `Object.is`, but false for what may be a hole. Telling the types apart spares V8 a call. */
+function isSameItem(own: unknown, old: unknown): boolean {
+  if (own === true || own === false) return own === true ? old === true : old === false;
+  if (typeof own === "string") return typeof old === "string" && own === old;
+  if (typeof own === "object") return typeof old === "object" && own === old;
+  return own !== undefined && Object.is(own, old);
 }
 
 function isPlain(value: object): boolean {

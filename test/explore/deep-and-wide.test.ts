@@ -61,6 +61,10 @@ test("a machine's write to its state is an error, however late it comes", async 
   );
 });
 
+function setMark(item, mark) {
+  item.mark = mark;
+}
+
 test.each([
   [
     "a write that is undone",
@@ -68,6 +72,14 @@ test.each([
       state.items[0].mark = 1;
       yield ["mark", { ...state, count: 3000 }];
       state.items[0].mark = 0;
+    },
+  ],
+  [
+    "a write that a helper undoes",
+    function* (state) {
+      setMark(state.items[0], 1);
+      yield ["mark", { ...state, count: 3000 }];
+      setMark(state.items[0], 0);
     },
   ],
   [

@@ -52,3 +52,32 @@ test.each([false, true])(
     );
   },
 );
+
+/** The value with one place replaced, sharing all else. */
+function edited(old, path, replacement) {
+  const keys = Array.isArray(old) || old?.constructor === Object ? Object.keys(old) : [];
+  if (path.length === 0 || keys.length === 0 || keys.includes("__proto__")) return replacement;
+  const key = keys[path[0] % keys.length];
+  return Object.assign(Array.isArray(old) ? old.slice() : { ...old }, {
+    [key]: edited(old[key], path.slice(1), replacement),
+  });
+}
+
+test("a value that shares objects with a copy of another gets the term of its text", () => {
+  const edit = fc.tuple(fc.array(fc.nat(5), { minLength: 1, maxLength: 4 }), value);
+  const first = fc.record({ a: fc.array(value), b: fc.array(leaf), c: value }, { noNullPrototype: true });
+  fc.assert(
+    fc.property(first, fc.array(fc.array(edit, { maxLength: 2 }), { size: "medium" }), (start, steps) => {
+      const terms = new Terms(false, () => {});
+      let like = terms.intern(start);
+      for (const edits of steps) {
+        const copy = terms.value(like);
+        const next = edits.reduce((old, [path, replacement]) => edited(old, path, replacement), copy);
+        terms.forgetQueued();
+        [like] = terms.resolved([terms.enqueue(next, like, copy)]);
+        expect([terms.text(like), like]).toEqual([encode(next, "state"), terms.intern(next)]);
+      }
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
