@@ -137,7 +137,7 @@ export class StateStore {
   }
 
   private growTable(): void {
-    const length = (this.mask + 1) * (this.mask < 1 << 19 ? 4 : 2);
+    const length = (this.mask + 1) * (this.mask < 1 << 20 ? 4 : 2);
     if (length > MAX_TABLE) throw new LimitReached(`the store is full, at ${grouped(this.size)} states`);
     if (length > 10_000) this.host.checkMemory(length * 4);
     // Memory that is never touched costs nothing, and growing within it leaves no old table behind.
