@@ -111,7 +111,9 @@ export class BreadthFirst {
     if (this.graph.resolve() > 0) this.mostSent = this.sentAtStart = this.graph.messages[0];
     this.checkSize();
     this.nextHints = withRoom(this.nextHints, 2 * this.graph.size).fill(UNTOLD);
-    if (this.options.countsMessages) this.sent = new Int32Array(this.graph.size + 16).fill(this.sentAtStart);
+    // V8 makes a typed array far sooner if it has at most 64 bytes.
+    if (this.options.countsMessages)
+      this.sent = new Int32Array(Math.max(this.graph.size, 16)).fill(this.sentAtStart);
   }
 
   /** Returns the first state that it has not come to. */

@@ -82,8 +82,7 @@ export class Evaluator {
         if (everyone || state[node] !== ids[node])
           changed |= this.nodeState(node, this.nodes.local(state, node));
       }
-      for (const obligation of this.ofNodes)
-        if (obligation.check.over === "atMostOne") this.countHolders(obligation);
+      for (const obligation of this.ofNodes) if (obligation.isAtMostOne) this.countHolders(obligation);
     }
     this.wholeState(state, changed);
     this.fresh = false;
@@ -146,7 +145,7 @@ export class Evaluator {
     for (const obligation of this.ofNodes) {
       try {
         const answer = this.nodeAnswers.ofState(obligation, node, local);
-        if (obligation.check.over === "atMostOne") this.noteHolder(obligation, node, answer);
+        if (obligation.isAtMostOne) this.noteHolder(obligation, node, answer);
         else if (!answer) this.settle(failure(obligation, { nodes: [node] }));
       } catch (error) {
         this.settleWithError(obligation, error);

@@ -43,8 +43,8 @@ export class NodeAnswers {
   }
 
   ofState(obligation: Obligation<PredicateCheck>, node: number, local: LocalState): boolean {
-    if (local.byzantine) return obligation.check.over !== "atMostOne";
-    if (obligation.check.from !== undefined && this.isEarly(obligation, obligation.check.from)) return true;
+    if (local.byzantine) return !obligation.isAtMostOne;
+    if (obligation.from !== undefined && this.isEarly(obligation, obligation.from)) return true;
     const entry = obligation.recall(local.serial);
     if (this.isCurrent(obligation, entry >> 1)) return (entry & 1) === 1;
     const answer = ask(obligation.check.predicate, this.before.on(node, local, this.round));

@@ -1,6 +1,6 @@
 import { withRoom } from "../base/arrays.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
-import type { Check, Predicate, PropertyDefinition } from "../model/check.ts";
+import type { Bound, Check, Predicate, PropertyDefinition } from "../model/check.ts";
 import { guarded } from "../semantics/guard.ts";
 import { showKind } from "../value/show.ts";
 import type { Outcome } from "./outcome.ts";
@@ -23,17 +23,24 @@ export class Obligation<Kind extends Check = Check> {
   /** For a check of nodes: by local state or step, the answer in bit 0 and above it how long it stays good. */
   private answers: Int32Array = new Int32Array(0);
 
+  /** Copied from the check, since checks come in many shapes and these are read for every node of every state. */
+  readonly from: Bound | undefined;
+  readonly isAtMostOne: boolean;
+
   constructor(
     readonly property: PropertyDefinition,
     readonly check: Kind,
-  ) {}
+  ) {
+    this.from = check.kind === "predicate" ? check.from : undefined;
+    this.isAtMostOne = check.kind === "predicate" && check.over === "atMostOne";
+  }
 
   recall(serial: number): number {
     return serial < this.answers.length ? this.answers[serial] : 0;
   }
 
   remember(serial: number, entry: number): void {
-    this.answers = withRoom(this.answers, serial + 1);
+    if (serial >= this.answers.length) this.answers = withRoom(this.answers, serial + 1);
     this.answers[serial] = entry;
   }
 }

@@ -10,15 +10,21 @@ import { showingKeyOrder } from "./tracked-view.ts";
 // is called through a wrapper. Its own code alone decides that, so the properties beside it make no difference.
 
 const wrappers = new WeakMap<Predicate, Predicate>();
+/** Most specs need none, and are spared a look-up at every call. */
+let hasWrapped = false;
 const sortedCopies = new WeakMap<object, unknown>();
 
 export function preparePredicates(predicates: readonly Predicate[], host: Host): void {
-  for (const predicate of predicates) wrappers.set(predicate, wrapped(predicate, host.codeOf([predicate])));
+  for (const predicate of predicates) {
+    const wrapper = wrapped(predicate, host.codeOf([predicate]));
+    wrappers.set(predicate, wrapper);
+    hasWrapped ||= wrapper !== predicate;
+  }
 }
 
 /** What to call in the predicate's place. */
 export function callerOf(predicate: Predicate): Predicate {
-  return wrappers.get(predicate) ?? predicate;
+  return (hasWrapped && wrappers.get(predicate)) || predicate;
 }
 
 function wrapped(predicate: Predicate, code: Code): Predicate {

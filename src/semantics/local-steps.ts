@@ -150,7 +150,10 @@ export class StepTable extends StepFactory {
 
   /** As a predicate sees them. */
   transfers(envelopes: readonly Envelope[]): Transfer<unknown>[] {
-    return envelopes.map(({ port, message }) => ({ port, message: this.messages.value(message) }));
+    const transfers = new Array<Transfer<unknown>>(envelopes.length);
+    for (let i = 0; i < envelopes.length; i++)
+      transfers[i] = { port: envelopes[i].port, message: this.messages.value(envelopes[i].message) };
+    return transfers;
   }
 
   /** `inbox` holds a message id for each in-port, and may be longer. */
