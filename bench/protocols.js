@@ -36,32 +36,24 @@ export function protocols() {
   ]);
 }
 
-/** Each environment has a size that gives it millions of transitions. */
+/** Each environment is compared with FIFO on the same instance, where both then have millions of transitions. */
 export function faults() {
   const raft = (SERVERS, TERMS, ...flags) => model("raft", { SERVERS, TERMS }, "--no-reduction", ...flags);
   const lcr = (n, ...flags) => model("lcr", {}, "--no-reduction", "--ring", descending(n), ...flags);
-  const families = {
-    Raft: [
-      raft(5, 1),
-      raft(5, 1, "--channels", "unordered"),
-      raft(3, 4, "--loss", "1"),
-      raft(5, 1, "--crashes", "1"),
-    ],
-    LCR: [lcr(12), lcr(8, "--channels", "unordered"), lcr(10, "--loss", "1"), lcr(10, "--crashes", "1")],
-  };
-  const rows = Object.entries(families).map(([name, runs]) => {
+  const pairs = [
+    ["Raft 5/1, unordered", raft(5, 1), raft(5, 1, "--channels", "unordered")],
+    ["Raft 3/4, a loss", raft(3, 4), raft(3, 4, "--loss", "1")],
+    ["Raft 5/1, a crash", raft(5, 1), raft(5, 1, "--crashes", "1")],
+    ["LCR 9, unordered, against 12", lcr(12), lcr(9, "--channels", "unordered")],
+    ["LCR 12, a loss", lcr(12), lcr(12, "--loss", "1")],
+    ["LCR 12, a crash", lcr(12), lcr(12, "--crashes", "1")],
+  ];
+  const rows = pairs.map(([title, ...runs]) => {
     const [idle, ...results] = inTurn([lcr(2), ...runs]);
-    const [fifo, ...others] = results.map(({ cpu, transitions }) => ((cpu - idle.cpu) / transitions) * 1e9);
-    return [
-      name,
-      fifo.toFixed(0),
-      ...others.map((each) => `${each.toFixed(0)} (${(each / fifo).toFixed(1)})`),
-    ];
+    const [fifo, own] = results.map(({ cpu, transitions }) => ((cpu - idle.cpu) / transitions) * 1e9);
+    return [title, fifo.toFixed(0), own.toFixed(0), (own / fifo).toFixed(1)];
   });
-  printTable("Nanoseconds a transition, and the ratio to FIFO", [
-    ["model", "FIFO", "unordered", "a loss", "a crash"],
-    ...rows,
-  ]);
+  printTable("Nanoseconds a transition", [["model", "FIFO", "this environment", "ratio"], ...rows]);
 }
 
 /** Only a search under schedules has reductions. One that fails, or whose full search is too large, is left out. */
