@@ -9,9 +9,7 @@ import { NO_COPY, type Terms } from "../value/terms.ts";
 import { Originals, reliesOnIdentity } from "./direct-run.ts";
 import { asThrown, callSpecFunction, failedByWriting } from "./failures.ts";
 import { atPlace, countStoppedCalls, guarded, renewCallLimits } from "./guard.ts";
-import type { Host } from "./host.ts";
 import { dependsOnOrder, type KeyOrder, withReversedKeys } from "./key-order.ts";
-import { neverWrites } from "./ordinary-code.ts";
 import type { Thrown } from "./program.ts";
 import { NEXT } from "./system.ts";
 
@@ -47,14 +45,12 @@ export class MachineCalls {
   private readonly groupsByLabel = new Map<string, number>();
   private readonly groups = new Map<string | null, number>([[null, NEXT]]);
   private calls = 0;
-  private neverWrites: boolean | undefined;
   /** Of the states that the strict call in progress has given. */
   private characters = 0;
 
   constructor(
     { handlers }: Machine,
     readonly order: KeyOrder,
-    private readonly host: Host,
   ) {
     this.handlers = handlers;
   }
@@ -120,7 +116,6 @@ export class MachineCalls {
   private next(terms: Terms, network: Network, term: number): Steps {
     if (this.calls++ < ALL_STRICT || this.calls % THEN_ONE_IN === 0 || this.order === "any")
       return this.strictly(terms, network, term);
-    this.neverWrites ??= neverWrites(this.host.codeOf([this.handlers.next]));
     // V8 is several times slower on frozen arrays, so a write is looked for afterwards.
     const state = terms.value(term);
     const stopped = countStoppedCalls();
@@ -137,7 +132,7 @@ export class MachineCalls {
   private quickly(terms: Terms, network: Network, term: number, state: unknown): Steps {
     const given = this.handlers.next(state, network);
     // A generator could edit a part of the state, yield, and undo that. Any other write is seen afterwards.
-    const copy = this.neverWrites || Array.isArray(given) ? state : NO_COPY;
+    const copy = Array.isArray(given) ? state : NO_COPY;
     terms.forgetQueued();
     const steps = this.stepsIn(given, (next) => terms.enqueue(next, term, copy));
     terms.resolved(steps.states);

@@ -22,34 +22,6 @@ export function isOrdinary({ texts, usesLibrary }: Pick<Code, "texts" | "usesLib
   return !usesLibrary && !texts.some((text) => UNUSUAL.test(text));
 }
 
-const NAME = /(?<=[\s(,;{[>])(?<!\.\s+)[A-Za-z_$][\w$]*/.source;
-
-/** Comparisons, arrows, and what changes only a variable. */
-const HARMLESS = new RegExp(
-  [
-    /[=!]==?|(?<![<>])[<>]=|=>/.source,
-    /\b(const|let|var)\s*[[{]((?!\b(of|in)\b)[\w$\s,:.[\]{}])*=/.source,
-    `${NAME}(\\s*[-+*/%&|^?]{0,2}=(?![=>])|(\\+\\+|--)(?=\\s*[;,)]))`,
-  ].join("|"),
-  "g",
-);
-
-const WRITES = new RegExp(
-  [
-    /=|\+\+|--|\bfor\b(?!\s*\(\s*(const|let|var)\b)/,
-    /\b(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|assign)\b/,
-    // These could hide any of the above.
-    /\b(this|call|apply|bind|(?<!\.)with)\b|\]\s*(\?\.)?[(`]|\.\s*\/[/*]|\\u/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-);
-
-/** Whether the code changes no object at all, not even one of its own. This too errs towards no. */
-export function neverWrites(code: Pick<Code, "texts" | "usesLibrary">): boolean {
-  return isOrdinary(code) && !code.texts.some((text) => WRITES.test(text.replace(HARMLESS, " 0 ")));
-}
-
 /** Whether a state is a primitive, or holds something whose draft is not quite like the thing itself. */
 export function needsDraft(text: string): boolean {
   if (text[0] !== "{" && text[0] !== "[") return true;

@@ -46,7 +46,7 @@ export class Semantics {
       actions.some(({ optional, whenIdle }) => optional || whenIdle),
     );
     if (automaton.kind === "machine") {
-      this.machine = new MachineCalls(automaton, order, host);
+      this.machine = new MachineCalls(automaton, order);
       return;
     }
     const table = new StepTable(

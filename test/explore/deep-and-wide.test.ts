@@ -61,9 +61,11 @@ test("a machine's write to its state is an error, however late it comes", async 
   );
 });
 
-function setMark(item, mark) {
-  item.mark = mark;
-}
+/** So large that a look at the variables that a handler captures stops before it comes to the helper. */
+const model = {
+  table: Array(4000).fill(0),
+  helpers: { setMark: (item, mark) => Object.assign(item, { mark }) },
+};
 
 test.each([
   [
@@ -75,11 +77,11 @@ test.each([
     },
   ],
   [
-    "a write that a helper undoes",
+    "a write that a distant helper undoes",
     function* (state) {
-      setMark(state.items[0], 1);
+      model.helpers.setMark(state.items[0], 1);
       yield ["mark", { ...state, count: 3000 }];
-      setMark(state.items[0], 0);
+      model.helpers.setMark(state.items[0], 0);
     },
   ],
   [
@@ -93,4 +95,18 @@ test.each([
   const { verdict } = await checked(counting(onLateState), [alike]);
   // Playing the run again may come upon the write, which is then an error.
   expect(["violated", "error"]).toContain(verdict);
+});
+
+test("a next that gives an array has the states of its generator, and its late write is an error too", async () => {
+  const listing = (onLateState) => {
+    const { start, next } = counting(onLateState).handlers;
+    return r.machine({ start, next: (state) => [...next(state)] });
+  };
+  const marking = ({ items, ...rest }) =>
+    items.map((item, i) => ["mark", { ...rest, items: items.with(i, { ...item, mark: 1 }) }]);
+  // From 2,500 to 3,000, each of the two items may be marked.
+  expect((await checked(listing(marking))).sizes[0].states).toBe(2500 + 4 * 501);
+  expect(await checked(listing((state) => state.items.push({ mark: 1 }) && []))).toMatchObject(
+    saying("error", /writes to the state/),
+  );
 });
