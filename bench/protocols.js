@@ -17,14 +17,15 @@ const ratio = (own, peer) => (own.cpu / peer.cpu).toFixed(2);
 export function protocols() {
   const models = [
     ["two-phase commit, 8 managers", "two-phase", { MANAGERS: 8 }, "-DN=8", 22],
+    ["the same, as a list", "two-phase-list", { MANAGERS: 8 }, "-DN=8", 22],
     ["Raft, 5 servers, 1 term", "raft", { SERVERS: 5, TERMS: 1 }, "-DN=5 -DT=1", 22],
     ["Raft, 4 servers, 2 terms", "raft", { SERVERS: 4, TERMS: 2 }, "-DN=4 -DT=2", 24],
     ["Paxos, 3 and 3", "paxos", { ACCEPTORS: 3, PROPOSERS: 3 }, "-DA=3 -DP=3", 25],
   ];
   const rows = models.map(([title, name, env, defines, bits]) => {
     // A machine has no reduction, so its default is the same search.
-    const byDefault = name === "two-phase" ? [] : [model(name, env)];
-    const { pan: peer } = spinModel(`${name}.pml`, defines, bits);
+    const byDefault = name.startsWith("two-phase") ? [] : [model(name, env)];
+    const { pan: peer } = spinModel(`${name.replace("-list", "")}.pml`, defines, bits);
     const [pan, full, reduced = full] = inTurn([peer, model(name, env, "--no-reduction"), ...byDefault]);
     if (pan.states !== full.states) throw new Error(`${title}: the counts differ`);
     const unreduced = [full.states, seconds(full), ratio(full, pan), Math.round(full.bytes / 2 ** 20)];

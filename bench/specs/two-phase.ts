@@ -2,7 +2,7 @@
 import { invariant, machine, spec } from "ringleader";
 
 type Decision = "committed" | "aborted";
-type State = {
+export type State = {
   managers: ("working" | "prepared" | Decision)[];
   /** Who has sent "prepared", and from whom the coordinator has received it. */
   said: boolean[];

@@ -295,12 +295,9 @@ function firstDifference(value: readonly unknown[], items: readonly unknown[], f
   return i;
 }
 
-/** As `Object.is`, but false for what may be a hole. Telling the types apart spares V8 a call. */
+/** False for what may be a hole. */
 function isSameItem(own: unknown, old: unknown): boolean {
-  if (own === true || own === false) return own === true ? old === true : old === false;
-  if (typeof own === "string") return typeof old === "string" && own === old;
-  if (typeof own === "object") return typeof old === "object" && own === old;
-  return own !== undefined && Object.is(own, old);
+  return old !== undefined && Object.is(own, old);
 }
 
 function isPlain(value: object): boolean {
