@@ -1,7 +1,7 @@
 import { types } from "node:util";
-import { closureOf, isModule } from "./closures.ts";
+import { closureOf } from "./closures.ts";
 import { scriptOf } from "./inspector.ts";
-import { isNative, partsOf } from "./parts.ts";
+import { isModule, isNative, isWritten, partsOf } from "./parts.ts";
 
 /** An entry of an object or array makes three parts. */
 const MAX_PARTS = 100_000;
@@ -28,13 +28,14 @@ export function flattenBriefly(value: unknown, isOpaque?: (part: unknown) => boo
   return partsOf(value, FEWER_PARTS, isOpaque);
 }
 
+/** Whether the parts from `flatten` leave something out: the rest of a long list, or what is inside a module. */
+export function isCutShort(parts: readonly unknown[]): boolean {
+  return parts.length >= MAX_PARTS || parts.some((part) => part === globalThis || isModule(part));
+}
+
 /** Without the name that a test runner gives to an imported module. */
 export function shownName(name: string): string {
   return name.replace(/^__\w+__\./, "");
-}
-
-export function isWritten(value: unknown): value is object {
-  return typeof value === "function" && !isNative(value);
 }
 
 /** The functions among handlers, and the methods of an object among them. */
@@ -43,6 +44,11 @@ export function functionsIn(handlers: readonly unknown[]): object[] {
     typeof each === "object" || isBound(each) ? flatten(each) : [],
   );
   return [...new Set([...handlers, ...members])].filter(isWritten);
+}
+
+/** Nothing shows the `this` of an arrow function, so what it holds is not among the function's variables. */
+export function hasHiddenThis(source: string): boolean {
+  return /^(\(|[\w$]+\s*=>)/.test(source) && /\bthis\b/.test(source);
 }
 
 function isBound(value: unknown): boolean {
@@ -65,7 +71,8 @@ export function reachedFrom(roots: readonly object[], parts: Flatten, read = clo
     own.add(user);
     scripts.add(scriptOf(user));
     for (const [name, value] of variables) {
-      if (isModule(value)) continue;
+      // The members that it uses are variables of their own.
+      if (isModule(value) && !name.includes(".")) continue;
       const module = name.includes(".")
         ? (variables.get(name.split(".")[0]) as object | undefined)
         : undefined;

@@ -4,7 +4,15 @@ import { match } from "ts-pattern";
 import { times } from "../base/arrays.ts";
 import * as api from "../model/api.ts";
 import type { Code } from "../semantics/host.ts";
-import { type Capture, flattenBriefly, functionsIn, reachedFrom, shownName } from "./captures.ts";
+import {
+  type Capture,
+  flatten,
+  functionsIn,
+  hasHiddenThis,
+  isCutShort,
+  reachedFrom,
+  shownName,
+} from "./captures.ts";
 import { lastClosureOf } from "./closures.ts";
 import { hiddenValuesOf, scriptOf } from "./inspector.ts";
 
@@ -32,7 +40,7 @@ export function codeOf(functions: readonly unknown[]): Code {
     numbers: [...new Set(codes.flatMap(({ numbers }) => numbers))],
     strings: codes.flatMap(({ strings = [] }) => strings),
     maps: new Map(codes.flatMap(({ maps }) => [...maps])),
-    usesLibrary: codes.some(({ usesLibrary }) => usesLibrary),
+    isPartial: codes.some(({ isPartial }) => isPartial),
   };
 }
 
@@ -45,7 +53,7 @@ function codeOfOne(root: object): Code {
 /** Many predicates share their helpers and tables. */
 function partsOnce(value: unknown): unknown[] {
   if (Object(value) !== value) return [value];
-  const parts = knownParts.get(value as object) ?? flattenBriefly(value);
+  const parts = knownParts.get(value as object) ?? flatten(value);
   knownParts.set(value as object, parts);
   return parts;
 }
@@ -61,9 +69,10 @@ function read(root: object): Code {
   const maps = variables.flatMap(({ name, parts }) =>
     parts.filter(isMap).map((map) => [map, { name: shownName(name), entries: firstEntriesOf(map) }] as const),
   );
+  const sources = own.map((each) => Function.prototype.toString.call(each));
   return {
     texts: [
-      ...own.map((each) => Function.prototype.toString.call(each)),
+      ...sources,
       ...builtInsAmong(new Set(parts)),
       // Its functions may have been imported under any name.
       ...(foreign.some((each) => scriptOf(each) === scriptOf(produce)) ? ["immer"] : []),
@@ -71,7 +80,10 @@ function read(root: object): Code {
     numbers: constants.filter((part): part is number => Number.isFinite(part)),
     strings: parts.filter((part) => typeof part === "string"),
     maps: new Map(maps),
-    usesLibrary: !foreign.every(isSupplied),
+    isPartial:
+      !foreign.every(isSupplied) ||
+      sources.some(hasHiddenThis) ||
+      variables.some(({ parts }) => isCutShort(parts)),
   };
 }
 

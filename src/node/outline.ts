@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Spec } from "../model/spec.ts";
-import { isWritten, reachedFrom } from "./captures.ts";
-import { partsOf } from "./parts.ts";
+import { reachedFrom } from "./captures.ts";
+import { isWritten, partsOf } from "./parts.ts";
 import { locate } from "./source-locations.ts";
 
 /**

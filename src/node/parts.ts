@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import { range } from "../base/arrays.ts";
-import { isModule } from "./closures.ts";
 import { hiddenValuesOf } from "./inspector.ts";
+import { valueIn } from "./value-in.ts";
 
 /** Of these, only the fields that users add are watched. The traps and Node itself change the others. */
 const BUILT_INS = new Map<unknown, ReadonlySet<string>>(
@@ -36,10 +36,14 @@ export function partsOf(root: unknown, enough: number, isOpaque?: (part: unknown
     if (mayHideValues(part as object)) parts.push(...hiddenValuesOf(part as object));
     // Methods capture variables too.
     const prototype = Object.getPrototypeOf(part);
-    if (typeof prototype?.constructor === "function" && !isNative(prototype.constructor))
-      parts.push(prototype);
+    if (prototype && isUsersPrototype(prototype)) parts.push(prototype);
   }
   return parts;
+}
+
+/** That of a class, or an object that was given to `Object.create`. */
+function isUsersPrototype(prototype: object): boolean {
+  return isWritten(prototype.constructor) || Object.keys(prototype).length > 0;
 }
 
 /** What these hold is in none of their fields. */
@@ -83,6 +87,14 @@ function positionOf(iterator: Iterator<unknown>): number {
 
 export function isNative(target: object): boolean {
   return Function.prototype.toString.call(target).endsWith("[native code] }");
+}
+
+export function isWritten(value: unknown): value is object {
+  return typeof value === "function" && !isNative(value);
+}
+
+export function isModule(value: unknown): boolean {
+  return typeof value === "object" && value !== null && valueIn(value, Symbol.toStringTag) === "Module";
 }
 
 function mayHideValues(target: object): boolean {

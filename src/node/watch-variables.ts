@@ -8,6 +8,7 @@ import {
   flatten,
   flattenBriefly,
   functionsIn,
+  hasHiddenThis,
   reachedFrom,
   shownName,
 } from "./captures.ts";
@@ -29,7 +30,8 @@ const UNTRAPPED = new Map<unknown, string>([
 export function watchHandlers(handlers: readonly unknown[]): Watch {
   const functions = functionsIn(handlers);
   const { captures, own } = reachedFrom(functions, flatten);
-  const fromTheStart = untrappedAmong(captures) ?? unwatchableAmong(captures) ?? deadAssignmentAmong(own);
+  const fromTheStart =
+    untrappedAmong(captures) ?? unwatchableAmong(functions, captures) ?? deadAssignmentAmong(own);
   const fields = flatten(handlers);
   const impure = (what: string, userFunction: object) =>
     new UserError(
@@ -47,8 +49,9 @@ export function watchHandlers(handlers: readonly unknown[]): Watch {
 /** The same for predicates. They see the whole network, and so may keep what they work out about it in a map. */
 export function watchPredicates(predicates: readonly object[]): Watch {
   const outsideMaps: Flatten = (value) => flattenBriefly(value, isMap);
-  const { captures } = reachedFrom(functionsIn(predicates), outsideMaps);
-  const untrapped = untrappedAmong(captures) ?? unwatchableAmong(captures);
+  const functions = functionsIn(predicates);
+  const { captures } = reachedFrom(functions, outsideMaps);
+  const untrapped = untrappedAmong(captures) ?? unwatchableAmong(functions, captures);
   return () => {
     if (untrapped) return untrapped;
     const changed = firstChanged(captures, outsideMaps);
@@ -84,20 +87,19 @@ function untrappedAmong(captures: readonly Capture[]): UserError | undefined {
   );
 }
 
-const ARROW = /^(\([^{]*?\)|[\w$]+) =>/;
 const WRITES_TO_THIS =
   /(\+\+|--)this\.|\bthis(\.#?[\w$]+|\[[^\]]*\])+(\+\+|--| [-+*|&?]{0,2}= |\.(push|pop|shift|add|set|delete)\()/;
 
-/** Nothing shows the `this` of an arrow function that was taken from its object. */
-function unwatchableAmong(captures: readonly Capture[]): UserError | undefined {
-  const found = captures.find(({ value }) => {
+function unwatchableAmong(roots: readonly object[], captures: readonly Capture[]): UserError | undefined {
+  const found = [
+    ...captures.map(({ name, user, value }) => ({ what: `"${shownName(name)}"`, user, value })),
+    ...roots.map((root) => ({ what: "this function", user: root, value: root })),
+  ].find(({ value }) => {
     const source = typeof value === "function" ? Function.prototype.toString.call(value) : "";
-    return ARROW.test(source) && WRITES_TO_THIS.test(source) && !/\b(class|function)\b/.test(source);
+    return hasHiddenThis(source) && WRITES_TO_THIS.test(source) && !/\b(class|function)\b/.test(source);
   });
   const origin = { userFunction: found?.user, stack: "" };
-  return (
-    found && new UserError(`impure: "${shownName(found.name)}" changes the object that it came from`, origin)
-  );
+  return found && new UserError(`impure: ${found.what} changes the object that it came from`, origin);
 }
 
 function firstChanged(captures: readonly Capture[], parts: Flatten): Capture | undefined {

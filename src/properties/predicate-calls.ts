@@ -28,7 +28,7 @@ export function callerOf(predicate: Predicate): Predicate {
 }
 
 function wrapped(predicate: Predicate, code: Code): Predicate {
-  const mayCache = code.maps.size > 0 || code.usesLibrary;
+  const mayCache = code.maps.size > 0 || code.isPartial;
   const onNewViews: Predicate = (a, b, c) => predicate(newView(a), newView(b), newView(c));
   const plain = mayCache ? onNewViews : predicate;
   const call = code.maps.size > 0 ? withCacheAudit(plain, code.maps, predicate) : plain;

@@ -79,7 +79,7 @@ export class GuestCode {
         minifyWhitespace: true,
         logLevel: "silent",
       });
-      this.isOrdinary &&= isOrdinary({ texts: [bare.code], usesLibrary: false });
+      this.isOrdinary &&= isOrdinary({ texts: [bare.code], isPartial: false });
       const readers = topLevelNames(code).map((each) => `"${this.maps.length}:${each}": () => ${each}`);
       this.maps.push({ path, map: new SourceMap(JSON.parse(map)), code });
       // Written as `arguments[3](…)`, it would look like the student's call of a helper by a computed name.

@@ -33,8 +33,8 @@ export interface Code {
   readonly strings?: string[];
   /** Each Map or WeakMap that they capture, with the name of its variable and the entries that it first had. */
   readonly maps: ReadonlyMap<Map<unknown, unknown>, { name: string; entries: [unknown, unknown][] }>;
-  /** Whether they reach a function whose source is not among the texts. */
-  readonly usesLibrary: boolean;
+  /** Whether they may reach a function whose source is not among the texts, such as a library's. */
+  readonly isPartial: boolean;
 }
 
 /** Gives a `UserError` once a variable that the watched functions use has changed. */

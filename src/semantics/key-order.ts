@@ -28,8 +28,8 @@ const FORGETS =
   /\bObject\.((keys|values|entries)\([\w$.[\]]+\)\.(length\b|includes\()|keys\([\w$.[\]]+\)\.(sort|toSorted)\(\))/g;
 
 /** It errs towards yes, which can only make a search larger. */
-export function listsKeys({ texts, usesLibrary }: Code): boolean {
-  return usesLibrary || texts.some((text) => LISTS.test(text.replace(FORGETS, "")));
+export function listsKeys({ texts, isPartial }: Code): boolean {
+  return isPartial || texts.some((text) => LISTS.test(text.replace(FORGETS, "")));
 }
 
 export function stringifies({ texts }: Code): boolean {

@@ -18,8 +18,8 @@ const UNUSUAL = new RegExp(
 );
 
 /** Whether the code keeps to plain reads and writes of plain objects. It errs towards no, which only costs time. */
-export function isOrdinary({ texts, usesLibrary }: Pick<Code, "texts" | "usesLibrary">): boolean {
-  return !usesLibrary && !texts.some((text) => UNUSUAL.test(text));
+export function isOrdinary({ texts, isPartial }: Pick<Code, "texts" | "isPartial">): boolean {
+  return !isPartial && !texts.some((text) => UNUSUAL.test(text));
 }
 
 /** Whether a state is a primitive, or holds something whose draft is not quite like the thing itself. */

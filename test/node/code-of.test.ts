@@ -9,10 +9,10 @@ const LIMITS = { most: [70] };
 const clamp = (uid) => Math.min(uid, LIMITS.most[0]);
 
 test("a function's code has its helpers, from any of the user's files, and the numbers that they capture", () => {
-  const { texts, numbers, usesLibrary } = codeOf([(uid) => sum([clamp(uid), SENTINEL])]);
+  const { texts, numbers, isPartial } = codeOf([(uid) => sum([clamp(uid), SENTINEL])]);
   expect(texts).toEqual(expect.arrayContaining([String(clamp), String(sum)]));
   expect(numbers.toSorted()).toEqual([70, 999]);
-  expect(usesLibrary).toBe(false);
+  expect(isPartial).toBe(false);
 });
 
 test("an object stands for its methods and constants", () => {
@@ -22,6 +22,6 @@ test("an object stands for its methods and constants", () => {
 });
 
 test("a library is noted but not entered, unless it is one that we supply", () => {
-  expect(codeOf([() => expect(1)])).toMatchObject({ texts: [expect.any(String)], usesLibrary: true });
-  expect(codeOf([(x) => match(produce(x, () => {})).with(P.number, () => 1)]).usesLibrary).toBe(false);
+  expect(codeOf([() => expect(1)])).toMatchObject({ texts: [expect.any(String)], isPartial: true });
+  expect(codeOf([(x) => match(produce(x, () => {})).with(P.number, () => 1)]).isPartial).toBe(false);
 });

@@ -17,7 +17,7 @@ test.each([
   ["const { freeze: f } = Object;", false],
   ["console.log(s);", false],
 ])("%s is ordinary: %s", (text, expected) => {
-  expect(isOrdinary({ texts: [text], usesLibrary: false })).toBe(expected);
+  expect(isOrdinary({ texts: [text], isPartial: false })).toBe(expected);
 });
 
 test("edits of a plain copy come to what immer's produce gives", () => {

@@ -1,9 +1,8 @@
 /**
- * Hides a function from the purity watch, which does not look inside modules. This is for spies, and for thousands of
- * searches too small to watch.
+ * Hides a function from the purity watch, which takes a prototype with no enumerable keys for a built-in one. This is
+ * for spies, and for thousands of searches too small to watch.
  */
-export const unwatched = (call) =>
-  new Proxy(Function.prototype, {
-    [Symbol.toStringTag]: "Module",
-    apply: (_, self, args) => Reflect.apply(call, self, args),
-  });
+export function unwatched(call) {
+  const value = (_, self, args) => Reflect.apply(call, self, args);
+  return new Proxy(Function.prototype, Object.create(Object.defineProperty({}, "apply", { value })));
+}

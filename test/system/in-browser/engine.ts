@@ -20,7 +20,7 @@ const host = {
     texts: roots.flatMap((root) => (typeof root === "function" ? [root] : Object.values(root))).map(String),
     numbers: [],
     maps: new Map(),
-    usesLibrary: true,
+    isPartial: true,
   }),
   watchHandlers: () => () => undefined,
   watchPredicates: () => () => undefined,
