@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { closureOf } from "./closures.ts";
+import { closureOf, lastClosureOf } from "./closures.ts";
 import { scriptOf } from "./inspector.ts";
 import { isModule, isNative, isWritten, partsOf } from "./parts.ts";
 
@@ -48,7 +48,7 @@ export function functionsIn(handlers: readonly unknown[]): object[] {
 
 /** Nothing shows the `this` of an arrow function, so what it holds is not among the function's variables. */
 export function hasHiddenThis(source: string): boolean {
-  return /^(\(|[\w$]+\s*=>)/.test(source) && /\bthis\b/.test(source);
+  return /^(\(|[\w$]+\s*=>)/.test(source) && /\bthis\b(?! \w)/.test(source);
 }
 
 function isBound(value: unknown): boolean {
@@ -57,7 +57,7 @@ function isBound(value: unknown): boolean {
 
 /**
  * Follows the variables that `roots` mention, through every helper in the user's own files. The functions of
- * libraries are listed, but not entered.
+ * libraries are listed, and entered only for the user's functions that they wrap, as a curried `produce` does.
  */
 export function reachedFrom(roots: readonly object[], parts: Flatten, read = closureOf) {
   const functions = new Set(roots);
@@ -66,7 +66,11 @@ export function reachedFrom(roots: readonly object[], parts: Flatten, read = clo
   const scripts = new Set<string | undefined>();
   const captures: Capture[] = [];
   for (const user of functions) {
-    if (!own.has(user) && !scripts.has(scriptOf(user))) continue;
+    if (!own.has(user) && !scripts.has(scriptOf(user))) {
+      for (const held of lastClosureOf(user).values())
+        if (isWritten(held) && scripts.has(scriptOf(held))) functions.add(held);
+      continue;
+    }
     const variables = read(user);
     own.add(user);
     scripts.add(scriptOf(user));

@@ -16,7 +16,7 @@ const EXTENSIBLE = Object.entries({ Object, Array, Map, Set, String, Number }).f
     [`${name}.prototype`, maker.prototype],
   ],
 );
-const closures = new WeakMap<object, ReadonlyMap<string, unknown>>();
+let closures = new WeakMap<object, ReadonlyMap<string, unknown>>();
 
 /** The captured variables that a function's text mentions. A module's member is named "module.member". */
 export function closureOf(target: object): ReadonlyMap<string, unknown> {
@@ -36,6 +36,10 @@ export function closureOf(target: object): ReadonlyMap<string, unknown> {
 /** The same as at the last look, which saves asking the inspector. */
 export function lastClosureOf(target: object): ReadonlyMap<string, unknown> {
   return closures.get(target) ?? closureOf(target);
+}
+
+export function forgetClosures(): void {
+  closures = new WeakMap();
 }
 
 /** A test runner turns each use of an import into `module.member`. A module that is used whole gives every member. */
@@ -65,7 +69,8 @@ function globalsIn(text: string): [string, unknown][] {
   const named = [...bare, ...text.matchAll(/\bglobal(?:This)?\.([\w$]+)/g)]
     .filter(([, name]) => !BUILT_IN.has(name))
     .map(([path, name]): [string, unknown] => [path, ownValue(globalThis, name)]);
-  if (/\bglobal(This)?\b(?!\.)/.test(text)) named.push(["globalThis", globalThis]);
+  // Before a word or a colon, it is prose or a key.
+  if (/\bglobal(This)?\b(?!\.|:| \w)/.test(text)) named.push(["globalThis", globalThis]);
   if (/\bMath\b/.test(text)) named.push(["Math", Math]);
   return named;
 }

@@ -1,6 +1,6 @@
 import { types } from "node:util";
-import { produce } from "immer";
-import { match } from "ts-pattern";
+import * as immer from "immer";
+import * as patterns from "ts-pattern";
 import { times } from "../base/arrays.ts";
 import * as api from "../model/api.ts";
 import type { Code } from "../semantics/host.ts";
@@ -13,7 +13,7 @@ import {
   reachedFrom,
   shownName,
 } from "./captures.ts";
-import { lastClosureOf } from "./closures.ts";
+import { forgetClosures, lastClosureOf } from "./closures.ts";
 import { hiddenValuesOf, scriptOf } from "./inspector.ts";
 
 /** The numbers in a larger variable are a table, not constants. */
@@ -29,8 +29,15 @@ const BUILT_INS = Object.entries({ Object, Reflect, JSON })
   .filter(({ value }) => typeof value === "function");
 
 const firstEntries = new WeakMap<object, [unknown, unknown][]>();
-const knownParts = new WeakMap<object, unknown[]>();
-const known = new WeakMap<object, Code>();
+let knownParts = new WeakMap<object, unknown[]>();
+let known = new WeakMap<object, Code>();
+let supplied: ReadonlySet<unknown> | undefined;
+
+/** Between two checks, a program may give its variables other helpers. */
+export function forgetCode(): void {
+  [known, knownParts] = [new WeakMap(), new WeakMap()];
+  forgetClosures();
+}
 
 /** An object among `functions` stands for its methods and its constants. */
 export function codeOf(functions: readonly unknown[]): Code {
@@ -75,7 +82,7 @@ function read(root: object): Code {
       ...sources,
       ...builtInsAmong(new Set(parts)),
       // Its functions may have been imported under any name.
-      ...(foreign.some((each) => scriptOf(each) === scriptOf(produce)) ? ["immer"] : []),
+      ...(foreign.some((each) => scriptOf(each) === scriptOf(immer.produce)) ? ["immer"] : []),
     ],
     numbers: constants.filter((part): part is number => Number.isFinite(part)),
     strings: parts.filter((part) => typeof part === "string"),
@@ -87,10 +94,13 @@ function read(root: object): Code {
   };
 }
 
-/** The packages that we supply keep no cache of their arguments, and show no order of keys. */
+/**
+ * The packages that we supply keep no cache of their arguments, and show no order of keys. That is not so of the
+ * functions that they make, which hold a recipe or pattern of the user's.
+ */
 function isSupplied(target: object): boolean {
-  const isOurs = Object.values<unknown>(api).includes(target);
-  return isOurs || [produce, match].some((each) => scriptOf(each) === scriptOf(target));
+  supplied ??= new Set([...Object.values(api), ...flatten({ ...immer, ...patterns })]);
+  return supplied.has(target);
 }
 
 function firstEntriesOf(map: Map<unknown, unknown>): [unknown, unknown][] {

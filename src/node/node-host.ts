@@ -1,5 +1,5 @@
 import type { Host } from "../semantics/host.ts";
-import { codeOf } from "./code-of.ts";
+import { codeOf, forgetCode } from "./code-of.ts";
 import { checkInterrupt } from "./interrupt-flag.ts";
 import { defaultMegabytes, memoryGuard } from "./memory-budget.ts";
 import { trapModules } from "./module-traps.ts";
@@ -12,6 +12,7 @@ trapModules();
 
 export function nodeHost(megabytes = defaultMegabytes()): Host {
   limitCalls(megabytes);
+  forgetCode();
   return {
     checkInterrupt,
     checkMemory: memoryGuard(megabytes),

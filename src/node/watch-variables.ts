@@ -90,13 +90,17 @@ function untrappedAmong(captures: readonly Capture[]): UserError | undefined {
 const WRITES_TO_THIS =
   /(\+\+|--)this\.|\bthis(\.#?[\w$]+|\[[^\]]*\])+(\+\+|--| [-+*|&?]{0,2}= |\.(push|pop|shift|add|set|delete)\()/;
 
+/** A class, function or method inside an arrow function. */
+const HAS_OWN_THIS =
+  /\b(class|function)\b|[{,]\s*([gs]et |\*)?(?!(if|for|while|switch)\b)[\w$]+\s*\([^()]*\)\s*\{/;
+
 function unwatchableAmong(roots: readonly object[], captures: readonly Capture[]): UserError | undefined {
   const found = [
     ...captures.map(({ name, user, value }) => ({ what: `"${shownName(name)}"`, user, value })),
     ...roots.map((root) => ({ what: "this function", user: root, value: root })),
   ].find(({ value }) => {
     const source = typeof value === "function" ? Function.prototype.toString.call(value) : "";
-    return hasHiddenThis(source) && WRITES_TO_THIS.test(source) && !/\b(class|function)\b/.test(source);
+    return hasHiddenThis(source) && WRITES_TO_THIS.test(source) && !HAS_OWN_THIS.test(source);
   });
   const origin = { userFunction: found?.user, stack: "" };
   return found && new UserError(`impure: ${found.what} changes the object that it came from`, origin);

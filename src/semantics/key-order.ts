@@ -16,7 +16,7 @@ export type KeyOrder = "sorted" | "kept" | "any";
 const LISTS = new RegExp(
   [
     /\bObject\s*\.\s*(keys|values|entries|getOwnProperty(Names|Descriptors))\b/,
-    /\bReflect\s*\.\s*ownKeys\b/,
+    /\bReflect\s*\.\s*ownKeys\b|\bURLSearchParams\b/,
     /\bObject\s*\[|\}\s*=\s*(Object|Reflect)\b(?!\s*\.)/,
     /\bfor\s*\([^;()]*\sin\b/,
   ]
