@@ -4,6 +4,7 @@ import type { MinimizeOptions } from "../check/minimize-story.ts";
 import type { SpecResult } from "../check/results.ts";
 import { withGraphFile } from "../node/graph-file.ts";
 import { nodeHost } from "../node/node-host.ts";
+import { ProgressDisplay, type Screen } from "../node/progress.ts";
 import type { CheckOptions } from "./check.ts";
 import { type SpecArgument, withTarget } from "./target.ts";
 
@@ -18,10 +19,20 @@ export interface FuzzOptions extends SampleOptions, Omit<MinimizeOptions, "famil
   readonly minimize?: boolean;
 }
 
-export function sample(given: SpecArgument, options: FuzzOptions): Promise<SpecResult> {
+export function sample(
+  given: SpecArgument,
+  options: FuzzOptions,
+  progressStream?: Screen,
+): Promise<SpecResult> {
   return withTarget(given, options, async (spec) => {
     const { runs = DEFAULT_RUNS, seed = randomInt(2 ** 31) } = options;
-    const sampling = { ...(await withGraphFile(options)), runs, seed };
-    return fuzzAndMinimize(spec, sampling, nodeHost(options.maxMemory));
+    const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
+    const onRun = (done: number, nodes: number) => display?.onRun(done, runs, nodes);
+    const sampling = { ...(await withGraphFile(options)), runs, seed, onRun };
+    try {
+      return fuzzAndMinimize(spec, sampling, nodeHost(options.maxMemory));
+    } finally {
+      display?.close();
+    }
   });
 }

@@ -9,5 +9,6 @@ export async function fuzz(spec: string, flags: ScopeFlags & FuzzOptions): Promi
   const { seed = randomInt(2 ** 31) } = flags;
   // Said first, in case the run never gets as far as its report.
   if (flags.seed === undefined) console.error(`seed ${seed}`);
-  await report([await sample(spec, { ...flags, seed, properties: flags.property })], flags.json);
+  const result = await sample(spec, { ...flags, seed, properties: flags.property }, process.stderr);
+  await report([result], flags.json);
 }

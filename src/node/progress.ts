@@ -24,7 +24,8 @@ export class ProgressDisplay {
   private lastLineAt = -Infinity;
   private bar: SingleBar | undefined;
   private warned = false;
-  private progress: Progress | undefined;
+  /** Of the work that is done. One search by itself has none. */
+  private share: number | undefined;
 
   constructor(
     private readonly stream: Screen,
@@ -37,8 +38,8 @@ export class ProgressDisplay {
   readonly onProgress = (progress: Progress, threads = this.threads): void => {
     if (threads === 0) return;
     this.threads = threads;
-    this.progress = progress;
     const { nodes, done, total, spent, left } = progress;
+    if (total > 1) this.share = done / total;
     const least = ((total - done) * LEAST_SECONDS[this.kind]) / threads;
     const isSettled = done >= SETTLED.share * total || spent >= SETTLED.seconds;
     const seconds = Math.max(least, isSettled && spent >= QUIET_SECONDS ? left / threads : 0);
@@ -54,6 +55,12 @@ export class ProgressDisplay {
 
   readonly onGrowth = (characters: number): void =>
     this.show(`a node's state has grown to ${counted(characters, "character")}`);
+
+  /** Random runs differ too much in length for an estimate. */
+  onRun(done: number, runs: number, nodes: number): void {
+    this.share = done / runs;
+    this.show(`run ${grouped(done + 1)} of ${grouped(runs)}, on ${counted(nodes, "node")}`);
+  }
 
   /** A line of its own, above the bar. */
   say(line: string): void {
@@ -84,14 +91,15 @@ export class ProgressDisplay {
   private show(detail: string): void {
     const elapsed = (performance.now() - this.startedAt) / 1000;
     if (elapsed < QUIET_SECONDS) return;
-    const share = this.progress ? this.progress.done / this.progress.total : 0;
+    const { share } = this;
     const label = plain(this.name);
     if (this.stream.isTTY) {
       this.bar ??= this.startBar();
-      this.bar.update(share, { label, detail });
+      this.bar.update(share ?? 0, { label, detail });
     } else if (elapsed - this.lastLineAt >= SECONDS_A_LINE) {
       this.lastLineAt = elapsed;
-      this.stream.write(`${label}: ${Math.floor(100 * share)}%, ${detail}\n`);
+      const percent = share === undefined ? "" : `${Math.floor(100 * share)}%, `;
+      this.stream.write(`${label}: ${percent}${detail}\n`);
     }
   }
 
@@ -99,7 +107,7 @@ export class ProgressDisplay {
     const { SingleBar: Bar }: typeof import("cli-progress") = createRequire(import.meta.url)("cli-progress");
     const bar = new Bar({
       stream: this.stream as NodeJS.WriteStream,
-      format: "{label} [{bar}] {percentage}%, {detail}",
+      format: this.share === undefined ? "{label}: {detail}" : "{label} [{bar}] {percentage}%, {detail}",
       barsize: 24,
       clearOnComplete: true,
     });

@@ -188,7 +188,9 @@ export class MachineCalls {
   /** Each state is interned as it comes, since a generator may go on to edit it. */
   private stepsIn(given: unknown, intern: Intern): Steps {
     const steps = noSteps();
-    for (const pair of iterable(given, "[label, state] pairs")) {
+    const pairs = iterable(given, "[label, state] pairs")[Symbol.iterator]();
+    for (let item = pairs.next(); !isOver(item); item = pairs.next()) {
+      const pair = item.value;
       if (!Array.isArray(pair) || (pair.length !== 2 && pair.length !== 3))
         throw new UserError(`it must give [label, state] pairs, not ${showKind(pair)}`);
       add(
@@ -241,6 +243,13 @@ function iterable(given: unknown, wanted: string): Iterable<unknown> {
   if (typeof given === "object" && given !== null && Symbol.iterator in given)
     return given as Iterable<unknown>;
   throw new UserError(`it must give a list of ${wanted}, not ${showKind(given)}`);
+}
+
+/** A loop would drop what a generator returns, and so the search would lack those steps. */
+function isOver({ done, value }: IteratorResult<unknown>): boolean {
+  if (done && Object(value) === value && value.length !== 0)
+    throw new UserError("it is a generator, so the steps that it returns would be lost. Use yield or yield*");
+  return done === true;
 }
 
 function noSteps(): Steps {

@@ -110,3 +110,16 @@ test("a next that gives an array has the states of its generator, and its late w
     saying("error", /writes to the state/),
   );
 });
+
+test("steps that a generator returns are an error, and not left out", async () => {
+  const returning = (last) =>
+    r.machine({
+      start: () => [0],
+      *next(count) {
+        if (count === 2500) return last;
+        yield ["up", count + 1];
+      },
+    });
+  expect(await checked(returning([["down", 0]]))).toMatchObject(saying("error", /in next: .*Use yield/));
+  expect((await checked(returning([]))).verdict).toBe("holds");
+});

@@ -60,7 +60,15 @@ test("one long search shows its states", () => {
   const { display, text } = displayOn({ isTTY: false });
   vi.advanceTimersByTime(5000);
   display.onStates(1_234_567);
-  expect(text()).toContain("1,234,567 states in this instance\n");
+  expect(text()).toBe("mine: 1,234,567 states in this instance\n");
+});
+
+test("random runs are counted", () => {
+  const { display, text } = displayOn({ isTTY: false });
+  display.onRun(0, 200, 1000);
+  vi.advanceTimersByTime(5000);
+  display.onRun(50, 200, 1000);
+  expect(text()).toBe("mine: 25%, run 51 of 200, on 1,000 nodes\n");
 });
 
 test.each([
