@@ -24,7 +24,8 @@ test.each([
   ["backtracks", '/^(a+)+$/.test("a".repeat(60) + "b");'],
   ["fills a list", FILL_A_LIST],
   ["fills a list with objects", "const list = []; for (let i = 0; ; i++) list.push({ i });"],
-  ["fills a Map", "const map = new Map(); for (let i = 0; ; i++) map.set(i, i);"],
+  // With bare numbers, a Map meets its own limit at about the same size as ours.
+  ["fills a Map", "const map = new Map(); for (let i = 0; ; i++) map.set(i, [i]);"],
   ["fills a string", 'let text = ""; for (;;) text += "x";'],
   ["fills buffers", "const list = []; for (;;) list.push(new Uint8Array(1e6).fill(1));"],
 ])("a handler that %s", async (_, statement) => {
