@@ -4,10 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { here, timed } from "./measure.js";
 
+const scratch = mkdtempSync(join(tmpdir(), "ringleader-spin-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
 /** A SPIN model in a scratch folder: `pan` times the search alone, and `whole` also generating and compiling. */
 export function spinModel(file, defines, hashBits, { reduced = false } = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "ringleader-spin-"));
-  process.on("exit", () => rmSync(folder, { recursive: true }));
+  const folder = mkdtempSync(join(scratch, "model-"));
   copyFileSync(here(`spin/${file}`), join(folder, file));
   const build = `spin ${defines} -a ${file} && gcc -O2 -DSAFETY ${reduced ? "" : "-DNOREDUCE"} -o pan pan.c`;
   const search = `./pan -n -w${hashBits}`;
