@@ -146,7 +146,7 @@ function claimLines({ story, nodes, steps, shortest, minimality, shrunkFrom }: C
     ? `No run ${hasNetwork(story) ? "on this network " : ""}fails in fewer ${stepNoun(story)}s.`
     : "A shorter run may exist.";
   if (minimality === undefined) return story.failure?.induction ? [] : [run];
-  if (shrunkFrom === undefined) return [`This run was found ahead of the full search, and minimized. ${run}`];
+  if (shrunkFrom === undefined) return [`No full search gave a run, so this one was minimized. ${run}`];
   const claim = match(minimality)
     .with(
       "smallest",
