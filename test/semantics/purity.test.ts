@@ -3,7 +3,7 @@ import { uptime } from "node:os";
 import { hrtime } from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { atEnd, check, eventually, everyNode, everyNodeStep, fuzz, invariant, rings, spec } from "ringleader";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
 import { checked, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
@@ -60,6 +60,13 @@ function lcrWith(declarations, statement, files = {}) {
 }
 
 describe("hidden state is an error that names it", () => {
+  // Other test files run in the same realm.
+  afterAll(() => {
+    delete Math.lastUid;
+    for (const name of Object.keys(globalThis))
+      if (/^(shared|aliased|seen\d+)$/.test(name)) delete globalThis[name];
+  });
+
   test.each([
     ["a counter", "let shared = 0;", "state.id = shared++;"],
     ["a flag written once", "let shared = false;", "if (seen === uid) shared = true;"],
