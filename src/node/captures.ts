@@ -1,4 +1,7 @@
 import { types } from "node:util";
+import * as immer from "immer";
+import * as patterns from "ts-pattern";
+import * as api from "../model/api.ts";
 import { closureOf, lastClosureOf } from "./closures.ts";
 import { scriptOf } from "./inspector.ts";
 import { isModule, isNative, isWritten, partsOf } from "./parts.ts";
@@ -55,6 +58,17 @@ function isBound(value: unknown): boolean {
   return typeof value === "function" && isNative(value);
 }
 
+let supplied: ReadonlySet<unknown> | undefined;
+
+/**
+ * The packages that we supply keep no cache of their arguments, and show no order of keys. That is not so of the
+ * functions that they make, which hold a recipe or pattern of the user's.
+ */
+export function isSupplied(target: object): boolean {
+  supplied ??= new Set([...Object.values(api), ...flatten({ ...immer, ...patterns })]);
+  return supplied.has(target);
+}
+
 /**
  * Follows the variables that `roots` mention, through every helper in the user's own files. The functions of
  * libraries are listed, and entered only for the user's functions that they wrap, as a curried `produce` does.
@@ -67,6 +81,7 @@ export function reachedFrom(roots: readonly object[], parts: Flatten, read = clo
   const captures: Capture[] = [];
   for (const user of functions) {
     if (!own.has(user) && !scripts.has(scriptOf(user))) {
+      if (isSupplied(user)) continue;
       for (const held of lastClosureOf(user).values())
         if (isWritten(held) && scripts.has(scriptOf(held))) functions.add(held);
       continue;

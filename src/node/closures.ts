@@ -21,10 +21,11 @@ let closures = new WeakMap<object, ReadonlyMap<string, unknown>>();
 /** The captured variables that a function's text mentions. A module's member is named "module.member". */
 export function closureOf(target: object): ReadonlyMap<string, unknown> {
   const text = Function.prototype.toString.call(target);
-  const variables = variablesOf(target, namesIn(text));
+  const names = namesIn(text);
+  const variables = variablesOf(target, names);
   // A variable hides a global of its name.
   const closure = new Map([
-    ...globalsIn(text),
+    ...globalsIn(text, names),
     ...extensionsIn(text),
     ...variables,
     ...importsIn(text, variables),
@@ -62,10 +63,8 @@ function namesIn(text: string): Set<string> {
 }
 
 /** Users' own globals, by a bare name or through `globalThis`, and the built-ins that can hold more. */
-function globalsIn(text: string): [string, unknown][] {
-  const bare = [...namesIn(text)]
-    .filter((name) => Object.hasOwn(globalThis, name))
-    .map((name) => [name, name]);
+function globalsIn(text: string, names: Set<string>): [string, unknown][] {
+  const bare = [...names].filter((name) => Object.hasOwn(globalThis, name)).map((name) => [name, name]);
   const named = [...bare, ...text.matchAll(/\bglobal(?:This)?\.([\w$]+)/g)]
     .filter(([, name]) => !BUILT_IN.has(name))
     .map(([path, name]): [string, unknown] => [path, ownValue(globalThis, name)]);

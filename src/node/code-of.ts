@@ -1,8 +1,6 @@
 import { types } from "node:util";
-import * as immer from "immer";
-import * as patterns from "ts-pattern";
+import { produce } from "immer";
 import { times } from "../base/arrays.ts";
-import * as api from "../model/api.ts";
 import type { Code } from "../semantics/host.ts";
 import {
   type Capture,
@@ -10,6 +8,7 @@ import {
   functionsIn,
   hasHiddenThis,
   isCutShort,
+  isSupplied,
   reachedFrom,
   shownName,
 } from "./captures.ts";
@@ -31,7 +30,6 @@ const BUILT_INS = Object.entries({ Object, Reflect, JSON })
 const firstEntries = new WeakMap<object, [unknown, unknown][]>();
 let knownParts = new WeakMap<object, unknown[]>();
 let known = new WeakMap<object, Code>();
-let supplied: ReadonlySet<unknown> | undefined;
 
 /** Between two checks, a program may give its variables other helpers. */
 export function forgetCode(): void {
@@ -82,7 +80,7 @@ function read(root: object): Code {
       ...sources,
       ...builtInsAmong(new Set(parts)),
       // Its functions may have been imported under any name.
-      ...(foreign.some((each) => scriptOf(each) === scriptOf(immer.produce)) ? ["immer"] : []),
+      ...(foreign.some((each) => scriptOf(each) === scriptOf(produce)) ? ["immer"] : []),
     ],
     numbers: constants.filter((part): part is number => Number.isFinite(part)),
     strings: parts.filter((part) => typeof part === "string"),
@@ -92,15 +90,6 @@ function read(root: object): Code {
       sources.some(hasHiddenThis) ||
       variables.some(({ parts }) => isCutShort(parts)),
   };
-}
-
-/**
- * The packages that we supply keep no cache of their arguments, and show no order of keys. That is not so of the
- * functions that they make, which hold a recipe or pattern of the user's.
- */
-function isSupplied(target: object): boolean {
-  supplied ??= new Set([...Object.values(api), ...flatten({ ...immer, ...patterns })]);
-  return supplied.has(target);
 }
 
 function firstEntriesOf(map: Map<unknown, unknown>): [unknown, unknown][] {
