@@ -233,3 +233,16 @@ describe("code that relies on an object's identity between steps is an error", (
     expect((await checked(inRounds({ start: shared, output }))).verdict).toBe("holds");
   });
 });
+
+test("URLSearchParams shows the order of keys", async () => {
+  const automaton = machine({
+    start: () => [
+      { a: 1, b: 1 },
+      { b: 1, a: 1 },
+    ],
+    next: (state) => (typeof state === "string" ? [] : [["write", String(new URLSearchParams(state))]]),
+  });
+  const inOrder = (text) => atEnd(text, ({ state }) => state === text);
+  const result = await checked(automaton, ["a=1&b=1", "b=1&a=1"].map(inOrder), {}, { keepGoing: true });
+  expect(verdicts(result)).toEqual(["violated", "violated"]);
+});

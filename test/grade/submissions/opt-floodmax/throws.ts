@@ -4,7 +4,7 @@ export default synchronous({
   start: ({ uid }) => ({ maxUid: uid, status: "unknown" }),
   msgs: (s) => (s.status === "unknown" ? s.maxUid : null),
   trans(s, inbox, { uid, diam }) {
-    if (diam > 1) throw new Error("TODO");
+    if (diam > 1) throw new Error("not written yet");
     s.maxUid = Math.max(s.maxUid, ...inbox);
     s.status = s.maxUid === uid ? "leader" : "not-leader";
   },
