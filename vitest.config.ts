@@ -10,8 +10,8 @@ const MOCKING = ["test/reduction/differential.test.ts", "test/reduction/limits.t
 export default defineConfig({
   resolve: {
     alias: [
-      { find: /^ringleader$/, replacement: source("index.ts") },
-      { find: "ringleader/vitest", replacement: source("vitest.ts") },
+      { find: /^ringleader$/, replacement: source("api/index.ts") },
+      { find: "ringleader/vitest", replacement: source("api/vitest.ts") },
     ],
   },
   test: {

@@ -64,7 +64,7 @@ export async function defaults() {
       .filter((path) => /[\\/]spec\.ts$/.test(path))
       .map((path) => `${root}/${path}`),
   );
-  const { loadSpec } = await import("../dist/node/load-spec.js");
+  const { loadSpec } = await import("../dist/platform/load-spec.js");
   const rows = [];
   for (const file of files) {
     const spec = here(`../${file}`);

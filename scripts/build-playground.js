@@ -1,20 +1,20 @@
-// Makes dist/playground/assets. They ship ready made, so the editor and the compilers are not installed with the package.
+// Makes dist/apps/playground/assets. They ship ready made, so the editor and the compilers are not installed with the package.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { build } from "esbuild";
 
-const FROM = "src/playground/browser";
-const TO = "dist/playground/assets";
+const FROM = "src/apps/playground/browser";
+const TO = "dist/apps/playground/assets";
 const CACHE = "node_modules/.cache/ringleader";
 
 /** The files that need Node, and what stands in for each in the engine's worker. */
 const STAND_INS = {
-  "src/node/console-to-stderr.ts": "console.ts",
-  "src/node/load-module.ts": "load-module.ts",
-  "src/node/node-host.ts": "host.ts",
-  "src/sandbox/toolchain.ts": "toolchain.ts",
+  "src/platform/console-to-stderr.ts": "console.ts",
+  "src/platform/load-module.ts": "load-module.ts",
+  "src/platform/node-host.ts": "host.ts",
+  "src/platform/sandbox/toolchain.ts": "toolchain.ts",
   "@jitl/quickjs-wasmfile-release-sync": "quickjs-variant.ts",
 };
 
@@ -64,7 +64,7 @@ async function bundle(entry, options = {}) {
 }
 
 async function engine() {
-  const { guestRuntime } = await import("../dist/sandbox/toolchain.js");
+  const { guestRuntime } = await import("../dist/platform/sandbox/toolchain.js");
   const wasm = readFileSync("node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm");
   const guest = {
     GUEST_RUNTIMES: await Promise.all([false, true].map(guestRuntime)),
@@ -76,7 +76,7 @@ async function engine() {
 /** Two gzip members would not unpack in a browser, so only the minifying of TypeScript is saved from build to build. */
 async function language() {
   const compiler = await cached("typescript-6", () =>
-    bundle("../../../node_modules/typescript-6/lib/typescript.js", {
+    bundle("../../../../node_modules/typescript-6/lib/typescript.js", {
       globalName: "typescript",
       packages: "external",
     }),

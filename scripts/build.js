@@ -12,7 +12,7 @@ const APART = [
 rmSync("dist", { recursive: true, force: true });
 execSync("node scripts/tsc.js tsconfig.build.json", { stdio: "inherit" });
 // Copied as source: it is bundled when a page is made, so the source and the build give the same page.
-cpSync("src/viewer/browser", "dist/viewer/browser", {
+cpSync("src/report/viewer/browser", "dist/report/viewer/browser", {
   recursive: true,
   filter: (path) => !path.endsWith("tsconfig.json"),
 });
@@ -20,18 +20,18 @@ cpSync("src/viewer/browser", "dist/viewer/browser", {
 // The command and its threads are bundled, since loading a hundred modules one by one takes as long as a small check.
 const bundled = { bundle: true, format: "esm", platform: "node", target: "node20", packages: "external" };
 await buildCommand();
-await build({ ...bundled, entryPoints: ["src/node/thread.ts"], outdir: "dist/node" });
-await build({ ...bundled, entryPoints: ["src/grade/thread.ts"], outdir: "dist/grade" });
+await build({ ...bundled, entryPoints: ["src/platform/thread.ts"], outdir: "dist/platform" });
+await build({ ...bundled, entryPoints: ["src/apps/course/marking/thread.ts"], outdir: "dist/course" });
 chmodSync("dist/cli/main.js", 0o755);
 await buildPlayground();
 
 /** One CommonJS script with most of its packages, which V8 can load ready compiled. */
 async function buildCommand() {
   const script = { ...bundled, format: "cjs", outdir: "dist/cli", entryNames: "[name]" };
-  rmSync("dist/cli", { recursive: true });
+  rmSync("dist/apps/cli", { recursive: true });
   await build({
     ...script,
-    entryPoints: ["src/cli/main.ts", "src/cli/load-command.ts", "src/node/import-url.ts"],
+    entryPoints: ["src/apps/cli/main.ts", "src/apps/cli/load-command.ts", "src/platform/import-url.ts"],
   });
   writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
   const { metafile } = await build({
@@ -39,7 +39,7 @@ async function buildCommand() {
     metafile: true,
     minifyWhitespace: true,
     lineLimit: 200,
-    entryPoints: ["src/cli/command.ts"],
+    entryPoints: ["src/apps/cli/command.ts"],
     packages: "bundle",
     external: APART,
     mainFields: ["module", "main"],

@@ -3,12 +3,18 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/cli.ts";
 
-const LAYERS =
-  "base value network model usercode semantics properties explore simulate costs symmetry reduction trace induction lower-bound check report viewer node cluster sandbox grade playground kit api cli".split(
-    " ",
-  );
-
-const ENTRIES = ["index.ts", "vitest.ts"];
+/** Each folder, and under it those of its folders that have an order of their own. */
+const LAYERS = [
+  "model/base model/value model/network model",
+  "usercode",
+  "engine/systems engine/properties engine/search engine/runs engine/costs engine/symmetry engine/reduction engine",
+  "trace",
+  "check/induction check/lower-bound check",
+  "report",
+  "platform platform/queue platform/sandbox",
+  "apps/course apps/playground apps/kit apps/commands apps/cli",
+  "api",
+].flatMap((line) => line.split(" "));
 
 /** Every import under a folder. Relative ones are resolved from the root. */
 function importsUnder(folder) {
@@ -20,21 +26,24 @@ function importsUnder(folder) {
   });
 }
 
-const layerOf = (path) => LAYERS.indexOf(path.split("/")[1]);
-const imports = importsUnder("src").filter(({ file }) => !ENTRIES.includes(posix.relative("src", file)));
+function layerOf(path) {
+  const within = LAYERS.filter((layer) => path.startsWith(`src/${layer}/`));
+  return LAYERS.indexOf(within.toSorted((a, b) => b.length - a.length)[0]);
+}
+const imports = importsUnder("src");
 
-test("every folder of src has its place in the order", () => {
-  expect(readdirSync(`${ROOT}src`).toSorted()).toEqual([...LAYERS, ...ENTRIES].toSorted());
+test("every file of src has its place in the order", () => {
+  expect(imports.filter(({ file }) => layerOf(file) < 0)).toEqual([]);
 });
 
 test("a folder imports only from those before it", () => {
   const inside = imports.filter(({ to }) => /^(src|specs|test)\//.test(to));
-  expect(inside).toContainEqual({ file: "src/api/check.ts", to: "src/check/sweep.ts" });
+  expect(inside).toContainEqual({ file: "src/apps/commands/check.ts", to: "src/check/sweep.ts" });
   expect(inside.filter(({ file, to }) => layerOf(to) < 0 || layerOf(to) > layerOf(file))).toEqual([]);
 });
 
-test("nothing up to the viewer imports Node", () => {
-  const portable = imports.filter(({ file }) => layerOf(file) <= LAYERS.indexOf("viewer"));
+test("nothing up to the reports imports Node", () => {
+  const portable = imports.filter(({ file }) => layerOf(file) <= LAYERS.indexOf("report"));
   expect(portable.filter(({ to }) => to.startsWith("node:"))).toEqual([]);
 });
 

@@ -1,17 +1,17 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "vitest";
+import type { CheckOptions } from "../apps/commands/check.ts";
+import type { FuzzOptions } from "../apps/commands/fuzz.ts";
+import type { ReplayOptions } from "../apps/commands/open.ts";
+import { checkOptions, TEST_RULES } from "../apps/commands/options.ts";
+import { replayLines } from "../apps/commands/replay-text.ts";
 import type { SpecResult } from "../check/results.ts";
 import { isReachability } from "../model/check.ts";
 import { isSpec, NO_EXCEPTION, propertiesOf, type Spec } from "../model/spec.ts";
 import { counterexampleLines, trapLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
-import { check, fuzz, replay } from "./api.ts";
-import type { CheckOptions } from "./check.ts";
-import type { FuzzOptions } from "./fuzz.ts";
-import type { ReplayOptions } from "./open.ts";
-import { checkOptions, TEST_RULES } from "./options.ts";
-import { replayLines } from "./replay-text.ts";
+import { check, fuzz, replay } from "./functions.ts";
 
 const DEFAULT_TIMEOUT = 600_000;
 

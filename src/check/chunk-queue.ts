@@ -1,4 +1,4 @@
-import { LimitReached } from "../base/errors.ts";
+import { LimitReached } from "../model/base/errors.ts";
 import type { Chunk } from "./chunks.ts";
 
 /** The chunks still to do. They are made as they are asked for, so its memory is flat. */

@@ -1,7 +1,7 @@
+import type { Outcome } from "../engine/properties/outcome.ts";
+import { replaces, settles } from "../engine/properties/outcome.ts";
+import type { Method } from "../engine/properties/search-result.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import type { Outcome } from "../properties/outcome.ts";
-import { replaces, settles } from "../properties/outcome.ts";
-import type { Method } from "../properties/search-result.ts";
 import {
   addCounts,
   addInduction,

@@ -1,7 +1,7 @@
+import type { Obligation } from "../engine/properties/obligation.ts";
+import { replaces, settles } from "../engine/properties/outcome.ts";
+import type { Method, SearchResult } from "../engine/properties/search-result.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
-import type { Obligation } from "../properties/obligation.ts";
-import { replaces, settles } from "../properties/outcome.ts";
-import type { Method, SearchResult } from "../properties/search-result.ts";
 import type { ChunkResult, PropertyOutcome, Stop } from "./chunk-result.ts";
 import type { Expected } from "./expectations.ts";
 import type { InductionOutcome } from "./inductions.ts";

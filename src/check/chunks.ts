@@ -1,11 +1,11 @@
-import { range } from "../base/arrays.ts";
-import { LimitReached } from "../base/errors.ts";
-import { Random, scramble } from "../base/random.ts";
-import { counted } from "../base/words.ts";
-import { countGivens, repeatsTies, withGivens } from "../network/givens.ts";
-import type { Topology } from "../network/network.ts";
-import { FULLY_RELABELLED, relabellings, sameBit, type UidMap } from "../network/relabel.ts";
-import type { Schedule } from "../simulate/scheduler.ts";
+import type { Schedule } from "../engine/runs/scheduler.ts";
+import { range } from "../model/base/arrays.ts";
+import { LimitReached } from "../model/base/errors.ts";
+import { Random, scramble } from "../model/base/random.ts";
+import { counted } from "../model/base/words.ts";
+import { countGivens, repeatsTies, withGivens } from "../model/network/givens.ts";
+import type { Topology } from "../model/network/network.ts";
+import { FULLY_RELABELLED, relabellings, sameBit, type UidMap } from "../model/network/relabel.ts";
 import { familyOf, givenSizes } from "./given.ts";
 import { isScope, type Part } from "./plan.ts";
 

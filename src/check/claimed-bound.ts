@@ -1,6 +1,6 @@
 import type { Bound, Check } from "../model/check.ts";
+import type { Network } from "../model/network/network.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
-import type { Network } from "../network/network.ts";
 import { boundOn } from "../usercode/bound.ts";
 import type { Cost } from "./results.ts";
 

@@ -1,15 +1,15 @@
-import { UserError } from "../base/errors.ts";
-import { listed } from "../base/words.ts";
-import { signaturesOf } from "../model/signature.ts";
-import type { Spec } from "../model/spec.ts";
-import { refuseUnknownKeys } from "../model/validate.ts";
+import { UserError } from "../model/base/errors.ts";
+import { listed } from "../model/base/words.ts";
 import {
   checkEnvironment,
   ENVIRONMENT_KEYS,
   type Environment,
   mergeEnvironments,
   unfitFor,
-} from "../network/environment.ts";
+} from "../model/network/environment.ts";
+import { signaturesOf } from "../model/signature.ts";
+import type { Spec } from "../model/spec.ts";
+import { refuseUnknownKeys } from "../model/validate.ts";
 
 /** The spec's environment with these changes. Throws a `UserError` for a part that its kind of automaton cannot have. */
 export function environmentOf(

@@ -1,6 +1,6 @@
-import type { Origin } from "../base/errors.ts";
-import type { Topology } from "../network/network.ts";
-import { describeNetwork } from "../network/notation.ts";
+import type { Origin } from "../model/base/errors.ts";
+import type { Topology } from "../model/network/network.ts";
+import { describeNetwork } from "../model/network/notation.ts";
 import type { Host } from "../usercode/host.ts";
 import { NO_NETWORK } from "./plan.ts";
 

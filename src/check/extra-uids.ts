@@ -1,11 +1,12 @@
 // The uids that relabelling tries because of what one automaton is like: the numbers in its source, and large ones.
-import { range } from "../base/arrays.ts";
-import { LimitReached, UserError } from "../base/errors.ts";
-import type { Topology } from "../network/network.ts";
-import { FULLY_RELABELLED, sameBit, type UidMap } from "../network/relabel.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import { Driver } from "../simulate/driver.ts";
-import { PLAIN } from "../simulate/scheduler.ts";
+
+import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
+import { Driver } from "../engine/runs/driver.ts";
+import { PLAIN } from "../engine/runs/scheduler.ts";
+import { range } from "../model/base/arrays.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
+import type { Topology } from "../model/network/network.ts";
+import { FULLY_RELABELLED, sameBit, type UidMap } from "../model/network/relabel.ts";
 import { recordStory } from "../trace/record-story.ts";
 import { chunksOf, instancesOf, sizesOf } from "./chunks.ts";
 import { isScope, type Part } from "./plan.ts";

@@ -1,10 +1,10 @@
-import { UserError } from "../base/errors.ts";
+import { UserError } from "../model/base/errors.ts";
+import { assemble, type Needs } from "../model/network/assemble.ts";
+import { type FamilyName, isDirected } from "../model/network/families.ts";
+import { type LinkList, within } from "../model/network/link-list.ts";
+import type { Topology } from "../model/network/network.ts";
+import { parseGraph } from "../model/network/notation.ts";
 import type { Spec } from "../model/spec.ts";
-import { assemble, type Needs } from "../network/assemble.ts";
-import { type FamilyName, isDirected } from "../network/families.ts";
-import { type LinkList, within } from "../network/link-list.ts";
-import type { Topology } from "../network/network.ts";
-import { parseGraph } from "../network/notation.ts";
 
 /** A file's content. A list of uids is a `ring`. One line of three numbers is that and also a weighted link. */
 export interface Readings {

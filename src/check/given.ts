@@ -1,10 +1,10 @@
-import { range } from "../base/arrays.ts";
-import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
-import { counted } from "../base/words.ts";
+import { range } from "../model/base/arrays.ts";
+import { describeThrown, LimitReached, stackOf, UserError } from "../model/base/errors.ts";
+import { counted } from "../model/base/words.ts";
+import { FAMILIES, type Family } from "../model/network/families.ts";
+import type { Topology } from "../model/network/network.ts";
+import { MAX_NODES } from "../model/network/notation.ts";
 import type { GivenNetworks, Scope } from "../model/scope.ts";
-import { FAMILIES, type Family } from "../network/families.ts";
-import type { Topology } from "../network/network.ts";
-import { MAX_NODES } from "../network/notation.ts";
 import { guarded } from "../usercode/guard.ts";
 import { withTraps } from "../usercode/traps.ts";
 

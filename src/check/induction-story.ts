@@ -1,15 +1,16 @@
 // Replaying and minimizing a counterexample to induction. It is no run, so the network is checked again instead.
-import { LimitReached, UserError } from "../base/errors.ts";
-import { induct } from "../induction/induct.ts";
-import { openingOf } from "../induction/record-story.ts";
+
+import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
+import type { Obligation } from "../engine/properties/obligation.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { InductionCheck } from "../model/check.ts";
-import type { Topology } from "../network/network.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import type { Obligation } from "../properties/obligation.ts";
+import type { Topology } from "../model/network/network.ts";
 import { sameJson } from "../trace/json.ts";
 import { propertyOf } from "../trace/replay.ts";
 import { topologyOf } from "../trace/steps.ts";
 import type { Story } from "../trace/story.ts";
+import { induct } from "./induction/induct.ts";
+import { openingOf } from "./induction/record-story.ts";
 import { describeGap } from "./inductions.ts";
 import type { Rerun } from "./rerun.ts";
 import { type Counterexample, counterexampleOf } from "./results.ts";

@@ -1,11 +1,11 @@
-import { LimitReached, UserError } from "../base/errors.ts";
-import { induct, QUICK } from "../induction/induct.ts";
+import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
+import type { Obligation } from "../engine/properties/obligation.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { InductionCheck } from "../model/check.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import type { Obligation } from "../properties/obligation.ts";
 import type { PropertyOutcome } from "./chunk-result.ts";
 import type { Instance } from "./chunks.ts";
 import { explain, on } from "./explain.ts";
+import { induct, QUICK } from "./induction/induct.ts";
 import type { InductionSize } from "./results.ts";
 import { counterexampleOf } from "./results.ts";
 

@@ -1,4 +1,4 @@
-import { UserError } from "../base/errors.ts";
+import { UserError } from "../model/base/errors.ts";
 import type { ChunkQueue } from "./chunk-queue.ts";
 import type { PropertyOutcome } from "./chunk-result.ts";
 import { type ChunkResult, joined } from "./chunk-result.ts";

@@ -1,10 +1,10 @@
-import { UserError } from "../base/errors.ts";
+import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
+import { UserError } from "../model/base/errors.ts";
+import type { FamilyName } from "../model/network/families.ts";
+import type { Topology } from "../model/network/network.ts";
+import type { UidMap } from "../model/network/relabel.ts";
 import type { Scope } from "../model/scope.ts";
 import type { Spec } from "../model/spec.ts";
-import type { FamilyName } from "../network/families.ts";
-import type { Topology } from "../network/network.ts";
-import type { UidMap } from "../network/relabel.ts";
-import { CompiledSpec } from "../properties/compiled-spec.ts";
 import { recordFailure } from "../trace/record-story.ts";
 import { propertyOf, replayStory } from "../trace/replay.ts";
 import { FailureSignature } from "../trace/shrink/failure-signature.ts";

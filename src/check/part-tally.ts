@@ -1,8 +1,8 @@
 import { match, P } from "ts-pattern";
+import { settles } from "../engine/properties/outcome.ts";
 import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import { settles } from "../properties/outcome.ts";
 import { type ChunkResult, joined, NO_CHUNKS, type Stop } from "./chunk-result.ts";
 import { type Chunk, sizesOf } from "./chunks.ts";
 import { describeNetworks, type Part } from "./plan.ts";

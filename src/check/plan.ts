@@ -1,17 +1,17 @@
-import { UserError } from "../base/errors.ts";
-import { suggestion } from "../base/suggest.ts";
-import { listed } from "../base/words.ts";
+import { UserError } from "../model/base/errors.ts";
+import { suggestion } from "../model/base/suggest.ts";
+import { listed } from "../model/base/words.ts";
 import type { PropertyDefinition } from "../model/check.ts";
+import { graph } from "../model/network/build.ts";
+import { describeEnvironment, type Environment, mergeEnvironments } from "../model/network/environment.ts";
+import { FAMILIES, type FamilyName, isDirected } from "../model/network/families.ts";
+import type { Givens } from "../model/network/givens.ts";
+import type { Topology } from "../model/network/network.ts";
+import { describeNetwork, parseRing } from "../model/network/notation.ts";
 import { describeScope, type Scope } from "../model/scope.ts";
 import { checkRoles } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
-import { graph } from "../network/build.ts";
-import { describeEnvironment, type Environment, mergeEnvironments } from "../network/environment.ts";
-import { FAMILIES, type FamilyName, isDirected } from "../network/families.ts";
-import type { Givens } from "../network/givens.ts";
-import type { Topology } from "../network/network.ts";
-import { describeNetwork, parseRing } from "../network/notation.ts";
-import { show, showKind } from "../value/show.ts";
+import { show, showKind } from "../model/value/show.ts";
 import { environmentOf } from "./environment.ts";
 import { type GraphFile, givenGraph } from "./given-graph.ts";
 

@@ -1,11 +1,11 @@
 // What a headline must add to its verdict and scope: all that was sampled or left out.
 
-import { counted, grouped, listed } from "../base/words.ts";
+import { counted, grouped, listed } from "../model/base/words.ts";
 import { isReachability } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { rolesOf, signatureOf } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
-import { show } from "../value/show.ts";
+import { show } from "../model/value/show.ts";
 import { type Ports, sizesOf } from "./chunks.ts";
 import { givenOfSize, givenSizes } from "./given.ts";
 import type { PartTally } from "./part-tally.ts";

@@ -1,9 +1,9 @@
-import { LimitReached, UserError } from "../base/errors.ts";
+import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
+import { isViolation } from "../engine/properties/obligation.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
 import { needsSearch, type PropertyDefinition } from "../model/check.ts";
+import type { Topology } from "../model/network/network.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
-import type { Topology } from "../network/network.ts";
-import { CompiledSpec } from "../properties/compiled-spec.ts";
-import { isViolation } from "../properties/obligation.ts";
 import { JudgedRun } from "../trace/judged-run.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { propertyOf, replayStory } from "../trace/replay.ts";

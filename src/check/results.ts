@@ -1,6 +1,6 @@
-import { nodeRange } from "../base/words.ts";
+import type { Method } from "../engine/properties/search-result.ts";
+import { nodeRange } from "../model/base/words.ts";
 import type { Verdict } from "../model/verdict.ts";
-import type { Method } from "../properties/search-result.ts";
 import type { Minimality } from "../trace/shrink/minimize.ts";
 import { type Ending, lengthOf, partIn, type Story } from "../trace/story.ts";
 import { addExpected, type Expected } from "./expectations.ts";

@@ -1,8 +1,8 @@
-import { INTERRUPTED, UserError } from "../base/errors.ts";
-import { listed } from "../base/words.ts";
+import { INTERRUPTED, UserError } from "../model/base/errors.ts";
+import { listed } from "../model/base/words.ts";
+import { namedNodes } from "../model/network/notation.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { worst } from "../model/verdict.ts";
-import { namedNodes } from "../network/notation.ts";
 import type { Stop } from "./chunk-result.ts";
 import { withFinalCosts } from "./expectations.ts";
 import { PartTally } from "./part-tally.ts";

@@ -1,11 +1,11 @@
 // A pass is empty where a premise was never true, a field never there, or a handler took no part.
 // Chunks report what they did see.
 
-import { listed } from "../base/words.ts";
+import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { Automaton } from "../model/automaton.ts";
+import { listed } from "../model/base/words.ts";
 import { type Check, type PropertyDefinition, predicatesOf } from "../model/check.ts";
 import { NO_ROLE, rolesOf, signatureOf } from "../model/signature.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
 
 export const SENT_A_MESSAGE = "a message was sent";
 const DOES_NOTHING = "never changed a state or sent a message";

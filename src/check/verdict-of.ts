@@ -1,8 +1,8 @@
 import { match } from "ts-pattern";
+import type { Outcome } from "../engine/properties/outcome.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { isReachability } from "../model/check.ts";
 import type { Verdict } from "../model/verdict.ts";
-import type { Outcome } from "../properties/outcome.ts";
 
 /** The verdict on a property against which nothing was found: after a search, or after random runs. */
 export type Passing = "holds" | "sampled";

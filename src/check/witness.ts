@@ -1,9 +1,9 @@
-import { LimitReached, UserError } from "../base/errors.ts";
+import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
+import type { Obligation } from "../engine/properties/obligation.ts";
+import type { SearchResult } from "../engine/properties/search-result.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { invariant } from "../model/properties.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import type { Obligation } from "../properties/obligation.ts";
-import type { SearchResult } from "../properties/search-result.ts";
 import { recordStory } from "../trace/record-story.ts";
 import { lengthOf, type Story } from "../trace/story.ts";
 

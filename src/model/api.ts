@@ -1,8 +1,5 @@
 // What an automaton or a spec may import from "ringleader".
 
-export type { Environment } from "../network/environment.ts";
-export type { Network } from "../network/network.ts";
-export { equal } from "../value/equal.ts";
 export { type Assignment, assignment } from "./assignment.ts";
 export type {
   Asynchronous,
@@ -24,6 +21,8 @@ export type { Draw, Hints, LinkHint, MachineDraw, NodeShape } from "./drawing.ts
 export { type Domain, inductive, simulatesInductively } from "./induction.ts";
 export { linearizable, type Operation } from "./linearizable.ts";
 export { alwaysReachable, eventually, eventuallyAlways, leadsTo } from "./liveness.ts";
+export type { Environment } from "./network/environment.ts";
+export type { Network } from "./network/network.ts";
 export type { Property } from "./properties.ts";
 export {
   allOf,
@@ -47,5 +46,6 @@ export { completeGraphs, digraphs, given, graphs, rings, trees } from "./scope.t
 export type { Spec } from "./spec.ts";
 export { spec } from "./spec.ts";
 export type { UidDeclaration } from "./uid-places.ts";
+export { equal } from "./value/equal.ts";
 export type { Verdict } from "./verdict.ts";
 export type { MachineView, NodeOf, NodeView, Traffic, View, ViewOf } from "./views.ts";

@@ -1,12 +1,12 @@
-import { UserError } from "../base/errors.ts";
-import { listed } from "../base/words.ts";
-import { showKind } from "../value/show.ts";
+import { UserError } from "./base/errors.ts";
+import { listed } from "./base/words.ts";
 import { isInduction, isProperty, isReachability, type PropertyDefinition } from "./check.ts";
 import { type Marking, type MarkingDefinition, markingOf, namesIn } from "./marking.ts";
 import type { Property } from "./properties.ts";
 import { checkScope, type Scope } from "./scope.ts";
 import { checkProperties, isSpec, type Spec } from "./spec.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
+import { showKind } from "./value/show.ts";
 import type { View } from "./views.ts";
 
 /** All count steps, never time, so a grade is the same on any machine. A step is about one call of a handler. */

@@ -1,5 +1,5 @@
 import type { Draft } from "immer";
-import type { Network } from "../network/network.ts";
+import type { Network } from "./network/network.ts";
 import type { UidDeclaration } from "./uid-places.ts";
 
 /** All that a process may know. Beyond its uid and degrees, that needs the spec's `knows` or a cluster. */

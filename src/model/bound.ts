@@ -1,7 +1,7 @@
-import { describeThrown, stackOf, UserError } from "../base/errors.ts";
-import type { Network } from "../network/network.ts";
-import { showKind } from "../value/show.ts";
+import { describeThrown, stackOf, UserError } from "./base/errors.ts";
 import type { Bound } from "./check.ts";
+import type { Network } from "./network/network.ts";
+import { showKind } from "./value/show.ts";
 
 /** A bound's value on a network. Nothing exceeds NaN or undefined, so those must not get through. */
 export function boundOn(bound: Bound, network: Network, what: string, userFunction = bound): number {

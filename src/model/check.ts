@@ -1,5 +1,5 @@
-import type { Network, Topology } from "../network/network.ts";
 import type { Automaton } from "./automaton.ts";
+import type { Network, Topology } from "./network/network.ts";
 import type { Scope } from "./scope.ts";
 
 // What properties are made of, as the engine sees them: with the user's types erased.

@@ -1,9 +1,9 @@
-import { range, times } from "../base/arrays.ts";
-import { UserError } from "../base/errors.ts";
-import { graph, type Link, uidsUpTo } from "../network/build.ts";
-import type { Topology } from "../network/network.ts";
-import { isRecord } from "../value/show.ts";
+import { range, times } from "./base/arrays.ts";
+import { UserError } from "./base/errors.ts";
+import { graph, type Link, uidsUpTo } from "./network/build.ts";
+import type { Topology } from "./network/network.ts";
 import type { GivenNetworks, Scope } from "./scope.ts";
+import { isRecord } from "./value/show.ts";
 
 /** Its 200,000 links are about the most that any network may have. */
 const MAX_NODES = 632;

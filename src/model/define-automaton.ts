@@ -1,7 +1,3 @@
-import { UserError } from "../base/errors.ts";
-import { suggestion } from "../base/suggest.ts";
-import { listed } from "../base/words.ts";
-import { isRecord, showKind } from "../value/show.ts";
 import type {
   Asynchronous,
   AsynchronousHandlers,
@@ -16,8 +12,12 @@ import type {
   SynchronousHandlers,
   Unstated,
 } from "./automaton.ts";
+import { UserError } from "./base/errors.ts";
+import { suggestion } from "./base/suggest.ts";
+import { listed } from "./base/words.ts";
 import { checkUidDeclaration } from "./uid-places.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
+import { isRecord, showKind } from "./value/show.ts";
 
 const NEEDED = {
   synchronous: ["start", "msgs", "trans", "output"],

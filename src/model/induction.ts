@@ -1,8 +1,8 @@
-import { UserError } from "../base/errors.ts";
-import { counted } from "../base/words.ts";
-import type { Network } from "../network/network.ts";
 import type { Automaton } from "./automaton.ts";
+import { UserError } from "./base/errors.ts";
+import { counted } from "./base/words.ts";
 import type { ChannelDomain, InductionCheck, PropertyDefinition } from "./check.ts";
+import type { Network } from "./network/network.ts";
 import { define, type Property, type PropertyOptions, type Relation, simulates } from "./properties.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
 import type { MachineView, View, ViewOf } from "./views.ts";

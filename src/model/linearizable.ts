@@ -1,8 +1,8 @@
-import { encode } from "../value/encode.ts";
 import type { Predicate } from "./check.ts";
 import type { Property, PropertyOptions } from "./properties.ts";
 import { define } from "./properties.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
+import { encode } from "./value/encode.ts";
 import type { NodeOf, View } from "./views.ts";
 
 /** One call on the shared object. It has no `result` while it is pending, and never one that is `undefined`. */

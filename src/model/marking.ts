@@ -1,5 +1,5 @@
-import { UserError } from "../base/errors.ts";
-import { isRecord } from "../value/show.ts";
+import { UserError } from "./base/errors.ts";
+import { isRecord } from "./value/show.ts";
 
 /** How one property's points depend on the others, and on the job. All name properties. */
 export interface Marking {

@@ -1,7 +1,5 @@
-import { UserError } from "../base/errors.ts";
-import { encode } from "../value/encode.ts";
-import { equal } from "../value/equal.ts";
 import type { Automaton } from "./automaton.ts";
+import { UserError } from "./base/errors.ts";
 import { boundOn } from "./bound.ts";
 import {
   type Bound,
@@ -17,6 +15,8 @@ import {
 import { isAutomaton } from "./define-automaton.ts";
 import { checkScope, networkFrom, type Scope } from "./scope.ts";
 import { refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
+import { encode } from "./value/encode.ts";
+import { equal } from "./value/equal.ts";
 import type { NodeOf, NodeView, Traffic, TrafficOf, View, ViewOf } from "./views.ts";
 
 /**

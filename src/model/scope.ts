@@ -1,11 +1,11 @@
-import { UserError } from "../base/errors.ts";
-import { nodeRange } from "../base/words.ts";
-import { FAMILIES, type FamilyName } from "../network/families.ts";
-import type { UidRange } from "../network/givens.ts";
-import type { Topology } from "../network/network.ts";
-import { describeRoles, parseGraph } from "../network/notation.ts";
-import { showKind } from "../value/show.ts";
+import { UserError } from "./base/errors.ts";
+import { nodeRange } from "./base/words.ts";
+import { FAMILIES, type FamilyName } from "./network/families.ts";
+import type { UidRange } from "./network/givens.ts";
+import type { Topology } from "./network/network.ts";
+import { describeRoles, parseGraph } from "./network/notation.ts";
 import { refuseUnknownKeys, requireName } from "./validate.ts";
+import { showKind } from "./value/show.ts";
 
 interface ScopeOptions {
   readonly maxNodes: number;

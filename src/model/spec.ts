@@ -1,20 +1,20 @@
-import { UserError } from "../base/errors.ts";
-import { listed } from "../base/words.ts";
-import { checkEnvironment, ENVIRONMENT_KEYS, type Environment } from "../network/environment.ts";
-import type { Network } from "../network/network.ts";
-import { decodeFrozen } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
-import { showKind } from "../value/show.ts";
 import type { Automaton, Next } from "./automaton.ts";
+import { UserError } from "./base/errors.ts";
+import { listed } from "./base/words.ts";
 import type { Predicate } from "./check.ts";
 import { type Bound, type Check, isProperty, type PropertyDefinition } from "./check.ts";
 import { isAutomaton } from "./define-automaton.ts";
 import { checkDrawing, type Drawing, type DrawingOf, fromOutputsAlone } from "./drawing.ts";
 import { checkInduction } from "./induction.ts";
+import { checkEnvironment, ENVIRONMENT_KEYS, type Environment } from "./network/environment.ts";
+import type { Network } from "./network/network.ts";
 import type { Property } from "./properties.ts";
 import { checkScope, type Scope } from "./scope.ts";
 import { checkRoles } from "./signature.ts";
 import { refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
+import { decodeFrozen } from "./value/decode.ts";
+import { encode } from "./value/encode.ts";
+import { showKind } from "./value/show.ts";
 import type { MessageOf, NodeOf, TrafficOf, ViewOf } from "./views.ts";
 
 export const GRANTS = ["n", "diam", "isRoot", "weights", "input", "neighbours"] as const;

@@ -1,6 +1,6 @@
-import { UserError } from "../base/errors.ts";
-import { isRecord, showKind } from "../value/show.ts";
+import { UserError } from "./base/errors.ts";
 import { refuseUnknownKeys } from "./validate.ts";
+import { isRecord, showKind } from "./value/show.ts";
 
 /**
  * Where a value keeps uids. `true` is every number in it. An object goes field by field, into each item of a list,

@@ -1,6 +1,6 @@
-import { UserError } from "../base/errors.ts";
-import { listed } from "../base/words.ts";
-import { showKind } from "../value/show.ts";
+import { UserError } from "./base/errors.ts";
+import { listed } from "./base/words.ts";
+import { showKind } from "./value/show.ts";
 
 /** Users' files are run without a type check, and a misspelt option must not pass for an absent one. */
 export function refuseUnknownKeys(options: unknown, known: readonly string[], owner: string): void {

@@ -1,5 +1,5 @@
-import type { Network } from "../network/network.ts";
 import type { Asynchronous, Machine, Process, Roles } from "./automaton.ts";
+import type { Network } from "./network/network.ts";
 
 export interface ChannelView<Message> {
   readonly from: number;

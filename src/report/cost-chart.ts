@@ -1,6 +1,6 @@
-import { range } from "../base/arrays.ts";
-import { grouped } from "../base/words.ts";
 import type { SpecResult } from "../check/results.ts";
+import { range } from "../model/base/arrays.ts";
+import { grouped } from "../model/base/words.ts";
 import { type CostRow, type CostSeries, costCells, costNotes, costTitle, seriesToShow } from "./cost-rows.ts";
 import { escaped, htmlHead } from "./html.ts";
 import { qualifierText } from "./result-text.ts";

@@ -1,7 +1,7 @@
-import { grouped } from "../base/words.ts";
 import type { Measure } from "../check/claimed-bound.ts";
 import type { Spread } from "../check/expectations.ts";
 import type { Cost, SizeResult } from "../check/results.ts";
+import { grouped } from "../model/base/words.ts";
 
 const MEASURES = ["messages", "rounds"] as const;
 

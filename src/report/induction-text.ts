@@ -1,5 +1,5 @@
-import { counted, grouped, nodeRange } from "../base/words.ts";
 import type { InductionSize } from "../check/results.ts";
+import { counted, grouped, nodeRange } from "../model/base/words.ts";
 import type { Pending, Premise, Story } from "../trace/story.ts";
 import { nodeNames, showJson } from "./step-text.ts";
 

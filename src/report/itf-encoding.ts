@@ -1,8 +1,8 @@
 import { match } from "ts-pattern";
-import { range } from "../base/arrays.ts";
-import type { Json } from "../value/decode.ts";
-import { show } from "../value/show.ts";
-import { entriesOf, isSparse } from "../value/sparse.ts";
+import { range } from "../model/base/arrays.ts";
+import type { Json } from "../model/value/decode.ts";
+import { show } from "../model/value/show.ts";
+import { entriesOf, isSparse } from "../model/value/sparse.ts";
 
 // Apalache reads a trace by its variables' types, and its reader knows neither null nor variants nor `{ a: Int }`.
 // So each place in a variable gets one type that fits every value that it has in the run.

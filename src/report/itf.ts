@@ -1,7 +1,7 @@
-import { describeNetwork, namedNodes } from "../network/notation.ts";
+import { describeNetwork, namedNodes } from "../model/network/notation.ts";
+import { fromJson, type Json } from "../model/value/decode.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import type { Step, Story } from "../trace/story.ts";
-import { fromJson, type Json } from "../value/decode.ts";
 import { encodingOf } from "./itf-encoding.ts";
 import { namesIn } from "./step-text.ts";
 import { conclusion } from "./story-text.ts";

@@ -1,5 +1,5 @@
-import { counted, grouped } from "../base/words.ts";
-import type { Analysis, LowerBoundResult } from "../lower-bound/result.ts";
+import type { Analysis, LowerBoundResult } from "../check/lower-bound/result.ts";
+import { counted, grouped } from "../model/base/words.ts";
 import { clipped, indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
 /** The JSON has them all. */

@@ -1,5 +1,5 @@
-import { listed } from "../base/words.ts";
 import type { SpecResult } from "../check/results.ts";
+import { listed } from "../model/base/words.ts";
 import { indented, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
 /** The properties that a check of many specs ends on, and the commands that it suggests. */

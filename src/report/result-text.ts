@@ -1,5 +1,4 @@
 import { match } from "ts-pattern";
-import { counted, grouped, listed, nodeRange } from "../base/words.ts";
 import { NO_SCOPE } from "../check/plan.ts";
 import {
   addCounts,
@@ -10,6 +9,7 @@ import {
   type SizeResult,
   type SpecResult,
 } from "../check/results.ts";
+import { counted, grouped, listed, nodeRange } from "../model/base/words.ts";
 import { sameJson } from "../trace/json.ts";
 import { costCells, costNotes, costTitle, hasCosts, seriesToShow } from "./cost-rows.ts";
 import { inductionNote } from "./induction-text.ts";

@@ -1,12 +1,12 @@
 import { match, P } from "ts-pattern";
-import { listed } from "../base/words.ts";
-import { namesOf } from "../network/notation.ts";
-import type { Faults } from "../semantics/action.ts";
+import type { Faults } from "../engine/systems/action.ts";
+import { listed } from "../model/base/words.ts";
+import { namesOf } from "../model/network/notation.ts";
+import { fromJson, type Json } from "../model/value/decode.ts";
+import { differences, show } from "../model/value/show.ts";
 import type { Snapshot } from "../trace/snapshot.ts";
 import { messageIn, nodeStepsOf, replayStepOf } from "../trace/steps.ts";
 import type { Carried, NodeStep, Step, Story } from "../trace/story.ts";
-import { fromJson, type Json } from "../value/decode.ts";
-import { differences, show } from "../value/show.ts";
 
 /** What one actor did, and what came of it. */
 export interface Sentence {

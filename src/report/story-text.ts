@@ -1,8 +1,8 @@
 import { match } from "ts-pattern";
-import { range } from "../base/arrays.ts";
-import { UserError } from "../base/errors.ts";
-import { counted, listed } from "../base/words.ts";
-import { describeNetwork } from "../network/notation.ts";
+import { range } from "../model/base/arrays.ts";
+import { UserError } from "../model/base/errors.ts";
+import { counted, listed } from "../model/base/words.ts";
+import { describeNetwork } from "../model/network/notation.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import { topologyOf } from "../trace/steps.ts";
 import { type Ending, lengthOf, type Step, type Story } from "../trace/story.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { UserError } from "../base/errors.ts";
-import { FIELDS } from "../network/environment.ts";
-import { MAX_NODES } from "../network/notation.ts";
-import { FAULTS, MESSAGE_ACTIONS, NODE_ACTIONS } from "../semantics/action.ts";
+import { FAULTS, MESSAGE_ACTIONS, NODE_ACTIONS } from "../engine/systems/action.ts";
+import { UserError } from "../model/base/errors.ts";
+import { FIELDS } from "../model/network/environment.ts";
+import { MAX_NODES } from "../model/network/notation.ts";
 import { checksumOf, FORMAT, type SavedStory, VERSION } from "./file.ts";
 import { flawIn } from "./flaws.ts";
 import { STANDINGS, type Story } from "./story.ts";

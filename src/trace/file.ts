@@ -1,5 +1,5 @@
-import { LimitReached } from "../base/errors.ts";
-import { scrambleText } from "../base/random.ts";
+import { LimitReached } from "../model/base/errors.ts";
+import { scrambleText } from "../model/base/random.ts";
 import { jsonPieces } from "./json.ts";
 import { compact } from "./record-step.ts";
 import type { Story } from "./story.ts";

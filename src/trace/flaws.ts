@@ -1,6 +1,6 @@
-import { withSelfChannels } from "../network/build.ts";
-import { Topology } from "../network/network.ts";
-import { MESSAGE_ACTIONS, NODE_ACTIONS, strikesNode } from "../semantics/action.ts";
+import { MESSAGE_ACTIONS, NODE_ACTIONS, strikesNode } from "../engine/systems/action.ts";
+import { withSelfChannels } from "../model/network/build.ts";
+import { Topology } from "../model/network/network.ts";
 import { messageIn } from "./steps.ts";
 import type { Story } from "./story.ts";
 

@@ -1,4 +1,4 @@
-import type { LinearizabilityMonitor } from "../properties/linearizability-monitor.ts";
+import type { LinearizabilityMonitor } from "../engine/properties/linearizability-monitor.ts";
 import type { Interval } from "./story.ts";
 
 /** Notes when each operation of a run is called and when it returns. */

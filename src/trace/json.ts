@@ -1,5 +1,5 @@
 // The JSON of a story can be far larger than the story, whose equal values are shared. So it is never one string here.
-import { isRecord } from "../value/show.ts";
+import { isRecord } from "../model/value/show.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -1,10 +1,10 @@
+import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
+import { failure } from "../engine/properties/obligation.ts";
+import type { RunFinding } from "../engine/properties/search-result.ts";
+import { Driver } from "../engine/runs/driver.ts";
+import type { ReplayStep } from "../engine/systems/action.ts";
 import { isInduction, needsSearch, type PropertyDefinition } from "../model/check.ts";
 import { propertiesOf } from "../model/spec.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import { failure } from "../properties/obligation.ts";
-import type { RunFinding } from "../properties/search-result.ts";
-import type { ReplayStep } from "../semantics/action.ts";
-import { Driver } from "../simulate/driver.ts";
 import { recordStory } from "./record-story.ts";
 import { checkFit, followRecorded, whyImpossible } from "./replay.ts";
 import { replayStepsOf, topologyOf, wiresOf } from "./steps.ts";

@@ -1,10 +1,10 @@
-import type { Action } from "../semantics/action.ts";
-import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
-import type { Envelope, LocalStep } from "../semantics/local-state.ts";
-import type { Played } from "../semantics/moves.ts";
-import { NO_NODE } from "../semantics/system.ts";
-import type { Json } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
+import type { Action } from "../engine/systems/action.ts";
+import type { BaseSystem, Nodes } from "../engine/systems/automaton-system.ts";
+import type { Envelope, LocalStep } from "../engine/systems/local-state.ts";
+import type { Played } from "../engine/systems/moves.ts";
+import { NO_NODE } from "../engine/systems/system.ts";
+import type { Json } from "../model/value/decode.ts";
+import { encode } from "../model/value/encode.ts";
 import type { Carried, NodeStep, Step, Story } from "./story.ts";
 
 export function networkOf({ network, nodes, lockstep }: BaseSystem): Story["network"] {

@@ -1,6 +1,6 @@
-import { LimitReached } from "../base/errors.ts";
+import { LimitReached } from "../model/base/errors.ts";
+import type { Json } from "../model/value/decode.ts";
 import type { Host } from "../usercode/host.ts";
-import type { Json } from "../value/decode.ts";
 
 /** Rough costs: of the objects around one value in a story, and of a character once parsed. */
 const BYTES_A_VALUE = 200;

@@ -1,8 +1,8 @@
 import { match, P } from "ts-pattern";
-import type { Topology } from "../network/network.ts";
-import { type Effect, effectsOf } from "../semantics/action.ts";
-import type { Json } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
+import { type Effect, effectsOf } from "../engine/systems/action.ts";
+import type { Topology } from "../model/network/network.ts";
+import type { Json } from "../model/value/decode.ts";
+import { encode } from "../model/value/encode.ts";
 import { messageIn, nodeStepsOf, replayStepOf, sendsIn, wiresOf } from "./steps.ts";
 import { type Step, type Story, startsAwake } from "./story.ts";
 

@@ -1,12 +1,12 @@
-import { sameNumbers } from "../base/arrays.ts";
-import { bitsIn } from "../base/bits.ts";
-import { listed } from "../base/words.ts";
-import { namesOf } from "../network/notation.ts";
-import type { BaseSystem, Nodes } from "../semantics/automaton-system.ts";
-import { type Move, movesFrom, play } from "../semantics/moves.ts";
-import { UNFAIR } from "../semantics/system.ts";
-import { decode } from "../value/decode.ts";
-import { show } from "../value/show.ts";
+import type { BaseSystem, Nodes } from "../engine/systems/automaton-system.ts";
+import { type Move, movesFrom, play } from "../engine/systems/moves.ts";
+import { UNFAIR } from "../engine/systems/system.ts";
+import { sameNumbers } from "../model/base/arrays.ts";
+import { bitsIn } from "../model/base/bits.ts";
+import { listed } from "../model/base/words.ts";
+import { namesOf } from "../model/network/notation.ts";
+import { decode } from "../model/value/decode.ts";
+import { show } from "../model/value/show.ts";
 
 /** For each reason, so that the sentence fits a line. */
 const MAX_NAMED = 3;

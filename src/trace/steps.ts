@@ -1,11 +1,11 @@
 // Reading a recorded step: its action, and the messages in it. record-step.ts writes one.
 
 import { match, P } from "ts-pattern";
-import { withSelfChannels } from "../network/build.ts";
-import { Topology } from "../network/network.ts";
-import { type Action, MESSAGE_ACTIONS, NODE_ACTIONS, type ReplayStep } from "../semantics/action.ts";
-import { NO_NODE } from "../semantics/system.ts";
-import { decodeFrozen, type Json } from "../value/decode.ts";
+import { type Action, MESSAGE_ACTIONS, NODE_ACTIONS, type ReplayStep } from "../engine/systems/action.ts";
+import { NO_NODE } from "../engine/systems/system.ts";
+import { withSelfChannels } from "../model/network/build.ts";
+import { Topology } from "../model/network/network.ts";
+import { decodeFrozen, type Json } from "../model/value/decode.ts";
 import { sameJson } from "./json.ts";
 import type { Carried, NodeStep, Step, Story } from "./story.ts";
 

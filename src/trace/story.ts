@@ -1,7 +1,7 @@
+import type { Action, Faults } from "../engine/systems/action.ts";
 import type { Automaton } from "../model/automaton.ts";
-import type { Wiring } from "../network/network.ts";
-import type { Action, Faults } from "../semantics/action.ts";
-import type { Json } from "../value/decode.ts";
+import type { Wiring } from "../model/network/network.ts";
+import type { Json } from "../model/value/decode.ts";
 
 // A run in the algorithm's own terms, as plain JSON. Nodes are indices into `network.uids`.
 

@@ -1,5 +1,5 @@
-import { UserError } from "../base/errors.ts";
-import { Random } from "../base/random.ts";
+import { UserError } from "../model/base/errors.ts";
+import { Random } from "../model/base/random.ts";
 import type { IdentityAudit } from "./identity.ts";
 import type { Watch } from "./watch.ts";
 

@@ -1,5 +1,5 @@
-import { wasStopped } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
+import { wasStopped } from "../model/base/errors.ts";
 import { handlerOf } from "../model/signature.ts";
 import type { Audit } from "./audit.ts";
 import type { Code } from "./code.ts";

@@ -1,9 +1,9 @@
-import { LimitReached, UserError } from "../base/errors.ts";
-import type { Odometer } from "../base/odometer.ts";
-import { counted, grouped, listed } from "../base/words.ts";
-import { decode } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
-import { show, showKind } from "../value/show.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
+import type { Odometer } from "../model/base/odometer.ts";
+import { counted, grouped, listed } from "../model/base/words.ts";
+import { decode } from "../model/value/decode.ts";
+import { encode } from "../model/value/encode.ts";
+import { show, showKind } from "../model/value/show.ts";
 import { breakRule } from "./guard.ts";
 import type { Capabilities } from "./node-object.ts";
 import type { Call, Knowledge } from "./program.ts";

@@ -1,6 +1,6 @@
 // The time and memory that one call may take. Code that we compiled ticks as it runs, and so measures itself.
-import { type Origin, UserError } from "../base/errors.ts";
-import { grouped } from "../base/words.ts";
+import { type Origin, UserError } from "../model/base/errors.ts";
+import { grouped } from "../model/base/words.ts";
 import { breakRule, inUserCode, renewCallLimits, supervision } from "./guard.ts";
 import { hooks } from "./hooks.ts";
 

@@ -1,5 +1,5 @@
 // What is known of some of a user's functions, from their source and from the values that they have captured.
-import { times } from "../base/arrays.ts";
+import { times } from "../model/base/arrays.ts";
 import { type Closures, IMMER, shownName } from "./closures.ts";
 import { type Facts, factsOf } from "./facts.ts";
 import { type Allowed, allowedBy, comparesUnseen, globalOf } from "./harmless.ts";

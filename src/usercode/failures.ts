@@ -1,6 +1,6 @@
-import { describeThrown, LimitReached, stackOf, UserError } from "../base/errors.ts";
-import { decode } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
+import { describeThrown, LimitReached, stackOf, UserError } from "../model/base/errors.ts";
+import { decode } from "../model/value/decode.ts";
+import { encode } from "../model/value/encode.ts";
 import { guarded } from "./guard.ts";
 import { missingBuiltIn } from "./missing-built-ins.ts";
 import type { Thrown } from "./program.ts";

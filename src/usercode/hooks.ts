@@ -1,5 +1,5 @@
 // What instrumented code calls. It must load before any.
-import { isContainer } from "../value/containers.ts";
+import { isContainer } from "../model/value/containers.ts";
 import { HOOKS } from "./marks.ts";
 
 export type Readers = readonly (readonly [name: string, read: () => unknown])[];

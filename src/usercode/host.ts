@@ -1,5 +1,5 @@
-import type { Origin } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
+import type { Origin } from "../model/base/errors.ts";
 import { Closures } from "./closures.ts";
 import { type Code, codeOf } from "./code.ts";
 import { type Member, membersIn } from "./members.ts";

@@ -2,7 +2,7 @@
 // That can change a result only if both of these are so of one value, and then it is an error:
 // - it is shared: some call gives a result that has such an object twice, or has it from a constant;
 // - it is relied on: some call answers differently once its objects are made one.
-import { UserError } from "../base/errors.ts";
+import { UserError } from "../model/base/errors.ts";
 import type { Code } from "./code.ts";
 import { hooks } from "./hooks.ts";
 import { textOf } from "./sharing.ts";

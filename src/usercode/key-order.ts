@@ -1,8 +1,8 @@
-import { UserError } from "../base/errors.ts";
 import type { Automaton } from "../model/automaton.ts";
+import { UserError } from "../model/base/errors.ts";
 import { handlerOf } from "../model/signature.ts";
-import { decode } from "../value/decode.ts";
-import { encode } from "../value/encode.ts";
+import { decode } from "../model/value/decode.ts";
+import { encode } from "../model/value/encode.ts";
 import type { Call, Caller, CallResult } from "./program.ts";
 import { handlerName, placeOf } from "./program.ts";
 

@@ -1,10 +1,10 @@
-import { UserError } from "../base/errors.ts";
-import { suggestion } from "../base/suggest.ts";
-import { listed } from "../base/words.ts";
 import type { ReceivingNode } from "../model/automaton.ts";
+import { UserError } from "../model/base/errors.ts";
+import { suggestion } from "../model/base/suggest.ts";
+import { listed } from "../model/base/words.ts";
 import { GRANTS } from "../model/spec.ts";
-import { decodeFrozen } from "../value/decode.ts";
-import { showKind } from "../value/show.ts";
+import { decodeFrozen } from "../model/value/decode.ts";
+import { showKind } from "../model/value/show.ts";
 import { breakRule } from "./guard.ts";
 import type { Knowledge } from "./program.ts";
 

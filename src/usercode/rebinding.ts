@@ -1,5 +1,5 @@
 // `s = { ...s, x: 1 }` changes only the parameter. No caller can see that happen, so it is read from the source.
-import { UserError } from "../base/errors.ts";
+import { UserError } from "../model/base/errors.ts";
 
 /** An assignment to a handler's state parameter after which the handler may return nothing. */
 export interface Rebinding {

@@ -1,7 +1,7 @@
 // Finds the values for which it matters to a call whether equal objects are one object or several.
-import { LimitReached } from "../base/errors.ts";
-import { isContainer, mapParts, objectsIn } from "../value/containers.ts";
-import { encode } from "../value/encode.ts";
+import { LimitReached } from "../model/base/errors.ts";
+import { isContainer, mapParts, objectsIn } from "../model/value/containers.ts";
+import { encode } from "../model/value/encode.ts";
 
 /** Of constants that are all equal, such as several `[]`, so many are tried. */
 const MAX_TWINS = 8;

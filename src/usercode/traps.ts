@@ -1,7 +1,7 @@
 import { isDraft } from "immer";
-import { UserError } from "../base/errors.ts";
-import { clone } from "../value/clone.ts";
-import { showLogged } from "../value/show.ts";
+import { UserError } from "../model/base/errors.ts";
+import { clone } from "../model/value/clone.ts";
+import { showLogged } from "../model/value/show.ts";
 import { breakRule, inUserCode, resetGuard, supervision } from "./guard.ts";
 
 // While a user's function runs, sources of randomness and time throw. Outside it they work as ever.

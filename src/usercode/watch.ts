@@ -1,7 +1,7 @@
 // Watches the variables that users' functions share. Repeating calls would miss a counter that matters only from its
 // thousandth step, which a memo never takes.
 
-import { UserError } from "../base/errors.ts";
+import { UserError } from "../model/base/errors.ts";
 import { type Closures, type Reach, shownName } from "./closures.ts";
 import { isMap, privateFactsOf } from "./code.ts";
 import { factsOf } from "./facts.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import * as r from "../../src/index.ts";
+import * as r from "../../src/api/index.ts";
 
 const automaton = r.asynchronous({
   start: () => null,

@@ -1,8 +1,8 @@
 // Verdicts that once depended on the properties beside them.
 import * as r from "ringleader";
 import { expect, test, vi } from "vitest";
-import { Evaluator } from "../../src/properties/evaluator.ts";
-import { LocalProofs } from "../../src/reduction/local-proofs.ts";
+import { Evaluator } from "../../src/engine/properties/evaluator.ts";
+import { LocalProofs } from "../../src/engine/reduction/local-proofs.ts";
 import { anything, checked, counter, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
 
 const KEEP_GOING = { keepGoing: true };

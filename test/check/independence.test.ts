@@ -3,10 +3,10 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { check, inductive, simulatesInductively, spec } from "../../src/api/index.ts";
 import { JobRunner } from "../../src/check/jobs.ts";
 import { Sweep } from "../../src/check/sweep.ts";
-import { check, inductive, simulatesInductively, spec } from "../../src/index.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 import { exploreAll } from "../naive/check.ts";
 import { keyOf } from "../naive/data.ts";
 import { expectExercised, forRandom } from "../support/differential.ts";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { INTERRUPTED, LimitReached } from "../../src/base/errors.ts";
+import * as r from "../../src/api/index.ts";
 import { Fuzz } from "../../src/check/fuzz/fuzz.ts";
 import { JobRunner } from "../../src/check/jobs.ts";
 import { Sweep } from "../../src/check/sweep.ts";
-import * as r from "../../src/index.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
+import { INTERRUPTED, LimitReached } from "../../src/model/base/errors.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 
 const counter = (last) =>
   r.machine({ start: () => [0], next: (count) => (count < last ? [["add", count + 1]] : []) });

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { JobRunner } from "../../src/check/jobs.ts";
 import { Journal } from "../../src/check/journal.ts";
 import { Sweep } from "../../src/check/sweep.ts";
-import { checkpointText, parseCheckpoint } from "../../src/cluster/checkpoint.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
+import { checkpointText, parseCheckpoint } from "../../src/platform/queue/checkpoint.ts";
 import { inEvents } from "../support/specs.ts";
 
 const IDENTITY = { engine: "1", spec: "a", options: {}, outline: "" };

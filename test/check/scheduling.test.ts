@@ -2,7 +2,7 @@ import { atEnd, everyNode, falseClaim, reachable, rings, spec, terminates } from
 import { expect, test } from "vitest";
 import { JobRunner } from "../../src/check/jobs.ts";
 import { Sweep } from "../../src/check/sweep.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 import { hash } from "../support/hash.ts";
 import { inEvents, saying, verdicts } from "../support/specs.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { check } from "ringleader";
 import { expect, test } from "vitest";
-import * as everything from "../../src/index.ts";
+import * as everything from "../../src/api/index.ts";
 import * as forSpecs from "../../src/model/api.ts";
-import { TEST_ONLY } from "../../src/node/test-only.ts";
+import { TEST_ONLY } from "../../src/platform/test-only.ts";
 import { folderWith, ROOT, ringleader } from "../support/cli.ts";
 import { specFile } from "../support/files.ts";
 

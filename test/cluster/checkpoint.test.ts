@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { check } from "ringleader";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Journal } from "../../src/check/journal.ts";
-import { checkpointText } from "../../src/cluster/checkpoint.ts";
-import { CheckpointFile } from "../../src/cluster/checkpoint-file.ts";
-import { identityOf } from "../../src/cluster/identity.ts";
-import { ServerCheckpoint } from "../../src/cluster/server-checkpoint.ts";
-import { loadSpec } from "../../src/node/load-spec.ts";
+import { loadSpec } from "../../src/platform/load-spec.ts";
+import { checkpointText } from "../../src/platform/queue/checkpoint.ts";
+import { CheckpointFile } from "../../src/platform/queue/checkpoint-file.ts";
+import { identityOf } from "../../src/platform/queue/identity.ts";
+import { ServerCheckpoint } from "../../src/platform/queue/server-checkpoint.ts";
 import { folderWith, ringleader } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
 

@@ -2,9 +2,9 @@ import { rings, spec, terminates } from "ringleader";
 import { expect, test } from "vitest";
 import { JobRunner } from "../../src/check/jobs.ts";
 import { plan } from "../../src/check/plan.ts";
-import { parseAddress } from "../../src/cluster/address.ts";
-import { packJobResult, readJob, readJobResult } from "../../src/cluster/wire.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
+import { parseAddress } from "../../src/platform/queue/address.ts";
+import { packJobResult, readJob, readJobResult } from "../../src/platform/queue/wire.ts";
 import { inRounds } from "../support/specs.ts";
 
 const endless = spec({

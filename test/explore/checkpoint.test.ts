@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check, invariant, machine, spec, terminates } from "../../src/index.ts";
+import { check, invariant, machine, spec, terminates } from "../../src/api/index.ts";
 
 test("a cycle found in the middle of a large search leaves the counts exact", async () => {
   const LEAVES = 25_000;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { check, costs } from "../../src/index.ts";
+import { check, costs } from "../../src/api/index.ts";
 import { bySize, countsOf, exploreAll, verdictsOf } from "../naive/check.ts";
 import { costsOf } from "../naive/costs.ts";
 import { sum } from "../naive/data.ts";

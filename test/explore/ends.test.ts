@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import * as r from "../../src/index.ts";
+import * as r from "../../src/api/index.ts";
 import { jsonWithoutStories } from "../../src/report/json.ts";
 import { resultLines } from "../../src/report/result-text.ts";
 

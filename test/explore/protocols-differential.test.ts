@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { check, fuzz, minimize, replay } from "../../src/index.ts";
+import { check, fuzz, minimize, replay } from "../../src/api/index.ts";
 import { countsOf } from "../naive/check.ts";
 import { isBounded } from "../naive/judge.ts";
 import { expectReal, expectSame, expectSound, naively } from "../support/agreement.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { allOf, check, invariant, spec, step, synchronous, terminates } from "../../src/index.ts";
+import { allOf, check, invariant, spec, step, synchronous, terminates } from "../../src/api/index.ts";
 
 // Where runs reach one state in different rounds, the engine searches twice. These are cases at the seam.
 

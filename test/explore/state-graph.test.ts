@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { StateGraph } from "../../src/explore/state-graph.ts";
+import { StateGraph } from "../../src/engine/search/state-graph.ts";
 
 const SLOTS = 40;
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { StateStore } from "../../src/explore/state-store.ts";
+import { StateStore } from "../../src/engine/search/state-store.ts";
 
 const host = { checkMemory() {} };
 

@@ -1,11 +1,11 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CACHE, GradeCache } from "../../src/grade/cache/grade-cache.ts";
-import { packFindings, unpackFindings } from "../../src/grade/cache/packing.ts";
-import { searchKey } from "../../src/grade/cache/search-key.ts";
-import { Evidence } from "../../src/grade/evidence.ts";
-import { loadAssignment } from "../../src/node/load-assignment.ts";
+import { CACHE, GradeCache } from "../../src/apps/course/cache/grade-cache.ts";
+import { packFindings, unpackFindings } from "../../src/apps/course/cache/packing.ts";
+import { searchKey } from "../../src/apps/course/cache/search-key.ts";
+import { Evidence } from "../../src/apps/course/marking/evidence.ts";
+import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { HIDING, tiny } from "../support/class.ts";
 import { folderWith } from "../support/cli.ts";
 

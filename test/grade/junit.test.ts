@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { grade } from "../../src/index.ts";
+import { grade } from "../../src/api/index.ts";
 import { tiny, zipOf } from "../support/class.ts";
 import { folderWith } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";

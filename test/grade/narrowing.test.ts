@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Sandbox } from "../../src/sandbox/sandbox.ts";
+import { Sandbox } from "../../src/platform/sandbox/sandbox.ts";
 import { fieldsRead } from "../../src/usercode/parameters.ts";
 
 test.each([

@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { platformResults } from "../../src/grade/platforms/results-file.ts";
-import { gradebookCsv } from "../../src/grade/report/gradebook.ts";
-import { junitXml } from "../../src/grade/report/junit.ts";
-import { OutFolder } from "../../src/grade/report/out-folder.ts";
-import { overviewPage } from "../../src/grade/report/overview.ts";
-import { summaryLines } from "../../src/grade/report/summary.ts";
-import { grade } from "../../src/index.ts";
+import { grade } from "../../src/api/index.ts";
+import { platformResults } from "../../src/apps/course/autograder/results-file.ts";
+import { gradebookCsv } from "../../src/apps/course/report/gradebook.ts";
+import { junitXml } from "../../src/apps/course/report/junit.ts";
+import { OutFolder } from "../../src/apps/course/report/out-folder.ts";
+import { overviewPage } from "../../src/apps/course/report/overview.ts";
+import { summaryLines } from "../../src/apps/course/report/summary.ts";
 import { CORRECT, filesUnder, tiny, zipOf } from "../support/class.ts";
 import { folderWith } from "../support/cli.ts";
 

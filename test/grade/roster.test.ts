@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { namesOf } from "../../src/grade/intake/names.ts";
-import { readRoster } from "../../src/grade/roster/roster.ts";
-import { fillRoster } from "../../src/grade/roster/upload.ts";
+import { namesOf } from "../../src/apps/course/intake/names.ts";
+import { readRoster } from "../../src/apps/course/roster/roster.ts";
+import { fillRoster } from "../../src/apps/course/roster/upload.ts";
 import { folderWith } from "../support/cli.ts";
 
 function read(content, column?, groups?) {

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { similarSection } from "../../src/grade/report/similar-section.ts";
-import { compare, likenessesOf } from "../../src/grade/similar/compare.ts";
-import { loadAssignment } from "../../src/node/load-assignment.ts";
+import { similarSection } from "../../src/apps/course/report/similar-section.ts";
+import { compare, likenessesOf } from "../../src/apps/course/similar/compare.ts";
+import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { ROOT } from "../support/cli.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");

@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gradeClass } from "../../src/grade/grade-class.ts";
-import { loadAssignment } from "../../src/node/load-assignment.ts";
-import { Guest } from "../../src/sandbox/quickjs.ts";
-import { readSources } from "../../src/sandbox/read-sources.ts";
+import { gradeClass } from "../../src/apps/course/marking/grade-class.ts";
+import { loadAssignment } from "../../src/platform/load-assignment.ts";
+import { Guest } from "../../src/platform/sandbox/quickjs.ts";
+import { readSources } from "../../src/platform/sandbox/read-sources.ts";
 import { ROOT } from "../support/cli.ts";
 
 /** While one guest lives, V8 shares its compiled code with every new thread, which saves a second each. */

@@ -9,7 +9,7 @@ import {
   spec,
 } from "ringleader";
 import { describe, expect, test } from "vitest";
-import { Random } from "../../src/base/random.ts";
+import { Random } from "../../src/model/base/random.ts";
 import { checked, counter, inRounds, saying } from "../support/specs.ts";
 
 const upTo = (last) => Array.from({ length: last + 1 }, (_, i) => i);

@@ -1,10 +1,10 @@
 import { check, inductive, minimize, replay, rings, simulatesInductively, spec } from "ringleader";
 import { describe, expect, test } from "vitest";
 import lcr from "../../specs/async-lcr/automaton.ts";
-import { Random } from "../../src/base/random.ts";
+import { Random } from "../../src/model/base/random.ts";
 import { itfText } from "../../src/report/itf.ts";
 import { storyLines } from "../../src/report/story-text.ts";
-import { buildViewModel } from "../../src/viewer/build-view-model.ts";
+import { buildViewModel } from "../../src/report/viewer/build-view-model.ts";
 import { folderWith } from "../support/cli.ts";
 import { checked, inEvents, inRounds, saying } from "../support/specs.ts";
 

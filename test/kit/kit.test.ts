@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { handoutText } from "../../src/kit/handout.ts";
-import { kitFor } from "../../src/kit/kit.ts";
-import { studentCopy } from "../../src/kit/student-copy.ts";
-import { loadAssignment } from "../../src/node/load-assignment.ts";
+import { handoutText } from "../../src/apps/kit/handout.ts";
+import { kitFor } from "../../src/apps/kit/kit.ts";
+import { studentCopy } from "../../src/apps/kit/student-copy.ts";
+import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { folderWith } from "../support/cli.ts";
 import { COURSE } from "./course.js";
 

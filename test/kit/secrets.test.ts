@@ -1,8 +1,8 @@
 // Every secret here has "secret" in its name, or is the number 7919.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { kitFor } from "../../src/kit/kit.ts";
-import { loadAssignment } from "../../src/node/load-assignment.ts";
+import { kitFor } from "../../src/apps/kit/kit.ts";
+import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { folderWith } from "../support/cli.ts";
 import { COURSE } from "./course.js";
 

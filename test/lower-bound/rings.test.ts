@@ -7,7 +7,7 @@ import {
   symmetryOf,
 } from "ringleader";
 import { expect, test } from "vitest";
-import { Random } from "../../src/base/random.ts";
+import { Random } from "../../src/model/base/random.ts";
 
 const upTo = (n) => Array.from({ length: n }, (_, i) => i);
 const segment = (uids, start, length) => [...uids, ...uids].slice(start, start + length);

@@ -1,4 +1,4 @@
-import { fromJson } from "../../src/value/decode.ts";
+import { fromJson } from "../../src/model/value/decode.ts";
 import { keyOf } from "./data.ts";
 import { explore } from "./explore.ts";
 

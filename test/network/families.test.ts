@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { FAMILIES } from "../../src/network/families.ts";
-import { describeNetwork } from "../../src/network/notation.ts";
+import { FAMILIES } from "../../src/model/network/families.ts";
+import { describeNetwork } from "../../src/model/network/notation.ts";
 
 function* instances(family, n) {
   for (const { links, candidates } of FAMILIES[family].groups(n)) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { describeNetwork, parseGraph, parseRing } from "../../src/network/notation.ts";
+import { describeNetwork, parseGraph, parseRing } from "../../src/model/network/notation.ts";
 
 const uidLists = fc.uniqueArray(fc.nat(10_000), { minLength: 2, maxLength: 8 });
 

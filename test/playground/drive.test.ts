@@ -15,8 +15,8 @@ import { expect, test } from "vitest";
 import firstBug from "../../examples/first-bug/spec.ts";
 import raft from "../../examples/raft/spec.ts";
 import asyncLcr from "../../specs/async-lcr/spec.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
-import { Session } from "../../src/playground/drive/session.ts";
+import { Session } from "../../src/apps/playground/drive/session.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 import { fileText } from "../../src/trace/file.ts";
 import { folderWith, ringleader } from "../support/cli.ts";
 

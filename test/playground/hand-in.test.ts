@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bundledGallery } from "../../src/playground/gallery.ts";
-import { answerIn, handInFiles, holdsAssignment, withAnswer } from "../../src/playground/hand-in.ts";
+import { bundledGallery } from "../../src/apps/playground/gallery.ts";
+import { answerIn, handInFiles, holdsAssignment, withAnswer } from "../../src/apps/playground/hand-in.ts";
 import { CORRECT, tiny, zipOf } from "../support/class.ts";
 import { fromZip } from "../support/intake.ts";
 

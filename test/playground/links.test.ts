@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { linkTo, readLink } from "../../src/playground/work-link.ts";
+import { linkTo, readLink } from "../../src/apps/playground/work-link.ts";
 
 const project = { name: "é", spec: "a/spec.ts", files: { "a/spec.ts": "// </script> ✓\r\n" } };
 const shared = { project, settings: { network: "3,1,2", environment: { loss: 1 } } };

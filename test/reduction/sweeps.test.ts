@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asynchronous, check, costs, spec } from "../../src/index.ts";
+import { asynchronous, check, costs, spec } from "../../src/api/index.ts";
 import { bySize, countsOf, exploreAll, verdictsOf } from "../naive/check.ts";
 import { costsOf } from "../naive/costs.ts";
 import { keyOf, sum, upTo } from "../naive/data.ts";

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as r from "ringleader";
 import { expect, test } from "vitest";
-import { replaySummary } from "../../src/api/replay-text.ts";
-import { judgementOf } from "../../src/viewer/headline.ts";
+import { replaySummary } from "../../src/apps/commands/replay-text.ts";
+import { judgementOf } from "../../src/report/viewer/headline.ts";
 import { folderWith, ringleader } from "../support/cli.ts";
 import { edit, foundIn, SAVED } from "../support/saved.ts";
 

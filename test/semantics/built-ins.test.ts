@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check, everyNode, rings, spec, synchronous } from "../../src/index.ts";
+import { check, everyNode, rings, spec, synchronous } from "../../src/api/index.ts";
 import { gradeAll, smaller } from "../grade/support.ts";
 import { lcr } from "../grade/variants.js";
 import { folderWith, ringleader } from "../support/cli.ts";

@@ -123,7 +123,7 @@ test("a counter in the `this` of an arrow function is impure", async () => {
 test("a global counts even if it was set before Ringleader loaded", () => {
   const program = `
     globalThis.secondOf = ${second};
-    const r = await import(${JSON.stringify(`${ROOT}dist/index.js`)});
+    const r = await import(${JSON.stringify(`${ROOT}dist/api/index.js`)});
     const { verdict } = await r.check(r.spec({
       name: "t",
       automaton: r.asynchronous({ start: () => 0, wake() {}, receive() {}, output: () => 0 }),

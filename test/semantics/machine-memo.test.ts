@@ -5,11 +5,11 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { check, costs, invariant, machine, rings, spec } from "ringleader";
 import { expect, test } from "vitest";
-import { ring } from "../../src/network/build.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
-import { play } from "../../src/semantics/moves.ts";
-import { Semantics } from "../../src/semantics/semantics.ts";
-import { START } from "../../src/semantics/system.ts";
+import { play } from "../../src/engine/systems/moves.ts";
+import { Semantics } from "../../src/engine/systems/semantics.ts";
+import { START } from "../../src/engine/systems/system.ts";
+import { ring } from "../../src/model/network/build.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 import { anything, saying } from "../support/specs.ts";
 
 const onRings = (next, properties = [anything]) =>

@@ -13,8 +13,8 @@ import {
   terminates,
 } from "ringleader";
 import { describe, expect, test } from "vitest";
+import { show } from "../../src/model/value/show.ts";
 import { itfText } from "../../src/report/itf.ts";
-import { show } from "../../src/value/show.ts";
 import { gradeAll, smaller } from "../grade/support.ts";
 import { folderWith, ROOT } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";

@@ -1,10 +1,10 @@
 import * as r from "ringleader";
 import { expect, test } from "vitest";
 import { restarting } from "../../bench/specs/restarts.ts";
-import { Topology } from "../../src/network/network.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
-import { CompiledSpec } from "../../src/properties/compiled-spec.ts";
-import { Driver } from "../../src/simulate/driver.ts";
+import { CompiledSpec } from "../../src/engine/properties/compiled-spec.ts";
+import { Driver } from "../../src/engine/runs/driver.ts";
+import { Topology } from "../../src/model/network/network.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 import { recordStory } from "../../src/trace/record-story.ts";
 import { Snapshot } from "../../src/trace/snapshot.ts";
 import { withTraps } from "../../src/usercode/traps.ts";

@@ -6,8 +6,8 @@ import { describe, expect, test } from "vitest";
 import * as claims from "../../specs/yoyo/claims.ts";
 import { keepAny, keepSmallest, yoyoMachine } from "../../specs/yoyo/iterations.ts";
 import { fibonacciTree } from "../../specs/yoyo-fibonacci/trees.ts";
-import { FAMILIES } from "../../src/network/families.ts";
-import { parseGraph } from "../../src/network/notation.ts";
+import { FAMILIES } from "../../src/model/network/families.ts";
+import { parseGraph } from "../../src/model/network/notation.ts";
 import { ROOT } from "../support/cli.ts";
 
 const PAGE = readFileSync(join(ROOT, "docs/learning/claims.md"), "utf8").split("\n");

@@ -2,9 +2,9 @@
 import { expect, test } from "vitest";
 import { roleIn, yoyoMachine } from "../../specs/yoyo/iterations.ts";
 import { someYoYoAgrees } from "../../specs/yoyo/legal.ts";
-import { range } from "../../src/base/arrays.ts";
-import { Random } from "../../src/base/random.ts";
-import { parseGraph } from "../../src/network/notation.ts";
+import { range } from "../../src/model/base/arrays.ts";
+import { Random } from "../../src/model/base/random.ts";
+import { parseGraph } from "../../src/model/network/notation.ts";
 
 const graphOf = (links) => parseGraph(links, { family: "graphs" });
 

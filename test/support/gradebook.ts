@@ -1,12 +1,12 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
-import { pointsOf } from "../../src/grade/grade.ts";
-import { readSubmissions } from "../../src/grade/intake/intake.ts";
-import { FolderLock } from "../../src/grade/merge/folder-lock.ts";
-import { Reports } from "../../src/grade/report/reports.ts";
-import { UNREACHED } from "../../src/grade/report/results.ts";
-import { loadAssignment } from "../../src/node/load-assignment.ts";
+import { readSubmissions } from "../../src/apps/course/intake/intake.ts";
+import { FolderLock } from "../../src/apps/course/ledger/folder-lock.ts";
+import { pointsOf } from "../../src/apps/course/marking/grade.ts";
+import { Reports } from "../../src/apps/course/report/reports.ts";
+import { UNREACHED } from "../../src/apps/course/report/results.ts";
+import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { CORRECT, zipOf } from "./class.ts";
 
 /** Code to which `gradeInto` gives this score. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readSubmissions } from "../../src/grade/intake/intake.ts";
+import { readSubmissions } from "../../src/apps/course/intake/intake.ts";
 import { CORRECT, zipOf } from "./class.ts";
 import { folderWith } from "./cli.ts";
 

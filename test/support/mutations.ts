@@ -1,10 +1,10 @@
 // An assignment whose submissions are a correct one with some faults planted. Each fault's property is reasoned from it.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { Random } from "../../src/base/random.ts";
-import { studentView } from "../../src/grade/report/feedback.ts";
-import { studentCopy } from "../../src/kit/student-copy.ts";
-import { loadAssignment } from "../../src/node/load-assignment.ts";
+import { studentView } from "../../src/apps/course/report/feedback.ts";
+import { studentCopy } from "../../src/apps/kit/student-copy.ts";
+import { Random } from "../../src/model/base/random.ts";
+import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { gradeAll } from "../grade/support.ts";
 import { folderWith } from "./cli.ts";
 

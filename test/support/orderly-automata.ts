@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { asynchronous } from "../../src/index.ts";
+import { asynchronous } from "../../src/api/index.ts";
 import { sum, upTo } from "../naive/data.ts";
 import { hash } from "./hash.ts";
 import { unwatched } from "./unwatched.ts";

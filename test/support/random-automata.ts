@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { asynchronous, machine, synchronous } from "../../src/index.ts";
+import { asynchronous, machine, synchronous } from "../../src/api/index.ts";
 import { hash } from "./hash.ts";
 import { unwatched } from "./unwatched.ts";
 

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { machine } from "../../src/index.ts";
+import { machine } from "../../src/api/index.ts";
 import { hash } from "./hash.ts";
 import { oddValue, sometimes } from "./random-automata.ts";
 import { unwatched } from "./unwatched.ts";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { cluster, digraphs, graphs, rings, trees } from "../../src/index.ts";
+import { cluster, digraphs, graphs, rings, trees } from "../../src/api/index.ts";
 import { upTo } from "../naive/data.ts";
 import { allPairs, family, graph, cluster as naiveCluster, ring } from "../naive/networks.ts";
 

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import * as api from "../../src/index.ts";
+import * as api from "../../src/api/index.ts";
 import { sum } from "../naive/data.ts";
 import { LIVENESS } from "../naive/liveness.ts";
 import { LAST_DISTINCT_ROUND } from "../naive/runs.ts";

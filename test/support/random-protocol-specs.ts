@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { spec } from "../../src/index.ts";
+import { spec } from "../../src/api/index.ts";
 import { LIVENESS } from "../naive/liveness.ts";
 import { hash } from "./hash.ts";
 import { change } from "./random-automata.ts";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { asynchronous, roles, synchronous } from "../../src/index.ts";
+import { asynchronous, roles, synchronous } from "../../src/api/index.ts";
 import { hash } from "./hash.ts";
 import { change, listingKeys, sometimes } from "./random-automata.ts";
 import { operate } from "./random-operations.ts";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { spec } from "../../src/index.ts";
+import { spec } from "../../src/api/index.ts";
 import { withRepeats, withTies } from "../naive/networks.ts";
 import { buildAutomaton } from "./random-automata.ts";
 import { buildPlace } from "./random-networks.ts";

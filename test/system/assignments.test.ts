@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bundledAssignments, loadAssignment } from "../../src/node/load-assignment.ts";
-import { readSources } from "../../src/sandbox/read-sources.ts";
+import { bundledAssignments, loadAssignment } from "../../src/platform/load-assignment.ts";
+import { readSources } from "../../src/platform/sandbox/read-sources.ts";
 import { EXPECTED, HOPELESS, SLIPS } from "../grade/expected.js";
 import { MARKED, RIGHT, WRONG } from "../grade/protocol-variants.js";
 import { gradeAll, outcomeOf, submitted } from "../grade/support.ts";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { check, lowerBound, replay } from "ringleader";
 import { describe, expect, test } from "vitest";
-import { describeNetwork } from "../../src/network/notation.ts";
+import { describeNetwork } from "../../src/model/network/notation.ts";
 import { lowerBoundLines } from "../../src/report/lower-bound-text.ts";
 import { folderWith, ROOT, ringleader } from "../support/cli.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
-import { buildViewModel } from "../../src/viewer/build-view-model.ts";
+import { buildViewModel } from "../../src/report/viewer/build-view-model.ts";
 import { viewerPage } from "../support/page.ts";
 import { faultyRound, jugs, twoLeaders } from "../support/stories.ts";
 import { falseLemma, staleRead } from "../viewer/stories.ts";

@@ -2,7 +2,7 @@ import { run } from "ringleader";
 import { describe, expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
-import { range } from "../../src/base/arrays.ts";
+import { range } from "../../src/model/base/arrays.ts";
 import { faultyRound, sparseGraph } from "../support/stories.ts";
 import { falseLemma, staleRead, twiceDown } from "../viewer/stories.ts";
 import { PHONE, view } from "./browser.ts";

@@ -6,7 +6,7 @@ import { ROOT } from "../support/cli.ts";
 test("ending threads at any moment of their start leaves the process alive", () => {
   // In a process of its own, since the failure is an abort.
   const script = `
-    const { SandboxPool } = await import("${pathToFileURL(`${ROOT}dist/grade/sandbox-pool.js`)}");
+    const { SandboxPool } = await import("${pathToFileURL(`${ROOT}dist/apps/course/marking/sandbox-pool.js`)}");
     for (let milliseconds = 50; milliseconds < 300; milliseconds += 2) {
       const pool = new SandboxPool(2);
       await new Promise((resolve) => setTimeout(resolve, milliseconds));

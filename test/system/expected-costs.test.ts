@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addEdge, addVertex, newProcess, ROOT } from "../../src/costs/decision-process.ts";
-import { expectedMessages } from "../../src/costs/expected-messages.ts";
-import { expectedRounds } from "../../src/costs/expected-rounds.ts";
-import { nodeHost } from "../../src/node/node-host.ts";
+import { addEdge, addVertex, newProcess, ROOT } from "../../src/engine/costs/decision-process.ts";
+import { expectedMessages } from "../../src/engine/costs/expected-messages.ts";
+import { expectedRounds } from "../../src/engine/costs/expected-rounds.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 
 const STATES = 4;
 const STEPS = 80;

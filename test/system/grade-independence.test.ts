@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Random } from "../../src/base/random.ts";
+import { Random } from "../../src/model/base/random.ts";
 import { gradeAll } from "../grade/support.ts";
 import { expectIndependent, FAULTS, NAMES, pairs, submission, task } from "../support/mutations.ts";
 

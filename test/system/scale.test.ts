@@ -1,7 +1,7 @@
 import { run } from "ringleader";
 import { expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
-import { range } from "../../src/base/arrays.ts";
+import { range } from "../../src/model/base/arrays.ts";
 import { showJson } from "../../src/report/step-text.ts";
 import { Snapshot } from "../../src/trace/snapshot.ts";
 import { sparseGraph } from "../support/stories.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import * as r from "ringleader";
 import { expect, test } from "vitest";
-import { replayLines } from "../../src/api/replay-text.ts";
-import { feedbackLines } from "../../src/grade/report/feedback.ts";
+import { replayLines } from "../../src/apps/commands/replay-text.ts";
+import { feedbackLines } from "../../src/apps/course/report/feedback.ts";
 import { resultLines } from "../../src/report/result-text.ts";
 import { folderWith, ringleader } from "../support/cli.ts";
 import { specFile } from "../support/files.ts";

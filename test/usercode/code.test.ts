@@ -1,7 +1,7 @@
 import { produce } from "immer";
 import { match, P } from "ts-pattern";
 import { expect, test } from "vitest";
-import { nodeHost } from "../../src/node/node-host.ts";
+import { nodeHost } from "../../src/platform/node-host.ts";
 import { sum } from "../naive/data.ts";
 
 const { codeOf } = nodeHost();

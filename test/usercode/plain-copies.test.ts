@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { original as before, Immer } from "immer";
 import { everyNodeAtEnd } from "ringleader";
 import { expect, test } from "vitest";
+import { encode } from "../../src/model/value/encode.ts";
 import { NativeProgram } from "../../src/usercode/native-program.ts";
-import { encode } from "../../src/value/encode.ts";
 import { checked, inEvents, inRounds } from "../support/specs.ts";
 
 const KNOWLEDGE = { uid: 1, inDegree: 1, outDegree: 1 };

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decode, decodeFrozen } from "../../src/value/decode.ts";
-import { encode } from "../../src/value/encode.ts";
-import { ValueTable } from "../../src/value/value-table.ts";
+import { decode, decodeFrozen } from "../../src/model/value/decode.ts";
+import { encode } from "../../src/model/value/encode.ts";
+import { ValueTable } from "../../src/model/value/value-table.ts";
 
 const text = (value) => encode(value, "state");
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { encode } from "../../src/value/encode.ts";
-import { Terms } from "../../src/value/terms.ts";
+import { encode } from "../../src/model/value/encode.ts";
+import { Terms } from "../../src/model/value/terms.ts";
 
 const leaf = fc.constantFrom(
   0,

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import lcr from "../../specs/async-lcr/automaton.ts";
 import { drawIteration } from "../../specs/yoyo/draw.ts";
 import { fromOutputsAlone } from "../../src/model/drawing.ts";
-import { buildViewModel } from "../../src/viewer/build-view-model.ts";
+import { buildViewModel } from "../../src/report/viewer/build-view-model.ts";
 import { wholeRun } from "../support/stories.ts";
 import { falseLemma, staleRead, twiceDown } from "./stories.ts";
 

@@ -1,16 +1,16 @@
 import fc from "fast-check";
-import { range, times } from "../../base/arrays.ts";
-import { UserError } from "../../base/errors.ts";
-import { Random } from "../../base/random.ts";
-import { grouped } from "../../base/words.ts";
+import { SCHEDULE_KINDS, type Schedule } from "../../engine/runs/scheduler.ts";
+import { range, times } from "../../model/base/arrays.ts";
+import { UserError } from "../../model/base/errors.ts";
+import { Random } from "../../model/base/random.ts";
+import { grouped } from "../../model/base/words.ts";
+import { graph, ring, uidsUpTo } from "../../model/network/build.ts";
+import { type Givens, withTiesAndFlips } from "../../model/network/givens.ts";
+import type { Network, Topology } from "../../model/network/network.ts";
+import { MAX_LINKS, MAX_NODES } from "../../model/network/notation.ts";
+import { portDegrees, renumberPorts, UID_MAPS } from "../../model/network/relabel.ts";
+import { withWeights } from "../../model/network/reshape.ts";
 import { checkScope, type Scope } from "../../model/scope.ts";
-import { graph, ring, uidsUpTo } from "../../network/build.ts";
-import { type Givens, withTiesAndFlips } from "../../network/givens.ts";
-import type { Network, Topology } from "../../network/network.ts";
-import { MAX_LINKS, MAX_NODES } from "../../network/notation.ts";
-import { portDegrees, renumberPorts, UID_MAPS } from "../../network/relabel.ts";
-import { withWeights } from "../../network/reshape.ts";
-import { SCHEDULE_KINDS, type Schedule } from "../../simulate/scheduler.ts";
 import { givenOfSize, givenSizes } from "../given.ts";
 import { arbitraryLinks, arbitraryOrder, mostLinks, simpleLinks } from "./shapes.ts";
 

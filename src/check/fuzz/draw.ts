@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { scramble } from "../../base/random.ts";
+import { scramble } from "../../model/base/random.ts";
 import type { Scope } from "../../model/scope.ts";
 import { type Instance, sizesOf } from "../chunks.ts";
 import { isScope, type Part } from "../plan.ts";

@@ -1,4 +1,4 @@
-import { LimitReached } from "../../base/errors.ts";
+import { LimitReached } from "../../model/base/errors.ts";
 import type { Spec } from "../../model/spec.ts";
 import type { Host } from "../../usercode/host.ts";
 import { type MinimizeOptions, minimizeStory } from "../minimize-story.ts";

@@ -1,7 +1,7 @@
-import { LimitReached } from "../../base/errors.ts";
-import { counted, grouped } from "../../base/words.ts";
+import type { Schedule } from "../../engine/runs/scheduler.ts";
+import { LimitReached } from "../../model/base/errors.ts";
+import { counted, grouped } from "../../model/base/words.ts";
 import type { Spec } from "../../model/spec.ts";
-import type { Schedule } from "../../simulate/scheduler.ts";
 import type { Story } from "../../trace/story.ts";
 import type { Host } from "../../usercode/host.ts";
 import { ChunkRunner, type SweepOptions } from "../chunk-runner.ts";

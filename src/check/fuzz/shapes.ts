@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { range, times } from "../../base/arrays.ts";
-import { bitReversal } from "../../network/bit-reversal.ts";
-import { inPortOrder, type Link } from "../../network/build.ts";
-import { allPairs, type FamilyName } from "../../network/families.ts";
+import { range, times } from "../../model/base/arrays.ts";
+import { bitReversal } from "../../model/network/bit-reversal.ts";
+import { inPortOrder, type Link } from "../../model/network/build.ts";
+import { allPairs, type FamilyName } from "../../model/network/families.ts";
 
 /** A dense graph is complete up to this degree. Past it, a run would spend its time on links, not on nodes. */
 const DENSE_DEGREE = 16;

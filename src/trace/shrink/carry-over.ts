@@ -1,7 +1,7 @@
-import type { Topology } from "../../network/network.ts";
-import { GONE, type Reshaped } from "../../network/reshape.ts";
-import { type Renumbering, type ReplayStep, renumbered } from "../../semantics/action.ts";
-import { NO_NODE } from "../../semantics/system.ts";
+import { type Renumbering, type ReplayStep, renumbered } from "../../engine/systems/action.ts";
+import { NO_NODE } from "../../engine/systems/system.ts";
+import type { Topology } from "../../model/network/network.ts";
+import { GONE, type Reshaped } from "../../model/network/reshape.ts";
 
 /** The same steps on a reshaped network, as far as they still mean something there. */
 export function carryOver(steps: readonly ReplayStep[], old: Topology, reshaped: Reshaped): ReplayStep[] {

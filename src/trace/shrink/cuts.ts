@@ -1,7 +1,7 @@
-import { range } from "../../base/arrays.ts";
-import type { Givens } from "../../network/givens.ts";
-import type { Topology } from "../../network/network.ts";
-import { UID_MAPS } from "../../network/relabel.ts";
+import { range } from "../../model/base/arrays.ts";
+import type { Givens } from "../../model/network/givens.ts";
+import type { Topology } from "../../model/network/network.ts";
+import { UID_MAPS } from "../../model/network/relabel.ts";
 import {
   GONE,
   linksOf,
@@ -10,8 +10,8 @@ import {
   ranksOf,
   reshape,
   withWeights,
-} from "../../network/reshape.ts";
-import { encode } from "../../value/encode.ts";
+} from "../../model/network/reshape.ts";
+import { encode } from "../../model/value/encode.ts";
 
 // The ways to make a network smaller or plainer. Each keeps it in its family: a ring closes up, a contracted tree
 // is a tree, and whatever falls apart is left out.

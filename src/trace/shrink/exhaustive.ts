@@ -1,9 +1,9 @@
-import { LimitReached, UserError } from "../../base/errors.ts";
-import { decide } from "../../explore/decide.ts";
-import { StateGraph } from "../../explore/state-graph.ts";
-import type { Topology } from "../../network/network.ts";
-import type { CompiledSpec } from "../../properties/compiled-spec.ts";
-import type { FailingRun } from "../../properties/search-result.ts";
+import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
+import type { FailingRun } from "../../engine/properties/search-result.ts";
+import { decide } from "../../engine/search/decide.ts";
+import { StateGraph } from "../../engine/search/state-graph.ts";
+import { LimitReached, UserError } from "../../model/base/errors.ts";
+import type { Topology } from "../../model/network/network.ts";
 import type { FailureSignature } from "./failure-signature.ts";
 
 /** In states, with each instance counting for some more. */

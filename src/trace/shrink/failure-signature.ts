@@ -1,9 +1,9 @@
+import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
+import type { Obligation } from "../../engine/properties/obligation.ts";
+import type { Failed } from "../../engine/properties/outcome.ts";
+import type { FailingRun, RunFinding } from "../../engine/properties/search-result.ts";
+import type { Path } from "../../engine/systems/moves.ts";
 import { needsSearch, type PropertyDefinition } from "../../model/check.ts";
-import type { CompiledSpec } from "../../properties/compiled-spec.ts";
-import type { Obligation } from "../../properties/obligation.ts";
-import type { Failed } from "../../properties/outcome.ts";
-import type { FailingRun, RunFinding } from "../../properties/search-result.ts";
-import type { Path } from "../../semantics/moves.ts";
 import type { Thrown } from "../../usercode/program.ts";
 
 /** The identity of a failure: one property, or one exception from one place. Shrinking must not slip to another. */

@@ -1,7 +1,7 @@
-import { LimitReached } from "../../base/errors.ts";
-import type { Topology } from "../../network/network.ts";
-import type { CompiledSpec } from "../../properties/compiled-spec.ts";
-import type { Path } from "../../semantics/moves.ts";
+import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
+import type { Path } from "../../engine/systems/moves.ts";
+import { LimitReached } from "../../model/base/errors.ts";
+import type { Topology } from "../../model/network/network.ts";
 import { labelCost } from "./cuts.ts";
 import { ExhaustiveMinimizer } from "./exhaustive.ts";
 import type { FailureSignature } from "./failure-signature.ts";

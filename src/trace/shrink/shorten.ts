@@ -1,6 +1,6 @@
+import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
+import type { Path } from "../../engine/systems/moves.ts";
 import type { PropertyDefinition } from "../../model/check.ts";
-import type { CompiledSpec } from "../../properties/compiled-spec.ts";
-import type { Path } from "../../semantics/moves.ts";
 import { FailureSignature } from "./failure-signature.ts";
 import type { Minimized } from "./minimize.ts";
 import { Shrinker } from "./shrinker.ts";

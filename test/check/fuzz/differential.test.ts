@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fuzz } from "../../../src/index.ts";
+import { fuzz } from "../../../src/api/index.ts";
 import { exploreAll, verdictsOf } from "../../naive/check.ts";
 import { forRandom, SCALE } from "../../support/differential.ts";
 import { randomAutomaton } from "../../support/random-automata.ts";

@@ -1,7 +1,7 @@
 import { build } from "esbuild";
 import { check, fuzz } from "ringleader";
 import { expect, test } from "vitest";
-import { viewerAssets } from "../../../src/node/viewer-assets.ts";
+import { viewerAssets } from "../../../src/platform/viewer-assets.ts";
 import anyLargerElects from "../../mutants/async-lcr/any-larger-elects.ts";
 import { ROOT } from "../../support/cli.ts";
 import { open } from "../browser.ts";

@@ -8,8 +8,8 @@ import { rerun } from "../../../src/check/rerun.ts";
 import { Sweep } from "../../../src/check/sweep.ts";
 import { withAutomaton } from "../../../src/model/spec.ts";
 import { resultLines } from "../../../src/report/result-text.ts";
+import { viewerPage } from "../../../src/report/viewer/page.ts";
 import { codeReader } from "../../../src/usercode/host.ts";
-import { viewerPage } from "../../../src/viewer/page.ts";
 import anyLargerElects from "../../mutants/async-lcr/any-larger-elects.ts";
 
 const host = {

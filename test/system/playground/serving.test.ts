@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { playgroundPage } from "../../../src/playground/page.ts";
+import { playgroundPage } from "../../../src/apps/playground/page.ts";
 import { folderWith, ROOT, ringleader, start } from "../../support/cli.ts";
 import { visit } from "../browser.ts";
 import { FIRST_BUG, GALLERY, playground, using } from "./playground.ts";

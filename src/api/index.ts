@@ -1,0 +1,18 @@
+export type { CheckOptions } from "../apps/commands/check.ts";
+export type { FuzzOptions } from "../apps/commands/fuzz.ts";
+export { type GradeOptions, grade } from "../apps/commands/grade.ts";
+export type { LowerBoundOptions } from "../apps/commands/lower-bound.ts";
+export type { ReplayOptions } from "../apps/commands/open.ts";
+export type { ReplayResult } from "../apps/commands/replay.ts";
+export type { RunOptions, RunResult } from "../apps/commands/run.ts";
+export type { GradedSubmission, GradeResult } from "../apps/course/report/results.ts";
+export { arbitraryNetwork, arbitrarySchedule } from "../check/fuzz/arbitraries.ts";
+export { correspond } from "../check/lower-bound/correspond.ts";
+export { neighbourhood, orderEquivalent, type Symmetry, symmetryOf } from "../check/lower-bound/order.ts";
+export type { LowerBoundResult } from "../check/lower-bound/result.ts";
+export { bitReversalRing, symmetricRing } from "../check/lower-bound/rings.ts";
+export type { Counterexample, PropertyResult, SizeResult, SpecResult } from "../check/results.ts";
+export type { Schedule } from "../engine/runs/scheduler.ts";
+export * from "../model/api.ts";
+export type { Story } from "../trace/story.ts";
+export { check, costs, fuzz, lowerBound, minimize, replay, run } from "./functions.ts";

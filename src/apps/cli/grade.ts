@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../model/base/errors.ts";
+import { listed } from "../../model/base/words.ts";
+import { abortOnSignal } from "../../platform/interrupt.ts";
+import { loadAssignment } from "../../platform/load-assignment.ts";
+import { plain } from "../../report/text.ts";
+import { type GradeOptions, gradeIntake } from "../commands/grade.ts";
+import { type Platform, platformResults, unfinishedResults } from "../course/autograder/results-file.ts";
+import { type Intake, readSubmissions } from "../course/intake/intake.ts";
+import { OtherAssignment } from "../course/ledger/assignment-stamp.ts";
+import { GradeProgress } from "../course/report/progress.ts";
+import { type GradeResult, gradesJson, outOf } from "../course/report/results.ts";
+import { summaryLines } from "../course/report/summary.ts";
+import { COLOURED, EXIT_CODES, print } from "./output.ts";
+import { replaceFile } from "./replace-file.ts";
+
+const DEFAULT_OUT = "grades";
+
+const RESULTS = {
+  name: "a platform's results",
+  fits: (content: Buffer) => /"(score|gradable)"\s*:/.test(String(content)),
+};
+
+interface Flags extends GradeOptions {
+  readonly format?: Platform;
+  readonly json?: boolean;
+}
+
+export async function grade(assignment: string, paths: readonly string[], flags: Flags): Promise<void> {
+  const { format, json } = flags;
+  const result = await (format
+    ? forPlatform(format, assignment, paths, flags)
+    : forClass(assignment, paths, flags));
+  if (result === undefined) return;
+  const [first] = result.submissions;
+  if (json) {
+    for (const note of [...result.notes, ...(result.changes ?? [])]) console.error(plain(note));
+    print([gradesJson(result)]);
+  } else if (format) print([plain(`${first.status}, ${outOf(first)}. Wrote ${result.files[0]}`)]);
+  else print(summaryLines(result, COLOURED, process.stdout));
+  for (const warning of result.warnings ?? []) console.error(plain(warning));
+  if (!result.complete) process.exitCode = EXIT_CODES.inconclusive;
+  if (result.unsaved)
+    throw new UserError(`${listed(result.unsaved)} could not be written. The grades are printed above`);
+}
+
+async function forClass(assignment: string, paths: readonly string[], flags: Flags): Promise<GradeResult> {
+  const loaded = await loadAssignment(assignment);
+  const intake = await readSubmissions(paths, flags, loaded.assignment.spec.name);
+  const progress = new GradeProgress(process.stderr);
+  const isAlone = intake.submissions.length === 1 && !flags.json;
+  const onFailure = isAlone
+    ? (message: string) => console.error(plain(`${message} Still grading…`))
+    : undefined;
+  const options = { ...flags, signal: abortOnSignal(), onGrade: progress.onGrade, onFailure };
+  const into = (out: string, notes = intake.notes) =>
+    gradeIntake(loaded, { ...intake, notes }, { ...options, out }, () =>
+      console.error(plain(`Waiting for another run that is grading into ${out}.`)),
+    );
+  try {
+    return await into(flags.out ?? DEFAULT_OUT);
+  } catch (error) {
+    // A student who goes on to the next assignment has not chosen a folder, and should not have to.
+    if (!(error instanceof OtherAssignment && error.isPersonal && flags.out === undefined)) throw error;
+    const note = `${DEFAULT_OUT} is another assignment's folder, so this one's is ${error.alternative}.`;
+    return await into(error.alternative, [...intake.notes, note]);
+  } finally {
+    progress.close();
+  }
+}
+
+async function forPlatform(
+  platform: Platform,
+  assignment: string,
+  paths: readonly string[],
+  { out = DEFAULT_OUT, entry }: Flags,
+): Promise<GradeResult | undefined> {
+  const file = join(out, "results.json");
+  // First of all, so that it stands after an error, a crash or the platform's time limit.
+  replaceFile(file, RESULTS, unfinishedResults(platform));
+  try {
+    const result = await gradeAlone(assignment, paths, entry);
+    replaceFile(file, RESULTS, platformResults(platform, result.submissions[0]));
+    return { ...result, files: [file] };
+  } catch (error) {
+    // PrairieLearn reads the file only after exit code 0.
+    if (platform !== "prairielearn") throw error;
+    console.error(error instanceof UserError ? `error: ${error.message}` : error);
+    return undefined;
+  }
+}
+
+async function gradeAlone(
+  assignment: string,
+  paths: readonly string[],
+  entry?: string,
+): Promise<GradeResult> {
+  if (paths.length !== 1) throw new UserError("--format grades one submission: give its folder");
+  const loaded = await loadAssignment(assignment);
+  const nothing: Intake = {
+    submissions: [
+      {
+        id: "submission",
+        name: "submission",
+        origin: paths[0],
+        problem: "nothing was handed in",
+        notes: [],
+      },
+    ],
+    notes: [],
+  };
+  const intake = existsSync(paths[0]) ? await readSubmissions(paths, { as: "one", entry }) : nothing;
+  return gradeIntake(loaded, intake, {});
+}

@@ -1,0 +1,69 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../../model/base/errors.ts";
+import { listed } from "../../model/base/words.ts";
+import { bundledAssignments } from "../../platform/load-assignment.ts";
+import { bundledNames, fileOfSpec } from "../../platform/load-spec.ts";
+import { displayPath } from "../../platform/source-locations.ts";
+import { WatchedFiles } from "../../platform/watched-files.ts";
+import { plain } from "../../report/text.ts";
+import type { ScopeFlags } from "./options.ts";
+import { EXIT_CODES } from "./output.ts";
+import { submittedFiles } from "./submitted-files.ts";
+
+const POLL_MILLISECONDS = 150;
+/** The progress bar turns wrapping off, and a check that is killed cannot turn it on again. */
+const RESET_LINE = "\r\x1b[K\x1b[?7h";
+
+export function watch(specs: readonly string[], { automaton, graph }: ScopeFlags): Promise<void> {
+  const modules = [
+    ...(specs.length > 0 ? specs : bundledNames()).map(fileOfSpec),
+    ...(automaton ? [automaton] : []),
+  ];
+  return repeat("checking", () => WatchedFiles.of(modules, graph ? [graph] : []));
+}
+
+/** Students' files are only looked at here. Bundling them would follow whatever they import. */
+export async function watchGrade(
+  assignment: string,
+  paths: readonly string[],
+  { out }: { readonly out?: string },
+): Promise<void> {
+  const missing = paths.find((path) => !existsSync(path));
+  if (missing !== undefined) throw new UserError(`there is no file or folder ${missing}`);
+  const modules = bundledAssignments().includes(assignment) ? [] : [assignment];
+  return repeat("grading", () => WatchedFiles.of(modules, [], () => submittedFiles(paths, out)));
+}
+
+/** Each run is a process of its own, so that a save can end it even while a handler spins. */
+async function repeat(doing: string, watched: () => Promise<WatchedFiles>): Promise<void> {
+  const args = [...process.execArgv, ...process.argv.slice(1).filter((word) => word !== "--watch")];
+  let stopped = false;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => {
+      stopped = true;
+    });
+  }
+  while (!stopped) {
+    const files = await watched();
+    const child = spawn(process.execPath, args, { stdio: "inherit" });
+    const ended = once(child, "exit").then(([code]) => {
+      process.exitCode = code ?? EXIT_CODES.inconclusive;
+      if (!child.killed && !stopped) console.error("\nWatching for changes. Ctrl-C stops.");
+    });
+    const saved = new Set<string>();
+    // An editor may save in several steps, so this waits for a look that finds nothing new.
+    for (let quiet = false; !stopped && !(quiet && saved.size > 0); ) {
+      await sleep(POLL_MILLISECONDS);
+      const changed = files.changed();
+      for (const path of changed) saved.add(displayPath(path));
+      quiet = changed.length === 0;
+    }
+    if (stopped && child.kill("SIGINT")) await Promise.race([ended, sleep(2000, undefined, { ref: false })]);
+    if (child.kill("SIGKILL") && process.stderr.isTTY) process.stderr.write(RESET_LINE);
+    await ended;
+    if (!stopped) console.error(`\n${plain(listed([...saved]))} changed: ${doing} again.\n`);
+  }
+}

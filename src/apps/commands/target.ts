@@ -1,0 +1,92 @@
+import { resolve } from "node:path";
+import type { SpecResult } from "../../check/results.ts";
+import { errorResult } from "../../check/spec-check.ts";
+import type { Automaton } from "../../model/automaton.ts";
+import { LimitReached, UserError } from "../../model/base/errors.ts";
+import { isAutomaton } from "../../model/define-automaton.ts";
+import { checkSpec, isSpec, type Spec, withAutomaton } from "../../model/spec.ts";
+import { showKind } from "../../model/value/show.ts";
+import { loadAutomaton, loadSpec } from "../../platform/load-spec.ts";
+import { nodeHost } from "../../platform/node-host.ts";
+import { provenanceOf, withSavedCounterexamples } from "../../platform/save.ts";
+import { locate, relativePath } from "../../platform/source-locations.ts";
+import type { Provenance } from "../../trace/file.ts";
+import { withBuiltIns } from "../../usercode/built-ins.ts";
+import type { Code } from "../../usercode/code.ts";
+import type { Host } from "../../usercode/host.ts";
+
+/** A spec, a bundled name, or a file. */
+export type SpecArgument = Spec | string;
+
+/** What a command works on. */
+export interface Target {
+  readonly spec: Spec;
+  readonly provenance: Provenance;
+}
+
+interface TargetOptions {
+  readonly automaton?: Automaton | string;
+  readonly out?: string;
+  readonly maxMemory?: number;
+  /** False leaves the witnesses of a bundled spec's false claims out of that folder. The package has its own. */
+  readonly saveBundled?: boolean;
+}
+
+/** Loads the spec, does the work and saves its counterexamples. A mistake becomes the verdict `error`. */
+export async function withTarget(
+  given: SpecArgument,
+  { automaton, out, saveBundled, maxMemory }: TargetOptions,
+  work: (spec: Spec) => Promise<SpecResult>,
+): Promise<SpecResult> {
+  let name = nameOf(given);
+  const host = nodeHost(maxMemory);
+  try {
+    const { spec, provenance } = await resolveTarget(given, automaton);
+    name = spec.name;
+    const result = await withBuiltInsFor(spec, host, () => work(spec));
+    return out === undefined ? result : withSavedCounterexamples(result, provenance, out, saveBundled);
+  } catch (error) {
+    if (error instanceof LimitReached)
+      return { ...errorResult(name, error.message), verdict: "inconclusive" };
+    if (!(error instanceof UserError)) throw error;
+    // A mistake's own stack leads only to whoever started the check. One that it was given is a user's function's.
+    const { stack } = error.origin;
+    const where = stack !== error.stack && locate({ stack });
+    return errorResult(name, where ? `${where}: ${error.message}` : error.message);
+  }
+}
+
+export async function resolveTarget(given: SpecArgument, automaton?: Automaton | string): Promise<Target> {
+  if (typeof given !== "string" && !isSpec(given)) {
+    throw new UserError(`expected a spec, a bundled name or a file, not ${showKind(given)}`);
+  }
+  if (automaton !== undefined && typeof automaton !== "string" && !isAutomaton(automaton))
+    throw new UserError(`automaton must be an automaton or a file, not ${showKind(automaton)}`);
+  if (typeof given === "string" && !isAutomaton(automaton)) {
+    const source = { spec: given, automaton };
+    const spec = await loadSpec(source);
+    checkSpec(spec);
+    return { spec, provenance: provenanceOf(spec.name, source) };
+  }
+  const base = typeof given === "string" ? await loadSpec({ spec: given }) : given;
+  checkSpec(base);
+  const other = typeof automaton === "string" ? await loadAutomaton(automaton, base) : automaton;
+  const spec = other ? withAutomaton(base, other) : base;
+  const file = typeof automaton === "string" ? relativePath(resolve(automaton)) : undefined;
+  return {
+    spec,
+    provenance: { spec: { name: spec.name, inCode: true }, automaton: file },
+  };
+}
+
+export function withBuiltInsFor<T>(spec: Spec, host: Host, work: () => T | Promise<T>): Promise<T> {
+  let code: Code | undefined;
+  return withBuiltIns((name) => {
+    code ??= host.codeOf([spec]);
+    return code.isPartial || code.words.has(name);
+  }, work);
+}
+
+export function nameOf(given: SpecArgument): string {
+  return typeof given === "string" ? given : String(Object(given).name ?? "spec");
+}

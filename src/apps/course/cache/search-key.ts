@@ -1,0 +1,90 @@
+// A hash of everything, other than a submission's code, that can change what examining it finds.
+
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { inspect } from "node:util";
+import type { AnyNode, ObjectExpression } from "acorn";
+import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
+import { PACKAGE_ROOT } from "../../../platform/package-root.ts";
+import { transform } from "../../../platform/sandbox/toolchain.ts";
+import { Facts } from "../../../usercode/facts.ts";
+import { unmarked } from "../../../usercode/marks.ts";
+import { COMPUTED, keyOf, Syntax, WHOLE, wordSet } from "../../../usercode/syntax.ts";
+
+/** The fields of an assignment that only scoring reads. */
+const SCORING = ["points", "requires", "partial", "needsJob"];
+
+/** The globals and imports that behave the same in every run. Any other may read a clock, a file or the like. */
+const STEADY =
+  wordSet(`undefined NaN Infinity Object Array Number String Boolean BigInt Symbol Math JSON Reflect Set Map
+  WeakMap WeakSet RegExp Proxy Error TypeError RangeError parseInt parseFloat isNaN isFinite structuredClone console
+  arguments Uint8Array Int32Array Uint32Array Float64Array "node:assert" "node:assert/strict"`);
+/** How the bundler reaches this package and its libraries. */
+const PROVIDED = /globalThis\[Symbol\.for\("ringleader\.provided"\)\]/g;
+
+/** There is none if the code cannot be parsed, or may read the outside, where a change could not be seen. */
+export async function searchKey({ assignment, code }: LoadedAssignment): Promise<string | undefined> {
+  const text = await withoutScoring(unmarked(code.code)).catch(() => undefined);
+  if (text === undefined || readsOutside(text)) return undefined;
+  // The values too, in case the points feed into a budget or the like.
+  const fields = Object.entries(assignment).filter(([name]) => !SCORING.includes(name));
+  const values = inspect(fields, { depth: null, maxArrayLength: null, maxStringLength: null });
+  return createHash("sha256")
+    .update(JSON.stringify([engineBuild(), text, values]))
+    .digest("hex");
+}
+
+/** The bundler drops the constants that only those fields used, and keeps any that a predicate uses too. */
+async function withoutScoring(code: string): Promise<string> {
+  const { nodes } = new Syntax(code);
+  const writes = nodes.filter(({ type }) => /^(Assignment|Update)Expression$/.test(type));
+  const fields = nodes
+    .flatMap((node) => definitionIn(node)?.properties ?? [])
+    .filter((field) => SCORING.includes(keyOf(field) ?? ""))
+    .filter(({ start, end }) => !writes.some((write) => write.start >= start && write.end <= end))
+    .sort((a, b) => b.start - a.start);
+  const cut = fields.reduce(
+    (text, { start, end }) => text.slice(0, start) + text.slice(end).replace(/^\s*,/, ""),
+    code,
+  );
+  return (await transform(cut, { treeShaking: true, minifyWhitespace: true, legalComments: "none" })).code;
+}
+
+/** The object in `assignment({ … })`. The bundler may have numbered the function's name. */
+function definitionIn(node: AnyNode): ObjectExpression | undefined {
+  if (node.type !== "CallExpression" || node.arguments[0]?.type !== "ObjectExpression") return undefined;
+  const name = node.callee.type === "Identifier" ? node.callee.name : keyOf(node.callee);
+  return /^assignment\d*$/.test(name ?? "") ? node.arguments[0] : undefined;
+}
+
+function readsOutside(code: string): boolean {
+  const syntax = new Syntax(code.replace(PROVIDED, "undefined"));
+  const { outer } = new Facts(syntax);
+  return (
+    [...outer.keys()].some((name) => !STEADY.has(name)) ||
+    ["random", COMPUTED, WHOLE].some((use) => outer.get("Math")?.has(use)) ||
+    syntax.nodes.some(({ type }) => type === "ImportExpression")
+  );
+}
+
+/** A version number would miss a build from a checkout, so it goes by the files. */
+function engineBuild(): string {
+  const hash = createHash("sha256").update(process.version);
+  const dist = join(PACKAGE_ROOT, "dist");
+  const files = readdirSync(dist, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /\.c?js$/.test(name),
+  );
+  for (const name of files.sort()) hash.update(readFileSync(join(dist, name)));
+  const manifest = join(PACKAGE_ROOT, "package.json");
+  const { resolve } = createRequire(manifest);
+  for (const name of Object.keys(JSON.parse(readFileSync(manifest, "utf8")).dependencies)) {
+    const installed = resolve
+      .paths(name)
+      ?.map((place) => join(place, name, "package.json"))
+      .find(existsSync);
+    hash.update(installed ? readFileSync(installed) : name);
+  }
+  return hash.digest("hex");
+}

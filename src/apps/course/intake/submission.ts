@@ -1,0 +1,115 @@
+import { posix } from "node:path";
+import { UserError } from "../../../model/base/errors.ts";
+import { listed } from "../../../model/base/words.ts";
+import { MAX_FILES } from "../../../platform/sandbox/imported-by.ts";
+import { foldCase } from "../../../platform/sandbox/resolve-import.ts";
+import { CodeIndex, makesAutomaton } from "./entry-files.ts";
+import { type Item, isCode, isFolder, isImportable, PROJECT_MANIFEST, type Received } from "./item.ts";
+
+const MAX_NAMED = 8;
+/** Finding the entry reads each file once for each that leads to it. */
+const MAX_CODE_FILES = 5 * MAX_FILES;
+/** An empty file, or a document or an archive that was only renamed. */
+export const NOT_TEXT = /^\s*$|^(%PDF|\{\\rtf)|\0/;
+
+export type Contents = Pick<Received, "sources" | "problem" | "file" | "flagged" | "notes">;
+
+/** One student's items, as an entry file and its imports. `entryName` settles which, where a file has that name. */
+export function contentsOf(items: readonly Item[], entryName?: string): Contents {
+  const code = items.filter(({ path }) => isCode(path));
+  if (code.length === 0) return noCode(items);
+  if (code.length > MAX_CODE_FILES) return unjudged(`it has over ${MAX_CODE_FILES} files of code`);
+  const named = namedEntries(code, entryName);
+  const candidates = named.length > 0 ? named : new CodeIndex(items).candidates();
+  if (candidates.length > 1) {
+    return unjudged(
+      `the entry file is ambiguous: it could be any of ${some(candidates)}. Hand in one, or choose with --entry`,
+    );
+  }
+  // The answer may be in an archive, beside a helper that is all that can be read.
+  const others = items.filter((item) => !isFolder(item) && !isImportable(item.path));
+  if (others.length > 0 && !code.some((item) => makesAutomaton(item) || item.problem !== undefined))
+    return unjudged(`none of its code makes an automaton, and ${some(others)} cannot be read as code`);
+  return contentsFrom(candidates[0], items);
+}
+
+/** The files that `--entry` names: exactly or, failing that, in another case. */
+export function namedEntries(items: readonly Item[], entryName?: string): Item[] {
+  if (!entryName) return [];
+  const named = (fold: (name: string) => string) =>
+    items.filter(({ path }) => fold(`/${path}`).endsWith(fold(`/${entryName}`)));
+  return named(String).length > 0 ? named(String) : named(foldCase);
+}
+
+export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = true): Contents {
+  let used: Item[];
+  try {
+    used = new CodeIndex(items).closureOf(entry);
+  } catch (error) {
+    if (error instanceof UserError) return unjudged(error.message);
+    throw error;
+  }
+  const unread = used.find(({ problem }) => problem !== undefined);
+  if (unread) return unjudged(complaint(unread));
+  if (NOT_TEXT.test(entry.text ?? "")) return unjudged(`${entry.path} holds no code`);
+  const twice = used.find(({ path, text }) =>
+    items.some((other) => other.path === path && other.text !== text),
+  );
+  if (twice) return unjudged(`it has two different files named ${twice.path}`);
+
+  const root = commonFolder(used);
+  const own = ({ path }: Item) => path.slice(root.length);
+  const unused = items
+    .filter((item) => !isFolder(item) && !used.some(({ path }) => path === item.path))
+    .filter(({ path }) => posix.basename(path) !== PROJECT_MANIFEST);
+  // A zip garbles names in Shift JIS and the like, and an import of one then finds nothing.
+  const mayBeGarbled =
+    unused.some(({ path }) => isImportable(path) && /\P{ASCII}/u.test(posix.basename(path))) &&
+    used.some(({ text = "" }) => /["']\.\.?\/[^"'\n]{0,200}\P{ASCII}/u.test(text));
+  return {
+    ...(mayBeGarbled && { flagged: true }),
+    sources: {
+      entry: own(entry),
+      files: Object.fromEntries(used.map((item) => [own(item), item.text ?? ""])),
+    },
+    file: own(entry).includes("/") ? undefined : entry.file,
+    notes: [
+      ...(notesUnused && unused.length > 0 ? [`Graded ${entry.path}, and not ${some(unused)}.`] : []),
+      ...items
+        .filter(({ problem }) => problem !== undefined)
+        .slice(0, MAX_NAMED)
+        .map((item) => `${complaint(item)}.`),
+    ],
+  };
+}
+
+/** The work may well be right, so its zero is flagged. */
+export function unjudged(problem: string): Contents {
+  return { problem, notes: [], flagged: true };
+}
+
+/** The first few paths. */
+export function some(items: readonly Item[]): string {
+  const more = items.length > MAX_NAMED ? [`${items.length - MAX_NAMED} more`] : [];
+  return listed([...items.slice(0, MAX_NAMED).map(({ path }) => path), ...more]);
+}
+
+function noCode(items: readonly Item[]): Contents {
+  const unread = items.find(({ problem }) => problem !== undefined);
+  if (unread) return unjudged(complaint(unread));
+  const files = items.filter((item) => !isFolder(item));
+  return unjudged(
+    `there is no TypeScript or JavaScript file${files.length > 0 ? `, only ${some(files)}` : ""}`,
+  );
+}
+
+function complaint({ path, problem }: Item): string {
+  return `${path.replace(/\/$/, "") || "it"} ${problem}`;
+}
+
+function commonFolder(items: readonly Item[]): string {
+  let folder = posix.dirname(items[0].path);
+  while (folder !== "." && !items.every(({ path }) => path.startsWith(`${folder}/`)))
+    folder = posix.dirname(folder);
+  return folder === "." ? "" : `${folder}/`;
+}

@@ -1,0 +1,134 @@
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { basename, normalize, sep } from "node:path";
+import { fromBufferPromise, openPromise } from "yauzl";
+import { UserError } from "../../../model/base/errors.ts";
+import { MAX_FILE_BYTES, sourceText } from "../../../platform/sandbox/read-sources.ts";
+import {
+  Allowance,
+  type Item,
+  isClutter,
+  isImportable,
+  isZip,
+  LINK,
+  type Listed,
+  megabytes,
+  withoutReports,
+} from "./item.ts";
+import { decodeName, listZip } from "./zip-entries.ts";
+
+const OUTER = { zipBytes: 20e9, entries: 100_000, listed: 5e6, code: 1e9, zips: 20e9 };
+/** A zip inside has an allowance of its own, so that one student's cannot spend the class's. */
+const INNER = { zipBytes: 500e6, entries: 20_000, listed: 500_000, code: 20e6, zips: 500e6 };
+const MAX_DEPTH = 3;
+
+const ZIP_OPTIONS = { autoClose: false, decodeStrings: false };
+
+/** All that is in a folder or zip, in order of name. Nothing is written to the disk. */
+export async function unpack(path: string): Promise<Item[]> {
+  const allowance = new Allowance(OUTER);
+  try {
+    const stats = statSync(path);
+    if (!stats.isDirectory() && stats.size > OUTER.zipBytes)
+      throw new UserError(`is over ${megabytes(OUTER.zipBytes)}`);
+    const items = stats.isDirectory()
+      ? await readAll([...listFolder(Buffer.from(path), "", allowance)], allowance, 0)
+      : await readZip(path, allowance, 0);
+    const { compare } = new Intl.Collator("en", { numeric: true });
+    return withoutReports(items).sort((a, b) => compare(a.path, b.path));
+  } catch (error) {
+    throw new UserError(`${path} ${reason(error)}`);
+  }
+}
+
+/** Some of the files, zips and folders of one download, as `unpack` would give them. */
+export async function unpackEach(paths: readonly string[]): Promise<Item[]> {
+  const allowance = new Allowance(OUTER);
+  const listed = paths.flatMap((path) => [
+    ...listEntry(Buffer.from(path), basename(path).normalize(), allowance),
+  ]);
+  return readAll(listed, allowance, 0);
+}
+
+/** Paths are bytes, since unpacking a zip from Windows can leave names that are not UTF-8. */
+function* listFolder(folder: Buffer, prefix: string, allowance: Allowance): Generator<Listed> {
+  let names: Buffer[];
+  try {
+    names = readdirSync(folder, "buffer");
+  } catch (error) {
+    if (prefix === "") throw error;
+    return yield { path: prefix, problem: reason(error) };
+  }
+  for (const raw of names) {
+    const name = isUtf8(raw) ? String(raw).normalize() : decodeName(raw).replaceAll("/", "＼");
+    if (isClutter(name)) continue;
+    allowance.spend("entries", 1);
+    yield* listEntry(Buffer.concat([folder, Buffer.from(sep), raw]), prefix + name, allowance);
+  }
+}
+
+function* listEntry(file: Buffer, path: string, allowance: Allowance): Generator<Listed> {
+  let stats: Stats;
+  try {
+    stats = lstatSync(file);
+  } catch (error) {
+    return yield { path, problem: reason(error) };
+  }
+  if (stats.isDirectory()) {
+    yield { path: `${path}/` };
+    yield* listFolder(file, `${path}/`, allowance);
+  } else if (stats.isFile()) {
+    const named = isUtf8(file) ? normalize(String(file)) : undefined;
+    yield { path, file: named, size: stats.size, read: () => readFileSync(file) };
+  } else yield { path, problem: stats.isSymbolicLink() ? LINK : "is not an ordinary file" };
+}
+
+async function readZip(source: string | Buffer, allowance: Allowance, depth: number): Promise<Item[]> {
+  const zip = await (typeof source === "string"
+    ? openPromise(source, ZIP_OPTIONS)
+    : fromBufferPromise(source, ZIP_OPTIONS));
+  try {
+    return await readAll(await listZip(zip, allowance), allowance, depth);
+  } finally {
+    zip.close();
+  }
+}
+
+async function readAll(listed: readonly Listed[], allowance: Allowance, depth: number): Promise<Item[]> {
+  const limitOf = (path: string) => (isZip(path) ? INNER.zipBytes : isImportable(path) ? MAX_FILE_BYTES : 0);
+  // Paid for at once, so that a refusal comes before any work.
+  for (const { path, size = 0 } of listed)
+    allowance.spend(isZip(path) ? "zips" : "code", size <= limitOf(path) ? size : 0);
+  const items: Item[][] = [];
+  for (const { read, size = 0, ...item } of listed) {
+    const limit = limitOf(item.path);
+    let inside: Item[] = [];
+    try {
+      if (read === undefined || limit === 0) items.push([item]);
+      else if (size > limit) throw new UserError(`is over ${megabytes(limit)}`);
+      else if (!isZip(item.path)) items.push([{ ...item, text: sourceText(await read()) }]);
+      else if (depth === MAX_DEPTH) throw new UserError(`is a zip nested over ${MAX_DEPTH} deep`);
+      else {
+        const own = depth === 0 ? new Allowance(INNER) : allowance;
+        inside = [{ path: "" }, ...(await readZip(asBuffer(await read()), own, depth + 1))];
+      }
+    } catch (error) {
+      items.push([{ path: item.path + (isZip(item.path) ? "/" : ""), problem: reason(error) }]);
+    }
+    for (const { text = "" } of depth === 0 ? inside : []) allowance.spend("code", text.length);
+    items.push(inside.map((each) => ({ ...each, path: `${item.path}/${each.path}` })));
+  }
+  return items.flat();
+}
+
+function reason(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  // The system's own message has this machine's paths, and a student may read this one.
+  const { syscall, code, message } = error as NodeJS.ErrnoException;
+  return `cannot be read: ${syscall ? code : message}`;
+}
+
+/** Users' type checkers reach `Listed` and may lack Node's types, so it has no `Buffer`. This makes no copy. */
+function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
+}

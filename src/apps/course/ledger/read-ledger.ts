@@ -1,0 +1,161 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { ZodType } from "zod";
+import { UserError } from "../../../model/base/errors.ts";
+import { listed } from "../../../model/base/words.ts";
+import { NO_EXCEPTION } from "../../../model/spec.ts";
+import { readSaved } from "../../../platform/open-saved.ts";
+import { sourceText } from "../../../platform/sandbox/read-sources.ts";
+import { plain } from "../../../report/text.ts";
+import { idKey } from "../intake/ids.ts";
+import type { Account } from "../intake/lms-names.ts";
+import { isCommonName, namesOf, stemOf } from "../intake/names.ts";
+import type { OutFolder } from "../report/out-folder.ts";
+import type { GradedSubmission, GradeResult, ReportedProperty } from "../report/results.ts";
+import { LEDGER, type Ledger, type Row } from "./ledger.ts";
+import { type FirstRow, gradesSchema, ledgerSchema } from "./schemas.ts";
+
+type FirstLedger = Omit<Ledger, "rows"> & {
+  readonly version: 1;
+  readonly rows: readonly (FirstRow & Pick<Row, "grade">)[];
+};
+
+/**
+ * The grades that a folder holds. Without a sound ledger, as in a folder from version 0.1.0, they come from
+ * `grades.json`. Throws a `UserError` where there were grades and none can be read.
+ */
+export function readLedger(out: OutFolder): Ledger | undefined {
+  const problems: string[] = [];
+  const read = <T>(name: string, schema: ZodType) =>
+    out.copiesOf(name).flatMap((path) => {
+      const content = parsed<T>(join(out.root, path), schema);
+      if (typeof content !== "string") return [{ content, isOurs: out.isOurs(path) }];
+      problems.push(`${path} is damaged (${content})`);
+      return [];
+    });
+  const [saved] = read<(Ledger & { version: 2 }) | FirstLedger>(LEDGER, ledgerSchema)
+    .map(({ content }) => (content.version === 1 ? upgraded(content) : content))
+    .sort((a, b) => b.revision - a.revision);
+  // Version 0.1.0 may have written here since. What someone has edited counts only where there is no ledger.
+  const reports = read<GradeResult>("grades.json", gradesSchema)
+    .filter(({ isOurs }) => isOurs || !saved)
+    .sort((a, b) => Number(b.isOurs) - Number(a.isOurs))
+    .map(({ content }) => fromReport(content));
+  const [first, ...others] = saved ? [saved, ...reports] : reports;
+  if (first === undefined) return void refuseIfGradesWereHere(out, problems);
+  const ledger = others.reduce(withMissingRows, first);
+  return { ...ledger, rows: ledger.rows.map((row) => ({ ...row, grade: relinked(row.grade, out.root) })) };
+}
+
+/** A counterexample whose file is gone is left out. */
+export function withStories(grade: GradedSubmission): GradedSubmission {
+  const properties = grade.properties.map((property): ReportedProperty => {
+    const { counterexample, ...rest } = property;
+    if (counterexample === undefined || counterexample.story) return property;
+    try {
+      return {
+        ...property,
+        counterexample: { ...counterexample, story: readSaved(counterexample.file ?? "").story },
+      };
+    } catch {
+      return rest;
+    }
+  });
+  return { ...grade, properties };
+}
+
+/** The content, or what is wrong with it. It is not the schema's copy, which has its keys in another order. */
+function parsed<T>(file: string, schema: ZodType): T | string {
+  try {
+    const json = JSON.parse(sourceText(readFileSync(file)));
+    const [issue] = schema.safeParse(json).error?.issues ?? [];
+    return issue ? `at ${issue.path.join(".") || "the top"}: ${issue.message}` : json;
+  } catch (error) {
+    // A file that is only locked for now may hold the latest grades.
+    const { syscall, code, message } = error as NodeJS.ErrnoException;
+    if (syscall && code !== "EISDIR")
+      throw new UserError(`${file} cannot be read, so nothing was written: ${message}`);
+    return plain(message);
+  }
+}
+
+function refuseIfGradesWereHere(out: OutFolder, problems: readonly string[]): void {
+  const names = [LEDGER, "grades.json", "gradebook.csv"];
+  if (!names.flatMap((name) => out.copiesOf(name)).some((path) => out.wasOurs(path))) return;
+  throw new UserError(
+    `the grades in ${out.root} cannot be merged with, so nothing was written: ${listed(problems) || "grades.json is missing"}. Restore it, or give a new folder with --out`,
+  );
+}
+
+function withMissingRows(ledger: Ledger, other: Ledger): Ledger {
+  if (other.assignment.name !== ledger.assignment.name) return ledger;
+  const ids = new Set(ledger.rows.map(({ grade }) => grade.id));
+  return { ...ledger, rows: [...ledger.rows, ...other.rows.filter(({ grade }) => !ids.has(grade.id))] };
+}
+
+/** Version 1 kept every path under which a row was graded. */
+function upgraded({ revision, assignment, rows, runs }: FirstLedger): Ledger {
+  const rowOf = ({ identities, replacement, ...row }: FirstLedger["rows"][number]): Row => {
+    const listed = identities.findLast((each) => each.account) ?? identities.find((each) => each.roster);
+    const [, platform, name, id] = /^(\w+) (.*)_([^_]*)$/s.exec(listed?.account ?? "") ?? [];
+    // Brightspace's number was followed by that of the assignment.
+    const number = platform === "Brightspace" ? id.replace(/-.*/, "") : id;
+    const account = platform ? ({ platform, name, number } as Account) : undefined;
+    const codes = identities.map(({ code }) => code);
+    return {
+      ...row,
+      ...(listed
+        ? { name: account ? `${name}_${number}` : listed.person, account }
+        : whose(row.grade, assignment.name)),
+      // That version gave an upload without code a plain zero.
+      grade: {
+        ...row.grade,
+        flagged: row.grade.flagged || (!codes.at(-1) && row.grade.status === "invalid"),
+      },
+      code: codes.at(-1),
+      earlier: codes.slice(0, -1).flatMap((code) => code ?? []),
+      doubt: replacement?.isDoubtful ? replacement.note : row.doubt,
+    };
+  };
+  const isClass = rows.some(({ identities }) => identities.some(({ roster, account }) => roster ?? account));
+  return { revision, assignment, isClass, rows: rows.map(rowOf), runs };
+}
+
+function fromReport({ assignment, notes, submissions }: GradeResult): Ledger {
+  const properties = submissions[0].properties.filter(({ name }) => name !== NO_EXCEPTION);
+  return {
+    revision: 0,
+    assignment: { name: assignment, points: properties.map(({ name, maxScore }) => [name, maxScore]) },
+    isClass: submissions.length > 1,
+    rows: submissions.map((grade) => ({ grade, ...whose(grade, assignment) })),
+    runs: [{ notes, ids: submissions.map(({ id }) => id) }],
+  };
+}
+
+/** For a row that has no name on record. Where its id was not made from its `origin`, the id is the name. */
+function whose({ id, origin }: GradedSubmission, assignment: string): Pick<Row, "name" | "account"> {
+  const [{ name, account }] = namesOf([origin], assignment);
+  const stem = stemOf(basename(origin));
+  const isFromOrigin = idKey(name) === idKey(id) || (isCommonName(stem, assignment) && id.endsWith(stem));
+  return isFromOrigin ? { name, account } : { name: id };
+}
+
+const OWN_FILE = /(?:^|[/\\])((?:feedback|hidden)[/\\][^/\\]+[/\\][^/\\]+)$/;
+
+/** The folder may have been moved, or be named from elsewhere. */
+function relinked(grade: GradedSubmission, root: string): GradedSubmission {
+  const link = (file: string | undefined) => {
+    const own = file && OWN_FILE.exec(file)?.[1];
+    return own && join(root, ...own.split(/[/\\]/));
+  };
+  const properties = grade.properties.map((property) => {
+    const { counterexample, page } = property;
+    if (counterexample === undefined) return property;
+    return {
+      ...property,
+      counterexample: { ...counterexample, file: link(counterexample.file) },
+      page: link(page),
+    };
+  });
+  return { ...grade, properties, feedback: link(grade.feedback), page: link(grade.page) };
+}

@@ -1,0 +1,222 @@
+// Runs with large uids, and with the numbers in a submission's own code as uids and as sizes. A correct submission may
+// be unable to finish them, for instance with an array as long as the largest uid. That costs it nothing.
+
+import type { AnyNode } from "acorn";
+import type { Instance } from "../../../check/chunks.ts";
+import { MAX_UID } from "../../../model/assignment.ts";
+import { range } from "../../../model/base/arrays.ts";
+import { grouped } from "../../../model/base/words.ts";
+import type { Scope } from "../../../model/scope.ts";
+import type { GuestCode } from "../../../platform/sandbox/guest-code.ts";
+import { bare, keyOf } from "../../../usercode/syntax.ts";
+import { hardNetworks } from "./hard-networks.ts";
+import { STALLED } from "./required-runs.ts";
+import { refuseError, type Trial, type TrialRunner } from "./trial-runner.ts";
+import { familyScope, fits, randomTrial, trialOn, withUids } from "./trials.ts";
+
+/** Takes a rank, counted from 0. */
+type Uids = (rank: number) => number;
+
+const NODES = 3;
+const NETWORKS_A_LABELLING = 3;
+/** In multiples of the budget: for all the runs with other uids, and for one. */
+const ALL_UIDS = 1.5;
+const ONE_RUN = 0.15;
+/** What a run costs even if all of its calls are remembered. */
+const MIN_STEPS = 25;
+/** It takes a run's uids clear of the constant that they were made from. */
+const SHIFT = 37;
+
+/** Just past 1000 and 1024. */
+const MAX_NODES = 1100;
+/** So many nodes more than a limit break it, however it is counted. */
+const PAST = 2;
+
+/** Those in tables come last, since a budget may not reach them all. */
+export function constantsIn({ known }: GuestCode): number[] {
+  const all = new Set(known.numbers.flatMap((numbers) => numbers.toReversed()));
+  return [...all].filter((constant) => constant > 1 && constant <= MAX_UID + 1);
+}
+
+/** The most telling for every constant come first. */
+function labellings(constants: readonly number[], n: number): Uids[] {
+  const from =
+    (first: number, gap = 1): Uids =>
+    (rank) =>
+      first + rank * gap;
+  const general = [
+    // These collide in the low bits, or in the last digits.
+    ...[2 ** 8, 2 ** 16, 2 ** 24, 1000, 1e6].map((gap) => from(1, gap)),
+    // These are in another order as text, and once they are cut to 16 bits or to three digits.
+    from(65_535 - n + 2, 1),
+    from(99_999_999 - n + 2, 1),
+    from(0, Math.floor(MAX_UID / Math.max(1, n - 1))),
+    from(MAX_UID - n + 1),
+  ].sort((a, b) => a(n - 1) - b(n - 1));
+  const around: ((constant: number) => Uids)[] = [
+    (constant) => (rank) => (rank === n - 1 ? constant : rank + 1),
+    (constant) => from(constant),
+    (constant) => from(constant - 1),
+    (constant) => from(constant + 1),
+    (constant) => from(constant - n + 1),
+    (constant) => from(constant - n),
+    (constant) => from(1, constant),
+  ];
+  const isAllowed = (uids: Uids) =>
+    uids(0) >= 0 && uids(n - 1) <= MAX_UID && range(n - 1).every((rank) => uids(rank) < uids(rank + 1));
+  return [...general, ...around.flatMap((make) => constants.map(make))].filter(isAllowed);
+}
+
+export function tryUids(runner: TrialRunner, constants: readonly number[], budget: number): void {
+  const scope = familyScope(runner.part);
+  if (scope === undefined || scope.uids) return;
+  const n = Math.max(NODES, scope.minNodes);
+  const networks = smallTrials(runner, scope, n);
+  let left = budget * ALL_UIDS;
+  /** From here on, the size of the uids alone is too much for the submission. */
+  let tooLarge = Infinity;
+  const run = (instance: Instance, times = 1) => {
+    const trial = runner.run(instance, budget * ONE_RUN * times);
+    left -= Math.max(trial.spent, MIN_STEPS);
+    return trial;
+  };
+  for (const uids of labellings(constants, n)) {
+    for (const network of networks) {
+      if (left <= 0 || runner.isSettled) return;
+      if (uids(n - 1) >= tooLarge) break;
+      let trial = run(withUids(network, uids));
+      if (!isOver(runner, trial)) {
+        const control = withUids(network, (rank) => uids(rank) + SHIFT);
+        if (control.network.maxUid > MAX_UID || !isOver(runner, run(control))) {
+          if (trial.ending !== "finished") tooLarge = uids(n - 1);
+          runner.takeExtra(givenUp(trial));
+          break;
+        }
+        // Slightly larger uids are no trouble, so these very ones are.
+        trial = run(trial.instance, 4);
+        refuseError(trial.result);
+        if (trial.ending === "cut")
+          runner.evidence.flag(trial.names, `A run with the uid ${uids(n - 1)} was cut short.`);
+      }
+      runner.takeExtra(trial);
+    }
+  }
+}
+
+function smallTrials({ part }: TrialRunner, scope: Scope, n: number): Instance[] {
+  const hard = hardNetworks(scope.family, n).map((network, seed) => trialOn(network, part, seed));
+  return [...hard.slice(0, NETWORKS_A_LABELLING - 1), randomTrial(part, scope, n, 0)];
+}
+
+/** Whether it was finished, and left no property undecided that was not so before. */
+function isOver({ evidence }: TrialRunner, { ending, result }: Trial): boolean {
+  const doubts = [...result.outcomes].filter(([, { kind }]) => kind === "unknown");
+  return ending === "finished" && !doubts.some(([name, outcome]) => evidence.isNews(name, outcome));
+}
+
+/** A run whose length is no fault. What it broke on the way still counts. */
+function givenUp(trial: Trial): Trial {
+  const outcomes = new Map([...trial.result.outcomes].filter(([, { kind }]) => kind !== "unknown"));
+  return {
+    ...trial,
+    ending: trial.ending === "exhausted" ? "exhausted" : "cut",
+    result: { ...trial.result, outcomes },
+  };
+}
+
+/** Where something doubles in each phase, a cap of c phases shows past 2^c nodes, or 2^(c+1) if it allows phase c too. */
+function limitsIn(code: GuestCode): number[] {
+  const constants = constantsIn(code);
+  return nodesOf(code).some(doubles) ? constants.flatMap((c) => [c, 2 ** c, 2 ** (c + 1)]) : constants;
+}
+
+/** No run reaches it, so only its name gives it away. One that no network of distinct uids reaches does no harm. */
+function distantCapIn(code: GuestCode): number | undefined {
+  return nodesOf(code).flatMap((node) => {
+    const [named, value] = sidesOf(node);
+    const [name, number] = [nameOf(named)?.toLowerCase() ?? "", nameOf(value)];
+    const n = name.includes("phase")
+      ? 2 ** (Number(number) + 1)
+      : name.includes("round")
+        ? Number(number)
+        : 0;
+    return value?.type === "Literal" && n + PAST > MAX_NODES && n <= MAX_UID ? [Number(number)] : [];
+  })[0];
+}
+
+const nodesOf = ({ syntaxes }: GuestCode) => syntaxes.flatMap(({ nodes }) => nodes);
+
+/** Of a comparison, an assignment, a declaration or a field. */
+function sidesOf(node: AnyNode): (AnyNode | undefined)[] {
+  if (node.type === "VariableDeclarator") return [node.id, node.init ?? undefined];
+  if (node.type === "Property") return [node.key, node.value];
+  return "operator" in node && "left" in node && !/[-+*/%]/.test(node.operator)
+    ? [node.left, node.right]
+    : [];
+}
+
+function nameOf(node: AnyNode | undefined): string | undefined {
+  return node?.type === "Identifier"
+    ? node.name
+    : node?.type === "Literal"
+      ? String(node.value)
+      : keyOf(node && bare(node));
+}
+
+function doubles(node: AnyNode): boolean {
+  if (!("operator" in node && "left" in node)) return keyOf(node) === "pow";
+  const [operator, left, right] = [node.operator.replace("=", ""), nameOf(node.left), nameOf(node.right)];
+  if (operator === "+") return left !== undefined && left === right;
+  return operator === "*" ? left === "2" || right === "2" : operator === "**" || operator === "<<";
+}
+
+export function trySizes(runner: TrialRunner, code: GuestCode, budget: number): void {
+  const scope = familyScope(runner.part);
+  if (scope === undefined) return;
+  const ascending = (limits: number[], offsets: number[]) =>
+    [...new Set(limits.flatMap((limit) => offsets.map((offset) => limit + offset)))]
+      .filter((n) => n > scope.maxNodes && n <= MAX_NODES && fits(scope, n))
+      .sort((a, b) => a - b);
+  // A limit that shows at one size shows at the larger ones too, so sizes that lie close together are run as one.
+  const past: number[] = [];
+  for (const n of ascending(limitsIn(code), [PAST]).reverse())
+    if (past.length === 0 || n * 1.5 < past[0]) past.unshift(n);
+  const cutAt = climb(runner, scope, past, 0, 4 * budget);
+  climb(runner, scope, past, 1, budget / 2);
+  climb(runner, scope, past, 2, budget / 2);
+  climb(runner, scope, ascending(constantsIn(code), [-1, 0, 1]), 0, budget / 2);
+  // The other networks are costly for a correct submission too, and a cap on rounds or phases shows on the first.
+  const cap = distantCapIn(code);
+  const doubt = cutAt
+    ? `A number in its code may limit it to under ${grouped(cutAt)} nodes, and a run of that size was cut short.`
+    : cap && `Its code may limit its rounds or phases to ${grouped(cap)}, which no run reaches.`;
+  if (doubt) runner.evidence.flag(runner.open, doubt);
+}
+
+/** Goes up the sizes on one of the hard networks. Returns the size at which a run was cut, if one was. */
+function climb(
+  runner: TrialRunner,
+  { family }: Scope,
+  sizes: number[],
+  shape: number,
+  budget: number,
+): number | undefined {
+  let left = budget;
+  for (const n of sizes) {
+    const network = runner.isSettled ? undefined : hardNetworks(family, n)[shape];
+    if (network === undefined) break;
+    const trial = runner.run(trialOn(network, runner.part, shape), left);
+    left -= trial.spent;
+    // A large network may need more events than any run is given.
+    const isTooLong = trial.result.counts.transitions >= runner.maxEvents;
+    runner.takeExtra(isTooLong ? givenUp(trial) : trial);
+    if (isTooLong) return n;
+    if (trial.ending === "finished") continue;
+    // A node with hundreds of ports has costly calls in any algorithm.
+    const isSparse = network.outgoing.every((ports) => ports.length <= 2);
+    if (isSparse && (trial.stalled || trial.ending === "exhausted"))
+      runner.evidence.flag(trial.names, STALLED);
+    return n;
+  }
+  return undefined;
+}

@@ -1,0 +1,188 @@
+import type { ChunkResult } from "../../../check/chunk-result.ts";
+import { ChunkRunner } from "../../../check/chunk-runner.ts";
+import { chunksOf, type Instance, instancesOf, sizesOf } from "../../../check/chunks.ts";
+import { explain } from "../../../check/explain.ts";
+import { plan } from "../../../check/plan.ts";
+import type { Assignment } from "../../../model/assignment.ts";
+import type { Automaton } from "../../../model/automaton.ts";
+import { UserError } from "../../../model/base/errors.ts";
+import { builtIn, type PropertyDefinition } from "../../../model/check.ts";
+import type { Topology } from "../../../model/network/network.ts";
+import { changesOutput, everyNodeStep, falseClaim, reachable } from "../../../model/properties.ts";
+import { rolesOf, signatureOf, signaturesOf } from "../../../model/signature.ts";
+import { NO_EXCEPTION, withAutomaton } from "../../../model/spec.ts";
+import type { NodeView, Traffic } from "../../../model/views.ts";
+import type { Sandbox } from "../../../platform/sandbox/sandbox.ts";
+import { constantsIn, trySizes, tryUids } from "./constant-trials.ts";
+import { Evidence } from "./evidence.ts";
+import { measureGrowth, strainBounds } from "./growth.ts";
+import { makeRequiredRuns } from "./required-runs.ts";
+import { describeFailure, isFlawed } from "./scoring.ts";
+import { survey } from "./survey.ts";
+import { TrialRunner } from "./trial-runner.ts";
+import { familyScope, unsearchedTrials } from "./trials.ts";
+
+/** States that one step of the search's budget pays for, so that the engine's own work is bounded too. */
+const STATES_A_STEP = 50;
+
+const UNSEARCHED = "The budget ran out before all of the given networks were searched.";
+
+/**
+ * Puts one submission through an assignment's search and single runs. A `UserError` means that it is invalid.
+ * The visible properties come first and by themselves, just as in a kit, so the hidden ones cannot affect them.
+ */
+export function examine(
+  assignment: Assignment,
+  sandbox: Sandbox,
+  onFailure = (_message: string) => {},
+): Evidence {
+  const { spec, attempt, budgets } = assignment;
+  refuseWeakerModel(sandbox.automaton, spec.automaton);
+  const [visible, hidden] = [false, true].map((isHidden) => {
+    const properties = spec.properties.filter(({ name }) => assignment.hidden.includes(name) === isHidden);
+    return { ...assignment, spec: { ...spec, properties } };
+  });
+  const signs = [
+    falseClaim(
+      everyNodeStep(
+        "sends a message",
+        builtIn((_: NodeView, __: NodeView, { sent }: Traffic) => sent.length === 0),
+      ),
+    ),
+    falseClaim(
+      everyNodeStep(
+        "changes an output",
+        builtIn((before: NodeView, after: NodeView) => !changesOutput(before, after)),
+      ),
+    ),
+    ...(attempt ? [reachable(attempt.name, attempt.predicate)] : []),
+  ];
+  const evidence = new Evidence(
+    signs.map(({ name }) => name),
+    budgets.runs,
+  );
+  // A student hears of the first failure as soon as it is found, while the rest is still being graded.
+  const rules = visible.spec.properties.filter(({ expectedFalse }) => !expectedFalse).map(({ name }) => name);
+  let isTold = false;
+  gather(visible, signs, sandbox, evidence, () => {
+    const failure = [NO_EXCEPTION, ...rules]
+      .map((name) => evidence.outcomes.get(name))
+      .find((outcome) => outcome?.kind === "failed");
+    if (failure && !isTold) onFailure(describeFailure(failure.evidence));
+    isTold ||= failure !== undefined;
+  });
+  if (isFlawed(visible, evidence)) evidence.shares = survey(visible, sandbox);
+  if (hidden.spec.properties.length === 0) return evidence;
+  const { log } = sandbox;
+  const found = new Evidence([], budgets.runs);
+  try {
+    gather(hidden, [], sandbox, found);
+    if (isFlawed(visible, evidence) || isFlawed(hidden, found)) found.shares = survey(hidden, sandbox);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const outcome = { kind: "errored", message: explain(error, sandbox.host) } as const;
+    for (const name of assignment.hidden) found.outcomes.set(name, outcome);
+  }
+  sandbox.log = log;
+  evidence.addHidden(found);
+  return evidence;
+}
+
+/** Which runs are made depends on the submission's code and on what its calls cost, and not on what has failed. */
+function gather(
+  assignment: Assignment,
+  signs: readonly PropertyDefinition[],
+  sandbox: Sandbox,
+  evidence: Evidence,
+  onNews = () => {},
+): void {
+  const { scope, budgets } = assignment;
+  const properties = [...assignment.spec.properties, ...signs];
+  const spec = { ...withAutomaton(assignment.spec, sandbox.automaton), scope, properties };
+  const parts = plan(spec, {});
+  const [sampling, probing] = [budgets.sampling / parts.length, budgets.probing / parts.length];
+  for (const part of parts) {
+    const runner = new TrialRunner(assignment, spec, part, sandbox, evidence, onNews);
+    sandbox.begin(budgets.search / parts.length);
+    const standIns = search(runner, sandbox).flatMap((stop) => unsearchedTrials(part, stop));
+    for (const name of runner.open)
+      if (!familyScope(part) && !evidence.of(name).whole) evidence.flag([name], UNSEARCHED);
+    makeRequiredRuns(runner, standIns, sampling);
+    if (!runner.open.every((name) => evidence.isThin(name))) {
+      const measured = measureGrowth(runner, probing);
+      trySizes(runner, sandbox.code, probing);
+      tryUids(runner, constantsIn(sandbox.code), probing);
+      strainBounds(runner, measured, probing);
+    }
+    runner.minimizeFailures();
+    sandbox.account++;
+  }
+}
+
+/** An automaton also declares what it assumes, and a submission may assume no more than the assignment's own does. */
+function refuseWeakerModel(submitted: Automaton, own: Automaton): void {
+  const waits = (automaton: Automaton) =>
+    signaturesOf(automaton)
+      .flatMap(({ actions }) => actions)
+      .find(({ whenIdle }) => whenIdle);
+  const waiting = waits(submitted);
+  if (waiting && !waits(own))
+    throw new UserError(
+      `the action "${waiting.name}" has whenIdle, but in this assignment no node can tell that the network is idle`,
+      { stack: "" },
+    );
+  if (!signaturesOf(submitted).some(({ recovers }) => recovers)) return;
+  const down = rolesOf(submitted).find(
+    (role) =>
+      !signatureOf(submitted, role).recovers &&
+      (!("roles" in own) || own.roles.includes(role)) &&
+      signatureOf(own, role).recovers,
+  );
+  if (down)
+    throw new UserError(
+      `the role "${down}" needs a recover, since in this assignment its nodes may restart`,
+      { stack: "" },
+    );
+}
+
+/** Returns the networks on which a limit stopped it, for one property or for all. */
+function search(trials: TrialRunner, sandbox: Sandbox): Topology[] {
+  const { assignment, spec, part, evidence } = trials;
+  const runner = new ChunkRunner(
+    spec,
+    { keepGoing: true, maxStates: assignment.budgets.states },
+    sandbox.host,
+  );
+  const shelved: string[] = [];
+  const open = () => trials.open.filter((name) => !shelved.includes(name));
+  let current!: Topology;
+  const stops: Topology[] = [];
+  function* noted(instances: Iterable<Instance>) {
+    for (const instance of instances) {
+      current = instance.network;
+      yield instance;
+    }
+  }
+  for (const name of open()) evidence.of(name).searched = [sizesOf(part)[0], 0];
+  for (const chunk of chunksOf(part, "sample")) {
+    let result: ChunkResult;
+    let names: string[];
+    // Showing that one property fails may take more states than deciding the rest, which then get another try.
+    do {
+      names = open();
+      if (names.length === 0) return stops;
+      const run = runner.run(part, noted(instancesOf(part, chunk, "sample")), names);
+      result = chunk.endsSize || run.stop || run.outcomes.size > 0 ? runner.audited(run) : run;
+      trials.learn({ result });
+    } while (result.stop && open().length < names.length);
+    const abandoned = names.filter((name) => result.outcomes.get(name)?.kind === "abandoned");
+    shelved.push(...abandoned);
+    sandbox.allowance -= result.counts.states / STATES_A_STEP;
+    const isSpent = result.stop !== undefined || sandbox.allowance <= 0;
+    if (isSpent || abandoned.length > 0) stops.push(current);
+    if (isSpent) return stops;
+    for (const name of chunk.endsSize ? open() : []) evidence.of(name).searched[1] = chunk.nodes;
+  }
+  for (const name of open()) evidence.of(name).whole = true;
+  return stops;
+}

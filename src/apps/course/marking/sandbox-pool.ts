@@ -1,0 +1,78 @@
+import type { Piscina } from "piscina";
+import { describeThrown, LimitReached, UserError } from "../../../model/base/errors.ts";
+import type { Compiled } from "../../../platform/load-module.ts";
+import { startPool } from "../../../platform/pool.ts";
+import type { Sources } from "../../../platform/sandbox/guest-code.ts";
+import type { TaskResult, Tasks } from "./tasks.ts";
+
+/** The last resort, for what no count of steps can stop: a loop around a slow built-in, say. */
+export interface Watchdog {
+  readonly secondsACall: number;
+  readonly secondsInAll: number;
+}
+
+const WATCHDOG: Watchdog = { secondsACall: 15, secondsInAll: 480 };
+
+const POLL_SECONDS = 0.25;
+
+/** Threads that run students' code. One that hangs or dies is replaced, and costs only its own task. */
+export class SandboxPool {
+  private readonly pool: Piscina;
+
+  constructor(
+    threads: number,
+    private readonly watchdog = WATCHDOG,
+  ) {
+    // The guest's stack must overflow before the thread's does.
+    this.pool = startPool("course/thread.js", threads, { resourceLimits: { stackSizeMb: 16 } });
+  }
+
+  /** Throws a `UserError` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */
+  async run<Kind extends keyof Tasks>(
+    kind: Kind,
+    code: Compiled,
+    sources: Sources,
+    details: Tasks[Kind][0],
+  ): Promise<Tasks[Kind][1]> {
+    const pulse = new Int32Array(new SharedArrayBuffer(4));
+    const stop = new AbortController();
+    const timer = setInterval(this.watch(pulse, stop), POLL_SECONDS * 1000);
+    let result: TaskResult;
+    try {
+      result = await this.pool.run({ kind, code, sources, pulse, ...details }, { signal: stop.signal });
+    } catch (error) {
+      throw new LimitReached(
+        stop.signal.aborted ? stop.signal.reason : `the sandbox's thread failed: ${describeThrown(error)}`,
+      );
+    } finally {
+      clearInterval(timer);
+    }
+    if ("value" in result) return result.value;
+    throw "mistake" in result ? new UserError(result.mistake, { stack: "" }) : new LimitReached(result.limit);
+  }
+
+  /** Hears of each graded submission's first failure, before its grade is ready. */
+  onFailure(listener: (message: string, id: string) => void): void {
+    this.pool.on("message", ({ failure, id }) => failure !== undefined && listener(failure, id));
+  }
+
+  /** Tasks under way fail. */
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+
+  /** It counts its own turns, so that time spent suspended is not held against anyone. */
+  private watch(pulse: Int32Array, stop: AbortController): () => void {
+    const { secondsACall, secondsInAll } = this.watchdog;
+    let [last, stuck, running] = [0, 0, 0];
+    return () => {
+      const now = Atomics.load(pulse, 0);
+      stuck = now === last && now % 2 !== 0 ? stuck + POLL_SECONDS : 0;
+      running += now === 0 ? 0 : POLL_SECONDS;
+      last = now;
+      if (stuck >= secondsACall)
+        stop.abort(`the watchdog stopped a call after ${secondsACall} seconds: is there an endless loop?`);
+      if (running >= secondsInAll) stop.abort(`the watchdog stopped it after ${secondsInAll} seconds`);
+    };
+  }
+}

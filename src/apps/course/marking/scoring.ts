@@ -1,0 +1,206 @@
+import { match, P } from "ts-pattern";
+import type { Counterexample } from "../../../check/results.ts";
+import { needsWitness, verdictOf } from "../../../check/verdict-of.ts";
+import type { Assignment } from "../../../model/assignment.ts";
+import { counted, listed, nodeRange } from "../../../model/base/words.ts";
+import type { PropertyDefinition } from "../../../model/check.ts";
+import { JOB_SHARES } from "../../../model/marking.ts";
+import { NO_EXCEPTION } from "../../../model/spec.ts";
+import { conclusion, storySetting } from "../../../report/story-text.ts";
+import { type Credit, creditFor } from "./credit.ts";
+import type { Coverage, Evidence } from "./evidence.ts";
+import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
+
+const MAX_SETTING = 160;
+const TOO_COSTLY =
+  "Too little could be tried within the budget: is a state very large, or a handler very slow?";
+
+const HIDES = "There are also hidden properties, with points of their own.";
+const BY_SAMPLE = "What could not be decided has partial marks, from the sample networks alone.";
+const SAMPLE_CUT = "The budget cut many runs on the sample networks, so its partial marks may be too low.";
+
+type Mark = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
+  readonly earns: boolean;
+  /** It loses its points with nothing to show for it, so the instructor should look. */
+  readonly isUnproven?: boolean;
+};
+
+/** A grade for a submission that could not be examined, or not to the end. It earns nothing. */
+export function ungraded(
+  assignment: Assignment,
+  id: string,
+  status: "invalid" | "inconclusive",
+  message: string,
+  log = "",
+): Grade {
+  const verdict = status === "invalid" ? "error" : "inconclusive";
+  const properties = assignment.spec.properties.map(({ name }) =>
+    marked(assignment, name, { verdict, message: "It was not checked.", earns: false }),
+  );
+  return {
+    id,
+    status,
+    ...pointsOf(properties),
+    message,
+    studentMessage: message,
+    properties,
+    log,
+    flagged: status === "inconclusive",
+  };
+}
+
+export function score(assignment: Assignment, id: string, evidence: Evidence, log: string): Grade {
+  const { outcomes, signs, hiddenException } = evidence;
+  const missing = signs.filter(
+    (name) => !["failed", "reached"].includes(outcomes.get(name)?.kind ?? "") && !evidence.isThin(name),
+  );
+  const idle =
+    missing.length === 0 ? undefined : `it never ${listed(missing).replace(/ and (?!.* and )/, " or ")}`;
+  const graded = assignment.spec.properties;
+  const marks = graded.map((property) => markOf(assignment, property, evidence));
+  const met = new Set(graded.flatMap(({ name }, place) => (marks[place].earns ? name : [])));
+  const properties = graded.map(({ name }, place) => {
+    const [mark, share] = [marks[place], evidence.shares[name]];
+    // What could not be decided earns only where the trouble is rare.
+    const isUnknown =
+      mark.verdict === "inconclusive" && !(share && share.right >= share.tried * JOB_SHARES.full);
+    if (!idle && !isUnknown)
+      return marked(assignment, name, mark, creditFor(assignment, name, met, evidence.shares));
+    const vacuous = mark.earns && {
+      earns: false,
+      message: `Nothing breaks it, but that earns nothing: ${idle}.`,
+    };
+    return marked(assignment, name, { ...mark, ...vacuous });
+  });
+  const crash = outcomes.get(NO_EXCEPTION) ?? hiddenException;
+  const hidden = !outcomes.has(NO_EXCEPTION);
+  if (crash?.kind === "failed")
+    properties.push({ ...marked(assignment, NO_EXCEPTION, violation(crash.evidence)), hidden });
+  const status = statusOf(properties, idle !== undefined);
+  const shown = properties.filter(({ hidden }) => !hidden);
+  const sampled = properties.flatMap(({ name, score, verdict }) =>
+    score > 0 && verdict === "sampled" ? name : [],
+  );
+  const caveats = new Set([...sampled, ...missing].flatMap((name) => evidence.of(name).caveat ?? []));
+  if (properties.some(({ score, verdict }) => score > 0 && verdict === "inconclusive"))
+    caveats.add(BY_SAMPLE);
+  const shares = properties.flatMap(({ name, reason }) => (reason && evidence.shares[name]) || []);
+  if (shares.some(({ cut, tried }) => cut > tried / 4)) caveats.add(SAMPLE_CUT);
+  // A run that loops is reason enough for what could not be decided.
+  const loops = marks.some(({ counterexample }) => counterexample?.story.loopsTo !== undefined);
+  return {
+    id,
+    status,
+    ...pointsOf(properties),
+    message: [summary(properties, idle, "Every property passed"), ...caveats].join(" "),
+    studentMessage:
+      assignment.hidesMore || shown.length < properties.length
+        ? `${summary(shown, idle, "Every visible property passed")} ${HIDES}`
+        : summary(shown, idle, "Every property passed"),
+    ...(shown.length < properties.length && { studentStatus: statusOf(shown, idle !== undefined) }),
+    properties,
+    log,
+    flagged:
+      status === "inconclusive" ||
+      caveats.size > 0 ||
+      (!idle && !loops && marks.some(({ isUnproven }) => isUnproven)) ||
+      properties.some(({ verdict, message }) => verdict === "error" || message === TOO_COSTLY),
+  };
+}
+
+/** Work with no flaw needs no survey. */
+export function isFlawed(assignment: Assignment, evidence: Evidence): boolean {
+  return assignment.spec.properties.some((property) => !markOf(assignment, property, evidence).earns);
+}
+
+function markOf(assignment: Assignment, property: PropertyDefinition, evidence: Evidence): Mark {
+  const outcome = evidence.outcomes.get(property.name);
+  const covered = evidence.of(property.name);
+  const gap = whyInsufficient(assignment, property.name, evidence);
+  const extent = gap ? "insufficient" : covered.whole ? "whole" : "cut";
+  const isCertain = outcome !== undefined || (covered.whole && covered.caveat === undefined);
+  const verdict = verdictOf(property, outcome, extent, isCertain ? "holds" : "sampled");
+  const shown = { message: "A run shows it, as it should." };
+  const details = match<typeof outcome, Omit<Mark, "verdict" | "earns">>(outcome)
+    .with({ kind: "failed" }, ({ evidence }) => (needsWitness(property) ? shown : violation(evidence)))
+    .with({ kind: "reached" }, () => shown)
+    .with({ kind: "errored" }, ({ message }) => ({ message: `It could not be judged: ${message}` }))
+    .with({ kind: P.union("unknown", "abandoned", "deferred") }, ({ message }) =>
+      gap ? { message: gap } : { message: `It could not be decided: ${message}.`, isUnproven: true },
+    )
+    .with(undefined, () =>
+      gap || !needsWitness(property)
+        ? { message: gap ?? describeCoverage(covered) }
+        : { message: "No run shows it.", isUnproven: !covered.whole },
+    )
+    .exhaustive();
+  return {
+    verdict,
+    ...details,
+    earns: verdict === "holds" || verdict === "sampled" || verdict === "refuted",
+  };
+}
+
+/** Why it means nothing that nothing was found, if that is so. */
+function whyInsufficient({ hidden }: Assignment, name: string, evidence: Evidence): string | undefined {
+  // Any property might have broken in the very next step, so points for one would reward throwing just in time.
+  if (evidence.outcomes.has(NO_EXCEPTION) || (hidden.includes(name) && evidence.hiddenException))
+    return "The exception stops runs before it can be judged.";
+  if (evidence.outcomes.has(name)) return undefined;
+  if (evidence.isThin(name)) return TOO_COSTLY;
+  return evidence.of(name).evaluated ? undefined : "It had nothing to judge.";
+}
+
+function describeCoverage({ searched: [min, max], whole, runs, largest, unfinished }: Coverage): string {
+  const searched = max < min ? [] : [`every network of ${nodeRange(min, max)}`];
+  const sampled = runs === 0 ? [] : [`${counted(runs, "single run")} of up to ${counted(largest, "node")}`];
+  const passed = `It held on ${[...searched, ...sampled].join(", and on ") || "the runs that fitted the budget"}.`;
+  const cut =
+    unfinished === 0 ? "" : ` That leaves out ${counted(unfinished, "run")} that the budget cut short.`;
+  return (
+    passed + cut + (whole ? "" : " There are too many states to search further, so the rest was sampled.")
+  );
+}
+
+export function describeFailure({ story, nodes }: Counterexample): string {
+  const setting = storySetting(story);
+  const where = setting.length <= MAX_SETTING ? setting : `on a network of ${counted(nodes, "node")}`;
+  return `It fails ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
+}
+
+function violation(counterexample: Counterexample): Mark {
+  return { verdict: "violated", message: describeFailure(counterexample), counterexample, earns: false };
+}
+
+function marked(
+  { points, hidden }: Assignment,
+  name: string,
+  { earns, isUnproven: _, ...mark }: Mark,
+  { fraction, reason }: Credit = { fraction: Number(earns) },
+): GradedProperty {
+  const maxScore = Object.hasOwn(points, name) ? points[name] : 0;
+  // Down to hundredths, so that a part of the points is never all of them.
+  const score = fraction === 1 ? maxScore : Math.floor(fraction * maxScore * 100 + 1e-9) / 100;
+  const explained = reason && maxScore > 0 && { message: `${mark.message} ${reason}`, reason };
+  return { name, ...mark, ...explained, score, maxScore, hidden: hidden.includes(name) };
+}
+
+function statusOf(properties: readonly GradedProperty[], idle: boolean): Status {
+  const has = (verdict: string) => properties.some((property) => property.verdict === verdict);
+  if (idle || has("violated") || has("error")) return "failed";
+  return has("inconclusive") ? "inconclusive" : "passed";
+}
+
+function summary(properties: readonly GradedProperty[], idle: string | undefined, passed: string): string {
+  const named = (...verdicts: string[]) =>
+    listed(properties.filter(({ verdict }) => verdicts.includes(verdict)).map(({ name }) => `"${name}"`));
+  const crash = properties.find(({ name }) => name === NO_EXCEPTION);
+  if (crash) return `A handler throws. ${crash.message}`;
+  return match(statusOf(properties, idle !== undefined))
+    .with("failed", () => (idle ? `It earns nothing: ${idle}.` : `It breaks ${named("violated", "error")}.`))
+    .with("inconclusive", () => `${named("inconclusive")} could not be decided.`)
+    .otherwise(
+      () =>
+        `${passed}${named("sampled") ? ". The budget did not reach every run, so some were sampled" : ""}.`,
+    );
+}

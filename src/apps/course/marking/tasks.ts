@@ -1,0 +1,74 @@
+// What is done with students' code. It runs on a thread of its own, and nowhere else.
+import "../../../platform/console-to-stderr.ts";
+import { explain } from "../../../check/explain.ts";
+import { type MinimizeOptions, minimizeStory } from "../../../check/minimize-story.ts";
+import { type Rerun, rerun } from "../../../check/rerun.ts";
+import type { Counterexample } from "../../../check/results.ts";
+import { type Assignment, isAssignment } from "../../../model/assignment.ts";
+import type { Process } from "../../../model/automaton.ts";
+import { LimitReached, UserError } from "../../../model/base/errors.ts";
+import { type Spec, withAutomaton } from "../../../model/spec.ts";
+import { type Compiled, defaultExportOf } from "../../../platform/load-module.ts";
+import type { Sources } from "../../../platform/sandbox/guest-code.ts";
+import { Sandbox } from "../../../platform/sandbox/sandbox.ts";
+import type { Story } from "../../../trace/story.ts";
+import { examine } from "./examination.ts";
+import { type Findings, gradeFrom } from "./findings.ts";
+import type { Grade } from "./grade.ts";
+
+/** Steps for replaying or minimizing one counterexample. */
+const ALLOWANCE = 300_000;
+
+export interface Tasks {
+  grade: [{ readonly id: string }, { readonly grade: Grade; readonly packed?: Uint8Array }];
+  replay: [{ readonly story: Story }, Rerun];
+  minimize: [{ readonly story: Story; readonly options: MinimizeOptions }, Counterexample];
+}
+
+export type Task = { [Kind in keyof Tasks]: { readonly kind: Kind } & Tasks[Kind][0] }[keyof Tasks] & {
+  /** An assignment, or for a counterexample a spec. */
+  readonly code: Compiled;
+  readonly sources: Sources;
+  /** Counts the starts and ends of calls, so it is odd while the student's code runs. */
+  readonly pulse: Int32Array;
+};
+
+/** Errors lose their class on the way out of a thread. */
+export type TaskResult =
+  { readonly value: Tasks[keyof Tasks][1] } | { readonly mistake: string } | { readonly limit: string };
+
+type OnFailure = (message: string, id: string) => void;
+
+/** Makes findings ready for the cache, where there is one. */
+type Pack = (findings: Findings) => Uint8Array | undefined;
+
+const loaded = new Map<string, Promise<unknown>>();
+
+export default async function run(task: Task, onFailure?: OnFailure, pack?: Pack): Promise<TaskResult> {
+  Atomics.add(task.pulse, 0, 2);
+  if (!loaded.has(task.code.code)) loaded.set(task.code.code, defaultExportOf(task.code));
+  const exported = await loaded.get(task.code.code);
+  const spec = isAssignment(exported) ? exported.spec : (exported as Spec);
+  const sandbox = await Sandbox.around(task.sources, () => Atomics.add(task.pulse, 0, 1));
+  const graded = (id: string, findings: Findings) => {
+    // First, since scoring fills in what the evidence lacks.
+    const packed = pack?.(findings);
+    return { value: { grade: gradeFrom(exported as Assignment, id, findings), packed } };
+  };
+  try {
+    sandbox.load(spec.automaton.kind as Process["kind"]);
+    if (task.kind === "grade") {
+      const evidence = examine(exported as Assignment, sandbox, (failure) => onFailure?.(failure, task.id));
+      return graded(task.id, { evidence, log: sandbox.log });
+    }
+    sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));
+    const own = withAutomaton(spec, sandbox.automaton);
+    if (task.kind === "replay") return { value: rerun(own, task.story, sandbox.host) };
+    return { value: minimizeStory(own, task.story, task.options, sandbox.host) };
+  } catch (error) {
+    if (error instanceof LimitReached) return { limit: error.message };
+    if (!(error instanceof UserError)) throw error;
+    const mistake = explain(error, sandbox.host);
+    return task.kind === "grade" ? graded(task.id, { invalid: mistake, log: sandbox.log }) : { mistake };
+  }
+}

@@ -1,0 +1,119 @@
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
+import { dirname, extname, join, posix } from "node:path";
+import { UserError } from "../../../model/base/errors.ts";
+import { writeAtomically } from "../../../platform/write-atomically.ts";
+import { MANIFEST } from "../intake/item.ts";
+import { hashOf } from "../ledger/identity.ts";
+
+/** A folder in which only files that we wrote, and that nobody has edited since, are replaced or removed. */
+export class OutFolder {
+  readonly realRoot: string;
+  /** A hash is listed before its file is written, so that a kill in between leaves no file that looks edited. */
+  private readonly hashes = new Map<string, Set<string>>();
+  private readonly manifest: string;
+
+  /** The folder must exist. Nothing is written yet. */
+  constructor(readonly root: string) {
+    this.manifest = join(root, MANIFEST);
+    try {
+      this.realRoot = realpathSync(root);
+      const known = existsSync(this.manifest) ? readFileSync(this.manifest, "utf8") : "";
+      for (const [, hash, path] of known.matchAll(/^(\w{64}) (.+)$/gm)) this.remember(path, hash);
+    } catch (error) {
+      throw new UserError(`${root} cannot be read: ${(error as Error).message}`);
+    }
+  }
+
+  /** Returns the file, which is numbered if another's has the name, or it is to `avoid`. `path` is relative, with `/`. */
+  write(path: string, text: string, { avoid = [] as readonly string[], flush = false } = {}): string {
+    const [own, hash] = [this.free(path, avoid), hashOf(text)];
+    const file = join(this.root, own);
+    // On a line of its own, even after one that a full disk cut short.
+    appendFileSync(this.manifest, `\n${hash} ${own}`);
+    this.remember(own, hash);
+    writeAtomically(file, text, { flush });
+    this.hashes.set(own, new Set([hash]));
+    return file;
+  }
+
+  /** The path, or the first numbered one like it, that nothing but a file of ours is in the way of. */
+  free(path: string, avoid: readonly string[] = []): string {
+    const ending = extname(path);
+    for (let copy = 1; ; copy++) {
+      const candidate = copy === 1 ? path : `${path.slice(0, path.length - ending.length)}-${copy}${ending}`;
+      if (avoid.includes(candidate)) continue;
+      if (!lstatSync(join(this.root, candidate), { throwIfNoEntry: false }) || this.isOurs(candidate))
+        return candidate;
+    }
+  }
+
+  /** The files in the folder itself that have this name, or a numbered one like it. */
+  copiesOf(name: string): string[] {
+    return readdirSync(this.root)
+      .filter((each) => each.replace(/-\d+(?=\.\w+$)/, "") === name)
+      .sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  }
+
+  /** Removes what an earlier run wrote under a folder, but for the files to `keep`. */
+  clear(folder: string, keep: (path: string) => boolean = () => false): void {
+    for (const path of this.hashes.keys()) {
+      if (
+        !path.startsWith(`${folder}/`) ||
+        posix.normalize(path) !== path ||
+        keep(path) ||
+        !this.isOurs(path)
+      )
+        continue;
+      rmSync(join(this.root, path));
+      for (
+        let up = dirname(path);
+        up !== "." && readdirSync(join(this.root, up)).length === 0;
+        up = dirname(up)
+      )
+        rmdirSync(join(this.root, up));
+    }
+  }
+
+  /** Drops the hashes of what has been replaced or removed. */
+  compact(): void {
+    const lines = [...this.hashes]
+      .filter(([path]) => existsSync(join(this.root, path)))
+      .flatMap(([path, hashes]) => {
+        const current = hashes.size > 1 ? this.hashAt(path) : undefined;
+        return (current && hashes.has(current) ? [current] : [...hashes]).map((hash) => `${hash} ${path}\n`);
+      });
+    writeAtomically(this.manifest, lines.join(""));
+  }
+
+  isOurs(path: string): boolean {
+    return this.hashes.get(path)?.has(this.hashAt(path) ?? "") ?? false;
+  }
+
+  /** True also if it has been edited since. */
+  wasOurs(path: string): boolean {
+    return this.hashes.has(path);
+  }
+
+  private hashAt(path: string): string | undefined {
+    const file = join(this.root, path);
+    try {
+      return lstatSync(file).isFile() ? hashOf(readFileSync(file)) : undefined;
+    } catch {
+      // It is gone, or another program has it locked.
+      return undefined;
+    }
+  }
+
+  private remember(path: string, hash: string): void {
+    this.hashes.set(path, (this.hashes.get(path) ?? new Set<string>()).add(hash));
+  }
+}

@@ -1,0 +1,112 @@
+import { counted } from "../../../model/base/words.ts";
+import { NO_EXCEPTION } from "../../../model/spec.ts";
+import { relativePath } from "../../../platform/source-locations.ts";
+import { escaped, htmlHead } from "../../../report/html.ts";
+import { NONE_ALIKE } from "../similar/compare.ts";
+import { byFailure, tally } from "./groups.ts";
+import { paragraphs, STYLE, table } from "./markup.ts";
+import { type GradedSubmission, type GradeResult, isMet, isUngraded, outOf } from "./results.ts";
+import { SIMILAR_STYLE, similarSection } from "./similar-section.ts";
+import { FROM_OVERVIEW } from "./student-page.ts";
+import { uploadLines } from "./upload-text.ts";
+
+const OWN_STYLE = `${STYLE}${SIMILAR_STYLE}th:nth-child(2) { width: min(9rem, 20%); min-width: 9ch; }
+th:first-child { min-width: min(18ch, 30vw); }
+`;
+
+/** The instructor's page. It has no script, and links to the files in `folder`, where it is saved. */
+export function overviewPage(
+  { assignment, submissions, notes, complete, upload }: GradeResult,
+  folder: string,
+  alike = NONE_ALIKE,
+): string {
+  const link = (text: string, file?: string, anchor?: string) => {
+    if (file === undefined) return escaped(text);
+    const path = relativePath(file, folder).split("/").map(encodeURIComponent).join("/");
+    return `<a href="${path}${anchor === undefined ? "" : `${FROM_OVERVIEW}#${anchor}`}">${escaped(text)}</a>`;
+  };
+  const student = ({ id, page, feedback, late, status, properties }: GradedSubmission) => {
+    const name = (page ? link(id, page, "") : link(id, feedback)) + (late ? " (late)" : "");
+    const hasRuns = status !== "invalid" && properties.some((each) => each.counterexample && !each.hidden);
+    const parts = hasRuns ? (["code", "runs"] as const) : (["code"] as const);
+    return page ? `${name}<small>${parts.map((part) => link(part, page, part)).join(" · ")}</small>` : name;
+  };
+  const students = (grades: readonly GradedSubmission[], details: (grade: GradedSubmission) => string) =>
+    table(
+      ["Submission", "Points", "Details"],
+      grades.map((grade) => [
+        student(grade),
+        isUngraded(grade) ? "not graded" : outOf(grade),
+        details(grade),
+      ]),
+    );
+  const message = (grade: GradedSubmission) =>
+    escaped(grade.message) + grade.notes.map((note) => `<small>${escaped(note)}</small>`).join("");
+  const failures = (grade: GradedSubmission) => {
+    const shown = grade.properties.filter(({ counterexample, hidden }) => counterexample && !hidden);
+    return (
+      grade.properties
+        .flatMap((property) => {
+          const { counterexample, name, page } = property;
+          if (counterexample === undefined) return [];
+          // A run that the student may see is in their page, which has the way back.
+          const place = grade.page && grade.status !== "invalid" ? shown.indexOf(property) + 1 : 0;
+          const run = place > 0 ? link(name, grade.page, `run-${place}`) : link(name, page);
+          return `${run}: ${counted(counterexample.nodes, "node")}, ${counted(counterexample.steps, "step")}`;
+        })
+        .join("<br>") || message(grade)
+    );
+  };
+
+  const flagged = submissions.filter((grade) => grade.flagged);
+  const groups = byFailure(submissions).map(
+    ([title, grades]) => `<h3>${escaped(title)} (${grades.length})</h3>\n${students(grades, failures)}`,
+  );
+  const remarks = [
+    `${tally(submissions)}.`,
+    ...(complete ? [] : ["Grading was stopped before the end."]),
+    ...notes,
+  ];
+  const pages = new Map(submissions.map(({ id, page }) => [id, page]));
+  return `${htmlHead(`Grades for ${assignment}`, OWN_STYLE)}
+<body>
+<h1>Grades for ${escaped(assignment)}</h1>
+${paragraphs(remarks)}
+${upload ? `<h2>To upload</h2>\n${paragraphs(uploadLines(upload))}` : ""}
+<h2>Flagged for your attention</h2>
+${flagged.length > 0 ? students(flagged, message) : "<p>None.</p>"}
+<h2>By failure</h2>
+${groups.join("\n") || "<p>None.</p>"}
+<h2>By property</h2>
+${propertyTable(submissions)}
+<h2>Everyone</h2>
+${students(submissions, (grade) => `<b>${grade.status}</b>: ${message(grade)}`)}
+${similarSection(alike, (id) => link(id, pages.get(id), "code"))}
+</body>
+</html>
+`;
+}
+
+const OUTCOMES = ["Met by", "Broken by", "Not earned", "Not run"] as const;
+
+const NOT_EARNED =
+  '"Not earned" counts those who did not break it, and still lack points for it: they made no real attempt, a handler threw, it rests on another property, or it could not be decided. "Not run" counts those who are invalid or not graded.';
+
+/** Each submission is counted once in each row. */
+function propertyTable(submissions: readonly GradedSubmission[]): string {
+  const all = submissions.flatMap(({ properties }) => properties).filter(({ name }) => name !== NO_EXCEPTION);
+  const rows = [...new Map(all.map((property) => [property.name, property])).values()].map(
+    ({ name, hidden }) => {
+      const outcomes = submissions.map((grade) => outcomeOf(grade, name));
+      const counts = OUTCOMES.map((outcome) => String(outcomes.filter((each) => each === outcome).length));
+      return [escaped(name) + (hidden ? " (hidden)" : ""), ...counts];
+    },
+  );
+  return `${table(["Property", ...OUTCOMES], rows)}\n<small>${escaped(NOT_EARNED)}</small>`;
+}
+
+function outcomeOf(grade: GradedSubmission, name: string): (typeof OUTCOMES)[number] {
+  const property = grade.properties.find((each) => each.name === name);
+  if (property === undefined || grade.status === "invalid" || isUngraded(grade)) return "Not run";
+  return isMet(property) ? "Met by" : property.verdict === "violated" ? "Broken by" : "Not earned";
+}

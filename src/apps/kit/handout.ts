@@ -1,0 +1,157 @@
+// The part of a handout that follows from the assignment.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Assignment, MAX_UID } from "../../model/assignment.ts";
+import { grouped, listed } from "../../model/base/words.ts";
+import { JOB_SHARES } from "../../model/marking.ts";
+import { describeScope, type Scope } from "../../model/scope.ts";
+import { signaturesOf } from "../../model/signature.ts";
+import type { Grant } from "../../model/spec.ts";
+import { show } from "../../model/value/show.ts";
+import { SPECS } from "../../platform/load-spec.ts";
+import { exampleNetwork, faultLines, horizonLines } from "./setting.ts";
+
+/** How the student's commands begin, and what they name. */
+export interface Usage {
+  readonly command: string;
+  readonly assignment: string;
+  readonly starter: string;
+}
+
+const KNOWLEDGE: Record<Grant, string> = {
+  n: "`node.n`: the number of nodes.",
+  diam: "`node.diam`: the network's diameter.",
+  isRoot: "`node.isRoot`: true at exactly one node, which may be any of them.",
+  weights: "`node.weights`: the weight of the link on each port.",
+  input: "`node.input`: its own input.",
+  neighbours: "`node.neighbours` and `node.senders`: the uid behind each out-port and each in-port.",
+};
+
+export function handoutText(written: string, assignment: Assignment, usage: Usage): string {
+  const inRounds = assignment.spec.automaton.kind === "synchronous";
+  const stock = (name: string) => readFileSync(join(SPECS, name), "utf8");
+  const sections = [
+    written,
+    pointsOf(assignment),
+    stock(inRounds ? "rounds.md" : "schedules.md"),
+    featuresOf(assignment),
+    section("What a node knows", bullets(knowledgeOf(assignment))),
+    section("Faults", bullets(faultLines(assignment.spec))),
+    section("What is tried", bullets([...networksOf(assignment), ...horizonLines(assignment)])),
+    stock("handing-in.md"),
+    commandsOf(assignment, usage),
+  ];
+  return `${sections.flatMap((text) => text.trimEnd() || []).join("\n\n")}\n`;
+}
+
+const section = (title: string, ...paragraphs: string[]) =>
+  [`## ${title}`, ...paragraphs.filter(Boolean)].join("\n\n");
+const bullets = (lines: readonly string[]) => lines.map((line) => `- ${line}`).join("\n");
+const percent = (fraction: number) => `${Math.round(fraction * 100)}%`;
+
+function pointsOf({ points, hidden, requires, needsJob, partial, job }: Assignment): string {
+  const cell = (text: string) => text.replaceAll("|", "\\|");
+  const [needs, mosts] = [new Map(Object.entries(requires)), new Map(Object.entries(partial))];
+  const shown = Object.entries(points).filter(([name]) => !hidden.includes(name));
+  const isPlain = shown.every(([name]) => !needs.has(name) && !mosts.has(name) && !needsJob.includes(name));
+  const rows = shown.map(([name, worth]) => {
+    const others = (needs.get(name) ?? []).map((other) => `"${other}"`);
+    const needed = listed([...(needsJob.includes(name) ? ["the job"] : []), ...others]);
+    return [name, String(worth), percent(mosts.get(name) ?? 0), needed];
+  });
+  const table = [["Property", "Points", "At most, if broken", "Needs"], ["---", "---", "---", "---"], ...rows]
+    .map(
+      (row) =>
+        `| ${row
+          .slice(0, isPlain ? 2 : 4)
+          .map(cell)
+          .join(" | ")} |`,
+    )
+    .join("\n");
+  const rules = [
+    "A broken property earns its percentage times the share of some sample networks on which it is right.",
+    ...(job
+      ? [
+          `The job is that ${job.name}. Nothing is right on a network where the job is not done.`,
+          `What needs the job counts in full if the job is done on ${percent(JOB_SHARES.full)} of the sample, and not at all up to ${percent(JOB_SHARES.none)}.`,
+        ]
+      : []),
+  ];
+  return section(
+    "Points",
+    table,
+    isPlain ? "" : bullets(rules),
+    hidden.length > 0 ? "There are hidden properties too." : "",
+  );
+}
+
+function featuresOf({ spec, scope }: Assignment): string {
+  const actions = signaturesOf(spec.automaton).flatMap((signature) => signature.actions);
+  const roles = [...new Set(scope.cluster?.roles)].map((role) => `\`${role}\``);
+  const lines = [
+    actions.length > 0 &&
+      "`actions: { NAME: { when, run } }` are steps that a node takes of its own accord. `run(state, node)` edits the state and may send. It can happen whenever `when(state, node)` is true, and does in the end, unless it has `optional: true`.",
+    actions.some(({ whenIdle }) => whenIdle) &&
+      "An action with `whenIdle: true` waits until nothing else is left to do anywhere.",
+    spec.environment?.restarts &&
+      "`recover(state, node)` gets the state that a node crashed with, and erases what does not survive a crash.",
+    roles.length > 0 &&
+      `Nodes have the roles ${listed(roles)}. Export \`roles({ … })\`, with an automaton under each name, or read \`node.role\`.`,
+  ];
+  return bullets(lines.filter((line) => typeof line === "string"));
+}
+
+function knowledgeOf({ spec, scope }: Assignment): string[] {
+  const { knows, inputs, environment, automaton } = spec;
+  const isAddressed = knows.includes("neighbours") && automaton.kind === "asynchronous";
+  return [
+    environment?.uids === "anonymous"
+      ? "Nodes are anonymous, so there is no `node.uid`."
+      : `\`node.uid\`. ${uidsOf(scope)}`,
+    ...(environment?.uids === "repeated" ? ["Several nodes may have the same uid."] : []),
+    "`node.inDegree` and `node.outDegree`: its numbers of ports, which count from 0.",
+    ...(environment?.unoriented ? ["Nodes do not agree on which way round the ring port 0 faces."] : []),
+    ...knows.map(
+      (grant) => KNOWLEDGE[grant] + (grant === "input" ? ` That is one of \`${show(inputs)}\`.` : ""),
+    ),
+    ...(isAddressed
+      ? [
+          "`node.sender`, in `receive`: the uid that the message came from. `node.sendTo(uid, message)` sends by uid.",
+        ]
+      : []),
+    ...(scope.cluster?.roles
+      ? ["`node.role`, and `node.members(role)`: the uids of the nodes that have a role."]
+      : []),
+    "Reading anything else of `node` is an error.",
+  ];
+}
+
+function uidsOf({ uids, given, cluster }: Scope): string {
+  const { from, to } = uids ?? { from: 0, to: MAX_UID };
+  if (cluster) return "Uids are 1 to n.";
+  return `Uids are ${given ? "those of the given networks" : `whole numbers from ${grouped(from)} to ${grouped(to)}`}.`;
+}
+
+function networksOf({ scope, randomNodes, stressNodes }: Assignment): string[] {
+  const searched = `Every run on ${describeScope(scope)}`;
+  if (scope.given) return [`${searched}.`];
+  return [
+    `${searched}, also with other uids and port numbers.`,
+    `Single runs on up to ${grouped(Math.max(scope.maxNodes, randomNodes, ...stressNodes))} nodes, and more where a bound is at stake.`,
+    "The numbers in your code, as uids and as sizes. So assume no limit that is not stated here.",
+  ];
+}
+
+function commandsOf(assignment: Assignment, { command, assignment: name, starter }: Usage): string {
+  const { flags, node } = exampleNetwork(assignment);
+  const own = `${name} --automaton ${starter} ${flags}`.trimEnd();
+  const block = (...lines: string[]) =>
+    ["```sh", ...lines.map((line) => `${command} ${line}`), "```"].join("\n");
+  return section(
+    "Checking your work",
+    block(`grade ${name} ${starter}`, `grade ${name} ${starter} --watch`),
+    "This is the command that grades you, and with `--watch` it does so whenever you save. It shows your marks and the smallest\nfailure, and links to the rest. An exception points at your line, and what you print with `console.log` is kept.",
+    "One network is quicker. These search all its runs, print one run, print one node's part in that, and draw it:",
+    block(`check ${own}`, `run ${own}`, `run ${own} --node ${node}`, `run ${own} --html run.html`),
+  );
+}

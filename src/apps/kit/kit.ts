@@ -1,0 +1,71 @@
+import { UserError } from "../../model/base/errors.ts";
+import type { LoadedAssignment } from "../../platform/load-assignment.ts";
+import { playgroundPage } from "../playground/page.ts";
+import { givenFiles } from "./given-files.ts";
+import { graderFiles, graderManifest } from "./grader-files.ts";
+import { handoutText } from "./handout.ts";
+import { materialsOf } from "./materials.ts";
+import { GRADER, LAUNCHER, projectFiles } from "./project-files.ts";
+import { studentCopy } from "./student-copy.ts";
+
+export interface Kit {
+  readonly starter: string;
+  /** The instructor's files that go out whole, and the variables that the visible rules bring along. */
+  readonly given: readonly string[];
+  readonly names: readonly string[];
+  /** By path: the files that are made for it, and those that are copied from elsewhere. */
+  readonly texts: Readonly<Record<string, string>>;
+  readonly copies: ReadonlyMap<string, string>;
+}
+
+/** All that a student needs for an assignment, and nothing that gives it away. */
+export async function kitFor(loaded: LoadedAssignment): Promise<Kit> {
+  const { assignment, code } = loaded;
+  const { name, starter: text, starterFile, handout: written } = materialsOf(loaded, "kit");
+  if (assignment.spec.properties.every((property) => assignment.hidden.includes(property.name)))
+    throw new UserError("every property is hidden, so a student could not grade anything. Show at least one");
+  const helpers = await givenFiles(starterFile, code);
+  const starter = `${name}.ts` in helpers ? `my-${name}.ts` : `${name}.ts`;
+  const handout = handoutText(written, assignment, {
+    command: `node ${LAUNCHER}`,
+    assignment: name,
+    starter,
+  });
+  const work = { [starter]: text, ...helpers, [`${name}.md`]: handout };
+  const { rules, names } = await studentCopy(code);
+  refuseHiddenNames(assignment.hidden, { ...work, "the code of a visible property": rules });
+  const rulesFile = `${GRADER}/specs/${name}/assignment.ts`;
+  const texts = {
+    ...work,
+    ...projectFiles(name, starter),
+    "playground.html": playgroundPage({
+      gallery: [
+        {
+          name: `${name} assignment`,
+          files: { ...work, [rulesFile]: rules },
+          spec: rulesFile,
+          automaton: starter,
+          graded: true,
+          folded: [rulesFile],
+          provenance: { spec: { name }, automaton: starter },
+        },
+      ],
+    }),
+    [`${GRADER}/package.json`]: JSON.stringify(graderManifest(), null, 2),
+    [rulesFile]: rules,
+    [`${GRADER}/specs/${name}/spec.ts`]: 'export { default } from "./assignment.ts";\n',
+  };
+  const copies = new Map([...graderFiles()].map(([place, path]) => [`${GRADER}/${place}`, path]));
+  return { starter, given: ["starter.ts", "handout.md", ...Object.keys(helpers)], names, texts, copies };
+}
+
+/** A name of one word, such as "terminates", may be there by chance, so it counts only in quotes. */
+function refuseHiddenNames(hidden: readonly string[], texts: Record<string, string>): void {
+  for (const [where, text] of Object.entries(texts)) {
+    const name = hidden.find((each) => text.includes(/\s/.test(each) ? each : `"${each}"`));
+    if (name !== undefined)
+      throw new UserError(
+        `${where} names the hidden property "${name}", so no kit was written. Take it out there`,
+      );
+  }
+}

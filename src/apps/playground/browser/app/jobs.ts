@@ -1,0 +1,161 @@
+// Running the user's code. Nothing here is called but by a button or a key.
+import { batch } from "@preact/signals";
+import type { SpecCode } from "../../../../platform/spec-code.ts";
+import { gradedFiles } from "../../hand-in.ts";
+import type { Project } from "../../project.ts";
+import type { Options } from "../engine/main.ts";
+import type { Report } from "../engine/reports.ts";
+import {
+  isDriving,
+  job,
+  log,
+  notice,
+  pane,
+  project,
+  report,
+  run,
+  type Subject,
+  settings,
+  showRun,
+} from "./state.ts";
+import { compiler, prepareSandbox, type Sandbox, Stopped, takeSandbox } from "./workers.ts";
+
+const MAX_LOG_LINES = 201;
+
+let current: Sandbox | undefined;
+
+/** The engine could give no result, and says why. */
+class Refused extends Error {
+  constructor(readonly report: Report) {
+    super();
+  }
+}
+
+export function resultOf<Value>(answer: { value: Value } | { refusal: Report }): Value {
+  if ("refusal" in answer) throw new Refused(answer.refusal);
+  return answer.value;
+}
+
+const subject = (title: string): Subject => ({ title, files: project.value.files, settings: settings.value });
+
+/** Ends whatever is running, and says nothing of it. */
+export function abandon(): void {
+  current?.stop();
+  current = undefined;
+  job.value = undefined;
+  isDriving.value = false;
+}
+
+export function stop(): void {
+  const title = job.value?.title;
+  if (title === undefined) return;
+  abandon();
+  const summary = ["It was stopped before it had finished, so nothing is known."];
+  report.value = { ...subject(title), verdict: "inconclusive", summary, rows: [] };
+  prepareSandbox();
+}
+
+export function freshSandbox(): Sandbox {
+  abandon();
+  current = takeSandbox();
+  current.listener = {
+    progress({ text, share }) {
+      const isKnown = typeof share === "number" && Number.isFinite(share);
+      if (job.value)
+        job.value = { ...job.value, text: String(text), share: isKnown ? share : job.value.share };
+    },
+    log(line) {
+      if (log.value.length < MAX_LOG_LINES) log.value = [...log.value, String(line)];
+    },
+  };
+  log.value = [];
+  notice.value = undefined;
+  return current;
+}
+
+/** Shows `work` as under way, and what went wrong if it fails. */
+export async function attempt(title: string, sandbox: Sandbox, work: () => Promise<void>): Promise<void> {
+  const about = subject(title);
+  job.value = { title, text: "Starting" };
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof Stopped || sandbox !== current) return;
+    abandon();
+    const failed: Report =
+      error instanceof Refused
+        ? error.report
+        : { verdict: "error", summary: [(error as Error).message], rows: [] };
+    showReport(about, failed);
+  } finally {
+    if (sandbox === current) job.value = undefined;
+    prepareSandbox();
+  }
+}
+
+export async function load(sandbox: Sandbox, { files, spec, automaton }: Project): Promise<void> {
+  const compile = async (file: string) => (await compiler()).call("compile", files, file);
+  const code: SpecCode = {
+    spec: await compile(spec),
+    automaton: automaton ? await compile(automaton) : undefined,
+  };
+  resultOf(await sandbox.engine.call("load", code));
+}
+
+export function options(): Options {
+  const { network: text = "", maxNodes, environment, keepGoing } = settings.value;
+  const network = text.trim();
+  const where =
+    network === ""
+      ? { maxNodes }
+      : /[-–>]/.test(network) || !network.includes(",")
+        ? { graph: network }
+        : { ring: network };
+  return { ...where, environment, keepGoing };
+}
+
+function showReport(about: Subject, result: Report): void {
+  const rows = result.rows.filter((row) => row.run?.story.failure);
+  const failure = (rows.find(({ verdict }) => verdict === "violated") ?? rows.at(0))?.run;
+  batch(() => {
+    report.value = { ...result, ...about };
+    if (failure) showRun({ ...failure, sandboxed: about.title === "Grade" });
+    else if (result.verdict === "error") pane.value = "code";
+  });
+}
+
+function judge(
+  title: string,
+  work: (sandbox: Sandbox, project: Project, options: Options) => Promise<Report>,
+): Promise<void> {
+  const [sandbox, judged, about] = [freshSandbox(), project.value, subject(title)];
+  // An earlier failure must not stand beside a verdict on other code.
+  batch(() => {
+    [report.value, run.value, pane.value] = [undefined, undefined, "code"];
+  });
+  return attempt(title, sandbox, async () => {
+    const result = await work(sandbox, judged, options());
+    abandon();
+    showReport(about, result);
+  });
+}
+
+export const check = () =>
+  judge("Check", async (sandbox, judged, chosen) => {
+    await load(sandbox, judged);
+    return resultOf(await sandbox.engine.call("check", chosen));
+  });
+
+export const fuzz = () =>
+  judge("Fuzz", async (sandbox, judged, chosen) => {
+    await load(sandbox, judged);
+    return resultOf(await sandbox.engine.call("fuzz", chosen, Math.floor(Math.random() * 2 ** 31)));
+  });
+
+export const grade = () =>
+  judge("Grade", async (sandbox, judged) => {
+    const { files, spec, automaton: entry = spec } = judged;
+    const sources = { entry, files: gradedFiles(judged) };
+    const code = await (await compiler()).call("compile", files, spec);
+    return resultOf(await sandbox.engine.call("grade", code, sources));
+  });

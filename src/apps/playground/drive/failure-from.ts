@@ -1,0 +1,62 @@
+import { CompiledSpec, type InstanceModel } from "../../../engine/properties/compiled-spec.ts";
+import { isViolation } from "../../../engine/properties/obligation.ts";
+import { decide } from "../../../engine/search/decide.ts";
+import { StateGraph } from "../../../engine/search/state-graph.ts";
+import type { Move, Path } from "../../../engine/systems/moves.ts";
+import { UserError } from "../../../model/base/errors.ts";
+import { counted } from "../../../model/base/words.ts";
+import type { PropertyDefinition } from "../../../model/check.ts";
+import type { Spec } from "../../../model/spec.ts";
+import { recordStory } from "../../../trace/record-story.ts";
+import type { Story } from "../../../trace/story.ts";
+import type { Host } from "../../../usercode/host.ts";
+import { PrefixedSystem } from "./prefixed-system.ts";
+
+const MAX_STATES = 2_000_000;
+
+class PrefixedSpec extends CompiledSpec {
+  prefix: readonly Move[] = [];
+
+  override instantiate(...args: Parameters<CompiledSpec["instantiate"]>): InstanceModel {
+    const model = super.instantiate(...args);
+    return this.prefix.length > 0
+      ? { ...model, system: new PrefixedSystem(model.system, this.prefix) }
+      : model;
+  }
+}
+
+/**
+ * A shortest run that begins with a path and breaks one of the properties, or else a sentence on what was searched.
+ * `pathIn` gives the path, since the numbers of events are those of one compiled spec.
+ */
+export function failureFrom(
+  spec: Spec,
+  host: Host,
+  pathIn: (compiled: CompiledSpec) => { path: Path; open: readonly PropertyDefinition[] },
+): Story | string {
+  const compiled = new PrefixedSpec(spec, host, MAX_STATES);
+  const { path, open } = pathIn(compiled);
+  compiled.prefix = path.moves;
+  const obligations = open.flatMap((property) => compiled.obligationsOf(property));
+  const options = { keepGoing: false, measuresCosts: false };
+  const result = decide(compiled, new StateGraph(host), path.network, obligations, options);
+  compiled.prefix = [];
+  compiled.audit();
+  const { findings } = result;
+  const found = findings.find(isViolation) ?? findings.find(({ kind }) => kind === "failed");
+  if (found?.kind === "failed") {
+    // The search made no picks in the prefix, so it has not recorded them.
+    const moves = [...path.moves, ...found.evidence.path.moves.slice(path.moves.length)];
+    return recordStory(compiled, { ...found.evidence.path, moves }, found.obligation?.property);
+  }
+  const error = findings.find((finding) => finding.kind === "errored");
+  if (error) throw new UserError(error.message, error.origin);
+  const [doubt = result.limit] = findings.flatMap((finding) =>
+    "message" in finding ? [finding.message] : [],
+  );
+  const states = counted(result.states - path.moves.length + 1, "state");
+  if (doubt !== undefined || !result.complete)
+    return `Undecided: no failure in ${states}, but ${doubt ?? "the search did not finish"}.`;
+  const cut = result.cut ? ", as far as the horizon" : result.leftWithin ? ", inside the spec's within" : "";
+  return `No run from here breaks a property that still holds: ${states} searched${cut}.`;
+}

@@ -1,0 +1,195 @@
+import { environmentOf } from "../../../check/environment.ts";
+import { explain } from "../../../check/explain.ts";
+import type { Selection } from "../../../check/plan.ts";
+import { CompiledSpec } from "../../../engine/properties/compiled-spec.ts";
+import { isViolation } from "../../../engine/properties/obligation.ts";
+import { endsIn, START } from "../../../engine/systems/system.ts";
+import { UserError } from "../../../model/base/errors.ts";
+import { isInduction, isLiveness, isReachability, type PropertyDefinition } from "../../../model/check.ts";
+import type { Environment } from "../../../model/network/environment.ts";
+import { propertiesOf, type Spec } from "../../../model/spec.ts";
+import type { Headline } from "../../../report/viewer/headline.ts";
+import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/judged-run.ts";
+import { firstDifference } from "../../../trace/steps.ts";
+import type { Story } from "../../../trace/story.ts";
+import type { Host } from "../../../usercode/host.ts";
+import { withTraps } from "../../../usercode/traps.ts";
+import { failureFrom } from "./failure-from.ts";
+import { firstStory } from "./first-story.ts";
+import { type Offer, type OfferedMove, Offers, type Picks } from "./offers.ts";
+
+export interface Standing {
+  readonly name: string;
+  readonly state: "holds" | "broken" | "open" | "error";
+  readonly text: string;
+}
+
+/** How things stand after one step of a run. */
+export interface Position {
+  readonly offers: readonly Offer[];
+  readonly properties: readonly Standing[];
+  /** Why the run is over, if it is. */
+  readonly ending?: string;
+}
+
+export interface Driven {
+  readonly story: Story;
+  readonly headline?: Headline;
+  readonly note?: string;
+}
+
+/** The user as the scheduler. A run is a story, which the caller keeps, so undoing and branching cost nothing here. */
+export class Session {
+  private readonly compiled: CompiledSpec;
+
+  constructor(
+    readonly spec: Spec,
+    private readonly host: Host,
+  ) {
+    this.compiled = new CompiledSpec(spec, host);
+  }
+
+  start(selection: Selection, variant: number): Driven {
+    return this.audited(() => this.told(this.follow(firstStory(this.compiled, selection, variant))));
+  }
+
+  /** Takes over a run that was made elsewhere, or with other code. */
+  adopt(story: Story): Driven {
+    if (story.failure?.induction)
+      throw new UserError(
+        "a counterexample to induction starts in the middle of no run, so it cannot be driven",
+      );
+    return this.audited(() => {
+      const driven = this.told(this.follow(story), story.failure?.property);
+      // No walk shows a failure of some kinds of liveness, so a loop that is still there keeps its record.
+      const isKept = story.loopsTo !== undefined && firstDifference(story, driven.story) < 0;
+      return isKept && !driven.story.failure && this.needsSearch(story) ? { story } : driven;
+    });
+  }
+
+  /** The same run, in an environment with these changes. */
+  allow(story: Story, changes: Environment): Driven {
+    const { shape, directed, environment: own } = story.network;
+    const environment = environmentOf(
+      { ...this.spec, environment: own },
+      changes,
+      shape === "ring" && !directed,
+    );
+    return this.adopt({ ...story, network: { ...story.network, environment } });
+  }
+
+  /** Drops what came after `step`, and makes the move. */
+  take(story: Story, step: number, move: OfferedMove): Driven {
+    return this.audited(() => {
+      const run = this.follow(story, move.event === START ? -1 : step);
+      const { model, state } = run.driver.run;
+      run.follow(model.base.decode(state, { ...move, picks: new Map(move.picks) }));
+      return this.told(run);
+    });
+  }
+
+  positionAt(story: Story, step: number, picks: Picks): Position {
+    return this.audited(() => {
+      const judged = this.follow(story, step);
+      const { run, stopped } = judged.driver;
+      const { base, system } = run.model;
+      const ending = judged.isOver ? endingOf(judged) : undefined;
+      const isComplete = !stopped && !run.isOutside && endsIn(system, run.state);
+      const findings = judged.conclude();
+      const events = stopped || run.atHorizon ? [] : system.events(run.state);
+      const next = new Offers(base, run.state, upTo(story, step)).of(events, picks);
+      const starts =
+        step === 0 ? new Offers(base, new Int32Array(system.slots), upTo(story, -1)).of([START], picks) : [];
+      const isChosen = starts.length > 1 || starts[0]?.choices.length > 0;
+      const properties = propertiesOf(this.spec).map((property) =>
+        this.standing(property, findings, isComplete),
+      );
+      return { offers: [...(isChosen ? starts : []), ...next], properties, ending };
+    });
+  }
+
+  failureFrom(story: Story, step: number): Driven | string {
+    const found = withTraps(() =>
+      failureFrom(this.spec, this.host, (compiled) => {
+        const run = new JudgedRun(compiled, upTo(story, step));
+        const broken = run
+          .conclude()
+          .flatMap(({ kind, obligation }) => (kind === "failed" ? [obligation?.property] : []));
+        const open = propertiesOf(this.spec).filter(
+          (property) => !isInduction(property) && !isReachability(property) && !broken.includes(property),
+        );
+        return { path: run.driver.path, open };
+      }),
+    );
+    return typeof found === "string" ? found : { story: found };
+  }
+
+  private audited<Result>(work: () => Result): Result {
+    return withTraps(() => {
+      const result = work();
+      this.compiled.audit();
+      return result;
+    });
+  }
+
+  private needsSearch({ failure }: Story): boolean {
+    return propertiesOf(this.spec).some((each) => each.name === failure?.property && !isJudgedInOneRun(each));
+  }
+
+  private follow(story: Story, step = story.steps.length - 1): JudgedRun {
+    return new JudgedRun(this.compiled, upTo(story, step));
+  }
+
+  /** A story ends at its failure, so one that was driven past it only names it. */
+  private told(run: JudgedRun, preferred?: string): Driven {
+    const findings = run.conclude();
+    const failures = findings.filter(({ kind }) => kind === "failed");
+    const latest = failures.filter(({ step }) => step === run.driver.run.steps);
+    const same = latest.find(({ obligation }) => preferred && obligation?.property.name === preferred);
+    const story = run.story(same ?? latest.find(isViolation) ?? latest[0]);
+    const { divergence } = run;
+    const note =
+      divergence && `The code now leaves the run at step ${divergence.step}: ${divergence.message}.`;
+    if (story.failure) return { story, note };
+    const earlier = failures.find(isViolation) ?? failures.at(0);
+    const headline: Headline = earlier
+      ? { tone: "fails", text: `Broken at step ${earlier.step}: ${earlier.obligation?.property.name}` }
+      : findings.some((finding) => "message" in finding)
+        ? { tone: "undecided", text: "A property could not be judged" }
+        : { tone: "passes", text: "Nothing is broken in this run so far" };
+    return { story, headline, note };
+  }
+
+  private standing(
+    property: PropertyDefinition,
+    findings: readonly DatedFinding[],
+    isComplete: boolean,
+  ): Standing {
+    const { name, checks } = property;
+    const own = findings.filter(({ obligation }) => obligation?.property === property);
+    const finding = own.find(({ kind }) => kind === "failed") ?? own.at(0);
+    if (finding?.kind === "failed") return { name, state: "broken", text: `broken at step ${finding.step}` };
+    if (finding?.kind === "reached") return { name, state: "holds", text: `reached at step ${finding.step}` };
+    if (finding) return { name, state: "error", text: explain(finding, this.host) };
+    if (!isJudgedInOneRun(property)) return { name, state: "open", text: "no single run can tell" };
+    if (isReachability(property)) return { name, state: "open", text: "not reached" };
+    if (isComplete) return { name, state: "holds", text: "holds in this run" };
+    const waits = checks.some(
+      (check) => check.kind === "terminates" || ("when" in check && check.when === "end"),
+    );
+    return waits || isLiveness(property)
+      ? { name, state: "open", text: "judged at the end" }
+      : { name, state: "holds", text: "holds so far" };
+  }
+}
+
+function upTo({ kind, network, steps }: Story, step: number): Story {
+  return { kind, network, steps: steps.slice(0, step + 1) };
+}
+
+function endingOf({ driver: { run } }: JudgedRun): string {
+  if (run.exception) return "A handler threw, which ends the run.";
+  if (run.isOutside) return "The run has left the spec's within, and is cut here.";
+  if (run.atHorizon) return "The run has reached the horizon.";
+  return run.model.system.events(run.state).length > 0 ? "The run may end here." : "The run has ended.";
+}

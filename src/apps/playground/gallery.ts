@@ -1,0 +1,90 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { UserError } from "../../model/base/errors.ts";
+import { bundledAssignments } from "../../platform/load-assignment.ts";
+import { bundledNames, SPECS } from "../../platform/load-spec.ts";
+import { PACKAGE_ROOT } from "../../platform/package-root.ts";
+import type { GalleryEntry } from "./project.ts";
+import { readFiles } from "./read-project.ts";
+
+const EXAMPLES = join(PACKAGE_ROOT, "examples");
+const FIRST = "first-bug";
+
+/** Every example, assignment starter and bundled spec. The first has a bug that is quick to find. */
+export function bundledGallery(): GalleryEntry[] {
+  if (!existsSync(EXAMPLES))
+    throw new UserError("a kit has its playground ready made, and serves no other. Open its playground.html");
+  const examples = exampleFiles().map(exampleEntry);
+  return [
+    ...examples.filter(({ name }) => name === FIRST).map((entry) => ({ ...entry, group: "Start here" })),
+    ...bundledAssignments().map(assignmentEntry),
+    ...examples.filter(({ name }) => name !== FIRST),
+    ...bundledNames().map(specEntry),
+  ];
+}
+
+function exampleFiles(): string[] {
+  const paths = readdirSync(EXAMPLES, { recursive: true }).map((path) => join(EXAMPLES, String(path)));
+  const isSpec = (file: string) =>
+    !/^(automaton|machine)\./.test(basename(file)) && /^export default/m.test(readFileSync(file, "utf8"));
+  const order = (file: string) => file.replace(/spec\.ts$/, "");
+  return paths
+    .filter((file) => file.endsWith(".ts") && isSpec(file))
+    .sort((a, b) => (order(a) < order(b) ? -1 : 1));
+}
+
+function exampleEntry(file: string): GalleryEntry {
+  const [folder, stem] = [basename(dirname(file)), basename(file, ".ts")];
+  const name = stem === "spec" ? folder : `${folder}/${stem}`;
+  const entry = entryOf(file);
+  // A draft is kept under its entry's name, so no two may share one.
+  const shown = bundledNames().includes(name) ? `${name} example` : name;
+  return { ...entry, name: shown, group: "Examples", provenance: { spec: { name, file: entry.spec } } };
+}
+
+function specEntry(name: string): GalleryEntry {
+  return { ...entryOf(join(SPECS, name, "spec.ts")), name, group: "Specs", provenance: { spec: { name } } };
+}
+
+function entryOf(file: string): Omit<GalleryEntry, "name"> {
+  const { files, pathOf } = readFiles([file], PACKAGE_ROOT);
+  const spec = pathOf(file);
+  // A variant is about what it changes, and a plain spec about its automaton.
+  // One from another folder may be imported only for its types, and editing it would change no verdict.
+  const isOwn = (path: string) => isAutomatonFile(path) && dirname(path) === dirname(spec);
+  const own = basename(file) === "spec.ts" ? Object.keys(files).find(isOwn) : undefined;
+  const first = own ?? spec;
+  const description = descriptionIn(files[spec]) ?? commentAtop(files[spec]) ?? commentAtop(files[first]);
+  return { spec, description, files: { [first]: files[first], ...files } };
+}
+
+function assignmentEntry(name: string): GalleryEntry {
+  const read = (file: string) => readFileSync(join(SPECS, name, file), "utf8");
+  const assignment = join(SPECS, name, "assignment.ts");
+  const { files, pathOf } = readFiles([assignment], PACKAGE_ROOT);
+  const automaton = `${name}.ts`;
+  return {
+    name: `${name} assignment`,
+    group: "Assignments",
+    description: descriptionIn(read("spec.ts")),
+    files: { [automaton]: read("starter.ts"), [`${name}.md`]: read("handout.md"), ...files },
+    spec: pathOf(assignment),
+    automaton,
+    graded: true,
+    folded: Object.keys(files).filter(isAutomatonFile),
+    provenance: { spec: { name }, automaton },
+  };
+}
+
+const isAutomatonFile = (path: string) => /\/(automaton|machine)\.ts$/.test(path);
+
+const descriptionIn = (text: string) => /\bdescription:\s*"([^"\n]+)"/.exec(text)?.[1];
+
+/** Its first sentence. */
+function commentAtop(text: string): string | undefined {
+  const lines = /^(\/\/.*\r?\n)+/.exec(text)?.[0];
+  return lines
+    ?.replace(/\s*\/\/\s*/g, " ")
+    .trim()
+    .split(/\.(?:\s|$)/)[0];
+}

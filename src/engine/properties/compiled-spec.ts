@@ -1,0 +1,176 @@
+import type { Automaton } from "../../model/automaton.ts";
+import { UserError } from "../../model/base/errors.ts";
+import type { LinearizabilityCheck } from "../../model/check.ts";
+import {
+  type Predicate,
+  type PropertyDefinition,
+  predicatesOf,
+  type SimulationCheck,
+} from "../../model/check.ts";
+import type { Topology } from "../../model/network/network.ts";
+import { handlerOf } from "../../model/signature.ts";
+import { propertiesOf, type Spec } from "../../model/spec.ts";
+import { boundOn } from "../../usercode/bound.ts";
+import { type Host, MAX_MEMO_BYTES } from "../../usercode/host.ts";
+import type { IdentityAudit } from "../../usercode/identity.ts";
+import type { KeyOrder } from "../../usercode/key-order.ts";
+import { unknownHandlerAmong } from "../../usercode/unknown-handlers.ts";
+import type { Watch } from "../../usercode/watch.ts";
+import type { BaseSystem } from "../systems/automaton-system.ts";
+import { Semantics } from "../systems/semantics.ts";
+import type { System } from "../systems/system.ts";
+import { BoundedSystem } from "./bounded-system.ts";
+import { Evaluator } from "./evaluator.ts";
+import { HistorySystem } from "./history-system.ts";
+import { LinearizabilityMonitor } from "./linearizability-monitor.ts";
+import type { Monitor } from "./monitor.ts";
+import { MonitoredSystem } from "./monitored-system.ts";
+import { type Finding, Obligation } from "./obligation.ts";
+import { errored } from "./outcome.ts";
+import { judgeWith, PreparedPredicate } from "./predicate-calls.ts";
+import { RefinementMonitor } from "./refinement-monitor.ts";
+
+/** The automaton on one network, with the obligations to put to it. */
+export interface InstanceModel {
+  readonly base: BaseSystem;
+  /** `base`, with a slot for each monitor. */
+  readonly system: System;
+  readonly obligations: readonly Obligation[];
+  readonly monitors: readonly Monitor[];
+  readonly messageBounds: readonly { readonly obligation: Obligation; readonly bound: number }[];
+  /** Obligations whose bound could not be worked out. */
+  readonly errors: readonly Finding<never>[];
+  readonly horizon: number;
+}
+
+/** A spec's automaton and properties, with all that is remembered about them from one network to the next. */
+export class CompiledSpec {
+  readonly evaluator = new Evaluator();
+  private readonly semantics: Semantics;
+  private readonly predicates: Predicate[];
+  private readonly watch: Watch;
+  readonly prepared = new Map<Predicate, PreparedPredicate>();
+  private unknownHandler: UserError | undefined;
+  private readonly others = new Map<Obligation, Map<Automaton, Semantics>>();
+  private readonly obligations = new Map<PropertyDefinition, Obligation[]>();
+
+  constructor(
+    readonly spec: Spec,
+    readonly host: Host,
+    readonly maxStates = Infinity,
+    /** False turns off the shortcuts that rest on reading the code. */
+    private readonly shortcuts = true,
+  ) {
+    this.predicates = [
+      ...propertiesOf(spec).flatMap(predicatesOf),
+      spec.within,
+      spec.history?.record,
+      spec.lies,
+    ].filter((each) => each !== undefined);
+    this.watch = host.watchPredicates(this.predicates);
+    this.semantics = this.semanticsOf(spec.automaton, "kept");
+    const { identity } = this;
+    for (const each of this.predicates)
+      this.prepared.set(each, new PreparedPredicate(each, host.codeOf([each]), identity, spec.inputs));
+  }
+
+  get identity(): IdentityAudit {
+    return this.semantics.audit.identity;
+  }
+
+  /** A sweep replaces a full compiled spec, which is what bounds its memory. */
+  get full(): boolean {
+    return (
+      this.all.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MEMO_BYTES || this.evaluator.nodeAnswers.worn
+    );
+  }
+
+  /** Which of the automaton's handlers have run, and whether each has ever changed a state or sent a message. */
+  get activity(): ReadonlyMap<string, boolean> {
+    return this.semantics.activity;
+  }
+
+  obligationsOf(property: PropertyDefinition): Obligation[] {
+    let obligations = this.obligations.get(property);
+    if (obligations === undefined) {
+      obligations = property.checks.map((check) => new Obligation(property, check));
+      this.obligations.set(property, obligations);
+    }
+    return obligations;
+  }
+
+  horizonOn(network: Topology): number {
+    const { horizon } = this.spec;
+    return horizon === undefined ? Infinity : Math.floor(boundOn(horizon, network, "the horizon"));
+  }
+
+  instantiate(network: Topology, obligations: readonly Obligation[], timed = false): InstanceModel {
+    const { history, within } = this.spec;
+    judgeWith(this.prepared);
+    let base = this.semantics.on(network, this.maxStates, timed);
+    if (history) base = new HistorySystem(base, history, this.host);
+    if (within) base = new BoundedSystem(base, within);
+    const horizon = this.horizonOn(network);
+    const monitors: Monitor[] = [];
+    const messageBounds: InstanceModel["messageBounds"][number][] = [];
+    const errors: Finding<never>[] = [];
+    for (const obligation of obligations) {
+      if (obligation.check.kind === "simulation") {
+        const simulation = obligation as Obligation<SimulationCheck>;
+        const other = this.beside(obligation, obligation.check.other, network);
+        monitors.push(new RefinementMonitor(simulation, base.slots + monitors.length, base, other, horizon));
+      } else if (obligation.check.kind === "linearizability") {
+        monitors.push(
+          new LinearizabilityMonitor(
+            obligation as Obligation<LinearizabilityCheck>,
+            base.slots + monitors.length,
+            base,
+          ),
+        );
+      } else if (obligation.check.kind === "messages") {
+        try {
+          messageBounds.push({ obligation, bound: boundOn(obligation.check.bound, network, "the bound") });
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+          errors.push({ ...errored(error), obligation });
+        }
+      }
+    }
+    const system = monitors.length > 0 ? new MonitoredSystem(base, monitors) : base;
+    return { base, system, obligations, monitors, messageBounds, errors, horizon };
+  }
+
+  /** An automaton on a network, with a memo for this obligation alone. It is audited with the spec's own. */
+  beside(obligation: Obligation, automaton: Automaton, network: Topology): BaseSystem {
+    const own = this.others.get(obligation) ?? new Map<Automaton, Semantics>();
+    const semantics =
+      own.get(automaton) ??
+      this.semanticsOf(automaton, obligation.check.kind === "induction" ? "any" : "kept");
+    this.others.set(obligation, own.set(automaton, semantics));
+    return semantics.on(network, this.maxStates);
+  }
+
+  /** Throws a `UserError` if a handler or predicate has shown itself impure. No result may be reported before this passes. */
+  audit(): void {
+    for (const { audit } of this.all) audit.review();
+    const impurity = this.unknownHandler ?? this.watch();
+    if (impurity) throw impurity;
+  }
+
+  /** `order` applies only if the user's code can see the order of keys. */
+  private semanticsOf(automaton: Automaton, order: KeyOrder): Semantics {
+    const { host } = this;
+    const code = host.codeOf([automaton.handlers, ...this.predicates]);
+    const unknown = unknownHandlerAmong(host.membersOf(automaton, code), automaton.kind, code.words);
+    if (unknown) {
+      const userFunction = handlerOf(automaton, unknown.member.role, unknown.member.name);
+      this.unknownHandler ??= new UserError(unknown.message, { userFunction, stack: "" });
+    }
+    const isSorted = this.shortcuts && code.mayIgnoreOrder;
+    return new Semantics(automaton, this.spec, host, isSorted ? "sorted" : order, this.shortcuts);
+  }
+
+  private get all(): Semantics[] {
+    return [this.semantics, ...[...this.others.values()].flatMap((own) => [...own.values()])];
+  }
+}

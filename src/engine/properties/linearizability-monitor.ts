@@ -1,0 +1,173 @@
+import { sameNumbers, times } from "../../model/base/arrays.ts";
+import { LimitReached, UserError } from "../../model/base/errors.ts";
+import { grouped, listed } from "../../model/base/words.ts";
+import type { LinearizabilityCheck } from "../../model/check.ts";
+import { decode } from "../../model/value/decode.ts";
+import { show } from "../../model/value/show.ts";
+import type { BaseSystem } from "../systems/automaton-system.ts";
+import type { Monitor } from "./monitor.ts";
+import type { Obligation, Violation } from "./obligation.ts";
+import type { OperationText } from "./operations.ts";
+import { Operations } from "./operations.ts";
+import type { Outcome } from "./outcome.ts";
+import { errored } from "./outcome.ts";
+
+const MAX_ORDERS = 200_000;
+
+/** What some order of the operations so far leaves behind. */
+interface Prefix {
+  /** The sequential object's state. */
+  readonly state: string;
+  /** The pending operations that have already taken effect, each with the result that it must return. */
+  readonly promised: Readonly<Record<string, string>>;
+}
+
+interface Value {
+  /** By node: the number of its list of operations. */
+  readonly lists: readonly number[];
+  readonly prefixes: readonly Prefix[];
+}
+
+/** An operation that was pending before a step, or is called in it. */
+interface Open extends OperationText {
+  readonly id: string;
+  readonly node: number;
+  /** The node's earlier operations that return in the very step that calls this one. */
+  readonly after: readonly string[];
+}
+
+/**
+ * Keeps every way in which the operations so far can be put in order, reduced to what matters for the future. An
+ * operation is placed no sooner than it has to be, which is when some operation returns.
+ */
+export class LinearizabilityMonitor implements Monitor {
+  readonly operations: Operations;
+  private readonly values: (Value | Outcome<Violation>)[] = [];
+  private readonly ids = new Map<string, number>();
+  private readonly steps = new Map<string, number>();
+
+  constructor(
+    readonly obligation: Obligation<LinearizabilityCheck>,
+    readonly slot: number,
+    private readonly system: BaseSystem,
+  ) {
+    this.operations = new Operations(obligation.check, system);
+  }
+
+  get bound(): number {
+    return this.values.length;
+  }
+
+  advance(previous: number | undefined, state: Int32Array): number {
+    const before = previous === undefined ? this.start() : this.values[previous];
+    if ("kind" in before) return previous as number;
+    try {
+      const lists = this.operations.listsIn(state);
+      if (previous !== undefined && sameNumbers(lists, before.lists)) return previous;
+      const key = `${previous} ${lists}`;
+      const next = this.steps.get(key) ?? this.intern(this.step(before, lists));
+      this.steps.set(key, next);
+      return next;
+    } catch (error) {
+      if (error instanceof UserError) return this.intern(errored(error));
+      throw error;
+    }
+  }
+
+  violationIn(state: Int32Array): Outcome<Violation> | undefined {
+    const value = this.values[state[this.slot]];
+    return "kind" in value ? value : undefined;
+  }
+
+  private start(): Value {
+    return {
+      lists: times(this.system.network.n, () => 0),
+      prefixes: [{ state: this.obligation.check.start, promised: {} }],
+    };
+  }
+
+  private step(before: Value, lists: readonly number[]): Value | Outcome<Violation> {
+    const open = lists.flatMap((list, node) => this.openAt(node, before.lists[node], list));
+    const returning = open.filter(({ result }) => result !== undefined);
+    if (returning.length === 0) return { lists, prefixes: before.prefixes };
+    this.obligation.triggered = true;
+    const orders = this.extensionsOf(before.prefixes, open);
+    const fitting = orders
+      .filter(({ promised }) => returning.every(({ id, result }) => promised[id] === result))
+      .map(({ state, promised }) => ({
+        state,
+        promised: Object.fromEntries(
+          Object.entries(promised).filter(([id]) => !returning.some((each) => each.id === id)),
+        ),
+      }));
+    if (fitting.length === 0) return { kind: "failed", evidence: whyNoneFits(returning, orders) };
+    const distinct = new Map(fitting.map((prefix) => [keyOf(prefix), prefix]));
+    return { lists, prefixes: [...distinct.keys()].sort().map((key) => distinct.get(key) as Prefix) };
+  }
+
+  private openAt(node: number, listBefore: number, listNow: number): Open[] {
+    const [before, now] = [this.operations.lists[listBefore], this.operations.lists[listNow]];
+    const isKept = ({ call, result }: OperationText, at: number) =>
+      now[at]?.call === call && (result === undefined || now[at].result === result);
+    if (!before.every(isKept)) {
+      const shown = (list: readonly OperationText[]) =>
+        show(
+          list.map(({ call, result }) => ({ call: decode(call), ...(result && { result: decode(result) }) })),
+        );
+      throw new UserError(
+        `the operations of node ${this.system.network.uids[node]} changed from ${shown(before)} to ${shown(now)}. Its list may only gain operations and results, also across a restart`,
+        { userFunction: this.obligation.check.operations, stack: "" },
+      );
+    }
+    const open: Open[] = [];
+    for (const [at, operation] of now.entries()) {
+      if (before[at]?.result !== undefined) continue;
+      const after =
+        at < before.length ? [] : open.filter(({ result }) => result !== undefined).map(({ id }) => id);
+      open.push({ ...operation, id: `${node}.${at}`, node, after });
+    }
+    return open;
+  }
+
+  /** Each prefix with any of the open operations taking effect next, in any order. */
+  private extensionsOf(prefixes: readonly Prefix[], open: readonly Open[]): Prefix[] {
+    const found = new Map(prefixes.map((prefix) => [keyOf(prefix), prefix]));
+    for (const { state, promised } of found.values()) {
+      for (const { id, call, after } of open) {
+        if (id in promised || !after.every((earlier) => earlier in promised)) continue;
+        const [next, result] = this.operations.apply(state, call);
+        const longer = { state: next, promised: { ...promised, [id]: result } };
+        found.set(keyOf(longer), longer);
+      }
+      if (found.size > MAX_ORDERS)
+        throw new LimitReached(`the pending operations have more than ${grouped(MAX_ORDERS)} orders`);
+    }
+    return [...found.values()];
+  }
+
+  private intern(value: Value | Outcome<Violation>): number {
+    const key = "kind" in value ? JSON.stringify(value) : `${value.lists} ${value.prefixes.map(keyOf)}`;
+    if (!this.ids.has(key)) this.ids.set(key, this.values.push(value) - 1);
+    return this.ids.get(key) as number;
+  }
+}
+
+function keyOf({ state, promised }: Prefix): string {
+  return JSON.stringify([state, Object.entries(promised).sort(([a], [b]) => (a < b ? -1 : 1))]);
+}
+
+function whyNoneFits(returning: readonly Open[], orders: readonly Prefix[]): Violation {
+  const shown = (text = "") => show(decode(text));
+  const returns = ({ call, result }: Open) => `${shown(call)} returns ${shown(result)}`;
+  const rule = "order of the operations that keeps their times and earlier results";
+  for (const operation of returning) {
+    const possible = new Set(orders.flatMap(({ promised }) => promised[operation.id] ?? []));
+    if (possible.has(operation.result as string)) continue;
+    const results = [...possible].sort().map(shown).join(" or ");
+    return { nodes: [operation.node], detail: `${returns(operation)}, but every ${rule} gives ${results}` };
+  }
+  return {
+    nodes: [...new Set(returning.map(({ node }) => node))],
+    detail: `${listed(returning.map(returns))}, and no one ${rule} gives all of that`,
+  };
+}

@@ -1,0 +1,64 @@
+// Users' files run without a type check, so `output.stauts !== "leader"` is true of every node. Some calls of a
+// predicate are made a second time, on copies that note which fields it reads and whether they are there.
+import { LimitReached } from "../../model/base/errors.ts";
+import type { Predicate } from "../../model/check.ts";
+import { guarded } from "../../usercode/guard.ts";
+
+const FIRST_CALLS = 4;
+/** An optional field may come late, so while one is missing, this many calls are watched, and then one in so many. */
+const MAX_IN_A_ROW = 1000;
+const THEN_ONE_IN = 64;
+/** Indices and made-up keys are often absent by design. `JSON.stringify` asks for `toJSON`. */
+const FIELD_NAME = /^(?!toJSON$)[a-zA-Z_]{2,}$/;
+
+/** The fields that one predicate has read. */
+export class FieldReads {
+  readonly found = new Set<string>();
+  /** Those that have never been there. */
+  readonly missing = new Set<string>();
+  private calls = 0;
+
+  constructor(private readonly predicate: Predicate) {}
+
+  afterCall(first: unknown, second: unknown, third: unknown): void {
+    const calls = ++this.calls;
+    const isSeeking = this.missing.size > 0 && (calls <= MAX_IN_A_ROW || calls % THEN_ONE_IN === 0);
+    const isPowerOfTwo = (calls & (calls - 1)) === 0;
+    if (calls > FIRST_CALLS && !isPowerOfTwo && !isSeeking) return;
+    try {
+      guarded(this.predicate, this.watched(first), this.watched(second), this.watched(third));
+    } catch (error) {
+      // The real call has given the answer.
+      if (error instanceof LimitReached) throw error;
+    }
+  }
+
+  private watched(value: unknown): unknown {
+    if (typeof value !== "object" || value === null) return value;
+    const isCollection = value instanceof Set || value instanceof Map;
+    // A proxy must show a frozen object's fields as they are, so it stands on a copy.
+    return new Proxy(isCollection ? value : thawed(value), {
+      get: (target, key) => {
+        // That an array has a length must not excuse reading a set's.
+        const isBuiltIn = (isCollection || Array.isArray(target)) && key in target;
+        if (typeof key === "string" && FIELD_NAME.test(key) && !isBuiltIn) this.note(key, key in target);
+        const field = Reflect.get(target, key);
+        return isCollection && typeof field === "function" ? field.bind(target) : this.watched(field);
+      },
+    });
+  }
+
+  private note(name: string, isThere: boolean): void {
+    if (isThere) {
+      this.found.add(name);
+      this.missing.delete(name);
+    } else if (!this.found.has(name)) this.missing.add(name);
+  }
+}
+
+function thawed(value: object): object {
+  if (Array.isArray(value)) return Object.assign([], value);
+  const fields = Object.getOwnPropertyDescriptors(value);
+  for (const field of Object.values(fields)) field.configurable = true;
+  return Object.create(Object.getPrototypeOf(value), fields);
+}

@@ -1,0 +1,119 @@
+// For speed, one view object serves every call, and equal outputs or messages are one object. A predicate whose code
+// could tell is called through a wrapper. Its own code alone decides that, so the properties beside it make no difference.
+
+import type { Predicate } from "../../model/check.ts";
+import { copyOf, isContainer, mapParts, objectsIn } from "../../model/value/containers.ts";
+import type { Code } from "../../usercode/code.ts";
+import { breakRule, guarded } from "../../usercode/guard.ts";
+import { hooks } from "../../usercode/hooks.ts";
+import { type IdentityAudit, reliesOnIdentity } from "../../usercode/identity.ts";
+import { Constants, editTrial, valuesReliedOn } from "../../usercode/sharing.ts";
+import { withCacheAudit } from "./cache-audit.ts";
+import { FieldReads } from "./missing-fields.ts";
+
+/** Those of the spec that is being judged. */
+let current: ReadonlyMap<Predicate, PreparedPredicate> = new Map();
+
+export function judgeWith(prepared: typeof current): void {
+  current = prepared;
+}
+
+/** Calls a predicate under the rules and limits of a handler. */
+export function callPredicate(predicate: Predicate, a: unknown, b?: unknown, c?: unknown): unknown {
+  const prepared = current.get(predicate);
+  if (prepared === undefined) return guarded(predicate, a, b, c);
+  let answer = guarded(prepared.call, a, b, c);
+  if (hooks.hasComparedStored) answer = guarded(prepared.callTwice, a, b, c);
+  prepared.fields?.afterCall(a, b, c);
+  hooks.hasComparedObjects = false;
+  return answer;
+}
+
+/** Call it after a function that edits its arguments. `inputs` makes them afresh, and `call` gives all that it made. */
+export function refuseReliance(
+  edit: Predicate,
+  inputs: () => unknown[],
+  call: (inputs: unknown[]) => unknown,
+): void {
+  const prepared = current.get(edit);
+  if (!prepared?.identity.mayHaveCompared(prepared.code)) return;
+  const trial = editTrial(inputs, call, prepared.code.compares === "telling");
+  if (valuesReliedOn({ ...trial, constants: prepared.constants }).length > 0)
+    throw reliesOnIdentity("", edit);
+}
+
+export class PreparedPredicate {
+  readonly call: Predicate;
+  readonly fields: FieldReads | undefined;
+  private readonly callOnce: Predicate;
+  readonly constants: Constants;
+
+  constructor(
+    private readonly predicate: Predicate,
+    readonly code: Code,
+    readonly identity: IdentityAudit,
+    inputs: unknown,
+  ) {
+    const onNewViews: Predicate = (a, b, c) => predicate(newView(a), newView(b), newView(c));
+    const plain = code.isPartial ? onNewViews : predicate;
+    this.callOnce = code.maps.size > 0 ? withCacheAudit(onNewViews, code.maps, predicate) : plain;
+    this.call = code.compares === "silently" ? this.callTwice : this.callOnce;
+    // A predicate that keeps a cache would keep the copies that watch it.
+    this.fields = code.maps.size > 0 ? undefined : new FieldReads(predicate);
+    this.constants = new Constants([...objectsIn(inputs), ...code.constants]);
+    for (const constant of code.constants) hooks.constants.add(constant);
+  }
+
+  /** With every object apart, which gives the answer, and then with equal ones as one. */
+  readonly callTwice: Predicate = (...views) => {
+    const { identity, code } = this;
+    const callWith = (image: Parameters<typeof mappedView>[1]) =>
+      this.callOnce(...views.map((view, i) => mappedView(view, image, i)));
+    const [inputs, seen, sources] = [[] as object[], new Set<object>(), new Set<string>()];
+    identity.noteCall();
+    const answer = callWith((value, source) => {
+      sources.add(source);
+      inputs.push(value);
+      return seen.has(value) ? copyOf(value) : seen.add(value) && value;
+    });
+    // A state shares its parts with its output, and with the state before it, though no call shows that.
+    const isShared = sources.size > 1;
+    const isKnown = (text: string) => !isShared && identity.reliances.has(text);
+    const trial = { inputs, constants: this.constants, call: callWith, isKnown };
+    const texts = isShared || identity.seeksReliance ? valuesReliedOn(trial) : [];
+    identity.mayHaveCompared(code);
+    const error = () => reliesOnIdentity("", this.predicate);
+    if (texts.some((text) => isShared || identity.shared.has(text))) breakRule(error());
+    identity.noteReliance(texts, error);
+    return answer;
+  };
+}
+
+const FORWARD: ProxyHandler<object> = { get: (view, key) => Reflect.get(view, key) };
+
+/** The same view as another object, so that it can be the key of a cache. */
+function newView(view: unknown): unknown {
+  return view && new Proxy(view, FORWARD);
+}
+
+/** A view with the image of each of the user's objects. Those are frozen, and the lists around them are not. */
+function mappedView(
+  view: unknown,
+  image: (value: object, source: string) => unknown,
+  place: number,
+): unknown {
+  const fields = new Map<unknown, unknown>();
+  const mapped = (value: unknown, key: string): unknown => {
+    if (!isContainer(value)) return value;
+    if (key === "nodes") return mapParts(value, (node) => mappedView(node, image, place));
+    return Object.isFrozen(value)
+      ? image(value, `${place} ${key}`)
+      : mapParts(value, (part) => mapped(part, key));
+  };
+  function get(target: object, key: string | symbol): unknown {
+    if (typeof key === "symbol") return Reflect.get(target, key);
+    if (!fields.has(key)) fields.set(key, mapped(Reflect.get(target, key), key));
+    return fields.get(key);
+  }
+  return view && new Proxy(view, { get });
+}

@@ -1,0 +1,214 @@
+import { range, withRoom } from "../../model/base/arrays.ts";
+import { LimitReached } from "../../model/base/errors.ts";
+import { grouped } from "../../model/base/words.ts";
+import type { Host } from "../../usercode/host.ts";
+import type { Thrown } from "../../usercode/program.ts";
+import type { LocalStep } from "../systems/local-state.ts";
+import { fireEvery } from "../systems/moves.ts";
+import { type Sink, START, STUTTER, type System, UNTOLD } from "../systems/system.ts";
+import { Layout } from "./layout.ts";
+import { StateStore } from "./state-store.ts";
+
+/** The source of the edges to the start states. */
+export const ROOT = -1;
+
+const NO_SLOT = -1;
+const MAX_BATCH = 1 << 22;
+/** A slot that is zero in so many states, such as a channel that no node sends on, probably stays so. */
+const NARROW_AT = 10_000;
+/** Past so many states, repacking is too slow to be done once for each such slot that turns out to be used. */
+const MAX_NARROWED_AGAIN = 100_000;
+
+export interface StepListener {
+  took(node: number, step: LocalStep): void;
+}
+
+/**
+ * A system's states, numbered as they are found. Edges are not stored: expanding a state appends them to a
+ * batch, and `resolve` looks up all their targets at once. One graph serves many systems in turn.
+ */
+export class StateGraph implements Sink {
+  system!: System;
+  /** The state that was loaded last. */
+  state: Int32Array = new Int32Array(0);
+  /** What handlers threw in the last expansion. */
+  exceptions: Thrown[] = [];
+  listener: StepListener | undefined;
+  /** Whether a step has been left out for changing nothing. */
+  stuttered = false;
+  // The batch of edges.
+  count = 0;
+  sources: Int32Array = new Int32Array(64);
+  targets: Int32Array = new Int32Array(64);
+  messages: Int32Array = new Int32Array(64);
+  hints: Int32Array = new Int32Array(64);
+  waiting: Int32Array = new Int32Array(64);
+  private packed: Int32Array = new Int32Array(256);
+  private readonly store: StateStore;
+  private layout!: Layout;
+  private source = ROOT;
+  /** `state`, packed. */
+  private loaded: Int32Array = new Int32Array(8);
+  private at = 0;
+  /** The last slot that was given a value too large for it. */
+  private overflowed = NO_SLOT;
+
+  constructor(readonly host: Host) {
+    this.store = new StateStore(host);
+  }
+
+  get size(): number {
+    return this.store.size;
+  }
+
+  /** Forgets the last system, and leaves the edges to this one's start states in the batch. */
+  open(system: System): void {
+    this.system = system;
+    this.stuttered = false;
+    this.listener = undefined;
+    this.count = 0;
+    this.layout = new Layout(system);
+    this.store.clear(this.layout.width);
+    if (this.state.length !== system.slots) this.state = new Int32Array(system.slots);
+    this.load(ROOT);
+    this.expand();
+  }
+
+  /** The result is good until the next load, and must not be written to. */
+  load(index: number): Int32Array {
+    this.source = index;
+    if (index !== ROOT)
+      this.layout.update(this.store.page(index), this.store.offset(index), this.loaded, this.state);
+    else this.unload();
+    return this.state;
+  }
+
+  private unload(): void {
+    this.loaded = withRoom(this.loaded, this.layout.width).fill(0);
+    this.state.fill(0);
+  }
+
+  /** Appends the loaded state's edges to the batch, and returns how many were left out as redundant. */
+  expand(redundant = 0, waiting = UNTOLD): number {
+    const first = this.count;
+    for (;;) {
+      this.overflowed = NO_SLOT;
+      if (this.exceptions.length > 0) this.exceptions = [];
+      let leftOut = 0;
+      if (this.source === ROOT) fireEvery(this.system, this.state, START, this);
+      else leftOut = this.system.expand(this.state, this, redundant, waiting);
+      if (this.overflowed === NO_SLOT) return leftOut;
+      this.count = first;
+      this.widen();
+    }
+  }
+
+  /** Stores the batch's new states and fills in `targets`. The batch is empty again; its length is returned. */
+  resolve(): number {
+    const { count, size } = this;
+    this.count = 0;
+    this.store.addAll(this.packed, count, this.targets);
+    if (size < NARROW_AT && this.size >= NARROW_AT) this.narrow();
+    return count;
+  }
+
+  /** One state's edges, left in `targets` and `messages`. */
+  edgesOf(index: number): number {
+    this.host.checkInterrupt();
+    this.count = 0;
+    this.load(index);
+    this.expand();
+    return this.resolve();
+  }
+
+  /** Whether `from` has an edge to `to`. It stores nothing, so it works when memory has run out. */
+  hasEdge(from: number, to: number): boolean {
+    this.count = 0;
+    this.load(from);
+    this.expand();
+    const { count, layout } = this;
+    this.count = 0;
+    for (let edge = 0; edge < count; edge++)
+      if (this.store.holds(to, this.packed, edge * layout.width)) return true;
+    return false;
+  }
+
+  /** The successor on one edge of the batch. */
+  readEdge(edge: number, state: Int32Array): void {
+    this.layout.unpack(this.packed, edge * this.layout.width, state);
+  }
+
+  begin(): void {
+    const { width } = this.layout;
+    const at = this.count * width;
+    if (this.count === this.sources.length || at + width > this.packed.length) this.growBatch();
+    const { packed, loaded } = this;
+    for (let word = 0; word < width; word++) packed[at + word] = loaded[word];
+    this.at = at;
+  }
+
+  set(slot: number, value: number): void {
+    const { packed } = this;
+    const { word: offset, shift, mask } = this.layout.fields[slot];
+    const word = this.at + offset;
+    if (value > mask) this.overflowed = slot;
+    packed[word] = (packed[word] & ~(mask << shift)) | (value << shift);
+  }
+
+  took(node: number, step: LocalStep): void {
+    if (this.listener !== undefined) this.listener.took(node, step);
+  }
+
+  end(messages: number, hints = 0, waiting = UNTOLD): void {
+    if (hints === STUTTER) {
+      this.stuttered = true;
+      return;
+    }
+    this.hints[this.count] = hints;
+    this.waiting[this.count] = waiting;
+    this.sources[this.count] = this.source;
+    this.messages[this.count++] = messages;
+  }
+
+  threw(_: number, thrown: Thrown): void {
+    this.exceptions.push(thrown);
+  }
+
+  private growBatch(): void {
+    if (this.count >= MAX_BATCH)
+      throw new LimitReached(`one state has over ${grouped(MAX_BATCH)} successors`);
+    const words = (this.count + 1) * this.layout.width;
+    if (words > 100_000) this.host.checkMemory(words * 16);
+    this.packed = withRoom(this.packed, words);
+    for (const column of ["sources", "targets", "messages", "hints", "waiting"] as const) {
+      this[column] = withRoom(this[column], this.count + 1);
+    }
+  }
+
+  private narrow(): void {
+    const ever = new Int32Array(this.system.slots);
+    this.layout.unpack(this.store.union(), 0, ever);
+    const layout = new Layout(this.system, new Set(range(ever.length).filter((slot) => ever[slot] === 0)));
+    if (layout.width < this.layout.width) this.repack(layout);
+  }
+
+  private widen(): void {
+    const unused = new Set(this.layout.unused);
+    if (unused.delete(this.overflowed) && this.size > MAX_NARROWED_AGAIN) unused.clear();
+    this.repack(new Layout(this.system, unused));
+  }
+
+  private repack(to: Layout): void {
+    const from = this.layout;
+    const packed = new Int32Array(this.sources.length * to.width);
+    for (let edge = 0; edge < this.count; edge++) {
+      this.readEdge(edge, this.state);
+      to.pack(this.state, packed, edge * to.width);
+    }
+    this.store.repack(from, to);
+    this.packed = packed;
+    this.layout = to;
+    this.unload();
+    this.load(this.source);
+  }
+}

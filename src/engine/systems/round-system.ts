@@ -1,0 +1,153 @@
+import { Odometer } from "../../model/base/odometer.ts";
+import type { Topology } from "../../model/network/network.ts";
+import type { Thrown } from "../../usercode/program.ts";
+import type { ReplayStep } from "./action.ts";
+import { areIdle } from "./idle.ts";
+import { type Envelope, type LocalState, type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
+import type { StepTable } from "./local-steps.ts";
+import { type Move, NO_PICKS } from "./moves.ts";
+import type { Setup } from "./process-system.ts";
+import { NO_EXTRA, ProcessSystem } from "./process-system.ts";
+import { NEXT, type Pick, type Sink, START } from "./system.ts";
+
+/** Each node's outcomes in the coming round, or the `msgs` that threw. */
+type Round = (readonly LocalStep[])[] | { readonly node: number; readonly thrown: Thrown };
+
+/** A run that has taken so many distinct steps is not repeating itself. It then keeps few, which are quicker to find. */
+const STEPS_AT_FIRST = 100_000;
+const STEPS_THEN = 4000;
+
+/** Synchronous rounds. A `timed` system also keeps the round number, in one more slot. */
+export class RoundSystem extends ProcessSystem {
+  readonly slots: number;
+  readonly lockstep = true;
+  private lastRound = 0;
+  private readonly outboxes: Outbox[] = [];
+  private readonly inbox: number[] = [];
+
+  constructor(
+    setup: Setup,
+    network: Topology,
+    protected readonly timed: boolean,
+    extraSlots = 0,
+  ) {
+    super(setup, network);
+    this.slots = network.n + (timed ? 1 : 0) + extraSlots;
+  }
+
+  bound(slot: number): number {
+    return slot < this.network.n ? this.processes[slot].states.length : this.lastRound + 1;
+  }
+
+  expand(state: Int32Array, sink: Sink): number {
+    const round = this.nextRound(state);
+    if (isIdle(this.table, round)) return 0;
+    if (!Array.isArray(round) || round.every(isCertain)) {
+      this.run(state, round, NO_PICK, sink);
+      return 0;
+    }
+    const odometer = new Odometer();
+    const pick: Pick = (_, count) => odometer.pick(count);
+    do this.run(state, round, pick, sink);
+    while (odometer.advance());
+    return 0;
+  }
+
+  events(state: Int32Array): number[] {
+    return this.isSending(state) || !isIdle(this.table, this.nextRound(state)) ? [NEXT] : [];
+  }
+
+  fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
+    if (event === START) this.start(pick, sink);
+    else this.run(state, this.nextRound(state), pick, sink);
+  }
+
+  forgetting(): (state: Int32Array) => void {
+    const { table, processes } = this;
+    const firstIds = processes.map(({ states }) => states.length);
+    let due = table.steps + STEPS_AT_FIRST;
+    return (state) => {
+      if (table.steps < due) return;
+      for (const [node, process] of processes.entries())
+        process.forget(firstIds[node], this.local(state, node));
+      table.forgetSteps();
+      due = table.steps + processes.reduce((sum, { awake }) => sum + awake.size, STEPS_THEN);
+    };
+  }
+
+  inFlight(state: Int32Array, channel: number): number[] {
+    const { from, outPort } = this.network.channels[channel];
+    const message = this.table.outbox(this.local(state, from)).byPort[outPort];
+    return message === NO_MESSAGE ? [] : [message];
+  }
+
+  sending(local: LocalState): readonly Envelope[] {
+    return this.table.outbox(local).sent;
+  }
+
+  decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
+    return this.faultPicks.decode({ kind: event === START ? "start" : "round" }, picks);
+  }
+
+  encode(state: Int32Array, step: ReplayStep): Move | undefined {
+    const picks = this.faultPicks.encode(step);
+    if (step.action.kind === "start") return { event: START, picks };
+    return picks && step.action.kind === "round" && this.events(state).length > 0
+      ? { event: NEXT, picks }
+      : undefined;
+  }
+
+  protected numberAfter(state: Int32Array): number {
+    const number = this.timed ? state[this.network.n] + 1 : NO_EXTRA;
+    this.lastRound = Math.max(this.lastRound, number);
+    return number;
+  }
+
+  private isSending(state: Int32Array): boolean {
+    for (let node = 0; node < this.network.n; node++) {
+      const { sent, thrown } = this.table.outbox(this.local(state, node));
+      if (sent.length > 0 || thrown) return true;
+    }
+    return false;
+  }
+
+  private run(state: Int32Array, round: Round, pick: Pick, sink: Sink): void {
+    const number = this.numberAfter(state);
+    if (Array.isArray(round)) this.moveTogether(round, pick, sink, number);
+    else sink.threw(round.node, round.thrown);
+  }
+
+  private nextRound(state: Int32Array): Round {
+    const { network, table, outboxes, inbox } = this;
+    const { n, incoming, channels } = network;
+    let silent = true;
+    for (let node = 0; node < n; node++) {
+      const outbox = table.outbox(this.local(state, node));
+      if (outbox.thrown) return { node, thrown: outbox.thrown };
+      outboxes[node] = outbox;
+      if (outbox.sent.length > 0) silent = false;
+    }
+    const outcomes = new Array<readonly LocalStep[]>(n);
+    for (let node = 0; node < n; node++) {
+      const local = this.local(state, node);
+      const known = silent ? local.unprompted : undefined;
+      for (let port = 0; known === undefined && port < incoming[node].length; port++) {
+        const { from, outPort } = channels[incoming[node][port]];
+        inbox[port] = outboxes[from].byPort[outPort];
+      }
+      outcomes[node] = known ?? table.round(local, inbox);
+    }
+    return outcomes;
+  }
+}
+
+/** A run ends where no choice could send or change anything. Where only some would not, they are a loop. */
+function isIdle(table: StepTable, round: Round): boolean {
+  return Array.isArray(round) && round.every((steps) => areIdle(table, steps));
+}
+
+const NO_PICK: Pick = () => 0;
+
+function isCertain(steps: readonly LocalStep[]): boolean {
+  return steps.length === 1;
+}

@@ -1,0 +1,36 @@
+// What the sandbox needs of Node. The playground has its own version of this file.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "../package-root.ts";
+
+export { SourceMap } from "node:module";
+
+const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
+
+export const { transform } = esbuild;
+
+export function quickJsWasm(): Uint8Array {
+  return readFileSync(createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
+}
+
+const runtimes: Promise<string>[] = [];
+
+/** Our own side of the guest. */
+export function guestRuntime(isLean: boolean): Promise<string> {
+  runtimes[Number(isLean)] ??= esbuild
+    .build({
+      entryPoints: [join(PACKAGE_ROOT, "dist/platform/sandbox/guest.js")],
+      write: false,
+      bundle: true,
+      format: "iife",
+      // QuickJS keeps each function's source, in the memory that is restored for every call.
+      minify: true,
+      banner: { js: '"use strict";' },
+      // Without it, immer's errors are bare numbers.
+      define: { "process.env.NODE_ENV": '"development"', IS_LEAN: String(isLean) },
+      tsconfigRaw: {},
+    })
+    .then(({ outputFiles }) => outputFiles[0].text);
+  return runtimes[Number(isLean)];
+}

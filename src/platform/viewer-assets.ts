@@ -1,0 +1,26 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import type { ViewerAssets } from "../report/viewer/page.ts";
+import { PACKAGE_ROOT } from "./package-root.ts";
+
+let assets: ViewerAssets | undefined;
+
+export function viewerAssets(): ViewerAssets {
+  assets ??= { script: build("main.ts"), style: build("style.css") };
+  return assets;
+}
+
+function build(entry: string): string {
+  const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
+  const { outputFiles } = esbuild.buildSync({
+    entryPoints: [`./${entry}`],
+    absWorkingDir: join(PACKAGE_ROOT, "dist/report/viewer/browser"),
+    write: false,
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
+    logLevel: "silent",
+  });
+  return outputFiles[0].text;
+}

@@ -1,0 +1,106 @@
+import type { Spec } from "../../model/spec.ts";
+import { fromJson } from "../../model/value/decode.ts";
+import { Snapshot } from "../../trace/snapshot.ts";
+import type { Ending, Interval, Story } from "../../trace/story.ts";
+import { describeStep, nodeNames, showJson, stepNoun } from "../step-text.ts";
+import { conclusion } from "../story-text.ts";
+import { tidy } from "../text.ts";
+import { FieldTimelines } from "./field-timelines.ts";
+import { headingOf } from "./heading.ts";
+import type { Judgement } from "./headline.ts";
+import { type Hinted, hintsFor } from "./hints.ts";
+import { ignoringIn } from "./ignoring.ts";
+import { isRound, layOut } from "./layout.ts";
+import { LinkTimelines } from "./link-timelines.ts";
+import { NodeTimelines } from "./node-timelines.ts";
+import type { Frame, Global, History, Operation, Text, ViewModel } from "./view-model.ts";
+import { brief, Pool } from "./wording.ts";
+
+export interface ViewerOptions extends Judgement {
+  readonly title: string;
+  readonly draw?: Spec["draw"];
+}
+
+/** Plays the story once. Like the story, the view model records only changes. */
+export function buildViewModel(
+  story: Story,
+  { title, draw, headline, notes = [] }: ViewerOptions,
+): ViewModel {
+  const { kind, network, loopsTo, failure } = story;
+  const hinted = hintsFor(story, draw);
+  const texts = new Pool<string>();
+  const text = (raw: string) => texts.indexOf(tidy(raw));
+  const snapshot = new Snapshot(story);
+  const nodes = new NodeTimelines(story, snapshot, text);
+  const links = new LinkTimelines(story, snapshot, text);
+  const fields = new FieldTimelines(text);
+  const history: History<Text> = [];
+  const isNetwork = kind !== "machine" || hinted.steps.some(hasHints);
+  const frames = story.steps.map((step, number): Frame => {
+    const sentences = sentencesOf(story, snapshot, number).map((parts) => parts.map(text));
+    links.carry(number, snapshot.play(step));
+    const hints = hinted.steps.at(number);
+    for (const [node, hint] of hints ?? []) links.hint(number, node, hint.links);
+    if (step.event === "machine") {
+      const changed = fields.record(number, step.state);
+      return { actors: isNetwork ? nodes.recordHints(number, hints) : changed, sentences };
+    }
+    if (step.history !== undefined) history.push([number, text(showJson(step.history))]);
+    const action = step.name === undefined ? undefined : text(step.name);
+    return { actors: nodes.record(number, hints), action, sentences };
+  });
+  const globals: Global[] = history.length > 0 ? [{ name: "history", value: history }] : [];
+  const { actors, looks } = isNetwork ? nodes : fields;
+  return {
+    heading: headingOf(story, title, { headline, notes: [...notes, hinted.problem ?? ""] }),
+    kind,
+    noun: stepNoun(story),
+    round: isRound(network),
+    directed: network.directed,
+    actors,
+    places: isNetwork ? layOut(network) : [],
+    links: isNetwork ? links.links : [],
+    messages: links.messages,
+    frames,
+    globals: kind === "machine" && isNetwork ? fields.globals : globals,
+    looks: looks.values,
+    legend: nodes.legend.values,
+    loopsTo,
+    failure: failure && failureOf(story, failure, hinted, isNetwork),
+    operations: failure?.operations && {
+      all: failure.operations.map((interval) => operationOf(interval, text)),
+      why: tidy(failure.detail ?? ""),
+    },
+    texts: texts.values,
+  };
+}
+
+function hasHints(byNode: Hinted["steps"][number]): boolean {
+  return [...byNode.values()].some((hints) => Object.keys(hints).length > 0);
+}
+
+/** Each is a sentence, then its details. `snapshot` is the one before the step. */
+function sentencesOf(story: Story, snapshot: Snapshot, number: number): string[][] {
+  const ignoring = new Set(ignoringIn(story, number).map((node) => nodeNames(story, [node])));
+  const remark =
+    story.kind === "synchronous" ? "ignores what it receives" : "ignores it: no change, no reply";
+  return describeStep(story, snapshot, story.steps[number]).map(({ text, details }) => {
+    const subject = /^(.*?) (?:sends|receives) /.exec(text)?.[1] ?? "";
+    return [text, ...(ignoring.has(subject) ? [remark] : []), ...details];
+  });
+}
+
+function failureOf(story: Story, ending: Ending, { steps }: Hinted, hasNodes: boolean): ViewModel["failure"] {
+  const latest = new Map(steps.flatMap((hints) => [...hints]));
+  const marked = [...latest.keys()].filter((node) => latest.get(node)?.guilty);
+  const nodes = [...new Set([...ending.nodes, ...marked])];
+  // The reason why no order fits stands with the operations.
+  const detail = ending.operations ? undefined : ending.detail;
+  return { text: tidy(conclusion(story, { ...ending, nodes, detail })), guilty: hasNodes ? nodes : [] };
+}
+
+function operationOf({ node, call, from, result, to }: Interval, text: (raw: string) => Text): Operation {
+  const said = (say: typeof showJson) =>
+    text(result === undefined ? `${say(call)}, pending` : `${say(call)} → ${say(result)}`);
+  return { actor: node, from, to, text: said(showJson), brief: said((json) => brief(fromJson(json))) };
+}

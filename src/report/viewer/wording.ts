@@ -1,0 +1,67 @@
+import { isRecord, show } from "../../model/value/show.ts";
+import { tidy } from "../text.ts";
+import type { History } from "./view-model.ts";
+
+export const MAX_LABEL = 60;
+const MAX_BRIEF = 60;
+const MAX_CAPTION_LINES = 3;
+
+/** Numbers the distinct values, by their JSON. */
+export class Pool<Value> {
+  readonly values: Value[] = [];
+  private readonly indices = new Map<string, number>();
+
+  indexOf(value: Value): number {
+    const key = JSON.stringify(value);
+    const index = this.indices.get(key) ?? this.values.push(value) - 1;
+    this.indices.set(key, index);
+    return index;
+  }
+}
+
+/** Adds the value if it is a change. */
+export function note(history: History<number>, step: number, value: number): boolean {
+  if (history.at(-1)?.[1] === value) return false;
+  history.push([step, value]);
+  return true;
+}
+
+/** Short enough to ride on a link: `{ kind: "vote", prune: false, yes: true }` is "vote ¬prune yes". */
+export function brief(value: unknown): string {
+  return tidy(parts(value, false).join(" "), MAX_BRIEF);
+}
+
+/** An output as a few short lines. */
+export function caption(value: unknown): string[] {
+  const lines = parts(value, true);
+  const kept = lines.length > MAX_CAPTION_LINES ? [...lines.slice(0, MAX_CAPTION_LINES - 1), "…"] : lines;
+  return kept.map((line) => tidy(line, MAX_BRIEF));
+}
+
+function parts(value: unknown, named: boolean): string[] {
+  if (!isRecord(value) || Object.keys(value).length === 0) return [bare(value)];
+  const isTag = (key: string) => /^(kind|type|tag|status)$/.test(key) && typeof value[key] === "string";
+  const keys = Object.keys(value).sort((a, b) => Number(isTag(b)) - Number(isTag(a)));
+  return keys.map((key) => {
+    const field = value[key];
+    if (isTag(key)) return bare(field);
+    if (named) return `${key}: ${bare(field)}`;
+    if (typeof field === "boolean") return field ? key : `¬${key}`;
+    // Two bare numbers could not be told apart.
+    const alone = keys.filter((other) => typeof value[other] === typeof field).length === 1;
+    return alone || typeof field === "string" ? bare(field) : `${key}=${bare(field)}`;
+  });
+}
+
+/** A word needs no quotes, unless it could be taken for another value. A record inside another is short too. */
+function bare(value: unknown): string {
+  const hasFields = (each: unknown) => isRecord(each) && Object.keys(each).length > 0;
+  if (hasFields(value)) {
+    const inner = parts(value, false);
+    return inner.length === 1 ? inner[0] : `(${inner.join(" ")})`;
+  }
+  if (Array.isArray(value) && value.some(hasFields)) return `[${value.map(bare).join(" ")}]`;
+  const isWord =
+    typeof value === "string" && /^(?!(true|false|null|undefined|NaN)$)[a-z][\w-]*$/i.test(value);
+  return isWord ? value : show(value);
+}

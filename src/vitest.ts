@@ -1,1 +1,0 @@
-export { type SpecTestOptions, testCounterexamples, testSpec } from "./api/vitest.ts";
