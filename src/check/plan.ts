@@ -1,6 +1,5 @@
 import { UserError } from "../model/base/errors.ts";
-import { suggestion } from "../model/base/suggest.ts";
-import { listed } from "../model/base/words.ts";
+import { listed, suggestion } from "../model/base/words.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { graph } from "../model/network/build.ts";
 import { describeEnvironment, type Environment, mergeEnvironments } from "../model/network/environment.ts";

@@ -13,8 +13,7 @@ import type {
   Unstated,
 } from "./automaton.ts";
 import { UserError } from "./base/errors.ts";
-import { suggestion } from "./base/suggest.ts";
-import { listed } from "./base/words.ts";
+import { listed, suggestion } from "./base/words.ts";
 import { checkUidDeclaration } from "./uid-places.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
 import { isRecord, showKind } from "./value/show.ts";

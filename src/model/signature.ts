@@ -1,7 +1,6 @@
 import type { AsynchronousHandlers, Automaton } from "./automaton.ts";
 import { UserError } from "./base/errors.ts";
-import { suggestion } from "./base/suggest.ts";
-import { listed } from "./base/words.ts";
+import { listed, suggestion } from "./base/words.ts";
 
 /** What the engine must know of a process without running it. */
 export interface Signature {

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { type Assignment, isAssignment } from "../model/assignment.ts";
 import { UserError } from "../model/base/errors.ts";
-import { suggestion } from "../model/base/suggest.ts";
-import { listed } from "../model/base/words.ts";
+import { listed, suggestion } from "../model/base/words.ts";
 import { compile } from "./compile.ts";
 import { fileSize } from "./file-size.ts";
 import { type Compiled, defaultExportOf } from "./load-module.ts";

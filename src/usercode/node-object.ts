@@ -1,7 +1,6 @@
 import type { ReceivingNode } from "../model/automaton.ts";
 import { UserError } from "../model/base/errors.ts";
-import { suggestion } from "../model/base/suggest.ts";
-import { listed } from "../model/base/words.ts";
+import { listed, suggestion } from "../model/base/words.ts";
 import { GRANTS } from "../model/spec.ts";
 import { decodeFrozen } from "../model/value/decode.ts";
 import { showKind } from "../model/value/show.ts";

@@ -1,6 +1,5 @@
 import type { Automaton } from "../model/automaton.ts";
-import { suggestion } from "../model/base/suggest.ts";
-import { listed } from "../model/base/words.ts";
+import { listed, suggestion } from "../model/base/words.ts";
 import { handlerNames } from "../model/define-automaton.ts";
 import { type Facts, factsOf } from "./facts.ts";
 import type { Member } from "./members.ts";

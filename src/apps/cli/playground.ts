@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UserError } from "../../model/base/errors.ts";
-import { suggestion } from "../../model/base/suggest.ts";
+import { suggestion } from "../../model/base/words.ts";
 import { bundledNames, fileOfSpec } from "../../platform/load-spec.ts";
 import { provenanceOf } from "../../platform/save.ts";
 import { bundledGallery } from "../playground/gallery.ts";

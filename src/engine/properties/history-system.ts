@@ -1,6 +1,5 @@
 import { UserError } from "../../model/base/errors.ts";
-import { ABSENT } from "../../model/base/pair-table.ts";
-import { SmallPairTable } from "../../model/base/small-pair-table.ts";
+import { ABSENT, SmallPairTable } from "../../model/base/pair-table.ts";
 import type { Spec } from "../../model/spec.ts";
 import { copyOf } from "../../model/value/containers.ts";
 import { decode } from "../../model/value/decode.ts";

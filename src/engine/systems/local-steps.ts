@@ -1,6 +1,5 @@
 import { LimitReached } from "../../model/base/errors.ts";
-import { ABSENT, PairTable } from "../../model/base/pair-table.ts";
-import { SmallPairTable } from "../../model/base/small-pair-table.ts";
+import { ABSENT, PairTable, SmallPairTable } from "../../model/base/pair-table.ts";
 import { signatureOf } from "../../model/signature.ts";
 import type { Transfer } from "../../model/views.ts";
 import { withSortedKeys } from "../../usercode/key-order.ts";

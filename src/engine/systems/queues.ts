@@ -1,7 +1,6 @@
 import { withRoom } from "../../model/base/arrays.ts";
 import { LimitReached } from "../../model/base/errors.ts";
-import { ABSENT } from "../../model/base/pair-table.ts";
-import { SmallPairTable } from "../../model/base/small-pair-table.ts";
+import { ABSENT, SmallPairTable } from "../../model/base/pair-table.ts";
 import { grouped } from "../../model/base/words.ts";
 import type { Host } from "../../usercode/host.ts";
 

@@ -1,3 +1,5 @@
+import leven from "leven";
+
 export function grouped(value: number): string {
   // Not `toLocaleString`, whose first call loads locale data for some 20 ms.
   return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -15,4 +17,14 @@ export function listed(items: readonly (string | number)[]): string {
 
 export function nodeRange(min: number, max: number): string {
   return min === max ? counted(min, "node") : `${min} to ${max} nodes`;
+}
+
+/** ` Did you mean "lcr"?` if one of `names` is close to what was typed, and otherwise nothing. */
+export function suggestion(typed: string, names: readonly string[]): string {
+  const [nearest] = names
+    .map((name) => ({ name, distance: leven(typed.toLowerCase(), name.toLowerCase()) }))
+    // Swapping two letters counts as two edits.
+    .filter(({ name, distance }) => distance < name.length && distance <= Math.max(2, name.length / 4))
+    .sort((a, b) => a.distance - b.distance);
+  return nearest ? ` Did you mean "${nearest.name}"?` : "";
 }
