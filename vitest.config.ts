@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 const SYSTEM = "test/system/**/*.test.ts";
 /** These replace modules, so each needs its own copy of the engine. */
@@ -10,12 +10,12 @@ const MOCKING = ["test/reduction/differential.test.ts", "test/reduction/limits.t
 export default defineConfig({
   resolve: {
     alias: [
-      { find: /^ringleader$/, replacement: source("api/index.ts") },
-      { find: "ringleader/vitest", replacement: source("api/vitest.ts") },
+      { find: /^ringleader$/, replacement: here("src/api/index.ts") },
+      { find: "ringleader/vitest", replacement: here("src/api/vitest.ts") },
+      { find: /^.*\/package-root\.ts$/, replacement: here("test/support/build.ts") },
     ],
   },
   test: {
-    globalSetup: "test/support/build.ts",
     // These are only for a test that hangs, so a busy machine must never reach them.
     testTimeout: 600_000,
     hookTimeout: 600_000,
@@ -28,7 +28,7 @@ export default defineConfig({
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [SYSTEM, ...MOCKING], isolate: false },
       },
       { extends: true, test: { name: "mocking", include: MOCKING } },
-      { extends: true, test: { name: "system", include: [SYSTEM] } },
+      { extends: true, test: { name: "system", include: [SYSTEM], setupFiles: "test/system/setup.ts" } },
     ],
   },
 });

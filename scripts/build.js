@@ -2,6 +2,7 @@ import { execFileSync, execSync } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildPlayground, notice } from "./build-playground.js";
+import { hashOfInputs, markBuilt } from "./freshness.js";
 
 /** Packages that are large, optional or have files of their own. Few commands need them, and each can be required. */
 const APART = [
@@ -9,6 +10,8 @@ const APART = [
   ...["@xmldom/xmldom", "@jitl/*", "quickjs-emscripten-core"],
 ];
 
+// This is taken first, so that a file saved during the build leaves it stale.
+const inputs = hashOfInputs();
 rmSync("dist", { recursive: true, force: true });
 execSync("node scripts/tsc.js tsconfig.build.json", { stdio: "inherit" });
 // Copied as source: it is bundled when a page is made, so the source and the build give the same page.
@@ -24,6 +27,7 @@ await build({ ...bundled, entryPoints: ["src/platform/thread.ts"], outdir: "dist
 await build({ ...bundled, entryPoints: ["src/apps/course/marking/thread.ts"], outdir: "dist/course" });
 chmodSync("dist/cli/main.js", 0o755);
 await buildPlayground();
+markBuilt(inputs);
 
 /** One CommonJS script with most of its packages, which V8 can load ready compiled. */
 async function buildCommand() {

@@ -56,3 +56,9 @@ test("examples import only ringleader, ts-pattern and each other", () => {
   const outside = importsUnder("examples").filter(({ to }) => !to.startsWith("examples/"));
   expect(new Set(outside.map(({ to }) => to))).toEqual(new Set(["ringleader", "ts-pattern"]));
 });
+
+test("the build is found through inBuild, so no test can use a stale one", () => {
+  const files = [...new Set(imports.map(({ file }) => file))];
+  const direct = files.filter((file) => /PACKAGE_ROOT, ["`]dist/.test(readFileSync(ROOT + file, "utf8")));
+  expect(direct).toEqual(["src/platform/package-root.ts"]);
+});

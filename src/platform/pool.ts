@@ -1,9 +1,8 @@
 import { createRequire } from "node:module";
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { WorkerOptions } from "node:worker_threads";
 import type { Piscina } from "piscina";
-import { PACKAGE_ROOT } from "./package-root.ts";
+import { inBuild } from "./package-root.ts";
 
 /** Threads that give each task to the default export of `module`, which is a path in the build. */
 export function startPool(
@@ -12,7 +11,7 @@ export function startPool(
   options: Pick<WorkerOptions, "workerData" | "resourceLimits">,
 ): Piscina {
   const { Piscina: Pool }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
-  const built = (path: string) => pathToFileURL(join(PACKAGE_ROOT, "dist", path)).href;
+  const built = (path: string) => pathToFileURL(inBuild(path)).href;
   return new Pool({
     filename: built("platform/pool-entry.cjs"),
     argv: [built(module)],

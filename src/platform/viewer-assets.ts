@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
-import { join } from "node:path";
 import type { ViewerAssets } from "../report/viewer/page.ts";
-import { PACKAGE_ROOT } from "./package-root.ts";
+import { inBuild } from "./package-root.ts";
 
 let assets: ViewerAssets | undefined;
 
@@ -14,7 +13,7 @@ function build(entry: string): string {
   const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
   const { outputFiles } = esbuild.buildSync({
     entryPoints: [`./${entry}`],
-    absWorkingDir: join(PACKAGE_ROOT, "dist/report/viewer/browser"),
+    absWorkingDir: inBuild("report/viewer/browser"),
     write: false,
     bundle: true,
     minify: true,

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { inBuild } from "../support/build.ts";
 import { ROOT } from "../support/cli.ts";
 import { SAVED } from "../support/saved.ts";
 
@@ -51,6 +52,7 @@ const PROJECT = {
 let outcomes = {};
 
 beforeAll(async () => {
+  inBuild();
   const folder = mkdtempSync(join(tmpdir(), "ringleader-"));
   for (const [name, text] of Object.entries(PROJECT)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

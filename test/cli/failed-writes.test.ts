@@ -2,13 +2,13 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BIN, folderWith, ringleader, start } from "../support/cli.ts";
+import { bin, folderWith, ringleader, start } from "../support/cli.ts";
 import { SAVED } from "../support/saved.ts";
 
 /** A limit on the size of files, in blocks of 512 bytes, fails a write part of the way through as a full disk does. */
 function withRoomFor(blocks, line, cwd) {
   const script = `ulimit -f ${blocks}; exec "$0" "$1" ${line}`;
-  return spawnSync("sh", ["-c", script, process.execPath, BIN], { cwd, encoding: "utf8" });
+  return spawnSync("sh", ["-c", script, process.execPath, bin()], { cwd, encoding: "utf8" });
 }
 
 const ONE_LINE = /^error: .*(EFBIG|ENOSPC).*\n$/;

@@ -4,7 +4,8 @@ import { produce } from "immer";
 import * as r from "ringleader";
 import { isMatching, match, P } from "ts-pattern";
 import { afterAll, expect, test } from "vitest";
-import { folderWith, ROOT } from "../support/cli.ts";
+import { inBuild } from "../support/build.ts";
+import { folderWith } from "../support/cli.ts";
 import { checked, inEvents, verdicts } from "../support/specs.ts";
 import * as helpers from "./cases/helpers.ts";
 import * as inner from "./cases/inner-helpers.ts";
@@ -123,7 +124,7 @@ test("a counter in the `this` of an arrow function is impure", async () => {
 test("a global counts even if it was set before Ringleader loaded", () => {
   const program = `
     globalThis.secondOf = ${second};
-    const r = await import(${JSON.stringify(`${ROOT}dist/api/index.js`)});
+    const r = await import(${JSON.stringify(inBuild("api/index.js"))});
     const { verdict } = await r.check(r.spec({
       name: "t",
       automaton: r.asynchronous({ start: () => 0, wake() {}, receive() {}, output: () => 0 }),

@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { inBuild, PACKAGE_ROOT } from "./build.ts";
 
-export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
-export const BIN = join(ROOT, "dist/cli/main.js");
+export const ROOT = PACKAGE_ROOT;
+export const bin = () => inBuild("cli/main.js");
 
 /** A folder outside the checkout with these files in it, removed after the test. */
 export function folderWith(files = {}) {
@@ -22,7 +22,7 @@ export function folderWith(files = {}) {
 
 /** Starts the command. `done` gives its exit code and what it printed. */
 export function start(args, cwd, nodeFlags = []) {
-  const child = spawn(process.execPath, [...nodeFlags, BIN, ...args], { cwd });
+  const child = spawn(process.execPath, [...nodeFlags, bin(), ...args], { cwd });
   const printed = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

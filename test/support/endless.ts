@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { inBuild } from "./build.ts";
 import { folderWith, ROOT } from "./cli.ts";
 
 /** The source of a spec on rings of up to two nodes, whose `receive` runs a statement at node 2. */
@@ -39,6 +40,7 @@ export function machineWith(statement: string): string {
 
 /** A user's project with these files, in which the build is installed. */
 export function withRingleader(files: Record<string, string>): string {
+  inBuild();
   const folder = folderWith({
     "package.json": '{ "type": "module" }',
     "vitest.config.js": "export default { test: { server: { deps: { external: [/\\/dist\\//] } } } };",

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BIN, folderWith, ROOT } from "../support/cli.ts";
+import { bin, folderWith, ROOT } from "../support/cli.ts";
 import { FENCE, PAGES, read } from "../support/pages.ts";
 
 /** A block whose first line is a comment such as `// spec.ts` is that file. */
@@ -41,7 +41,7 @@ async function shell(command, cwd) {
       esac
     }
     ${command}`;
-  const env = { PATH: process.env.PATH, NO_COLOR: "1", BIN, TOOLS: join(ROOT, "node_modules/.bin") };
+  const env = { PATH: process.env.PATH, NO_COLOR: "1", BIN: bin(), TOOLS: join(ROOT, "node_modules/.bin") };
   const child = spawn("sh", ["-c", script], { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
   const [chunks] = await Promise.all([child.stdout.setEncoding("utf8").toArray(), once(child, "close")]);
   // On a slow machine a check takes long enough to report its progress, or to warn of a long wait.

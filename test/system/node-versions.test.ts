@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { BIN, folderWith, ROOT } from "../support/cli.ts";
+import { bin, folderWith, ROOT } from "../support/cli.ts";
 import { machineWith, specWith, withRingleader } from "../support/endless.ts";
 
 const NEWEST_LTS = 26;
@@ -21,7 +21,7 @@ describe.each([20, 22, NEWEST_LTS])("on Node %i", (version) => {
   });
 
   async function checked(source: string, signal?: NodeJS.Signals) {
-    const child = spawn(node, [BIN, "check", "s.ts", "--json"], { cwd: folderWith({ "s.ts": source }) });
+    const child = spawn(node, [bin(), "check", "s.ts", "--json"], { cwd: folderWith({ "s.ts": source }) });
     child.stderr.once("data", () => signal && child.kill(signal));
     const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, "close")]);
     return { code, ...JSON.parse(stdout).specs[0] };

@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { run, spec, terminates } from "ringleader";
 import { expect, test } from "vitest";
@@ -8,15 +7,16 @@ import { parseGraph } from "../../src/model/network/notation.ts";
 import { hintsFor } from "../../src/report/viewer/hints.ts";
 import { layOut } from "../../src/report/viewer/layout.ts";
 import { brief, caption } from "../../src/report/viewer/wording.ts";
-import { folderWith, ROOT } from "../support/cli.ts";
+import { inBuild } from "../support/build.ts";
+import { folderWith } from "../support/cli.ts";
 import { viewerPage } from "../support/page.ts";
 import { greeter, sparseGraph, twoLeaders } from "../support/stories.ts";
 
 test("the build, in another process and folder, gives the same bytes as the source", async () => {
   const { story } = await run("yoyo", { graph: sparseGraph(12), seed: 1 });
   const folder = folderWith({
-    "make.mjs": `import { viewerPage } from "${pathToFileURL(join(ROOT, "dist/viewer/page.js"))}";
-      import { viewerAssets } from "${pathToFileURL(join(ROOT, "dist/node/viewer-assets.js"))}";
+    "make.mjs": `import { viewerPage } from "${pathToFileURL(inBuild("report/viewer/page.js"))}";
+      import { viewerAssets } from "${pathToFileURL(inBuild("platform/viewer-assets.js"))}";
       process.stdout.write(viewerPage(${JSON.stringify(story)}, { title: "same" }, viewerAssets()));`,
   });
   const page = viewerPage(story, { title: "same" });

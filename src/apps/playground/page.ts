@@ -1,14 +1,13 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { graph } from "../../model/network/build.ts";
-import { PACKAGE_ROOT } from "../../platform/package-root.ts";
+import { inBuild } from "../../platform/package-root.ts";
 import { viewerAssets } from "../../platform/viewer-assets.ts";
 import { viewerPage } from "../../report/viewer/page.ts";
 import type { Story } from "../../trace/story.ts";
 import { PAYLOADS, type PageContent } from "./project.ts";
 
-const asset = (name: string) => readFileSync(join(PACKAGE_ROOT, "dist/apps/playground/assets", name));
+const asset = (name: string) => readFileSync(inBuild(`apps/playground/assets/${name}`));
 
 /** The viewer needs a run to open on. This one is never seen. */
 const BLANK: Story = {

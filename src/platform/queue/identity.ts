@@ -8,7 +8,7 @@ import { UserError } from "../../model/base/errors.ts";
 import type { Spec } from "../../model/spec.ts";
 import type { Compiled } from "../load-module.ts";
 import { hashOf, outlineOf } from "../outline.ts";
-import { PACKAGE_ROOT } from "../package-root.ts";
+import { inBuild } from "../package-root.ts";
 import { codeOf } from "../spec-code.ts";
 import { VERSION } from "../version.ts";
 
@@ -87,7 +87,7 @@ let engine: string | undefined;
 /** With a hash of the build, since two checkouts of one version may number their chunks differently. */
 export function engineVersion(): string {
   if (engine !== undefined) return engine;
-  const build = join(PACKAGE_ROOT, "dist");
+  const build = inBuild();
   const files = readdirSync(build, { recursive: true, encoding: "utf8" })
     .map((name) => name.replaceAll("\\", "/"))
     .filter((name) => name.endsWith(".js") && !name.startsWith("cli/"));

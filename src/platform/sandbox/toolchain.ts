@@ -1,8 +1,7 @@
 // What the sandbox needs of Node. The playground has its own version of this file.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
-import { PACKAGE_ROOT } from "../package-root.ts";
+import { inBuild } from "../package-root.ts";
 
 export { SourceMap } from "node:module";
 
@@ -20,7 +19,7 @@ const runtimes: Promise<string>[] = [];
 export function guestRuntime(isLean: boolean): Promise<string> {
   runtimes[Number(isLean)] ??= esbuild
     .build({
-      entryPoints: [join(PACKAGE_ROOT, "dist/platform/sandbox/guest.js")],
+      entryPoints: [inBuild("platform/sandbox/guest.js")],
       write: false,
       bundle: true,
       format: "iife",

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { inspect } from "node:util";
 import type { AnyNode, ObjectExpression } from "acorn";
 import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
-import { PACKAGE_ROOT } from "../../../platform/package-root.ts";
+import { inBuild, PACKAGE_ROOT } from "../../../platform/package-root.ts";
 import { transform } from "../../../platform/sandbox/toolchain.ts";
 import { Facts } from "../../../usercode/facts.ts";
 import { unmarked } from "../../../usercode/marks.ts";
@@ -72,7 +72,7 @@ function readsOutside(code: string): boolean {
 /** A version number would miss a build from a checkout, so it goes by the files. */
 function engineBuild(): string {
   const hash = createHash("sha256").update(process.version);
-  const dist = join(PACKAGE_ROOT, "dist");
+  const dist = inBuild();
   const files = readdirSync(dist, { recursive: true, encoding: "utf8" }).filter((name) =>
     /\.c?js$/.test(name),
   );
