@@ -5,7 +5,7 @@ const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 const SYSTEM = "test/system/**/*.test.ts";
 /** These replace modules, so each needs its own copy of the engine. */
-const MOCKING = ["test/reduction/differential.test.ts", "test/reduction/limits.test.ts"];
+const MOCKING = ["test/engine/reduction/differential.test.ts", "test/engine/reduction/limits.test.ts"];
 
 export default defineConfig({
   resolve: {

@@ -1,6 +1,6 @@
 // What grading costs: each reference alone, and a class with the tests' mix of right and wrong submissions.
 import { bundledAssignments } from "../dist/node/load-assignment.js";
-import { EXPECTED } from "../test/grade/expected.js";
+import { EXPECTED } from "../test/apps/course/expected.js";
 import { here, printTable, timed } from "./measure.js";
 
 const CLASS = 100;
@@ -20,7 +20,7 @@ export function grading() {
     reference(name),
     ...EXPECTED[name].map(({ file, status }) => [
       name,
-      here(`../test/grade/submissions/${name}/${file}`),
+      here(`../test/apps/course/submissions/${name}/${file}`),
       status,
     ]),
   ]);

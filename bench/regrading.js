@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { EXPECTED } from "../test/grade/expected.js";
+import { EXPECTED } from "../test/apps/course/expected.js";
 import { here, printTable, timed } from "./measure.js";
 
 const CLASS = 100;
@@ -10,7 +10,7 @@ const ASSIGNMENT = "lcr";
 
 /** The tests' right and wrong submissions in turn. A comment makes each one's code its own, so that all are searched. */
 function writeClass(folder) {
-  const from = here(`../test/grade/submissions/${ASSIGNMENT}`);
+  const from = here(`../test/apps/course/submissions/${ASSIGNMENT}`);
   const mix = EXPECTED[ASSIGNMENT].filter(
     ({ file }) => !/"\.\.?\//.test(readFileSync(join(from, file), "utf8")),
   );

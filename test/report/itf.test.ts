@@ -13,7 +13,7 @@ import {
   twoLeaders,
   wholeRun,
 } from "../support/stories.ts";
-import { liar, lyingRound, staleRead, twiceDown } from "../viewer/stories.ts";
+import { liar, lyingRound, staleRead, twiceDown } from "./viewer/stories.ts";
 
 const int = (value) => ({ "#bigint": String(value) });
 const itf = (story) => JSON.parse(itfText(story, "test"));

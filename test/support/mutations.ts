@@ -5,7 +5,7 @@ import { studentView } from "../../src/apps/course/report/feedback.ts";
 import { studentCopy } from "../../src/apps/kit/student-copy.ts";
 import { Random } from "../../src/model/base/random.ts";
 import { loadAssignment } from "../../src/platform/load-assignment.ts";
-import { gradeAll } from "../grade/support.ts";
+import { gradeAll } from "../apps/course/support.ts";
 import { folderWith } from "./cli.ts";
 
 const PROPERTIES = {

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bundledAssignments, loadAssignment } from "../../src/platform/load-assignment.ts";
 import { readSources } from "../../src/platform/sandbox/read-sources.ts";
-import { EXPECTED, HOPELESS, SLIPS } from "../grade/expected.js";
-import { MARKED, RIGHT, WRONG } from "../grade/protocol-variants.js";
-import { gradeAll, outcomeOf, submitted } from "../grade/support.ts";
-import { LOCAL_TRICKS } from "../grade/variants.js";
+import { EXPECTED, HOPELESS, SLIPS } from "../apps/course/expected.js";
+import { MARKED, RIGHT, WRONG } from "../apps/course/protocol-variants.js";
+import { gradeAll, outcomeOf, submitted } from "../apps/course/support.ts";
+import { LOCAL_TRICKS } from "../apps/course/variants.js";
 import { ROOT } from "../support/cli.ts";
 
 describe.each(bundledAssignments())("%s", { timeout: 600_000 }, (name) => {

@@ -1,8 +1,8 @@
 import axe from "axe-core";
 import { describe, expect, test } from "vitest";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
+import { falseLemma, liar, staleRead, twiceDown } from "../report/viewer/stories.ts";
 import { endlessToken, faultyRound, jugs } from "../support/stories.ts";
-import { falseLemma, liar, staleRead, twiceDown } from "../viewer/stories.ts";
 import { PHONE, view } from "./browser.ts";
 
 describe.each([

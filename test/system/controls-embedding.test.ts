@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
 import { buildViewModel } from "../../src/report/viewer/build-view-model.ts";
+import { falseLemma, staleRead } from "../report/viewer/stories.ts";
 import { viewerPage } from "../support/page.ts";
 import { faultyRound, jugs, twoLeaders } from "../support/stories.ts";
-import { falseLemma, staleRead } from "../viewer/stories.ts";
 import { open, view } from "./browser.ts";
 
 const show = (page, model, step) => page.evaluate((run) => showRun(...run), [model, step]);

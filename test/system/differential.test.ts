@@ -2,10 +2,10 @@
 
 process.env.DIFFERENTIAL_SCALE ??= "6";
 
-await import("../explore/differential.test.ts");
-await import("../explore/environments-differential.test.ts");
-await import("../explore/protocols-differential.test.ts");
-await import("../explore/shortcut-differential.test.ts");
-await import("../explore/traps-differential.test.ts");
+await import("../engine/search/differential.test.ts");
+await import("../engine/search/environments-differential.test.ts");
+await import("../engine/search/protocols-differential.test.ts");
+await import("../engine/search/shortcut-differential.test.ts");
+await import("../engine/search/traps-differential.test.ts");
 await import("../check/fuzz/differential.test.ts");
 await import("../check/independence.test.ts");

@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
 import { range } from "../../src/model/base/arrays.ts";
+import { falseLemma, staleRead, twiceDown } from "../report/viewer/stories.ts";
 import { faultyRound, sparseGraph } from "../support/stories.ts";
-import { falseLemma, staleRead, twiceDown } from "../viewer/stories.ts";
 import { PHONE, view } from "./browser.ts";
 
 const LECTURE = "1-4 2-4 2-5 3-5 3-6 4-6";

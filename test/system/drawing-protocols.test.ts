@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import lcr from "../../specs/async-lcr/automaton.ts";
+import { liar, lyingRound, staleRead, twiceDown } from "../report/viewer/stories.ts";
 import { wholeRun } from "../support/stories.ts";
-import { liar, lyingRound, staleRead, twiceDown } from "../viewer/stories.ts";
 import { view } from "./browser.ts";
 
 /** For each match, the steps nearest to its left and right edges. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { gradeAll, outcomeOf, smaller, submitted } from "../grade/support.ts";
-import { asyncLcr, CORRECT, cappedHs, lcr, WRONG } from "../grade/variants.js";
+import { gradeAll, outcomeOf, smaller, submitted } from "../apps/course/support.ts";
+import { asyncLcr, CORRECT, cappedHs, lcr, WRONG } from "../apps/course/variants.js";
 
 const textOf = (rows, name) => rows.find((row) => row[1] === name)[2];
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/model/base/random.ts";
-import { gradeAll } from "../grade/support.ts";
+import { gradeAll } from "../apps/course/support.ts";
 import { expectIndependent, FAULTS, NAMES, pairs, submission, task } from "../support/mutations.ts";
 
 const budgets = { runs: 4, sampling: 4000, probing: 2000 };

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { pointsOf } from "../../src/apps/course/marking/grade.ts";
 import { loadAssignment } from "../../src/platform/load-assignment.ts";
-import { gradeAll } from "../grade/support.ts";
-import { CORRECT, filteredLcr, lcr, STALLING, UNTRIED, WRONG } from "../grade/variants.js";
+import { gradeAll } from "../apps/course/support.ts";
+import { CORRECT, filteredLcr, lcr, STALLING, UNTRIED, WRONG } from "../apps/course/variants.js";
 import { ROOT } from "../support/cli.ts";
 
 const graded = async (assignment, text) => (await gradeAll(await loadAssignment(assignment), [text]))[0];

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
 import { withAutomaton } from "../../src/model/spec.ts";
-import { falseLemma } from "../viewer/stories.ts";
+import { falseLemma } from "../report/viewer/stories.ts";
 import { view } from "./browser.ts";
 
 // Sources 1 and 2 meet at 3, so 2 loses and its links flip.

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { COURSE } from "../kit/course.js";
+import { COURSE } from "../apps/kit/course.js";
 import { folderWith, ROOT, ringleader } from "../support/cli.ts";
 
 async function kitOf(assignment, folder = folderWith()) {

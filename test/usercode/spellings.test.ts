@@ -1,6 +1,6 @@
 import { check } from "ringleader";
 import { expect, test } from "vitest";
-import { gradeAll, smaller } from "../grade/support.ts";
+import { gradeAll, smaller } from "../apps/course/support.ts";
 import { folderWith } from "../support/cli.ts";
 import { SCALE } from "../support/differential.ts";
 import { spellings } from "../support/spellings.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as r from "ringleader";
 import { describe, expect, test, vi } from "vitest";
-import { gradeAll, smaller } from "../grade/support.ts";
+import { gradeAll, smaller } from "../apps/course/support.ts";
 import { folderWith, ROOT } from "../support/cli.ts";
 import { lcrFile, specFile } from "../support/files.ts";
 import { checked, inEvents, inRounds, verdicts } from "../support/specs.ts";

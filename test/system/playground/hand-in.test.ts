@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
-import { COURSE } from "../../kit/course.js";
+import { COURSE } from "../../apps/kit/course.js";
 import { zipOf } from "../../support/class.ts";
 import { folderWith, ROOT, ringleader, start } from "../../support/cli.ts";
 import { open, visit } from "../browser.ts";
@@ -110,7 +110,7 @@ test("in the full playground, neither a link nor a hand-in has the reference", a
 });
 
 test("a link and a zip from a kit of 0.1.0 open, and can be handed in", async () => {
-  const folder = join(ROOT, "test/playground/version-0.1.0");
+  const folder = join(ROOT, "test/apps/playground/version-0.1.0");
   const user = await playground(readFileSync(join(folder, "link.txt"), "utf8"));
   await expect.poll(user.code).toContain("// old draft");
   await user.type("// newer");

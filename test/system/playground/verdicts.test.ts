@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { check } from "ringleader";
 import { expect, test } from "vitest";
 import { resultLines } from "../../../src/report/result-text.ts";
-import { EXPECTED } from "../../grade/expected.js";
+import { EXPECTED } from "../../apps/course/expected.js";
 import { MUTANTS } from "../../mutants/index.js";
 import { folderWith, ROOT } from "../../support/cli.ts";
 import { lcrFile, specFile } from "../../support/files.ts";
@@ -149,7 +149,7 @@ test.each(Object.keys(EXPECTED))(
     for (const { file, status, score } of EXPECTED[name].filter((_, i) => name === "lcr" || i % 3 === 0)) {
       await user.follow(
         join(ROOT, "specs", name, "assignment.ts"),
-        join(ROOT, "test/grade/submissions", name, file),
+        join(ROOT, "test/apps/course/submissions", name, file),
       );
       // Any other score has partial marks.
       const points = score % 100 === 0 ? `${score} of 100` : expect.stringMatching(/^\d\d?(\.\d+)? of 100$/);

@@ -1,0 +1,53 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gradeClass } from "../../../src/apps/course/marking/grade-class.ts";
+import { loadAssignment } from "../../../src/platform/load-assignment.ts";
+import { Guest } from "../../../src/platform/sandbox/quickjs.ts";
+import { readSources } from "../../../src/platform/sandbox/read-sources.ts";
+import { ROOT } from "../../support/cli.ts";
+
+/** While one guest lives, V8 shares its compiled code with every new thread, which saves a second each. */
+export const WARM = await Guest.start();
+
+export const SUBMISSIONS = join(ROOT, "test/apps/course/submissions");
+
+/**
+ * A bundled assignment with a smaller scope, a few random runs of that size, and no stress runs or probing. Each
+ * property earns all of its points or none, as in an assignment that says nothing else.
+ */
+export async function smaller(name, maxNodes, budgets = {}, fields = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "ringleader-"));
+  const text = `import bundled from ${JSON.stringify(join(ROOT, "specs", name, "assignment.ts"))};
+    export default {
+      ...bundled,
+      scope: { ...bundled.scope, maxNodes: ${maxNodes} },
+      randomNodes: ${maxNodes},
+      stressNodes: [],
+      needsJob: [],
+      partial: {},
+      budgets: { ...bundled.budgets, runs: 2, probing: 1, ...${JSON.stringify(budgets)} },
+      ...${JSON.stringify(fields)},
+    };`;
+  try {
+    writeFileSync(join(folder, "assignment.ts"), text);
+    return await loadAssignment(join(folder, "assignment.ts"));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export const submitted = (path) => readSources(join(SUBMISSIONS, path));
+
+/** Each submission is its sources, or the text of one file, mine.ts. One thread grades them in order. */
+export function gradeAll(loaded, submissions, options = {}) {
+  const sourcesOf = (each) =>
+    typeof each === "string" ? { entry: "mine.ts", files: { "mine.ts": each } } : each;
+  const all = submissions.map((each, id) => ({ id: String(id), sources: sourcesOf(each) }));
+  return gradeClass(loaded, all, { workers: 1, ...options });
+}
+
+export function outcomeOf({ status, score, properties }) {
+  const violated = properties.filter(({ verdict }) => verdict === "violated").map(({ name }) => name);
+  return { status, score, violated };
+}
