@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../../platform/package-root.ts";
+import { inBuild, PACKAGE_ROOT } from "../../platform/package-root.ts";
 
 /** Only a sweep on many machines loads these. */
 const QUEUE = ["bullmq", "ioredis"];
@@ -21,7 +21,8 @@ export function graderFiles(): Map<string, string> {
     for (const each of readdirSync(path))
       if (each !== "node_modules") add(join(path, each), `${name}/${each}`);
   };
-  for (const name of ["LICENSE", "dist"]) add(join(PACKAGE_ROOT, name), name);
+  add(join(PACKAGE_ROOT, "LICENSE"), "LICENSE");
+  add(inBuild(), "dist");
   // A package goes to the top, unless another version of it is there. Then it goes inside the one that needs it.
   const placed = new Map<string, string>();
   const queue = [{ folder: realpathSync(PACKAGE_ROOT), place: "" }];

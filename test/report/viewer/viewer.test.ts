@@ -8,7 +8,7 @@ import { hintsFor } from "../../../src/report/viewer/hints.ts";
 import { layOut } from "../../../src/report/viewer/layout.ts";
 import { brief, caption } from "../../../src/report/viewer/wording.ts";
 import { inBuild } from "../../support/build.ts";
-import { folderWith } from "../../support/cli.ts";
+import { folderWith, ROOT } from "../../support/cli.ts";
 import { viewerPage } from "../../support/page.ts";
 import { greeter, sparseGraph, twoLeaders } from "../../support/stories.ts";
 
