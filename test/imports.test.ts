@@ -7,7 +7,7 @@ import { ROOT } from "./support/cli.ts";
 const LAYERS = [
   "model/base model/value model/network model",
   "usercode",
-  "engine/systems engine/properties engine/search engine/runs engine/costs engine/symmetry engine/reduction engine",
+  "engine/systems engine/properties engine/search engine/runs engine/costs engine/strategies",
   "trace",
   "check/induction check/lower-bound check",
   "report",

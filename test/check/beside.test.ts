@@ -2,7 +2,7 @@
 import * as r from "ringleader";
 import { expect, test, vi } from "vitest";
 import { Evaluator } from "../../src/engine/properties/evaluator.ts";
-import { LocalProofs } from "../../src/engine/reduction/local-proofs.ts";
+import { LocalProofs } from "../../src/engine/strategies/partial-order/local-proofs.ts";
 import { anything, checked, counter, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
 
 const KEEP_GOING = { keepGoing: true };

@@ -9,8 +9,8 @@ import { failureOn, type RunFinding, type SearchResult } from "../properties/sea
 import type { Move } from "../systems/moves.ts";
 import { BreadthFirst } from "./breadth-first.ts";
 import { type Components, findComponents } from "./components.ts";
+import { decideLiveness } from "./decide-liveness.ts";
 import { shortestLasso } from "./lasso.ts";
-import { decideLiveness } from "./liveness/decide-liveness.ts";
 import { diveForOverrun, shortestOverrun } from "./overrun.ts";
 import { movesAlong, pathTo } from "./paths.ts";
 import { ShortestRuns } from "./shortest-runs.ts";

@@ -1,6 +1,6 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
 import type { FailingRun } from "../../engine/properties/search-result.ts";
-import { decide } from "../../engine/search/decide.ts";
+import { decide } from "../../engine/search/full-search.ts";
 import { StateGraph } from "../../engine/search/state-graph.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
 import type { Topology } from "../../model/network/network.ts";

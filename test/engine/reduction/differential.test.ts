@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { check, costs, spec } from "../../../src/api/index.ts";
-import { Certifier } from "../../../src/engine/reduction/certificate.ts";
-import { Histories } from "../../../src/engine/reduction/histories.ts";
-import { searchPersistent } from "../../../src/engine/reduction/persistent-search.ts";
-import { PersistentSystem } from "../../../src/engine/reduction/persistent-system.ts";
+import { Certifier } from "../../../src/engine/strategies/partial-order/fixed-histories.ts";
+import { Histories } from "../../../src/engine/strategies/partial-order/histories.ts";
+import { searchPersistent } from "../../../src/engine/strategies/partial-order/persistent-sets.ts";
+import { PersistentSystem } from "../../../src/engine/strategies/partial-order/persistent-system.ts";
 import { exploreAll, verdictsOf } from "../../naive/check.ts";
 import { costsOf } from "../../naive/costs.ts";
 import { trappedIn } from "../../naive/judge.ts";
@@ -22,10 +22,10 @@ const MAX_STATES = 250;
 
 // Small budgets take small networks down the paths that are meant for large ones.
 const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0, TRIAL: 0, UNREDUCED_TRY: 0 }));
-vi.mock("../../../src/engine/reduction/budgets.ts", () => budgets);
+vi.mock("../../../src/engine/strategies/budgets.ts", () => budgets);
 
 // These only watch, to tell which reductions fired.
-vi.mock("../../../src/engine/reduction/persistent-search.ts", { spy: true });
+vi.mock("../../../src/engine/strategies/partial-order/persistent-sets.ts", { spy: true });
 const certify = vi.spyOn(Certifier.prototype, "certify");
 const computeClocks = vi.spyOn(Histories.prototype, "computeClocks");
 const makeSticky = vi.spyOn(PersistentSystem.prototype, "makeSticky");

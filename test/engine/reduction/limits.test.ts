@@ -5,7 +5,7 @@ import { anything, checked, inEvents, saying, verdicts } from "../../support/spe
 
 // Small budgets let small networks stand for large ones.
 const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0, TRIAL: 0, UNREDUCED_TRY: 0 }));
-vi.mock("../../../src/engine/reduction/budgets.ts", () => budgets);
+vi.mock("../../../src/engine/strategies/budgets.ts", () => budgets);
 beforeEach(
   () => void Object.assign(budgets, { FIRST_TRY: 200, PATIENCE: 20, TRIAL: 100, UNREDUCED_TRY: 400 }),
 );

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ElementMemo } from "../../../src/engine/symmetry/element-memo.ts";
+import { ElementMemo } from "../../../src/engine/strategies/symmetry/element-memo.ts";
 
 const recalled = (memo, ...state) => {
   const into = new Int32Array(1000);

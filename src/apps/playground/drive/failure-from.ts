@@ -1,6 +1,6 @@
 import { CompiledSpec, type InstanceModel } from "../../../engine/properties/compiled-spec.ts";
 import { isViolation } from "../../../engine/properties/obligation.ts";
-import { decide } from "../../../engine/search/decide.ts";
+import { decide } from "../../../engine/search/full-search.ts";
 import { StateGraph } from "../../../engine/search/state-graph.ts";
 import type { Move, Path } from "../../../engine/systems/moves.ts";
 import { UserError } from "../../../model/base/errors.ts";

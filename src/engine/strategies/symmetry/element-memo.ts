@@ -1,5 +1,5 @@
-import { withRoom } from "../../model/base/arrays.ts";
-import { NodeTable } from "../../model/value/node-table.ts";
+import { withRoom } from "../../../model/base/arrays.ts";
+import { NodeTable } from "../../../model/value/node-table.ts";
 
 /** Past so many integers the memo starts again. */
 const MAX_WORDS = 2 ** 21;

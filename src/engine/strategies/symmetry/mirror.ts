@@ -1,9 +1,9 @@
-import { times } from "../../model/base/arrays.ts";
-import { ABSENT, PairTable } from "../../model/base/pair-table.ts";
-import type { Channel } from "../../model/network/network.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import type { LocalState, LocalStep } from "../systems/local-state.ts";
-import { EMPTY } from "../systems/queues.ts";
+import { times } from "../../../model/base/arrays.ts";
+import { ABSENT, PairTable } from "../../../model/base/pair-table.ts";
+import type { Channel } from "../../../model/network/network.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import type { LocalState, LocalStep } from "../../systems/local-state.ts";
+import { EMPTY } from "../../systems/queues.ts";
 import type { Permutation } from "./automorphisms.ts";
 
 /** A permutation has turned out to be no symmetry. */

@@ -1,5 +1,5 @@
-import { times } from "../../model/base/arrays.ts";
-import type { Topology } from "../../model/network/network.ts";
+import { times } from "../../../model/base/arrays.ts";
+import type { Topology } from "../../../model/network/network.ts";
 
 /** Tables have an entry for each element of the group, so a larger group is cut down to one that fixes some nodes. */
 const MAX_ORDER = 5040;

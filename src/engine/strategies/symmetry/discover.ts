@@ -1,9 +1,9 @@
-import { range } from "../../model/base/arrays.ts";
-import { UserError, wasStopped } from "../../model/base/errors.ts";
-import { Random } from "../../model/base/random.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import { play } from "../systems/moves.ts";
-import { START } from "../systems/system.ts";
+import { range } from "../../../model/base/arrays.ts";
+import { UserError, wasStopped } from "../../../model/base/errors.ts";
+import { Random } from "../../../model/base/random.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import { play } from "../../systems/moves.ts";
+import { START } from "../../systems/system.ts";
 import type { Permutation } from "./automorphisms.ts";
 import { Group } from "./group.ts";
 import type { LocalCall } from "./mirror.ts";

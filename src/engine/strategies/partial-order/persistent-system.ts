@@ -1,9 +1,9 @@
-import { times, withRoom } from "../../model/base/arrays.ts";
-import type { Topology } from "../../model/network/network.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import type { LocalState, LocalStep } from "../systems/local-state.ts";
-import { EMPTY } from "../systems/queues.ts";
-import type { Pick, Sink, System } from "../systems/system.ts";
+import { times, withRoom } from "../../../model/base/arrays.ts";
+import type { Topology } from "../../../model/network/network.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import type { LocalState, LocalStep } from "../../systems/local-state.ts";
+import { EMPTY } from "../../systems/queues.ts";
+import type { Pick, Sink, System } from "../../systems/system.ts";
 import type { LocalSets } from "./local-sets.ts";
 
 /** A step that a property can see. It is only ever taken together with all the others that are enabled. */

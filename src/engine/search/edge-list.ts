@@ -1,9 +1,9 @@
-import { withRoom } from "../../../model/base/arrays.ts";
-import { fireEvery } from "../../systems/moves.ts";
-import { endsIn, NEXT, OPTIONAL, UNFAIR } from "../../systems/system.ts";
-import type { BreadthFirst } from "../breadth-first.ts";
-import type { Edges } from "../components.ts";
-import type { StateGraph } from "../state-graph.ts";
+import { withRoom } from "../../model/base/arrays.ts";
+import { fireEvery } from "../systems/moves.ts";
+import { endsIn, NEXT, OPTIONAL, UNFAIR } from "../systems/system.ts";
+import type { BreadthFirst } from "./breadth-first.ts";
+import type { Edges } from "./components.ts";
+import type { StateGraph } from "./state-graph.ts";
 
 /**
  * The edges of the states that a search has judged, stored, since liveness goes over them several times and

@@ -1,6 +1,6 @@
-import { sameNumbers } from "../../model/base/arrays.ts";
-import type { LocalState } from "../systems/local-state.ts";
-import type { StepTable } from "../systems/local-steps.ts";
+import { sameNumbers } from "../../../model/base/arrays.ts";
+import type { LocalState } from "../../systems/local-state.ts";
+import type { StepTable } from "../../systems/local-steps.ts";
 import { exploreAlone, type Script, type Solo } from "./solo.ts";
 
 /** About 100 MB. */

@@ -1,13 +1,13 @@
-import { product } from "../../model/base/combinatorics.ts";
-import { wasStopped } from "../../model/base/errors.ts";
-import { Odometer } from "../../model/base/odometer.ts";
-import type { PredicateCheck } from "../../model/check.ts";
-import { NetworkAnswers } from "../properties/network-answers.ts";
-import type { NodeAnswers } from "../properties/node-answers.ts";
-import { type Obligation, PropertyError } from "../properties/obligation.ts";
-import { Read } from "../properties/tracked-view.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import type { LocalState, LocalStep } from "../systems/local-state.ts";
+import { product } from "../../../model/base/combinatorics.ts";
+import { wasStopped } from "../../../model/base/errors.ts";
+import { Odometer } from "../../../model/base/odometer.ts";
+import type { PredicateCheck } from "../../../model/check.ts";
+import { NetworkAnswers } from "../../properties/network-answers.ts";
+import type { NodeAnswers } from "../../properties/node-answers.ts";
+import { type Obligation, PropertyError } from "../../properties/obligation.ts";
+import { Read } from "../../properties/tracked-view.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 import type { LocalSet, LocalSets } from "./local-sets.ts";
 
 const MAX_COMBINATIONS = 50_000;

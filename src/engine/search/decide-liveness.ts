@@ -1,11 +1,11 @@
-import type { LivenessCheck } from "../../../model/check.ts";
-import type { InstanceModel } from "../../properties/compiled-spec.ts";
-import { failure, type Obligation, PropertyError } from "../../properties/obligation.ts";
-import { errored } from "../../properties/outcome.ts";
-import type { RunFinding } from "../../properties/search-result.ts";
-import type { BreadthFirst } from "../breadth-first.ts";
+import type { LivenessCheck } from "../../model/check.ts";
+import type { InstanceModel } from "../properties/compiled-spec.ts";
+import { failure, type Obligation, PropertyError } from "../properties/obligation.ts";
+import { errored } from "../properties/outcome.ts";
+import type { RunFinding } from "../properties/search-result.ts";
+import type { BreadthFirst } from "./breadth-first.ts";
 import { EdgeList } from "./edge-list.ts";
-import { refute } from "./refute.ts";
+import { refute } from "./liveness.ts";
 
 /** What the states searched so far have to say against these liveness obligations. */
 export function decideLiveness(

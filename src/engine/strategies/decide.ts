@@ -11,19 +11,19 @@ import {
   type RunFinding,
   type SearchResult,
 } from "../properties/search-result.ts";
-import { decide } from "../search/decide.ts";
+import { decide } from "../search/full-search.ts";
 import type { PassOptions } from "../search/pass.ts";
 import type { StateGraph } from "../search/state-graph.ts";
-import { decideUpToSymmetry } from "../symmetry/decide-up-to-symmetry.ts";
 import type { ChannelSystem } from "../systems/channel-system.ts";
 import { FIRST_TRY, PATIENCE, TRIAL, UNREDUCED_TRY } from "./budgets.ts";
-import type { Certifier } from "./certificate.ts";
-import { Decisions } from "./decisions.ts";
-import type { LocalProofs } from "./local-proofs.ts";
-import type { LocalSets } from "./local-sets.ts";
-import { type PersistentResult, searchPersistent, spansNodes } from "./persistent-search.ts";
-import type { Visible } from "./persistent-system.ts";
-import { isWithin, OF_OUTPUTS, OF_STATES, type Visibility, visibleTo } from "./visibility.ts";
+import type { Certifier } from "./partial-order/fixed-histories.ts";
+import type { LocalProofs } from "./partial-order/local-proofs.ts";
+import type { LocalSets } from "./partial-order/local-sets.ts";
+import { type PersistentResult, searchPersistent, spansNodes } from "./partial-order/persistent-sets.ts";
+import type { Visible } from "./partial-order/persistent-system.ts";
+import { isWithin, OF_OUTPUTS, OF_STATES, type Visibility, visibleTo } from "./partial-order/visibility.ts";
+import { Decisions } from "./strategy.ts";
+import { decideUpToSymmetry } from "./symmetry/symmetry.ts";
 
 export interface Tools {
   readonly compiled: CompiledSpec;

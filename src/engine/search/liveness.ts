@@ -1,12 +1,12 @@
-import type { LivenessCheck, Predicate } from "../../../model/check.ts";
-import { ask, type Obligation } from "../../properties/obligation.ts";
-import { NO_ROUND, TrackedView } from "../../properties/tracked-view.ts";
-import type { BaseSystem } from "../../systems/automaton-system.ts";
-import type { Path } from "../../systems/moves.ts";
-import type { BreadthFirst } from "../breadth-first.ts";
-import { movesAlong } from "../paths.ts";
+import type { LivenessCheck, Predicate } from "../../model/check.ts";
+import { ask, type Obligation } from "../properties/obligation.ts";
+import { NO_ROUND, TrackedView } from "../properties/tracked-view.ts";
+import type { BaseSystem } from "../systems/automaton-system.ts";
+import type { Path } from "../systems/moves.ts";
+import type { BreadthFirst } from "./breadth-first.ts";
 import type { EdgeList } from "./edge-list.ts";
 import { fairComponents, fairLoop } from "./fair-loops.ts";
+import { movesAlong } from "./paths.ts";
 
 type Test = (state: number) => boolean;
 

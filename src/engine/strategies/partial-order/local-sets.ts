@@ -1,5 +1,5 @@
-import type { Obligation } from "../properties/obligation.ts";
-import type { LocalState, LocalStep } from "../systems/local-state.ts";
+import type { Obligation } from "../../properties/obligation.ts";
+import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 
 /** One node's states and steps, which include all those of every run. They may repeat. */
 export interface LocalSet {

@@ -1,4 +1,4 @@
-import { findComponents } from "../components.ts";
+import { findComponents } from "./components.ts";
 import type { EdgeList } from "./edge-list.ts";
 
 /**

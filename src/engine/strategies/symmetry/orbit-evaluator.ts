@@ -1,13 +1,13 @@
-import type { PredicateCheck } from "../../model/check.ts";
-import { needsMonitor } from "../../model/check.ts";
-import type { Topology } from "../../model/network/network.ts";
-import type { Evaluator, Observer } from "../properties/evaluator.ts";
-import type { Monitor } from "../properties/monitor.ts";
-import type { Finding, Violation } from "../properties/obligation.ts";
-import { type Obligation, PropertyError } from "../properties/obligation.ts";
-import { Read } from "../properties/tracked-view.ts";
-import type { BaseSystem } from "../systems/automaton-system.ts";
-import type { LocalState, LocalStep } from "../systems/local-state.ts";
+import type { PredicateCheck } from "../../../model/check.ts";
+import { needsMonitor } from "../../../model/check.ts";
+import type { Topology } from "../../../model/network/network.ts";
+import type { Evaluator, Observer } from "../../properties/evaluator.ts";
+import type { Monitor } from "../../properties/monitor.ts";
+import type { Finding, Violation } from "../../properties/obligation.ts";
+import { type Obligation, PropertyError } from "../../properties/obligation.ts";
+import { Read } from "../../properties/tracked-view.ts";
+import type { BaseSystem } from "../../systems/automaton-system.ts";
+import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 import { OrbitViews } from "./orbit-views.ts";
 import type { Orbits } from "./orbits.ts";
 

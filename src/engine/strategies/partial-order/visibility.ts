@@ -1,9 +1,9 @@
-import type { PredicateCheck } from "../../model/check.ts";
-import type { NodeAnswers } from "../properties/node-answers.ts";
-import { type Obligation, PropertyError } from "../properties/obligation.ts";
-import { Read } from "../properties/tracked-view.ts";
-import type { LocalState } from "../systems/local-state.ts";
-import { spansNodes } from "./persistent-search.ts";
+import type { PredicateCheck } from "../../../model/check.ts";
+import type { NodeAnswers } from "../../properties/node-answers.ts";
+import { type Obligation, PropertyError } from "../../properties/obligation.ts";
+import { Read } from "../../properties/tracked-view.ts";
+import type { LocalState } from "../../systems/local-state.ts";
+import { spansNodes } from "./persistent-sets.ts";
 import type { Visible } from "./persistent-system.ts";
 
 type PredicateObligation = Obligation<PredicateCheck>;

@@ -1,6 +1,6 @@
-import { times, withRoom } from "../../model/base/arrays.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import type { LocalState, LocalStep } from "../systems/local-state.ts";
+import { times, withRoom } from "../../../model/base/arrays.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 import { only, type Script } from "./solo.ts";
 
 /** A clock for each message on each channel that needs one. Past this, the certificate is not tried. */

@@ -1,11 +1,11 @@
-import type { Topology } from "../../model/network/network.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import type { Obligation } from "../properties/obligation.ts";
-import { isEvidence, type SearchResult } from "../properties/search-result.ts";
-import { Pass, type PassOptions } from "../search/pass.ts";
-import type { StateGraph } from "../search/state-graph.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import type { LocalStep } from "../systems/local-state.ts";
+import type { Topology } from "../../../model/network/network.ts";
+import type { CompiledSpec } from "../../properties/compiled-spec.ts";
+import type { Obligation } from "../../properties/obligation.ts";
+import { isEvidence, type SearchResult } from "../../properties/search-result.ts";
+import { Pass, type PassOptions } from "../../search/pass.ts";
+import type { StateGraph } from "../../search/state-graph.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import type { LocalStep } from "../../systems/local-state.ts";
 import type { LocalSets } from "./local-sets.ts";
 import { PersistentSystem, type Visible } from "./persistent-system.ts";
 

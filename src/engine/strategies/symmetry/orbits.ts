@@ -1,10 +1,10 @@
-import { times, withRoom } from "../../model/base/arrays.ts";
-import { LimitReached } from "../../model/base/errors.ts";
-import { ABSENT } from "../../model/base/pair-table.ts";
-import type { Host } from "../../usercode/host.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import type { LocalState, LocalStep } from "../systems/local-state.ts";
-import { EMPTY } from "../systems/queues.ts";
+import { times, withRoom } from "../../../model/base/arrays.ts";
+import { LimitReached } from "../../../model/base/errors.ts";
+import { ABSENT } from "../../../model/base/pair-table.ts";
+import type { Host } from "../../../usercode/host.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import type { LocalState, LocalStep } from "../../systems/local-state.ts";
+import { EMPTY } from "../../systems/queues.ts";
 import { ElementMemo } from "./element-memo.ts";
 import type { Group } from "./group.ts";
 import type { LocalCall } from "./mirror.ts";

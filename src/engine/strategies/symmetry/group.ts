@@ -1,4 +1,4 @@
-import { range } from "../../model/base/arrays.ts";
+import { range } from "../../../model/base/arrays.ts";
 import type { Permutation } from "./automorphisms.ts";
 
 /** The permutations that some generators make up, numbered from the identity, 0, so that each comes after its parent. */

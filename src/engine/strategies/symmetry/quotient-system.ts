@@ -1,10 +1,10 @@
-import type { Topology } from "../../model/network/network.ts";
-import type { Thrown } from "../../usercode/program.ts";
-import { BoundedSystem } from "../properties/bounded-system.ts";
-import type { BaseSystem } from "../systems/automaton-system.ts";
-import type { LocalStep } from "../systems/local-state.ts";
-import type { Pick, Sink, System } from "../systems/system.ts";
-import { endsIn, STUTTER } from "../systems/system.ts";
+import type { Topology } from "../../../model/network/network.ts";
+import type { Thrown } from "../../../usercode/program.ts";
+import { BoundedSystem } from "../../properties/bounded-system.ts";
+import type { BaseSystem } from "../../systems/automaton-system.ts";
+import type { LocalStep } from "../../systems/local-state.ts";
+import type { Pick, Sink, System } from "../../systems/system.ts";
+import { endsIn, STUTTER } from "../../systems/system.ts";
 import { Asymmetry } from "./mirror.ts";
 import { OrbitViews } from "./orbit-views.ts";
 import type { Orbits } from "./orbits.ts";

@@ -1,8 +1,8 @@
-import { times } from "../../model/base/arrays.ts";
-import { SeenVectors } from "../properties/seen-vectors.ts";
-import { Read } from "../properties/tracked-view.ts";
-import type { BaseSystem, Nodes } from "../systems/automaton-system.ts";
-import type { LocalState } from "../systems/local-state.ts";
+import { times } from "../../../model/base/arrays.ts";
+import { SeenVectors } from "../../properties/seen-vectors.ts";
+import { Read } from "../../properties/tracked-view.ts";
+import type { BaseSystem, Nodes } from "../../systems/automaton-system.ts";
+import type { LocalState } from "../../systems/local-state.ts";
 import type { Orbits } from "./orbits.ts";
 
 /** Shows a predicate every image of a state, unless an earlier state's images were the same in all that it reads. */

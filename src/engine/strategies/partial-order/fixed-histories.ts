@@ -1,5 +1,5 @@
-import { LimitReached, UserError, wasStopped } from "../../model/base/errors.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
+import { LimitReached, UserError, wasStopped } from "../../../model/base/errors.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { Histories } from "./histories.ts";
 import type { LocalSets } from "./local-sets.ts";
 import type { Solo } from "./solo.ts";
