@@ -12,7 +12,8 @@ const LAYERS = [
   "check/induction check/lower-bound check",
   "report",
   "platform platform/queue platform/sandbox",
-  "apps/course apps/playground apps/kit apps/commands apps/cli",
+  "apps/course/marking apps/course/intake apps/course/ledger apps/course/roster apps/course/report apps/course",
+  "apps/playground apps/kit apps/commands apps/cli",
   "api",
 ].flatMap((line) => line.split(" "));
 

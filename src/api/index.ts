@@ -5,7 +5,7 @@ export type { LowerBoundOptions } from "../apps/commands/lower-bound.ts";
 export type { ReplayOptions } from "../apps/commands/open.ts";
 export type { ReplayResult } from "../apps/commands/replay.ts";
 export type { RunOptions, RunResult } from "../apps/commands/run.ts";
-export type { GradedSubmission, GradeResult } from "../apps/course/report/results.ts";
+export type { GradedSubmission, GradeResult } from "../apps/course/ledger/results.ts";
 export { arbitraryNetwork, arbitrarySchedule } from "../check/fuzz/arbitraries.ts";
 export { correspond } from "../check/lower-bound/correspond.ts";
 export { neighbourhood, orderEquivalent, type Symmetry, symmetryOf } from "../check/lower-bound/order.ts";

@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
+import { Reports } from "../../src/apps/course/grades-folder.ts";
 import { readSubmissions } from "../../src/apps/course/intake/intake.ts";
-import { FolderLock } from "../../src/apps/course/ledger/folder-lock.ts";
+import { FolderLock } from "../../src/apps/course/ledger/out-folder.ts";
+import { UNREACHED } from "../../src/apps/course/ledger/results.ts";
 import { pointsOf } from "../../src/apps/course/marking/grade.ts";
-import { Reports } from "../../src/apps/course/report/reports.ts";
-import { UNREACHED } from "../../src/apps/course/report/results.ts";
 import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { CORRECT, zipOf } from "./class.ts";
 

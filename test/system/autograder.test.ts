@@ -14,7 +14,7 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { openPromise } from "yauzl";
-import { setupScript } from "../../src/apps/course/autograder/autograder-scripts.ts";
+import { setupScript } from "../../src/apps/course/autograder.ts";
 import { CORRECT, HIDING, TWO_LEADERS, tiny } from "../support/class.ts";
 import { folderWith, ringleader } from "../support/cli.ts";
 

@@ -1,6 +1,6 @@
 import { loadAssignment } from "../../platform/load-assignment.ts";
 import { plain } from "../../report/text.ts";
-import { autograderZip } from "../course/autograder/autograder-zip.ts";
+import { autograderZip } from "../course/autograder.ts";
 import { print } from "./output.ts";
 import { replaceFile } from "./replace-file.ts";
 

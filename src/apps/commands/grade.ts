@@ -1,16 +1,16 @@
 import { UserError } from "../../model/base/errors.ts";
 import { type LoadedAssignment, loadAssignment } from "../../platform/load-assignment.ts";
+import type { Reports } from "../course/grades-folder.ts";
 import { type Intake, type IntakeOptions, readSubmissions } from "../course/intake/intake.ts";
 import type { Received } from "../course/intake/item.ts";
 import type { Corrections } from "../course/ledger/merged-grades.ts";
+import { type GradedSubmission, type GradeResult, UNREACHED } from "../course/ledger/results.ts";
 import type { Grade } from "../course/marking/grade.ts";
 import { gradeClass } from "../course/marking/grade-class.ts";
 import { ungraded } from "../course/marking/scoring.ts";
-import type { Reports } from "../course/report/reports.ts";
-import { type GradedSubmission, type GradeResult, UNREACHED } from "../course/report/results.ts";
+import { compare, likenessesOf } from "../course/report/similar.ts";
 import { studentsById } from "../course/roster/match-students.ts";
 import { type Roster, readRoster } from "../course/roster/roster.ts";
-import { compare, likenessesOf } from "../course/similar/compare.ts";
 import { checkOptions, GRADE_RULES } from "./options.ts";
 
 export interface GradeOptions extends IntakeOptions, Corrections {
@@ -73,8 +73,8 @@ export async function gradeIntake(
     throw new UserError("there is nothing to grade: give a file, a folder or a zip");
   const roster = options.roster === undefined ? undefined : readRoster(options.roster, column, groups);
   if (out === undefined) return gradeAll(loaded, intake, options);
-  const { Reports } = await import("../course/report/reports.ts");
-  const { FolderLock } = await import("../course/ledger/folder-lock.ts");
+  const { Reports } = await import("../course/grades-folder.ts");
+  const { FolderLock } = await import("../course/ledger/out-folder.ts");
   const lock = await FolderLock.acquire(out, signal, onWait);
   // It was stopped while it waited, so nothing is graded or written.
   if (lock === undefined) return gradeAll(loaded, intake, options);

@@ -9,9 +9,8 @@ import { isInstrumented } from "../../usercode/marks.ts";
 import { isObject, isWritten, sourceOf } from "../../usercode/parts.ts";
 import { Syntax } from "../../usercode/syntax.ts";
 import { MixedCode } from "./mixed-code.ts";
-import { ModuleWriter } from "./module-writer.ts";
+import { ModuleWriter, type RecordedAssignment, recordAssignment } from "./module-writer.ts";
 import { membersOn, type Path, pathsOf } from "./paths.ts";
-import { type RecordedAssignment, recordAssignment } from "./recorded-assignment.ts";
 
 const BANNER =
   "// The rules that a submission is graded by. This file was generated, and holds no solution.\n";

@@ -1,10 +1,9 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CACHE, GradeCache } from "../../../src/apps/course/cache/grade-cache.ts";
-import { packFindings, unpackFindings } from "../../../src/apps/course/cache/packing.ts";
-import { searchKey } from "../../../src/apps/course/cache/search-key.ts";
+import { CACHE, GradeCache, searchKey } from "../../../src/apps/course/ledger/cache.ts";
 import { Evidence } from "../../../src/apps/course/marking/evidence.ts";
+import { packFindings, unpackFindings } from "../../../src/apps/course/marking/packing.ts";
 import { loadAssignment } from "../../../src/platform/load-assignment.ts";
 import { HIDING, tiny } from "../../support/class.ts";
 import { folderWith } from "../../support/cli.ts";

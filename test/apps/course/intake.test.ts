@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { uniqueIds } from "../../../src/apps/course/intake/ids.ts";
+import { uniqueIds } from "../../../src/apps/course/intake/names.ts";
 import { CORRECT, zipOf } from "../../support/class.ts";
 import { folderWith } from "../../support/cli.ts";
 import { fromFolder, fromZip, HELPER, importing, inFolder, NO_CODE, outline } from "../../support/intake.ts";

@@ -2,7 +2,7 @@ import fs, { cpSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:
 import { syncBuiltinESMExports } from "node:module";
 import { basename, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { FolderLock } from "../../../src/apps/course/ledger/folder-lock.ts";
+import { FolderLock } from "../../../src/apps/course/ledger/out-folder.ts";
 import { CORRECT, filesUnder, HIDING, TWO_LEADERS, tiny, zipOf } from "../../support/class.ts";
 import { folderWith, ROOT, ringleader } from "../../support/cli.ts";
 import { classZip, gradeInto, gradesIn, put, scoresOf, worth } from "../../support/gradebook.ts";

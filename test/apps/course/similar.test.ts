@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { similarSection } from "../../../src/apps/course/report/similar-section.ts";
-import { compare, likenessesOf } from "../../../src/apps/course/similar/compare.ts";
+import { similarSection } from "../../../src/apps/course/report/overview.ts";
+import { compare, likenessesOf } from "../../../src/apps/course/report/similar.ts";
 import { loadAssignment } from "../../../src/platform/load-assignment.ts";
 import { ROOT } from "../../support/cli.ts";
 

@@ -3,13 +3,10 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../../../model/base/errors.ts";
 import { counted } from "../../../model/base/words.ts";
 import { readSources } from "../../../platform/sandbox/read-sources.ts";
-import { makesAutomaton } from "./entry-files.ts";
-import { uniqueIds } from "./ids.ts";
 import { type Found, type Item, isCode, isZip, type Received } from "./item.ts";
 import { classIn, rosterOf } from "./layout.ts";
-import { ownerOf } from "./lms-names.ts";
-import { namesOf } from "./names.ts";
-import { type Contents, contentsOf, NOT_TEXT, some, unjudged } from "./submission.ts";
+import { namesOf, ownerOf, uniqueIds } from "./names.ts";
+import { type Contents, contentsOf, makesAutomaton, NOT_TEXT, some, unjudged } from "./submission.ts";
 import { unpack, unpackEach } from "./unpack.ts";
 
 export interface IntakeOptions {

@@ -1,7 +1,7 @@
 import { UserError } from "../../../model/base/errors.ts";
 import { grouped } from "../../../model/base/words.ts";
 import type { Submission } from "../marking/grade.ts";
-import type { Account } from "./lms-names.ts";
+import type { Account } from "./names.ts";
 
 /** Something found in a folder or zip. A zip inside it is a folder like any other. */
 export interface Item {

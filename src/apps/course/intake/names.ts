@@ -1,7 +1,66 @@
 // Whose a submission is, going by its name alone: the platform's, or else its file's or folder's.
 import { basename, relative, resolve, sep } from "node:path";
+import { foldCase } from "../../../platform/sandbox/resolve-import.ts";
 import type { Received } from "./item.ts";
-import { ownerOf } from "./lms-names.ts";
+
+/** How a learning platform's download names a student or a team. */
+export interface Account {
+  readonly platform: "Blackboard" | "Brightspace" | "Canvas" | "Moodle";
+  readonly name: string;
+  readonly number: string;
+}
+
+/** What a learning platform's name for a file says. */
+export interface Owner {
+  readonly account: Account;
+  /** The name and the number, since two students may have one name. */
+  readonly student: string;
+  readonly late: boolean;
+  /** As the student had it. */
+  readonly path: string;
+  /** Larger for a later upload. 0 where the name does not say. */
+  readonly order: number;
+}
+
+const NAMES = [
+  // First, since "HW_1_2001_attempt_…" fits Canvas's pattern too. The .txt is the platform's receipt.
+  [
+    "Blackboard",
+    /^(?<name>[^/]*)_(?<id>[^_/]+)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:\.txt$|_)(?<path>.*)$/s,
+  ],
+  [
+    "Brightspace",
+    /^(?<id>\d+)-\d+ - (?<name>[^/]+?) - (?<day>[^/]*?\d{4}),?\s(?<hour>\d\d?)[_:.]?(?<minute>\d\d)(?:\s?(?<half>[AP])M)?(?:$|\/| - |\.zip(?:$|\/))(?<path>.*)$/s,
+  ],
+  ["Moodle", /^(?<name>[^/]*)_(?<id>\d+)_assignsubmission_(?:file|onlinetext)_?\/?(?<path>.*)$/s],
+  ["Canvas", /^(?<late>LATE_)?(?<name>anon)_(?<id>[a-z\d]+)_(?:(?<order>\d+)_)?(?<path>.+)$/is],
+  [
+    "Canvas",
+    // A name that starts with a date, such as 2026_10_03_a.ts, would fit too.
+    /^(?!\d{4}_\d\d_\d\d_)(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\d+)_(?:(?<order>\d+)_|(?=(?:text|link)\.html$))(?<path>[^/].*)$/is,
+  ],
+] as const;
+
+export function ownerOf(path: string): Owner | undefined {
+  for (const [platform, pattern] of NAMES) {
+    const found = pattern.exec(path)?.groups;
+    if (!found) continue;
+    return {
+      account: { platform, name: found.name, number: found.id },
+      student: `${found.name}_${found.id}`,
+      late: found.late !== undefined,
+      path: found.path,
+      order: found.day ? timeOf(found) : Number(found.order?.replaceAll("-", "") ?? 0),
+    };
+  }
+  return undefined;
+}
+
+/** From Brightspace's "Sep 24, 2024 926 PM". It is 0 for a month in a language that `Date` does not read. */
+function timeOf({ day, hour, minute, half }: Record<string, string>): number {
+  const hours = half ? (Number(hour) % 12) + (half === "P" ? 12 : 0) : Number(hour);
+  return Date.parse(`${day} UTC`) + (hours * 60 + Number(minute)) * 60_000 || 0;
+}
 
 /** Folders that one project has, and that are nobody's name. */
 export const PROJECT_FOLDER = /^(src|lib|code|tests?|dist|build|docs?|report|counterexamples)\/$/i;
@@ -51,4 +110,41 @@ export function namesOf(paths: readonly string[], assignment?: string): Named[] 
     while (length < own.length && rivals.some((other) => tail(other, length) === tail(own, length))) length++;
     return { name: tail(own, length) };
   });
+}
+
+/** At four bytes each, this many fit in a file name. */
+const MAX_CHARACTERS = 60;
+const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(?=$|\.)/i;
+
+/** Readable, safe as folder names, and distinct from each other and from `taken`, also where a disk ignores case. */
+export function uniqueIds(names: readonly string[], taken: readonly string[] = []): string[] {
+  const wanted = names.map(safe);
+  // So that a numbered copy never takes a name that is someone's own.
+  const spoken = new Set(wanted.map(foldCase));
+  const given = new Set(taken.map(foldCase));
+  return wanted.map((name) => {
+    let id = name;
+    for (let copy = 2; given.has(foldCase(id)) || (id !== name && spoken.has(foldCase(id))); copy++)
+      id = `${name}-${copy}`;
+    given.add(foldCase(id));
+    return id;
+  });
+}
+
+/** The same for names whose ids only a number would tell apart. */
+export const idKey = (name: string) => foldCase(safe(name));
+
+function safe(name: string): string {
+  const characters = [...name.normalize().replace(/[^\p{L}\p{M}\p{N}_.]+/gu, "-")];
+  // The end is kept too, since a platform's number for the student is there.
+  const kept =
+    characters.length > MAX_CHARACTERS
+      ? [...characters.slice(0, 45), "-", ...characters.slice(-14)]
+      : characters;
+  return (
+    kept
+      .join("")
+      .replace(/^[-._]+|[-._]+$/g, "")
+      .replace(RESERVED_ON_WINDOWS, "$1_") || "unnamed"
+  );
 }

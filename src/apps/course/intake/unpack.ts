@@ -1,7 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { basename, normalize, sep } from "node:path";
-import { fromBufferPromise, openPromise } from "yauzl";
+import { buffer } from "node:stream/consumers";
+import {
+  type Entry,
+  type ExtraField,
+  fromBufferPromise,
+  getFileNameLowLevel,
+  openPromise,
+  type ZipFile,
+} from "yauzl";
 import { UserError } from "../../../model/base/errors.ts";
 import { MAX_FILE_BYTES, sourceText } from "../../../platform/sandbox/read-sources.ts";
 import {
@@ -15,7 +23,6 @@ import {
   megabytes,
   withoutReports,
 } from "./item.ts";
-import { decodeName, listZip } from "./zip-entries.ts";
 
 const OUTER = { zipBytes: 20e9, entries: 100_000, listed: 5e6, code: 1e9, zips: 20e9 };
 /** A zip inside has an allowance of its own, so that one student's cannot spend the class's. */
@@ -131,4 +138,59 @@ function reason(error: unknown): string {
 /** Users' type checkers reach `Listed` and may lack Node's types, so it has no `Buffer`. This makes no copy. */
 function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
   return Buffer.from(buffer, byteOffset, byteLength);
+}
+
+const UTF8_FLAG = 0x800;
+
+/**
+ * macOS writes names in UTF-8 without saying so. Any other name is CP437, as the format says. That garbles GBK and
+ * Shift JIS, but it loses no byte, so two names never become one.
+ */
+export function decodeName(raw: Buffer, extraFields: ExtraField[] = []): string {
+  // Some Windows tools part folders with backslashes. In GBK, that byte can also be the second half of a letter.
+  const keepsBackslashes = !isUtf8(raw) && raw.includes("/");
+  const name = getFileNameLowLevel(isUtf8(raw) ? UTF8_FLAG : 0, raw, extraFields, keepsBackslashes);
+  return name.replaceAll("\\", "＼").normalize();
+}
+
+/** What is skipped, such as `node_modules`, is not counted among the entries. */
+export async function listZip(zip: ZipFile, allowance: Allowance): Promise<Listed[]> {
+  allowance.spend("listed", zip.entryCount);
+  const listed: Listed[] = [];
+  const folders = new Set([""]);
+  let unread = zip.entryCount;
+  try {
+    for await (const entry of zip.eachEntry()) {
+      unread--;
+      const item = listZipEntry(zip, entry, decodeName(entry.fileNameRaw, entry.extraFields));
+      if (folders.has(item.path)) continue;
+      if (item.path.endsWith("/")) folders.add(item.path);
+      allowance.spend("entries", 1);
+      listed.push(item);
+    }
+  } finally {
+    // Entries that a broken zip claims, and that could not be listed, are not known to be clutter.
+    allowance.spend("entries", unread);
+  }
+  return listed;
+}
+
+function listZipEntry(zip: ZipFile, entry: Entry, name: string): Listed {
+  const parts = name.split("/").filter((part) => part !== "" && part !== ".");
+  if (parts.includes(".."))
+    return { path: parts.filter((part) => part !== "..").join("/"), problem: 'has ".." in its path' };
+  // The folder around clutter stays, since it may be all that a student handed in.
+  const clutter = parts.findIndex(isClutter);
+  if (clutter >= 0 || name.endsWith("/"))
+    return { path: (clutter < 0 ? parts : parts.slice(0, clutter)).map((part) => `${part}/`).join("") };
+  const path = parts.join("/");
+  const fileType = (entry.externalFileAttributes >>> 16) & 0o170000;
+  if (fileType === 0o120000) return { path, problem: LINK };
+  if (entry.isEncrypted()) return { path, problem: "needs a password" };
+  // yauzl fails a stream that is longer than its entry says.
+  return {
+    path,
+    size: entry.uncompressedSize,
+    read: async () => buffer(await zip.openReadStreamPromise(entry)),
+  };
 }

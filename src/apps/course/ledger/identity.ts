@@ -1,19 +1,10 @@
-// Which row of a gradebook a submission updates, and when a row does not say whose it is.
-import { createHash } from "node:crypto";
-import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { foldCase } from "../../../platform/sandbox/resolve-import.ts";
-import { idKey, uniqueIds } from "../intake/ids.ts";
 import type { Received } from "../intake/item.ts";
-import { isCommonName } from "../intake/names.ts";
-import type { Row } from "./ledger.ts";
+import { idKey, isCommonName, uniqueIds } from "../intake/names.ts";
+import { codeHash, type Row } from "./ledger.ts";
 
 /** CP437's box-drawing characters, which are in no real name, and are what it makes of GBK and its kin. */
 const GARBLED = /[\u2500-\u25a0]/;
-
-export const hashOf = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
-
-/** Without the names, so that a file is the same whatever folder it is read from. */
-export const codeHash = ({ files }: Sources) => hashOf(JSON.stringify(Object.values(files)));
 
 const isNobodys = ({ name, account }: Pick<Row, "name" | "account">, assignment: string) =>
   account === undefined && isCommonName(name, assignment);

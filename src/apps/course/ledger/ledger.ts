@@ -1,8 +1,17 @@
 // The record from which a folder's reports are made. It is apart from them, so that they can be edited or deleted.
+// Whether a folder's grades are for the assignment that is being graded.
+
+import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { UserError } from "../../../model/base/errors.ts";
+import { bundledAssignments, type LoadedAssignment } from "../../../platform/load-assignment.ts";
+import type { Sources } from "../../../platform/sandbox/guest-code.ts";
+import { slug } from "../../../platform/save.ts";
+import { relativePath } from "../../../platform/source-locations.ts";
 import { jsonWithoutStories } from "../../../report/json.ts";
-import type { Account } from "../intake/lms-names.ts";
-import type { GradedSubmission } from "../report/results.ts";
-import type { AssignmentStamp } from "./assignment-stamp.ts";
+import { unmarked } from "../../../usercode/marks.ts";
+import type { Account } from "../intake/names.ts";
+import type { GradedSubmission } from "./results.ts";
 
 export const LEDGER = ".ringleader-grades.json";
 export const LEDGER_VERSION = 2;
@@ -45,6 +54,70 @@ export interface Ledger {
   readonly runs: readonly Run[];
 }
 
+export const hashOf = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex");
+
+/** Without the names, so that a file is the same whatever folder it is read from. */
+export const codeHash = ({ files }: Sources) => hashOf(JSON.stringify(Object.values(files)));
+
 export function ledgerText(ledger: Ledger): string {
   return `${jsonWithoutStories({ version: LEDGER_VERSION, ...ledger })}\n`;
+}
+
+export interface AssignmentStamp {
+  readonly name: string;
+  readonly points: readonly (readonly [property: string, worth: number])[];
+  /** A bundled name, or the file's path from the folder. Like `version`, version 0.1.0 did not record it. */
+  readonly source?: string;
+  /** A hash of its code. */
+  readonly version?: string;
+}
+
+export class OtherAssignment extends UserError {
+  /** A folder to use in its place. */
+  readonly alternative: string;
+
+  constructor(
+    folder: string,
+    { name, source }: AssignmentStamp,
+    wanted: string,
+    /** The folder holds only one student's own tries at an assignment of another name. */
+    readonly isPersonal: boolean,
+  ) {
+    const alternative = `${folder.replace(/[/\\]+$/, "")}-${slug(wanted) || "2"}`;
+    const other =
+      name === wanted
+        ? `another assignment named "${name}"${source ? ` (${source})` : ""}`
+        : `the assignment "${name}"`;
+    const path = /^[\w./-]+$/.test(alternative) ? alternative : `"${alternative}"`;
+    super(
+      `${folder} holds grades for ${other}, so nothing was written. Give this one its own folder: add --out ${path}`,
+    );
+    this.alternative = alternative;
+  }
+}
+
+/** `folder` is a real path. */
+export function stampOf({ assignment, code, source }: LoadedAssignment, folder: string): AssignmentStamp {
+  return {
+    name: assignment.spec.name,
+    points: Object.entries(assignment.points),
+    source: bundledAssignments().includes(source)
+      ? source
+      : `./${relativePath(realpathSync(code.file), folder)}`.replace(/^\.\/\.\./, ".."),
+    // Without what the bundler makes of the files' names, so that a moved or renamed file is still the same.
+    version: hashOf(unmarked(code.code).replace(/^\/\/ .*$|\b\w+_default\b/gm, "")),
+  };
+}
+
+/** True also for a later edit of it, unless no property is left. */
+export function isSameAssignment(earlier: AssignmentStamp, next: AssignmentStamp): boolean {
+  if (earlier.name !== next.name) return false;
+  if (earlier.source === undefined) return hasSamePoints(earlier, next);
+  const sharesProperty = earlier.points.some(([name]) => new Map(next.points).has(name));
+  return earlier.version === next.version || (earlier.source === next.source && sharesProperty);
+}
+
+export function hasSamePoints({ points: earlier }: AssignmentStamp, { points }: AssignmentStamp): boolean {
+  const worths = new Map(points);
+  return earlier.length === worths.size && earlier.every(([name, worth]) => worths.get(name) === worth);
 }

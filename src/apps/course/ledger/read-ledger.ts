@@ -1,19 +1,105 @@
+// What a folder's files must hold to be merged with. Fields that are only carried along are let through.
+
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { ZodType } from "zod";
+import { type ZodType, z } from "zod";
 import { UserError } from "../../../model/base/errors.ts";
 import { listed } from "../../../model/base/words.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";
 import { readSaved } from "../../../platform/open-saved.ts";
 import { sourceText } from "../../../platform/sandbox/read-sources.ts";
 import { plain } from "../../../report/text.ts";
-import { idKey } from "../intake/ids.ts";
-import type { Account } from "../intake/lms-names.ts";
-import { isCommonName, namesOf, stemOf } from "../intake/names.ts";
-import type { OutFolder } from "../report/out-folder.ts";
-import type { GradedSubmission, GradeResult, ReportedProperty } from "../report/results.ts";
-import { LEDGER, type Ledger, type Row } from "./ledger.ts";
-import { type FirstRow, gradesSchema, ledgerSchema } from "./schemas.ts";
+import { type Account, idKey, isCommonName, namesOf, stemOf } from "../intake/names.ts";
+import { LEDGER, LEDGER_VERSION, type Ledger, type Row } from "./ledger.ts";
+import type { OutFolder } from "./out-folder.ts";
+import type { GradedSubmission, GradeResult, ReportedProperty } from "./results.ts";
+
+const texts = z.array(z.string());
+
+const property = z.looseObject({
+  name: z.string(),
+  verdict: z.enum(["holds", "sampled", "refuted", "violated", "error", "inconclusive"]),
+  message: z.string(),
+  score: z.number(),
+  maxScore: z.number(),
+  hidden: z.boolean(),
+  counterexample: z
+    .looseObject({ nodes: z.number(), steps: z.number(), file: z.string().optional() })
+    .optional(),
+  page: z.string().optional(),
+});
+
+const grade = z.looseObject({
+  // It names a folder whose files are replaced.
+  id: z.string().regex(/^[^./\\\p{Cs}][^/\\\p{Cs}]*$/u),
+  status: z.enum(["passed", "failed", "invalid", "inconclusive"]),
+  score: z.number(),
+  maxScore: z.number(),
+  message: z.string(),
+  studentMessage: z.string(),
+  properties: z.array(property),
+  log: z.string(),
+  flagged: z.boolean(),
+  origin: z.string(),
+  notes: texts,
+  feedback: z.string().optional(),
+  page: z.string().optional(),
+});
+
+export const gradesSchema = z.object({
+  assignment: z.string(),
+  notes: texts,
+  submissions: z.array(grade).min(1),
+});
+
+const row = z.object({
+  grade,
+  version: z.string().optional(),
+  doubt: z.string().optional(),
+  outdated: z.boolean().optional(),
+});
+
+const ledger = z.object({
+  revision: z.number(),
+  assignment: z.object({
+    name: z.string(),
+    points: z.array(z.tuple([z.string(), z.number()])),
+    source: z.string().optional(),
+    version: z.string().optional(),
+  }),
+  runs: z.array(z.object({ notes: texts, ids: texts })),
+});
+
+const firstRow = row.extend({
+  identities: z
+    .array(
+      z.object({
+        person: z.string(),
+        roster: z.string().optional(),
+        account: z.string().optional(),
+        code: z.string().optional(),
+      }),
+    )
+    .min(1),
+  replacement: z.object({ note: z.string(), isDoubtful: z.boolean() }).optional(),
+});
+
+/** A row of a ledger of version 1. */
+export type FirstRow = z.infer<typeof firstRow>;
+
+const currentRow = row.extend({
+  name: z.string(),
+  account: z.object({ platform: z.string(), name: z.string(), number: z.string() }).optional(),
+  students: texts.optional(),
+  code: z.string().optional(),
+  earlier: texts.optional(),
+  unread: z.string().optional(),
+});
+
+export const ledgerSchema = z.discriminatedUnion("version", [
+  ledger.extend({ version: z.literal(1), rows: z.array(firstRow) }),
+  ledger.extend({ version: z.literal(LEDGER_VERSION), isClass: z.boolean(), rows: z.array(currentRow) }),
+]);
 
 type FirstLedger = Omit<Ledger, "rows"> & {
   readonly version: 1;

@@ -9,10 +9,9 @@ import { grouped } from "../../../model/base/words.ts";
 import type { Scope } from "../../../model/scope.ts";
 import type { GuestCode } from "../../../platform/sandbox/guest-code.ts";
 import { bare, keyOf } from "../../../usercode/syntax.ts";
-import { hardNetworks } from "./hard-networks.ts";
 import { STALLED } from "./required-runs.ts";
 import { refuseError, type Trial, type TrialRunner } from "./trial-runner.ts";
-import { familyScope, fits, randomTrial, trialOn, withUids } from "./trials.ts";
+import { familyScope, fits, hardNetworks, randomTrial, trialOn, withUids } from "./trials.ts";
 
 /** Takes a rank, counted from 0. */
 type Uids = (rank: number) => number;

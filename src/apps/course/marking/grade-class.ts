@@ -2,11 +2,15 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { LimitReached } from "../../../model/base/errors.ts";
 import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
-import type { GradeCache } from "../cache/grade-cache.ts";
-import { gradeFrom } from "./findings.ts";
+import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import type { Grade, Submission } from "./grade.ts";
 import { SandboxPool, type Watchdog } from "./sandbox-pool.ts";
-import { ungraded } from "./scoring.ts";
+import { type Findings, gradeFrom, ungraded } from "./scoring.ts";
+
+export interface FindingsCache {
+  findings(sources: Sources): Findings | undefined;
+  keepFindings(sources: Sources, packed: Uint8Array): void;
+}
 
 export interface ClassOptions {
   /** All cores by default. */
@@ -17,7 +21,7 @@ export interface ClassOptions {
   readonly signal?: AbortSignal;
   readonly watchdog?: Watchdog;
   /** Code that it knows is scored without a search. */
-  readonly cache?: GradeCache;
+  readonly cache?: FindingsCache;
   readonly onFailure?: (message: string, id: string) => void;
 }
 

@@ -3,10 +3,9 @@
 import { counted } from "../../../model/base/words.ts";
 import type { Topology } from "../../../model/network/network.ts";
 import type { Scope } from "../../../model/scope.ts";
-import { type Series, type Shape, seriesOf } from "./hard-networks.ts";
 import { STALLED } from "./required-runs.ts";
 import type { Trial, TrialRunner } from "./trial-runner.ts";
-import { familyScope, fits, messageBounds, trialOn } from "./trials.ts";
+import { familyScope, fits, messageBounds, type Series, type Shape, seriesOf, trialOn } from "./trials.ts";
 
 /** How far ahead growth is projected. */
 const MAX_NODES = 4096;

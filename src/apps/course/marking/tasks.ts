@@ -13,8 +13,8 @@ import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { Sandbox } from "../../../platform/sandbox/sandbox.ts";
 import type { Story } from "../../../trace/story.ts";
 import { examine } from "./examination.ts";
-import { type Findings, gradeFrom } from "./findings.ts";
 import type { Grade } from "./grade.ts";
+import { type Findings, gradeFrom } from "./scoring.ts";
 
 /** Steps for replaying or minimizing one counterexample. */
 const ALLOWANCE = 300_000;

@@ -1,7 +1,7 @@
 // The entry point of the threads in which students' code runs.
 import { parentPort } from "node:worker_threads";
 import { supplyBuiltIns } from "../../../usercode/built-ins.ts";
-import { packFindings } from "../cache/packing.ts";
+import { packFindings } from "./packing.ts";
 import run, { type Task, type TaskResult } from "./tasks.ts";
 
 supplyBuiltIns();

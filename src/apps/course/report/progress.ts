@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { SingleBar } from "cli-progress";
-import type { GradedSubmission } from "./results.ts";
+import type { GradedSubmission } from "../ledger/results.ts";
 
 /** A bar on a terminal, and otherwise a line for each grade. A single submission shows neither. */
 export class GradeProgress {

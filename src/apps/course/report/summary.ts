@@ -1,10 +1,14 @@
 import { counted, listed } from "../../../model/base/words.ts";
 import { plain, table } from "../../../report/text.ts";
-import { studentView } from "./feedback.ts";
-import { tally } from "./groups.ts";
-import { type GradeResult, isUngraded, outOf } from "./results.ts";
-import { screenLines } from "./screen.ts";
-import { uploadLines } from "./upload-text.ts";
+import {
+  type GradedSubmission,
+  type GradeResult,
+  isUngraded,
+  outOf,
+  type Upload,
+} from "../ledger/results.ts";
+import type { Status } from "../marking/grade.ts";
+import { screenLines, studentView } from "./feedback.ts";
 
 const MAX_MESSAGE = 120;
 /** Where the output is no terminal. */
@@ -65,4 +69,50 @@ export function summaryLines(
 
 function paragraphs(...all: readonly (readonly string[])[]): string[] {
   return all.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).slice(1);
+}
+
+const STATUSES: readonly Status[] = ["passed", "failed", "invalid", "inconclusive"];
+
+/** "3 submissions: 2 passed and 1 failed". */
+export function tally(submissions: readonly GradedSubmission[]): string {
+  const counts = STATUSES.flatMap((status) => {
+    const count = submissions.filter((grade) => grade.status === status).length;
+    return count === 0 ? [] : [`${count} ${status}`];
+  });
+  return `${counted(submissions.length, "submission")}: ${listed(counts)}`;
+}
+
+/** Those that did not pass, by what went wrong, the largest group first. The same bug tends to break the same set. */
+export function byFailure(submissions: readonly GradedSubmission[]): [string, GradedSubmission[]][] {
+  const groups = new Map<string, GradedSubmission[]>();
+  for (const grade of submissions.filter(({ status }) => status !== "passed")) {
+    const title = failureOf(grade);
+    groups.set(title, [...(groups.get(title) ?? []), grade]);
+  }
+  return [...groups].sort((a, b) => b[1].length - a[1].length);
+}
+
+function failureOf({ status, properties }: GradedSubmission): string {
+  if (status === "invalid") return "Cannot be run";
+  if (status === "inconclusive") return "Not decided";
+  const broken = properties.filter(({ verdict }) => verdict === "violated" || verdict === "error");
+  return broken.length === 0
+    ? "Makes no real attempt"
+    : `Breaks ${listed(broken.map(({ name }) => `"${name}"`))}`;
+}
+
+/** What went into upload.csv, and everyone who did not. */
+export function uploadLines(upload: Upload): string[] {
+  const { platform, column, file, filled, held, unmatched, missing, notes } = upload;
+  return [
+    `Filled in ${counted(filled.length, "grade")} under "${column}", for ${platform}.`,
+    ...(file ? [`The file to upload is ${file}.`] : []),
+    ...notes,
+    ...held.map(({ id, reason }) => `Left for you: ${id}. ${reason}`),
+    ...(unmatched.length > 0
+      ? [`Not in the roster: ${listed(unmatched)}. Say whose with --assign ID=STUDENT.`]
+      : []),
+    // A name may have a comma in it.
+    ...(missing.length > 0 ? [`No submission from: ${missing.join("; ")}.`] : []),
+  ];
 }

@@ -1,5 +1,5 @@
 // What each platform's gradebook looks like.
-import type { Account } from "../intake/lms-names.ts";
+import type { Account } from "../intake/names.ts";
 import { type Cells, numberIn } from "./sheet.ts";
 
 export interface GradeColumn {

@@ -1,6 +1,6 @@
 // Whose each submission is. Only what is equal matches, and never what is merely alike.
 import { listed } from "../../../model/base/words.ts";
-import type { Account } from "../intake/lms-names.ts";
+import type { Account } from "../intake/names.ts";
 import type { Row } from "../ledger/ledger.ts";
 import type { Roster, Student } from "./roster.ts";
 

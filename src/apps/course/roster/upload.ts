@@ -1,9 +1,9 @@
 // The platform's own export, with the grades filled in.
 import { stringify } from "csv-stringify/sync";
 import { counted, listed } from "../../../model/base/words.ts";
-import type { Account } from "../intake/lms-names.ts";
+import type { Account } from "../intake/names.ts";
 import type { Row } from "../ledger/ledger.ts";
-import { type GradedSubmission, isUngraded, outOf, type Upload } from "../report/results.ts";
+import { type GradedSubmission, isUngraded, outOf, type Upload } from "../ledger/results.ts";
 import { indexOf } from "./formats.ts";
 import { keyOf, matchStudents } from "./match-students.ts";
 import type { Roster, Student } from "./roster.ts";

@@ -1,6 +1,6 @@
+import { type GradedSubmission, isMet, isUngraded } from "../ledger/results.ts";
 import { pointsOf } from "../marking/grade.ts";
-import { logLines, type StudentView, storyOf, studentView } from "../report/feedback.ts";
-import { type GradedSubmission, isMet, isUngraded } from "../report/results.ts";
+import { logLines, type StudentView, storyOf, studentView } from "./feedback.ts";
 
 export type Platform = "gradescope" | "prairielearn";
 

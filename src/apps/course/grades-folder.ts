@@ -1,26 +1,22 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describeThrown, UserError } from "../../../model/base/errors.ts";
-import { counted } from "../../../model/base/words.ts";
-import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
-import type { Sources } from "../../../platform/sandbox/guest-code.ts";
-import { GradeCache } from "../cache/grade-cache.ts";
-import { searchKey } from "../cache/search-key.ts";
-import { flag, type Received } from "../intake/item.ts";
-import { some } from "../intake/submission.ts";
-import { stampOf } from "../ledger/assignment-stamp.ts";
-import type { FolderLock } from "../ledger/folder-lock.ts";
-import { LEDGER, ledgerText } from "../ledger/ledger.ts";
-import { type Merge, MergedGrades } from "../ledger/merged-grades.ts";
-import type { Roster } from "../roster/roster.ts";
-import { fillRoster } from "../roster/upload.ts";
-import { likenessesOf, NONE_ALIKE } from "../similar/compare.ts";
-import { writeFeedback } from "./feedback-files.ts";
-import { gradebookCsv } from "./gradebook.ts";
-import { junitXml } from "./junit.ts";
-import { OutFolder } from "./out-folder.ts";
-import { overviewPage } from "./overview.ts";
-import { type GradedSubmission, type GradeResult, gradesJson, isUnreached } from "./results.ts";
+import { describeThrown, UserError } from "../../model/base/errors.ts";
+import { counted } from "../../model/base/words.ts";
+import type { LoadedAssignment } from "../../platform/load-assignment.ts";
+import type { Sources } from "../../platform/sandbox/guest-code.ts";
+import { flag, type Received } from "./intake/item.ts";
+import { some } from "./intake/submission.ts";
+import { GradeCache, searchKey } from "./ledger/cache.ts";
+import { LEDGER, ledgerText, stampOf } from "./ledger/ledger.ts";
+import { type Merge, MergedGrades } from "./ledger/merged-grades.ts";
+import { type FolderLock, OutFolder } from "./ledger/out-folder.ts";
+import { type GradedSubmission, type GradeResult, gradesJson, isUnreached } from "./ledger/results.ts";
+import { gradebookCsv, junitXml } from "./report/exports.ts";
+import { writeFeedback } from "./report/feedback-files.ts";
+import { overviewPage } from "./report/overview.ts";
+import { likenessesOf, NONE_ALIKE } from "./report/similar.ts";
+import type { Roster } from "./roster/roster.ts";
+import { fillRoster } from "./roster/upload.ts";
 
 const UPLOAD = "upload.csv";
 const NOT_REGRADED = "This is its earlier grade, since this run gave it none.";
@@ -52,7 +48,7 @@ export class Reports {
     const out = new OutFolder(folder);
     // A folder that `rm grades/*` has emptied starts afresh. The reader is slow to load, so a new one does without.
     const isUsed = readdirSync(folder).some((name) => !name.startsWith("."));
-    const reader = isUsed ? await import("../ledger/read-ledger.ts") : undefined;
+    const reader = isUsed ? await import("./ledger/read-ledger.ts") : undefined;
     const cache = new GradeCache(folder, await searchKey(loaded));
     const grades = new MergedGrades(
       folder,

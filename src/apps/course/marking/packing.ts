@@ -1,8 +1,8 @@
 // Findings as bytes.
 import { isDeepStrictEqual } from "node:util";
 import { deserialize, serialize } from "node:v8";
-import { Evidence } from "../marking/evidence.ts";
-import type { Findings } from "../marking/findings.ts";
+import { Evidence } from "./evidence.ts";
+import type { Findings } from "./scoring.ts";
 
 /** It takes whatever fields the evidence has. There is no result if any of them would not come back the same. */
 export function packFindings(findings: Findings): Uint8Array | undefined {
