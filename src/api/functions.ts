@@ -1,10 +1,8 @@
 // What a program calls. The commands do the same work, with options of their own and with Ctrl-C.
 
 import { type CheckOptions, sweep } from "../apps/commands/check.ts";
-import { type FuzzOptions, sample } from "../apps/commands/fuzz.ts";
+import { type FuzzOptions, type RunOptions, type RunResult, runOnce, sample } from "../apps/commands/fuzz.ts";
 import { lowerBound as followProof, type LowerBoundOptions } from "../apps/commands/lower-bound.ts";
-import { minimize as minimizeFile } from "../apps/commands/minimize.ts";
-import type { ReplayOptions } from "../apps/commands/open.ts";
 import {
   CHECK_RULES,
   checkOptions,
@@ -15,8 +13,12 @@ import {
   RUN_RULES,
   type Rules,
 } from "../apps/commands/options.ts";
-import { type ReplayResult, replay as replayFile } from "../apps/commands/replay.ts";
-import { type RunOptions, type RunResult, runOnce } from "../apps/commands/run.ts";
+import {
+  minimize as minimizeFile,
+  type ReplayOptions,
+  type ReplayResult,
+  replay as replayFile,
+} from "../apps/commands/replay.ts";
 import { nameOf, type SpecArgument } from "../apps/commands/target.ts";
 import type { LowerBoundResult } from "../check/lower-bound/result.ts";
 import type { SpecResult } from "../check/results.ts";

@@ -1,10 +1,8 @@
 export type { CheckOptions } from "../apps/commands/check.ts";
-export type { FuzzOptions } from "../apps/commands/fuzz.ts";
+export type { FuzzOptions, RunOptions, RunResult } from "../apps/commands/fuzz.ts";
 export { type GradeOptions, grade } from "../apps/commands/grade.ts";
 export type { LowerBoundOptions } from "../apps/commands/lower-bound.ts";
-export type { ReplayOptions } from "../apps/commands/open.ts";
-export type { ReplayResult } from "../apps/commands/replay.ts";
-export type { RunOptions, RunResult } from "../apps/commands/run.ts";
+export type { ReplayOptions, ReplayResult } from "../apps/commands/replay.ts";
 export type { GradedSubmission, GradeResult } from "../apps/course/ledger/results.ts";
 export { arbitraryNetwork, arbitrarySchedule } from "../check/fuzz/arbitraries.ts";
 export { correspond } from "../check/lower-bound/correspond.ts";

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import type { BuildFailure, Plugin } from "esbuild";
 import { UserError } from "../model/base/errors.ts";
 import { instrument } from "../usercode/instrument.ts";
-import { fileSize } from "./file-size.ts";
+import { fileSize } from "./files.ts";
 import type { Compiled } from "./load-module.ts";
 import { PROVIDED, provide } from "./provided.ts";
 import { displayPath } from "./source-locations.ts";

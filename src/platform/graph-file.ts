@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import type { GraphFile } from "../check/given-graph.ts";
+import type { GraphFile, Readings } from "../check/given-graph.ts";
 import { describeThrown, UserError } from "../model/base/errors.ts";
-import { within } from "../model/network/link-list.ts";
-import { fileSize } from "./file-size.ts";
+import { type LinkList, within } from "../model/network/link-list.ts";
+import { fileSize } from "./files.ts";
 
 const MAX_GRAPH_MEGABYTES = 10;
 /** A byte order mark outranks it. A file whose declaration reads as ASCII is not UTF-16, whatever that says. */
@@ -32,7 +32,6 @@ function namesFile(argument: string): boolean {
 }
 
 async function read(path: string): Promise<GraphFile> {
-  const { parserFor } = await import("./graph-formats/formats.ts");
   const { legacyHookDecode } = await import("@exodus/bytes/encoding.js");
   let text: string;
   try {
@@ -42,4 +41,49 @@ async function read(path: string): Promise<GraphFile> {
     throw new UserError(`${path} cannot be read: ${describeThrown(error)}`);
   }
   return { ...within(path, await parserFor(path, text.normalize().replace(/\r\n?/g, "\n"))), path };
+}
+
+/** A known ending decides the format. Otherwise the first of these whose `text` is found does. */
+const FORMATS: readonly [name: string, ending: RegExp, text?: RegExp][] = [
+  ["a table", /\.(csv|tsv|adjlist)$/i],
+  ["GraphML", /\.graphml$/i, /^\s*(<.*)?<(\w+:)?graphml[\s>]/s],
+  ["DOT", /\.(dot|gv)$/i, /^[^#%"\n]{0,200}?\b(?:di)?graph(?:\s*"[^"\n]*"|\s+[^\s{"]+)?\s*\{(?!['}])/im],
+  ["GML", /\.gml$/i, /^[ \t]*graph\s*\[/im],
+  ["a spreadsheet", /\.(xlsx?|ods|numbers)$/i],
+  ["a compressed file", /\.(zip|gz|bz2|xz|graphmlz)$/i],
+  ["a picture or document", /\.(png|jpe?g|svg|pdf|docx?|rtf)$/i, /^(%PDF-|\{\\rtf)/],
+  ["binary data from Python or MATLAB", /\.(np[yz]|g?pickle|pkl|mat)$/i],
+  ["GEXF", /\.gexf$/i, /<gexf[\s>]/],
+  ["XML other than GraphML", /\.(xgmml|gxl|drawio)$/i, /^\s*<(\?xml|!|[a-z][\w:]*[\s>])/i],
+  ["JSON", /\.cyjs$/i, /^\s*(\[\s*)?\{/],
+  ["Pajek", /\.paj$/i, /^\*vertices\s/im],
+  ["Matrix Market", /\.mtx$/i, /^%%MatrixMarket/],
+  ["DIMACS", /\.(dimacs|col)$/i, /^p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+/m],
+  ["graph6 or sparse6", /\.[gsd]6$/i, /^>>\w+6<</],
+  ["Trivial Graph Format", /\.tgf$/i],
+  ["GDF", /\.gdf$/i, /^nodedef>/i],
+  ["LEDA", /\.(lgr|leda)$/i, /^LEDA\.GRAPH/m],
+  ["UCINET DL", /\.dl$/i, /^dl[\s,]+n\s*=/i],
+  ["METIS", /\.metis$/i],
+  ["Mermaid", /\.mmd$/i, /^[ \t]*(graph|flowchart)[ \t]+(TD|TB|BT|LR|RL)[ \t;]*$(?!\s*\{)/m],
+  ["YAML", /\.ya?ml$/i],
+];
+
+/** Lines end in "\n". A parser is loaded only for its own format. */
+async function parserFor(path: string, text: string): Promise<() => Readings> {
+  const [format = "a table"] =
+    FORMATS.find(([, ending]) => ending.test(path)) ?? FORMATS.find(([, , sign]) => sign?.test(text)) ?? [];
+  const asGraph = (parse: (text: string) => LinkList) => () => ({ graph: parse(text) });
+  if (format === "GraphML") return asGraph((await import("./graph-formats/graphml.ts")).parseGraphMl);
+  if (format === "DOT") return asGraph((await import("./graph-formats/dot.ts")).parseDot);
+  if (format === "GML") return asGraph((await import("./graph-formats/gml.ts")).parseGml);
+  if (format !== "a table")
+    throw new UserError(
+      `${path}: this is ${format}, a format that --graph does not read. ` +
+        "Save it as an edge list or matrix in CSV or plain text, or as DOT, GraphML or GML",
+    );
+  if (text.includes("\0"))
+    throw new UserError(`${path}: this is not UTF-8 text. Save it as CSV or plain text in UTF-8`);
+  const { parseTable } = await import("./graph-formats/table.ts");
+  return () => parseTable(text, /\.adjlist$/i.test(path));
 }

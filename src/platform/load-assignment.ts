@@ -3,7 +3,7 @@ import { type Assignment, isAssignment } from "../model/assignment.ts";
 import { UserError } from "../model/base/errors.ts";
 import { listed, suggestion } from "../model/base/words.ts";
 import { compile } from "./compile.ts";
-import { fileSize } from "./file-size.ts";
+import { fileSize } from "./files.ts";
 import { type Compiled, defaultExportOf } from "./load-module.ts";
 import { bundledNames, SPECS } from "./load-spec.ts";
 

@@ -3,7 +3,7 @@ import { isAbsolute, relative, sep } from "node:path";
 import { UserError } from "../model/base/errors.ts";
 import { MAX_MEGABYTES, type SavedStory } from "../trace/file.ts";
 import { parseFile } from "../trace/file-schema.ts";
-import { fileSize } from "./file-size.ts";
+import { fileSize } from "./files.ts";
 import { isBundled } from "./load-spec.ts";
 
 export function readSaved(file: string): SavedStory {

@@ -2,10 +2,10 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { SpecResult } from "../check/results.ts";
 import { fileContent, type Provenance, type SavedStory } from "../trace/file.ts";
+import { writeAtomically } from "./files.ts";
 import { isBundled, type SpecSource } from "./load-spec.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
 import { displayPath, relativePath } from "./source-locations.ts";
-import { writeAtomically } from "./write-atomically.ts";
 
 export function provenanceOf(name: string, { spec, automaton }: SpecSource): Provenance {
   return {

@@ -12,9 +12,8 @@ import {
 import { counted, grouped, listed, nodeRange } from "../model/base/words.ts";
 import { sameJson } from "../trace/json.ts";
 import { costCells, costNotes, costTitle, hasCosts, seriesToShow } from "./cost-rows.ts";
-import { inductionNote } from "./induction-text.ts";
 import { stepNoun } from "./step-text.ts";
-import { conclusion, hasNetwork, partNote, storyLines, storySetting } from "./story-text.ts";
+import { conclusion, hasNetwork, inductionNote, partNote, storyLines, storySetting } from "./story-text.ts";
 import { indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
 function headline(result: SpecResult, coloured: boolean): string {

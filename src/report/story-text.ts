@@ -1,15 +1,14 @@
 import { match } from "ts-pattern";
+import type { InductionSize } from "../check/results.ts";
 import { range } from "../model/base/arrays.ts";
 import { UserError } from "../model/base/errors.ts";
-import { counted, listed } from "../model/base/words.ts";
+import { counted, grouped, listed, nodeRange } from "../model/base/words.ts";
 import { describeNetwork } from "../model/network/notation.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import { topologyOf } from "../trace/steps.ts";
-import { type Ending, lengthOf, type Step, type Story } from "../trace/story.ts";
-import { originOf, premiseLines, premiseOf } from "./induction-text.ts";
-import { operationLines } from "./operations-text.ts";
+import { type Ending, lengthOf, type Pending, type Premise, type Step, type Story } from "../trace/story.ts";
 import { describeStep, namesIn, nodeNames, showJson, stepNoun } from "./step-text.ts";
-import { clipped, indented, plain, tidy } from "./text.ts";
+import { clipped, indented, plain, table, tidy } from "./text.ts";
 
 /** A longer story keeps this many steps from each end. The file has them all. */
 const STEPS_AT_EACH_END = 100;
@@ -156,4 +155,90 @@ export function conclusion(story: Story, ending: Ending): string {
     .with("state", () => `${lengthOf(story) === 0 ? "At the start" : "Now"} ${breaks}`)
     .exhaustive();
   return detail && at !== "exception" ? `${sentence}: ${detail}` : sentence;
+}
+
+/** With more, only the latest are drawn. */
+const MAX_OPERATIONS = 20;
+
+/** The operations of a run that is not linearizable, as intervals on one line of time. */
+function operationLines(story: Story): string[] {
+  const all = story.failure?.operations ?? [];
+  const shown = all.slice(-MAX_OPERATIONS);
+  if (shown.length === 0) return [];
+  const moments = [...new Set(shown.flatMap(({ from, to }) => [from, to ?? from]))].sort((a, b) => a - b);
+  const column = (step: number) => 3 * moments.indexOf(step);
+  const rows = shown.map(({ node, call, from, result, to }) => {
+    const end = to === undefined ? 3 * moments.length : column(to) + 1;
+    const bar = `${" ".repeat(column(from))}[${"-".repeat(end - column(from) - 1)}${to === undefined ? ">" : "]"}`;
+    const what =
+      to === undefined
+        ? `from ${stepNoun(story)} ${from}, still pending`
+        : `returns ${showJson(result ?? null)}, ${stepNoun(story)}s ${from} to ${to}`;
+    return [nodeNames(story, [node]), bar, `${showJson(call)} ${what}`];
+  });
+  return [
+    all.length > shown.length ? `the last ${shown.length} of ${all.length} operations` : "operations",
+    ...indented(table(rows)),
+  ];
+}
+
+const STANDING: Record<Premise["before"], [origin: string, moral: string]> = {
+  reachable: ["a reachable state", "A run reaches that state, so this step really happens."],
+  unreachable: ["an unreachable state", "No run reaches that state: the claim may be true, but too weak."],
+  "unreachable within the horizon": [
+    "a state not reached by the horizon",
+    "No run reaches that state by the horizon: the claim may be true, but too weak.",
+  ],
+  unknown: ["a state that may be unreachable", "The search could not tell whether a run reaches that state."],
+};
+
+/** Of a counterexample to induction that takes a step. One that fails at the start is an ordinary run. */
+function premiseOf({ failure }: Story): Premise | undefined {
+  return failure?.at === "step" ? failure.induction : undefined;
+}
+
+/** "an unreachable state". */
+function originOf({ before }: Premise): string {
+  return STANDING[before][0];
+}
+
+/** What a reader must know before taking the story for a run. */
+export function premiseLines(story: Story): string[] {
+  const premise = premiseOf(story);
+  if (premise === undefined) return [];
+  const place = (node: number) => (story.kind === "machine" ? "" : ` at ${nodeNames(story, [node])}`);
+  const other = premise.other?.map((state, node) => showJson(state) + place(node)).join(", ");
+  return [
+    "This is a counterexample to induction: it starts in a state of the domain where the claim is true.",
+    STANDING[premise.before][1],
+    ...pendingLines(story, premise.pending, "At first"),
+    ...(other ? [`The other automaton starts with ${other}.`] : []),
+    ...pendingLines(story, premise.otherPending, "There"),
+  ];
+}
+
+function pendingLines(story: Story, pending: Pending | undefined, lead: string): string[] {
+  if (pending === undefined) return [];
+  const { asleep, inFlight } = pending;
+  const sleepers =
+    asleep.length === 0
+      ? "every node is awake"
+      : `${nodeNames(story, asleep)} ${asleep.length === 1 ? "is" : "are"} asleep`;
+  const held = story.network.channels.flatMap(({ from, to }, channel) =>
+    inFlight[channel]?.length > 0
+      ? [
+          `${inFlight[channel].map(showJson).join(" then ")} from ${nodeNames(story, [from])} to ${nodeNames(story, [to])}`,
+        ]
+      : [],
+  );
+  return [
+    `${lead} ${sleepers}, and ${held.length === 0 ? "nothing is in flight" : `in flight is ${held.join("; ")}`}.`,
+  ];
+}
+
+export function inductionNote(sizes: readonly InductionSize[]): string {
+  const sum = (field: keyof InductionSize) => sizes.reduce((total, size) => total + size[field], 0);
+  const where = `${counted(sum("instances"), "instance")} of ${nodeRange(sizes[0].nodes, sizes[sizes.length - 1].nodes)}`;
+  const broken = sum("counterexamples") === 0 ? "none" : grouped(sum("counterexamples"));
+  return `true in ${counted(sum("preStates"), "state")} of the domain on ${where}; a step breaks it from ${broken}`;
 }

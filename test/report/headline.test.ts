@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as r from "ringleader";
 import { expect, test } from "vitest";
-import { replaySummary } from "../../src/apps/commands/replay-text.ts";
+import { replaySummary } from "../../src/apps/commands/replay.ts";
 import { judgementOf } from "../../src/report/viewer/headline.ts";
 import { folderWith, ringleader } from "../support/cli.ts";
 import { edit, foundIn, SAVED } from "../support/saved.ts";

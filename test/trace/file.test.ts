@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { check, fuzz, minimize, replay } from "ringleader";
 import { describe, expect, test } from "vitest";
 import lcr from "../../specs/lcr/spec.ts";
-import { writeAtomically } from "../../src/platform/write-atomically.ts";
+import { writeAtomically } from "../../src/platform/files.ts";
 import { fileText } from "../../src/trace/file.ts";
 import { parseFile } from "../../src/trace/file-schema.ts";
 import { lcrFile } from "../support/files.ts";

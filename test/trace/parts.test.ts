@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as r from "ringleader";
 import { expect, test } from "vitest";
-import { replayLines } from "../../src/apps/commands/replay-text.ts";
+import { replayLines } from "../../src/apps/commands/replay.ts";
 import { feedbackLines } from "../../src/apps/course/report/feedback.ts";
 import { resultLines } from "../../src/report/result-text.ts";
 import { folderWith, ringleader } from "../support/cli.ts";

@@ -1,8 +1,8 @@
+import { replaceFile } from "../../platform/files.ts";
 import { loadAssignment } from "../../platform/load-assignment.ts";
 import { plain } from "../../report/text.ts";
 import { autograderZip } from "../course/autograder.ts";
 import { print } from "./output.ts";
-import { replaceFile } from "./replace-file.ts";
 
 const AUTOGRADER = { name: "an autograder", fits: (content: Buffer) => content.includes("run_autograder") };
 

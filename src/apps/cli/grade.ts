@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
+import { replaceFile } from "../../platform/files.ts";
 import { abortOnSignal } from "../../platform/interrupt.ts";
 import { loadAssignment } from "../../platform/load-assignment.ts";
 import { plain } from "../../report/text.ts";
@@ -13,7 +14,6 @@ import { type Platform, platformResults, unfinishedResults } from "../course/rep
 import { GradeProgress } from "../course/report/progress.ts";
 import { summaryLines } from "../course/report/summary.ts";
 import { COLOURED, EXIT_CODES, print } from "./output.ts";
-import { replaceFile } from "./replace-file.ts";
 
 const DEFAULT_OUT = "grades";
 

@@ -1,5 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { listed } from "../../model/base/words.ts";
+import { replaceFile } from "../../platform/files.ts";
 import { loadAssignment } from "../../platform/load-assignment.ts";
 import { readSources } from "../../platform/sandbox/read-sources.ts";
 import { plain } from "../../report/text.ts";
@@ -7,7 +8,6 @@ import { PROJECT_MANIFEST } from "../course/intake/item.ts";
 import { nameOf } from "../kit/materials.ts";
 import { handInFiles } from "../playground/hand-in.ts";
 import { print } from "./output.ts";
-import { replaceFile } from "./replace-file.ts";
 
 const HAND_IN = { name: "an earlier hand-in", fits: (content: Buffer) => content.includes(PROJECT_MANIFEST) };
 

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { UserError } from "../../model/base/errors.ts";
+import { writeAtomically } from "../../platform/files.ts";
 import { loadAssignment } from "../../platform/load-assignment.ts";
-import { writeAtomically } from "../../platform/write-atomically.ts";
 import { handoutText } from "../kit/handout.ts";
 import { materialsOf } from "../kit/materials.ts";
 import { print } from "./output.ts";

@@ -1,4 +1,4 @@
-import { minimize as shrink } from "../commands/minimize.ts";
+import { minimize as shrink } from "../commands/replay.ts";
 import { report } from "./output.ts";
 
 interface Flags {

@@ -1,8 +1,7 @@
 import type { SpecResult } from "../../check/results.ts";
 import { type Verdict, worst } from "../../model/verdict.ts";
-import { jsonWithoutStories } from "../../report/json.ts";
 import { resultLines } from "../../report/result-text.ts";
-import { plain } from "../../report/text.ts";
+import { jsonWithoutStories, plain } from "../../report/text.ts";
 import { writeOut } from "./stdout.ts";
 
 export const EXIT_CODES: Record<Verdict, number> = {

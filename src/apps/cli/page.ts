@@ -1,8 +1,8 @@
+import { replaceFile } from "../../platform/files.ts";
 import { viewerAssets } from "../../platform/viewer-assets.ts";
 import { plain } from "../../report/text.ts";
 import type { ViewerOptions } from "../../report/viewer/page.ts";
 import type { Story } from "../../trace/story.ts";
-import { replaceFile } from "./replace-file.ts";
 
 const PAGE = { name: "a page", fits: (content: Buffer) => /^\s*<(!doctype|html)/i.test(String(content)) };
 

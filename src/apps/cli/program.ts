@@ -1,6 +1,6 @@
 // The commands and their options. Each command's code loads only when it runs, so that --help is quick.
 import { Command, Option } from "commander";
-import { VERSION } from "../../platform/version.ts";
+import { VERSION } from "../../platform/manifest.ts";
 import {
   assigned,
   codeOptions,

@@ -2,8 +2,7 @@ import { match } from "ts-pattern";
 import type { Rerun } from "../../check/rerun.ts";
 import { itfText } from "../../report/itf.ts";
 import type { Headline } from "../../report/viewer/headline.ts";
-import { type ReplayResult, replay as replayFile } from "../commands/replay.ts";
-import { replayLines, replaySummary } from "../commands/replay-text.ts";
+import { type ReplayResult, replay as replayFile, replayLines, replaySummary } from "../commands/replay.ts";
 import { print } from "./output.ts";
 import { writePage } from "./page.ts";
 

@@ -2,7 +2,7 @@ import { resultLines } from "../../report/result-text.ts";
 import { nodeNamed, storyLines, storySetting } from "../../report/story-text.ts";
 import { indented, plain } from "../../report/text.ts";
 import { judgementOf } from "../../report/viewer/headline.ts";
-import { runOnce } from "../commands/run.ts";
+import { runOnce } from "../commands/fuzz.ts";
 import type { ScopeFlags } from "./options.ts";
 import { print, report } from "./output.ts";
 import { writePage } from "./page.ts";

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import { requireQueue } from "../../platform/queue/queue-packages.ts";
-import { SpecRegistry } from "../../platform/queue/spec-registry.ts";
+import { requireQueue } from "../../platform/manifest.ts";
+import { SpecRegistry } from "../../platform/queue/worker.ts";
 import { plain } from "../../report/text.ts";
 
 interface WorkerFlags {

@@ -8,11 +8,10 @@ import { FAMILIES } from "../../model/network/families.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
 import { showKind } from "../../model/value/show.ts";
 import type { CheckOptions, CommonOptions } from "./check.ts";
-import type { FuzzOptions, SampleOptions } from "./fuzz.ts";
+import type { FuzzOptions, RunOptions, SampleOptions } from "./fuzz.ts";
 import type { GradeOptions } from "./grade.ts";
 import type { LowerBoundOptions } from "./lower-bound.ts";
-import type { ReplayOptions } from "./open.ts";
-import type { RunOptions } from "./run.ts";
+import type { ReplayOptions } from "./replay.ts";
 
 type Rule = readonly [wanted: string, fits: (value: unknown) => boolean];
 

@@ -13,7 +13,7 @@ import { filesLike, resolveImport } from "../../platform/sandbox/resolve-import.
 import { transform } from "../../platform/sandbox/toolchain.ts";
 import { displayPath } from "../../platform/source-locations.ts";
 import { COMPUTED, keyOf, Syntax, WHOLE } from "../../usercode/syntax.ts";
-import { readFiles } from "../playground/read-project.ts";
+import { readFiles } from "../playground/gallery.ts";
 
 const STRING_OR_COMMENT = /((["'])(?:\\.|(?!\2).)*\2|`(?:\\.|[^`])*`|\\.)|[ \t]*(?:\/\/.*|\/\*[\s\S]*?\*\/)/g;
 

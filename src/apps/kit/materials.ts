@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Assignment } from "../../model/assignment.ts";
 import { UserError } from "../../model/base/errors.ts";
-import { fileSize } from "../../platform/file-size.ts";
+import { fileSize } from "../../platform/files.ts";
 import { bundledAssignments, type LoadedAssignment } from "../../platform/load-assignment.ts";
 import { SPECS } from "../../platform/load-spec.ts";
 import { sourceText } from "../../platform/sandbox/read-sources.ts";

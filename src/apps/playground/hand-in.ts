@@ -4,8 +4,7 @@ import { listed } from "../../model/base/words.ts";
 import { importedBy } from "../../platform/sandbox/imported-by.ts";
 import { filesLike } from "../../platform/sandbox/resolve-import.ts";
 import { isClutter, PROJECT_MANIFEST } from "../course/intake/item.ts";
-import { reachedFrom } from "./placing.ts";
-import { isCode, type Project } from "./project.ts";
+import { isCode, type Project, reachedFrom } from "./project.ts";
 
 export interface Answer {
   /** The name of the gallery's entry that it is for. */

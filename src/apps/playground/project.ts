@@ -1,3 +1,6 @@
+import { UserError } from "../../model/base/errors.ts";
+import { importedBy } from "../../platform/sandbox/imported-by.ts";
+import { filesLike } from "../../platform/sandbox/resolve-import.ts";
 import type { Provenance } from "../../trace/file.ts";
 
 /** A spec or an assignment with all that it imports, as text. Paths are relative and use `/`. */
@@ -40,3 +43,49 @@ export type Payload = (typeof PAYLOADS)[number];
 export const isCode = (path: string) => /\.([cm]?[jt]s|json)$/i.test(path);
 
 export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
+// What loose files become when they are opened. Above all, an automaton among them must be the one that is judged.
+
+/** The file and all that it imports. */
+export function reachedFrom(entry: string, files: Project["files"]): string[] {
+  const paths = Object.keys(files).filter(isCode);
+  try {
+    return Object.keys(importedBy(entry, filesLike(paths), (path) => files[path]));
+  } catch {
+    // There are too many to follow.
+    return paths;
+  }
+}
+
+/** `open` is the project on show, and `tab` its file. */
+export function placed(files: Project["files"], open: Project, tab: string): Project {
+  const paths = Object.keys(files).filter(isCode);
+  if (paths.length === 0) throw new UserError("Nothing was opened: there is no code in it.");
+  const exporting = (pattern: RegExp) =>
+    paths.filter((path) => /export\s+default|module\.exports/.test(files[path]) && pattern.test(files[path]));
+  const assignments = exporting(/\bassignment\s*\(/);
+  const specs = [...assignments, ...exporting(/\bspec\s*\(/)];
+  const automata = exporting(/\b(a?synchronous|machine|roles)\b/).filter((path) => !specs.includes(path));
+  const spec = specs.at(0);
+
+  const places = [tab, ...Object.keys(open.files)].filter((path) => !open.folded?.includes(path));
+  const placeOf = (path: string) => places.find((own) => baseName(own) === path);
+  // The spec's own automaton is not run where another stands in for it.
+  const isJudged = (path: string) =>
+    open.automaton === undefined || reachedFrom(open.automaton, open.files).includes(placeOf(path) ?? "");
+  const isPart = spec === undefined || (paths.length === 1 && /from\s*["']\./.test(files[spec]));
+  // Files that were saved one by one go back to their places, among the others that they import.
+  if (isPart && paths.every(placeOf) && automata.every(isJudged)) {
+    const back = Object.fromEntries(paths.map((path) => [placeOf(path), files[path]]));
+    return { ...open, name: `${open.name}, from a file`, files: { ...open.files, ...back } };
+  }
+  if (spec) {
+    const loose = automata.filter((path) => !reachedFrom(spec, files).includes(path));
+    const isForIt = loose.length === 1 && (assignments.length > 0 || automata.length === 1);
+    const own = isForIt && { automaton: loose[0], graded: assignments.length > 0 };
+    return { name: baseName(spec), files, spec, ...own };
+  }
+  const automaton = automata.at(0) ?? paths[0];
+  const { [open.automaton ?? ""]: _, ...others } = open.files;
+  return { ...open, name: baseName(automaton), files: { ...files, ...others, ...files }, automaton };
+}

@@ -5,6 +5,13 @@ const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 /** What a spreadsheet or pandas leaves in place of a value. */
 export const NO_VALUE = /^(N\/A|n\/a|NaN|(REF|NAME|VALUE|NUM|NULL|DIV\/0)[!?])$/;
 
+export const WEIGHT_NAME = /^(edge|link)?(w|weights?|costs?|length|distance)$/;
+
+/** The name of a column or attribute in lower case, without punctuation or a unit in brackets. */
+export const bareName = (cell: string) => cell.toLowerCase().replace(/\(.*\)|\[.*\]|[^\p{L}\p{N}]/gu, "");
+
+export const namesWeight = (name: string) => WEIGHT_NAME.test(bareName(name));
+
 export function isNumber(cell: string | undefined): boolean {
   return cell !== undefined && NUMBER.test(cell);
 }

@@ -1,8 +1,7 @@
 import { DOMParser } from "@xmldom/xmldom";
 import { UserError } from "../../model/base/errors.ts";
 import { type LinkList, userErrorAt } from "../../model/network/link-list.ts";
-import { quoted } from "./cells.ts";
-import { namesWeight } from "./columns.ts";
+import { namesWeight, quoted } from "./cells.ts";
 import { withDeclaredUids } from "./uids.ts";
 
 /** GML is a tree of these: a key, and then a word, a string or a bracketed list. */

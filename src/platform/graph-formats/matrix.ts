@@ -1,7 +1,7 @@
 import { type LinkList, userErrorAt } from "../../model/network/link-list.ts";
 import { checkSize } from "../../model/network/notation.ts";
 import { isNumber, quoted, weightIn } from "./cells.ts";
-import { namesEnds, namesEndsInWords } from "./columns.ts";
+import { namesEnds, namesEndsInWords } from "./edge-list.ts";
 import type { Row, Table } from "./rows.ts";
 import { type TextLink, withUids } from "./uids.ts";
 

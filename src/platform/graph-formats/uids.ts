@@ -1,7 +1,6 @@
 import { type LinkList, mentionsOf, userErrorAt, type WrittenLink } from "../../model/network/link-list.ts";
 import { checkSize } from "../../model/network/notation.ts";
-import { isNumber, labelAsWeight, NO_VALUE, quoted, uidIn, weightIn } from "./cells.ts";
-import { namesWeight } from "./columns.ts";
+import { isNumber, labelAsWeight, NO_VALUE, namesWeight, quoted, uidIn, weightIn } from "./cells.ts";
 
 /** A link between two nodes as the file spells them. */
 export interface TextLink extends Omit<WrittenLink, "from" | "to"> {

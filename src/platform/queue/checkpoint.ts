@@ -1,12 +1,15 @@
 // The text of a sweep's progress, whether a file or the server keeps it.
 
+import { lstatSync, readFileSync, rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { Journal } from "../../check/journal.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
+import { fileSize, writeAtomically } from "../files.ts";
 import { hashOf } from "../outline.ts";
 import { type Identity, identitySchema } from "./identity.ts";
+import type { Server } from "./server.ts";
 import { checked, chunkSchema, count, packResult, resultSchema, unpackResult } from "./wire.ts";
 
 const FORMAT = "ringleader-checkpoint";
@@ -61,4 +64,104 @@ function difference(then: Identity, now: Identity): string | undefined {
     .map((name) => `${name} was ${show(then.options[name])} and is ${show(now.options[name])}`);
   if (changes.length > 0) return `it was made with other options: ${listed(changes)}`;
   return then.outline === now.outline ? undefined : "data that the spec reads as it loads has changed since";
+}
+
+const MILLISECONDS_A_SAVE = 5000;
+const MAX_BYTES = 200e6;
+
+/** Keeps a sweep's journal in a file. One that holds anything else is refused, and left as it is. */
+export class CheckpointFile {
+  readonly journal: Journal;
+  private savedAt = performance.now();
+  private failing = false;
+
+  constructor(
+    private readonly file: string,
+    private readonly identity: Identity,
+    private readonly say: (line: string) => void,
+  ) {
+    try {
+      this.journal = this.read();
+      // A path that cannot be written is better found now than after a day's work.
+      this.write();
+    } catch (error) {
+      const advice =
+        error instanceof UserError ? ". It is left as it is: name another file, or remove it" : "";
+      throw new UserError(`cannot use ${file} as the checkpoint: ${(error as Error).message}${advice}`);
+    }
+    // Not on a timer, which gets no turn while this thread searches.
+    this.journal.onChange = () => {
+      if (performance.now() - this.savedAt >= MILLISECONDS_A_SAVE) this.attempt(() => this.write());
+    };
+  }
+
+  close(finished: boolean): void {
+    this.attempt(() => (finished ? rmSync(this.file, { force: true }) : this.write()));
+  }
+
+  private read(): Journal {
+    if (lstatSync(this.file, { throwIfNoEntry: false }) === undefined) return new Journal();
+    if ((fileSize(this.file) ?? Infinity) > MAX_BYTES) throw new UserError("it is not a checkpoint");
+    return parseCheckpoint(readFileSync(this.file, "utf8"), this.identity);
+  }
+
+  private write(): void {
+    writeAtomically(this.file, checkpointText(this.identity, this.journal), { flush: true });
+  }
+
+  /** A full disk costs the checkpoint, never the sweep. */
+  private attempt(change: () => void): void {
+    try {
+      change();
+      this.failing = false;
+    } catch (error) {
+      if (!this.failing) this.say(`the checkpoint could not be updated: ${(error as Error).message}`);
+      this.failing = true;
+    }
+    this.savedAt = performance.now();
+  }
+}
+
+const SECONDS_KEPT = 7 * 24 * 3600;
+
+/** Keeps a sweep's journal on the server, where the same command finds it again from any machine. */
+export class ServerCheckpoint {
+  journal = new Journal();
+  private readonly key: string;
+  private changed = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly identity: Identity,
+  ) {
+    this.key = `ringleader:progress:${hashOf(identity)}`;
+  }
+
+  async load(say: (line: string) => void): Promise<void> {
+    const text = await this.server.redis.get(this.key);
+    try {
+      if (text !== null) this.journal = parseCheckpoint(text, this.identity);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      say(`starting afresh, since the progress on the server cannot be used: ${error.message}`);
+    }
+    this.journal.onChange = () => {
+      this.changed = true;
+    };
+  }
+
+  async save(): Promise<void> {
+    if (!this.changed) return;
+    this.changed = false;
+    try {
+      await this.server.redis.set(this.key, checkpointText(this.identity, this.journal), "EX", SECONDS_KEPT);
+    } catch (error) {
+      this.changed = true;
+      throw error;
+    }
+  }
+
+  async close(finished: boolean): Promise<void> {
+    await (finished ? this.server.redis.del(this.key) : this.save());
+  }
 }

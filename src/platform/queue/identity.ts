@@ -7,10 +7,10 @@ import type { Selection } from "../../check/plan.ts";
 import { UserError } from "../../model/base/errors.ts";
 import type { Spec } from "../../model/spec.ts";
 import type { Compiled } from "../load-module.ts";
+import { VERSION } from "../manifest.ts";
 import { hashOf, outlineOf } from "../outline.ts";
 import { inBuild } from "../package-root.ts";
 import { codeOf } from "../spec-code.ts";
-import { VERSION } from "../version.ts";
 
 export type Settings = Selection & SweepOptions;
 

@@ -1,10 +1,23 @@
 import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
+import { Worker } from "bullmq";
+import type { Piscina } from "piscina";
+import { selectionOf } from "../../check/jobs.ts";
+import { type Part, plan } from "../../check/plan.ts";
+import { UserError } from "../../model/base/errors.ts";
 import { counted } from "../../model/base/words.ts";
-import { announcementSchema, Discovery, type Reply } from "./discovery.ts";
-import { Server } from "./server.ts";
-import type { SpecRegistry } from "./spec-registry.ts";
-import { type Resources, SweepWorker } from "./sweep-worker.ts";
-import { checked } from "./wire.ts";
+import { isAutomaton } from "../../model/define-automaton.ts";
+import { isSpec, withAutomaton } from "../../model/spec.ts";
+import { compile } from "../compile.ts";
+import { type Compiled, defaultExportOf } from "../load-module.ts";
+import { bundledNames, fileOfSpec } from "../load-spec.ts";
+import { startThreads } from "../local-executor.ts";
+import { outlineOf } from "../outline.ts";
+import { type SpecCode, specIn } from "../spec-code.ts";
+import { numberOf } from "./coordinator.ts";
+import { engineVersion, hashOfCode, type Settings } from "./identity.ts";
+import { type Announcement, announcementSchema, Discovery, type Reply, Server } from "./server.ts";
+import { checked, packJobResult, readJob } from "./wire.ts";
 
 interface Engagement {
   readonly name: string;
@@ -65,4 +78,128 @@ export async function serve(
   });
   await server.briefly(Promise.all([...sweeps.values()].map(({ shift }) => shift?.close())));
   server.redis.disconnect();
+}
+
+/** A dead worker's jobs come back after about this long. Searches run in threads, so a live one always renews. */
+const LOCK_MILLISECONDS = 10_000;
+/** A job that has outlived so many workers is probably what kills them. */
+const MOST_DEATHS = 10;
+
+interface Resources {
+  readonly threads: number;
+  readonly maxMemory?: number;
+}
+
+/** A worker's part in one sweep. Its threads keep their memos from job to job. */
+class SweepWorker {
+  done = 0;
+  private readonly pool: Piscina;
+  private readonly worker: Worker;
+  private readonly running = new Map<AbortController, number>();
+  private closed = false;
+
+  constructor(
+    server: Server,
+    id: string,
+    private readonly match: Match,
+    { threads, maxMemory }: Resources,
+  ) {
+    this.pool = startThreads(
+      { code: match.code, outline: match.outline, options: { ...match.options, maxMemory } },
+      threads,
+    );
+    this.worker = new Worker(id, (job) => this.run(job.data, numberOf(job.id ?? "")), {
+      ...server.queueOptions,
+      concurrency: threads,
+      lockDuration: LOCK_MILLISECONDS,
+      lockRenewTime: LOCK_MILLISECONDS / 4,
+      stalledInterval: 1000,
+      maxStalledCount: MOST_DEATHS,
+      runRetryDelay: 1000,
+    });
+    // A failed job is reported to the coordinator, and a server in trouble by the heartbeat.
+    this.worker.on("error", () => {});
+    this.pool.on("error", () => {});
+  }
+
+  dropBelow(firstWanted: number): void {
+    for (const [controller, number] of this.running) if (number < firstWanted) controller.abort();
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([this.worker.close(true), this.pool.destroy()]);
+  }
+
+  private async run(data: unknown, number: number): Promise<object> {
+    const controller = new AbortController();
+    this.running.set(controller, number);
+    try {
+      const result = await this.pool.run(readJob(data, this.match.parts), { signal: controller.signal });
+      this.done++;
+      return packJobResult(result);
+    } catch (error) {
+      // A job that we are leaving has not failed. Its lock runs out, and another worker takes it.
+      if (this.closed) return await new Promise<never>(() => {});
+      throw error;
+    } finally {
+      this.running.delete(controller);
+    }
+  }
+}
+
+/** A sweep, made from a worker's own code. */
+interface Match {
+  readonly code: SpecCode;
+  readonly options: Settings;
+  readonly parts: readonly Part[];
+  readonly outline: string;
+}
+
+/** The only code that a worker runs: the bundled specs and the files that it was started with, by hash. */
+export class SpecRegistry {
+  private readonly engine = engineVersion();
+  private readonly items = new Map<string, { code: Compiled; exported: unknown }>();
+
+  /** All at the start, so that a broken file is reported then, and a later save changes nothing. */
+  static async load(files: readonly string[]): Promise<SpecRegistry> {
+    const registry = new SpecRegistry();
+    for (const file of [...files, ...bundledNames()]) {
+      const code = await compile(fileOfSpec(file));
+      const exported = specIn(await defaultExportOf(code));
+      if (!isSpec(exported) && !isAutomaton(exported))
+        throw new UserError(`${file}: the default export must be a spec or an automaton`);
+      registry.items.set(hashOfCode(code), { code, exported });
+    }
+    return registry;
+  }
+
+  /** Throws a `UserError` that says why there is none. */
+  match({ identity, labels }: Announcement): Match {
+    if (identity.engine !== this.engine)
+      throw new UserError(`the worker is Ringleader ${this.engine}, and the sweep needs ${identity.engine}`);
+    const spec = this.find(identity.spec, labels.spec, isSpec);
+    const other =
+      identity.automaton === undefined
+        ? undefined
+        : this.find(identity.automaton, labels.automaton ?? "the automaton", isAutomaton);
+    const options = identity.options as Settings;
+    const whole = other ? withAutomaton(spec.value, other.value) : spec.value;
+    if (outlineOf(whole) !== identity.outline)
+      throw new UserError(`${labels.spec} reads other data on the worker`);
+    const parts = plan(whole, selectionOf(options));
+    return { code: { spec: spec.code, automaton: other?.code }, options, parts, outline: identity.outline };
+  }
+
+  private find<T>(
+    hash: string,
+    label: string,
+    is: (value: unknown) => value is T,
+  ): { code: Compiled; value: T } {
+    const { code, exported } = this.items.get(hash) ?? {};
+    if (code === undefined || !is(exported))
+      throw new UserError(`the worker was not started with ${label}, or its copy differs`);
+    // The path only names places in reports, which must read as they would on the coordinator.
+    return { code: { ...code, file: resolve(label) }, value: exported };
+  }
 }

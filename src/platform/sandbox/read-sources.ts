@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, posix, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "../../model/base/errors.ts";
-import { fileSize } from "../file-size.ts";
+import { fileSize } from "../files.ts";
 import type { Sources } from "./guest-code.ts";
 import { importedBy } from "./imported-by.ts";
 import { foldCase } from "./resolve-import.ts";

@@ -1,19 +1,18 @@
+import { counted } from "../../model/base/words.ts";
+import { describeEnvironment } from "../../model/network/environment.ts";
+import { describeNetwork } from "../../model/network/notation.ts";
 import type { Spec } from "../../model/spec.ts";
 import { fromJson } from "../../model/value/decode.ts";
 import { Snapshot } from "../../trace/snapshot.ts";
-import type { Ending, Interval, Story } from "../../trace/story.ts";
+import { type Ending, type Interval, lengthOf, type Story } from "../../trace/story.ts";
 import { describeStep, nodeNames, showJson, stepNoun } from "../step-text.ts";
-import { conclusion } from "../story-text.ts";
+import { conclusion, hasNetwork, partNote, premiseLines } from "../story-text.ts";
 import { tidy } from "../text.ts";
-import { FieldTimelines } from "./field-timelines.ts";
-import { headingOf } from "./heading.ts";
-import type { Judgement } from "./headline.ts";
+import type { Headline, Judgement } from "./headline.ts";
 import { type Hinted, hintsFor } from "./hints.ts";
-import { ignoringIn } from "./ignoring.ts";
 import { isRound, layOut } from "./layout.ts";
-import { LinkTimelines } from "./link-timelines.ts";
-import { NodeTimelines } from "./node-timelines.ts";
-import type { Frame, Global, History, Operation, Text, ViewModel } from "./view-model.ts";
+import { FieldTimelines, ignoringIn, LinkTimelines, NodeTimelines } from "./timelines.ts";
+import type { Frame, Global, Heading, History, Operation, Text, ViewModel } from "./view-model.ts";
 import { brief, Pool } from "./wording.ts";
 
 export interface ViewerOptions extends Judgement {
@@ -103,4 +102,33 @@ function operationOf({ node, call, from, result, to }: Interval, text: (raw: str
   const said = (say: typeof showJson) =>
     text(result === undefined ? `${say(call)}, pending` : `${say(call)} → ${say(result)}`);
   return { actor: node, from, to, text: said(showJson), brief: said((json) => brief(fromJson(json))) };
+}
+
+const MARKS = { passes: "✓", fails: "✗", undecided: "?" };
+
+function headingOf(story: Story, title: string, { headline, notes = [] }: Judgement): Heading {
+  return {
+    title: tidy(title),
+    setting: tidy(setting(story)),
+    ...verdict(story, headline),
+    notes: [...notes, premiseLines(story).join(" ")].filter(Boolean).map((note) => tidy(note)),
+  };
+}
+
+function setting(story: Story): string {
+  const { shape, directed, uids, channels } = story.network;
+  const length = counted(lengthOf(story), stepNoun(story));
+  if (!hasNetwork(story)) return length;
+  const full = describeNetwork(story.network);
+  const links = counted(directed ? channels.length : channels.length / 2, directed ? "arc" : "link");
+  const network = full.length <= 70 ? full : `${shape} of ${counted(uids.length, "node")} and ${links}`;
+  return [network, ...describeEnvironment(story.network.environment), length].join(" · ");
+}
+
+function verdict({ failure }: Story, headline?: Headline): Pick<Heading, "tone" | "verdict" | "broken"> {
+  if (headline || !failure) {
+    const { tone, text } = headline ?? { tone: "undecided", text: "No property was checked" };
+    return { tone, verdict: `${MARKS[tone]} ${tidy(text)}` };
+  }
+  return { tone: "fails", verdict: "✗ Broken: ", broken: [tidy(failure.property), tidy(partNote(failure))] };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { bundledGallery } from "../../../src/apps/playground/gallery.ts";
-import { placed } from "../../../src/apps/playground/placing.ts";
+import { placed } from "../../../src/apps/playground/project.ts";
 
 const GALLERY = bundledGallery();
 const entry = (wanted) => GALLERY.find(({ name }) => name === wanted);

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as r from "../../../src/api/index.ts";
-import { jsonWithoutStories } from "../../../src/report/json.ts";
 import { resultLines } from "../../../src/report/result-text.ts";
+import { jsonWithoutStories } from "../../../src/report/text.ts";
 
 const verdicts = ({ properties }) => properties.map(({ verdict }) => verdict);
 

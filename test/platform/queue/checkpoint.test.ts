@@ -4,10 +4,8 @@ import { check } from "ringleader";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Journal } from "../../../src/check/journal.ts";
 import { loadSpec } from "../../../src/platform/load-spec.ts";
-import { checkpointText } from "../../../src/platform/queue/checkpoint.ts";
-import { CheckpointFile } from "../../../src/platform/queue/checkpoint-file.ts";
+import { CheckpointFile, checkpointText, ServerCheckpoint } from "../../../src/platform/queue/checkpoint.ts";
 import { identityOf } from "../../../src/platform/queue/identity.ts";
-import { ServerCheckpoint } from "../../../src/platform/queue/server-checkpoint.ts";
 import { folderWith, ringleader } from "../../support/cli.ts";
 import { lcrFile, specFile } from "../../support/files.ts";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { JobRunner } from "../../../src/check/jobs.ts";
 import { plan } from "../../../src/check/plan.ts";
 import { nodeHost } from "../../../src/platform/node-host.ts";
-import { parseAddress } from "../../../src/platform/queue/address.ts";
+import { parseAddress } from "../../../src/platform/queue/server.ts";
 import { packJobResult, readJob, readJobResult } from "../../../src/platform/queue/wire.ts";
 import { inRounds } from "../../support/specs.ts";
 

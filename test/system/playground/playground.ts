@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { bundledGallery } from "../../../src/apps/playground/gallery.ts";
+import { bundledGallery, readFiles } from "../../../src/apps/playground/gallery.ts";
 import { playgroundPage } from "../../../src/apps/playground/page.ts";
-import { readFiles } from "../../../src/apps/playground/read-project.ts";
 import { linkTo } from "../../../src/apps/playground/work-link.ts";
 import { folderWith, ROOT } from "../../support/cli.ts";
 import { open } from "../browser.ts";

@@ -8,7 +8,7 @@ import { bundledAssignments, type LoadedAssignment } from "../../../platform/loa
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { slug } from "../../../platform/save.ts";
 import { relativePath } from "../../../platform/source-locations.ts";
-import { jsonWithoutStories } from "../../../report/json.ts";
+import { jsonWithoutStories } from "../../../report/text.ts";
 import { unmarked } from "../../../usercode/marks.ts";
 import type { Account } from "../intake/names.ts";
 import type { GradedSubmission } from "./results.ts";

@@ -17,7 +17,7 @@ import { hostname } from "node:os";
 import { dirname, extname, join, posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../../model/base/errors.ts";
-import { writeAtomically } from "../../../platform/write-atomically.ts";
+import { writeAtomically } from "../../../platform/files.ts";
 import { MANIFEST } from "../intake/item.ts";
 import { hashOf } from "./ledger.ts";
 

@@ -1,4 +1,4 @@
-import { jsonWithoutStories } from "../../../report/json.ts";
+import { jsonWithoutStories } from "../../../report/text.ts";
 import type { Received } from "../intake/item.ts";
 import type { Grade, GradedProperty } from "../marking/grade.ts";
 

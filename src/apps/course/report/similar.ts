@@ -5,7 +5,7 @@ import { SourceMap } from "node:module";
 import { dirname, join } from "node:path";
 import { WinnowFilter } from "@dodona/dolos-core";
 import { type AnyNode, parse } from "acorn";
-import { fileSize } from "../../../platform/file-size.ts";
+import { fileSize } from "../../../platform/files.ts";
 import { bundledAssignments, type LoadedAssignment } from "../../../platform/load-assignment.ts";
 import { bundledNames, SPECS } from "../../../platform/load-spec.ts";
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";

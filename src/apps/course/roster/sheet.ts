@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { CsvError, parse } from "csv-parse/sync";
 import { UserError } from "../../../model/base/errors.ts";
-import { fileSize } from "../../../platform/file-size.ts";
+import { fileSize } from "../../../platform/files.ts";
 import { megabytes } from "../intake/item.ts";
 
 export type Cells = readonly string[];

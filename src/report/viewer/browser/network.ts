@@ -1,17 +1,46 @@
 import type { Point } from "../view-model.ts";
-import { captionOf } from "./captions.ts";
-import { byId, type Child, clamp, classes, fill, svg, unit } from "./dom.ts";
-import { coveredLinks, lengthOf, type Plan, planFor, ROOMY, reversed } from "./geometry.ts";
-import { LabelPlacer } from "./label-placer.ts";
+import {
+  byId,
+  type Child,
+  clamp,
+  classes,
+  clipped,
+  fill,
+  sizeOf,
+  svg,
+  textLines,
+  unit,
+  widthOf,
+} from "./dom.ts";
+import {
+  around,
+  coveredLinks,
+  distance,
+  LabelPlacer,
+  lengthOf,
+  type Plan,
+  planFor,
+  ROOMY,
+  reversed,
+} from "./geometry.ts";
 import { linkMark, nodeMark, reachOf, translated } from "./marks.ts";
-import { isDown, isGuilty, lookAt, type Moment, model, textAt, titleOf, valueAt } from "./selectors.ts";
-import { sizeOf, widthOf } from "./text.ts";
+import {
+  actorOf,
+  isDown,
+  isGuilty,
+  lookAt,
+  type Moment,
+  model,
+  textAt,
+  titleOf,
+  valueAt,
+} from "./selectors.ts";
 import { traffic } from "./traffic.ts";
 
 let fit: { readonly model: object; readonly key: string; readonly plan: Plan } | undefined;
 
 /** Returns where the nodes are, in pixels. */
-export function drawNetwork(moment: Moment, zoom: number): Point[] {
+function drawNetwork(moment: Moment, zoom: number): Point[] {
   const pane = byId("network");
   const scale = unit();
   const [width, height] = [pane.offsetWidth * zoom, pane.offsetHeight * zoom];
@@ -126,4 +155,119 @@ function nodeOf({ points, radius }: Plan, node: number, moment: Moment, acting: 
     }),
     svg("text", { class: "uid", "font-size": font }, name),
   );
+}
+
+// The words beside a node.
+
+const TURNS = Array.from({ length: 24 }, (_, i) => (Math.ceil(i / 2) * (i % 2 ? 1 : -1) * Math.PI) / 12);
+
+/** `reach` is how far the node's mark goes. Where the caption has no room, a shorter one is tried. */
+function captionOf(plan: Plan, placer: LabelPlacer, node: number, reach: number, moment: Moment): Child {
+  const { points, spacing, clearings } = plan;
+  const whole = captionLines(spacing, node, moment);
+  if (whole.length === 0) return false;
+  const font = spacing > 140 ? 15 : spacing >= ROOMY ? 13 : 11;
+  for (const lines of [whole, whole.map((line) => clipped(line, 12)), [clipped(whole[0], 10)]]) {
+    const size = sizeOf(lines, font);
+    const places = TURNS.map((turn) => ({
+      centre: around(points[node], clearings[node] + turn, reach + 3, size),
+      cost: Math.abs(turn),
+    }));
+    const place = placer.take(places, size, (box) => 4 * coveredLinks(plan, box).size);
+    if (!place) continue;
+    return svg("g", { class: "caption", transform: translated(place.centre) }, textLines(lines, 0, font));
+  }
+  return false;
+}
+
+function captionLines(spacing: number, node: number, { step, selected }: Moment): string[] {
+  const { caption, status } = lookAt(node, step);
+  const { givens, role = "" } = model.actors[node];
+  if (spacing >= ROOMY || node === selected || isGuilty(node, step)) {
+    return [...new Set([role, isDown(node, step) ? "crashed" : "", ...caption, givens.join(", ")])]
+      .filter(Boolean)
+      .map((line) => clipped(line, 24));
+  }
+  // The fill already shows a status, which leaves room for one short value.
+  const values = caption
+    .filter((line) => line !== (status ?? "unknown"))
+    .map((line) => line.replace(/^\w+: /, ""));
+  const short = values.find(({ length }) => spacing > 20 && length <= spacing / 7);
+  return [givens[0] === "root" ? "root" : "", status === "leader" ? status : (short ?? "")].filter(Boolean);
+}
+
+// Zooming and panning the network. Zooming moves the nodes apart, and panning is the pane's own scrolling.
+
+const MAX_ZOOM = 16;
+/** In pixels. A press that moves less is a click. */
+const DRAG = 5;
+
+export class Viewport {
+  private readonly pane = byId("network");
+  private zoom = 1;
+  private points: readonly Point[] = [];
+
+  constructor() {
+    this.watchDrags();
+  }
+
+  reset(): void {
+    this.zoom = 1;
+    this.pane.removeAttribute("data-zoomed");
+  }
+
+  draw(moment: Moment): void {
+    this.pane.toggleAttribute("data-zoomed", this.zoom > 1.01);
+    this.points = drawNetwork(moment, this.zoom);
+  }
+
+  /** Centres on the chosen node, or else the one that acts, or else the nearest: a ring's middle is empty. */
+  zoomBy(factor: number, moment: Moment): void {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.pane;
+    const gaps = this.points.map((point) =>
+      distance(point, [scrollLeft + clientWidth / 2, scrollTop + clientHeight / 2]),
+    );
+    const acting = this.zoom > 1.01 ? undefined : actorOf(moment.step);
+    const node = moment.selected ?? acting ?? gaps.indexOf(Math.min(...gaps));
+    this.zoom = clamp(this.zoom * factor, 1, MAX_ZOOM);
+    this.draw(moment);
+    this.centreOn(node);
+  }
+
+  /** Pans only if the node is out of view. */
+  reveal(node: number | undefined): void {
+    if (node === undefined) return;
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.pane;
+    const [x, y] = [this.points[node][0] - scrollLeft, this.points[node][1] - scrollTop];
+    if (Math.min(x, y, clientWidth - x, clientHeight - y) < 40) this.centreOn(node);
+  }
+
+  /** In thirds of the pane. */
+  pan(across: number, down: number): void {
+    this.pane.scrollBy((across * this.pane.clientWidth) / 3, (down * this.pane.clientHeight) / 3);
+  }
+
+  private centreOn(node: number): void {
+    const [x, y] = this.points[node];
+    this.pane.scrollTo(x - this.pane.clientWidth / 2, y - this.pane.clientHeight / 2);
+  }
+
+  /** A finger scrolls the pane anyway, so this is for the mouse. */
+  private watchDrags(): void {
+    const { pane } = this;
+    let grip: { readonly at: Point; readonly scroll: Point } | undefined;
+    pane.addEventListener("pointerdown", ({ pointerType, button, clientX, clientY, target }) => {
+      // The pane itself is the target only on its scroll bars.
+      const drags = pointerType === "mouse" && button === 0 && target !== pane && this.zoom > 1.01;
+      grip = drags ? { at: [clientX, clientY], scroll: [pane.scrollLeft, pane.scrollTop] } : undefined;
+    });
+    pane.addEventListener("pointermove", ({ pointerId, buttons, clientX, clientY }) => {
+      if (buttons !== 1) grip = undefined;
+      if (!grip || (!pane.hasPointerCapture(pointerId) && distance(grip.at, [clientX, clientY]) < DRAG))
+        return;
+      // The capture also keeps the release from being a click on a node.
+      pane.setPointerCapture(pointerId);
+      pane.scrollTo(grip.scroll[0] + grip.at[0] - clientX, grip.scroll[1] + grip.at[1] - clientY);
+    });
+  }
 }

@@ -1,12 +1,22 @@
 // Time runs across, with a lane for each actor. Only the steps in view are drawn, so a long run costs no more.
-import { arrows } from "./arrows.ts";
-import { byId, type Child, clamp, classes, fill, svg, unit } from "./dom.ts";
-import { type Grid, measure, RULER } from "./grid.ts";
-import { laneLabels } from "./lane-labels.ts";
-import { eventsAt, faultsOf, laneOf, nameOf } from "./lanes.ts";
-import { badgeMark } from "./marks.ts";
-import { actorOf, LAST, type Moment, model, stepName } from "./selectors.ts";
-import { clipped } from "./text.ts";
+
+import type { Point } from "../view-model.ts";
+import { byId, type Child, clamp, classes, clipped, fill, sizeOf, svg, unit, widthOf } from "./dom.ts";
+import { LabelPlacer, lengthOf } from "./geometry.ts";
+import { arrows, curveOf, type Grid, isCurrent, laneName, measure, RULER, startOf, WORDY } from "./grid.ts";
+import { actionMark, badgeMark, crashMark, restartMark, translated } from "./marks.ts";
+import {
+  actorOf,
+  briefOf,
+  changesAt,
+  endsOf,
+  isGuilty,
+  LAST,
+  lookAt,
+  type Moment,
+  model,
+  stepName,
+} from "./selectors.ts";
 
 export function watchSpaceTime(go: (step: number) => void, redraw: () => void): void {
   const [pane, canvas] = [byId("time"), byId("canvas")];
@@ -76,5 +86,208 @@ function tick({ x, column }: Grid, step: number, moment: Moment): Child {
     { class: classes("tick", { current: now }), x: x(step), y: 13, "data-step": step },
     isMachine ? clipped(text, Math.floor(column / 7.6)) : text,
     svg("title", {}, stepName(step) + label),
+  );
+}
+
+// An actor's line in the space-time diagram, and the marks on it.
+
+function laneOf({ x, y, width, lane }: Grid, actor: number, { selected }: Moment): Child[] {
+  const { down, wakes, byzantine } = model.actors[actor];
+  const within = (step: number) => clamp(x(step), 0, width);
+  const line = (name: string, from: number, to: number) =>
+    from < to && svg("path", { class: name, d: `M${within(from)} ${y(actor)}H${within(to)}` });
+  const end = LAST + 0.5;
+  const live = [0, ...down.map(([, restart = end]) => restart)].map((from, i) => [from, down[i]?.[0] ?? end]);
+  const thickness = clamp(lane / 2.5, 6, 14);
+  const bar = (name: string, from: number, to: number, height: number) =>
+    svg("rect", {
+      class: name,
+      x: within(from),
+      y: y(actor) - height / 2,
+      width: within(to) - within(from),
+      height,
+      rx: 3,
+    });
+  return [
+    actor === selected && bar("chosen-lane", -1, LAST + 1, Math.min(lane, 22)),
+    ...(model.operations?.all ?? [])
+      .filter((operation) => operation.actor === actor)
+      .map(({ from, to }) =>
+        bar(classes("operation", { pending: to === undefined }), from, to ?? end, thickness + 6),
+      ),
+    ...down.map(([crash, restart = end]) => bar("down", crash, restart, thickness)),
+    ...live.flatMap(([from, to]) => [
+      line("lane asleep", from, Math.min(wakes, to)),
+      line(classes("lane", { selected: actor === selected, byzantine }), Math.max(wakes, from), to),
+    ]),
+  ];
+}
+
+function nameOf({ y, lane, gutter }: Grid, actor: number, { selected }: Moment): SVGElement {
+  const guilty = isGuilty(actor, LAST);
+  return svg(
+    "text",
+    {
+      class: classes("name", {
+        guilty,
+        selected: actor === selected,
+        byzantine: model.actors[actor].byzantine,
+      }),
+      x: gutter - 10,
+      y: y(actor),
+      "font-size": Math.min(13, lane / 1.2),
+      "data-actor": model.places.length > 0 ? actor : undefined,
+    },
+    `${guilty ? "✗ " : ""}${laneName(actor)}`,
+  );
+}
+
+function eventSize({ lane }: Grid): number {
+  return clamp(lane / 2.6, 6, 12);
+}
+
+function eventsAt(grid: Grid, step: number, moment: Moment): SVGElement[] {
+  const size = eventSize(grid);
+  const { actors, action } = model.frames[step];
+  const markOf = (actor: number) => {
+    if (action !== undefined) return actionMark(size);
+    return changesAt(model.actors[actor].output, step)
+      ? svg("rect", { class: "change", x: -size / 2, y: -size / 2, width: size, height: size })
+      : svg("circle", { class: "dot", r: size * 0.3 });
+  };
+  const restarts = (actor: number) => model.actors[actor].down.some(([, restart]) => restart === step);
+  return actors
+    .filter((actor) => !restarts(actor))
+    .map((actor) =>
+      svg(
+        "g",
+        {
+          class: classes("event", { later: step > moment.step }),
+          transform: translated([grid.x(step), grid.y(actor)]),
+        },
+        markOf(actor),
+      ),
+    );
+}
+
+function faultsOf(grid: Grid, actor: number): Child[] {
+  const size = eventSize(grid);
+  const at = (across: number, mark: SVGElement) =>
+    svg("g", { transform: translated([across, grid.y(actor)]) }, mark);
+  // A crash inside a step stands after that step's own mark.
+  const shift = (step: number) => (model.frames[step].actors.includes(actor) ? size : 0);
+  return model.actors[actor].down.flatMap(([crash, restart]) => [
+    at(grid.x(crash) + shift(crash), crashMark(size)),
+    restart !== undefined && at(grid.x(restart), restartMark(size)),
+  ]);
+}
+
+// The words in the space-time diagram. One that finds no room is left out: the step's own text has it.
+
+const FONT = 11;
+
+interface Label {
+  readonly name: string;
+  /** The fullest first. */
+  readonly wordings: readonly string[];
+  readonly places: (text: string) => Point[];
+}
+
+function laneLabels(grid: Grid, steps: readonly number[], moment: Moment): Child[] {
+  const { x, y, gutter, width, height, lane } = grid;
+  const placer = new LabelPlacer([gutter - 4, RULER - 4], [width, height]);
+  const size = eventSize(grid);
+  const block = (step: number, actor: number) => placer.block([x(step), y(actor)], [size, size]);
+  for (const step of steps) for (const actor of model.frames[step].actors) block(step, actor);
+  for (const [actor, { down }] of model.actors.entries())
+    for (const step of down.flat()) block(step ?? 0, actor);
+  for (const actor of model.failure?.guilty ?? []) placer.block([x(LAST) + 18, y(actor)], [18, 18]);
+  const labels = [
+    ...copies(grid),
+    ...operations(grid),
+    ...actions(grid, steps),
+    ...(lane > WORDY ? [...carried(grid, moment), ...changes(grid, steps, moment)] : []),
+  ];
+  return labels.map(({ name, wordings, places }) => {
+    for (const text of wordings) {
+      const place = placer.take(
+        places(text).map((centre) => ({ centre })),
+        sizeOf([text], FONT),
+      );
+      if (place) return svg("text", { class: `says ${name}`, transform: translated(place.centre) }, text);
+    }
+    return false;
+  });
+}
+
+/** Above the lane or else below it, and centred or else to one side. The last is clear of a guilty node's cross. */
+function near(grid: Grid, across: number, actor: number, sides = [-1, 1]): Label["places"] {
+  const rise = eventSize(grid) / 2 + FONT * 0.625 + 2.1;
+  return (text) =>
+    sides.flatMap((side) =>
+      [0, -0.35, 0.35, -0.5].map(
+        (shift): Point => [across + shift * widthOf(text, FONT), grid.y(actor) + side * rise],
+      ),
+    );
+}
+
+function copies(grid: Grid): Label[] {
+  return model.messages
+    .filter(({ copied }) => copied !== undefined && copied >= grid.first && copied <= grid.last)
+    .map((message) => {
+      const [x, y] = curveOf(grid, message)(0);
+      return { name: "copy", wordings: ["×2"], places: () => [0, -12, 12].map((by) => [x + by, y]) };
+    });
+}
+
+function operations(grid: Grid): Label[] {
+  return (model.operations?.all ?? [])
+    .filter(({ from, to = LAST }) => from <= grid.last && to >= grid.first)
+    .map(({ actor, from, to = LAST, brief }) => {
+      const [left, right] = [from, to].map((step) => clamp(grid.x(step), grid.gutter, grid.width));
+      const wordings = [40, 16].map((most) => clipped(model.texts[brief], most));
+      return { name: "call", wordings, places: near(grid, (left + right) / 2, actor) };
+    });
+}
+
+function actions(grid: Grid, steps: readonly number[]): Label[] {
+  return steps.flatMap((step) => {
+    const { action, actors } = model.frames[step];
+    if (action === undefined) return [];
+    const wordings = [14, 7].map((most) => clipped(model.texts[action], most));
+    return [{ name: "action", wordings, places: near(grid, grid.x(step), actors[0]) }];
+  });
+}
+
+/** What the current round carries, if it is little. Two links between the same nodes give one line here. */
+function carried(grid: Grid, { step }: Moment): Label[] {
+  const current = model.kind === "synchronous" ? model.messages.filter((each) => isCurrent(each, step)) : [];
+  if (current.length > 8) return [];
+  const ways = new Map(current.map((message) => [`${endsOf(message)} ${startOf(message)}`, message]));
+  return [...ways.values()].map((message) => {
+    const curve = curveOf(grid, message);
+    const along = Math.min(0.3, 70 / lengthOf(curve));
+    const alike = current.filter((other) => String(endsOf(other)) === String(endsOf(message)));
+    return {
+      name: "carried",
+      wordings: [alike.map((each) => clipped(briefOf(each), 12)).join(", ")],
+      places: () => [along, 0.4, 0.5, 0.6, 0.7].map(curve),
+    };
+  });
+}
+
+/** What is new in an actor's caption, unless its lane has operations to name. */
+function changes(grid: Grid, steps: readonly number[], moment: Moment): Label[] {
+  return steps.flatMap((step) =>
+    model.frames[step].actors.flatMap((actor) => {
+      const isNew = changesAt(model.actors[actor].output, step) || (model.kind === "machine" && step === 0);
+      const before = lookAt(actor, step - 1).caption;
+      const text = isNew && lookAt(actor, step).caption.find((line) => !before.includes(line));
+      if (!text || model.operations?.all.some((operation) => operation.actor === actor)) return [];
+      // Below a thin lane, it would be taken for the next one's.
+      const places = near(grid, grid.x(step), actor, grid.lane > 40 ? [-1, 1] : [-1]);
+      const wordings = [Math.max(16, Math.floor(grid.column / 7)), 10].map((most) => clipped(text, most));
+      return [{ name: classes("look", { ahead: step > moment.step }), wordings, places }];
+    }),
   );
 }

@@ -1,11 +1,19 @@
 // The messages on the network's links.
 import type { Message, Point } from "../view-model.ts";
-import { clamp, classes, svg } from "./dom.ts";
-import { beside, type Curve, coveredLinks, heading, moved, type Plan, ROOMY, reversed } from "./geometry.ts";
-import type { LabelPlacer } from "./label-placer.ts";
+import { clamp, classes, clipped, svg } from "./dom.ts";
+import {
+  beside,
+  type Curve,
+  coveredLinks,
+  heading,
+  type LabelPlacer,
+  moved,
+  type Plan,
+  ROOMY,
+  reversed,
+} from "./geometry.ts";
 import { dartMark, type Fate, pillMark, pillSize, translated } from "./marks.ts";
 import { briefOf, endOf, endsOf, type Moment, messagesAt, model, valueAt } from "./selectors.ts";
-import { clipped } from "./text.ts";
 
 /** Lines, characters in a line, and the cost of covering a link. They are tried in turn. */
 const WORDINGS = [

@@ -6,8 +6,7 @@ import { fileText, type Provenance, type SavedStory } from "../../../../trace/fi
 import { parseFile } from "../../../../trace/file-schema.ts";
 import { PROJECT_MANIFEST as MANIFEST } from "../../../course/intake/item.ts";
 import type { Answer } from "../../hand-in.ts";
-import { placed } from "../../placing.ts";
-import { baseName, isCode, type Project } from "../../project.ts";
+import { baseName, isCode, type Project, placed } from "../../project.ts";
 import { isPlainPath, MAX_BYTES, projectSchema, sharedSchema } from "../../work-link.ts";
 import { abandon } from "./jobs.ts";
 import { keep, openEntry, openNew, showRecorded } from "./projects.ts";

@@ -8,8 +8,8 @@ import type { GalleryEntry, Project } from "../../project.ts";
 import { projectSchema, readLink } from "../../work-link.ts";
 import { idOfKey, lastOpened, noteOpened, readDraft, revision, saveDraft } from "./drafts.ts";
 import { abandon, check } from "./jobs.ts";
-import { content } from "./page-data.ts";
 import * as state from "./state.ts";
+import { content } from "./state.ts";
 
 const { work, gallery, notice } = state;
 

@@ -1,9 +1,26 @@
+import { computed } from "@preact/signals";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { listed } from "../../../../model/base/words.ts";
+import { isCode, type Project, reachedFrom } from "../../project.ts";
+import type { Settings } from "../../work-link.ts";
 import type { Report, Row } from "../engine/reports.ts";
-import { caveatsOf, whyOutOfDate } from "./caveats.ts";
 import { stop } from "./jobs.ts";
-import { goTo, mistakeIn } from "./mistakes.ts";
-import { job, log, pane, project, report, run, showRun } from "./state.ts";
+import {
+  diskProblem,
+  file,
+  gallery,
+  job,
+  log,
+  pane,
+  place,
+  project,
+  report,
+  run,
+  type ShownReport,
+  settings,
+  showRun,
+  work,
+} from "./state.ts";
 
 const TONES: Record<Report["verdict"], keyof typeof MARKS> = {
   holds: "holds",
@@ -160,4 +177,73 @@ function Welcome() {
       <p class="soft">Ctrl-Enter checks, and Ctrl-Space completes. All of it runs on this computer.</p>
     </div>
   );
+}
+
+// Why a verdict may not be about what the user takes it to be about.
+
+/** Editing and then undoing is no change. */
+function isSame(a: Project["files"], b: Project["files"]): boolean {
+  return [a, b].flatMap(Object.keys).every((path) => a[path] === b[path]);
+}
+
+const textOf = ({ network = "", maxNodes, environment = {}, keepGoing = false }: Settings) =>
+  JSON.stringify([network.trim(), maxNodes, Object.entries(environment).sort(), keepGoing]);
+
+function whyOutOfDate(report: ShownReport): string | undefined {
+  if (work.value.isLive && diskProblem.value) return "The files on your disk may have changed since.";
+  if (!isSame(report.files, project.value.files)) return "The code has changed since.";
+  if (report.title !== "Grade" && textOf(report.settings) !== textOf(settings.value))
+    return "The network or the faults have changed since.";
+  return undefined;
+}
+
+function caveatsOf({ title, files }: ShownReport): string[] {
+  const { spec, automaton, graded } = project.value;
+  const ofSpec = reachedFrom(spec, files);
+  const used = [...ofSpec, ...(automaton ? reachedFrom(automaton, files) : [])];
+  const unused = Object.keys(files).filter((path) => isCode(path) && !used.includes(path));
+  const issued = gallery.value.find((entry) => entry.graded && entry.spec === spec)?.files ?? files;
+  const edited = title === "Grade" ? ofSpec.filter((path) => files[path] !== issued[path]) : [];
+  return [
+    automaton && !graded && `This is about ${automaton}, in place of the spec's own automaton.`,
+    unused.length > 0 && `Nothing imports ${listed(unused)}, so that code was not run.`,
+    edited.length > 0 &&
+      `The assignment has been edited, in ${listed(edited)}, so your real grade may differ.`,
+  ].filter((line) => typeof line === "string");
+}
+
+// The places in the code that a report names.
+
+interface Mistake {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly message: string;
+}
+
+/** From a text such as "spec.ts:3:7: cause". */
+function mistakeIn(text: string): Mistake | undefined {
+  const paths = Object.keys(project.value.files).sort((a, b) => b.length - a.length);
+  for (const path of paths) {
+    const [, line, column, message] = /^(\d+):(\d+):? ?(.*)/s.exec(text.split(`${path}:`)[1] ?? "") ?? [];
+    if (line) return { path, line: Number(line), column: Number(column), message: message || text };
+  }
+  return undefined;
+}
+
+/** Only in files that have not been edited since, where the lines are still right. */
+export const mistakes = computed(() => {
+  const { summary = [], rows = [], files = {} } = report.value ?? {};
+  const thrown = rows
+    .map(({ run }) => run?.story.failure)
+    .map((failure) => failure?.where && `${failure.where}: ${failure.detail}`);
+  const texts = new Set([...summary, ...rows.map(({ message }) => message), ...thrown]);
+  return [...texts]
+    .flatMap((text) => (text && mistakeIn(text)) || [])
+    .filter(({ path }) => files[path] === project.value.files[path]);
+});
+
+function goTo({ path, line, column }: Mistake): void {
+  [file.value, pane.value] = [path, "code"];
+  place.value = { line, column };
 }

@@ -1,10 +1,23 @@
-// What the page shows.
 import { computed, signal } from "@preact/signals";
-import type { GalleryEntry } from "../../project.ts";
+import type { GalleryEntry, PageContent, Payload } from "../../project.ts";
 import type { Settings } from "../../work-link.ts";
 import type { Progress } from "../engine/page-link.ts";
 import type { Report, ShownRun } from "../engine/reports.ts";
-import { content } from "./page-data.ts";
+
+const read = (id: string) => JSON.parse(document.getElementById(`${id}-data`)?.textContent ?? "");
+
+export const content: PageContent = read("content");
+export const frames: { readonly viewer: string; readonly sandbox: string } = read("frames");
+
+const parsed = new Promise((resume) => addEventListener("DOMContentLoaded", resume));
+
+/** These follow the program in the page, so that it need not wait for them. */
+export async function payload(name: Payload): Promise<string> {
+  await parsed;
+  return read(name);
+}
+
+// What the page shows.
 
 export const gallery = signal(content.gallery);
 

@@ -6,7 +6,7 @@ import type { Engine } from "../engine/main.ts";
 import type { Page } from "../engine/page-link.ts";
 import type { Language } from "../language.ts";
 import { unpack } from "../unpack.ts";
-import { frames, payload } from "./page-data.ts";
+import { frames, payload } from "./state.ts";
 
 function once<Value>(make: () => Value): () => Value {
   let made: Value | undefined;

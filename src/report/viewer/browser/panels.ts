@@ -1,4 +1,3 @@
-// How things stand after the current step, in full.
 import type { Global } from "../view-model.ts";
 import { byId, type Child, classes, fill, html, svg } from "./dom.ts";
 import {
@@ -11,9 +10,63 @@ import {
   type Moment,
   messagesAt,
   model,
+  stepName,
   textAt,
   titleOf,
 } from "./selectors.ts";
+
+export function drawHeading(): void {
+  const { title, setting, tone, verdict, broken, notes } = model.heading;
+  document.title = title;
+  document.querySelector("h1")?.replaceChildren(title);
+  byId("setting").textContent = setting;
+  const attributes = { id: "verdict", class: tone, title: broken && "Go to the failure" };
+  byId("verdict").replaceWith(
+    html(broken ? "button" : "p", attributes, verdict, broken && [html("b", {}, broken[0]), broken[1]]),
+  );
+  fill(
+    byId("notes"),
+    notes.map((note) => html("p", { class: "note" }, note)),
+  );
+}
+
+// What the current step did, in words.
+
+export function drawStep({ step, selected, lap }: Moment): void {
+  const sentences = model.frames[step].sentences.map((parts) => parts.map((part) => model.texts[part]));
+  // A round of many nodes is long, so the chosen node's part comes first.
+  const isChosen = ([sentence]: readonly string[]) =>
+    selected !== undefined && [" ", ":"].some((next) => sentence.startsWith(titleOf(selected) + next));
+  const items = [...sentences.filter(isChosen), ...sentences.filter((each) => !isChosen(each))].map(
+    ([sentence, ...details]) =>
+      html(
+        "li",
+        {},
+        html("p", {}, sentence),
+        details.map((detail) => html("code", {}, detail)),
+      ),
+  );
+  fill(byId("step"), [
+    html("h2", {}, stepName(step), lap > 1 && html("small", {}, `time ${lap} round the loop`)),
+    step === LAST && model.failure && html("p", { id: "conclusion" }, `✗ ${model.failure.text}`),
+    loopRemark(step),
+    html("ul", { class: step === 0 ? "opening" : undefined }, items),
+    items.length === 0 && html("p", {}, "Nothing is sent and nothing changes."),
+  ]).scrollTo(0, 0);
+}
+
+function loopRemark(step: number): Child {
+  const { loopsTo, noun } = model;
+  if (loopsTo === undefined || (step <= loopsTo && step < LAST)) return false;
+  const since = loopsTo === 0 ? "at the start" : `after ${noun} ${loopsTo}`;
+  const text =
+    step === LAST
+      ? `All is as it was ${since}. Next goes round again.`
+      : `This repeats for ever, in a loop from ${noun} ${loopsTo + 1} to ${LAST}.`;
+  return html("p", { class: "remark" }, `↻ ${text}`);
+}
+
+// How things stand after the current step, in full.
 
 const MAX_MESSAGES = 100;
 
