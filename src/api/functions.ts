@@ -20,7 +20,7 @@ import {
   replay as replayFile,
 } from "../apps/commands/replay.ts";
 import { nameOf, type SpecArgument } from "../apps/commands/target.ts";
-import type { LowerBoundResult } from "../check/lower-bound/result.ts";
+import type { LowerBoundResult } from "../check/lower-bound/claims.ts";
 import type { SpecResult } from "../check/results.ts";
 import { errorResult } from "../check/spec-check.ts";
 import { UserError } from "../model/base/errors.ts";

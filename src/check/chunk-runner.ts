@@ -1,8 +1,7 @@
 import { match, P } from "ts-pattern";
 import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { Obligation } from "../engine/properties/obligation.ts";
-import type { Outcome } from "../engine/properties/outcome.ts";
-import { replaces } from "../engine/properties/outcome.ts";
+import { type Outcome, replaces } from "../engine/properties/outcome.ts";
 import type { FailingRun, RunFinding, SearchResult } from "../engine/properties/search-result.ts";
 import { probe } from "../engine/runs/probe.ts";
 import { Sampler } from "../engine/runs/sample.ts";
@@ -20,21 +19,20 @@ import type { UidMap } from "../model/network/relabel.ts";
 import { featureBeyondBasics } from "../model/signature.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
-import { shortenRun } from "../trace/shrink/shorten.ts";
+import { shortenRun } from "../trace/shrink/minimize.ts";
 import type { Story } from "../trace/story.ts";
 import type { Host } from "../usercode/host.ts";
 import { withTraps } from "../usercode/traps.ts";
-import type { ChunkResult, PropertyOutcome, Stop } from "./chunk-result.ts";
-import { ChunkTally } from "./chunk-tally.ts";
 import type { Instance } from "./chunks.ts";
 import { CostMeter } from "./cost-meter.ts";
 import { explain, on } from "./explain.ts";
 import { extraUids } from "./extra-uids.ts";
 import { decideInduction } from "./inductions.ts";
 import type { Part } from "./plan.ts";
-import { type Counterexample, counterexampleOf } from "./results.ts";
+import { type Counterexample, counterexampleOf, type Witness, witnessOf } from "./results.ts";
+import { type ChunkResult, ChunkTally, type PropertyOutcome, type Stop } from "./tally.ts";
 import { exercisedIn, SENT_A_MESSAGE } from "./vacuity.ts";
-import { findWitness, MAX_WITNESS_STATES, type Witness, witnessOf } from "./witness.ts";
+import { findWitness, MAX_WITNESS_STATES } from "./witness.ts";
 
 export interface SweepOptions {
   /** Decide each property, rather than stop at the first violation. */

@@ -11,12 +11,10 @@ import type { PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
 import { describeNetwork } from "../model/network/notation.ts";
 import type { Spec } from "../model/spec.ts";
-import type { ChunkTally } from "./chunk-tally.ts";
-import { claimedBound, type Measure } from "./claimed-bound.ts";
-import { addExpected, type Expected, spreadOf } from "./expectations.ts";
+import { addCosts, addExpected, claimedBound, type Expected, type Measure, spreadOf } from "./costs.ts";
 import { on } from "./explain.ts";
-import { addCosts } from "./results.ts";
 import { RoundMeter } from "./round-meter.ts";
+import type { ChunkTally } from "./tally.ts";
 
 /** Adds each instance's messages and rounds to a tally. */
 export class CostMeter {

@@ -2,12 +2,13 @@ import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { Obligation } from "../engine/properties/obligation.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { InductionCheck } from "../model/check.ts";
-import type { PropertyOutcome } from "./chunk-result.ts";
+import { propertyOf } from "../trace/replay.ts";
+import type { Story } from "../trace/story.ts";
 import type { Instance } from "./chunks.ts";
 import { explain, on } from "./explain.ts";
 import { induct, QUICK } from "./induction/induct.ts";
-import type { InductionSize } from "./results.ts";
-import { counterexampleOf } from "./results.ts";
+import { counterexampleOf, type InductionSize } from "./results.ts";
+import type { PropertyOutcome } from "./tally.ts";
 
 /** What an induction adds to a chunk's result. */
 export interface InductionOutcome {
@@ -52,4 +53,16 @@ export function decideInduction(
 
 export function describeGap(gap: string): string {
   return `no step breaks it, but a run leaves the domains, so that proves nothing: ${gap}`;
+}
+
+/** The induction that a story breaks, if it is that kind of story. */
+export function inductionOf(compiled: CompiledSpec, story: Story): Obligation<InductionCheck> | undefined {
+  const property = propertyOf(story, compiled.spec);
+  const obligation = property && compiled.obligationsOf(property)[0];
+  const isInduction = obligation?.check.kind === "induction";
+  if (isInduction !== (story.failure?.induction !== undefined)) {
+    const change = isInduction ? "is now an induction" : "is no longer an induction";
+    throw new UserError(`"${story.failure?.property}" ${change}, so the file does not apply to it`);
+  }
+  return isInduction ? (obligation as Obligation<InductionCheck>) : undefined;
 }

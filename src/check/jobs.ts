@@ -1,11 +1,11 @@
-import type { Spec } from "../model/spec.ts";
+import { predicatesOf } from "../model/check.ts";
+import { propertiesOf, type Spec } from "../model/spec.ts";
 import type { Host } from "../usercode/host.ts";
 import { withTraps } from "../usercode/traps.ts";
-import { type ChunkResult, changesCourse } from "./chunk-result.ts";
 import { ChunkRunner, type Effort, type SweepOptions } from "./chunk-runner.ts";
 import { type Chunk, instancesOf, type Ports } from "./chunks.ts";
-import { namesMatter } from "./names.ts";
 import { type Part, plan, type Selection } from "./plan.ts";
+import { type ChunkResult, changesCourse } from "./tally.ts";
 
 /** Consecutive chunks of one size. The instances are made where the job runs. */
 export interface Job extends Effort {
@@ -72,4 +72,30 @@ export class JobRunner {
     });
     return { chunks: results, seconds: (performance.now() - startedAt) / 1000 };
   }
+}
+
+/**
+ * Whether anything can tell one naming of a part's nodes from another. Anonymous nodes cannot, but the spec's own
+ * functions see uids. They cannot unless they list keys, or name a member that has uids.
+ */
+export function namesMatter(spec: Spec, { givens }: Part, host: Host): boolean {
+  if (givens.environment?.uids !== "anonymous") return true;
+  const checks = propertiesOf(spec).flatMap(({ checks }) => checks);
+  const inductions = checks.some(({ kind }) => kind === "induction");
+  const bounds = checks.flatMap((check) =>
+    check.kind === "messages"
+      ? [check.bound]
+      : check.kind === "predicate"
+        ? [check.from, check.lastRound]
+        : [],
+  );
+  const code = host.codeOf([
+    ...propertiesOf(spec).flatMap(predicatesOf),
+    ...bounds,
+    spec.horizon,
+    spec.within,
+    spec.lies,
+    spec.history?.record,
+  ]);
+  return inductions || !code.mayIgnoreOrder || [...code.words].some((word) => /uid|wiring/i.test(word));
 }

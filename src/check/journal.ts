@@ -1,10 +1,8 @@
 import { UserError } from "../model/base/errors.ts";
-import type { ChunkQueue } from "./chunk-queue.ts";
-import type { PropertyOutcome } from "./chunk-result.ts";
-import { type ChunkResult, joined } from "./chunk-result.ts";
+import type { ChunkQueue, Pace } from "./chunk-queue.ts";
 import type { Chunk } from "./chunks.ts";
-import type { Pace } from "./pace.ts";
-import type { PartTally } from "./part-tally.ts";
+import type { PartCheck } from "./part-check.ts";
+import { type ChunkResult, joined, type PropertyOutcome } from "./tally.ts";
 
 /** The first chunks of one size, with their results as one. */
 export interface Stretch {
@@ -24,7 +22,7 @@ export class Journal {
   /** Brings a fresh tally and its queue up to date. Returns the function that records the pass's further jobs. */
   resume(
     part: number,
-    tally: PartTally,
+    tally: PartCheck,
     queue: ChunkQueue,
     pace: Pace,
   ): (chunks: readonly Chunk[], results: readonly ChunkResult[]) => void {

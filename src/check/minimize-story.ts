@@ -1,5 +1,7 @@
 import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
-import { UserError } from "../model/base/errors.ts";
+import type { Obligation } from "../engine/properties/obligation.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
+import type { InductionCheck } from "../model/check.ts";
 import type { FamilyName } from "../model/network/families.ts";
 import type { Topology } from "../model/network/network.ts";
 import type { UidMap } from "../model/network/relabel.ts";
@@ -9,14 +11,20 @@ import { recordFailure } from "../trace/record-story.ts";
 import { propertyOf, replayStory } from "../trace/replay.ts";
 import { FailureSignature } from "../trace/shrink/failure-signature.ts";
 import { minimizePath } from "../trace/shrink/minimize.ts";
+import { topologyOf } from "../trace/steps.ts";
 import type { Story } from "../trace/story.ts";
 import type { Host } from "../usercode/host.ts";
 import { withTraps } from "../usercode/traps.ts";
 import { chunksOf, instancesOf } from "./chunks.ts";
 import { extraUids } from "./extra-uids.ts";
-import { inductionOf, minimizeInduction } from "./induction-story.ts";
+import { induct } from "./induction/induct.ts";
+import { inductionOf } from "./inductions.ts";
 import { givensOf, type Part } from "./plan.ts";
 import { type Counterexample, counterexampleOf } from "./results.ts";
+
+/** Minimizing an induction may step from this many states. Each instance is charged some more, for setting it up. */
+const INDUCTION_BUDGET = 1_500_000;
+const STATES_CHARGED_PER_INSTANCE = 100;
 
 export interface MinimizeOptions {
   /** False leaves out the exhaustive search of smaller networks and shorter runs. */
@@ -114,4 +122,33 @@ function* everyInstance(compiled: CompiledSpec, part: Part): Generator<Topology>
   for (const chunk of chunksOf(part, "sample")) {
     for (const { network } of instancesOf(part, chunk, "sample", mapsFor)) yield network;
   }
+}
+
+/** `family` gives every instance that may replace the story's, smallest first. */
+function minimizeInduction(
+  compiled: CompiledSpec,
+  obligation: Obligation<InductionCheck>,
+  recorded: Story,
+  family: (network: Topology) => Iterable<Topology>,
+): Counterexample {
+  const own = topologyOf(recorded);
+  let { story } = induct(compiled, obligation, own, { recorded });
+  if (story === undefined) throw new UserError("the step no longer fails, so there is nothing to minimize");
+  let left = INDUCTION_BUDGET;
+  try {
+    for (const network of family(own)) {
+      if (left <= 0 || (network.n === own.n && network.links > own.links)) break;
+      const found = induct(compiled, obligation, network);
+      story = found.story ?? story;
+      if (found.story) break;
+      left -= found.preStates + STATES_CHARGED_PER_INSTANCE;
+    }
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    left = 0;
+  }
+  compiled.audit();
+  const { nodes, steps } = counterexampleOf(recorded, true);
+  const minimality = left > 0 ? "smallest" : "unfinished";
+  return { ...counterexampleOf(story, true), minimality, shrunkFrom: { nodes, steps } };
 }

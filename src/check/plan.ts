@@ -2,17 +2,24 @@ import { UserError } from "../model/base/errors.ts";
 import { listed, suggestion } from "../model/base/words.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { graph } from "../model/network/build.ts";
-import { describeEnvironment, type Environment, mergeEnvironments } from "../model/network/environment.ts";
+import {
+  checkEnvironment,
+  describeEnvironment,
+  ENVIRONMENT_KEYS,
+  type Environment,
+  mergeEnvironments,
+  unfitFor,
+} from "../model/network/environment.ts";
 import { FAMILIES, type FamilyName, isDirected } from "../model/network/families.ts";
 import type { Givens } from "../model/network/givens.ts";
+import { assemble, type LinkList, type Needs, within } from "../model/network/link-list.ts";
 import type { Topology } from "../model/network/network.ts";
-import { describeNetwork, parseRing } from "../model/network/notation.ts";
+import { describeNetwork, parseGraph, parseRing } from "../model/network/notation.ts";
 import { describeScope, type Scope } from "../model/scope.ts";
-import { checkRoles } from "../model/signature.ts";
+import { checkRoles, signaturesOf } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
+import { refuseUnknownKeys } from "../model/validate.ts";
 import { show, showKind } from "../model/value/show.ts";
-import { environmentOf } from "./environment.ts";
-import { type GraphFile, givenGraph } from "./given-graph.ts";
 
 /** What to check, where it differs from the spec's own scope and properties. */
 export interface Selection {
@@ -210,4 +217,69 @@ export function covers(networks: Scope | Topology, declared: Scope): boolean {
   if (!isScope(networks) || networks.family !== declared.family || networks.given !== declared.given)
     return false;
   return networks.minNodes <= declared.minNodes && networks.maxNodes >= declared.maxNodes;
+}
+
+/** A file's content. A list of uids is a `ring`. One line of three numbers is that and also a weighted link. */
+export interface Readings {
+  readonly graph?: LinkList;
+  readonly ring?: LinkList;
+}
+
+export interface GraphFile extends Readings {
+  readonly path: string;
+}
+
+/** The network of `--graph`, as a member of the spec's family or of the one that `--family` names. */
+export function givenGraph(spec: Spec, given: GraphFile | string, asked: FamilyName | undefined): Topology {
+  const own = spec.scope?.family;
+  const family =
+    asked === "rings" && own !== undefined && !isDirected(own) ? "two-way rings" : (asked ?? own);
+  const needs = { family, named: asked !== undefined, weights: spec.knows.includes("weights") };
+  if (typeof given !== "string") return within(given.path, () => assemble(readingOf(given, needs), needs));
+  // A tree's ports are a graph's, so a cycle that is typed out can be run, to see what it breaks.
+  return parseGraph(given, family === "trees" && !needs.named ? { ...needs, family: "graphs" } : needs);
+}
+
+function readingOf({ graph, ring }: Readings, { family, weights }: Needs): LinkList {
+  if (ring && family?.endsWith("rings")) {
+    if (!graph || !weights) return ring;
+    throw new UserError(
+      'this could be a ring of three uids, or a link and its weight. Put the header "uid" or "from to weight" above it',
+    );
+  }
+  if (graph) return graph;
+  throw new UserError(
+    "this lists uids but no links. To join them into a ring in that order, add --family rings",
+  );
+}
+
+/** The spec's environment with these changes. Throws a `UserError` for a part that its kind of automaton cannot have. */
+export function environmentOf(
+  spec: Spec,
+  changes: Environment | undefined,
+  isTwoWayRing: boolean,
+): Environment | undefined {
+  refuseUnknownKeys(changes ?? {}, ENVIRONMENT_KEYS, "an environment");
+  checkEnvironment(changes ?? {});
+  const environment = mergeEnvironments(spec.environment, changes);
+  const phrases = unfitFor(spec.automaton.kind, environment);
+  if (phrases.length > 0) {
+    throw new UserError(
+      `${spec.name} ${spec.automaton.kind === "machine" ? "is a machine" : "runs in rounds"}, so it cannot have ${listed(phrases)}`,
+    );
+  }
+  if (environment?.unoriented && !isTwoWayRing)
+    throw new UserError("only a two-way ring can lack an agreed orientation");
+  if (environment?.uids && spec.knows.includes("neighbours"))
+    throw new UserError("nodes that know their neighbours, as in a cluster, need distinct uids");
+  if (environment?.byzantine && spec.lies === undefined)
+    throw new UserError(
+      "Byzantine nodes need the spec's lies: (network) => [the messages that they may send]",
+    );
+  if (!environment?.restarts) return environment;
+  if (!signaturesOf(spec.automaton).some(({ recovers }) => recovers))
+    throw new UserError(
+      "restarts need the automaton's recover(state, node), which erases what a crash would lose",
+    );
+  return environment;
 }

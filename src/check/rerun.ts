@@ -1,19 +1,20 @@
 import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
-import { isViolation } from "../engine/properties/obligation.ts";
+import { isViolation, type Obligation } from "../engine/properties/obligation.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
-import { needsSearch, type PropertyDefinition } from "../model/check.ts";
+import { type InductionCheck, needsSearch, type PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
-import { JudgedRun } from "../trace/judged-run.ts";
+import { sameJson } from "../trace/json.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
-import { propertyOf, replayStory } from "../trace/replay.ts";
+import { JudgedRun, propertyOf, replayStory } from "../trace/replay.ts";
 import { ExhaustiveMinimizer } from "../trace/shrink/exhaustive.ts";
 import { FailureSignature } from "../trace/shrink/failure-signature.ts";
-import { firstDifference } from "../trace/steps.ts";
+import { firstDifference, topologyOf } from "../trace/steps.ts";
 import type { Story } from "../trace/story.ts";
 import type { Host } from "../usercode/host.ts";
 import { withTraps } from "../usercode/traps.ts";
-import { inductionOf, rerunInduction } from "./induction-story.ts";
+import { induct, openingOf } from "./induction/induct.ts";
+import { describeGap, inductionOf } from "./inductions.ts";
 
 interface Replay {
   /** Empty for a run that was saved with no failure, and still has none. */
@@ -91,4 +92,21 @@ function otherRunsOn(compiled: CompiledSpec, network: Topology, property: Proper
   const found = search(property);
   // What lies past an exception is not known.
   return found === "passes" && property && search() !== "passes" ? "unknown" : found;
+}
+
+function rerunInduction(
+  compiled: CompiledSpec,
+  obligation: Obligation<InductionCheck>,
+  recorded: Story,
+): Rerun {
+  const { story, gap } = induct(compiled, obligation, topologyOf(recorded), { recorded });
+  compiled.audit();
+  const base = { property: obligation.property.name, recorded };
+  if (story === undefined) {
+    if (gap) throw new LimitReached(describeGap(gap));
+    return { status: "fixed", ...base, story: recorded, otherRuns: "pass" };
+  }
+  if (openingOf(story) !== openingOf(recorded)) return { status: "fails", ...base, story, otherRuns: "fail" };
+  const differsAt = recorded.steps.findIndex((step, at) => !sameJson(step, story.steps[at]));
+  return { status: "fails", ...base, story, ...(differsAt >= 0 && { differsAt }) };
 }

@@ -3,21 +3,16 @@ import { nodeRange } from "../model/base/words.ts";
 import type { Verdict } from "../model/verdict.ts";
 import type { Minimality } from "../trace/shrink/minimize.ts";
 import { type Ending, lengthOf, partIn, type Story } from "../trace/story.ts";
-import { addExpected, type Expected } from "./expectations.ts";
-import type { Witness } from "./witness.ts";
-
-/** Over the instances of one size, each counted with its worst run. */
-export interface Cost {
-  readonly min: number;
-  readonly max: number;
-  readonly total: number;
-  /** The first instance that costs `max`. */
-  readonly worst: string;
-  /** What the spec claims for the instance that is furthest over its bound, or else for the worst. */
-  readonly bound?: { readonly value: number; readonly property: string };
-  /** How many instances cost more than their own bounds, and the first of those that are furthest over. */
-  readonly over?: { readonly instances: number; readonly instance: string; readonly cost: number };
-}
+import {
+  addCosts,
+  addExpected,
+  type Cost,
+  type Expectation,
+  type Expected,
+  type Measure,
+  rounded,
+  type Spread,
+} from "./costs.ts";
 
 export interface Counts {
   readonly instances: number;
@@ -131,24 +126,6 @@ export function addCounts(a: Counts, b: Counts): Counts {
   };
 }
 
-export function addCosts(a: Cost | undefined, b: Cost | undefined): Cost | undefined {
-  if (a === undefined || b === undefined) return a ?? b;
-  const costliest = b.max > a.max ? b : a;
-  const { bound, over } = a.over || b.over ? (excess(b) > excess(a) ? b : a) : costliest;
-  return {
-    min: Math.min(a.min, b.min),
-    max: costliest.max,
-    total: a.total + b.total,
-    worst: costliest.worst,
-    ...(bound && { bound }),
-    ...(over && { over: { ...over, instances: (a.over?.instances ?? 0) + (b.over?.instances ?? 0) } }),
-  };
-}
-
-function excess({ over, bound }: Cost): number {
-  return over && bound ? over.cost - bound.value : 0;
-}
-
 export function addInduction(
   a: readonly InductionSize[] = [],
   b: readonly InductionSize[] = [],
@@ -175,4 +152,39 @@ export function widen(range: SpecResult["horizon"], other: SpecResult["horizon"]
 export function finishedSizes(sizes: readonly SizeResult[]): string | undefined {
   const whole = sizes.filter(({ complete }) => complete).map(({ nodes }) => nodes);
   return whole.length > 0 ? nodeRange(whole[0], whole[whole.length - 1]) : undefined;
+}
+
+/**
+ * The sizes as they are reported. There are no expectations unless some instance chooses, and no figures for the worst
+ * runs where those would leave out an instance that has no bound.
+ */
+export function withFinalCosts(sizes: readonly SizeResult[]): readonly SizeResult[] {
+  if (!sizes.some(({ expected }) => expected)) return sizes;
+  const chooses = sizes.some(({ expected }) => expected?.choosing);
+  return sizes.map(({ expected, ...size }) => {
+    if (expected === undefined || !chooses) return size;
+    const final: Partial<Record<Measure, Expectation>> = {};
+    for (const measure of ["messages", "rounds"] as const) {
+      const figures = expected[measure];
+      if (figures === undefined) continue;
+      if (figures.worstCase.max === null) delete size[measure];
+      final[measure] = { ...figures, least: tidied(figures.least), greatest: tidied(figures.greatest) };
+    }
+    return { ...size, expected: { ...expected, ...final } };
+  });
+}
+
+function tidied(spread: Spread): Spread {
+  return { ...spread, total: rounded(spread.total) };
+}
+
+/** A run that shows something other than a failure: a `reachable`, or a state from which no end can be reached. */
+export interface Witness {
+  readonly nodes: number;
+  readonly steps: number;
+  readonly story: Story;
+}
+
+export function witnessOf(story: Story): Witness {
+  return { nodes: story.network.uids.length, steps: lengthOf(story), story };
 }

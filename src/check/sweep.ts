@@ -1,16 +1,14 @@
 import type { Spec } from "../model/spec.ts";
-import { ChunkQueue } from "./chunk-queue.ts";
-import { changesCourse } from "./chunk-result.ts";
+import { ChunkQueue, Pace, type Progress } from "./chunk-queue.ts";
 import type { SweepOptions } from "./chunk-runner.ts";
 import { chunksOf } from "./chunks.ts";
 import { type Job, type JobResult, portsOf, selectionOf } from "./jobs.ts";
 import type { Journal } from "./journal.ts";
-import { Pace, type Progress } from "./pace.ts";
-import { EXCEPTIONS_BUDGET, PartTally } from "./part-tally.ts";
+import { EXCEPTIONS_BUDGET, PartCheck } from "./part-check.ts";
 import type { Selection } from "./plan.ts";
-import { labelQualifiers } from "./qualifiers.ts";
 import { finishedSizes } from "./results.ts";
-import { SpecCheck } from "./spec-check.ts";
+import { labelQualifiers, SpecCheck } from "./spec-check.ts";
+import { changesCourse } from "./tally.ts";
 
 /** Where jobs run. */
 export interface Executor {
@@ -79,14 +77,14 @@ export class Sweep extends SpecCheck {
   }
 
   /** False claims may all be refuted on small networks, but the headline speaks of the whole scope. */
-  private passForExceptions(): PartTally | undefined {
+  private passForExceptions(): PartCheck | undefined {
     const isDone = this.isScopeFinished || this.tallies.some(({ pass }) => pass === "exceptions");
     if (isDone || this.result().verdict !== "holds") return undefined;
-    return new PartTally({ ...this.tallies[0].part, properties: [] }, "holds", "exceptions");
+    return new PartCheck({ ...this.tallies[0].part, properties: [] }, "holds", "exceptions");
   }
 
   private async runPart(
-    tally: PartTally,
+    tally: PartCheck,
     part: number,
     executor: Executor,
     interrupt: AbortSignal,

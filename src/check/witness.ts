@@ -5,18 +5,7 @@ import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { invariant } from "../model/properties.ts";
 import { recordStory } from "../trace/record-story.ts";
-import { lengthOf, type Story } from "../trace/story.ts";
-
-/** A run that shows something other than a failure: a `reachable`, or a state from which no end can be reached. */
-export interface Witness {
-  readonly nodes: number;
-  readonly steps: number;
-  readonly story: Story;
-}
-
-export function witnessOf(story: Story): Witness {
-  return { nodes: story.network.uids.length, steps: lengthOf(story), story };
-}
+import { type Witness, witnessOf } from "./results.ts";
 
 /** No verdict needs the witness, so its search must stay short. */
 export const MAX_WITNESS_STATES = 50_000;

@@ -13,39 +13,42 @@ export type {
   SendingNode,
   Status,
   Synchronous,
+  UidDeclaration,
 } from "./automaton.ts";
 export type { Bound } from "./check.ts";
-export { cluster } from "./cluster.ts";
 export { asynchronous, machine, roles, synchronous } from "./define-automaton.ts";
 export type { Draw, Hints, LinkHint, MachineDraw, NodeShape } from "./drawing.ts";
 export { type Domain, inductive, simulatesInductively } from "./induction.ts";
-export { linearizable, type Operation } from "./linearizable.ts";
-export { alwaysReachable, eventually, eventuallyAlways, leadsTo } from "./liveness.ts";
 export type { Environment } from "./network/environment.ts";
 export type { Network } from "./network/network.ts";
 export type { Property } from "./properties.ts";
 export {
   allOf,
+  alwaysReachable,
   atEnd,
   atMostOne,
+  eventually,
+  eventuallyAlways,
   everyNode,
   everyNodeAtEnd,
   everyNodeByRound,
   everyNodeStep,
   falseClaim,
   invariant,
+  leadsTo,
+  linearizable,
   maxMessages,
   maxRounds,
+  type Operation,
   reachable,
   simulates,
   step,
   terminates,
 } from "./properties.ts";
 export type { Scope } from "./scope.ts";
-export { completeGraphs, digraphs, given, graphs, rings, trees } from "./scope.ts";
+export { cluster, completeGraphs, digraphs, given, graphs, rings, trees } from "./scope.ts";
 export type { Spec } from "./spec.ts";
 export { spec } from "./spec.ts";
-export type { UidDeclaration } from "./uid-places.ts";
 export { equal } from "./value/equal.ts";
 export type { Verdict } from "./verdict.ts";
 export type { MachineView, NodeOf, NodeView, Traffic, View, ViewOf } from "./views.ts";

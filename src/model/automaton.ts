@@ -1,6 +1,5 @@
 import type { Draft } from "immer";
 import type { Network } from "./network/network.ts";
-import type { UidDeclaration } from "./uid-places.ts";
 
 /** All that a process may know. Beyond its uid and degrees, that needs the spec's `knows` or a cluster. */
 export interface Node {
@@ -156,3 +155,14 @@ interface AnyRoles {
 }
 
 export type Automaton = Process | AnyRoles | Machine;
+
+/**
+ * Where a value keeps uids. `true` is every number in it. An object goes field by field, into each item of a list,
+ * set or map on the way. A list goes place by place, for a tuple.
+ */
+export type UidPlaces = boolean | readonly UidPlaces[] | { readonly [field: string]: UidPlaces };
+
+export interface UidDeclaration {
+  readonly state?: UidPlaces;
+  readonly message?: UidPlaces;
+}

@@ -14,7 +14,6 @@ import type {
 } from "./automaton.ts";
 import { UserError } from "./base/errors.ts";
 import { listed, suggestion } from "./base/words.ts";
-import { checkUidDeclaration } from "./uid-places.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
 import { isRecord, showKind } from "./value/show.ts";
 
@@ -138,4 +137,21 @@ export function membersOf(handlers: object | null): string[] {
 export function isAutomaton(value: unknown): value is Automaton {
   const { kind, handlers } = Object(value);
   return Object.hasOwn(NEEDED, kind) && typeof handlers === "object";
+}
+
+const MAX_DEPTH = 100;
+
+function checkUidDeclaration(declared: unknown): void {
+  if (declared === undefined) return;
+  refuseUnknownKeys(declared, ["state", "message"], "uids");
+  checkPlaces(declared, 0);
+}
+
+function checkPlaces(places: unknown, depth: number): void {
+  if (typeof places === "boolean" || places === undefined) return;
+  if (depth === MAX_DEPTH || !(Array.isArray(places) || isRecord(places)))
+    throw new UserError(
+      `uids marks places with true, as in { state: { send: true } }, not ${showKind(places)}`,
+    );
+  for (const inner of Object.values(places)) checkPlaces(inner, depth + 1);
 }

@@ -1,6 +1,5 @@
 import type { Automaton } from "./automaton.ts";
 import { UserError } from "./base/errors.ts";
-import { boundOn } from "./bound.ts";
 import {
   type Bound,
   builtIn,
@@ -8,13 +7,14 @@ import {
   isInduction,
   isProperty,
   isReachability,
+  type LivenessCheck,
   type Predicate,
   type PredicateCheck,
   type PropertyDefinition,
 } from "./check.ts";
 import { isAutomaton } from "./define-automaton.ts";
 import { checkScope, networkFrom, type Scope } from "./scope.ts";
-import { refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
+import { boundOn, refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
 import { encode } from "./value/encode.ts";
 import { equal } from "./value/equal.ts";
 import type { NodeOf, NodeView, Traffic, TrafficOf, View, ViewOf } from "./views.ts";
@@ -244,4 +244,88 @@ export function falseClaim<Seen = View>(
   refuseUnknownKeys(options, ["witness"], "falseClaim()");
   const witness = options.witness === undefined ? undefined : networkFrom(options.witness, "a witness");
   return define({ ...(claim as PropertyDefinition), expectedFalse: true, witness });
+}
+
+// These are about fair runs: one that leaves a wake-up, a channel or an action waiting for ever does not count. No `choose`
+// and no fault is fair. A run that stops stays in its last state for ever.
+
+function liveness<Seen>(
+  name: string,
+  form: LivenessCheck["form"],
+  predicates: unknown[],
+  options?: PropertyOptions,
+): Property<Seen> {
+  for (const predicate of predicates) requireFunction(predicate, `the predicate of ${form}()`);
+  const [predicate, trigger] = predicates as Predicate[];
+  return define({ name, checks: [{ kind: "liveness", form, predicate, trigger }] }, options);
+}
+
+/** True at some point of every fair run. */
+export function eventually<Seen = View>(
+  name: string,
+  predicate: (view: Seen) => boolean,
+  options?: PropertyOptions,
+): Property<Seen> {
+  return liveness(name, "eventually", [predicate], options);
+}
+
+/** True from some point on, in every fair run. */
+export function eventuallyAlways<Seen = View>(
+  name: string,
+  predicate: (view: Seen) => boolean,
+  options?: PropertyOptions,
+): Property<Seen> {
+  return liveness(name, "eventuallyAlways", [predicate], options);
+}
+
+/** In every fair run, whenever `trigger` is true, `response` is then or later. */
+export function leadsTo<Seen = View>(
+  name: string,
+  trigger: (view: Seen) => boolean,
+  response: (view: Seen) => boolean,
+  options?: PropertyOptions,
+): Property<Seen> {
+  return liveness(name, "leadsTo", [response, trigger], options);
+}
+
+/**
+ * From every reachable state, some run makes it true, by steps that are not faults or optional. With finitely many
+ * states, random choices and a random schedule then do so with probability 1.
+ */
+export function alwaysReachable<Seen = View>(
+  name: string,
+  predicate: (view: Seen) => boolean,
+  options?: PropertyOptions,
+): Property<Seen> {
+  return liveness(name, "alwaysReachable", [predicate], options);
+}
+
+/** One call on the shared object. It has no `result` while it is pending, and never one that is `undefined`. */
+export interface Operation<Call = unknown, Result = unknown> {
+  readonly call: Call;
+  readonly result?: Result;
+}
+
+export interface SequentialObject<Seen, State, Call, Result> {
+  readonly start: State;
+  /** The object's next state, and the call's result. */
+  apply(state: State, call: NoInfer<Call>): readonly [next: NoInfer<State>, result: NoInfer<Result>];
+  /** All the operations that a node has begun, oldest first. */
+  operations(node: NodeOf<Seen>): readonly Operation<Call, Result>[];
+}
+
+/** In every run, each operation seems to take effect on the object at one instant between its call and its return. */
+export function linearizable<Seen = View, State = unknown, Call = unknown, Result = unknown>(
+  name: string,
+  object: SequentialObject<Seen, State, Call, Result>,
+  options?: PropertyOptions,
+): Property<Seen> {
+  refuseUnknownKeys(object, ["start", "apply", "operations"], "linearizable()");
+  const { start, apply, operations } = object as { start: unknown; apply: Predicate; operations: Predicate };
+  requireFunction(apply, "the apply of linearizable()");
+  requireFunction(operations, "the operations of linearizable()");
+  return define(
+    { name, checks: [{ kind: "linearizability", start: encode(start, "start", true), apply, operations }] },
+    options,
+  );
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { GraphFile, Readings } from "../check/given-graph.ts";
+import type { GraphFile, Readings } from "../check/plan.ts";
 import { describeThrown, UserError } from "../model/base/errors.ts";
 import { type LinkList, within } from "../model/network/link-list.ts";
 import { fileSize } from "./files.ts";

@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
+import type { Progress } from "../check/chunk-queue.ts";
 import { type Job, type JobResult, JobRunner } from "../check/jobs.ts";
-import type { Progress } from "../check/pace.ts";
 import type { Executor } from "../check/sweep.ts";
 import type { Spec } from "../model/spec.ts";
 import type { Host } from "../usercode/host.ts";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { SingleBar } from "cli-progress";
-import type { Progress } from "../check/pace.ts";
+import type { Progress } from "../check/chunk-queue.ts";
 import { counted, grouped } from "../model/base/words.ts";
 import { plain } from "../report/text.ts";
 

@@ -1,6 +1,5 @@
-import type { Measure } from "../check/claimed-bound.ts";
-import type { Spread } from "../check/expectations.ts";
-import type { Cost, SizeResult } from "../check/results.ts";
+import type { Cost, Measure, Spread } from "../check/costs.ts";
+import type { SizeResult } from "../check/results.ts";
 import { grouped } from "../model/base/words.ts";
 
 const MEASURES = ["messages", "rounds"] as const;

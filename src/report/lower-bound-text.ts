@@ -1,4 +1,4 @@
-import type { Analysis, LowerBoundResult } from "../check/lower-bound/result.ts";
+import type { Analysis, LowerBoundResult } from "../check/lower-bound/claims.ts";
 import { counted, grouped } from "../model/base/words.ts";
 import { clipped, indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 

@@ -13,13 +13,11 @@ import { handlerOf, signaturesOf } from "../model/signature.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { fromJson } from "../model/value/decode.ts";
 import { show } from "../model/value/show.ts";
-import { orderByCause } from "./by-cause.ts";
-import { Intervals } from "./intervals.ts";
-import { compact, networkOf, recordStep } from "./record-step.ts";
-import { sharingParser } from "./sharing-parser.ts";
+import { compact, networkOf, recordStep, sharingParser } from "./record-step.ts";
+import { type InFlight, Snapshot } from "./snapshot.ts";
 import { describeStarved } from "./starved.ts";
 import { nodeStepsOf } from "./steps.ts";
-import type { Ending, Step, Story } from "./story.ts";
+import type { Ending, Interval, Step, Story } from "./story.ts";
 
 /** A longer output is left to the story. */
 const MAX_FOUND = 120;
@@ -185,5 +183,74 @@ function exceptionOf({ host, spec }: CompiledSpec, { exception, model }: Run): E
       stack,
       userFunction: handlerOf(spec.automaton, model.base.network.wiring.roles?.[exception.node], handler),
     }),
+  });
+}
+
+/** Notes when each operation of a run is called and when it returns. */
+export class Intervals {
+  private readonly byPlace = new Map<string, Interval>();
+
+  constructor(readonly monitor: LinearizabilityMonitor) {}
+
+  /** In the order in which they were called. */
+  get all(): Interval[] {
+    return [...this.byPlace.values()];
+  }
+
+  note(state: Int32Array, step: number): void {
+    const { operations } = this.monitor;
+    if (this.monitor.violationIn(state)?.kind === "errored") return;
+    for (const [node, list] of operations.listsIn(state).entries()) {
+      for (const [at, { call, result }] of operations.lists[list].entries()) {
+        const known: Interval = this.byPlace.get(`${node} ${at}`) ?? {
+          node,
+          call: JSON.parse(call),
+          from: step,
+        };
+        const returns = result !== undefined && known.to === undefined;
+        this.byPlace.set(
+          `${node} ${at}`,
+          returns ? { ...known, result: JSON.parse(result), to: step } : known,
+        );
+      }
+    }
+  }
+}
+
+/**
+ * An order of a story's steps in which each comes as soon after its causes as it can: a message is followed from
+ * hop to hop, and a node wakes only when it is needed. Each node's own steps keep their order, and the last stays last.
+ */
+export function orderByCause(story: Story): number[] {
+  const causes = causesOf(story);
+  const order = [0];
+  const placed = new Set(order);
+  const isCause = new Set(causes.flat());
+  for (let goal = 1; goal < causes.length; goal++) {
+    const stack = isCause.has(goal) ? [] : [goal];
+    while (stack.length > 0) {
+      const step = stack[stack.length - 1];
+      const missing = causes[step].find((cause) => !placed.has(cause));
+      if (missing !== undefined) stack.push(missing);
+      else placed.add(order[order.push(stack.pop() as number) - 1]);
+    }
+  }
+  return order;
+}
+
+/** For each step: the node's step before it, then the step that sent its message. A wake-up can wait for that. */
+function causesOf(story: Story): number[][] {
+  const snapshot = new Snapshot(story);
+  const lastOf = new Map<number, number>();
+  const sentAt = new Map<InFlight, number>();
+  return story.steps.map((step, number) => {
+    const fates = snapshot.play(step);
+    for (const { kind, of } of fates) if (kind === "sent") sentAt.set(of, number);
+    if (number === 0) return [];
+    const [{ node }] = nodeStepsOf(step);
+    const sendings = fates.flatMap(({ kind, of }) => (kind === "received" ? (sentAt.get(of) ?? []) : []));
+    const previous = lastOf.get(node) ?? 0;
+    lastOf.set(node, number);
+    return story.steps[previous].event === "wake" ? [...sendings, previous] : [previous, ...sendings];
   });
 }

@@ -1,7 +1,7 @@
 import { wasStopped } from "../model/base/errors.ts";
-import { boundOn as evaluate } from "../model/bound.ts";
 import type { Bound } from "../model/check.ts";
 import type { Network } from "../model/network/network.ts";
+import { boundOn as evaluate } from "../model/validate.ts";
 import { guarded } from "./guard.ts";
 
 /** The bounds that did not return. Each search of a network asks again, and would wait seconds for the same error. */

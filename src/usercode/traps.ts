@@ -1,6 +1,6 @@
 import { isDraft } from "immer";
 import { UserError } from "../model/base/errors.ts";
-import { clone } from "../model/value/clone.ts";
+import { clone } from "../model/value/containers.ts";
 import { showLogged } from "../model/value/show.ts";
 import { breakRule, inUserCode, resetGuard, supervision } from "./guard.ts";
 

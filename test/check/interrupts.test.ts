@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import * as r from "../../src/api/index.ts";
-import { Fuzz } from "../../src/check/fuzz/fuzz.ts";
+import { Fuzz } from "../../src/check/fuzz.ts";
 import { JobRunner } from "../../src/check/jobs.ts";
 import { Sweep } from "../../src/check/sweep.ts";
 import { INTERRUPTED, LimitReached } from "../../src/model/base/errors.ts";

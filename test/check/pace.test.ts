@@ -1,6 +1,6 @@
 import { graphs } from "ringleader";
 import { expect, test } from "vitest";
-import { Pace } from "../../src/check/pace.ts";
+import { Pace } from "../../src/check/chunk-queue.ts";
 
 test("candidates that were not connected hardly count towards the speed", () => {
   const pace = new Pace({ networks: graphs({ minNodes: 6, maxNodes: 6 }), givens: {}, properties: [] });

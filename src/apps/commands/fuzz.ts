@@ -1,6 +1,5 @@
 import { randomInt } from "node:crypto";
-import { Fuzz } from "../../check/fuzz/fuzz.ts";
-import { DEFAULT_RUNS, fuzzAndMinimize } from "../../check/fuzz/fuzz-and-minimize.ts";
+import { DEFAULT_RUNS, Fuzz, fuzzAndMinimize } from "../../check/fuzz.ts";
 import type { MinimizeOptions } from "../../check/minimize-story.ts";
 import type { SpecResult } from "../../check/results.ts";
 import { PLAIN, type Schedule } from "../../engine/runs/scheduler.ts";

@@ -1,6 +1,6 @@
 import { explain, on } from "../../check/explain.ts";
 import { analyse, type RingChoice } from "../../check/lower-bound/analyse.ts";
-import type { LowerBoundResult } from "../../check/lower-bound/result.ts";
+import type { LowerBoundResult } from "../../check/lower-bound/claims.ts";
 import { Crash } from "../../check/lower-bound/ring-run.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
 import { worst } from "../../model/verdict.ts";

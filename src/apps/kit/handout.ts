@@ -4,15 +4,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chunksOf, instancesOf, sizesOf } from "../../check/chunks.ts";
 import { plan } from "../../check/plan.ts";
-import { type Assignment, MAX_UID } from "../../model/assignment.ts";
+import { type Assignment, JOB_SHARES, MAX_UID } from "../../model/assignment.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { counted, grouped, listed } from "../../model/base/words.ts";
-import { boundOn } from "../../model/bound.ts";
-import { JOB_SHARES } from "../../model/marking.ts";
 import type { Topology } from "../../model/network/network.ts";
 import { describeScope, type Scope } from "../../model/scope.ts";
 import { signaturesOf } from "../../model/signature.ts";
 import type { Grant, Spec } from "../../model/spec.ts";
+import { boundOn } from "../../model/validate.ts";
 import { show } from "../../model/value/show.ts";
 import { SPECS } from "../../platform/load-spec.ts";
 

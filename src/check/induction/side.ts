@@ -1,14 +1,19 @@
 import { PropertyError } from "../../engine/properties/obligation.ts";
 import { NO_ROUND, TrackedView } from "../../engine/properties/tracked-view.ts";
-import type { BaseSystem } from "../../engine/systems/automaton-system.ts";
+import type { BaseSystem, Nodes } from "../../engine/systems/automaton-system.ts";
 import type { ChannelSystem } from "../../engine/systems/channel-system.ts";
+import { EMPTY } from "../../engine/systems/queues.ts";
 import { range } from "../../model/base/arrays.ts";
-import type { Domains } from "../../model/check.ts";
+import { describeThrown, LimitReached, stackOf, UserError } from "../../model/base/errors.ts";
+import { counted, grouped } from "../../model/base/words.ts";
+import type { ChannelDomain, Domains, Predicate } from "../../model/check.ts";
+import type { Topology } from "../../model/network/network.ts";
 import { decode } from "../../model/value/decode.ts";
-import { show } from "../../model/value/show.ts";
+import { encode } from "../../model/value/encode.ts";
+import { isRecord, show, showKind } from "../../model/value/show.ts";
+import type { Pending } from "../../trace/story.ts";
+import { guarded } from "../../usercode/guard.ts";
 import type { Host } from "../../usercode/host.ts";
-import { Channels } from "./channels.ts";
-import { valuesIn } from "./domain.ts";
 
 /** One automaton on one network, which can be put into any state. A slot is a node, or the whole of a machine. */
 export class Side {
@@ -80,4 +85,112 @@ export class Side {
       stack: id.stack,
     });
   }
+}
+
+/** What the channels of an asynchronous automaton may hold: its domain's messages, in any order, up to a length. */
+export class Channels {
+  /** By channel: the ids of its messages. */
+  private readonly alphabets: Set<number>[];
+
+  constructor(
+    private readonly system: ChannelSystem,
+    private readonly domain: ChannelDomain,
+    mostMessages: number,
+    host: Host,
+  ) {
+    const { network, table } = system;
+    this.alphabets = network.channels.map(({ from, to, outPort }) => {
+      const texts = valuesIn(domain.messages, { from, to, outPort, network }, mostMessages, "message", host);
+      return new Set(texts.map((text) => table.messages.intern(text)));
+    });
+  }
+
+  /** How many contents a channel may have, known without building them. */
+  count(channel: number): number {
+    const [{ size }, { maxLength }] = [this.alphabets[channel], this.domain];
+    return size === 1 ? maxLength + 1 : (size ** (maxLength + 1) - 1) / (size - 1);
+  }
+
+  /** As interned queues, shortest first. */
+  contents(channel: number): number[] {
+    const messages = [...this.alphabets[channel]];
+    const layers = [[EMPTY]];
+    while (layers.length <= this.domain.maxLength && messages.length > 0) {
+      const shorter = layers[layers.length - 1];
+      layers.push(shorter.flatMap((queue) => messages.map((id) => this.system.queues.push(queue, id))));
+    }
+    return layers.flat();
+  }
+
+  /** What puts a state's channels outside the domain, if anything does. `name` is the user's for it. */
+  gapIn(state: Int32Array, name: string): string | undefined {
+    const { network, table } = this.system;
+    for (const [channel, { from, to }] of network.channels.entries()) {
+      const held = this.system.inFlight(state, channel);
+      const stranger = held.find((id) => !this.alphabets[channel].has(id));
+      if (stranger === undefined && held.length <= this.domain.maxLength) continue;
+      const way = `from node ${network.uids[from]} to node ${network.uids[to]}`;
+      return stranger === undefined
+        ? `${name}.maxLength is too small for the ${counted(held.length, "message")} ${way}`
+        : `${name}.messages lacks ${show(table.messages.value(stranger))} ${way}`;
+    }
+    return undefined;
+  }
+}
+
+export function pendingIn(network: Topology, nodes: Nodes, state: Int32Array): Pending {
+  return {
+    asleep: range(network.n).filter((node) => !nodes.local(state, node).awake),
+    inFlight: network.channels.map((_, channel) =>
+      nodes.inFlight(state, channel).map((id) => JSON.parse(nodes.table.messages.text(id))),
+    ),
+  };
+}
+
+/** The canonical texts of the distinct values that a user's domain gives for one node, channel or machine. */
+export function valuesIn(
+  domain: Predicate,
+  where: object,
+  most: number,
+  noun: "state" | "message",
+  host: Host,
+): string[] {
+  try {
+    const texts = new Set<string>();
+    let count = 0;
+    for (const value of expand(
+      guarded(() => domain(Object.freeze(where))),
+      noun,
+    )) {
+      if (++count > most) throw new LimitReached(`one domain has more than ${grouped(most)} ${noun}s`);
+      if (count % 4096 === 0) host.checkMemory(0);
+      texts.add(encode(value, `a ${noun} of the domain`));
+    }
+    return [...texts];
+  } catch (thrown) {
+    if (thrown instanceof LimitReached) throw thrown;
+    const cause = thrown instanceof UserError ? thrown.message : `the domain threw ${describeThrown(thrown)}`;
+    throw new PropertyError(cause, { userFunction: domain, stack: stackOf(thrown) });
+  }
+}
+
+function expand(given: unknown, noun: string): Iterable<unknown> {
+  if (Array.isArray(given)) return given;
+  if (!isRecord(given)) {
+    throw new UserError(
+      `a domain gives a list of ${noun}s, or a list for each variable, not ${showKind(given)}`,
+    );
+  }
+  const isDependent = ([, values]: [string, unknown]) => Number(typeof values === "function");
+  const variables = Object.entries(given).sort((a, b) => isDependent(a) - isDependent(b));
+  return combinations(variables, {});
+}
+
+function* combinations(variables: readonly [string, unknown][], state: object): Generator<object> {
+  if (variables.length === 0) return yield state;
+  const [[name, given], ...rest] = variables;
+  const values: unknown = typeof given === "function" ? guarded(() => given(Object.freeze(state))) : given;
+  if (!Array.isArray(values))
+    throw new UserError(`the domain of ${name} must be a list of values, not ${showKind(values)}`);
+  for (const value of values) yield* combinations(rest, { ...state, [name]: value });
 }

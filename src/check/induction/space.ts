@@ -6,9 +6,8 @@ import { Odometer } from "../../model/base/odometer.ts";
 import { grouped, listed } from "../../model/base/words.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
-import type { Channels } from "./channels.ts";
 import type { Claim, Point } from "./claim.ts";
-import type { Side } from "./side.ts";
+import type { Channels, Side } from "./side.ts";
 
 export interface Limits {
   /** States in the domain of one node. */

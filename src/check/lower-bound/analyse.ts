@@ -1,4 +1,5 @@
 import { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
+import type { UidDeclaration } from "../../model/automaton.ts";
 import { range } from "../../model/base/arrays.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { grouped } from "../../model/base/words.ts";
@@ -7,18 +8,22 @@ import { describeEnvironment } from "../../model/network/environment.ts";
 import { isDirected } from "../../model/network/families.ts";
 import { parseRing } from "../../model/network/notation.ts";
 import type { Spec } from "../../model/spec.ts";
-import type { UidDeclaration } from "../../model/uid-places.ts";
 import { showKind } from "../../model/value/show.ts";
 import type { Host } from "../../usercode/host.ts";
 import { withTraps } from "../../usercode/traps.ts";
-import { compareRuns, twinUids } from "./comparison.ts";
-import { Forms } from "./forms.ts";
-import { activeRoundsOf, firstCorollary, keyLemma, secondCorollary } from "./lemma.ts";
-import { symmetryOf } from "./order.ts";
-import type { Analysis } from "./result.ts";
+import {
+  type Analysis,
+  activeRoundsOf,
+  compareRuns,
+  firstCorollary,
+  keyLemma,
+  secondCorollary,
+  timeBound,
+  twinUids,
+} from "./claims.ts";
+import { Forms } from "./correspond.ts";
 import { RingRun } from "./ring-run.ts";
-import { isPowerOfTwo, symmetricRing } from "./rings.ts";
-import { timeBound } from "./time.ts";
+import { isPowerOfTwo, symmetricRing, symmetryOf } from "./rings.ts";
 
 const MAX_NODES = 1024;
 

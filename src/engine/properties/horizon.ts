@@ -1,7 +1,7 @@
 import { UserError } from "../../model/base/errors.ts";
-import { boundOn } from "../../model/bound.ts";
 import type { Check } from "../../model/check.ts";
 import type { Network } from "../../model/network/network.ts";
+import { boundOn } from "../../model/validate.ts";
 import { guarded } from "../../usercode/guard.ts";
 
 /** Why a run that the horizon cuts leaves this check undecided, if it does. */

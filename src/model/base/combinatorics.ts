@@ -1,3 +1,5 @@
+import { range, times } from "./arrays.ts";
+
 // Arrangements by rank, so that any stretch of a family can be made without what comes before it.
 
 export function factorial(n: number): number {
@@ -48,4 +50,22 @@ export function digits(rank: number, bases: readonly number[]): number[] {
 
 export function product(factors: readonly number[]): number {
   return factors.reduce((total, factor) => total * factor, 1);
+}
+
+/** Each value's place in ascending order. Ties keep their order. */
+export function ranksOf(values: readonly number[]): number[] {
+  const ranks = values.map(() => 0);
+  range(values.length)
+    .sort((a, b) => values[a] - values[b])
+    .forEach((index, rank) => {
+      ranks[index] = rank;
+    });
+  return ranks;
+}
+
+/** Each place's rank when its number is read backwards in binary. For a power of two, that is the number itself. */
+export function bitReversal(n: number): number[] {
+  const backwards = (place: number) =>
+    Number.parseInt([...place.toString(2).padStart(24, "0")].reverse().join(""), 2);
+  return ranksOf(times(n, backwards));
 }

@@ -1,4 +1,4 @@
-import { times } from "../base/arrays.ts";
+import { range, times } from "../base/arrays.ts";
 import { type Channel, Topology } from "./network.ts";
 
 /** An edge or an arc, by node index. */
@@ -51,4 +51,22 @@ export function withSelfChannels(network: Topology): Topology {
     inPort: incoming[node].length,
   }));
   return network.with({ channels: [...channels, ...own] });
+}
+
+/** One channel for each link. */
+export function linksOf({ channels, wiring }: Topology): Channel[] {
+  return channels.filter((_, index) => wiring.directed || index % 2 === 0);
+}
+
+/** `weights` is by link. */
+export function withWeights(network: Topology, weights: readonly (number | undefined)[]): Topology {
+  if (weights[0] === undefined) return network;
+  const weightOf = (channel: number) => weights[network.wiring.directed ? channel : channel >> 1];
+  return network.with({
+    channels: network.channels.map((channel, i) => ({ ...channel, weight: weightOf(i) })),
+  });
+}
+
+export function allPairs(n: number): Link[] {
+  return range(n).flatMap((from) => times(n - from - 1, (i): Link => [from, from + i + 1]));
 }

@@ -1,6 +1,6 @@
 import { range, times } from "../base/arrays.ts";
 import { binomial, combination, digits, factorial, permutation } from "../base/combinatorics.ts";
-import { graph, inPortOrder, type Link, ring, uidsUpTo } from "./build.ts";
+import { allPairs, graph, inPortOrder, type Link, ring, uidsUpTo } from "./build.ts";
 import type { Topology } from "./network.ts";
 
 export type FamilyName = "rings" | "two-way rings" | "graphs" | "digraphs" | "trees" | "complete graphs";
@@ -89,10 +89,6 @@ const trees: Family = {
     return graph(uidsUpTo(n), n === 1 ? [] : treeLinks(digits(rank, bases)), false);
   },
 };
-
-export function allPairs(n: number): Link[] {
-  return range(n).flatMap((from) => times(n - from - 1, (i): Link => [from, from + i + 1]));
-}
 
 export const FAMILIES: Record<FamilyName, Family> = {
   rings: rings(false),

@@ -2,7 +2,7 @@ import { range, times } from "../base/arrays.ts";
 import { binomial, combination, digits, product } from "../base/combinatorics.ts";
 import type { Environment } from "./environment.ts";
 import type { Topology } from "./network.ts";
-import { withFlips } from "./orientation.ts";
+import { withFlips } from "./relabel.ts";
 
 export interface UidRange {
   readonly from: number;

@@ -1,10 +1,9 @@
 import { UserError } from "../base/errors.ts";
 import { grouped, listed } from "../base/words.ts";
-import { assemble, type Needs } from "./assemble.ts";
 import { ring } from "./build.ts";
-import { type LinkList, mentionsOf } from "./link-list.ts";
+import { assemble, type LinkList, mentionsOf, type Needs } from "./link-list.ts";
 import type { Topology, Wiring } from "./network.ts";
-import { flippedNodes } from "./orientation.ts";
+import { flippedNodes } from "./relabel.ts";
 
 export const MAX_NODES = 5000;
 export const MAX_LINKS = 200_000;

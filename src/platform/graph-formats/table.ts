@@ -1,4 +1,4 @@
-import type { Readings } from "../../check/given-graph.ts";
+import type { Readings } from "../../check/plan.ts";
 import { UserError } from "../../model/base/errors.ts";
 import {
   type LinkList,

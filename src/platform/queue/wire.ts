@@ -1,11 +1,10 @@
 // Jobs and results as JSON, for a queue or a checkpoint. Nothing that comes back is used unchecked.
 import * as z from "zod/mini";
-import { type ChunkResult, changesCourse, type PropertyOutcome } from "../../check/chunk-result.ts";
 import { countCandidates, sizesOf } from "../../check/chunks.ts";
-import type { Expectation, Expected, Spread } from "../../check/expectations.ts";
+import type { Cost, Expectation, Expected, Spread } from "../../check/costs.ts";
 import type { Job, JobResult } from "../../check/jobs.ts";
 import type { Part } from "../../check/plan.ts";
-import type { Cost } from "../../check/results.ts";
+import { type ChunkResult, changesCourse, type PropertyOutcome } from "../../check/tally.ts";
 import type { Method } from "../../engine/properties/search-result.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { fileText } from "../../trace/file.ts";

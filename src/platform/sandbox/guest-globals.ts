@@ -1,6 +1,6 @@
 // Runs inside QuickJS, which has the language and nothing else.
 import { UserError } from "../../model/base/errors.ts";
-import { clone } from "../../model/value/clone.ts";
+import { clone } from "../../model/value/containers.ts";
 import { showKind, showLogged } from "../../model/value/show.ts";
 import { breakRule } from "../../usercode/guard.ts";
 import { setTraps } from "../../usercode/traps.ts";

@@ -1,10 +1,11 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
 import type { Path } from "../../engine/systems/moves.ts";
 import { LimitReached } from "../../model/base/errors.ts";
+import type { PropertyDefinition } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
 import { labelCost } from "./cuts.ts";
 import { ExhaustiveMinimizer } from "./exhaustive.ts";
-import type { FailureSignature } from "./failure-signature.ts";
+import { FailureSignature } from "./failure-signature.ts";
 import { type Bounds, Shrinker } from "./shrinker.ts";
 
 /**
@@ -84,4 +85,17 @@ function searchSmaller(
 function compare(a: readonly number[], b: readonly number[]): number {
   const at = a.findIndex((value, i) => value !== b[i]);
   return at < 0 ? 0 : Math.sign(a[at] - b[at]);
+}
+
+/** Cuts a run down on its own network, for when a search for the shortest is too large. */
+export function shortenRun(
+  compiled: CompiledSpec,
+  path: Path,
+  property: PropertyDefinition | undefined,
+): Minimized {
+  const bounds = { minNodes: path.network.n, givens: { root: false } };
+  const shrinker = new Shrinker(compiled, new FailureSignature(compiled, property), bounds);
+  shrinker.adopt(path);
+  const settled = shrinker.shrink(false);
+  return { path: shrinker.best, minimality: settled ? "local" : "unfinished", shortest: false };
 }

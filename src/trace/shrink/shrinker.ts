@@ -8,10 +8,9 @@ import { LimitReached, UserError } from "../../model/base/errors.ts";
 import { Random } from "../../model/base/random.ts";
 import type { Givens } from "../../model/network/givens.ts";
 import type { Topology } from "../../model/network/network.ts";
-import { type Reshaped, reshape } from "../../model/network/reshape.ts";
-import { carryOver } from "./carry-over.ts";
-import { blocks, type Cut, clusterCuts, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
+import { blocks, type Cut, carryOver, clusterCuts, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
 import type { FailureSignature } from "./failure-signature.ts";
+import { type Reshaped, reshape } from "./reshape.ts";
 
 /** In steps of single nodes, so that the result is the same on any machine. */
 const BUDGET = 8_000_000;

@@ -1,7 +1,7 @@
 // Bundled for a browser: the engine, with the least platform that it can run on.
 
 import asyncLcr from "../../../specs/async-lcr/spec.ts";
-import { Fuzz } from "../../../src/check/fuzz/fuzz.ts";
+import { Fuzz } from "../../../src/check/fuzz.ts";
 import { JobRunner } from "../../../src/check/jobs.ts";
 import { minimizeStory } from "../../../src/check/minimize-story.ts";
 import { rerun } from "../../../src/check/rerun.ts";

@@ -1,4 +1,4 @@
-import type { PropertyOutcome } from "../../../check/chunk-result.ts";
+import type { PropertyOutcome } from "../../../check/tally.ts";
 import { replaces } from "../../../engine/properties/outcome.ts";
 import type { PropertyDefinition } from "../../../model/check.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";

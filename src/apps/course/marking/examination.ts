@@ -1,8 +1,8 @@
-import type { ChunkResult } from "../../../check/chunk-result.ts";
 import { ChunkRunner } from "../../../check/chunk-runner.ts";
 import { chunksOf, type Instance, instancesOf, sizesOf } from "../../../check/chunks.ts";
 import { explain } from "../../../check/explain.ts";
 import { plan } from "../../../check/plan.ts";
+import type { ChunkResult } from "../../../check/tally.ts";
 import type { Assignment } from "../../../model/assignment.ts";
 import type { Automaton } from "../../../model/automaton.ts";
 import { UserError } from "../../../model/base/errors.ts";

@@ -3,10 +3,9 @@
 import { match, P } from "ts-pattern";
 import type { Counterexample } from "../../../check/results.ts";
 import { needsWitness, verdictOf } from "../../../check/verdict-of.ts";
-import type { Assignment } from "../../../model/assignment.ts";
+import { type Assignment, JOB_SHARES } from "../../../model/assignment.ts";
 import { counted, listed, nodeRange } from "../../../model/base/words.ts";
 import type { PropertyDefinition } from "../../../model/check.ts";
-import { JOB_SHARES } from "../../../model/marking.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";
 import { conclusion, storySetting } from "../../../report/story-text.ts";
 import type { Coverage, Evidence, Share } from "./evidence.ts";

@@ -1,10 +1,10 @@
 // How often a submission that is not wholly right does work. No verdict rests on these runs, only partial marks.
 
-import type { ChunkResult } from "../../../check/chunk-result.ts";
+import { drawInstance } from "../../../check/arbitraries.ts";
 import { ChunkRunner } from "../../../check/chunk-runner.ts";
 import { type Instance, sizesOf } from "../../../check/chunks.ts";
-import { drawInstance } from "../../../check/fuzz/draw.ts";
 import { type Part, plan } from "../../../check/plan.ts";
+import type { ChunkResult } from "../../../check/tally.ts";
 import { needsWitness } from "../../../check/verdict-of.ts";
 import type { Assignment } from "../../../model/assignment.ts";
 import { range } from "../../../model/base/arrays.ts";

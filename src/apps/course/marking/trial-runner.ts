@@ -1,9 +1,9 @@
-import type { ChunkResult } from "../../../check/chunk-result.ts";
 import { ChunkRunner } from "../../../check/chunk-runner.ts";
 import type { Instance } from "../../../check/chunks.ts";
 import { minimizeStory } from "../../../check/minimize-story.ts";
 import type { Part } from "../../../check/plan.ts";
 import type { Counterexample } from "../../../check/results.ts";
+import type { ChunkResult } from "../../../check/tally.ts";
 import { needsWitness } from "../../../check/verdict-of.ts";
 import { settles } from "../../../engine/properties/outcome.ts";
 import type { Assignment } from "../../../model/assignment.ts";

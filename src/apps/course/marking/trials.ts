@@ -1,21 +1,21 @@
 // The single runs that every submission must finish.
 // The networks that cost distributed algorithms the most, at any size. Their uids are 1 to n.
+
+import { drawInstance } from "../../../check/arbitraries.ts";
 import { type Instance, sizesOf } from "../../../check/chunks.ts";
-import { drawInstance } from "../../../check/fuzz/draw.ts";
 import { isScope, type Part } from "../../../check/plan.ts";
 import { SCHEDULE_KINDS } from "../../../engine/runs/scheduler.ts";
 import type { Assignment } from "../../../model/assignment.ts";
 import { range } from "../../../model/base/arrays.ts";
+import { bitReversal, ranksOf } from "../../../model/base/combinatorics.ts";
 import { Random } from "../../../model/base/random.ts";
-import { boundOn } from "../../../model/bound.ts";
 import type { Bound } from "../../../model/check.ts";
-import { bitReversal } from "../../../model/network/bit-reversal.ts";
 import { graph, inPortOrder, type Link, ring, uidsUpTo } from "../../../model/network/build.ts";
 import type { FamilyName } from "../../../model/network/families.ts";
 import { withGivens } from "../../../model/network/givens.ts";
 import type { Topology } from "../../../model/network/network.ts";
-import { ranksOf } from "../../../model/network/reshape.ts";
 import type { Scope } from "../../../model/scope.ts";
+import { boundOn } from "../../../model/validate.ts";
 
 /** Few bugs show on fewer nodes, and the search starts with those. */
 export const TELLING_NODES = 4;

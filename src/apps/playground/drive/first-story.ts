@@ -1,6 +1,5 @@
-import { chunksOf, instancesOf, sizesOf } from "../../../check/chunks.ts";
-import { drawInstance } from "../../../check/fuzz/draw.ts";
-import { givenSizes } from "../../../check/given.ts";
+import { drawInstance } from "../../../check/arbitraries.ts";
+import { chunksOf, givenSizes, instancesOf, sizesOf } from "../../../check/chunks.ts";
 import { isScope, type Part, plan, type Selection } from "../../../check/plan.ts";
 import type { CompiledSpec } from "../../../engine/properties/compiled-spec.ts";
 import { START } from "../../../engine/systems/system.ts";

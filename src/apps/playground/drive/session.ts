@@ -1,6 +1,5 @@
-import { environmentOf } from "../../../check/environment.ts";
 import { explain } from "../../../check/explain.ts";
-import type { Selection } from "../../../check/plan.ts";
+import { environmentOf, type Selection } from "../../../check/plan.ts";
 import { CompiledSpec } from "../../../engine/properties/compiled-spec.ts";
 import { isViolation } from "../../../engine/properties/obligation.ts";
 import { endsIn, START } from "../../../engine/systems/system.ts";
@@ -9,7 +8,7 @@ import { isInduction, isLiveness, isReachability, type PropertyDefinition } from
 import type { Environment } from "../../../model/network/environment.ts";
 import { propertiesOf, type Spec } from "../../../model/spec.ts";
 import type { Headline } from "../../../report/viewer/headline.ts";
-import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/judged-run.ts";
+import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/replay.ts";
 import { firstDifference } from "../../../trace/steps.ts";
 import type { Story } from "../../../trace/story.ts";
 import type { Host } from "../../../usercode/host.ts";

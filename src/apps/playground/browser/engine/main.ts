@@ -2,7 +2,7 @@
 import "./globals.ts";
 import "./console.ts";
 import { explain } from "../../../../check/explain.ts";
-import { DEFAULT_RUNS, fuzzAndMinimize } from "../../../../check/fuzz/fuzz-and-minimize.ts";
+import { DEFAULT_RUNS, fuzzAndMinimize } from "../../../../check/fuzz.ts";
 import { type Job, JobRunner } from "../../../../check/jobs.ts";
 import type { Selection } from "../../../../check/plan.ts";
 import { Sweep } from "../../../../check/sweep.ts";

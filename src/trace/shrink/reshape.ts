@@ -1,8 +1,8 @@
-import { range } from "../base/arrays.ts";
-import { graph, inPortOrder, type Link, ring } from "./build.ts";
-import type { Channel, Topology } from "./network.ts";
-import { flippedNodes, withFlips } from "./orientation.ts";
-import { renumberPorts } from "./relabel.ts";
+import { range } from "../../model/base/arrays.ts";
+import { ranksOf } from "../../model/base/combinatorics.ts";
+import { graph, inPortOrder, type Link, linksOf, ring, withWeights } from "../../model/network/build.ts";
+import type { Channel, Topology } from "../../model/network/network.ts";
+import { flippedNodes, renumberPorts, withFlips } from "../../model/network/relabel.ts";
 
 export const GONE = -1;
 
@@ -21,11 +21,6 @@ export interface Reshaped {
   readonly network: Topology;
   /** The new index of each old node, or of the one that took over from it. */
   readonly nodes: readonly number[];
-}
-
-/** One channel for each link. */
-export function linksOf({ channels, wiring }: Topology): Channel[] {
-  return channels.filter((_, index) => wiring.directed || index % 2 === 0);
 }
 
 /** Nothing if the result would be disconnected, or lose its root. A ring closes over its missing nodes. */
@@ -106,26 +101,6 @@ function rewireGraph(
     ...ordersOf(plain.outgoing, "outPort"),
     ...ordersOf(plain.incoming, "inPort"),
   ]);
-}
-
-/** `weights` is by link. */
-export function withWeights(network: Topology, weights: readonly (number | undefined)[]): Topology {
-  if (weights[0] === undefined) return network;
-  const weightOf = (channel: number) => weights[network.wiring.directed ? channel : channel >> 1];
-  return network.with({
-    channels: network.channels.map((channel, i) => ({ ...channel, weight: weightOf(i) })),
-  });
-}
-
-/** Each value's place in ascending order. Ties keep their order. */
-export function ranksOf(values: readonly number[]): number[] {
-  const ranks = values.map(() => 0);
-  range(values.length)
-    .sort((a, b) => values[a] - values[b])
-    .forEach((index, rank) => {
-      ranks[index] = rank;
-    });
-  return ranks;
 }
 
 /** The nodes of a graph whose ports do not follow their neighbours' uids. */

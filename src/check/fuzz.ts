@@ -1,18 +1,18 @@
-import type { Schedule } from "../../engine/runs/scheduler.ts";
-import { LimitReached } from "../../model/base/errors.ts";
-import { counted, grouped } from "../../model/base/words.ts";
-import type { Spec } from "../../model/spec.ts";
-import type { Story } from "../../trace/story.ts";
-import type { Host } from "../../usercode/host.ts";
-import { ChunkRunner, type SweepOptions } from "../chunk-runner.ts";
-import { sizesOf } from "../chunks.ts";
-import type { PartTally } from "../part-tally.ts";
-import { isScope, type Selection } from "../plan.ts";
-import { runQualifiers } from "../qualifiers.ts";
-import type { SpecResult } from "../results.ts";
-import { SpecCheck } from "../spec-check.ts";
-import { refuseHugeNetworks } from "./arbitraries.ts";
-import { drawInstance } from "./draw.ts";
+import type { Schedule } from "../engine/runs/scheduler.ts";
+import { LimitReached } from "../model/base/errors.ts";
+import { counted, grouped } from "../model/base/words.ts";
+import { propertiesOf, type Spec } from "../model/spec.ts";
+import { worst } from "../model/verdict.ts";
+import type { Story } from "../trace/story.ts";
+import type { Host } from "../usercode/host.ts";
+import { drawInstance, refuseHugeNetworks } from "./arbitraries.ts";
+import { ChunkRunner, type SweepOptions } from "./chunk-runner.ts";
+import { sizesOf } from "./chunks.ts";
+import { type MinimizeOptions, minimizeStory } from "./minimize-story.ts";
+import type { PartCheck } from "./part-check.ts";
+import { isScope, plan, type Selection } from "./plan.ts";
+import type { PropertyResult, SpecResult } from "./results.ts";
+import { describeSearched, runQualifiers, SpecCheck } from "./spec-check.ts";
 
 const DEFAULT_MAX_NODES = 100;
 const DEFAULT_MAX_COMPLETE = 20;
@@ -67,7 +67,7 @@ export class Fuzz extends SpecCheck {
     return this.tallies[0].merged.complete;
   }
 
-  private sample(tally: PartTally, runner: ChunkRunner): void {
+  private sample(tally: PartCheck, runner: ChunkRunner): void {
     const { seed, runs, schedule } = this.options;
     for (let number = 0; number < runs && !tally.empty && !tally.over; number++) {
       const drawn = drawInstance(tally.part, seed, number, runs, this.host.checkMemory);
@@ -109,4 +109,66 @@ function sizeBeyondTheScope(spec: Spec, selection: Selection): number | undefine
   const forProcesses = isComplete ? DEFAULT_MAX_COMPLETE : DEFAULT_MAX_NODES;
   const byDefault = spec.automaton.kind === "machine" ? DEFAULT_MAX_FOR_MACHINE : forProcesses;
   return Math.max(byDefault, spec.scope?.maxNodes ?? 0);
+}
+
+export const DEFAULT_RUNS = 100;
+
+export function fuzzAndMinimize(
+  spec: Spec,
+  options: Sampling & MinimizeOptions & { readonly minimize?: boolean },
+  host: Host,
+): SpecResult {
+  const work = new Fuzz(spec, options, host);
+  work.run();
+  if (options.minimize === false) return work.result();
+  const result = withSmallLoops(spec, work.result(), options, host);
+  const properties = result.properties.map((property): PropertyResult => {
+    let { counterexample } = property;
+    try {
+      counterexample &&= minimizeStory(spec, counterexample.story, options, host);
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+    }
+    return counterexample ? { ...property, counterexample } : property;
+  });
+  return { ...result, properties, seconds: work.result().seconds };
+}
+
+const RUNS = 30;
+const SIZES = 3;
+
+/**
+ * Where messages multiply, an endless run never comes back to a state, under any schedule, so it proves nothing.
+ * The same bug often closes a loop on the spec's smallest networks, which runs of one given size never try.
+ */
+export function withSmallLoops(spec: Spec, result: SpecResult, sampling: Sampling, host: Host): SpecResult {
+  const { nodes, keepGoing } = sampling;
+  const isOpen = result.verdict === "inconclusive" || (result.verdict === "violated" && keepGoing);
+  if (nodes === undefined || !isOpen || spec.horizon !== undefined) return result;
+  const properties = result.properties.map((open): PropertyResult => {
+    const property = propertiesOf(spec).find(({ name }) => name === open.name);
+    if (open.verdict !== "inconclusive" || !property?.checks.some(({ kind }) => kind === "terminates"))
+      return open;
+    const { minNodes = 1 } = property.scope ?? spec.scope ?? {};
+    if (minNodes >= nodes) return open;
+    const maxNodes = Math.min(minNodes + SIZES, nodes) - 1;
+    const small = new Fuzz(
+      spec,
+      { ...sampling, nodes: undefined, maxNodes, runs: RUNS, properties: [open.name] },
+      host,
+    );
+    small.run();
+    const [{ verdict, counterexample }] = small.result().properties;
+    if (counterexample === undefined) return open;
+    return { ...open, verdict, counterexample, message: `${open.message}, so smaller networks were tried` };
+  });
+  // A limit that stopped the runs has left its message.
+  const verdict = worst([
+    ...properties.map(({ verdict }) => verdict),
+    result.message ? "inconclusive" : "sampled",
+  ]);
+  if (properties.every((property, at) => property === result.properties[at])) return result;
+  // The loop is not on the size that was asked for, so the headline must take in the smaller ones.
+  const [upToThatSize] = plan(spec, { ...sampling, nodes: undefined, maxNodes: nodes });
+  return { ...result, verdict, properties, scope: describeSearched(upToThatSize) };
 }

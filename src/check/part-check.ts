@@ -3,13 +3,12 @@ import { settles } from "../engine/properties/outcome.ts";
 import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import { type ChunkResult, joined, NO_CHUNKS, type Stop } from "./chunk-result.ts";
 import { type Chunk, sizesOf } from "./chunks.ts";
 import { describeNetworks, type Part } from "./plan.ts";
 import { addCounts, finishedSizes, NO_COUNTS, type PropertyResult, type SizeResult } from "./results.ts";
+import { type ChunkResult, joined, NO_CHUNKS, type Stop } from "./tally.ts";
 import { vacuousPremises } from "./vacuity.ts";
-import type { Extent, Passing } from "./verdict-of.ts";
-import { verdictOf } from "./verdict-of.ts";
+import { type Extent, type Passing, verdictOf } from "./verdict-of.ts";
 
 /**
  * A part's networks are gone through again for the properties that were put off, and for exceptions if every property
@@ -22,7 +21,7 @@ export const EXCEPTIONS_BUDGET = 300_000;
 const STATES_CHARGED_PER_INSTANCE = 5;
 
 /** Merges one part's chunks, in order, into verdicts. It can report at any moment. */
-export class PartTally {
+export class PartCheck {
   readonly sizes: SizeResult[] = [];
   stop: Stop | undefined;
   /** All the chunks so far, as one. */
@@ -69,13 +68,13 @@ export class PartTally {
   }
 
   /** A tally for the properties that were put off, if there are any. */
-  deferredPass(): PartTally | undefined {
+  deferredPass(): PartCheck | undefined {
     const properties = this.part.properties.filter(
       ({ name }) => this.merged.outcomes.get(name)?.kind === "deferred",
     );
     return properties.length === 0
       ? undefined
-      : new PartTally({ ...this.part, properties }, this.passing, "deferred");
+      : new PartCheck({ ...this.part, properties }, this.passing, "deferred");
   }
 
   /** The place of a size in the table, where it stands as not finished from now on. */
