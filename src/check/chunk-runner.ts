@@ -5,18 +5,14 @@ import { type Outcome, replaces } from "../engine/properties/outcome.ts";
 import type { FailingRun, RunFinding, SearchResult } from "../engine/properties/search-result.ts";
 import { probe } from "../engine/runs/probe.ts";
 import { Sampler } from "../engine/runs/sample.ts";
-import { decide } from "../engine/search/full-search.ts";
 import { StateGraph } from "../engine/search/state-graph.ts";
-import { Reducer } from "../engine/strategies/decide.ts";
-import { Certifier } from "../engine/strategies/partial-order/fixed-histories.ts";
-import { LocalProofs } from "../engine/strategies/partial-order/local-proofs.ts";
-import { decideUpToSymmetry } from "../engine/strategies/symmetry/symmetry.ts";
+import { decide } from "../engine/strategies/decide.ts";
+import { strategiesFor } from "../engine/strategies/list.ts";
+import { fullSearch, type Strategy } from "../engine/strategies/strategy.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { InductionCheck, PropertyDefinition } from "../model/check.ts";
-import { allowsReduction } from "../model/network/environment.ts";
 import type { Topology } from "../model/network/network.ts";
 import type { UidMap } from "../model/network/relabel.ts";
-import { featureBeyondBasics } from "../model/signature.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { shortenRun } from "../trace/shrink/minimize.ts";
@@ -62,11 +58,9 @@ export class ChunkRunner {
   private compiled: CompiledSpec;
   private readonly graph: StateGraph;
   private readonly sampler: Sampler;
-  private readonly certifier = new Certifier();
-  private readonly proofs = new LocalProofs();
+  private readonly strategies: readonly Strategy[];
   private lastUids: { part: Part; nodes: number; maps: UidMap[] } | undefined;
   private examined = 0;
-  private readonly isReducible: boolean;
   private readonly meter: CostMeter | undefined;
 
   constructor(
@@ -77,7 +71,7 @@ export class ChunkRunner {
     this.compiled = this.compile(true);
     this.graph = new StateGraph(host);
     this.meter = options.costs ? new CostMeter(spec, this.graph) : undefined;
-    this.isReducible = spec.automaton.kind === "asynchronous" && !featureBeyondBasics(spec.automaton, spec);
+    this.strategies = options.reduction === false ? [fullSearch] : strategiesFor(spec);
     this.sampler = new Sampler(options.keepGoing ?? false);
   }
 
@@ -173,23 +167,16 @@ export class ChunkRunner {
     obligations: readonly Obligation[],
     { defers = false, maxStates = Infinity }: Effort,
   ): SearchResult {
-    const { compiled, graph, certifier, proofs } = this;
-    const { keepGoing = false, costs: measuresCosts = false, reduction = true } = this.options;
+    const { compiled, graph } = this;
+    const { keepGoing = false, costs: measuresCosts = false } = this.options;
     if (schedule) return this.sampler.run(compiled, network, obligations, schedule);
-    const options = {
+    return decide(this.strategies, { compiled, graph, network }, obligations, {
       keepGoing,
       measuresCosts,
-      maxStates: Math.min(maxStates, compiled.maxStates),
-      probe: (asked: readonly Obligation[], steps: number) => probe(compiled, network, asked, steps),
-    };
-    if (!reduction || this.spec.automaton.kind !== "asynchronous")
-      return decide(compiled, graph, network, obligations, options);
-    if (!this.isReducible || !allowsReduction(network.wiring.environment))
-      return decideUpToSymmetry(compiled, graph, network, obligations, options);
-    return new Reducer({ compiled, graph, certifier, proofs }, network, obligations, {
-      ...options,
       defers,
-    }).decide();
+      maxStates: Math.min(maxStates, compiled.maxStates),
+      probe: (asked, steps) => probe(compiled, network, asked, steps),
+    });
   }
 
   private compile(mayRelax: boolean): CompiledSpec {

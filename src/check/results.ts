@@ -1,4 +1,3 @@
-import type { Method } from "../engine/properties/search-result.ts";
 import { nodeRange } from "../model/base/words.ts";
 import type { Verdict } from "../model/verdict.ts";
 import type { Minimality } from "../trace/shrink/minimize.ts";
@@ -71,7 +70,7 @@ export interface PropertyResult {
   readonly vacuous?: true;
   readonly induction?: readonly InductionSize[];
   /** Under reduction: how it was decided, on one instance or another. */
-  readonly methods?: readonly Method[];
+  readonly methods?: readonly string[];
   /** Where the property had a scope or a sweep of its own. */
   readonly scope?: string;
   readonly sizes?: readonly SizeResult[];

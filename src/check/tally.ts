@@ -1,6 +1,7 @@
 import type { Obligation } from "../engine/properties/obligation.ts";
 import { type Outcome, replaces, settles } from "../engine/properties/outcome.ts";
-import type { Method, SearchResult } from "../engine/properties/search-result.ts";
+import type { SearchResult } from "../engine/properties/search-result.ts";
+import { FULL_SEARCH } from "../engine/strategies/strategy.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import type { Cost, Expected } from "./costs.ts";
@@ -37,7 +38,7 @@ export interface ChunkResult {
   /** Whether every instance was searched to its end. */
   readonly complete: boolean;
   /** How each property was decided, under reduction. */
-  readonly methods: ReadonlyMap<string, ReadonlySet<Method>>;
+  readonly methods: ReadonlyMap<string, ReadonlySet<string>>;
   readonly inductions?: ReadonlyMap<string, readonly InductionSize[]>;
   /** Why the figures are inconclusive, though the sweep goes on. */
   readonly caveat?: string;
@@ -113,14 +114,14 @@ export class ChunkTally {
   private relabelled = 0;
   private complete = true;
   private horizon: SpecResult["horizon"];
-  private readonly methods = new Map<string, Set<Method>>();
+  private readonly methods = new Map<string, Set<string>>();
   private unevaluated: readonly Obligation[] = [];
   private lastAsked: readonly Obligation[] = [];
 
   constructor(public open: readonly PropertyDefinition[]) {}
 
   count(
-    { states, transitions, complete, method = "full search", methods }: SearchResult,
+    { states, transitions, complete, methods }: SearchResult,
     relabelled: boolean,
     obligations: readonly Obligation[],
   ): void {
@@ -129,7 +130,7 @@ export class ChunkTally {
       const { name } = obligation.property;
       this.methods.set(
         name,
-        (this.methods.get(name) ?? new Set<Method>()).add(methods?.get(obligation) ?? method),
+        (this.methods.get(name) ?? new Set<string>()).add(methods?.get(obligation) ?? FULL_SEARCH),
       );
     }
     if (obligations !== this.lastAsked) this.unevaluated = this.lastAsked = obligations;

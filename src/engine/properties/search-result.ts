@@ -30,8 +30,6 @@ export function failureOn(
   return failure(obligation, { shortest, path: { network, moves, loopsTo } });
 }
 
-export type Method = "fixed histories" | "persistent sets" | "symmetry" | "full search";
-
 /** Whether it tells of something that went wrong in a run. */
 export function isEvidence({ kind }: RunFinding): boolean {
   return kind === "failed" || kind === "errored";
@@ -71,9 +69,8 @@ export interface SearchResult {
   readonly cut: boolean;
   /** Whether the spec's `within` did. */
   readonly leftWithin?: boolean;
-  /** The reduction that was used, and the obligations that were decided in another way. */
-  readonly method?: Method;
-  readonly methods?: ReadonlyMap<Obligation, Method>;
+  /** The strategy that decided each obligation. It is absent where no reduction was tried. */
+  readonly methods?: ReadonlyMap<Obligation, string>;
   /** The most that a run sends, if that was asked for. */
   readonly mostSent: number;
 }

@@ -19,7 +19,7 @@ const ROUNDS_ON_A_CYCLE = 10_000;
  * Decides obligations on one network. The counts are those of the plain search, which is nearly always the only
  * one. Simulations, linearizability, and rounds that depth does not give, each need a search with more in the state.
  */
-export function decide(
+export function searchInFull(
   compiled: CompiledSpec,
   graph: StateGraph,
   network: Topology,
@@ -90,7 +90,7 @@ export function decide(
 }
 
 /** A limit on the further search stops only the obligations that needed it. */
-export function withFurtherSearch(
+function withFurtherSearch(
   first: SearchResult,
   further: SearchResult,
   asked: readonly Obligation[],

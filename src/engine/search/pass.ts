@@ -42,6 +42,8 @@ export interface PassOptions {
   readonly isWanted?: (thrown: Thrown) => boolean;
   /** In place of the compiled spec's evaluator. */
   readonly observer?: Observer;
+  /** Is told the number of states while the search goes on, and may throw to abandon it. */
+  readonly afterLayer?: (states: number) => void;
   /** Makes random runs of about so many steps in all, and gives their failures. They reach deeper than a search. */
   readonly probe?: (obligations: readonly Obligation[], steps: number) => RunFinding[];
 }
@@ -137,6 +139,7 @@ export class Pass {
     const { search, graph } = this;
     for (let nextLook = FIRST_LOOK; !search.finished && !this.settled(); ) {
       search.nextLayer();
+      if (!search.finished) this.options.afterLayer?.(graph.size);
       this.checkMessageBounds(search.mostSent);
       if (graph.size < nextLook || search.finished) continue;
       nextLook = graph.size * 4;

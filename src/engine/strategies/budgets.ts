@@ -1,13 +1,16 @@
-// In states, so that the result is the same on any machine. They decide what is tried first, never what holds.
+// Budgets count states, so that a result is the same on any machine. They decide what is tried first, never what holds.
 
-/** To spend on a shortest run to a known failure. */
-export const FIRST_TRY = 300_000;
+/** A full search of so few states is over before a symmetry could be found. */
+export const SMALL = 100;
 
-/** To spend on some properties while others wait. A harder one is put off until those are decided. */
-export const PATIENCE = 50_000;
-
-/** To spend on a search by persistent sets before asking whether it pays. The full search then gets twice as many. */
+/** What a strategy may spend before it is asked whether it pays. A full search of twice as many is its yardstick. */
 export const TRIAL = 10_000;
 
-/** To spend on the full search where persistent sets do not pay. Past that, their saving of memory is worth its time. */
-export const UNREDUCED_TRY = 30_000_000;
+/** What some properties may spend while others wait. A harder one is put off until those are decided. */
+export const PATIENCE = 50_000;
+
+/** What is spent on finding a shortest run to a failure that is already known. */
+export const SHORTEST_RUN = 300_000;
+
+/** What the others may spend while a strategy that does not pay waits. Past that, its saving of memory is worth its time. */
+export const WHILE_ONE_WAITS = 30_000_000;

@@ -1,325 +1,243 @@
-import { LimitReached, UserError } from "../../model/base/errors.ts";
-import type { PredicateCheck } from "../../model/check.ts";
-import { needsMonitor } from "../../model/check.ts";
-import type { Topology } from "../../model/network/network.ts";
-import type { CompiledSpec } from "../properties/compiled-spec.ts";
-import type { Obligation } from "../properties/obligation.ts";
-import { failure, isViolation } from "../properties/obligation.ts";
+import { UserError } from "../../model/base/errors.ts";
+import { isViolation, type Obligation } from "../properties/obligation.ts";
 import {
   expectAgreement,
   isEvidence,
   type RunFinding,
   type SearchResult,
 } from "../properties/search-result.ts";
-import { decide } from "../search/full-search.ts";
+import { searchInFull } from "../search/full-search.ts";
 import type { PassOptions } from "../search/pass.ts";
-import type { StateGraph } from "../search/state-graph.ts";
-import type { ChannelSystem } from "../systems/channel-system.ts";
-import { FIRST_TRY, PATIENCE, TRIAL, UNREDUCED_TRY } from "./budgets.ts";
-import type { Certifier } from "./partial-order/fixed-histories.ts";
-import type { LocalProofs } from "./partial-order/local-proofs.ts";
-import type { LocalSets } from "./partial-order/local-sets.ts";
-import { type PersistentResult, searchPersistent, spansNodes } from "./partial-order/persistent-sets.ts";
-import type { Visible } from "./partial-order/persistent-system.ts";
-import { isWithin, OF_OUTPUTS, OF_STATES, type Visibility, visibleTo } from "./partial-order/visibility.ts";
-import { Decisions } from "./strategy.ts";
-import { decideUpToSymmetry } from "./symmetry/symmetry.ts";
+import { PATIENCE, SHORTEST_RUN, TRIAL, WHILE_ONE_WAITS } from "./budgets.ts";
+import { type Attempt, FULL_SEARCH, fullSearch, type Plan, type Strategy, type Task } from "./strategy.ts";
 
-export interface Tools {
-  readonly compiled: CompiledSpec;
-  readonly graph: StateGraph;
-  readonly certifier: Certifier;
-  readonly proofs: LocalProofs;
-}
+type Instance = Pick<Task, "compiled" | "graph" | "network">;
 
-export interface ReducedOptions extends PassOptions {
-  /** Whether a property may be put off. */
-  readonly defers: boolean;
+export interface DecideOptions extends PassOptions {
   readonly maxStates: number;
+  /** Whether a property that needs a long search may be put off. */
+  readonly defers: boolean;
 }
 
-type Limited = PassOptions & { readonly maxStates: number };
+/** Decides obligations on one network, each by the first strategy that can. The last must be the full search. */
+export function decide(
+  strategies: readonly Strategy[],
+  instance: Instance,
+  obligations: readonly Obligation[],
+  options: DecideOptions,
+): SearchResult {
+  // A sweep of small networks would notice the bookkeeping.
+  if (strategies.length === 1)
+    return searchInFull(instance.compiled, instance.graph, instance.network, obligations, options);
+  return new Decision(strategies, instance, obligations, options).result();
+}
 
-/** A state costs several times as much by persistent sets, which may also need a second search. */
-const LEAST_SAVING = 8;
-
-/** How the last search went. A stage that returns none leaves the open obligations to the next. */
-type Ending = Pick<SearchResult, "complete" | "limit">;
-
-/**
- * Decides obligations about an asynchronous automaton on one network, each by the cheapest means that is sound for
- * it. A reduction only ever proves. Where one meets a failure, the full search is asked for the shortest story.
- */
-export class Reducer {
-  private readonly decisions: Decisions;
-  /** What the certificate's own run breaks. A search is asked for the story, and must find one. */
-  private brokenByCertificate: (Obligation | undefined)[] = [];
+class Decision {
+  private open: readonly Obligation[];
+  private readonly findings: RunFinding[] = [];
+  /** By obligation: the method that decided it. */
+  private readonly methods = new Map<Obligation, string>();
+  private hasReduced = false;
+  /** The first search that covered every run. */
+  private cover: Attempt | undefined;
+  /** The search whose counts are reported. Attempts are not added up, so the counts never pass the full search's. */
+  private largest: Attempt | undefined;
+  private leftWithin = false;
+  /** What some strategy has seen fail. The last word must agree. */
+  private readonly suspects: (Obligation | undefined)[] = [];
+  /** What stopped the last search, and whether that was only a budget of ours. */
+  private stop: { readonly message: string; readonly isOurs: boolean } | undefined;
+  /** Set where an exception leaves the other properties nothing to prove. */
+  private hasGivenUp = false;
 
   constructor(
-    private readonly tools: Tools,
-    private readonly network: Topology,
-    obligations: readonly Obligation[],
-    private readonly options: ReducedOptions,
+    private readonly strategies: readonly Strategy[],
+    private readonly instance: Instance,
+    private readonly obligations: readonly Obligation[],
+    private readonly options: DecideOptions,
   ) {
-    this.decisions = new Decisions(obligations);
+    this.open = obligations;
   }
 
-  decide(): SearchResult {
-    this.byCertificate();
-    const { limit, complete: searched } = this.bySearching();
-    const { findings, states, transitions, mostSent, covered: method, methods } = this.decisions;
-    const halted = !this.options.keepGoing && findings.some(isViolation);
-    const complete = limit === undefined && !halted && (method !== undefined || searched);
-    if (complete) this.expectAmong(findings, this.brokenByCertificate);
-    return { findings, states, transitions, mostSent, limit, halted, complete, cut: false, method, methods };
-  }
+  result(): SearchResult {
+    const firstWaiting = this.tryEach(this.strategies, true);
+    if (firstWaiting !== undefined) this.tryEach(this.strategies.slice(firstWaiting), false);
 
-  private byCertificate(): void {
-    const { decisions } = this;
-    const { compiled, certifier } = this.tools;
-    const model = compiled.instantiate(this.network, decisions.open.filter(suitsPersistentSets));
-    const system = model.base as ChannelSystem;
-    const certificate = certifier.certify(system, this.options.maxStates);
-    if (certificate === undefined) return;
-    decisions.cover("fixed histories", certificate.messages);
-    const total = (lists: "states" | "steps") =>
-      certificate.sets.reduce((sum, set) => sum + set[lists].length, 0);
-    decisions.count({ states: total("states"), transitions: total("steps") });
-    const { evaluator } = compiled;
-    evaluator.open(system, model.obligations, [], false);
-    evaluator.end(certificate.end);
-    const broken = [...evaluator.findings, ...model.errors].map(({ obligation }) => obligation);
-    const exceeded = model.messageBounds.filter(({ bound }) => certificate.messages > bound);
-    this.brokenByCertificate = [...broken, ...exceeded.map(({ obligation }) => obligation)];
-    decisions.close("fixed histories", (obligation) => {
-      const { check } = obligation;
-      if (check.kind === "predicate" && check.when !== "end")
-        return this.provesLocally(obligation, system, certificate.sets);
-      return suitsPersistentSets(obligation) && !this.brokenByCertificate.includes(obligation);
-    });
-  }
-
-  private bySearching(): Ending {
-    return (
-      this.byPersistentSets() ??
-      this.byVisibility(OF_OUTPUTS) ??
-      this.byVisibility(OF_STATES) ??
-      this.byFullSearch()
-    );
-  }
-
-  private byPersistentSets(): Ending | undefined {
-    const { decisions } = this;
-    const asked = decisions.open.filter(suitsPersistentSets);
-    if (decisions.covered && asked.every(spansNodes)) return undefined;
-    // All that is open needs the full search, which covers the runs too.
-    if (asked.length === 0 && decisions.open.length > 0) return undefined;
-    let found: PersistentResult | Ending;
-    try {
-      found = this.searchIfItPays(asked, this.limitedTo(Infinity));
-    } catch (error) {
-      if (error instanceof LimitReached) return undefined;
-      // The full search may meet a violation before it gets to the broken rule.
-      const full = error instanceof UserError && this.searchInFull(FIRST_TRY);
-      if (full && isConclusive(full)) return this.endWith(full);
-      throw error;
+    const { findings, cover, largest, open, halted } = this;
+    const stop = this.isOver ? undefined : this.stop;
+    // The properties that are decided can go on through the scope without those that met a limit.
+    const sparesSome = stop !== undefined && this.hasDecidedSome;
+    for (const obligation of sparesSome ? open : []) {
+      const kind = stop?.isOurs ? "deferred" : "abandoned";
+      findings.push({ kind, obligation, message: stop?.message ?? "", nodes: this.instance.network.n });
     }
-    if (!("sets" in found)) return found;
-    if (!found.complete) return undefined;
-    decisions.cover("persistent sets", found.mostSent);
-    this.tools.compiled.evaluator.nodeAnswers.open(found.system);
-    const { system, sets } = found;
-    this.accept(found, asked, (each) => !spansNodes(each) || this.provesLocally(each, system, sets));
-    return undefined;
-  }
-
-  private byVisibility(visibility: Visibility): Ending | undefined {
-    const { decisions } = this;
-    const asked = decisions.open.filter((obligation) => isWithin(visibility, obligation));
-    if (!decisions.covered || asked.length === 0) return undefined;
-    const visible = visibleTo(asked, visibility, this.tools.compiled.evaluator.nodeAnswers);
-    const found = this.searchIfItPays(
-      asked,
-      { ...this.limitedTo(this.patience), measuresCosts: false },
-      visible,
-    );
-    if (!("sets" in found)) return found;
-    if (found.complete) this.accept(found, asked, (obligation) => isWithin(visibility, obligation));
-    return undefined;
-  }
-
-  /** A search by persistent sets that found no failure, or how the network was settled in its place. */
-  private searchIfItPays(
-    asked: readonly Obligation[],
-    options: Limited,
-    visible?: Visible,
-  ): PersistentResult | Ending {
-    const { compiled, graph } = this.tools;
-    const search = (more: Partial<PassOptions>) =>
-      this.decisions.count(
-        searchPersistent(compiled, graph, this.network, asked, { ...options, ...more }, visible),
-      );
-    let found = search(TRIAL < options.maxStates ? { maxStates: TRIAL, probe: undefined } : {});
-    if (found.limit !== undefined && TRIAL < options.maxStates && !found.findings.some(isEvidence)) {
-      // This also finds a failure near the start, from which a reduced search can stray for ever.
-      let full = this.searchInFull(2 * TRIAL);
-      if (!isConclusive(full) && !pays(found, full))
-        full = this.searchInFull(Math.min(UNREDUCED_TRY, options.maxStates));
-      if (isConclusive(full)) return this.endWith(full);
-      found = search({});
-    }
-    const evidence = found.findings.filter(isEvidence);
-    return evidence.length > 0 ? this.confirm(evidence) : found;
-  }
-
-  /** Of a complete search by persistent sets. An obligation with a finding has its answer, whatever it reads. */
-  private accept(
-    { findings }: SearchResult,
-    asked: readonly Obligation[],
-    isProved: (each: Obligation) => boolean,
-  ) {
-    this.decisions.findings.push(...findings);
-    this.decisions.close(
-      "persistent sets",
-      (obligation) =>
-        asked.includes(obligation) && (hasFinding(findings, obligation) || isProved(obligation)),
-    );
-  }
-
-  private byFullSearch(): Ending {
-    const { open, covered, hasDecided, findings } = this.decisions;
-    if (covered && open.length === 0) return { complete: true };
-    const cap = this.patience;
-    const full = this.searchInFull(cap);
-    const ending = this.endWith(full);
-    if (full.limit === undefined || full.halted || !hasDecided) return ending;
-    const kind = cap < this.options.maxStates ? "deferred" : "abandoned";
-    for (const obligation of open) {
-      if (!isPropertySettled(full.findings, obligation))
-        findings.push({ kind, obligation, message: full.limit, nodes: this.network.n });
-    }
-    return { complete: false };
+    const decided = this.suspects.filter((suspect) => !open.includes(suspect as Obligation));
+    if (!halted && decided.length > 0)
+      expectAgreement(decided, findings, () => this.instance.compiled.audit());
+    return {
+      findings,
+      states: largest?.states ?? 0,
+      transitions: largest?.transitions ?? 0,
+      mostSent: (cover ?? largest)?.mostSent ?? 0,
+      limit: sparesSome ? undefined : stop?.message,
+      halted,
+      complete: cover !== undefined && !halted && (stop === undefined || sparesSome),
+      cut: false,
+      leftWithin: this.leftWithin,
+      methods: this.hasReduced ? this.methods : undefined,
+    };
   }
 
   /**
-   * The evidence comes from real runs. The full search tells it better where that is cheap. Otherwise it stands as
-   * it is, and the other properties are decided without it.
+   * The one loop over strategies. With `mayWait`, one that does not pay is passed over, and the place of the first
+   * such is returned. It gets its turn if the others cannot finish.
    */
-  private confirm(evidence: readonly RunFinding[]): Ending {
-    const { decisions } = this;
-    const full = this.searchInFull(FIRST_TRY);
-    if (full.complete)
-      this.expectAmong(
-        full.findings,
-        evidence.map(({ obligation }) => obligation),
+  private tryEach(strategies: readonly Strategy[], mayWait: boolean, most = Infinity): number | undefined {
+    let firstWaiting: number | undefined;
+    for (let place = 0; place < strategies.length && !this.isOver; place++) {
+      const plan = strategies[place](this.task);
+      if (plan === undefined) continue;
+      const budget = Math.min(
+        most,
+        this.options.defers && this.hasDecidedSome ? PATIENCE : Infinity,
+        firstWaiting === undefined ? Infinity : WHILE_ONE_WAITS,
       );
-    if (isConclusive(full)) return this.endWith(full);
-    const fresh = evidence
-      .filter(({ obligation }) => !hasFinding(full.findings, obligation))
-      .map((finding) =>
-        finding.kind === "failed"
-          ? failure(finding.obligation, { ...finding.evidence, shortest: false })
-          : finding,
-      );
-    const findings = [...full.findings, ...fresh];
-    decisions.findings.push(...findings);
-    decisions.close("full search", (obligation) => isPropertySettled(findings, obligation));
-    const isOver = findings.some(
-      (finding) => !finding.obligation || (isViolation(finding) && !this.options.keepGoing),
+      const isTrial = mayWait && plan.pays !== undefined && TRIAL < budget;
+      let found = this.attempt(plan, isTrial ? TRIAL : budget);
+      if (isTrial && found && this.stop?.isOurs && unconfirmed(plan, found).length === 0) {
+        const pays = plan.pays?.(found, () => this.attempt(fullSearch(this.task), 2 * TRIAL) as Attempt);
+        if (!pays) firstWaiting ??= place;
+        if (!pays || this.isOver) continue;
+        found = this.attempt(plan, budget);
+      }
+      if (found === undefined) continue;
+      if (unconfirmed(plan, found).length > 0) {
+        this.confirm(unconfirmed(plan, found));
+        // That decided an obligation, and the strategy gets another turn with the rest.
+        place--;
+      } else if (this.stop && !plan.handsOnAtLimit) break;
+    }
+    return firstWaiting;
+  }
+
+  private attempt(plan: Plan, budget: number): Attempt | undefined {
+    const { options } = this;
+    const isOurs = budget < options.maxStates;
+    let found: Attempt | undefined;
+    try {
+      found = plan.search({
+        ...options,
+        maxStates: Math.min(budget, options.maxStates),
+        measuresCosts: options.measuresCosts && this.cover === undefined,
+        // Random runs are made only in a search that is meant to be long.
+        probe: budget > SHORTEST_RUN || !isOurs ? options.probe : undefined,
+      });
+    } catch (error) {
+      if (plan.findsShortest || !(error instanceof UserError)) throw error;
+      // The full search may meet a violation before it comes to the broken rule.
+      this.seekShortest();
+      if (!this.isOver) throw error;
+    }
+    if (found === undefined) return undefined;
+    this.hasReduced ||= plan.method !== FULL_SEARCH;
+    this.leftWithin ||= found.leftWithin ?? false;
+    this.suspects.push(...(found.suspects ?? []));
+
+    // A further search, such as a simulation's, can meet a limit that stops only its own obligation.
+    const stopped = found.findings.flatMap((finding) => (finding.kind === "abandoned" ? [finding] : []));
+    const message = found.limit ?? stopped[0]?.message;
+    this.stop = message === undefined ? undefined : { message, isOurs };
+    const wasInVain = this.stop?.isOurs && found.findings.length === 0;
+    if (!wasInVain && found.states >= (this.largest?.states ?? 0)) this.largest = found;
+    if (unconfirmed(plan, found).length > 0) return found;
+    this.adopt(
+      found.findings.filter(({ kind }) => kind !== "abandoned"),
+      plan.method,
     );
-    return isOver || decisions.open.length === 0 ? { complete: false } : this.bySearching();
+    if (!found.complete) return found;
+    this.cover ??= found;
+    this.close(
+      plan.method,
+      (each) =>
+        plan.asked.includes(each) &&
+        !stopped.some(({ obligation }) => obligation === each) &&
+        (found.proves?.(each) ?? true),
+    );
+    return found;
   }
 
-  private expectAmong(findings: readonly RunFinding[], failed: readonly (Obligation | undefined)[]): void {
-    expectAgreement(failed, findings, () => this.tools.compiled.audit());
+  /** A reduction's failures are real, but a shortest run tells them better. They stand if none is cheap to find. */
+  private confirm(evidence: readonly RunFinding[]): void {
+    this.seekShortest();
+    if (this.halted) return;
+    const failed = evidence.map(({ obligation }) => obligation);
+    this.suspects.push(...failed);
+    this.hasGivenUp = failed.includes(undefined);
+    this.adopt(
+      evidence.map((finding) =>
+        finding.kind === "failed"
+          ? { ...finding, evidence: { ...finding.evidence, shortest: false } }
+          : finding,
+      ),
+      FULL_SEARCH,
+    );
   }
 
-  private endWith({
-    findings,
-    mostSent,
-    complete,
-    limit,
-    halted,
-    method = "full search",
-    methods,
-  }: SearchResult): Ending {
-    const { decisions } = this;
-    decisions.findings.push(...findings);
-    if (methods) decisions.close("full search", (obligation) => methods.has(obligation));
-    decisions.close(method, () => true);
-    if (!decisions.covered) decisions.mostSent = mostSent;
-    return { complete, limit: halted ? undefined : limit };
+  private seekShortest(): void {
+    const exact = this.strategies.map((strategy): Strategy => {
+      return (task) => {
+        const plan = strategy(task);
+        return plan?.findsShortest ? plan : undefined;
+      };
+    });
+    this.tryEach(exact, false, SHORTEST_RUN);
   }
 
-  private searchInFull(maxStates: number): SearchResult {
-    const { decisions } = this;
-    const options = {
-      ...this.limitedTo(maxStates),
-      measuresCosts: this.options.measuresCosts && !decisions.covered,
-    };
-    const found = decisions.count(
-      (maxStates > 2 * TRIAL ? decideUpToSymmetry : decide)(
-        this.tools.compiled,
-        this.tools.graph,
-        this.network,
-        decisions.open,
-        options,
+  /** A finding decides its obligation, and a failure decides the whole property. */
+  private adopt(found: readonly RunFinding[], method: string): void {
+    if (found.length === 0) return;
+    const fresh = found.filter(
+      ({ obligation }) => obligation === undefined || this.open.includes(obligation),
+    );
+    this.findings.push(...fresh);
+    this.close(method, (each) =>
+      fresh.some(({ kind, obligation }) =>
+        kind === "failed" ? obligation?.property === each.property : obligation === each,
       ),
     );
-    const stopped = found.findings.find((finding) => finding.kind === "abandoned");
-    if (stopped?.kind !== "abandoned" || maxStates >= this.options.maxStates) return found;
-    // The limit is only our own budget, so nothing is given up for it.
-    return {
-      ...found,
-      findings: found.findings.filter(({ kind }) => kind !== "abandoned"),
-      limit: stopped.message,
-    };
   }
 
-  private provesLocally(obligation: Obligation, system: ChannelSystem, sets: LocalSets): boolean {
-    const { proofs, compiled } = this.tools;
-    return proofs.proves(
-      obligation as Obligation<PredicateCheck>,
-      system,
-      sets,
-      compiled.evaluator.nodeAnswers,
-    );
+  private close(method: string, isDecided: (obligation: Obligation) => boolean): void {
+    this.open = this.open.filter((obligation) => {
+      if (!isDecided(obligation)) return true;
+      this.methods.set(obligation, method);
+      return false;
+    });
   }
 
-  private get patience(): number {
-    return this.options.defers && this.decisions.hasDecided ? PATIENCE : Infinity;
+  private get task(): Task {
+    const { compiled, graph, network } = this.instance;
+    return { compiled, graph, network, open: this.open, isCovered: this.cover !== undefined };
   }
 
-  /** Random runs are made only in a search that is meant to be long. */
-  private limitedTo(maxStates: number): Limited {
-    const isLong = maxStates > FIRST_TRY || maxStates >= this.options.maxStates;
-    return {
-      ...this.options,
-      probe: isLong ? this.options.probe : undefined,
-      maxStates: Math.min(maxStates, this.options.maxStates),
-    };
+  private get halted(): boolean {
+    return !this.options.keepGoing && this.findings.some(isViolation);
+  }
+
+  /** Until every run is covered, a handler may still throw. That no longer matters once every property has failed. */
+  private get isOver(): boolean {
+    if (this.halted || this.hasGivenUp) return true;
+    if (this.open.length > 0) return false;
+    return this.cover !== undefined || (this.findings.length > 0 && this.findings.every(isEvidence));
+  }
+
+  private get hasDecidedSome(): boolean {
+    const isOpen = ({ property }: Obligation) => this.open.some((each) => each.property === property);
+    return this.cover !== undefined && !this.obligations.every(isOpen);
   }
 }
 
-function suitsPersistentSets({ check }: Obligation): boolean {
-  return !needsMonitor(check) && check.kind !== "liveness";
-}
-
-/** By the states that two unfinished searches have down to the same depth. */
-function pays({ layers: reduced = [] }: SearchResult, { layers: full = [] }: SearchResult): boolean {
-  const depth = Math.min(reduced.length, full.length) - 1;
-  return full[depth] >= LEAST_SAVING * reduced[depth];
-}
-
-function isConclusive({ limit, halted }: SearchResult): boolean {
-  return limit === undefined || halted;
-}
-
-function hasFinding(findings: readonly RunFinding[], obligation: Obligation | undefined): boolean {
-  return findings.some((finding) => finding.obligation === obligation);
-}
-
-/** One check's answer is its whole property's. */
-function isPropertySettled(findings: readonly RunFinding[], { property }: Obligation): boolean {
-  return findings.some(({ obligation }) => obligation?.property === property);
+/** The failures of a strategy whose runs need not be the shortest. */
+function unconfirmed({ findsShortest }: Plan, { findings }: Attempt): readonly RunFinding[] {
+  return findsShortest ? [] : findings.filter(isEvidence);
 }

@@ -1,46 +1,56 @@
+import type { Topology } from "../../model/network/network.ts";
+import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
-import type { Method, RunFinding, SearchResult } from "../properties/search-result.ts";
+import type { SearchResult } from "../properties/search-result.ts";
+import { searchInFull } from "../search/full-search.ts";
+import type { PassOptions } from "../search/pass.ts";
+import type { StateGraph } from "../search/state-graph.ts";
 
-/** What is known so far about the obligations on one network, and what it has cost. */
-export class Decisions {
-  open: readonly Obligation[];
-  readonly findings: RunFinding[] = [];
-  /** The reduction that has covered every run, so that no handler throws and the costs are known. */
-  covered: Method | undefined;
-  /** Of the obligations that were decided in another way than that. */
-  readonly methods = new Map<Obligation, Method>();
-  states = 0;
-  transitions = 0;
-  mostSent = 0;
+/** One way of deciding obligations on a network. It gives no plan where it is not sound, or has nothing to add. */
+export type Strategy = (task: Task) => Plan | undefined;
 
-  constructor(private readonly obligations: readonly Obligation[]) {
-    this.open = obligations;
-  }
+/** What is left to do on one network. */
+export interface Task {
+  readonly compiled: CompiledSpec;
+  readonly graph: StateGraph;
+  readonly network: Topology;
+  /** The obligations that no earlier strategy has decided. */
+  readonly open: readonly Obligation[];
+  /** Whether an earlier strategy has covered every run, so that exceptions and costs are already known. */
+  readonly isCovered: boolean;
+}
 
-  /** Whether some property needs nothing more here, so that the sweep could go on without the open ones. */
-  get hasDecided(): boolean {
-    const isOpen = ({ property }: Obligation) =>
-      this.open.some((obligation) => obligation.property === property);
-    return this.covered !== undefined && !this.obligations.every(isOpen);
-  }
+export interface Plan {
+  /** Its name in a report, after "Searched by". */
+  readonly method: string;
+  /** The open obligations that it takes on. The rest go to the next strategy. */
+  readonly asked: readonly Obligation[];
+  /** It gives nothing if the strategy turns out not to apply after all. */
+  search(options: PassOptions & { readonly maxStates: number }): Attempt | undefined;
+  /** Whether its failing runs are as short as those of the full search. */
+  readonly findsShortest?: boolean;
+  /** Whether a later strategy may succeed where this one has met a limit. */
+  readonly handsOnAtLimit?: boolean;
+  /** For a plan that can cost more than it saves. It is asked once a search has used up the budget `TRIAL`. */
+  pays?(trial: SearchResult, fullTrial: () => SearchResult): boolean;
+}
 
-  cover(method: Method, mostSent: number): void {
-    if (this.covered) return;
-    this.covered = method;
-    this.mostSent = mostSent;
-  }
+/** Every failure among its findings must be a real run. */
+export interface Attempt extends SearchResult {
+  /** Whether a complete search has proved an obligation that has no finding. Without this, it has proved them all. */
+  proves?(obligation: Obligation): boolean;
+  /** The obligations that it has seen fail, with no run to show for it. A later strategy must find one. */
+  readonly suspects?: readonly Obligation[];
+}
 
-  close(method: Method, isDecided: (obligation: Obligation) => boolean): void {
-    this.open = this.open.filter((obligation) => {
-      if (!isDecided(obligation)) return true;
-      if (method !== this.covered) this.methods.set(obligation, method);
-      return false;
-    });
-  }
+export const FULL_SEARCH = "full search";
 
-  /** Keeps the counts of the largest search, so that they never pass those of the full one. */
-  count<T extends Pick<SearchResult, "states" | "transitions">>(found: T): T {
-    if (found.states >= this.states) [this.states, this.transitions] = [found.states, found.transitions];
-    return found;
-  }
+/** The strategy that always applies. */
+export function fullSearch({ compiled, graph, network, open }: Task): Plan {
+  return {
+    method: FULL_SEARCH,
+    asked: open,
+    findsShortest: true,
+    search: (options) => searchInFull(compiled, graph, network, open, options),
+  };
 }

@@ -5,7 +5,6 @@ import type { Cost, Expectation, Expected, Spread } from "../../check/costs.ts";
 import type { Job, JobResult } from "../../check/jobs.ts";
 import type { Part } from "../../check/plan.ts";
 import { type ChunkResult, changesCourse, type PropertyOutcome } from "../../check/tally.ts";
-import type { Method } from "../../engine/properties/search-result.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { fileText } from "../../trace/file.ts";
 import { parseFile } from "../../trace/file-schema.ts";
@@ -127,7 +126,7 @@ export function packResult(result: ChunkResult): object {
 }
 
 export function unpackResult(packed: z.infer<typeof resultSchema>): ChunkResult {
-  const methods = new Map(packed.methods.map(([name, used]) => [name, new Set(used as Method[])]));
+  const methods = new Map(packed.methods.map(([name, used]) => [name, new Set(used)]));
   const inductions = packed.inductions.length > 0 ? new Map(packed.inductions) : undefined;
   return { ...packed, outcomes: new Map<string, PropertyOutcome>(packed.outcomes), methods, inductions };
 }

@@ -1,6 +1,6 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
 import type { FailingRun } from "../../engine/properties/search-result.ts";
-import { decide } from "../../engine/search/full-search.ts";
+import { searchInFull } from "../../engine/search/full-search.ts";
 import { StateGraph } from "../../engine/search/state-graph.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
 import type { Topology } from "../../model/network/network.ts";
@@ -38,7 +38,7 @@ export class ExhaustiveMinimizer {
         maxStates: MAX_STATES,
         isWanted: signature.threw,
       };
-      const { findings, states, complete, limit } = decide(
+      const { findings, states, complete, limit } = searchInFull(
         compiled,
         this.graph,
         network,

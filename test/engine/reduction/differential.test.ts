@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { check, costs, spec } from "../../../src/api/index.ts";
+import { Pass } from "../../../src/engine/search/pass.ts";
 import { Certifier } from "../../../src/engine/strategies/partial-order/fixed-histories.ts";
 import { Histories } from "../../../src/engine/strategies/partial-order/histories.ts";
-import { searchPersistent } from "../../../src/engine/strategies/partial-order/persistent-sets.ts";
 import { PersistentSystem } from "../../../src/engine/strategies/partial-order/persistent-system.ts";
 import { exploreAll, verdictsOf } from "../../naive/check.ts";
 import { costsOf } from "../../naive/costs.ts";
@@ -21,14 +21,20 @@ const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
 const MAX_STATES = 250;
 
 // Small budgets take small networks down the paths that are meant for large ones.
-const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0, TRIAL: 0, UNREDUCED_TRY: 0 }));
+const budgets = vi.hoisted(() => ({
+  SMALL: 100,
+  SHORTEST_RUN: 0,
+  PATIENCE: 0,
+  TRIAL: 0,
+  WHILE_ONE_WAITS: 0,
+}));
 vi.mock("../../../src/engine/strategies/budgets.ts", () => budgets);
 
 // These only watch, to tell which reductions fired.
-vi.mock("../../../src/engine/strategies/partial-order/persistent-sets.ts", { spy: true });
+const passes = vi.spyOn(Pass.prototype, "run");
 const certify = vi.spyOn(Certifier.prototype, "certify");
 const computeClocks = vi.spyOn(Histories.prototype, "computeClocks");
-const makeSticky = vi.spyOn(PersistentSystem.prototype, "makeSticky");
+const applyCycleProviso = vi.spyOn(PersistentSystem.prototype, "applyCycleProviso");
 
 const hashed = (fixed) => randomAutomaton("asynchronous", { knows: [], ...fixed });
 
@@ -75,7 +81,7 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     const naively = (some) => naiveAnswers(verdictsOf([graph], some, true));
     const all = [...claims, ANCHOR];
     const expected = naively(all);
-    Object.assign(budgets, { FIRST_TRY: 1e6, PATIENCE: 1e6, TRIAL: 1e6, UNREDUCED_TRY: 1e6 });
+    Object.assign(budgets, { SHORTEST_RUN: 1e6, PATIENCE: 1e6, TRIAL: 1e6, WHILE_ONE_WAITS: 1e6 });
     expect(answers(await run(check, all, { keepGoing: true, reduction: false }))).toEqual(expected);
     expect(answers(await run(check, all, { keepGoing: true }))).toEqual(expected);
 
@@ -104,10 +110,10 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
 
     const { seed } = recipe.automaton;
     Object.assign(budgets, {
-      FIRST_TRY: 1 + (seed % 37),
+      SHORTEST_RUN: 1 + (seed % 37),
       PATIENCE: 1 + (seed % 11),
       TRIAL: 1 + (seed % 19),
-      UNREDUCED_TRY: 1 + (seed % 53),
+      WHILE_ONE_WAITS: 1 + (seed % 53),
     });
     const hurried = await run(check, all, { keepGoing: true });
     // Past an exception, a search that was cut short does not look for more.
@@ -175,18 +181,21 @@ function expectSound({ properties, message }, expected, decidesAll) {
 /** In the last check. A search counts only if it was completed, and with fewer states than there are. */
 function firedOn({ vertices }) {
   const certified = certify.mock.results[0].value !== undefined;
-  const { calls, results } = searchPersistent.mock;
-  const reduced = calls.filter((_, call) => {
-    const { complete, states, findings } = results[call].value;
-    return complete && states < vertices.length && findings.length === 0;
-  });
+  const { contexts, results } = passes.mock;
+  const reduced = contexts
+    .filter((_, call) => {
+      const { complete, states, findings } = results[call].value ?? {};
+      return complete && states < vertices.length && findings.length === 0;
+    })
+    .map(({ model }) => model.system)
+    .filter((system) => system instanceof PersistentSystem);
   const fired = {
     certificate: certified,
     "lowered need": certified && computeClocks.mock.calls.length > 1,
     refusal: !certified && computeClocks.mock.calls.length > 0,
-    "persistent sets": reduced.some((args) => !args[5]),
-    visibility: reduced.some((args) => args[5]),
-    "cycle condition": reduced.length > 0 && makeSticky.mock.calls.length > 0,
+    "persistent sets": reduced.some(({ visible }) => !visible),
+    visibility: reduced.some(({ visible }) => visible),
+    "cycle condition": reduced.length > 0 && applyCycleProviso.mock.calls.length > 0,
   };
   return Object.keys(fired).filter((name) => fired[name]);
 }

@@ -4,10 +4,16 @@ import { onRing, passer, waker } from "../../support/reducible.ts";
 import { anything, checked, inEvents, saying, verdicts } from "../../support/specs.ts";
 
 // Small budgets let small networks stand for large ones.
-const budgets = vi.hoisted(() => ({ FIRST_TRY: 0, PATIENCE: 0, TRIAL: 0, UNREDUCED_TRY: 0 }));
+const budgets = vi.hoisted(() => ({
+  SMALL: 100,
+  SHORTEST_RUN: 0,
+  PATIENCE: 0,
+  TRIAL: 0,
+  WHILE_ONE_WAITS: 0,
+}));
 vi.mock("../../../src/engine/strategies/budgets.ts", () => budgets);
 beforeEach(
-  () => void Object.assign(budgets, { FIRST_TRY: 200, PATIENCE: 20, TRIAL: 100, UNREDUCED_TRY: 400 }),
+  () => void Object.assign(budgets, { SHORTEST_RUN: 200, PATIENCE: 20, TRIAL: 100, WHILE_ONE_WAITS: 400 }),
 );
 
 /** True, but only the full search can show it. */
@@ -54,20 +60,20 @@ test("a violation that comes first leaves it undecided, not holding", async () =
 });
 
 test("a search by persistent sets that outgrows its first try is finished later", async () => {
-  Object.assign(budgets, { TRIAL: 5, UNREDUCED_TRY: 20 });
+  Object.assign(budgets, { TRIAL: 5, WHILE_ONE_WAITS: 20 });
   const result = await onRing(6, passer({ chooses: true }), [r.terminates()]);
   expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["persistent sets"] }]);
 });
 
-test("where persistent sets do not pay, another search is made, whose counts do not pass the full ones", async () => {
-  Object.assign(budgets, { TRIAL: 5, UNREDUCED_TRY: 1e6 });
+test("where persistent sets do not pay, the full search is made, and only it is counted", async () => {
+  Object.assign(budgets, { TRIAL: 5, WHILE_ONE_WAITS: 1e6 });
   const [result, full] = await Promise.all(
     [{}, { reduction: false }].map((options) =>
       onRing(4, passer({ chooses: true }), [r.terminates()], options),
     ),
   );
-  expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["symmetry"] }]);
-  expect(result.sizes[0].states).toBeLessThan(full.sizes[0].states);
+  expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["full search"] }]);
+  expect(result.sizes[0].states).toBe(full.sizes[0].states);
 });
 
 test("a node that counts for ever does not hide a failure a few steps away", async () => {

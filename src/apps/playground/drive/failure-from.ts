@@ -1,6 +1,6 @@
 import { CompiledSpec, type InstanceModel } from "../../../engine/properties/compiled-spec.ts";
 import { isViolation } from "../../../engine/properties/obligation.ts";
-import { decide } from "../../../engine/search/full-search.ts";
+import { searchInFull } from "../../../engine/search/full-search.ts";
 import { StateGraph } from "../../../engine/search/state-graph.ts";
 import type { Move, Path } from "../../../engine/systems/moves.ts";
 import { UserError } from "../../../model/base/errors.ts";
@@ -39,7 +39,7 @@ export function failureFrom(
   compiled.prefix = path.moves;
   const obligations = open.flatMap((property) => compiled.obligationsOf(property));
   const options = { keepGoing: false, measuresCosts: false };
-  const result = decide(compiled, new StateGraph(host), path.network, obligations, options);
+  const result = searchInFull(compiled, new StateGraph(host), path.network, obligations, options);
   compiled.prefix = [];
   compiled.audit();
   const { findings } = result;

@@ -1,17 +1,60 @@
 import { LimitReached, UserError, wasStopped } from "../../../model/base/errors.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
+import type { Strategy } from "../strategy.ts";
 import { Histories } from "./histories.ts";
-import type { LocalSets } from "./local-sets.ts";
-import type { Solo } from "./solo.ts";
-import { SoloMemo } from "./solo-memo.ts";
+import type { LocalProofs, LocalSets } from "./local-proofs.ts";
+import { onlyAnswers, suitsPartialOrder } from "./persistent-sets.ts";
+import { type Solo, SoloMemo } from "./solo.ts";
 
 const MAX_STATES = 2_000_000;
+
+/** Decides what it can from a certificate, which costs a sum over the nodes where a search costs a product. */
+export function fixedHistories(proofs: LocalProofs): Strategy {
+  const certifier = new Certifier();
+  return (task) => {
+    if (!onlyAnswers(task)) return undefined;
+    const { compiled, network } = task;
+    const { evaluator } = compiled;
+    const asked = task.open.filter(suitsPartialOrder);
+    return {
+      method: "fixed histories",
+      asked,
+      search({ maxStates }) {
+        const model = compiled.instantiate(network, asked);
+        const system = model.base as ChannelSystem;
+        const certificate = certifier.certify(system, maxStates);
+        if (certificate === undefined) return undefined;
+        const { sets, end, messages } = certificate;
+        evaluator.open(system, asked, [], false);
+        evaluator.end(end);
+        const exceeded = model.messageBounds.filter(({ bound }) => messages > bound);
+        const suspects = [...evaluator.findings, ...model.errors, ...exceeded].flatMap(
+          ({ obligation }) => obligation ?? [],
+        );
+        return {
+          findings: [],
+          states: sets.reduce((sum, { states }) => sum + states.length, 0),
+          transitions: sets.reduce((sum, { steps }) => sum + steps.length, 0),
+          complete: true,
+          halted: false,
+          cut: false,
+          mostSent: messages,
+          suspects,
+          proves: (obligation) =>
+            obligation.check.kind === "predicate" && obligation.check.when !== "end"
+              ? proofs.proves(obligation, system, sets, evaluator.nodeAnswers)
+              : !suspects.includes(obligation),
+        };
+      },
+    };
+  };
+}
 
 /**
  * Proof that every schedule puts the same messages on each channel. docs/internals/reductions.md says why it is
  * one.
  */
-export interface Certificate {
+interface Certificate {
   readonly sets: LocalSets;
   /** The one state in which every run ends. */
   readonly end: Int32Array;
@@ -26,7 +69,7 @@ export class Certifier {
   /** Set once a call has not returned. The next instance would probably lose as many seconds to another. */
   private hasGivenUp = false;
 
-  /** Nothing where the histories are not fixed, or that cannot be shown. That concludes nothing. */
+  /** Gives nothing where the histories cannot be shown to be fixed, which says nothing about the automaton. */
   certify(system: ChannelSystem, maxStates: number): Certificate | undefined {
     if (this.hasGivenUp) return undefined;
     const { n, channelCount } = system.network;

@@ -8,9 +8,19 @@ import { type Obligation, PropertyError } from "../../properties/obligation.ts";
 import { Read } from "../../properties/tracked-view.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
-import type { LocalSet, LocalSets } from "./local-sets.ts";
 
 const MAX_COMBINATIONS = 50_000;
+
+/** One node's states and steps, which include all those of every run. They may repeat. */
+export interface LocalSet {
+  readonly states: readonly LocalState[];
+  readonly steps: readonly LocalStep[];
+  /** The answers of `LocalProofs` that do not depend on the network, and so can be used again. */
+  readonly answers: Map<Obligation, boolean>;
+}
+
+/** By node. */
+export type LocalSets = readonly LocalSet[];
 
 type PredicateObligation = Obligation<PredicateCheck>;
 
@@ -20,16 +30,12 @@ type PredicateObligation = Obligation<PredicateCheck>;
  */
 export class LocalProofs {
   private readonly networkAnswers = new NetworkAnswers();
-  /** Those whose predicate once did not return. Each further try could lose seconds. */
+  /** The checks whose predicate once did not return. Each further try could lose seconds. */
   private readonly givenUp = new Set<PredicateCheck>();
 
   /** For a `reachable`, it is proved that no run reaches it. `nodeAnswers` must be open on the system. */
-  proves(
-    obligation: PredicateObligation,
-    system: ChannelSystem,
-    sets: LocalSets,
-    nodeAnswers: NodeAnswers,
-  ): boolean {
+  proves(asked: Obligation, system: ChannelSystem, sets: LocalSets, nodeAnswers: NodeAnswers): boolean {
+    const obligation = asked as PredicateObligation;
     if (this.givenUp.has(obligation.check)) return false;
     const { over } = obligation.check;
     try {
@@ -43,7 +49,7 @@ export class LocalProofs {
     }
   }
 
-  /** Of outputs, unless the predicate turns out to read states. One that reads channels is beyond this. */
+  /** Tries every combination of outputs, or of states if the predicate reads those. One that reads channels is not proved. */
   private inEveryCombination(
     obligation: PredicateObligation,
     system: ChannelSystem,
@@ -105,7 +111,7 @@ export class LocalProofs {
   }
 }
 
-/** Of each of a node's states or steps; for `atMostOne`, of some state. */
+/** Whether the predicate is true of each of a node's states or steps, or for `atMostOne` of some state. */
 function isTrueAt(
   node: number,
   set: LocalSet,

@@ -4,7 +4,7 @@ import type { ChannelSystem } from "../../systems/channel-system.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 import { EMPTY } from "../../systems/queues.ts";
 import type { Pick, Sink, System } from "../../systems/system.ts";
-import type { LocalSets } from "./local-sets.ts";
+import type { LocalSets } from "./local-proofs.ts";
 
 /** A step that a property can see. It is only ever taken together with all the others that are enabled. */
 export type Visible = (node: number, step: LocalStep) => boolean;
@@ -16,8 +16,8 @@ export type Visible = (node: number, step: LocalStep) => boolean;
 export class PersistentSystem implements System {
   readonly network: Topology;
   readonly slots: number;
-  /** Steps that were on a cycle. Treating them as visible keeps the cycle from starving the other nodes. */
-  private readonly sticky = new Set<LocalStep>();
+  /** The cycle proviso: steps that were on a cycle count as visible, so that the cycle cannot starve the other nodes. */
+  private readonly onCycles = new Set<LocalStep>();
   private readonly taken: LocalStep[][];
   /** By serial. */
   private isTaken: Int32Array = new Int32Array(0);
@@ -41,7 +41,7 @@ export class PersistentSystem implements System {
     this.marks = times(network.n, () => 0);
   }
 
-  /** All that the search has taken. */
+  /** The states and steps that the search has met, by node. */
   get sets(): LocalSets {
     const statesOf = ({ before, after }: LocalStep) => [before, after] as LocalState[];
     return this.taken.map((steps) => {
@@ -81,14 +81,14 @@ export class PersistentSystem implements System {
     return steps;
   }
 
-  makeSticky(steps: Iterable<LocalStep>): void {
-    for (const step of steps) this.sticky.add(step);
+  applyCycleProviso(steps: Iterable<LocalStep>): void {
+    for (const step of steps) this.onCycles.add(step);
   }
 
-  /** Nothing where no set leaves an event out. */
+  /** The persistent set with the fewest events, or nothing if none leaves an event out. */
   private smallestSet(state: Int32Array): number[] | undefined {
     const { weights, base } = this;
-    const inspects = this.visible !== undefined || this.sticky.size > 0;
+    const inspects = this.visible !== undefined || this.onCycles.size > 0;
     let limit = 0;
     for (let node = 0; node < weights.length; node++) {
       let events = 1;
@@ -132,7 +132,7 @@ export class PersistentSystem implements System {
   }
 
   private readonly isSeen = (step: LocalStep, node: number): boolean =>
-    step.after === undefined || this.sticky.has(step) || this.visible?.(node, step) === true;
+    step.after === undefined || this.onCycles.has(step) || this.visible?.(node, step) === true;
 
   private readonly collect = (step: LocalStep, node: number): boolean => {
     this.isTaken = withRoom(this.isTaken, step.serial + 1);

@@ -1,8 +1,8 @@
-import { times } from "../../../model/base/arrays.ts";
+import { sameNumbers, times } from "../../../model/base/arrays.ts";
 import { ABSENT, PairTable } from "../../../model/base/pair-table.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 import type { StepTable } from "../../systems/local-steps.ts";
-import type { LocalSet } from "./local-sets.ts";
+import type { LocalSet } from "./local-proofs.ts";
 
 /** A point's number is split in two for the table. */
 const HALF = 2 ** 26;
@@ -21,14 +21,40 @@ export interface Solo extends LocalSet {
   readonly needs: readonly number[];
 }
 
-/** Nothing if the node strays from the script, if the order of its receipts matters, or past `maxStates`. */
-export function exploreAlone(
-  table: StepTable,
-  start: LocalState,
-  script: Script,
-  maxStates: number,
-): Solo | undefined {
-  return new Exploration(table, start, script).run(maxStates);
+/** The memo holds about 100 MB. */
+const MAX_WORDS = 10_000_000;
+const WORDS_A_SOLO = 60;
+
+/** A node has the same script in many networks of a sweep, so each is explored once. It forgets all when full. */
+export class SoloMemo {
+  /** By hash. Of two scripts with one hash, the later is kept. */
+  private readonly solos = new Map<number, Solo>();
+  private words = 0;
+
+  constructor(readonly table: StepTable) {}
+
+  /** Gives nothing if the node strays from the script, if the order of its receipts matters, or past `maxStates`. */
+  explore(start: LocalState, script: Script, maxStates: number): Solo | undefined {
+    const hash = hashOf(start.serial, script);
+    const known = this.solos.get(hash);
+    if (known?.start === start && sameNumbers(known.script, script)) return known;
+    const solo = new Exploration(this.table, start, script).run(maxStates);
+    if (solo === undefined) return undefined;
+    if (this.words > MAX_WORDS) {
+      this.solos.clear();
+      this.words = 0;
+    }
+    this.solos.set(hash, solo);
+    this.words += WORDS_A_SOLO + script.length + solo.needs.length + solo.states.length + solo.steps.length;
+    return solo;
+  }
+}
+
+/** The hash has 30 bits, since V8 keeps such integers unboxed. */
+function hashOf(seed: number, numbers: readonly number[]): number {
+  let hash = seed;
+  for (let i = 0; i < numbers.length; i++) hash = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) + numbers[i];
+  return hash & 0x3fffffff;
 }
 
 export function only(outcomes: readonly LocalStep[]): LocalStep | undefined {

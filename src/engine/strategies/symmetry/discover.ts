@@ -4,7 +4,7 @@ import { Random } from "../../../model/base/random.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { play } from "../../systems/moves.ts";
 import { START } from "../../systems/system.ts";
-import type { Permutation } from "./automorphisms.ts";
+import type { Permutation } from "./group.ts";
 import { Group } from "./group.ts";
 import type { LocalCall } from "./mirror.ts";
 import { Asymmetry, Mirror } from "./mirror.ts";

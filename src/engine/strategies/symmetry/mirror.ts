@@ -4,7 +4,7 @@ import type { Channel } from "../../../model/network/network.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 import { EMPTY } from "../../systems/queues.ts";
-import type { Permutation } from "./automorphisms.ts";
+import type { Permutation } from "./group.ts";
 
 /** A permutation has turned out to be no symmetry. */
 export class Asymmetry {
