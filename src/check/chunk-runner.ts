@@ -26,7 +26,7 @@ import { extraUids } from "./extra-uids.ts";
 import { decideInduction } from "./inductions.ts";
 import type { Part } from "./plan.ts";
 import { type Counterexample, counterexampleOf, type Witness, witnessOf } from "./results.ts";
-import { type ChunkResult, ChunkTally, type PropertyOutcome, type Stop } from "./tally.ts";
+import { type ChunkResult, type PropertyOutcome, type Stop, Tally } from "./tally.ts";
 import { exercisedIn, SENT_A_MESSAGE } from "./vacuity.ts";
 import { findWitness, MAX_WITNESS_STATES } from "./witness.ts";
 
@@ -77,7 +77,7 @@ export class ChunkRunner {
 
   /** The result may be relied on only once this or a later one has been `audited`. */
   run(part: Part, instances: Iterable<Instance>, open: readonly string[], effort: Effort = {}): ChunkResult {
-    const tally = new ChunkTally(part.properties.filter(({ name }) => open.includes(name)));
+    const tally = new Tally(part.properties.filter(({ name }) => open.includes(name)));
     let network: Topology | undefined;
     try {
       withTraps(() => {
@@ -125,7 +125,7 @@ export class ChunkRunner {
     throw error;
   }
 
-  private checkAndTally(instance: Instance, tally: ChunkTally, effort: Effort): void {
+  private checkAndTally(instance: Instance, tally: Tally, effort: Effort): void {
     const { network, relabelled } = instance;
     tally.obligations ??= [...tally.open, ...(this.meter?.properties ?? [])].flatMap((property) =>
       this.compiled.obligationsOf(property),
@@ -185,18 +185,18 @@ export class ChunkRunner {
     return compiled;
   }
 
-  private renew(tally: ChunkTally, mayRelax: boolean): void {
+  private renew(tally: Tally, mayRelax: boolean): void {
     this.compiled.audit();
     this.noteExercised(tally);
     this.compiled = this.compile(mayRelax);
     tally.obligations = undefined;
   }
 
-  private noteExercised(tally: ChunkTally): void {
+  private noteExercised(tally: Tally): void {
     for (const key of exercisedIn(this.compiled, tally.open)) tally.exercised.add(key);
   }
 
-  private record(finding: RunFinding, instance: Instance, tally: ChunkTally): void {
+  private record(finding: RunFinding, instance: Instance, tally: Tally): void {
     const property = finding.obligation?.property;
     const name = property?.name ?? NO_EXCEPTION;
     if (this.meter?.properties.some((own) => own === property)) return;

@@ -14,7 +14,7 @@ import type { Spec } from "../model/spec.ts";
 import { addCosts, addExpected, claimedBound, type Expected, type Measure, spreadOf } from "./costs.ts";
 import { on } from "./explain.ts";
 import { RoundMeter } from "./round-meter.ts";
-import type { ChunkTally } from "./tally.ts";
+import type { Tally } from "./tally.ts";
 
 /** Adds each instance's messages and rounds to a tally. */
 export class CostMeter {
@@ -36,7 +36,7 @@ export class CostMeter {
   }
 
   /** Right after the search of this network. */
-  measure(compiled: CompiledSpec, network: Topology, searched: SearchResult, tally: ChunkTally): void {
+  measure(compiled: CompiledSpec, network: Topology, searched: SearchResult, tally: Tally): void {
     const { mostSent, findings, cut, leftWithin } = searched;
     const { kind } = this.spec.automaton;
     // The runs past an exception are not known.
@@ -53,7 +53,7 @@ export class CostMeter {
     if (leftWithin) tally.caveat ??= on(network, "within cuts a run, so it may cost more than is shown");
     if (mostSent < Infinity) this.add("messages", mostSent, network, tally);
     if (kind !== "asynchronous" && rounds < Infinity) this.add("rounds", rounds, network, tally);
-    tally.expected = addExpected(tally.expected, expected);
+    tally.counts.expected = addExpected(tally.counts.expected, expected);
   }
 
   private lastRound(runs: Runs | undefined, { findings }: SearchResult): number {
@@ -78,12 +78,12 @@ export class CostMeter {
     return `${endless}. A ${restarts ? "restart" : "lie"} may come after any number of rounds: give a horizon`;
   }
 
-  private add(measure: Measure, cost: number, network: Topology, tally: ChunkTally): void {
+  private add(measure: Measure, cost: number, network: Topology, tally: Tally): void {
     const bound = claimedBound(this.spec, measure, network);
     const isOver = bound !== undefined && cost > bound.value;
     // Naming a network takes longer than searching a small one.
-    const worst = isOver || cost > (tally[measure]?.max ?? -1) ? describeNetwork(network.wiring) : "";
-    tally[measure] = addCosts(tally[measure], {
+    const worst = isOver || cost > (tally.counts[measure]?.max ?? -1) ? describeNetwork(network.wiring) : "";
+    tally.counts[measure] = addCosts(tally.counts[measure], {
       min: cost,
       max: cost,
       total: cost,

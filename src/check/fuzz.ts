@@ -12,7 +12,7 @@ import { type MinimizeOptions, minimizeStory } from "./minimize-story.ts";
 import type { PartCheck } from "./part-check.ts";
 import { isScope, plan, type Selection } from "./plan.ts";
 import type { PropertyResult, SpecResult } from "./results.ts";
-import { describeSearched, runQualifiers, SpecCheck } from "./spec-check.ts";
+import { describeSearched, SpecCheck } from "./spec-check.ts";
 
 const DEFAULT_MAX_NODES = 100;
 const DEFAULT_MAX_COMPLETE = 20;
@@ -41,42 +41,42 @@ export class Fuzz extends SpecCheck {
     private readonly host: Host,
   ) {
     super(spec, options, "sampled", sizeBeyondTheScope(spec, options));
-    for (const { part } of this.tallies) {
+    for (const { part } of this.passes) {
       if (isScope(part.networks)) refuseHugeNetworks(part.networks, sizesOf(part)[1]);
     }
   }
 
   run({ records = false } = {}): void {
-    for (const tally of this.tallies) {
+    for (const pass of this.passes) {
       try {
         // What one scope's runs are like must not shorten those of another.
         const runner = new ChunkRunner(this.spec, this.options, this.host);
-        this.sample(tally, runner);
-        if (records && tally === this.tallies[0] && tally.stop?.kind !== "error") this.record(runner);
-        tally.finish();
+        this.sample(pass, runner);
+        if (records && pass === this.passes[0] && pass.tally.stop?.kind !== "error") this.record(runner);
+        pass.finish();
       } catch (error) {
         if (!(error instanceof LimitReached)) throw error;
-        tally.finish(error.message);
+        pass.finish(error.message);
       }
-      if (tally.endsTheSpec) return;
+      if (pass.endsTheSpec) return;
     }
   }
 
   /** Whether every run on the spec's own scope reached its end or the horizon. */
   get ended(): boolean {
-    return this.tallies[0].merged.complete;
+    return this.passes[0].tally.complete;
   }
 
-  private sample(tally: PartCheck, runner: ChunkRunner): void {
+  private sample(pass: PartCheck, runner: ChunkRunner): void {
     const { seed, runs, schedule } = this.options;
-    for (let number = 0; number < runs && !tally.empty && !tally.over; number++) {
-      const drawn = drawInstance(tally.part, seed, number, runs, this.host.checkMemory);
+    for (let number = 0; number < runs && !pass.empty && !pass.over; number++) {
+      const drawn = drawInstance(pass.part, seed, number, runs, this.host.checkMemory);
       const instance = { ...drawn, schedule: schedule ?? drawn.schedule };
-      this.options.onRun?.(number, instance.network.n, this.purposeOf(tally));
-      const result = runner.audited(runner.run(tally.part, [instance], tally.open));
+      this.options.onRun?.(number, instance.network.n, this.purposeOf(pass));
+      const result = runner.audited(runner.run(pass.part, [instance], pass.open));
       // A run that an interrupt has stopped is not counted, unless it has found something.
       if (result.stop?.kind === "limit" && result.outcomes.size === 0) this.host.checkInterrupt();
-      tally.merge({ nodes: instance.network.n, endsSize: false }, result);
+      pass.merge({ nodes: instance.network.n, endsSize: false }, result);
       if (!result.complete && !result.stop && !result.exhausted) this.cutRuns.push(result.counts.transitions);
     }
   }
@@ -89,10 +89,14 @@ export class Fuzz extends SpecCheck {
 
   protected override coverage(): string[] {
     const { cutRuns } = this;
-    const runs = runQualifiers(this.tallies[0]);
-    if (cutRuns.length === 0) return runs;
+    const [{ part, sizes, tally }] = this.passes;
+    // Random runs may never draw the scope's largest size.
+    const largest = sizes.at(-1)?.nodes ?? Infinity;
+    const upTo = largest < sizesOf(part)[1] ? ` of up to ${counted(largest, "node")}` : "";
+    const runs = counted(tally.counts.instances, "run") + upTo;
+    if (cutRuns.length === 0) return [runs];
     const shortest = cutRuns.reduce((a, b) => Math.min(a, b));
-    return [...runs, `${grouped(cutRuns.length)} cut short, after ${counted(shortest, "step")} or more`];
+    return [runs, `${grouped(cutRuns.length)} cut short, after ${counted(shortest, "step")} or more`];
   }
 
   override result(): SpecResult {
@@ -134,14 +138,14 @@ export function fuzzAndMinimize(
   return { ...result, properties, seconds: work.result().seconds };
 }
 
-const RUNS = 30;
-const SIZES = 3;
+const SMALL_RUNS = 30;
+const SMALL_SIZES = 3;
 
 /**
  * Where messages multiply, an endless run never comes back to a state, under any schedule, so it proves nothing.
  * The same bug often closes a loop on the spec's smallest networks, which runs of one given size never try.
  */
-export function withSmallLoops(spec: Spec, result: SpecResult, sampling: Sampling, host: Host): SpecResult {
+function withSmallLoops(spec: Spec, result: SpecResult, sampling: Sampling, host: Host): SpecResult {
   const { nodes, keepGoing } = sampling;
   const isOpen = result.verdict === "inconclusive" || (result.verdict === "violated" && keepGoing);
   if (nodes === undefined || !isOpen || spec.horizon !== undefined) return result;
@@ -151,10 +155,10 @@ export function withSmallLoops(spec: Spec, result: SpecResult, sampling: Samplin
       return open;
     const { minNodes = 1 } = property.scope ?? spec.scope ?? {};
     if (minNodes >= nodes) return open;
-    const maxNodes = Math.min(minNodes + SIZES, nodes) - 1;
+    const maxNodes = Math.min(minNodes + SMALL_SIZES, nodes) - 1;
     const small = new Fuzz(
       spec,
-      { ...sampling, nodes: undefined, maxNodes, runs: RUNS, properties: [open.name] },
+      { ...sampling, nodes: undefined, maxNodes, runs: SMALL_RUNS, properties: [open.name] },
       host,
     );
     small.run();

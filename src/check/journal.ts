@@ -2,10 +2,10 @@ import { UserError } from "../model/base/errors.ts";
 import type { ChunkQueue, Pace } from "./chunk-queue.ts";
 import type { Chunk } from "./chunks.ts";
 import type { PartCheck } from "./part-check.ts";
-import { type ChunkResult, joined, type PropertyOutcome } from "./tally.ts";
+import { type ChunkResult, type PropertyOutcome, Tally } from "./tally.ts";
 
 /** The first chunks of one size, with their results as one. */
-export interface Stretch {
+interface Stretch {
   /** Which pass of the sweep they belong to. */
   readonly pass: string;
   readonly chunks: number;
@@ -21,12 +21,11 @@ export class Journal {
 
   /** Brings a fresh tally and its queue up to date. Returns the function that records the pass's further jobs. */
   resume(
-    part: number,
-    tally: PartCheck,
+    check: PartCheck,
     queue: ChunkQueue,
     pace: Pace,
   ): (chunks: readonly Chunk[], results: readonly ChunkResult[]) => void {
-    const pass = JSON.stringify([part, tally.pass, tally.open]);
+    const pass = JSON.stringify([check.place, check.kind, check.open]);
     for (const { chunks, last, result } of this.stretches.filter((stretch) => stretch.pass === pass)) {
       let reached: Chunk | undefined;
       for (let done = 0; done < chunks; done++) {
@@ -35,7 +34,7 @@ export class Journal {
         pace.passOver(reached);
       }
       if (JSON.stringify(reached) !== JSON.stringify(last)) throw misfit();
-      tally.merge(last, result);
+      check.merge(last, result);
     }
     let isRecording = true;
     return (chunks, results) => {
@@ -51,14 +50,9 @@ export class Journal {
         (each) => each.pass === pass && each.last.nodes === last.nodes,
       );
       const before = this.stretches[place];
-      if (before === undefined) this.stretches.push({ pass, chunks: 1, last, result });
-      else
-        this.stretches[place] = {
-          pass,
-          chunks: before.chunks + 1,
-          last,
-          result: joined(before.result, result),
-        };
+      const sum = before ? new Tally().add(before.result).add(result).result() : result;
+      const stretch = { pass, chunks: (before?.chunks ?? 0) + 1, last, result: sum };
+      this.stretches[before ? place : this.stretches.length] = stretch;
     }
     this.onChange?.();
   }

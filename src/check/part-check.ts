@@ -1,45 +1,45 @@
 import { match, P } from "ts-pattern";
-import { settles } from "../engine/properties/outcome.ts";
 import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { type Chunk, sizesOf } from "./chunks.ts";
 import { describeNetworks, type Part } from "./plan.ts";
 import { addCounts, finishedSizes, NO_COUNTS, type PropertyResult, type SizeResult } from "./results.ts";
-import { type ChunkResult, joined, NO_CHUNKS, type Stop } from "./tally.ts";
+import { type ChunkResult, type Stop, Tally } from "./tally.ts";
 import { vacuousPremises } from "./vacuity.ts";
 import { type Extent, type Passing, verdictOf } from "./verdict-of.ts";
 
 /**
- * A part's networks are gone through again for the properties that were put off, and for exceptions if every property
- * was settled before the end.
+ * After the first pass, a part's networks may be gone through again: for the properties that were put off, or to look
+ * for exceptions where every property was settled before the last network.
  */
-export type PassKind = "first" | "deferred" | "exceptions";
+type PassKind = "first" | "deferred" | "exceptions";
 
-/** In states, with each instance counting for some more. Nobody asked for this pass, so it must stay short. */
+/** The user did not ask for the pass for exceptions, so it stops after this many states. */
 export const EXCEPTIONS_BUDGET = 300_000;
 const STATES_CHARGED_PER_INSTANCE = 5;
 
-/** Merges one part's chunks, in order, into verdicts. It can report at any moment. */
+/** One pass over a part's networks. It adds up their chunks in order, and can give its verdicts at any moment. */
 export class PartCheck {
   readonly sizes: SizeResult[] = [];
-  stop: Stop | undefined;
-  /** All the chunks so far, as one. */
-  merged = NO_CHUNKS;
+  readonly tally: Tally;
   /** Whether it went through the whole scope. */
   finished = false;
   private sizeIsWhole = true;
 
+  /** `place` is the part's index in the spec's plan. */
   constructor(
     readonly part: Part,
+    readonly place: number,
     private readonly passing: Passing,
-    readonly pass: PassKind = "first",
-  ) {}
+    readonly kind: PassKind = "first",
+  ) {
+    this.tally = new Tally(part.properties);
+  }
 
   /** The names of the properties still to be decided. */
   get open(): string[] {
-    const names = this.part.properties.map(({ name }) => name);
-    return names.filter((name) => !settles(this.merged.outcomes.get(name)));
+    return this.tally.open.map(({ name }) => name);
   }
 
   get empty(): boolean {
@@ -49,32 +49,32 @@ export class PartCheck {
 
   /** Whether there is no point in more of this part. */
   get over(): boolean {
-    const { states, instances, relabelled } = this.merged.counts;
+    const { states, instances, relabelled } = this.tally.counts;
     const isSpent =
-      this.pass === "exceptions" &&
+      this.kind === "exceptions" &&
       states + STATES_CHARGED_PER_INSTANCE * (instances + relabelled) > EXCEPTIONS_BUDGET;
-    return this.stop !== undefined || this.exhausted || (isSpent && !this.isAtEnd);
+    return this.tally.stop !== undefined || this.exhausted || (isSpent && !this.isAtEnd);
   }
 
   /** A limit stops only its own part. */
   get endsTheSpec(): boolean {
-    return this.stop !== undefined && this.stop.kind !== "limit";
+    return this.tally.stop !== undefined && this.tally.stop.kind !== "limit";
   }
 
   /** `limit` is why the chunks ran out before the scope did. */
   finish(limit?: string): void {
-    if (limit !== undefined) this.stop = { kind: "limit", message: limit };
+    if (limit !== undefined) this.tally.stop = { kind: "limit", message: limit };
     this.finished = !this.empty && !this.over;
   }
 
   /** A tally for the properties that were put off, if there are any. */
   deferredPass(): PartCheck | undefined {
     const properties = this.part.properties.filter(
-      ({ name }) => this.merged.outcomes.get(name)?.kind === "deferred",
+      ({ name }) => this.tally.outcomes.get(name)?.kind === "deferred",
     );
     return properties.length === 0
       ? undefined
-      : new PartCheck({ ...this.part, properties }, this.passing, "deferred");
+      : new PartCheck({ ...this.part, properties }, this.place, this.passing, "deferred");
   }
 
   /** The place of a size in the table, where it stands as not finished from now on. */
@@ -87,23 +87,21 @@ export class PartCheck {
   }
 
   merge({ nodes, endsSize }: Pick<Chunk, "nodes" | "endsSize">, result: ChunkResult): void {
-    const { counts, complete, stop } = result;
     const place = this.enter(nodes);
-    this.sizeIsWhole &&= complete;
+    this.sizeIsWhole &&= result.complete;
     this.sizes[place] = {
       nodes,
-      ...addCounts(this.sizes[place], counts),
+      ...addCounts(this.sizes[place], result.counts),
       complete: endsSize && this.sizeIsWhole,
     };
-    this.stop = stop;
-    this.merged = joined(this.merged, result);
+    this.tally.add(result);
   }
 
   /** `stop` is what ended the check of the spec, in this part or in another. */
   results(stop: Stop | undefined): PropertyResult[] {
     const results = this.part.properties.map((property) => {
       const { name } = property;
-      const [induction, methods] = [this.merged.inductions?.get(name), this.merged.methods.get(name)];
+      const [induction, methods] = [this.tally.inductions.get(name), this.tally.methods.get(name)];
       return {
         name,
         ...this.verdictOn(property, stop),
@@ -111,7 +109,7 @@ export class PartCheck {
         ...(methods && { methods: [...methods].sort() }),
       };
     });
-    const exception = this.merged.outcomes.get(NO_EXCEPTION);
+    const exception = this.tally.outcomes.get(NO_EXCEPTION);
     if (exception?.kind !== "failed" || stop?.kind === "error") return results;
     return [...results, { name: NO_EXCEPTION, verdict: "violated", counterexample: exception.evidence }];
   }
@@ -123,13 +121,13 @@ export class PartCheck {
 
   /** Every property is settled. One that was reached leaves the handlers still to be searched. */
   private get exhausted(): boolean {
-    const kinds = [...this.merged.outcomes.values()].map(({ kind }) => kind);
-    return this.open.length === 0 && kinds.some((kind) => kind !== "reached");
+    const kinds = [...this.tally.outcomes.values()].map(({ kind }) => kind);
+    return this.tally.open.length === 0 && kinds.some((kind) => kind !== "reached");
   }
 
   private verdictOn(property: PropertyDefinition, stop: Stop | undefined): Omit<PropertyResult, "name"> {
     if (stop?.kind === "error") return { verdict: "error" };
-    const outcome = this.merged.outcomes.get(property.name);
+    const outcome = this.tally.outcomes.get(property.name);
     const gap = outcome ? undefined : this.whyInsufficient(property, stop);
     const verdict = verdictOf(
       property,
@@ -152,17 +150,13 @@ export class PartCheck {
 
   private extentFor({ name }: PropertyDefinition): Extent {
     if (this.part.narrowed.has(name) || this.passing === "sampled") return "narrowed";
-    return this.merged.horizon || this.merged.leftWithin ? "cut" : "whole";
+    return this.tally.horizon || this.tally.leftWithin ? "cut" : "whole";
   }
 
   private remarkOnNothingFound(property: PropertyDefinition): Pick<PropertyResult, "message" | "vacuous"> {
-    const scope =
-      describeNetworks(this.part.networks) +
-      (this.merged.horizon
-        ? ", within the horizon"
-        : this.merged.leftWithin
-          ? ", as far as within allows"
-          : "");
+    const { horizon, leftWithin } = this.tally;
+    const cut = horizon ? ", within the horizon" : leftWithin ? ", as far as within allows" : "";
+    const scope = describeNetworks(this.part.networks) + cut;
     if (isReachability(property))
       return {
         message: `no run reaches it on ${scope}${this.passing === "sampled" ? ", of those tried" : ""}`,
@@ -173,23 +167,21 @@ export class PartCheck {
         message: `it is marked as false, but no run breaks it on ${scope}${caveat ? `. It is ${caveat}` : ""}`,
       };
     if (caveat) return { message: caveat };
-    const message = vacuousPremises(property, this.merged.exercised).join("; ");
+    const message = vacuousPremises(property, this.tally.exercised).join("; ");
     return message ? { message, vacuous: true } : {};
   }
 
   /** Why it means nothing that nothing was found, if that is so. */
   private whyInsufficient(property: PropertyDefinition, stop: Stop | undefined): string | undefined {
     const { name } = property;
-    if (this.finished && isInduction(property) && !this.merged.inductions?.has(name))
+    if (this.finished && isInduction(property) && !this.tally.inductions.has(name))
       return "every network tried was too large for induction: use check";
-    if (this.merged.leftWithin && this.merged.counts.states === 0)
+    if (this.tally.leftWithin && this.tally.counts.states === 0)
       return "within is false at the start, so no run was searched";
     if (this.empty) return `its scope is empty: ${describeNetworks(this.part.networks)}`;
-    if (this.merged.outcomes.has(NO_EXCEPTION)) return "the runs past the exception are not known";
+    if (this.tally.outcomes.has(NO_EXCEPTION)) return "the runs past the exception are not known";
     if (this.finished)
-      return this.merged.evaluated.includes(name)
-        ? undefined
-        : "it had nothing to judge: no run takes a step";
+      return this.tally.evaluated.has(name) ? undefined : "it had nothing to judge: no run takes a step";
     const stopped = stop?.kind === "violation" ? "stopped at the first violation" : "stopped early";
     return this.passing === "sampled" ? stopped : `${stopped}; ${this.coverage(Infinity)}`;
   }

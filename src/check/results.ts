@@ -125,23 +125,6 @@ export function addCounts(a: Counts, b: Counts): Counts {
   };
 }
 
-export function addInduction(
-  a: readonly InductionSize[] = [],
-  b: readonly InductionSize[] = [],
-): InductionSize[] {
-  const sizes = new Map<number, InductionSize>();
-  for (const size of [...a, ...b]) {
-    const sum = (field: keyof InductionSize) => size[field] + (sizes.get(size.nodes)?.[field] ?? 0);
-    const [instances, preStates, counterexamples] = [
-      sum("instances"),
-      sum("preStates"),
-      sum("counterexamples"),
-    ];
-    sizes.set(size.nodes, { nodes: size.nodes, instances, preStates, counterexamples });
-  }
-  return [...sizes.values()].sort((one, other) => one.nodes - other.nodes);
-}
-
 export function widen(range: SpecResult["horizon"], other: SpecResult["horizon"]): SpecResult["horizon"] {
   if (range === undefined || other === undefined) return range ?? other;
   return { min: Math.min(range.min, other.min), max: Math.max(range.max, other.max) };

@@ -1,5 +1,5 @@
 import { INTERRUPTED, UserError } from "../model/base/errors.ts";
-import { counted, grouped, listed } from "../model/base/words.ts";
+import { grouped, listed } from "../model/base/words.ts";
 import { isReachability } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { namedNodes } from "../model/network/notation.ts";
@@ -7,24 +7,20 @@ import { rolesOf, signatureOf } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { show } from "../model/value/show.ts";
 import { worst } from "../model/verdict.ts";
-import { givenOfSize, givenSizes, type Ports, sizesOf } from "./chunks.ts";
+import { sizesOf } from "./chunks.ts";
 import { PartCheck } from "./part-check.ts";
 import { covers, describeNetworks, describePart, isScope, type Part, plan, type Selection } from "./plan.ts";
-import {
-  addCounts,
-  NO_COUNTS,
-  type PropertyResult,
-  type SpecResult,
-  widen,
-  withFinalCosts,
-} from "./results.ts";
+import { type PropertyResult, type SpecResult, widen, withFinalCosts } from "./results.ts";
 import type { Stop } from "./tally.ts";
 import { idleHandlers, SENT_A_MESSAGE } from "./vacuity.ts";
 import type { Passing } from "./verdict-of.ts";
 
+/** A violation is already in the verdict of its property, so that stop adds nothing. */
+const VERDICT_OF_STOP = { limit: "inconclusive", error: "error", violation: "holds" } as const;
+
 /** A spec's verdicts over its networks, in the making. It can be cut short at any moment and still report. */
 export abstract class SpecCheck {
-  protected readonly tallies: PartCheck[];
+  protected readonly passes: PartCheck[];
   private readonly startedAt = performance.now();
   private interrupted: Stop | undefined;
 
@@ -35,10 +31,10 @@ export abstract class SpecCheck {
     private readonly passing: Passing,
     growsTo?: number,
   ) {
-    this.tallies = plan(spec, selected, growsTo).map((part) => new PartCheck(part, passing));
+    this.passes = plan(spec, selected, growsTo).map((part, place) => new PartCheck(part, place, passing));
     // Options may leave one property's own scope empty. That property alone is then undecided.
-    const empty = this.tallies.find(
-      (tally, index) => tally.empty && (index === 0 || selected.maxNodes === undefined),
+    const empty = this.passes.find(
+      (pass, index) => pass.empty && (index === 0 || selected.maxNodes === undefined),
     );
     if (empty) throw new UserError(`the scope is empty: ${describeNetworks(empty.part.networks)}`);
   }
@@ -47,48 +43,29 @@ export abstract class SpecCheck {
     this.interrupted = { kind: "limit", message: INTERRUPTED };
   }
 
+  /** A pass that went through the whole of the headline's scope, if one did. */
+  protected get finishedPass(): PartCheck | undefined {
+    return this.passes.find(
+      ({ part, finished }) => finished && part.networks === this.passes[0].part.networks,
+    );
+  }
+
   result(): SpecResult {
-    const [main] = this.tallies;
-    const caveat: Stop | undefined =
-      main.merged.caveat === undefined ? undefined : { kind: "limit", message: main.merged.caveat };
-    // The pass for exceptions is meant to end at its own limit. The headline says how far it got.
-    const ends = this.tallies.map(({ pass, stop }) =>
-      pass === "exceptions" && stop?.kind === "limit" ? undefined : stop,
-    );
-    const stops = [caveat, ...ends, this.interrupted].filter((stop) => stop !== undefined);
+    const [main] = this.passes;
+    const stops = this.stops();
     const stop = stops.find(({ kind }) => kind === "error") ?? stops.at(-1);
-    const properties = this.inSpecOrder(
-      this.tallies.flatMap((tally) => {
-        const own =
-          tally === main || tally.pass === "exceptions"
-            ? {}
-            : { scope: describeSearched(tally.part), sizes: tally.sizes };
-        return tally.results(stop).map((result) => ({ ...result, ...own }));
-      }),
-    );
-    const stopped = stops.map(({ kind }) =>
-      kind === "limit" ? "inconclusive" : kind === "error" ? kind : "holds",
-    );
     const message = stop?.message ?? stops.find((each) => each.message)?.message;
-    const horizon = this.tallies.reduce<SpecResult["horizon"]>(
-      (range, tally) => widen(range, tally.merged.horizon),
-      undefined,
-    );
-    const verdict = worst([...properties.map(({ verdict }) => verdict), ...stopped, this.passing]);
-    const { numbered, note } = this.selected.graphFile?.graph ?? {};
-    const qualifiers =
-      verdict === "violated" || verdict === "error"
-        ? []
-        : [
-            ...this.coverage(),
-            ...(numbered ? ["uids in the file's order only"] : []),
-            ...horizonQualifiers(horizon),
-            ...(this.tallies.some(({ merged }) => merged.leftWithin) ? ["runs cut by within"] : []),
-            ...restartQualifiers(this.spec, main.part),
-            ...givenQualifiers(this.spec, main.part),
-            ...(properties.length > 0 ? propertyQualifiers(this.spec, this.tallies) : []),
-          ];
+    const properties = this.propertyResults(stop);
+    const verdict = worst([
+      ...properties.map(({ verdict }) => verdict),
+      ...stops.map(({ kind }) => VERDICT_OF_STOP[kind]),
+      this.passing,
+    ]);
+    const horizon = this.passes.map(({ tally }) => tally.horizon).reduce(widen);
+    const hasFailed = verdict === "violated" || verdict === "error";
+    const qualifiers = hasFailed ? [] : this.qualifiers(horizon, properties.length > 0);
     const notes = verdict === "holds" || verdict === "sampled" ? this.idleHandlers() : [];
+    const note = this.selected.graphFile?.graph?.note;
     if (note) notes.push(note);
     const nodeNames = isScope(main.part.networks) ? [] : namedNodes(main.part.networks.wiring);
     return {
@@ -98,10 +75,7 @@ export abstract class SpecCheck {
       ...(qualifiers.length > 0 && { qualifiers }),
       ...(notes.length > 0 && { notes }),
       ...(nodeNames.length > 0 && { nodeNames }),
-      sizes: withFinalCosts(
-        (this.tallies.find(({ part, finished }) => finished && part.networks === main.part.networks) ?? main)
-          .sizes,
-      ),
+      sizes: withFinalCosts((this.finishedPass ?? main).sizes),
       properties,
       ...(message && { message }),
       ...(horizon && { horizon }),
@@ -109,13 +83,56 @@ export abstract class SpecCheck {
     };
   }
 
-  /** Why progress starts from zero with this tally, unless it is the first. */
-  protected purposeOf(tally: PartCheck): string | undefined {
-    const { pass, part } = tally;
-    if (tally === this.tallies[0]) return undefined;
-    if (pass === "exceptions") return "again, for exceptions in the networks that no property needed";
+  private stops(): Stop[] {
+    const { caveat } = this.passes[0].tally;
+    // The pass for exceptions is meant to end at its own limit. The headline says how far it got.
+    const ends = this.passes.map(({ kind, tally: { stop } }) =>
+      kind === "exceptions" && stop?.kind === "limit" ? undefined : stop,
+    );
+    const stops = [...ends, this.interrupted].filter((stop) => stop !== undefined);
+    return caveat === undefined ? stops : [{ kind: "limit", message: caveat }, ...stops];
+  }
+
+  /** They come in the spec's order, with an exception last. A property that had two passes takes the later result. */
+  private propertyResults(stop: Stop | undefined): PropertyResult[] {
+    const results = this.passes.flatMap((pass, index) => {
+      const hasOwnScope = index > 0 && pass.kind !== "exceptions";
+      const own = hasOwnScope && { scope: describeSearched(pass.part), sizes: pass.sizes };
+      return pass.results(stop).map((result) => ({ ...result, ...own }));
+    });
+    const names = new Set([...propertiesOf(this.spec), ...results].map(({ name }) => name));
+    return [...names].flatMap((name) => results.findLast((result) => result.name === name) ?? []);
+  }
+
+  /** What the headline must add to its verdict and scope: all that was sampled or left out. */
+  private qualifiers(horizon: SpecResult["horizon"], hasProperties: boolean): string[] {
+    const { spec, passes } = this;
+    const { weights, inputs, environment } = passes[0].part.givens;
+    const qualifiers = this.coverage();
+    if (this.selected.graphFile?.graph?.numbered) qualifiers.push("uids in the file's order only");
+    if (horizon) {
+      const { min, max } = horizon;
+      qualifiers.push(`runs cut at round ${grouped(min)}${min === max ? "" : ` to ${grouped(max)}`}`);
+    }
+    if (passes.some(({ tally }) => tally.leftWithin)) qualifiers.push("runs cut by within");
+    if (environment?.restarts) {
+      // A role that has no `recover` stays down.
+      const down = rolesOf(spec.automaton).filter((role) => !signatureOf(spec.automaton, role).recovers);
+      if (!environment.crashes) qualifiers.push("no restart, since no node may crash");
+      else if (down.length > 0) qualifiers.push(`no restart of ${listed(down)} nodes`);
+    }
+    if (weights) qualifiers.push(`weights ${listed(weights)} only`);
+    if (inputs && inputs !== spec.inputs) qualifiers.push(`inputs ${show(inputs)} only`);
+    return hasProperties ? [...qualifiers, ...propertyQualifiers(spec, passes)] : qualifiers;
+  }
+
+  /** Why progress starts from zero with this pass, unless it is the first. */
+  protected purposeOf(pass: PartCheck): string | undefined {
+    const { kind, part } = pass;
+    if (pass === this.passes[0]) return undefined;
+    if (kind === "exceptions") return "again, for exceptions in the networks that no property needed";
     const names = listed(part.properties.map(({ name }) => `"${name}"`));
-    return pass === "deferred"
+    return kind === "deferred"
       ? `again, for the long search of ${names} that was put off`
       : `on ${describeSearched(part)}, the scope of ${names}`;
   }
@@ -126,20 +143,14 @@ export abstract class SpecCheck {
   private idleHandlers(): string[] {
     const { kind } = this.spec.automaton;
     // A handler may first act on a network that was not reached.
-    if (!this.tallies.some(({ finished }) => finished)) return [];
-    const exercised = this.tallies.flatMap(({ merged }) => merged.exercised);
+    if (!this.passes.some(({ finished }) => finished)) return [];
+    const exercised = new Set(this.passes.flatMap(({ tally }) => [...tally.exercised]));
     if (kind !== "machine") return idleHandlers(this.spec.automaton, exercised);
-    if (!this.tallies.some(({ merged }) => merged.counts.transitions > 0)) return ["next never gave a step"];
-    const checks = this.tallies.flatMap(({ part }) => part.properties).flatMap(({ checks }) => checks);
-    return checks.some((check) => check.kind === "messages") && !exercised.includes(SENT_A_MESSAGE)
+    if (!this.passes.some(({ tally }) => tally.counts.transitions > 0)) return ["next never gave a step"];
+    const checks = this.passes.flatMap(({ part }) => part.properties).flatMap(({ checks }) => checks);
+    return checks.some((check) => check.kind === "messages") && !exercised.has(SENT_A_MESSAGE)
       ? ["no step counted a message, as [label, state, 1] would"]
       : [];
-  }
-
-  /** An exception comes last, and once. Properties deferred to a second pass take that pass's result. */
-  private inSpecOrder(results: readonly PropertyResult[]): PropertyResult[] {
-    const names = new Set([...propertiesOf(this.spec), ...results].map(({ name }) => name));
-    return [...names].flatMap((name) => results.findLast((result) => result.name === name) ?? []);
   }
 }
 
@@ -148,8 +159,6 @@ export function errorResult(name: string, message: string): SpecResult {
   return { name, verdict: "error", scope: "", sizes: [], properties: [], message, seconds: 0 };
 }
 
-// What a headline must add to its verdict and scope: all that was sampled or left out.
-
 /** A range of uids, or a list of given networks, may run out before the sizes that were asked for. */
 export function describeSearched(part: Part): string {
   const [minNodes, maxNodes] = sizesOf(part);
@@ -157,44 +166,10 @@ export function describeSearched(part: Part): string {
   return describePart({ ...part, networks: { ...part.networks, minNodes, maxNodes } });
 }
 
-/** Of an exhaustive search: the uid values and orders of ports that it did not cover. */
-export function labelQualifiers(part: Part, ports: Ports): string[] {
-  const { networks, givens } = part;
-  if (!isScope(networks) || networks.given) {
-    const written = isScope(networks)
-      ? givenSizes(networks).flatMap((n) => givenOfSize(networks, n))
-      : [networks];
-    return written.some(({ n, wiring }) => n > 2 && wiring.shape !== "ring") ? ["one order of ports"] : [];
-  }
-  const hasOtherUids = !givens.uids && givens.environment?.uids !== "anonymous";
-  const hasOtherPorts = !networks.family.endsWith("rings") && sizesOf(part)[1] > 2;
-  if (ports === "none")
-    return [...(hasOtherUids ? ["uids 1..n only"] : []), ...(hasOtherPorts ? ["one order of ports"] : [])];
-  const sampled = [
-    ...(hasOtherUids ? ["uid values"] : []),
-    ...(hasOtherPorts && ports === "sample" ? ["port orders"] : []),
-  ];
-  return sampled.length > 0 ? [`${listed(sampled)} sampled`] : [];
-}
-
-/** The values that nodes were handed, where the spec does not name them itself. */
-export function givenQualifiers(spec: Spec, { givens: { weights, inputs } }: Part): string[] {
-  return [
-    ...(weights ? [`weights ${listed(weights)} only`] : []),
-    ...(inputs && inputs !== spec.inputs ? [`inputs ${show(inputs)} only`] : []),
-  ];
-}
-
-export function horizonQualifiers(horizon: SpecResult["horizon"]): string[] {
-  if (horizon === undefined) return [];
-  const { min, max } = horizon;
-  return [`runs cut at round ${min === max ? grouped(min) : `${grouped(min)} to ${grouped(max)}`}`];
-}
-
 /** Properties that were not asked for, or that were checked on less than the headline's scope. */
-export function propertyQualifiers(spec: Spec, tallies: readonly PartCheck[]): string[] {
-  const [{ part: main }] = tallies;
-  const parts = tallies.filter(({ pass }) => pass === "first").map(({ part }) => part);
+function propertyQualifiers(spec: Spec, passes: readonly PartCheck[]): string[] {
+  const [{ part: main }] = passes;
+  const parts = passes.filter(({ kind }) => kind === "first").map(({ part }) => part);
   const asked = parts.flatMap(({ properties }) => properties);
   const all = propertiesOf(spec).length;
   // One state settles a reachable and one run a false claim, so the size of their scopes does not matter.
@@ -210,19 +185,4 @@ export function propertyQualifiers(spec: Spec, tallies: readonly PartCheck[]): s
     ...(elsewhere.length > 1 ? [`${elsewhere.length} properties on other scopes`] : elsewhere),
     ...(asked.some(channelCaveat) ? ["induction with bounded channels"] : []),
   ];
-}
-
-/** Random runs may never draw the scope's largest size. */
-export function runQualifiers({ part, sizes }: PartCheck): string[] {
-  const runs = counted(sizes.reduce(addCounts, NO_COUNTS).instances, "run");
-  const largest = sizes.at(-1)?.nodes ?? Infinity;
-  return [largest < sizesOf(part)[1] ? `${runs} of up to ${counted(largest, "node")}` : runs];
-}
-
-/** A role that has no `recover` stays down. */
-export function restartQualifiers({ automaton }: Spec, { givens }: Part): string[] {
-  if (givens.environment?.restarts && !givens.environment.crashes)
-    return ["no restart, since no node may crash"];
-  const down = rolesOf(automaton).filter((role) => !signatureOf(automaton, role).recovers);
-  return givens.environment?.restarts && down.length > 0 ? [`no restart of ${listed(down)} nodes`] : [];
 }

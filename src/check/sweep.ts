@@ -1,13 +1,14 @@
+import { listed } from "../model/base/words.ts";
 import type { Spec } from "../model/spec.ts";
 import { ChunkQueue, Pace, type Progress } from "./chunk-queue.ts";
 import type { SweepOptions } from "./chunk-runner.ts";
-import { chunksOf } from "./chunks.ts";
+import { chunksOf, givenOfSize, givenSizes, type Ports, sizesOf } from "./chunks.ts";
 import { type Job, type JobResult, portsOf, selectionOf } from "./jobs.ts";
 import type { Journal } from "./journal.ts";
 import { EXCEPTIONS_BUDGET, PartCheck } from "./part-check.ts";
-import type { Selection } from "./plan.ts";
+import { isScope, type Part, type Selection } from "./plan.ts";
 import { finishedSizes } from "./results.ts";
-import { labelQualifiers, SpecCheck } from "./spec-check.ts";
+import { SpecCheck } from "./spec-check.ts";
 import { changesCourse } from "./tally.ts";
 
 /** Where jobs run. */
@@ -43,27 +44,24 @@ export class Sweep extends SpecCheck {
     onProgress?: (progress: Progress) => void,
     journal?: Journal,
   ): Promise<void> {
-    const places = new Map(this.tallies.map((tally, place) => [tally, place]));
-    // The loop also comes to the tallies that it adds.
-    for (const tally of this.tallies) {
-      const place = places.get(tally) ?? 0;
-      await this.runPart(tally, place, executor, interrupt, onProgress, journal);
+    // The loop also comes to the passes that it adds.
+    for (const pass of this.passes) {
+      await this.runPass(pass, executor, interrupt, onProgress, journal);
       if (interrupt.aborted) this.interrupt();
-      if (interrupt.aborted || tally.endsTheSpec) return;
-      const deferredPass = tally.deferredPass();
-      if (deferredPass) places.set(deferredPass, place);
-      const next = deferredPass ?? (tally === this.tallies.at(-1) ? this.passForExceptions() : undefined);
-      if (next) this.tallies.push(next);
+      if (interrupt.aborted || pass.endsTheSpec) return;
+      const next =
+        pass.deferredPass() ?? (pass === this.passes.at(-1) ? this.passForExceptions() : undefined);
+      if (next) this.passes.push(next);
     }
   }
 
   protected override coverage(): string[] {
-    const [main] = this.tallies;
+    const [main] = this.passes;
     const labels = labelQualifiers(main.part, portsOf(this.options));
-    if (!this.options.costs && this.tallies.every(({ part }) => part.properties.length === 0))
+    if (!this.options.costs && this.passes.every(({ part }) => part.properties.length === 0))
       labels.push("no properties, so only exceptions were looked for");
-    if (this.isScopeFinished) return labels;
-    const exceptions = this.tallies.find(({ pass }) => pass === "exceptions");
+    if (this.finishedPass) return labels;
+    const exceptions = this.passes.find(({ kind }) => kind === "exceptions");
     const whole = finishedSizes((exceptions ?? main).sizes);
     if (exceptions)
       return [`searched for exceptions ${whole ? `on ${whole} only` : "only in part"}`, ...labels];
@@ -71,43 +69,37 @@ export class Sweep extends SpecCheck {
     return [whole && !main.isAtEnd ? `finished ${whole} only` : "not finished", ...labels];
   }
 
-  private get isScopeFinished(): boolean {
-    const [main] = this.tallies;
-    return this.tallies.some(({ part, finished }) => finished && part.networks === main.part.networks);
-  }
-
   /** False claims may all be refuted on small networks, but the headline speaks of the whole scope. */
   private passForExceptions(): PartCheck | undefined {
-    const isDone = this.isScopeFinished || this.tallies.some(({ pass }) => pass === "exceptions");
+    const isDone = this.finishedPass || this.passes.some(({ kind }) => kind === "exceptions");
     if (isDone || this.result().verdict !== "holds") return undefined;
-    return new PartCheck({ ...this.tallies[0].part, properties: [] }, "holds", "exceptions");
+    return new PartCheck({ ...this.passes[0].part, properties: [] }, 0, "holds", "exceptions");
   }
 
-  private async runPart(
-    tally: PartCheck,
-    part: number,
+  private async runPass(
+    pass: PartCheck,
     executor: Executor,
     interrupt: AbortSignal,
     onProgress?: (progress: Progress) => void,
     journal?: Journal,
   ): Promise<void> {
-    const queue = new ChunkQueue(chunksOf(tally.part, portsOf(this.options)));
-    const pace = new Pace(tally.part, executor.secondsAJob);
-    const record = journal?.resume(part, tally, queue, pace);
-    const purpose = this.purposeOf(tally);
+    const queue = new ChunkQueue(chunksOf(pass.part, portsOf(this.options)));
+    const pace = new Pace(pass.part, executor.secondsAJob);
+    const record = journal?.resume(pass, queue, pace);
+    const purpose = this.purposeOf(pass);
     let underWay: UnderWay[] = [];
     let wanted = new AbortController();
     try {
-      while (!tally.over && !interrupt.aborted) {
+      while (!pass.over && !interrupt.aborted) {
         onProgress?.({ ...pace.progress, purpose });
         while (underWay.length < executor.width(pace.progress) && !queue.empty) {
           const job = {
-            part,
+            part: pass.place,
             chunks: queue.take(pace.chunksAJob),
-            open: tally.open,
+            open: pass.open,
             // With one instance there are no others for the cheap properties to get on with.
-            defers: tally.pass === "first" && pace.progress.total > 1,
-            ...(tally.pass === "exceptions" && { maxStates: EXCEPTIONS_BUDGET }),
+            defers: pass.kind === "first" && pace.progress.total > 1,
+            ...(pass.kind === "exceptions" && { maxStates: EXCEPTIONS_BUDGET }),
           };
           const result = executor.run(job, wanted.signal);
           result.catch(() => {});
@@ -115,17 +107,17 @@ export class Sweep extends SpecCheck {
         }
         const head = underWay.shift();
         if (head === undefined) {
-          tally.finish(queue.limit);
+          pass.finish(queue.limit);
           return;
         }
         const { chunks } = head.job;
-        tally.enter(chunks[0].nodes);
+        pass.enter(chunks[0].nodes);
         const { chunks: results, seconds } = await head.result;
         // A budget must run out at the same chunk however the chunks were dealt into jobs.
         for (const [i, result] of results.entries())
-          if (!tally.over || result.stop?.kind === "error") tally.merge(chunks[i], result);
+          if (!pass.over || result.stop?.kind === "error") pass.merge(chunks[i], result);
         // A job that was cut short has not been audited. The pass for exceptions is short, and is simply done again.
-        if (!interrupt.aborted && tally.pass !== "exceptions") record?.(chunks, results);
+        if (!interrupt.aborted && pass.kind !== "exceptions") record?.(chunks, results);
         const instances = results.reduce((sum, { counts }) => sum + counts.instances, 0);
         pace.note(chunks.slice(0, results.length), instances, seconds);
         if (results.length === chunks.length && !results.some(changesCourse)) continue;
@@ -137,4 +129,24 @@ export class Sweep extends SpecCheck {
       wanted.abort();
     }
   }
+}
+
+/** Of an exhaustive search: the uid values and orders of ports that it did not cover. */
+function labelQualifiers(part: Part, ports: Ports): string[] {
+  const { networks, givens } = part;
+  if (!isScope(networks) || networks.given) {
+    const written = isScope(networks)
+      ? givenSizes(networks).flatMap((n) => givenOfSize(networks, n))
+      : [networks];
+    return written.some(({ n, wiring }) => n > 2 && wiring.shape !== "ring") ? ["one order of ports"] : [];
+  }
+  const hasOtherUids = !givens.uids && givens.environment?.uids !== "anonymous";
+  const hasOtherPorts = !networks.family.endsWith("rings") && sizesOf(part)[1] > 2;
+  if (ports === "none")
+    return [...(hasOtherUids ? ["uids 1..n only"] : []), ...(hasOtherPorts ? ["one order of ports"] : [])];
+  const sampled = [
+    ...(hasOtherUids ? ["uid values"] : []),
+    ...(hasOtherPorts && ports === "sample" ? ["port orders"] : []),
+  ];
+  return sampled.length > 0 ? [`${listed(sampled)} sampled`] : [];
 }

@@ -4,11 +4,9 @@ import type { SearchResult } from "../engine/properties/search-result.ts";
 import { FULL_SEARCH } from "../engine/strategies/strategy.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import type { Cost, Expected } from "./costs.ts";
 import type { InductionOutcome } from "./inductions.ts";
 import {
   addCounts,
-  addInduction,
   type Counterexample,
   type Counts,
   type InductionSize,
@@ -25,129 +23,59 @@ export interface Stop {
   readonly message?: string;
 }
 
-export interface ChunkResult {
-  readonly counts: Counts;
-  readonly outcomes: ReadonlyMap<string, PropertyOutcome>;
-  /** The properties that have had a state or step to be evaluated on. */
-  readonly evaluated: readonly string[];
-  /** What shows that a pass is not empty: see vacuity.ts. */
-  readonly exercised: readonly string[];
-  readonly horizon?: SpecResult["horizon"];
-  /** Whether the spec's `within` cut a run. */
-  readonly leftWithin: boolean;
-  /** Whether every instance was searched to its end. */
-  readonly complete: boolean;
-  /** How each property was decided, under reduction. */
-  readonly methods: ReadonlyMap<string, ReadonlySet<string>>;
-  readonly inductions?: ReadonlyMap<string, readonly InductionSize[]>;
-  /** Why the figures are inconclusive, though the sweep goes on. */
-  readonly caveat?: string;
-  /** Whether no property was left to search for. */
-  readonly exhausted: boolean;
-  /** Why the sweep must not go on. */
-  readonly stop?: Stop;
-}
+/** A tally's fields as plain data, which can be sent to another thread or saved. */
+export type ChunkResult = Readonly<ReturnType<Tally["result"]>>;
 
-export const NO_CHUNKS: ChunkResult = {
-  counts: NO_COUNTS,
-  outcomes: new Map(),
-  evaluated: [],
-  exercised: [],
-  leftWithin: false,
-  complete: true,
-  methods: new Map(),
-  exhausted: false,
-};
-
-/** Whether the chunks after this one are to be done differently, or not at all. */
-export function changesCourse({ stop, exhausted, outcomes }: ChunkResult): boolean {
-  if (stop !== undefined || exhausted) return true;
-  return [...outcomes].some(([name, outcome]) => settles(outcome) && name !== NO_EXCEPTION);
-}
-
-/** As if one chunk had the instances of `a` and then those of `b`. */
-export function joined(a: ChunkResult, b: ChunkResult): ChunkResult {
-  const outcomes = new Map(a.outcomes);
-  for (const [name, outcome] of b.outcomes)
-    if (replaces(outcome, outcomes.get(name))) outcomes.set(name, outcome);
-  const methods = new Map(a.methods);
-  for (const [name, used] of b.methods) methods.set(name, new Set([...(methods.get(name) ?? []), ...used]));
-  const inductions = new Map(a.inductions);
-  for (const [name, sizes] of b.inductions ?? [])
-    inductions.set(name, addInduction(inductions.get(name), sizes));
-  // Every field is named, so that a new one cannot be dropped unnoticed.
-  return {
-    counts: addCounts(a.counts, b.counts),
-    outcomes,
-    evaluated: [...new Set([...a.evaluated, ...b.evaluated])],
-    exercised: [...new Set([...a.exercised, ...b.exercised])],
-    horizon: widen(a.horizon, b.horizon),
-    leftWithin: a.leftWithin || b.leftWithin,
-    complete: a.complete && b.complete,
-    methods,
-    inductions,
-    caveat: a.caveat ?? b.caveat,
-    exhausted: b.exhausted,
-    stop: b.stop,
-  } satisfies Record<keyof ChunkResult, unknown>;
-}
-
-/** A chunk's result in the making. */
-export class ChunkTally {
-  instances = 0;
-  messages: Cost | undefined;
-  rounds: Cost | undefined;
-  expected: Expected | undefined;
-  stop: Stop | undefined;
-  caveat: string | undefined;
+/**
+ * What has been found on some consecutive instances. A chunk's tally counts its instances one by one. A sweep's adds
+ * up the results of its chunks in order, which gives what one long chunk would have found.
+ */
+export class Tally {
+  counts: { -readonly [Key in keyof Counts]: Counts[Key] } = { ...NO_COUNTS };
   readonly outcomes = new Map<string, PropertyOutcome>();
+  /** The properties that have had a state or step to be evaluated on. */
   readonly evaluated = new Set<string>();
+  /** Keys for the premises that were true and the handlers that ran. See vacuity.ts. */
   readonly exercised = new Set<string>();
+  /** How each property was decided, where a reduction was tried. */
+  readonly methods = new Map<string, Set<string>>();
   readonly inductions = new Map<string, readonly InductionSize[]>();
-  /** Those of the open properties. Dropped whenever they change. */
-  obligations: Obligation[] | undefined;
-  /** Every property has failed, so there is nothing left to search for. */
-  exhausted = false;
+  horizon?: SpecResult["horizon"];
+  /** Whether the spec's `within` cut a run. */
   leftWithin = false;
-  private states = 0;
-  private transitions = 0;
-  private relabelled = 0;
-  private complete = true;
-  private horizon: SpecResult["horizon"];
-  private readonly methods = new Map<string, Set<string>>();
-  private unevaluated: readonly Obligation[] = [];
-  private lastAsked: readonly Obligation[] = [];
+  /** Whether every instance was searched to its end. */
+  complete = true;
+  /** Why the costs are inconclusive, though the sweep goes on. */
+  caveat?: string;
+  /** Whether the last open property has failed, so that there is nothing left to search for. */
+  exhausted = false;
+  /** Why the sweep must not go on. */
+  stop?: Stop;
+  /** The runner keeps the obligations of the open properties here. They are dropped when a property is settled. */
+  obligations: Obligation[] | undefined;
 
-  constructor(public open: readonly PropertyDefinition[]) {}
+  /** `open` holds the properties that are still to be decided. */
+  constructor(public open: readonly PropertyDefinition[] = []) {}
 
+  /** Counts the search of one instance. */
   count(
     { states, transitions, complete, methods }: SearchResult,
     relabelled: boolean,
     obligations: readonly Obligation[],
   ): void {
     this.complete &&= complete;
-    for (const obligation of methods ? obligations : []) {
-      const { name } = obligation.property;
-      this.methods.set(
-        name,
-        (this.methods.get(name) ?? new Set<string>()).add(methods?.get(obligation) ?? FULL_SEARCH),
-      );
-    }
-    if (obligations !== this.lastAsked) this.unevaluated = this.lastAsked = obligations;
-    if (this.unevaluated.length > 0) {
-      this.unevaluated = this.unevaluated.filter(({ check, property }) => {
-        if (!isEvaluated(check, transitions > 0, complete)) return true;
-        this.evaluated.add(property.name);
-        return false;
-      });
+    for (const obligation of obligations) {
+      const { check, property } = obligation;
+      if (methods) this.methodsOf(property.name).add(methods.get(obligation) ?? FULL_SEARCH);
+      if (isEvaluated(check, transitions > 0, complete)) this.evaluated.add(property.name);
     }
     if (relabelled) {
-      this.relabelled++;
+      this.counts.relabelled++;
       return;
     }
-    this.instances++;
-    this.states += states;
-    this.transitions += transitions;
+    this.counts.instances++;
+    this.counts.states += states;
+    this.counts.transitions += transitions;
   }
 
   cutAt(round: number): void {
@@ -157,8 +85,24 @@ export class ChunkTally {
   addInduction(name: string, { outcome, size, isJudged, cutAt }: InductionOutcome): void {
     if (isJudged) this.evaluated.add(name);
     if (cutAt !== undefined) this.cutAt(cutAt);
-    if (size) this.inductions.set(name, addInduction(this.inductions.get(name), [size]));
+    if (size) this.countInduction(name, size);
     if (outcome) this.record(name, outcome);
+  }
+
+  countInduction(name: string, size: InductionSize): void {
+    const sizes = this.inductions.get(name) ?? [];
+    const known = sizes.find(({ nodes }) => nodes === size.nodes);
+    const sum = known && {
+      nodes: size.nodes,
+      instances: known.instances + size.instances,
+      preStates: known.preStates + size.preStates,
+      counterexamples: known.counterexamples + size.counterexamples,
+    };
+    const updated = [...sizes.filter((each) => each !== known), sum ?? size];
+    this.inductions.set(
+      name,
+      updated.sort((a, b) => a.nodes - b.nodes),
+    );
   }
 
   record(name: string, outcome: PropertyOutcome): void {
@@ -170,23 +114,43 @@ export class ChunkTally {
     this.exhausted = this.open.length === 0 && outcome.kind !== "reached";
   }
 
-  result(): ChunkResult {
-    const { instances, states, transitions, relabelled, messages, rounds, outcomes, horizon, stop } = this;
-    return {
-      counts: { instances, states, transitions, relabelled, messages, rounds, expected: this.expected },
-      outcomes,
-      evaluated: [...this.evaluated],
-      exercised: [...this.exercised],
-      horizon,
-      leftWithin: this.leftWithin,
-      caveat: this.caveat,
-      methods: this.methods,
-      ...(this.inductions.size > 0 && { inductions: this.inductions }),
-      complete: this.complete && !stop && !this.exhausted,
-      exhausted: this.exhausted,
-      stop,
-    };
+  /** Adds the result of the instances that come next. */
+  add(next: ChunkResult): this {
+    const { counts, outcomes, evaluated, exercised, methods, inductions, ...flags } = next;
+    const { horizon, leftWithin, complete, caveat, exhausted, stop, ...unhandled } = flags;
+    // A new field that is not added here fails the type check, so it cannot be dropped unnoticed.
+    unhandled satisfies Record<string, never>;
+    this.counts = addCounts(this.counts, counts);
+    for (const [name, outcome] of outcomes) this.record(name, outcome);
+    for (const name of evaluated) this.evaluated.add(name);
+    for (const key of exercised) this.exercised.add(key);
+    for (const [name, used] of methods) for (const method of used) this.methodsOf(name).add(method);
+    for (const [name, sizes] of inductions) for (const size of sizes) this.countInduction(name, size);
+    this.horizon = widen(this.horizon, horizon);
+    this.leftWithin ||= leftWithin;
+    this.complete &&= complete;
+    this.caveat ??= caveat;
+    this.exhausted = exhausted;
+    this.stop = stop;
+    return this;
   }
+
+  result() {
+    const { open: _, obligations: __, ...fields } = this as Tally;
+    return { ...fields, complete: this.complete && !this.stop && !this.exhausted };
+  }
+
+  private methodsOf(name: string): Set<string> {
+    const used = this.methods.get(name) ?? new Set();
+    this.methods.set(name, used);
+    return used;
+  }
+}
+
+/** Whether the chunks after this one must be done with fewer properties, or not at all. */
+export function changesCourse({ stop, exhausted, outcomes }: ChunkResult): boolean {
+  if (stop !== undefined || exhausted) return true;
+  return [...outcomes].some(([name, outcome]) => settles(outcome) && name !== NO_EXCEPTION);
 }
 
 /** Whether a search has given a check anything to be true of. */

@@ -42,27 +42,27 @@ export function exercisedIn(compiled: CompiledSpec, properties: readonly Propert
 
 export function vacuousPremises(
   { name, checks }: PropertyDefinition,
-  exercised: readonly string[],
+  exercised: ReadonlySet<string>,
 ): string[] {
   const missing = fieldKey(name, "missing");
-  const fields = exercised
+  const fields = [...exercised]
     .flatMap((key) => (key.startsWith(missing) ? [key.slice(missing.length)] : []))
-    .filter((field) => !exercised.includes(fieldKey(name, "found", field)));
+    .filter((field) => !exercised.has(fieldKey(name, "found", field)));
   if (fields.length > 0)
     return [`it reads ${listed(fields.sort().map((field) => `"${field}"`))}, and never found such a field`];
   return checks.flatMap((check, index) => {
     const premise = premiseOf(check);
-    if (premise === undefined || exercised.includes(premiseKey(name, index))) return [];
+    if (premise === undefined || exercised.has(premiseKey(name, index))) return [];
     return [`${check.part === undefined ? "it" : `its part "${check.part}"`} is vacuous: ${premise}`];
   });
 }
 
-export function idleHandlers(automaton: Automaton, exercised: readonly string[]): string[] {
+export function idleHandlers(automaton: Automaton, exercised: ReadonlySet<string>): string[] {
   return rolesOf(automaton).flatMap((role) =>
     wordsForIdle(automaton, role).flatMap(([name, idle]) => {
       const handler = role === NO_ROLE ? name : `${role}'s ${name}`;
-      if (exercised.includes(handlerKey(handler, true))) return [];
-      return [`${handler} ${exercised.includes(handlerKey(handler, false)) ? idle : "never ran"}`];
+      if (exercised.has(handlerKey(handler, true))) return [];
+      return [`${handler} ${exercised.has(handlerKey(handler, false)) ? idle : "never ran"}`];
     }),
   );
 }

@@ -121,14 +121,25 @@ export function checked<T>(schema: z.ZodMiniType<T>, data: unknown, what: string
 }
 
 export function packResult(result: ChunkResult): object {
-  const methods = [...result.methods].map(([name, used]) => [name, [...used]]);
-  return { ...result, outcomes: [...result.outcomes], methods, inductions: [...(result.inductions ?? [])] };
+  return {
+    ...result,
+    outcomes: [...result.outcomes],
+    evaluated: [...result.evaluated],
+    exercised: [...result.exercised],
+    methods: [...result.methods].map(([name, used]) => [name, [...used]]),
+    inductions: [...result.inductions],
+  };
 }
 
 export function unpackResult(packed: z.infer<typeof resultSchema>): ChunkResult {
-  const methods = new Map(packed.methods.map(([name, used]) => [name, new Set(used)]));
-  const inductions = packed.inductions.length > 0 ? new Map(packed.inductions) : undefined;
-  return { ...packed, outcomes: new Map<string, PropertyOutcome>(packed.outcomes), methods, inductions };
+  return {
+    ...packed,
+    outcomes: new Map<string, PropertyOutcome>(packed.outcomes),
+    evaluated: new Set(packed.evaluated),
+    exercised: new Set(packed.exercised),
+    methods: new Map(packed.methods.map(([name, used]) => [name, new Set(used)])),
+    inductions: new Map(packed.inductions),
+  };
 }
 
 export function packJobResult({ chunks, seconds }: JobResult): object {
