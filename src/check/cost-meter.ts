@@ -1,10 +1,9 @@
 import { type Extremes, expectedMessages } from "../engine/costs/expected-messages.ts";
-import { expectedRounds } from "../engine/costs/expected-rounds.ts";
-import { mostRounds } from "../engine/costs/most-rounds.ts";
+import { expectedRounds, mostRounds } from "../engine/costs/expected-rounds.ts";
 import { type Runs, unfold } from "../engine/costs/unfold.ts";
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { SearchResult } from "../engine/properties/search-result.ts";
-import { longestRun } from "../engine/search/longest-run.ts";
+import { type AddEdge, findComponents } from "../engine/search/graph-algorithms.ts";
 import type { StateGraph } from "../engine/search/state-graph.ts";
 import { LimitReached } from "../model/base/errors.ts";
 import type { PropertyDefinition } from "../model/check.ts";
@@ -94,7 +93,13 @@ export class CostMeter {
   }
 }
 
-/** With no reduction: one keeps the worst run, but not the odds of any. */
+/** The most steps in a run, once the graph is complete. It is infinite if there is a cycle. */
+function longestRun(graph: StateGraph): number {
+  const edges = (state: number, add: AddEdge) => graph.edges(state, (target) => add(target, 1));
+  return findComponents({ host: graph.host, size: graph.size, edges }).heaviest;
+}
+
+/** No reduction is used, since one keeps the worst run, but not the odds of any. */
 function runsOn(compiled: CompiledSpec, network: Topology): Runs {
   const { base, horizon } = compiled.instantiate(network, [], compiled.horizonOn(network) < Infinity);
   try {

@@ -1,6 +1,7 @@
 import { LimitReached } from "../../model/base/errors.ts";
 import { grouped } from "../../model/base/words.ts";
 import type { Host } from "../../usercode/host.ts";
+import { type AddEdge, findComponents } from "../search/graph-algorithms.ts";
 
 /** Where every run begins. */
 export const ROOT = 0;
@@ -64,4 +65,56 @@ export function addEdge(process: DecisionProcess, from: number, to: number, prob
 export function someEdge({ first, end }: DecisionProcess, vertex: number, test: (edge: number) => boolean) {
   for (let edge = first[vertex]; edge < end[vertex]; edge++) if (test(edge)) return true;
   return false;
+}
+
+/** In place of a component's number. */
+export const NONE = -1;
+
+type EdgeTest = (edge: number, from: number) => boolean;
+
+/** Visits the strongly connected components over some of the edges, each after all that it leads to. */
+export function eachComponent(
+  { first, end, targets, host }: DecisionProcess,
+  follows: EdgeTest,
+  visit: (members: number[]) => void,
+): void {
+  host.checkInterrupt();
+  const edges = (vertex: number, add: AddEdge) => {
+    for (let edge = end[vertex] - 1; edge >= first[vertex]; edge--)
+      if (follows(edge, vertex)) add(targets[edge], 0);
+  };
+  findComponents({ host, size: first.length, edges }, visit);
+}
+
+/**
+ * The maximal end components: the sets in which a scheduler can keep a run for ever by `allowed` edges, whatever chance
+ * does. Each vertex gets the number of its own, or `NONE`.
+ */
+export function endComponents(process: DecisionProcess, allowed: (edge: number) => boolean): Int32Array {
+  const { isChance, targets } = process;
+  const componentOf = new Int32Array(isChance.length);
+  const stays = (edge: number, from: number) =>
+    componentOf[from] !== NONE && componentOf[targets[edge]] === componentOf[from] && allowed(edge);
+  const canStay = (vertex: number) =>
+    isChance[vertex]
+      ? !someEdge(process, vertex, (edge) => !stays(edge, vertex))
+      : someEdge(process, vertex, (edge) => stays(edge, vertex));
+  for (let shrank = true; shrank; ) {
+    shrank = false;
+    const found = new Int32Array(componentOf.length);
+    const order: number[] = [];
+    eachComponent(process, stays, (members) => {
+      for (const member of members) {
+        found[member] = componentOf[member] === NONE ? NONE : members[0];
+        if (found[member] !== NONE) order.push(member);
+      }
+    });
+    componentOf.set(found);
+    for (const vertex of order) {
+      if (canStay(vertex)) continue;
+      componentOf[vertex] = NONE;
+      shrank = true;
+    }
+  }
+  return componentOf;
 }

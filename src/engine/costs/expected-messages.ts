@@ -1,6 +1,5 @@
 import { UNFAIR } from "../systems/system.ts";
-import { NONE } from "./components.ts";
-import { ROOT } from "./decision-process.ts";
+import { NONE, ROOT } from "./decision-process.ts";
 import { greatestCosts, leastCosts } from "./extremes.ts";
 import type { Runs } from "./unfold.ts";
 

@@ -1,9 +1,19 @@
-// A run's rounds are counted up to the last active one, so a silent round counts only if an active one follows.
 import { LimitReached } from "../../model/base/errors.ts";
-import { addEdge, addVertex, type DecisionProcess, END, newProcess, ROOT } from "./decision-process.ts";
+import {
+  addEdge,
+  addVertex,
+  type DecisionProcess,
+  END,
+  eachComponent,
+  newProcess,
+  ROOT,
+  someEdge,
+} from "./decision-process.ts";
 import type { Extremes } from "./expected-messages.ts";
 import { greatestCosts, leastCosts } from "./extremes.ts";
 import type { Runs } from "./unfold.ts";
+
+// A run's rounds are counted up to the last active one, so a silent round counts only if an active one follows.
 
 /** Two figures that are this close are equal but for rounding. */
 const PRECISION = 1e-11;
@@ -79,4 +89,30 @@ function withSilences(
     }
   }
   return { process, lower, upper };
+}
+
+/** The latest active round of any run, which is infinite if one follows a cycle; and whether there is a cycle at all. */
+export function mostRounds({ process, rounds }: Runs): { rounds: number; loops: boolean } {
+  const { first, end, targets } = process;
+  const ahead = new Float64Array(first.length);
+  let loops = false;
+  eachComponent(
+    process,
+    () => true,
+    (members) => {
+      let most = 0;
+      for (const vertex of members) {
+        for (let edge = first[vertex]; edge < end[vertex]; edge++) {
+          const later = ahead[targets[edge]];
+          const counts = rounds[edge] === "active" || (rounds[edge] === "silent" && later > 0);
+          most = Math.max(most, later + Number(counts));
+        }
+      }
+      const isCycle =
+        members.length > 1 || someEdge(process, members[0], (edge) => targets[edge] === members[0]);
+      loops ||= isCycle;
+      for (const vertex of members) ahead[vertex] = isCycle && most > 0 ? Infinity : most;
+    },
+  );
+  return { rounds: ahead[ROOT], loops };
 }

@@ -5,7 +5,8 @@ import type { Thrown } from "../../usercode/program.ts";
 import type { Observer } from "../properties/evaluator.ts";
 import type { Finding, Violation } from "../properties/obligation.ts";
 import { endsIn, SAME_NODES, type System, UNTOLD } from "../systems/system.ts";
-import { ROOT, type StateGraph } from "./state-graph.ts";
+import { ROOT } from "./graph-algorithms.ts";
+import type { StateGraph } from "./state-graph.ts";
 
 const BATCH = 256;
 const NO_STATES = new Uint8Array(0);

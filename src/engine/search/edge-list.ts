@@ -2,12 +2,12 @@ import { withRoom } from "../../model/base/arrays.ts";
 import { fireEvery } from "../systems/moves.ts";
 import { endsIn, NEXT, OPTIONAL, UNFAIR } from "../systems/system.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
-import type { Edges } from "./components.ts";
+import { type AddEdge, canLeave, type Graph } from "./graph-algorithms.ts";
 import type { StateGraph } from "./state-graph.ts";
 
 /**
- * The edges of the states that a search has judged, stored, since liveness goes over them several times and
- * backwards. A target from `size` up stands for a future that is not known.
+ * The edges of the states that a search has judged, stored, since liveness goes over them several times.
+ * A target from `size` up stands for a future that is not known.
  */
 export class EdgeList {
   readonly size: number;
@@ -76,45 +76,24 @@ export class EdgeList {
     return actions;
   }
 
-  /** Only the edges out of the states that `keep` accepts, so that no cycle passes through another. */
-  within(keep: (state: number) => boolean): Edges {
-    const view = {
-      host: this.graph.host,
-      targets: this.targets,
-      messages: new Int32Array(0),
-      edgesOf: (state: number) => {
-        view.host.checkInterrupt();
-        view.targets = this.targets.subarray(this.first[state], this.first[keep(state) ? state + 1 : state]);
-        if (view.messages.length < view.targets.length) view.messages = new Int32Array(view.targets.length);
-        return view.targets.length;
-      },
+  /** The graph of the edges that `keeps` accepts, each labelled with its own number. */
+  subgraph(keeps: (edge: number, source: number) => boolean): Graph {
+    const { size, first, targets } = this;
+    const { host } = this.graph;
+    const edges = (state: number, add: AddEdge) => {
+      host.checkInterrupt();
+      for (let edge = first[state]; edge < first[state + 1]; edge++)
+        if (keeps(edge, state)) add(targets[edge], edge);
     };
-    return view;
+    return { host, size, edges };
   }
 
-  /** The states from which a `goal`, or a state whose edges are not known, can be reached with no optional edge. */
-  canReach(goal: Uint8Array): Uint8Array {
-    const { size, first, targets } = this;
-    // A linked list of the edges into each state.
-    const lastInto = new Int32Array(size).fill(-1);
-    const nextInto = new Int32Array(first[size]);
-    const sources = new Int32Array(first[size]);
-    const reaches = goal.slice();
-    for (let state = 0; state < size; state++) {
-      for (let edge = first[state]; edge < first[state + 1]; edge++) {
-        if (this.optional[edge] === 1) continue;
-        if (targets[edge] >= size) reaches[state] = 1;
-        else
-          [sources[edge], nextInto[edge], lastInto[targets[edge]]] = [state, lastInto[targets[edge]], edge];
-      }
-    }
-    const stack = [...reaches.keys()].filter((state) => reaches[state] === 1);
-    for (let state = stack.pop(); state !== undefined; state = stack.pop()) {
-      for (let edge = lastInto[state]; edge >= 0; edge = nextInto[edge]) {
-        if (reaches[sources[edge]] === 0) stack.push(sources[edge]);
-        reaches[sources[edge]] = 1;
-      }
-    }
-    return reaches;
+  /** Is positive for the states from which a `goal`, or an unknown future, can be reached with no optional edge. */
+  canReach(goal: Uint8Array): Int32Array {
+    const owed = this.subgraph((edge) => this.optional[edge] !== 1);
+    return canLeave({
+      ...owed,
+      edges: (state, add) => (goal[state] ? add(this.size, 0) : owed.edges(state, add)),
+    });
   }
 }

@@ -1,12 +1,12 @@
-import { findComponents } from "./components.ts";
 import type { EdgeList } from "./edge-list.ts";
+import { type AddEdge, findComponents, ROOT, shortestPath, type Visit } from "./graph-algorithms.ts";
 
 /**
  * For each state, a positive number that names its strongly connected component among the `kept` states, if a fair
  * run can stay there: every action is taken somewhere inside it, or is disabled somewhere. Otherwise 0.
  */
 export function fairComponents(edges: EdgeList, kept: (state: number) => boolean): Int32Array {
-  const { cycleOf } = findComponents(edges.within(kept), edges.size);
+  const { cycleOf } = findComponents(edges.subgraph((_, source) => kept(source)));
   const waiting = new Map<number, Set<number>>();
   cycleOf.forEach((component, state) => {
     if (component === 0 || waiting.get(component)?.size === 0) return;
@@ -43,25 +43,19 @@ export function fairLoop(edges: EdgeList, componentOf: Int32Array, entry: number
   return loop;
 }
 
-/** A shortest way to such an edge inside the component, where there must be one. */
+/** The edges of a shortest way to a goal inside the component. A fair component always has one. */
 function nearest(
   edges: EdgeList,
   componentOf: Int32Array,
   from: number,
   isGoal: (edge: number) => boolean,
 ): number[] {
-  const cameBy = new Map<number, [state: number, edge: number] | undefined>([[from, undefined]]);
-  for (const state of cameBy.keys()) {
-    for (let edge = edges.first[state]; edge < edges.first[state + 1]; edge++) {
-      const target = edges.targets[edge];
-      if (componentOf[target] !== componentOf[from]) continue;
-      if (isGoal(edge)) {
-        const way = [edge];
-        for (let back = cameBy.get(state); back; back = cameBy.get(back[0])) way.push(back[1]);
-        return way.reverse();
-      }
-      if (!cameBy.has(target)) cameBy.set(target, [state, edge]);
-    }
-  }
-  throw new Error("a fair component has no fair loop");
+  const inside = edges.subgraph((edge) => componentOf[edges.targets[edge]] === componentOf[from]);
+  const seen = new Set([from]);
+  const onward = (state: number, add: AddEdge) =>
+    inside.edges(state === ROOT ? from : state, (target, edge) => {
+      if (!seen.has(target) || isGoal(edge)) add(target, edge);
+      seen.add(target);
+    });
+  return (shortestPath(inside.host, onward, (_, edge) => isGoal(edge)) as Visit[]).map(({ label }) => label);
 }

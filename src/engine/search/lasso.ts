@@ -1,7 +1,7 @@
 import type { BreadthFirst } from "./breadth-first.ts";
-import type { StateGraph } from "./state-graph.ts";
+import { type AddEdge, ROOT, shortestPath } from "./graph-algorithms.ts";
 
-/** Expansions to spend on a shorter lasso once one is known. */
+/** So many states are expanded in search of a shorter lasso, once one is known. */
 const BUDGET = 2_000_000;
 
 export interface Lasso {
@@ -24,38 +24,17 @@ export function shortestLasso(search: BreadthFirst, cycleOf: Int32Array): Lasso 
     if (room < 1) break;
     if (cycleOf[entry] === 0) continue;
     if (best && work > BUDGET) return { ...best, shortest: false };
-    const parents = new Map<number, number>();
-    const loop = shortestLoop(search.graph, cycleOf, entry, room, parents);
-    work += parents.size + 1;
-    if (loop) best = { entry, loop, length: depth + loop.length, shortest: true };
+    const seen = new Set<number>();
+    const edges = (state: number, add: AddEdge) =>
+      search.graph.edges(state === ROOT ? entry : state, (target) => {
+        if (target < entry || cycleOf[target] !== cycleOf[entry] || seen.has(target)) return;
+        seen.add(target);
+        add(target, 0);
+      });
+    const loop = shortestPath(search.graph.host, edges, (state) => state === entry, room);
+    work += seen.size + 1;
+    if (loop)
+      best = { entry, loop: loop.map(({ vertex }) => vertex), length: depth + loop.length, shortest: true };
   }
   return best;
-}
-
-function shortestLoop(
-  graph: StateGraph,
-  cycleOf: Int32Array,
-  entry: number,
-  maxLength: number,
-  parents: Map<number, number>,
-): number[] | undefined {
-  let frontier = [entry];
-  for (let length = 1; length <= maxLength && frontier.length > 0; length++) {
-    const next: number[] = [];
-    for (const state of frontier) {
-      for (let edge = 0, count = graph.edgesOf(state); edge < count; edge++) {
-        const target = graph.targets[edge];
-        if (target === entry) {
-          const loop = [entry];
-          for (let back = state; back !== entry; back = parents.get(back) as number) loop.push(back);
-          return loop.reverse();
-        }
-        if (target < entry || cycleOf[target] !== cycleOf[entry] || parents.has(target)) continue;
-        parents.set(target, state);
-        next.push(target);
-      }
-    }
-    frontier = next;
-  }
-  return undefined;
 }

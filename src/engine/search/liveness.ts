@@ -1,12 +1,40 @@
 import type { LivenessCheck, Predicate } from "../../model/check.ts";
-import { ask, type Obligation } from "../properties/obligation.ts";
+import type { InstanceModel } from "../properties/compiled-spec.ts";
+import { ask, failure, type Obligation, PropertyError } from "../properties/obligation.ts";
+import { errored } from "../properties/outcome.ts";
+import type { RunFinding } from "../properties/search-result.ts";
 import { NO_ROUND, TrackedView } from "../properties/tracked-view.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
 import type { Path } from "../systems/moves.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
-import type { EdgeList } from "./edge-list.ts";
+import { EdgeList } from "./edge-list.ts";
 import { fairComponents, fairLoop } from "./fair-loops.ts";
+import { type AddEdge, ROOT, shortestPath } from "./graph-algorithms.ts";
 import { movesAlong } from "./paths.ts";
+
+/** What the states searched so far have to say against these liveness obligations. */
+export function decideLiveness(
+  obligations: readonly Obligation[],
+  { base, horizon }: InstanceModel,
+  search: BreadthFirst,
+): RunFinding[] {
+  const edges = new EdgeList(search);
+  return obligations.flatMap((obligation): RunFinding[] => {
+    try {
+      const path = refute(obligation as Obligation<LivenessCheck>, base, search, edges);
+      if (path === undefined) return [];
+      // No replay could follow it.
+      if (path.moves.length - 1 > horizon) {
+        const message = `a run breaks it, but goes past the horizon, round ${horizon}`;
+        return search.finished ? [{ kind: "unknown", obligation, message }] : [];
+      }
+      return [failure(obligation, { path, shortest: search.finished && path.loopsTo === undefined })];
+    } catch (error) {
+      if (!(error instanceof PropertyError)) throw error;
+      return [{ ...errored(error), obligation }];
+    }
+  });
+}
 
 type Test = (state: number) => boolean;
 
@@ -20,7 +48,7 @@ interface Pattern {
 const tracked = new TrackedView();
 
 /** A fair run that breaks a liveness property, within the states that the search has expanded. Its stem is a shortest. */
-export function refute(
+function refute(
   obligation: Obligation<LivenessCheck>,
   base: BaseSystem,
   search: BreadthFirst,
@@ -86,33 +114,25 @@ function patternOf(
   }
 }
 
-/** Breadth first over each state twice: number 2s before the trigger, and 2s + 1 after it. */
+/** Each state s is two vertices: 2s before the trigger, and 2s + 1 after it. */
 function shortestStem(
   edges: EdgeList,
   starts: number,
   { trigger, stays, witness }: Pattern,
 ): { start: number; edges: number[] } | undefined {
-  const UNSEEN = -2;
-  const parents = new Int32Array(2 * edges.size).fill(UNSEEN);
-  const cameBy = new Int32Array(2 * edges.size);
-  const queue = new Int32Array(2 * edges.size);
-  let end = 0;
-  const visit = (state: number, pending: boolean, parent: number, edge: number) => {
-    const place = 2 * state + Number(stays(state) && (pending || trigger(state)));
-    if (state >= edges.size || parents[place] !== UNSEEN) return;
-    [parents[place], cameBy[place], queue[end++]] = [parent, edge, place];
+  const all = edges.subgraph(() => true);
+  const seen = new Uint8Array(2 * edges.size);
+  const onward = (from: number, add: AddEdge) => {
+    const visit: AddEdge = (state, edge) => {
+      if (state >= edges.size) return;
+      const isPending = stays(state) && (from % 2 === 1 || trigger(state));
+      const vertex = 2 * state + Number(isPending);
+      if (seen[vertex] === 0) add(vertex, edge);
+      seen[vertex] = 1;
+    };
+    if (from !== ROOT) all.edges(from >> 1, visit);
+    else for (let state = 0; state < starts; state++) visit(state, 0);
   };
-  for (let state = 0; state < starts; state++) visit(state, false, -1, -1);
-  for (let at = 0; at < end; at++) {
-    const [place, state, pending] = [queue[at], queue[at] >> 1, queue[at] % 2 === 1];
-    if (pending && witness(state)) {
-      const way: number[] = [];
-      let back = place;
-      for (; parents[back] >= 0; back = parents[back]) way.push(cameBy[back]);
-      return { start: back >> 1, edges: way.reverse() };
-    }
-    for (let edge = edges.first[state]; edge < edges.first[state + 1]; edge++)
-      visit(edges.targets[edge], pending, place, edge);
-  }
-  return undefined;
+  const path = shortestPath(all.host, onward, (vertex) => vertex % 2 === 1 && witness(vertex >> 1));
+  return path && { start: path[0].vertex >> 1, edges: path.slice(1).map(({ label }) => label) };
 }

@@ -5,6 +5,7 @@ import { grouped } from "../../model/base/words.ts";
 import type { Host } from "../../usercode/host.ts";
 import { type Move, play } from "../systems/moves.ts";
 import { START, type System } from "../systems/system.ts";
+import { type AddEdge, shortestPath } from "./graph-algorithms.ts";
 import { movesAlong } from "./paths.ts";
 import { StateGraph } from "./state-graph.ts";
 
@@ -14,7 +15,7 @@ import { StateGraph } from "./state-graph.ts";
 const DIVES = 12;
 const MAX_DIVE = 300_000;
 
-/** A shortest such run. A state is visited again whenever a longer run reaches it having sent more. */
+/** Finds a shortest such run. A state is visited again whenever a longer run reaches it having sent more. */
 export function shortestOverrun(
   system: System,
   bound: number,
@@ -22,47 +23,31 @@ export function shortestOverrun(
   host: Host,
 ): Move[] | undefined {
   const graph = new StateGraph(host);
-  /** Triples of state, messages sent, and the place of the visit before. */
-  let visits: Int32Array = new Int32Array(48);
-  let end = 0;
   /** By state: the most sent on reaching it, plus one. */
   let most: Int32Array = new Int32Array(16);
-
-  function visit(state: number, sent: number, previous: number): void {
-    most = withRoom(most, state + 1);
-    if (sent < most[state]) return;
-    if (end >= 3 * limits.maxVisits)
-      throw new LimitReached(`more than ${grouped(limits.maxVisits)} runs to compare`);
-    if (end === visits.length) host.checkMemory(end * 8);
-    most[state] = sent + 1;
-    visits = withRoom(visits, end + 3);
-    visits.set([state, sent, previous], end);
-    end += 3;
-  }
-
+  let visits = 0;
+  const edges = (state: number, add: AddEdge, sentBefore: number) =>
+    graph.edges(state, (target, messages) => {
+      const sent = sentBefore + messages;
+      most = withRoom(most, target + 1);
+      if (sent < most[target]) return;
+      if (sent <= bound && ++visits > limits.maxVisits)
+        throw new LimitReached(`more than ${grouped(limits.maxVisits)} runs to compare`);
+      most[target] = sent + 1;
+      add(target, sent);
+    });
   graph.open(system);
-  for (let edge = 0, count = graph.resolve(); edge < count; edge++) {
-    if (graph.messages[edge] > bound) return movesAlong(graph, [graph.targets[edge]]);
-    visit(graph.targets[edge], graph.messages[edge], -1);
-  }
-  for (let depth = 0, at = 0; depth < limits.maxDepth && at < end; depth++) {
-    for (const layerEnd = end; at < layerEnd; at += 3) {
-      for (let edge = 0, count = graph.edgesOf(visits[at]); edge < count; edge++) {
-        const sent = visits[at + 1] + graph.messages[edge];
-        if (sent <= bound) {
-          visit(graph.targets[edge], sent, at);
-          continue;
-        }
-        const path = [graph.targets[edge]];
-        for (let back = at; back >= 0; back = visits[back + 2]) path.push(visits[back]);
-        return movesAlong(graph, path.reverse());
-      }
-    }
-  }
-  return undefined;
+  const path = shortestPath(host, edges, (_, sent) => sent > bound, limits.maxDepth + 1);
+  return (
+    path &&
+    movesAlong(
+      graph,
+      path.map(({ vertex }) => vertex),
+    )
+  );
 }
 
-/** Some such run, from a few seeded walks. They go far deeper than a search of an endless system can. */
+/** Looks for any such run in a few seeded walks. They go far deeper than a search of an endless system can. */
 export function diveForOverrun(system: System, bound: number, maxDepth: number): Move[] | undefined {
   const length = Math.min(maxDepth, MAX_DIVE, 20 * bound + 1000);
   for (let dive = 0; dive < DIVES; dive++) {

@@ -8,12 +8,11 @@ import { isViolation, type Obligation } from "../properties/obligation.ts";
 import { failureOn, type RunFinding, type SearchResult } from "../properties/search-result.ts";
 import type { Move } from "../systems/moves.ts";
 import { BreadthFirst } from "./breadth-first.ts";
-import { type Components, findComponents } from "./components.ts";
-import { decideLiveness } from "./decide-liveness.ts";
+import { type Components, findComponents } from "./graph-algorithms.ts";
 import { shortestLasso } from "./lasso.ts";
+import { decideLiveness } from "./liveness.ts";
 import { diveForOverrun, shortestOverrun } from "./overrun.ts";
-import { movesAlong, pathTo } from "./paths.ts";
-import { ShortestRuns } from "./shortest-runs.ts";
+import { movesAlong, pathTo, ShortestRuns } from "./paths.ts";
 import type { StateGraph } from "./state-graph.ts";
 import { firstTrapped } from "./traps.ts";
 
@@ -118,7 +117,7 @@ export class Pass {
   }
 
   private components(): Components {
-    this.known ??= findComponents(this.graph, this.search.expanded);
+    this.known ??= findComponents(this.graph.upTo(this.search.expanded));
     return this.known;
   }
 
@@ -180,7 +179,7 @@ export class Pass {
     }
     this.refuteLiveness();
     if (this.terminations.length > 0 && !this.search.graded)
-      this.noteLasso(findComponents(this.graph, this.search.expanded).cycleOf, last);
+      this.noteLasso(findComponents(this.graph.upTo(this.search.expanded)).cycleOf, last);
     const built = this.search.transitions - this.search.leftOut;
     if (last || (this.graph.size >= PROBES_FROM && built >= PROBES_FROM_TRANSITIONS)) this.probe();
   }
@@ -203,9 +202,9 @@ export class Pass {
     // Under a horizon, an ungraded graph has paths longer than any run. A timed search counts those messages.
     const counts = (options.measuresCosts || this.bounds.length > 0) && model.horizon === Infinity;
     if (!search.graded && (counts || this.terminations.length > 0)) {
-      const { cycleOf, mostSent } = this.components();
+      const { cycleOf, heaviest } = this.components();
       if (this.terminations.length > 0) this.noteLasso(cycleOf, true);
-      if (counts) this.checkMessageBounds(search.sentAtStart + mostSent);
+      if (counts) this.checkMessageBounds(search.sentAtStart + heaviest);
     }
     this.refuteLiveness();
     for (const obligation of model.obligations) {

@@ -6,11 +6,9 @@ import type { Thrown } from "../../usercode/program.ts";
 import type { LocalStep } from "../systems/local-state.ts";
 import { fireEvery } from "../systems/moves.ts";
 import { type Sink, START, STUTTER, type System, UNTOLD } from "../systems/system.ts";
+import { type AddEdge, type Graph, ROOT } from "./graph-algorithms.ts";
 import { Layout } from "./layout.ts";
 import { StateStore } from "./state-store.ts";
-
-/** The source of the edges to the start states. */
-export const ROOT = -1;
 
 const NO_SLOT = -1;
 const MAX_BATCH = 1 << 22;
@@ -112,13 +110,19 @@ export class StateGraph implements Sink {
     return count;
   }
 
-  /** One state's edges, left in `targets` and `messages`. */
-  edgesOf(index: number): number {
+  /** Makes one state's edges again. Each weighs as much as the messages that it sends. */
+  edges(index: number, add: AddEdge): void {
     this.host.checkInterrupt();
     this.count = 0;
     this.load(index);
     this.expand();
-    return this.resolve();
+    for (let edge = 0, count = this.resolve(); edge < count; edge++)
+      add(this.targets[edge], this.messages[edge]);
+  }
+
+  /** The graph of the first so many states. */
+  upTo(size: number): Graph {
+    return { host: this.host, size, edges: (index, add) => this.edges(index, add) };
   }
 
   /** Whether `from` has an edge to `to`. It stores nothing, so it works when memory has run out. */

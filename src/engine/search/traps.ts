@@ -1,6 +1,6 @@
 import { endsIn } from "../systems/system.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
-import { findComponents } from "./components.ts";
+import { type AddEdge, canLeave } from "./graph-algorithms.ts";
 import type { StateGraph } from "./state-graph.ts";
 
 // A state is trapped if no run from it comes to a way out: an end, a cut by `within`, or an exception.
@@ -14,20 +14,10 @@ const GETS_OUT = 2;
 export function firstTrapped(search: BreadthFirst): number | undefined {
   if (allGetOut(search)) return undefined;
   const { graph, expanded } = search;
-  // Only a way out is given a weight, so a state has weight ahead of it just if it can reach one.
-  const [exit, one] = [Int32Array.of(expanded), Int32Array.of(1)];
-  const edges = {
-    host: graph.host,
-    targets: exit as Int32Array,
-    messages: one as Int32Array,
-    edgesOf(state: number): number {
-      const targets = successorsOf(graph, state);
-      edges.targets = targets ?? exit;
-      edges.messages = targets ? graph.messages.fill(0, 0, targets.length) : one;
-      return edges.targets.length;
-    },
+  const edges = (state: number, add: AddEdge) => {
+    for (const target of successorsOf(graph, state) ?? [expanded]) add(target, 0);
   };
-  const first = findComponents(edges, expanded).ahead.indexOf(0);
+  const first = canLeave({ host: graph.host, size: expanded, edges }).indexOf(0);
   return first < 0 ? undefined : first;
 }
 
@@ -58,11 +48,12 @@ function allGetOut({ graph, expanded, leadsOn, firstBackward }: BreadthFirst): b
   return true;
 }
 
-/** Nothing at a way out. */
-function successorsOf(graph: StateGraph, index: number): Int32Array | undefined {
+/** Gives nothing at a way out. */
+function successorsOf(graph: StateGraph, index: number): number[] | undefined {
   const { system } = graph;
-  const count = graph.edgesOf(index);
+  const targets: number[] = [];
+  graph.edges(index, (target) => targets.push(target));
   const isWayOut =
-    count === 0 || graph.exceptions.length > 0 || (system.isOptional && endsIn(system, graph.state));
-  return isWayOut ? undefined : graph.targets.subarray(0, count);
+    targets.length === 0 || graph.exceptions.length > 0 || (system.isOptional && endsIn(system, graph.state));
+  return isWayOut ? undefined : targets;
 }

@@ -26,7 +26,7 @@ test.each([
     expand: (state, sink) => emit(state[0] + 1000 * state[1] + 1, sink),
   });
   graph.resolve();
-  for (let index = 0; index < steps; index++) graph.edgesOf(index);
+  for (let index = 0; index < steps; index++) graph.edges(index, () => {});
   expect(graph.size).toBe(steps + 1);
   for (const step of [0, 9999, 10_000, ...Object.values(firstUses).flatMap((at) => [at - 1, at]), steps])
     expect([...graph.load(step)]).toEqual(stateAt(step, firstUses));
