@@ -1,5 +1,6 @@
 import { match, P } from "ts-pattern";
-import { type Effect, effectsOf } from "../engine/systems/action.ts";
+import type { Effect } from "../engine/systems/action.ts";
+import { effectsOf } from "../engine/systems/event-kinds.ts";
 import type { Topology } from "../model/network/network.ts";
 import type { Json } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";

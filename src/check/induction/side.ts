@@ -2,7 +2,7 @@ import { PropertyError } from "../../engine/properties/obligation.ts";
 import { NO_ROUND, TrackedView } from "../../engine/properties/tracked-view.ts";
 import type { BaseSystem, Nodes } from "../../engine/systems/automaton-system.ts";
 import type { ChannelSystem } from "../../engine/systems/channel-system.ts";
-import { EMPTY } from "../../engine/systems/queues.ts";
+import { EMPTY } from "../../engine/systems/channels.ts";
 import { range } from "../../model/base/arrays.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../model/base/errors.ts";
 import { counted, grouped } from "../../model/base/words.ts";
@@ -117,7 +117,7 @@ export class Channels {
     const layers = [[EMPTY]];
     while (layers.length <= this.domain.maxLength && messages.length > 0) {
       const shorter = layers[layers.length - 1];
-      layers.push(shorter.flatMap((queue) => messages.map((id) => this.system.queues.push(queue, id))));
+      layers.push(shorter.flatMap((queue) => messages.map((id) => this.system.channels.add(queue, id))));
     }
     return layers.flat();
   }

@@ -1,11 +1,7 @@
 // What can happen in a step, as data. Inside a search an event is only an integer. Each system decodes it into an
 // action, and everything that records, replays, shrinks or shows a run works from that.
-import { match, P } from "ts-pattern";
 
-/**
- * Under schedules, the actions that concern one node, and those that concern one message on its way to a node. A message
- * that arrives while its node is down is dropped. Unlike losing one, that is no fault, and no budget limits it.
- */
+/** Under schedules, the actions that concern one node, and those that concern one message on its way to a node. */
 export const NODE_ACTIONS = ["wake", "crash", "restart"] as const;
 export const MESSAGE_ACTIONS = ["receive", "lose", "duplicate", "drop"] as const;
 
@@ -56,38 +52,6 @@ export type Effect =
   /** Delivers a message that no handler sent. */
   | ({ readonly kind: "forge" } & Lie)
   | { readonly kind: "deliverAll" };
-
-export function effectsOf(action: Action): Effect[] {
-  const { crashed = [], restarted = [], byzantine = [], lost = [] } = action.faults ?? {};
-  const crashes = crashed.map((node): Effect => ({ kind: "stop", node }));
-  return match(action)
-    .returnType<Effect[]>()
-    .with({ kind: "start" }, () => byzantine.map((node) => ({ kind: "corrupt", node })))
-    .with({ kind: "machine" }, () => [])
-    .with({ kind: "round" }, ({ lies = [] }) => [
-      ...crashes,
-      ...lost.map((channel): Effect => ({ kind: "dropAll", channel })),
-      ...lies.map((lie): Effect => ({ ...lie, kind: "forge" })),
-      { kind: "deliverAll" },
-      ...restarted.map((node): Effect => ({ kind: "recover", node })),
-    ])
-    .with({ kind: P.union("wake", "action") }, ({ node }) => [{ kind: "run", node }, ...crashes])
-    .with({ kind: "crash" }, ({ node }) => [{ kind: "stop", node }])
-    .with({ kind: "restart" }, ({ node }) => [{ kind: "recover", node }, ...crashes])
-    .with({ kind: "receive" }, ({ node, channel }) => [
-      { kind: "deliver", channel },
-      { kind: "run", node },
-      ...crashes,
-    ])
-    .with({ kind: "lie" }, ({ node, channel, message }) => [
-      { kind: "forge", channel, message },
-      { kind: "run", node },
-      ...crashes,
-    ])
-    .with({ kind: P.union("lose", "drop") }, ({ channel }) => [{ kind: "drop", channel }])
-    .with({ kind: "duplicate" }, ({ channel }) => [{ kind: "copy", channel }])
-    .exhaustive();
-}
 
 export function strikesNode(fault: string): boolean {
   return NODE_FAULTS.some((each) => each === fault);

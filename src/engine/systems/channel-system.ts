@@ -1,100 +1,103 @@
-import { range } from "../../model/base/arrays.ts";
-import { bitsIn } from "../../model/base/bits.ts";
-import { withSelfChannels } from "../../model/network/build.ts";
+import { Odometer } from "../../model/base/odometer.ts";
+import { altersRuns } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
-import type { ReplayStep } from "./action.ts";
+import type { ReplayStep, ScheduledAction } from "./action.ts";
 import type { EventSources } from "./automaton-system.ts";
+import { ChannelNetwork } from "./channel-network.ts";
+import { EMPTY } from "./channels.ts";
+import { EVENT_KINDS, type EventKind, RECEIVE, WAKE } from "./event-kinds.ts";
 import { Expander } from "./expander.ts";
-import type { Envelope, LocalState, LocalStep } from "./local-state.ts";
+import { doesNothing } from "./local-state.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import type { Setup } from "./process-system.ts";
-import { ProcessSystem } from "./process-system.ts";
-import { EMPTY, type Queues } from "./queues.ts";
-import { ScheduleEvents } from "./schedule-events.ts";
-import { type Pick, type Sink, START, UNTOLD } from "./system.ts";
+import type { Pick, Sink, System } from "./system.ts";
+import { OPTIONAL, SAME_NODES, START, STUTTER, UNFAIR, UNTOLD } from "./system.ts";
+
+const AT_NODES = EVENT_KINDS.filter(({ at }) => at === "node");
+const AT_CHANNELS = EVENT_KINDS.filter(({ at }) => at === "channel");
 
 /**
- * Asynchronous processes on reliable FIFO channels, where every event must happen sooner or later. After the nodes'
- * slots comes one for each channel. A node's slot also names its wake-up, and a channel's the receipt of its oldest message.
+ * Asynchronous processes as a transition system. All that it knows of an event comes from `EVENT_KINDS`, but a search
+ * leaves the commonest events to the `Expander`, which is tuned by hand.
+ *
+ * An event's number is its source's, plus `count` times a number for its kind and variant. So a wake-up, or the receipt
+ * of a channel's first message, has the number of its source.
  */
-export class ChannelSystem extends ProcessSystem implements EventSources {
-  readonly slots: number;
-  readonly lockstep = false;
+export class ChannelSystem extends ChannelNetwork implements EventSources {
   readonly sources: EventSources = this;
-  readonly wakingIsOptional: boolean = false;
-  readonly hasRestarts: boolean = false;
-  /** Of sources: each node's and each channel's slot is one. */
-  readonly count: number;
-  /** The slots of each node's channels, by port. */
-  readonly inSlots: readonly (readonly number[])[];
-  readonly outSlots: readonly (readonly number[])[];
-  /** By source: the node itself, or the one at a channel's end. */
-  readonly receivers: readonly number[];
-  readonly queues: Queues;
-  readonly numbering: ScheduleEvents;
-  readonly expander: Expander;
+  readonly isOptional: System["isOptional"];
+  readonly expander = new Expander(this);
+  /** The kinds that can occur here, by when a run must take them. */
+  private readonly owedKinds: readonly EventKind[];
+  private readonly optionalKinds: readonly EventKind[];
+  private readonly idleKinds: readonly EventKind[];
+  /** The kinds that the expander does not take. */
+  private readonly otherKinds: readonly EventKind[];
   private readonly hasActions: boolean;
+  private readonly odometer = new Odometer();
+  private readonly nextPick: Pick = (_, count) => this.odometer.pick(count);
 
-  constructor(setup: Setup, network: Topology, extraSlots = 0) {
-    super(setup, network, setup.knows.includes("neighbours") ? withSelfChannels(network) : network);
-    const { wires, processes } = this;
-    const toSlots = (channels: readonly number[]) => channels.map((channel) => network.n + channel);
-    this.queues = setup.queues;
-    this.numbering = new ScheduleEvents(wires, processes, this.lies);
-    this.count = this.numbering.count;
-    this.slots = this.count + extraSlots;
-    this.receivers = [...range(network.n), ...wires.channels.map(({ to }) => to)];
-    this.inSlots = wires.incoming.map(toSlots);
-    this.outSlots = wires.outgoing.map(toSlots);
-    this.hasActions = processes.some(({ signature }) => signature.actions.length > 0);
-    this.expander = new Expander(this);
+  constructor(setup: Setup, network: Topology) {
+    super(setup, network);
+    const kinds = EVENT_KINDS.filter(
+      ({ budget, occursIn }) => (!budget || this.budgets[budget].limit > 0) && (occursIn?.(this) ?? true),
+    );
+    this.owedKinds = kinds.filter(({ optional, whenIdle }) => !optional && !whenIdle);
+    this.optionalKinds = kinds.filter(({ optional, whenIdle }) => optional && !whenIdle);
+    this.idleKinds = kinds.filter(({ whenIdle }) => whenIdle);
+    this.otherKinds = kinds.filter((kind) =>
+      kind === WAKE ? this.wakingIsOptional : kind !== RECEIVE && (kind.name !== "action" || kind.whenIdle),
+    );
+    this.hasActions = kinds.some(({ name }) => name === "action");
+    if (this.owedKinds.length < kinds.length || altersRuns(network.wiring.environment))
+      this.isOptional = (state, event) => this.isOptionalIn(state, this.kindOf(event));
   }
 
-  bound(slot: number): number {
-    return slot < this.network.n ? this.processes[slot].states.length : this.queues.size;
-  }
-
-  expand(state: Int32Array, sink: Sink, redundant: number, waiting = UNTOLD): number {
-    return this.expander.expand(state, sink, redundant, waiting);
-  }
-
-  /** Every outcome of one node's wake-up or receipts. */
-  expandNode(state: Int32Array, node: number, sink: Sink): void {
-    const { table, queues, expander } = this;
-    const local = this.local(state, node);
-    if (!local.awake) {
-      for (const step of table.all(table.wake(local)))
-        expander.apply(state, node, step, node, EMPTY, sink, 0);
-      return;
-    }
-    const inSlots = this.inSlots[node];
-    for (let port = 0; port < inSlots.length; port++) {
-      const queue = state[inSlots[port]];
-      if (queue === EMPTY) continue;
-      const steps = table.all(table.receive(local, port, queues.head(queue)));
-      for (let i = 0; i < steps.length; i++)
-        expander.apply(state, node, steps[i], inSlots[port], queues.pop(queue), sink, 0);
-    }
+  expand(state: Int32Array, sink: Sink, sleepSet: number, waiting = UNTOLD): number {
+    const leftOut = this.expander.expand(state, sink, sleepSet, waiting);
+    for (let i = 0; i < this.otherKinds.length; i++) this.expandKind(state, this.otherKinds[i], sink);
+    return leftOut;
   }
 
   events(state: Int32Array): number[] {
-    return range(this.count).flatMap((source) => this.due(state, source));
+    const events: number[] = [];
+    for (let source = 0; source < this.count; source++) {
+      this.due(state, source, events);
+      this.optional(state, source, events);
+    }
+    return this.idleEvents(state, events);
+  }
+
+  due(state: Int32Array, source: number, events: number[] = []): number[] {
+    return this.collect(state, this.owedKinds, source, events);
+  }
+
+  optional(state: Int32Array, source: number, events: number[] = []): number[] {
+    return this.collect(state, this.optionalKinds, source, events);
   }
 
   mayEnd(state: Int32Array): boolean {
-    for (let node = 0; node < this.network.n; node++) {
-      const local = this.local(state, node);
-      if (!local.awake || this.table.enabledActions(local) !== 0) return false;
-      for (const slot of this.inSlots[node]) if (state[slot] !== EMPTY) return false;
-    }
-    return true;
+    return this.isIdle(state) && this.idleEvents(state).every((event) => this.kindOf(event).optional);
   }
 
-  due(state: Int32Array, source: number): number[] {
-    const local = this.local(state, this.actor(source));
-    if (source >= this.network.n) return local.awake && state[source] !== EMPTY ? [source] : [];
-    if (!local.awake) return [source];
-    return bitsIn(this.table.enabledActions(local)).map((index) => this.numbering.ofAction(source, index));
+  fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
+    if (event === START) this.start(pick, sink);
+    else this.take(state, this.kindOf(event), event % this.count, this.variantOf(event), pick, sink);
+  }
+
+  actor(event: number): number {
+    return this.receivers[event % this.count];
+  }
+
+  /** A fair run serves each action of a node, and each channel, whichever of its messages it takes. */
+  fairnessOf(event: number): number {
+    if (event < this.count) return event < this.network.n && this.wakingIsOptional ? UNFAIR : event;
+    const { optional, at } = this.kindOf(event);
+    return optional ? UNFAIR : at === "node" ? event : event % this.count;
+  }
+
+  revives(event: number): boolean {
+    return event >= this.count && this.kindOf(event).call !== undefined;
   }
 
   enabledBy(event: number, changed: readonly number[]): number[] {
@@ -104,82 +107,146 @@ export class ChannelSystem extends ProcessSystem implements EventSources {
     return event === node ? [...sources, ...this.inSlots[node]] : sources;
   }
 
-  fairnessOf(event: number): number {
-    return event;
-  }
-
-  actor(event: number): number {
-    return this.receivers[event % this.count];
-  }
-
   decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
-    return this.faultPicks.decode(
-      event === START ? { kind: "start" } : this.numbering.actionOf(event),
-      picks,
-    );
+    return this.faultPicks.decode(event === START ? { kind: "start" } : this.actionOf(event), picks);
   }
 
   encode(state: Int32Array, step: ReplayStep): Move | undefined {
     const { action } = step;
     const picks = this.faultPicks.encode(step);
     if (action.kind === "start") return { event: START, picks };
-    const event = "node" in action ? this.numbering.eventOf(action) : undefined;
-    return event !== undefined && this.isEnabled(state, event) ? { event, picks } : undefined;
+    if (!("node" in action)) return undefined;
+    const source = "channel" in action ? this.network.n + action.channel : action.node;
+    if (source >= this.count) return undefined;
+    const enabled = this.idleEvents(state, this.optional(state, source, this.due(state, source)));
+    const event = enabled.find((each) => each % this.count === source && isSame(this.actionOf(each), action));
+    return event === undefined ? undefined : { event, picks };
   }
 
-  sending(): readonly Envelope[] {
-    return [];
+  private expandKind(state: Int32Array, kind: EventKind, sink: Sink): void {
+    if (!this.hasBudget(state, kind) || (kind.whenIdle && !this.isIdle(state))) return;
+    const { odometer, nextPick, expander, receivers } = this;
+    const [first, end] = kind.at === "node" ? [0, this.network.n] : [this.network.n, this.count];
+    odometer.reset();
+    for (let source = first; source < end; source++) {
+      if (kind.leaves !== undefined && state[source] === EMPTY) continue;
+      const variants = kind.enabled(this, state, source);
+      const sleepSet = kind.commutes ? expander.commutingWith(receivers[source], kind.call !== undefined) : 0;
+      for (let i = 0; i < variants.length; i++) {
+        do this.take(state, kind, source, variants[i], nextPick, sink, sleepSet);
+        while (kind.call !== undefined && odometer.advance());
+      }
+    }
   }
 
-  fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
-    if (event === START) {
-      this.start(pick, sink);
+  /** One outcome of one event. A search gives the successor's `sleepSet`, and need not be told what is optional. */
+  private take(
+    state: Int32Array,
+    kind: EventKind,
+    source: number,
+    variant: number,
+    pick: Pick,
+    sink: Sink,
+    sleepSet?: number,
+  ): void {
+    const node = this.receivers[source];
+    let step = kind.call && this.table.one(kind.call(this, state, source, variant), node, pick);
+    if (step?.thrown) {
+      sink.threw(node, step.thrown, step);
       return;
     }
-    const node = this.actor(event);
-    const local = this.local(state, node);
-    const source = event % this.count;
-    const steps =
-      source === node
-        ? this.unprompted(local, event)
-        : this.table.receive(
-            local,
-            this.wires.channels[source - this.network.n].inPort,
-            this.queues.head(state[source]),
-          );
-    const step = this.table.one(steps, node, pick);
-    this.expander.apply(
-      state,
-      node,
-      step,
-      source,
-      source === node ? EMPTY : this.queues.pop(state[source]),
-      sink,
-      0,
-    );
+    const budget = kind.budget && this.budgets[kind.budget];
+    // A restart is counted before `recover` sends, since it may be the last that another node could have had.
+    const counted = step && budget ? state.with(budget.slot, state[budget.slot] + 1) : state;
+    const crashesLeft = step ? this.budgets.crashes.left(state) : 0;
+    if (step && crashesLeft > 0) step = this.cutShort(counted, node, step, pick);
+    const isCut = step?.after?.crashed ?? false;
+    let hints: number;
+    if (step && !isCut && doesNothing(step) && this.isOptionalIn(state, kind)) hints = STUTTER;
+    else if (sleepSet === undefined) hints = isCut || this.isOptionalIn(state, kind) ? OPTIONAL : 0;
+    else if (isCut) hints = this.expander.afterCut(state, sleepSet);
+    else hints = kind.apply || step?.after !== step?.before ? sleepSet : sleepSet | SAME_NODES;
+    const rest = kind.leaves?.(this.channels, state[source], variant) ?? state[source];
+    sink.begin();
+    if (source !== node) sink.set(source, rest);
+    budget?.spend(state, sink);
+    kind.apply?.(this, counted, source, sink);
+    if (step) this.expander.write(counted, node, step, source, rest, sink);
+    sink.end(step ? step.sent.length : 0, hints);
   }
 
-  inFlight(state: Int32Array, channel: number): number[] {
-    return this.queues.messages(state[this.network.n + channel]);
+  /** Adds the enabled events of these kinds at one source. */
+  private collect(
+    state: Int32Array,
+    kinds: readonly EventKind[],
+    source: number,
+    events: number[],
+  ): number[] {
+    const peers = this.kindsAt(source);
+    for (let i = 0; i < kinds.length; i++) {
+      const variants = this.enabledAt(state, kinds[i], source);
+      for (let j = 0; j < variants.length; j++)
+        events.push(source + this.count * (peers.indexOf(kinds[i]) + peers.length * variants[j]));
+    }
+    return events;
   }
 
-  mayRestart(_state: Int32Array, _node: number): boolean {
-    return false;
+  private enabledAt(state: Int32Array, kind: EventKind, source: number): readonly number[] {
+    if ((kind.at === "node") !== source < this.network.n) return NONE;
+    if (kind.leaves !== undefined && state[source] === EMPTY) return NONE;
+    return this.hasBudget(state, kind) ? kind.enabled(this, state, source) : NONE;
   }
 
-  mayReceive(state: Int32Array, node: number): boolean {
-    const { live, crashed } = this.local(state, node);
-    return live || (crashed && this.mayRestart(state, node));
+  private hasBudget(state: Int32Array, { budget }: EventKind): boolean {
+    return budget === undefined || this.budgets[budget].left(state) > 0;
   }
 
-  protected isEnabled(state: Int32Array, event: number): boolean {
-    return this.due(state, event % this.count).includes(event);
+  private isOptionalIn(state: Int32Array, kind: EventKind): boolean {
+    return kind.optional || (kind.isExcused?.(this, state) ?? false);
   }
 
-  /** The outcomes of a wake-up or an action. */
-  protected unprompted(local: LocalState, event: number): readonly LocalStep[] {
-    return event < this.count
-      ? this.table.wake(local)
-      : this.table.act(local, this.numbering.actionIndexOf(event));
+  /** Whether no event is owed, but for those that wait for just that. Receipts are looked for first, as most likely. */
+  private isIdle(state: Int32Array): boolean {
+    for (let slot = this.network.n; slot < this.count; slot++)
+      if (state[slot] !== EMPTY && RECEIVE.enabled(this, state, slot).length > 0) return false;
+    for (const kind of this.owedKinds) {
+      if (kind === RECEIVE || this.isOptionalIn(state, kind)) continue;
+      for (let source = 0; source < this.count; source++)
+        if (this.enabledAt(state, kind, source).length > 0) return false;
+    }
+    return true;
   }
+
+  private idleEvents(state: Int32Array, events: number[] = []): number[] {
+    if (this.idleKinds.length === 0 || !this.isIdle(state)) return events;
+    for (let source = 0; source < this.count; source++) this.collect(state, this.idleKinds, source, events);
+    return events;
+  }
+
+  private kindsAt(source: number): readonly EventKind[] {
+    return source < this.network.n ? AT_NODES : AT_CHANNELS;
+  }
+
+  private kindOf(event: number): EventKind {
+    if (event < this.count) return event < this.network.n ? WAKE : RECEIVE;
+    const peers = this.kindsAt(event % this.count);
+    return peers[Math.floor(event / this.count) % peers.length];
+  }
+
+  private variantOf(event: number): number {
+    return Math.floor(event / this.count / this.kindsAt(event % this.count).length);
+  }
+
+  private actionOf(event: number): ScheduledAction {
+    return this.kindOf(event).describe(this, event % this.count, this.variantOf(event));
+  }
+}
+
+const NONE: readonly number[] = [];
+
+/** Whether two actions at one source are the same event. */
+function isSame(one: ScheduledAction, other: ScheduledAction): boolean {
+  const variantIn = (action: ScheduledAction) =>
+    "name" in action ? action.name : "message" in action ? action.message : "place" in action && action.place;
+  return one.kind === other.kind && variantIn(one) === variantIn(other);
 }

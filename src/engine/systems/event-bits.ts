@@ -1,29 +1,14 @@
 import { lowestBit } from "../../model/base/bits.ts";
-import type { LocalState, Process } from "./local-state.ts";
-import type { StepTable } from "./local-steps.ts";
-import { EMPTY } from "./queues.ts";
+import type { ChannelNetwork } from "./channel-network.ts";
+import { EMPTY } from "./channels.ts";
+import type { LocalState } from "./local-state.ts";
 import { UNTOLD } from "./system.ts";
 
 /** V8 keeps integers of this many bits unboxed. */
 export const MAX_BITS = 30;
 
-/** In place of a port. */
-export const WAKE = -1;
-
-/** What `EventBits` needs to know of a system. */
-export interface Ports {
-  readonly processes: readonly Process[];
-  readonly table: StepTable;
-  /** Of nodes and channels. */
-  readonly count: number;
-  /** The slots of each node's channels, by port. */
-  readonly inSlots: readonly (readonly number[])[];
-  readonly outSlots: readonly (readonly number[])[];
-  /** Then a sleeping node may also receive. */
-  readonly wakingIsOptional: boolean;
-  /** Whether a node that is down may have messages on their way to it. */
-  readonly hasRestarts: boolean;
-}
+/** Stands for the port of a wake-up. */
+export const WAKE_PORT = -1;
 
 interface Action {
   readonly node: number;
@@ -33,12 +18,14 @@ interface Action {
 }
 
 /**
- * Numbers the ordinary events: each wake-up that must happen, the receipts on each channel, and each action that does
- * not wait for idleness. The first ones are bits of a set. Going through the set bits spares a search the branches
- * that it could not predict. Where there are too many, a channel gets its bit when it is first used, as many never are.
+ * Numbers the events that the `Expander` takes, so that a set of them is the bits of one integer. All the receipts on one
+ * channel count as one event. Going through set bits spares a search the branches that a processor cannot predict.
+ *
+ * Only `MAX_BITS` events can have a bit. Where there are more, a channel gets its bit when it is first used, since many
+ * never are. An event without a bit is looked for in every state, and is never asleep.
  */
 export class EventBits {
-  /** By event. A wake-up or an action has its node's slot, and an action has its own number for a port. */
+  /** By event. The slot of a wake-up or an action is its node's, and the port of an action is its number. */
   readonly nodes: Int32Array;
   readonly slots: Int32Array;
   readonly ports: Int32Array;
@@ -57,10 +44,10 @@ export class EventBits {
   readonly fromNode: Int32Array;
   private readonly senders: Int32Array;
 
-  constructor(private readonly system: Ports) {
+  constructor(private readonly system: ChannelNetwork) {
     const { processes, inSlots, outSlots, wakingIsOptional } = system;
     const events = processes.flatMap(({ signature: { wakes, actions } }, node) => [
-      ...(wakes && !wakingIsOptional ? [{ node, slot: node, port: WAKE }] : []),
+      ...(wakes && !wakingIsOptional ? [{ node, slot: node, port: WAKE_PORT }] : []),
       ...inSlots[node].map((slot, port) => ({ node, slot, port })),
       ...actions.flatMap(({ whenIdle }, port) => (whenIdle ? [] : [{ node, slot: node, port }])),
     ]);
@@ -78,14 +65,14 @@ export class EventBits {
     while (this.numbered < Math.min(eager.length, MAX_BITS)) this.number(this.numbered);
   }
 
-  /** The channels that are not empty, and the nodes that have yet to wake. Each gets a bit if it can. */
+  /** The set of channels that are not empty, and of nodes that have yet to wake. Each gets a bit if one is free. */
   waitingIn(state: Int32Array): number {
     const { slots, ofSlot } = this;
     const { processes } = this.system;
     for (let event = this.numbered; event < slots.length && this.numbered < MAX_BITS; event++)
       if (state[slots[event]] !== EMPTY) this.number(event);
     let waiting = 0;
-    // The sign of a difference stands in for a comparison.
+    // The sign of the difference tells whether the channel holds a message, which saves a branch.
     for (let bit = 0, end = this.numbered; bit < end; bit++)
       waiting |= ((EMPTY - state[slots[bit]]) >>> 31) << bit;
     waiting &= this.receipts;
@@ -96,7 +83,7 @@ export class EventBits {
     return waiting;
   }
 
-  /** Of the events that have a bit. */
+  /** The enabled events among those that have a bit. This is `EventKind.enabled` for all of them at once. */
   enabled(state: Int32Array, waiting: number): number {
     const { actions, nodes, ofNode } = this;
     let enabled = waiting;
@@ -127,14 +114,14 @@ export class EventBits {
     return moved;
   }
 
-  /** For an event that has no bit. */
+  /** The same question for one event that has no bit. */
   isEnabled(state: Int32Array, event: number): boolean {
-    const { processes, table, wakingIsOptional } = this.system;
+    const { processes, table } = this.system;
     const [node, slot, port] = [this.nodes[event], this.slots[event], this.ports[event]];
     if (slot !== node && state[slot] === EMPTY) return false;
     const local = processes[node].states[state[node]];
-    if (slot !== node) return local.live && (local.awake || wakingIsOptional);
-    return port === WAKE ? local.waitsToWake : ((table.enabledActions(local) >> port) & 1) === 1;
+    if (slot !== node) return this.system.isListening(local);
+    return port === WAKE_PORT ? local.waitsToWake : ((table.enabledActions(local) >> port) & 1) === 1;
   }
 
   /** Moves an event to the next free bit. */
@@ -148,9 +135,9 @@ export class EventBits {
     if (slot !== node) {
       this.receipts |= bit;
       this.fromNode[this.senders[slot]] |= bit;
-    } else if (port === WAKE) this.wakeUps |= bit;
+    } else if (port === WAKE_PORT) this.wakeUps |= bit;
     else this.actions.push({ node, states, port, bit });
-    if (slot !== node || port === WAKE) this.ofSlot[slot] = bit;
+    if (slot !== node || port === WAKE_PORT) this.ofSlot[slot] = bit;
     else this.actionBits[node][port] = bit;
     if (this.numbered === MAX_BITS) this.ofSlot.set(this.ofSlot.map((each) => Math.max(each, 0)));
   }

@@ -1,111 +1,113 @@
 import { countBits, lowestBit } from "../../model/base/bits.ts";
-import type { Environment } from "../../model/network/environment.ts";
+import { Odometer } from "../../model/base/odometer.ts";
 import type { Thrown } from "../../usercode/program.ts";
-import { EventBits, MAX_BITS, type Ports, WAKE } from "./event-bits.ts";
-import { doesNothing, type LocalState, type LocalStep, NO_MESSAGE } from "./local-state.ts";
+import type { ChannelNetwork } from "./channel-network.ts";
+import { type Channels, EMPTY } from "./channels.ts";
+import { EventBits, MAX_BITS, WAKE_PORT } from "./event-bits.ts";
+import { doesNothing, type LocalState, type LocalStep } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
-import { EMPTY, type Placed, type Queues } from "./queues.ts";
-import { SAME_NODES, type Sink, STUTTER, UNTOLD } from "./system.ts";
+import { type Pick, SAME_NODES, type Sink, STUTTER, UNTOLD } from "./system.ts";
 
-export interface Channels extends Ports {
-  readonly queues: Queues;
-  readonly environment: Environment;
-  readonly receivers: readonly number[];
-  /** Whether the node could come back if it were down. */
-  mayRestart(state: Int32Array, node: number): boolean;
-  /** Whether the node could ever receive a message that is sent now. */
-  mayReceive(state: Int32Array, node: number): boolean;
-}
-
-/** The ways in which a crash could cut a step short. */
-export interface CutsShort {
-  count(state: Int32Array, node: number, step: LocalStep): number;
-  /** It takes what `Expander.apply` takes. */
-  expand(
-    state: Int32Array,
-    node: number,
-    step: LocalStep,
-    source: number,
-    rest: number,
-    sink: Sink,
-    hints: number,
-  ): void;
-}
-
-/** Stands for the message of a wake-up or an action. */
-const UNPROMPTED: readonly Placed[] = [{ place: 0, message: NO_MESSAGE }];
+/** A wake-up or an action takes no message, so it has just one variant. */
+const ONE_VARIANT = [0];
 
 /**
- * Builds the successors of a state under its ordinary events, without decoding them.
+ * Builds a state's successors under the ordinary events: receipts, wake-ups that are owed, and actions that do not wait
+ * for idleness. A search spends most of its time here.
  *
- * Steps of different nodes commute, as do two receipts that one node ignores. So after a step, such an event that could
- * have come first is redundant: the run that takes it first is as short and comes sooner in the search. States are found
- * in the same order as without this, with most duplicates never built. Only a sure event is marked: one whose handler
- * has a single outcome, and does not throw.
+ * It keeps *sleep sets*. Steps of different nodes commute, as do two receipts that one node ignores. So after a step, an
+ * event that commutes with it and was tried before it is asleep: the run that takes that event first is as short, and
+ * comes sooner in the search. The same states are found in the same order, but most duplicates are never built. Only a
+ * *deterministic* event is put to sleep, which is one whose handler has a single outcome and does not throw.
  */
 export class Expander {
-  /** The sure events of the state in hand that have been taken, or were redundant. */
+  /** The deterministic events of the state being expanded that have been taken so far, or were asleep in it. */
   private earlier = 0;
+  /** Whether a node may still crash in that state. */
+  private mayCrash = false;
+  /** The first expansion makes these, since a single run has no use for them. */
   private eventBits: EventBits | undefined;
-  /** Its `ofSlot`. Until then, no step is told what waits. */
+  /** This is `eventBits.ofSlot`, or zeros until that exists. */
   private bitsOfSlots: Int32Array;
   private readonly table: StepTable;
-  private readonly queues: Queues;
-  private readonly isUnordered: boolean;
+  private readonly channels: Channels;
+  /** Whether some node may be unable to receive. */
   private readonly losesNodes: boolean;
+  private readonly odometer = new Odometer();
+  private readonly nextPick: Pick = (_, count) => this.odometer.pick(count);
 
-  constructor(private readonly system: Channels) {
-    const { unordered = false, crashes, byzantine } = system.environment;
-    this.bitsOfSlots = new Int32Array(system.count);
-    this.table = system.table;
-    this.queues = system.queues;
-    this.isUnordered = unordered;
-    this.losesNodes = Boolean(crashes || byzantine);
+  constructor(private readonly network: ChannelNetwork) {
+    this.bitsOfSlots = new Int32Array(network.count);
+    this.table = network.table;
+    this.channels = network.channels;
+    this.losesNodes = Boolean(network.environment.crashes || network.environment.byzantine);
   }
 
-  /**
-   * Returns how many transitions it left out. `told` is `waitingIn(state)`, or `UNTOLD`. `cuts` is for a state in which
-   * a node may yet crash.
-   */
-  expand(state: Int32Array, sink: Sink, redundant: number, told: number, cuts?: CutsShort): number {
+  /** Returns how many transitions it left out. `told` is what `EventBits.waitingIn` would give, or `UNTOLD`. */
+  expand(state: Int32Array, sink: Sink, sleepSet: number, told: number): number {
     const bits = this.eventBits ?? this.numberEvents();
     const { nodes, slots, ports } = bits;
-    const { table, queues } = this;
+    const { table, channels } = this;
     const waiting = told < 0 ? bits.waitingIn(state) : told;
-    this.earlier = redundant;
-    for (let left = bits.enabled(state, waiting) & ~redundant; left !== 0; left &= left - 1) {
+    const mayCrash = this.losesNodes && this.network.budgets.crashes.left(state) > 0;
+    this.mayCrash = mayCrash;
+    this.earlier = sleepSet;
+    for (let left = bits.enabled(state, waiting) & ~sleepSet; left !== 0; left &= left - 1) {
       const event = lowestBit(left);
       const node = nodes[event];
       const slot = slots[event];
       // Most events are receipts with one outcome, which need none of the loops of `take`.
-      if (slot !== node && cuts === undefined && !this.isUnordered) {
-        const local = this.local(state, node);
-        const steps = table.receive(local, ports[event], queues.head(state[slot]));
+      if (slot !== node && channels.isFifo) {
+        const steps = table.receive(this.local(state, node), ports[event], channels.at(state[slot], 0));
         const step = steps[0];
-        if (steps.length === 1 && step.after !== undefined) {
+        if (steps.length === 1 && step.after !== undefined && (!mayCrash || step.sent.length === 0)) {
           let hints = this.earlier & ~bits.ofNode[node];
-          if (doesNothing(step)) hints |= this.ignoredBy(state, node);
-          this.apply(state, node, step, slot, queues.pop(state[slot]), sink, hints, waiting);
+          if (doesNothing(step)) hints |= this.ignoredBy(state, node, bits);
+          this.apply(state, node, step, slot, channels.without(state[slot], 0), sink, hints, waiting);
           this.earlier |= 1 << event;
           continue;
         }
       }
-      if (this.take(state, bits, event, sink, waiting, cuts)) this.earlier |= 1 << event;
+      if (this.take(state, bits, event, sink, waiting)) this.earlier |= 1 << event;
     }
     if (bits.numbered === MAX_BITS) {
       for (let event = MAX_BITS; event < bits.slots.length; event++)
-        if (bits.isEnabled(state, event)) this.take(state, bits, event, sink, waiting, cuts);
+        if (bits.isEnabled(state, event)) this.take(state, bits, event, sink, waiting);
     }
-    return cuts === undefined && !this.isUnordered
-      ? countBits(redundant)
-      : this.countTransitions(state, redundant, cuts);
+    return channels.isFifo && !mayCrash ? countBits(sleepSet) : this.countTransitions(state, bits, sleepSet);
   }
 
-  /** The events that are redundant after something has happened at this node, in the state that was expanded last. */
+  /** Every outcome of one node's wake-up or receipts. It is for reliable FIFO channels, and keeps no sleep sets. */
+  expandNode(state: Int32Array, node: number, sink: Sink): void {
+    const { table, channels } = this;
+    const local = this.local(state, node);
+    if (!local.awake) {
+      for (const step of table.all(table.wake(local))) this.apply(state, node, step, node, EMPTY, sink, 0);
+      return;
+    }
+    const inSlots = this.network.inSlots[node];
+    for (let port = 0; port < inSlots.length; port++) {
+      const contents = state[inSlots[port]];
+      if (contents === EMPTY) continue;
+      const steps = table.all(table.receive(local, port, channels.at(contents, 0)));
+      for (let i = 0; i < steps.length; i++)
+        this.apply(state, node, steps[i], inSlots[port], channels.without(contents, 0), sink, 0);
+    }
+  }
+
+  /** The sleep set after something has happened at this node, in the state that was expanded last. */
   commutingWith(node: number, sends: boolean): number {
-    const { ofNode, fromNode } = this.eventBits as EventBits;
-    // A new message may be taken first from an unordered channel, which the earlier receipts did not do.
-    return this.earlier & ~(this.isUnordered && sends ? ofNode[node] | fromNode[node] : ofNode[node]);
+    const { ofNode, fromNode } = this.eventBits ?? this.numberEvents();
+    // Without FIFO, a new message may be the next to arrive, which is a receipt that has not been tried.
+    return this.earlier & ~(sends && !this.channels.isFifo ? ofNode[node] | fromNode[node] : ofNode[node]);
+  }
+
+  /**
+   * The sleep set after a step that a crash cuts short. Two such steps need not commute, since the first may leave no
+   * node to hear of the second. So the whole step's sleep set carries over only if this crash is the last.
+   */
+  afterCut(state: Int32Array, sleepSet: number): number {
+    return this.network.budgets.crashes.left(state) === 1 ? sleepSet : 0;
   }
 
   /** The hints of a successor, for its image under a symmetry. `images` is by slot. */
@@ -114,10 +116,23 @@ export class Expander {
   }
 
   /**
-   * `source` is the slot of the channel that the step reads, and `rest` what it leaves there. For a step that reads
-   * none, they are the node and `EMPTY`.
+   * Writes a step that did not throw into a successor, and returns the bits of the channels that it sends on. `source`
+   * is the node or the channel that it reads, and `rest` is what the caller has left in that channel.
    */
-  apply(
+  write(state: Int32Array, node: number, step: LocalStep, source: number, rest: number, sink: Sink): number {
+    const after = step.after as LocalState;
+    sink.set(node, after.id);
+    const reached = step.sent.length > 0 ? this.send(state, node, step, source, rest, sink) : 0;
+    if (after.crashed) {
+      this.network.stop(state, node, after, sink);
+      this.network.budgets.crashes.spend(state, sink);
+    }
+    sink.took(node, step);
+    return reached;
+  }
+
+  /** Gives the sink the successor for one step, or its exception. If the source is the node, `rest` must be `EMPTY`. */
+  private apply(
     state: Int32Array,
     node: number,
     step: LocalStep,
@@ -127,130 +142,136 @@ export class Expander {
     hints: number,
     waiting = UNTOLD,
   ): void {
-    const { after, sent } = step;
-    if (after === undefined) {
+    if (step.after === undefined) {
       sink.threw(node, step.thrown as Thrown, step);
       return;
     }
     sink.begin();
-    sink.set(node, after.id);
     if (source !== node) sink.set(source, rest);
-    // The source has nothing left if its channel is now empty, or if it is the node.
-    let next = waiting < 0 ? UNTOLD : waiting & ~(this.bitsOfSlots[source] & ((rest - 1) >> 31));
-    if (sent.length > 0) next |= this.send(state, node, step, source, rest, sink);
-    sink.took(node, step);
-    sink.end(sent.length, after === step.before ? hints | SAME_NODES : hints, next);
+    // The source stops waiting if `rest` is empty. The shift makes a mask of that, which saves a branch.
+    const stillWaiting = waiting < 0 ? UNTOLD : waiting & ~(this.bitsOfSlots[source] & ((rest - 1) >> 31));
+    const reached = this.write(state, node, step, source, rest, sink);
+    sink.end(
+      step.sent.length,
+      step.after === step.before ? hints | SAME_NODES : hints,
+      stillWaiting | reached,
+    );
   }
 
-  /** A message that could never be received is left out. Returns the bits of the channels that get one. */
-  send(
-    state: Int32Array,
-    node: number,
-    { sent }: LocalStep,
-    source: number,
-    rest: number,
-    sink: Sink,
-  ): number {
-    const { system, queues } = this;
-    const outSlots = system.outSlots[node];
-    // On a ring of one, a node sends into the channel that it has just read.
+  /** A message that could never be received is left out. */
+  private send(state: Int32Array, node: number, step: LocalStep, source: number, rest: number, sink: Sink) {
+    const { network, channels } = this;
+    const { sent } = step;
+    const outSlots = network.outSlots[node];
+    // A node may send into the channel that it has just read, if that leads to itself.
     let slot = source;
-    let queue = rest;
+    let contents = rest;
     let reached = 0;
     for (let i = 0; i < sent.length; i++) {
       const target = outSlots[sent[i].port];
-      if (this.losesNodes && !system.mayReceive(state, system.receivers[target])) continue;
-      if (target !== slot) queue = target === source ? rest : state[target];
+      if (this.losesNodes) {
+        const to = network.receivers[target];
+        if (to !== node && !network.mayReceive(state, to)) continue;
+      }
+      if (target !== slot) contents = target === source ? rest : state[target];
       slot = target;
-      queue = this.isUnordered
-        ? queues.insert(queue, sent[i].message, this.table)
-        : queues.push(queue, sent[i].message);
-      sink.set(slot, queue);
+      contents = channels.add(contents, sent[i].message);
+      sink.set(slot, contents);
       reached |= this.bitsOfSlots[slot];
     }
     return reached;
   }
 
   private numberEvents(): EventBits {
-    this.eventBits = new EventBits(this.system);
+    this.eventBits = new EventBits(this.network);
     this.bitsOfSlots = this.eventBits.ofSlot;
     return this.eventBits;
   }
 
-  /** Returns whether the event is sure. */
-  private take(
-    state: Int32Array,
-    bits: EventBits,
-    event: number,
-    sink: Sink,
-    waiting: number,
-    cuts: CutsShort | undefined,
-  ): boolean {
+  /** Takes every outcome of an event, with each message that may come next. Returns whether it is deterministic. */
+  private take(state: Int32Array, bits: EventBits, event: number, sink: Sink, waiting: number): boolean {
     const node = bits.nodes[event];
     const slot = bits.slots[event];
-    const local = this.local(state, node);
-    const choices = this.nextMessages(state, node, slot);
-    let isSure = true;
-    for (let i = 0; i < choices.length; i++) {
-      const steps = this.table.all(this.stepsOf(local, bits.ports[event], choices[i]));
-      if (steps.length !== 1) isSure = false;
-      const rest = slot === node ? EMPTY : this.queues.without(state[slot], choices[i].place);
+    const places = slot === node ? ONE_VARIANT : this.channels.places(state[slot]);
+    let isDeterministic = true;
+    for (let i = 0; i < places.length; i++) {
+      const steps = this.table.all(this.stepsOf(state, bits, event, places[i]));
+      if (steps.length !== 1) isDeterministic = false;
+      const rest = slot === node ? EMPTY : this.channels.without(state[slot], places[i]);
       for (let outcome = 0; outcome < steps.length; outcome++) {
         const step = steps[outcome];
         let hints = this.commutingWith(node, step.sent.length > 0);
         if (doesNothing(step)) {
-          if (slot !== node) hints |= this.ignoredBy(state, node);
-          else if (local.process.signature.actions[bits.ports[event]].optional) hints = STUTTER;
+          if (slot !== node) hints |= this.ignoredBy(state, node, bits);
+          else if (this.network.processes[node].signature.actions[bits.ports[event]].optional)
+            hints = STUTTER;
         }
         this.apply(state, node, step, slot, rest, sink, hints, waiting);
-        if (step.after === undefined || hints === STUTTER) isSure = false;
-        if (cuts !== undefined && step.after !== undefined && step.sent.length > 0)
-          cuts.expand(state, node, step, slot, rest, sink, hints);
+        if (step.after === undefined || hints === STUTTER) isDeterministic = false;
+        else if (this.mayCrash && step.sent.length > 0)
+          this.applyCuts(state, node, step, slot, rest, sink, hints);
       }
     }
-    return isSure;
+    return isDeterministic;
   }
 
-  /** Of a set of sure events. */
-  private countTransitions(state: Int32Array, events: number, cuts: CutsShort | undefined): number {
-    const { nodes, slots, ports } = this.eventBits as EventBits;
+  /** Gives the sink each way in which a crash could cut the step short. */
+  private applyCuts(
+    state: Int32Array,
+    node: number,
+    whole: LocalStep,
+    source: number,
+    rest: number,
+    sink: Sink,
+    hints: number,
+  ): void {
+    this.odometer.reset();
+    do {
+      const step = this.network.cutShort(state, node, whole, this.nextPick);
+      if (step !== whole) this.apply(state, node, step, source, rest, sink, this.afterCut(state, hints));
+    } while (this.odometer.advance());
+  }
+
+  /** How many transitions these deterministic events would have given. */
+  private countTransitions(state: Int32Array, bits: EventBits, events: number): number {
     let count = 0;
     for (let left = events; left !== 0; left &= left - 1) {
       const event = lowestBit(left);
-      const node = nodes[event];
-      const choices = this.nextMessages(state, node, slots[event]);
-      count += choices.length;
-      for (let i = 0; cuts !== undefined && i < choices.length; i++)
-        count += cuts.count(state, node, this.stepsOf(this.local(state, node), ports[event], choices[i])[0]);
+      const node = bits.nodes[event];
+      const places =
+        bits.slots[event] === node ? ONE_VARIANT : this.channels.places(state[bits.slots[event]]);
+      count += places.length;
+      for (let i = 0; this.mayCrash && i < places.length; i++)
+        count += this.network.countCuts(state, node, this.stepsOf(state, bits, event, places[i])[0]);
     }
     return count;
   }
 
-  private nextMessages(state: Int32Array, node: number, slot: number): readonly Placed[] {
-    return slot === node ? UNPROMPTED : this.queues.takable(state[slot], this.isUnordered);
-  }
-
-  private stepsOf(local: LocalState, port: number, { message }: Placed): readonly LocalStep[] {
-    if (message !== NO_MESSAGE) return this.table.receive(local, port, message);
-    return port === WAKE ? this.table.wake(local) : this.table.act(local, port);
+  private stepsOf(state: Int32Array, bits: EventBits, event: number, place: number): readonly LocalStep[] {
+    const node = bits.nodes[event];
+    const slot = bits.slots[event];
+    const port = bits.ports[event];
+    const local = this.local(state, node);
+    if (slot !== node) return this.table.receive(local, port, this.channels.at(state[slot], place));
+    return port === WAKE_PORT ? this.table.wake(local) : this.table.act(local, port);
   }
 
   /** Those of a node's earlier receipts that it would ignore. */
-  private ignoredBy(state: Int32Array, node: number): number {
-    const { slots, ports, ofNode, receipts } = this.eventBits as EventBits;
+  private ignoredBy(state: Int32Array, node: number, { slots, ports, ofNode, receipts }: EventBits): number {
     const local = this.local(state, node);
-    const { queues } = this;
+    const { channels } = this;
     let ignored = 0;
     for (let left = this.earlier & ofNode[node] & receipts; left !== 0; left &= left - 1) {
       const bit = lowestBit(left);
-      const queue = state[slots[bit]];
-      if (this.isUnordered && queues.takable(queue, true).length > 1) continue;
-      if (doesNothing(this.table.receive(local, ports[bit], queues.head(queue))[0])) ignored |= 1 << bit;
+      const contents = state[slots[bit]];
+      if (!channels.isFifo && channels.places(contents).length > 1) continue;
+      if (doesNothing(this.table.receive(local, ports[bit], channels.at(contents, 0))[0]))
+        ignored |= 1 << bit;
     }
     return ignored;
   }
 
   private local(state: Int32Array, node: number): LocalState {
-    return this.system.processes[node].states[state[node]];
+    return this.network.processes[node].states[state[node]];
   }
 }

@@ -1,41 +1,22 @@
 import { range, times } from "../../model/base/arrays.ts";
 import { Odometer } from "../../model/base/odometer.ts";
-import type { Topology } from "../../model/network/network.ts";
 import type { Thrown } from "../../usercode/program.ts";
 import type { Fault } from "./action.ts";
+import type { Budget } from "./budgets.ts";
 import type { PickedFault } from "./fault-picks.ts";
 import { areIdle, isIdleStep } from "./idle.ts";
 import type { LocalStep } from "./local-state.ts";
 import { type LocalState, NO_MESSAGE } from "./local-state.ts";
 import { fireEvery } from "./moves.ts";
-import type { Setup } from "./process-system.ts";
 import { RoundSystem } from "./round-system.ts";
 import type { Pick, Sink } from "./system.ts";
 import { NEXT, OPTIONAL, START, STUTTER } from "./system.ts";
-
-/** The faults that are counted, each in a slot after the others. */
-const BUDGETS = ["crashes", "loss", "restarts"] as const;
-
-type Spent = Record<(typeof BUDGETS)[number], number>;
 
 /**
  * Rounds with faults. A node that crashes in a round gets any subset of its messages out. One that restarts spends the
  * round on `recover`. A run that has come to rest has no more rounds, unless a lie or a restart can set it going again.
  */
 export class FaultyRounds extends RoundSystem {
-  private readonly firstCounter: number;
-
-  constructor(setup: Setup, network: Topology, timed: boolean) {
-    super(setup, network, timed, BUDGETS.length);
-    this.firstCounter = this.slots - BUDGETS.length;
-  }
-
-  override bound(slot: number): number {
-    return slot < this.firstCounter
-      ? super.bound(slot)
-      : (this.environment[BUDGETS[slot - this.firstCounter]] ?? 0) + 1;
-  }
-
   override expand(state: Int32Array, sink: Sink): number {
     for (const event of this.events(state)) fireEvery(this, state, event, sink);
     return 0;
@@ -43,7 +24,7 @@ export class FaultyRounds extends RoundSystem {
 
   override events(state: Int32Array): number[] {
     const canRevive = (node: number) =>
-      this.mayRestartLater(this.local(state, node), this.spentIn(state)) || this.heedsALie(state, node);
+      this.mayRestartLater(this.local(state, node), state) || this.heedsALie(state, node);
     return !this.mayEnd(state) || range(this.network.n).some(canRevive) ? [NEXT] : [];
   }
 
@@ -75,7 +56,7 @@ export class FaultyRounds extends RoundSystem {
       this.start(pick, sink);
       return;
     }
-    const { network, table, faultPicks } = this;
+    const { network, table, faultPicks, budgets } = this;
     const locals = range(network.n).map((node) => this.local(state, node));
     const thrower = locals.findIndex((local) => table.outbox(local).thrown);
     if (thrower >= 0) {
@@ -83,16 +64,20 @@ export class FaultyRounds extends RoundSystem {
       return;
     }
     const wasAtRest = this.mayEnd(state);
-    const spent = this.spentIn(state);
+    const spent = new Map<Budget, number>();
     let faults = 0;
     const fault = (kind: PickedFault, index: number, options = 2) => {
       const picked = options > 1 ? pick(faultPicks.key(kind, index), options) : 0;
       faults += picked;
       return picked;
     };
-    const strikes = (kind: Fault, index: number, budget: keyof Spent) =>
-      spent[budget] < (this.environment[budget] ?? 0) && fault(kind, index) === 1 && ++spent[budget] > 0;
-    const crashing = locals.map(({ live }, node) => live && strikes("crashed", node, "crashes"));
+    const strikes = (kind: Fault, index: number, budget: Budget) => {
+      const used = spent.get(budget) ?? 0;
+      if (used === budget.left(state) || fault(kind, index) === 0) return false;
+      spent.set(budget, used + 1);
+      return true;
+    };
+    const crashing = locals.map(({ live }, node) => live && strikes("crashed", node, budgets.crashes));
     let sent = 0;
     const arriving = network.channels.map(({ from, to, outPort }, channel) => {
       const isHeard = locals[to].live && !crashing[to];
@@ -102,10 +87,11 @@ export class FaultyRounds extends RoundSystem {
       if (message === NO_MESSAGE || (crashing[from] && isHeard && fault("unsent", channel) === 1))
         return NO_MESSAGE;
       sent++;
-      return isHeard && strikes("lost", channel, "loss") ? NO_MESSAGE : message;
+      return isHeard && strikes("lost", channel, budgets.loss) ? NO_MESSAGE : message;
     });
     const restarting = locals.map(
-      (local, node) => this.canRestart(local, spent) && strikes("restarted", node, "restarts"),
+      (local, node) =>
+        local.crashed && local.process.signature.recovers && strikes("restarted", node, budgets.restarts),
     );
     const steps = locals.map((local, node): LocalStep | undefined => {
       if (!restarting[node] && (!local.live || crashing[node])) return undefined;
@@ -127,7 +113,7 @@ export class FaultyRounds extends RoundSystem {
       sink.took(node, step);
     }
     if (round >= 0) sink.set(network.n, round);
-    for (const [place, budget] of BUDGETS.entries()) sink.set(this.firstCounter + place, spent[budget]);
+    for (const [budget, count] of spent) budget.spend(state, sink, count);
     const stutters =
       wasAtRest &&
       !this.timed &&
@@ -136,19 +122,11 @@ export class FaultyRounds extends RoundSystem {
     sink.end(sent, stutters ? STUTTER : wasAtRest || faults > 0 ? OPTIONAL : 0);
   }
 
-  private spentIn(state: Int32Array): Spent {
-    const [crashes, loss, restarts] = state.subarray(this.firstCounter, this.slots);
-    return { crashes, loss, restarts };
-  }
-
-  private canRestart({ crashed, process }: LocalState, { restarts }: Spent): boolean {
-    return crashed && process.signature.recovers && restarts < (this.environment.restarts ?? 0);
-  }
-
   /** A node at rest may yet crash, and come back without what it had decided. */
-  private mayRestartLater(local: LocalState, spent: Spent): boolean {
-    const mayCrash = local.live && spent.crashes < (this.environment.crashes ?? 0);
-    return this.canRestart(mayCrash ? this.table.crash(local) : local, spent);
+  private mayRestartLater({ live, crashed, process }: LocalState, state: Int32Array): boolean {
+    const { crashes, restarts } = this.budgets;
+    const mayBeDown = crashed || (live && crashes.left(state) > 0);
+    return mayBeDown && process.signature.recovers && restarts.left(state) > 0;
   }
 
   /** Whether a node of a network at rest would act on some lies. */

@@ -8,6 +8,8 @@ import { encode } from "../../model/value/encode.ts";
 import type { Knowledge, Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
 import type { BaseSystem, Nodes } from "./automaton-system.ts";
+import { type Budget, type Budgets, budgetsOf } from "./budgets.ts";
+import type { Channels } from "./channels.ts";
 import type { PickedFault } from "./fault-picks.ts";
 import { FaultPicks } from "./fault-picks.ts";
 import type { Lies } from "./lies.ts";
@@ -15,36 +17,43 @@ import { liesOn } from "./lies.ts";
 import type { Envelope, LocalState, LocalStep, Process } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
-import type { Queues } from "./queues.ts";
 import type { Pick, Sink } from "./system.ts";
 
 /** What the systems of one automaton share, from network to network. */
 export interface Setup {
   readonly table: StepTable;
-  readonly queues: Queues;
+  readonly channels: Readonly<Record<"fifo" | "bag", Channels>>;
   readonly knows: readonly Grant[];
   readonly lies: Predicate | undefined;
 }
 
-/** A network of processes. The first `n` slots are the nodes' local states. */
+/** A network of processes. The first `n` slots are the nodes' local states, and the last ones count faults. */
 export abstract class ProcessSystem implements BaseSystem, Nodes {
-  abstract readonly slots: number;
   abstract readonly lockstep: boolean;
+  readonly slots: number;
   readonly nodes: Nodes = this;
   readonly processes: readonly Process[];
   readonly table: StepTable;
   readonly environment: Environment;
   readonly lies: Lies;
+  readonly budgets: Budgets;
+  private readonly counted: readonly Budget[];
   protected readonly faultPicks: FaultPicks;
   private readonly steps: LocalStep[] = [];
 
+  /** `ownSlots` is how many slots the subclass has after those of the nodes. */
   constructor(
     { table, knows, lies }: Setup,
     readonly network: Topology,
-    readonly wires = network,
+    readonly wires: Topology,
+    ownSlots: number,
   ) {
     this.table = table;
     this.environment = network.wiring.environment ?? NO_FAULTS;
+    const isFaulty = this.environment !== NO_FAULTS;
+    this.budgets = isFaulty ? budgetsOf(this.environment, network.n + ownSlots) : NO_BUDGETS;
+    this.counted = isFaulty ? Object.values(this.budgets).filter(({ limit }) => limit > 0) : [];
+    this.slots = network.n + ownSlots + this.counted.length;
     this.lies = liesOn(network, lies, table);
     this.faultPicks = new FaultPicks(wires, this.lies);
     const { roles } = network.wiring;
@@ -59,14 +68,18 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
     });
   }
 
-  abstract bound(slot: number): number;
-  abstract expand(state: Int32Array, sink: Sink, redundant: number): number;
+  abstract expand(state: Int32Array, sink: Sink, sleepSet: number): number;
   abstract events(state: Int32Array): number[];
   abstract fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void;
   abstract inFlight(state: Int32Array, channel: number): number[];
   abstract sending(local: LocalState): readonly Envelope[];
   abstract decode(state: Int32Array, move: Move): ReplayStep;
   abstract encode(state: Int32Array, step: ReplayStep): Move | undefined;
+
+  bound(slot: number): number {
+    const { network, processes, counted } = this;
+    return slot < network.n ? processes[slot].states.length : counted[slot - counted[0].slot].limit + 1;
+  }
 
   local(state: Int32Array, node: number): LocalState {
     return this.processes[node].states[state[node]];
@@ -127,6 +140,7 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
 export const NO_EXTRA = -1;
 
 const NO_FAULTS: Environment = {};
+const NO_BUDGETS = budgetsOf(NO_FAULTS, 0);
 
 function knowledgeOf(network: Topology, node: number, knows: readonly Grant[]): Knowledge {
   const { roles } = network.wiring;

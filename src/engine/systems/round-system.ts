@@ -19,7 +19,6 @@ const STEPS_THEN = 4000;
 
 /** Synchronous rounds. A `timed` system also keeps the round number, in one more slot. */
 export class RoundSystem extends ProcessSystem {
-  readonly slots: number;
   readonly lockstep = true;
   private lastRound = 0;
   private readonly outboxes: Outbox[] = [];
@@ -29,14 +28,12 @@ export class RoundSystem extends ProcessSystem {
     setup: Setup,
     network: Topology,
     protected readonly timed: boolean,
-    extraSlots = 0,
   ) {
-    super(setup, network);
-    this.slots = network.n + (timed ? 1 : 0) + extraSlots;
+    super(setup, network, network, timed ? 1 : 0);
   }
 
-  bound(slot: number): number {
-    return slot < this.network.n ? this.processes[slot].states.length : this.lastRound + 1;
+  override bound(slot: number): number {
+    return this.timed && slot === this.network.n ? this.lastRound + 1 : super.bound(slot);
   }
 
   expand(state: Int32Array, sink: Sink): number {

@@ -1,7 +1,7 @@
 import type { Automaton } from "../../model/automaton.ts";
 import { altersRuns } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
-import { checkRoles, signaturesOf } from "../../model/signature.ts";
+import { checkRoles } from "../../model/signature.ts";
 import type { Spec } from "../../model/spec.ts";
 import { objectsIn } from "../../model/value/containers.ts";
 import { Audit } from "../../usercode/audit.ts";
@@ -13,13 +13,12 @@ import type { KeyOrder } from "../../usercode/key-order.ts";
 import type { Program } from "../../usercode/program.ts";
 import type { BaseSystem } from "./automaton-system.ts";
 import { ChannelSystem } from "./channel-system.ts";
+import { BagChannels, FifoChannels } from "./channels.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
-import { GeneralChannelSystem } from "./general-channel-system.ts";
 import { StepTable } from "./local-steps.ts";
 import { MachineCalls } from "./machine-calls.ts";
 import { MachineMemo, MachineSystem } from "./machine-system.ts";
 import type { Setup } from "./process-system.ts";
-import { Queues } from "./queues.ts";
 import { RoundSystem } from "./round-system.ts";
 
 /** Where steps are not shared between networks, states are kept only while they are few. */
@@ -31,8 +30,6 @@ export class Semantics {
   private readonly setup: Setup | undefined;
   private readonly machine: MachineCalls | undefined;
   private machineMemo: MachineMemo | undefined;
-  /** Whether some action is optional or waits for idleness. */
-  private readonly hasSpecialActions: boolean;
 
   constructor(
     readonly automaton: Automaton,
@@ -47,9 +44,6 @@ export class Semantics {
       automaton.kind === "machine" ? undefined : (sandboxed ?? nativeProgram(automaton, code, shortcuts));
     const identity = program?.identity ?? new IdentityAudit(true);
     this.audit = new Audit(host.watchHandlers(automaton.handlers), identity, sandboxed !== undefined);
-    this.hasSpecialActions = signaturesOf(automaton).some(({ actions }) =>
-      actions.some(({ optional, whenIdle }) => optional || whenIdle),
-    );
     if (automaton.kind === "machine") {
       this.machine = new MachineCalls(
         automaton,
@@ -65,12 +59,15 @@ export class Semantics {
       host,
       order === "kept",
     );
-    this.setup = { table, queues: new Queues(host), knows, lies };
+    const channels = { fifo: new FifoChannels(host), bag: new BagChannels(host, (id) => table.sortKey(id)) };
+    this.setup = { table, channels, knows, lies };
   }
 
   /** Roughly what the memo holds. */
   get bytes(): number {
-    return this.setup ? this.setup.table.bytes + this.setup.queues.size * 60 : (this.machineMemo?.bytes ?? 0);
+    if (this.setup === undefined) return this.machineMemo?.bytes ?? 0;
+    const { table, channels } = this.setup;
+    return table.bytes + (channels.fifo.size + channels.bag.size) * 60;
   }
 
   get activity(): ReadonlyMap<string, boolean> {
@@ -87,9 +84,7 @@ export class Semantics {
     const setup = this.setup as Setup;
     checkRoles(this.automaton, network.wiring.roles);
     setup.table.renewAllowance(maxStates, network.n + network.channelCount);
-    const isPlain = !altersRuns(network.wiring.environment) && !this.hasSpecialActions;
-    if (this.automaton.kind === "synchronous")
-      return new (isPlain ? RoundSystem : FaultyRounds)(setup, network, timed);
-    return isPlain ? new ChannelSystem(setup, network) : new GeneralChannelSystem(setup, network);
+    if (this.automaton.kind !== "synchronous") return new ChannelSystem(setup, network);
+    return new (altersRuns(network.wiring.environment) ? FaultyRounds : RoundSystem)(setup, network, timed);
   }
 }

@@ -1,5 +1,5 @@
 import { match, P } from "ts-pattern";
-import { effectsOf } from "../../engine/systems/action.ts";
+import { effectsOf } from "../../engine/systems/event-kinds.ts";
 import { type Hints, type LinkHint, NODE_SHAPES } from "../../model/drawing.ts";
 import { fromJson, type Json } from "../../model/value/decode.ts";
 import { isRecord, show } from "../../model/value/show.ts";

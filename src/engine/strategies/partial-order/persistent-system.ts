@@ -1,8 +1,8 @@
 import { times, withRoom } from "../../../model/base/arrays.ts";
 import type { Topology } from "../../../model/network/network.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
+import { EMPTY } from "../../systems/channels.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
-import { EMPTY } from "../../systems/queues.ts";
 import type { Pick, Sink, System } from "../../systems/system.ts";
 import type { LocalSets } from "./local-proofs.ts";
 
@@ -67,7 +67,7 @@ export class PersistentSystem implements System {
 
   expand(state: Int32Array, sink: Sink): number {
     for (const node of this.smallestSet(state) ?? this.weights.keys()) {
-      this.base.expandNode(state, node, sink);
+      this.base.expander.expandNode(state, node, sink);
       if (this.collects) this.someStep(state, node, this.collect);
     }
     return 0;
@@ -147,13 +147,13 @@ export class PersistentSystem implements System {
     node: number,
     test: (step: LocalStep, node: number) => boolean,
   ): boolean {
-    const { table, queues, inSlots } = this.base;
+    const { table, channels, inSlots } = this.base;
     const local = this.base.local(state, node);
     if (!local.awake) return table.all(table.wake(local)).some((step) => test(step, node));
     for (let port = 0; port < inSlots[node].length; port++) {
       const queue = state[inSlots[node][port]];
       if (queue === EMPTY) continue;
-      for (const step of table.all(table.receive(local, port, queues.head(queue))))
+      for (const step of table.all(table.receive(local, port, channels.at(queue, 0))))
         if (test(step, node)) return true;
     }
     return false;

@@ -2,8 +2,8 @@ import { times } from "../../../model/base/arrays.ts";
 import { ABSENT, PairTable } from "../../../model/base/pair-table.ts";
 import type { Channel } from "../../../model/network/network.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
+import { EMPTY } from "../../systems/channels.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
-import { EMPTY } from "../../systems/queues.ts";
 import type { Permutation } from "./group.ts";
 
 /** A permutation has turned out to be no symmetry. */
@@ -73,15 +73,15 @@ export class Mirror {
 
   /** What the slot's image holds. */
   valueImage(slot: number, value: number): number {
-    const { wires, processes, count, queues, table, environment } = this.system;
+    const { wires, processes, count, channels } = this.system;
     if (slot < wires.n) return this.stateImage(processes[slot].states[value]).id;
     if (slot >= count || value === EMPTY) return value;
     let image = this.queues.get(slot, value);
     if (image !== ABSENT) return image;
     image = EMPTY;
-    for (const own of queues.messages(value)) {
+    for (const own of channels.messages(value)) {
       const message = this.messageImage(slot - wires.n, own);
-      image = environment.unordered ? queues.insert(image, message, table) : queues.push(image, message);
+      image = channels.add(image, message);
     }
     this.queues.add(slot, value, image);
     return image;
