@@ -29,7 +29,7 @@ export function overviewLines(
   });
   const commands = table(next.map(({ command, purpose }) => [`npx ringleader ${command}`, purpose]));
   return [
-    ...section("Claims that were refuted, as docs/learning/claims.md explains", refutedClaims(results)),
+    ...section("Claims that were refuted, as docs/lectures/claims.md explains", refutedClaims(results)),
     ...section("The core invariants", shown),
     ...section("Try next", commands),
   ];

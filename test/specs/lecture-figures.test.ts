@@ -10,7 +10,7 @@ import { FAMILIES } from "../../src/model/network/families.ts";
 import { parseGraph } from "../../src/model/network/notation.ts";
 import { ROOT } from "../support/cli.ts";
 
-const PAGE = readFileSync(join(ROOT, "docs/learning/claims.md"), "utf8").split("\n");
+const PAGE = readFileSync(join(ROOT, "docs/lectures/claims.md"), "utf8").split("\n");
 
 /** The source counts a ring's n rotations apart. */
 const byRotation = ({ sizes }, measure) =>
@@ -104,7 +104,7 @@ describe.each([
       max: sizes.map(({ messages }) => messages.max),
       total: sizes.map(({ messages }) => messages.total),
     }).toEqual(figures);
-    if (own) expect(rowsOnThePage(own).slice(0, 4)).toEqual(sizes.map(rowOf));
+    if (own) expect(costsOnThePage(own).slice(0, 4)).toEqual(sizes.map(figuresOf));
   });
 
   // A check stops at a claim's first witness, so this walks each graph's runs itself.
@@ -130,32 +130,38 @@ describe.each([
 
 // The whole sweeps take minutes, so only the worst graphs are run.
 test.each([
-  ["unpruned", 80, 66_625_578, 2],
-  ["lazy", 142, 144_082_196, 10],
-  ["eager", 104, 97_718_072, 4],
-  ["repaired", 100, 97_318_076, 3],
-])("the page has the costs of yoyo-%s on 7 nodes", async (pruning, max, total, iterations) => {
+  ["unpruned", 80, 66_625_578, 2, "1-2"],
+  ["lazy", 142, 144_082_196, 10, "1-2"],
+  ["eager", 104, 97_718_072, 4, "1-2 1-3 1-4 2-3"],
+  ["repaired", 100, 97_318_076, 3, "1-2"],
+])("the page has the costs of yoyo-%s on 7 nodes", async (pruning, max, total, iterations, missing) => {
   const name = `yoyo-${pruning}`;
-  const known = { nodes: 7, instances: 1_866_256, messages: { max, total }, rounds: { max: iterations } };
-  expect(rowsOnThePage(name).at(-1)).toEqual(rowOf(known));
-  const [, dearest, , longest] = PAGE.find((line) => line.startsWith(`| ${pruning} `)).split("`");
+  expect(costsOnThePage(name).at(-1)).toEqual([7, 1_866_256, max, total, iterations]);
+  expect(PAGE.join(" ")).toContain(`without \`${missing}\``);
+  const uids = [1, 2, 3, 4, 5, 6, 7];
+  const complete = uids.flatMap((from) => uids.slice(from).map((to) => `${from}-${to}`));
+  const dearest = complete.filter((link) => !missing.includes(link)).join(" ");
   expect((await costs(name, { graph: dearest })).sizes[0].messages.max).toBe(max);
+  const [, longest] = PAGE.find((line) => new RegExp(`^- [\\w ]*${pruning}[\\w ]*: `).test(line)).split("`");
   expect((await costs(name, { graph: longest })).sizes[0].rounds.max).toBe(iterations);
 });
 
-const rowOf = ({ nodes, instances, messages, rounds }) => [
+const figuresOf = ({ nodes, instances, messages, rounds }) => [
   nodes,
+  instances,
   messages.max,
   messages.total,
-  Number((messages.total / instances).toFixed(1)),
   rounds.max,
 ];
 
-function rowsOnThePage(name) {
-  const rows = PAGE.filter((line) => line.startsWith(`| \`${name}\` `));
-  return rows
-    .map((row) => row.replaceAll(",", "").split("|").slice(2, 7).map(Number))
-    .filter(([nodes]) => nodes > 0);
+/** The table has a row for each size, and a column of three figures for each variant. */
+function costsOnThePage(name) {
+  const start = PAGE.findIndex((line) => line.startsWith("| Nodes "));
+  const [header, , ...rows] = PAGE.slice(start, PAGE.indexOf("", start)).map((line) =>
+    line.replace(/[, ]/g, "").split("|"),
+  );
+  const column = header.indexOf(name.replace("yoyo-", ""));
+  return rows.map((row) => [row[1], row[2], ...row[column].split(";")].map(Number));
 }
 
 function* graphsOf(n) {

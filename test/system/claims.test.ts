@@ -1,4 +1,4 @@
-// Keeps docs/learning/claims.md true, and the witnesses in counterexamples/ that it links to.
+// Keeps docs/lectures/claims.md true, and the witnesses in counterexamples/ that it links to.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { check, lowerBound, replay } from "ringleader";
@@ -11,22 +11,48 @@ const ROW = /`check ([\w-]+)(?: --property "(.+?)")?` *\| *(?:holds|\[refuted\]\
 
 const LOWER_BOUND_ROW = /`lower-bound ([\w-]+) --nodes (\d+)` *\| `(.+)` *\|$/;
 
-const page = readFileSync(join(ROOT, "docs/learning/claims.md"), "utf8").split("\n");
+const page = readFileSync(join(ROOT, "docs/lectures/claims.md"), "utf8").split("\n");
 const lines = page.filter((line) => /^\|.*`check /.test(line));
 
-const rows = lines.flatMap((line) => {
+const commandRows = lines.flatMap((line) => {
   const [, spec, property, link, graph] = ROW.exec(line) ?? [];
   return spec
     ? [
         {
           spec,
           property: property?.replaceAll("\\|", "|"),
-          witness: link && join(ROOT, "docs/learning", link),
+          witness: link && join(ROOT, "docs/lectures", link),
           graph,
         },
       ]
     : [];
 });
+
+/** One table has a row for each property and a column for each variant of Yo-Yo. */
+const cellsOf = (line) =>
+  line
+    .split("|")
+    .slice(1, -1)
+    .map((cell) => cell.trim());
+const tableStart = page.findIndex((line) => line.startsWith("| Claim | unpruned "));
+const [, ...variants] = cellsOf(page[tableStart]);
+const variantRows = page.slice(tableStart + 2, page.indexOf("", tableStart)).flatMap((line) => {
+  const [property, ...cells] = cellsOf(line);
+  return cells.flatMap((cell, column) => {
+    if (cell === "") return [];
+    const [, graph, link] = /^(?:holds|\[`(.+)`\]\((.+)\))$/.exec(cell);
+    return [
+      {
+        spec: `yoyo-${variants[column]}`,
+        property,
+        witness: link && join(ROOT, "docs/lectures", link),
+        graph,
+      },
+    ];
+  });
+});
+
+const rows = [...commandRows, ...variantRows];
 
 /** Other tests check these on their whole scopes. */
 const SMALLER = { lcr: 4, hs: 4, floodmax: 3, "opt-floodmax": 3, "opt-floodmax-proof": 2, yoyo: 3 };
