@@ -1,3 +1,30 @@
+// What a program imports. The commands do the same work, with options of their own and with Ctrl-C.
+
+import { type CheckOptions, sweep } from "../apps/commands/check.ts";
+import { type FuzzOptions, type RunOptions, type RunResult, runOnce, sample } from "../apps/commands/fuzz.ts";
+import { followProof, type LowerBoundOptions } from "../apps/commands/lower-bound.ts";
+import {
+  CHECK_RULES,
+  checkOptions,
+  FUZZ_RULES,
+  LOWER_BOUND_RULES,
+  MINIMIZE_RULES,
+  REPLAY_RULES,
+  RUN_RULES,
+  type Rules,
+} from "../apps/commands/options.ts";
+import {
+  type MinimizeFileOptions,
+  minimizeFile,
+  type ReplayOptions,
+  type ReplayResult,
+  replayFile,
+} from "../apps/commands/replay.ts";
+import { nameOf, refusalFor, type SpecArgument } from "../apps/commands/target.ts";
+import type { LowerBoundResult } from "../check/lower-bound/claims.ts";
+import type { SpecResult } from "../check/results.ts";
+import { errorResult } from "../check/spec-check.ts";
+
 export type { CheckOptions } from "../apps/commands/check.ts";
 export type { FuzzOptions, RunOptions, RunResult } from "../apps/commands/fuzz.ts";
 export { type GradeOptions, grade } from "../apps/commands/grade.ts";
@@ -19,4 +46,55 @@ export type { Counterexample, PropertyResult, SizeResult, SpecResult } from "../
 export type { Schedule } from "../engine/runs/scheduler.ts";
 export * from "../model/api.ts";
 export type { Story } from "../trace/story.ts";
-export { check, costs, fuzz, lowerBound, minimize, replay, run } from "./functions.ts";
+
+/** Searches every network and schedule in the spec's scope. Bad input gives the verdict `error`. */
+export async function check(spec: SpecArgument, options: CheckOptions = {}): Promise<SpecResult> {
+  return refusal(spec, options, CHECK_RULES, "check()") ?? sweep(spec, options);
+}
+
+/** Measures messages and rounds over the spec's scope. It judges no property. */
+export async function costs(spec: SpecArgument, options: CheckOptions = {}): Promise<SpecResult> {
+  return refusal(spec, options, CHECK_RULES, "costs()") ?? sweep(spec, { ...options, costs: true });
+}
+
+/** Random networks, schedules and choices. Each failure is minimized. */
+export async function fuzz(spec: SpecArgument, options: FuzzOptions = {}): Promise<SpecResult> {
+  return refusal(spec, options, FUZZ_RULES, "fuzz()") ?? sample(spec, options);
+}
+
+/** One run, judged by the spec's properties. */
+export async function run(spec: SpecArgument, options: RunOptions = {}): Promise<RunResult> {
+  return refusal(spec, options, RUN_RULES, "run()") ?? runOnce(spec, options);
+}
+
+/** Shrinks a saved counterexample. The file itself is left as it is. */
+export async function minimize(file: string, options: MinimizeFileOptions = {}): Promise<SpecResult> {
+  return refusal(file, options, MINIMIZE_RULES, "minimize()") ?? minimizeFile(file, options);
+}
+
+/** Runs a saved counterexample against today's code. */
+export async function replay(file: string, options: ReplayOptions = {}): Promise<ReplayResult> {
+  const message = refusal(file, options, REPLAY_RULES, "replay()")?.message;
+  return message ? { status: "error", message } : replayFile(file, options);
+}
+
+/** Checks the steps of the Ω(n log n) proof on one ring. */
+export async function lowerBound(spec: SpecArgument, options: LowerBoundOptions): Promise<LowerBoundResult> {
+  const message = refusal(spec, options ?? {}, LOWER_BOUND_RULES, "lowerBound()")?.message;
+  return message ? { name: nameOf(spec), verdict: "error", message } : followProof(spec, options);
+}
+
+/** The result for options that break their rules, or nothing if they keep them. */
+function refusal<Options extends object>(
+  spec: SpecArgument,
+  options: Options,
+  rules: Rules<Options>,
+  owner: string,
+): SpecResult | undefined {
+  try {
+    checkOptions(options, rules, owner);
+    return undefined;
+  } catch (error) {
+    return errorResult(nameOf(spec), refusalFor(error).message);
+  }
+}

@@ -10,7 +10,7 @@ import { isReachability } from "../model/check.ts";
 import { isSpec, NO_EXCEPTION, propertiesOf, type Spec } from "../model/spec.ts";
 import { counterexampleLines, trapLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
-import { check, fuzz, replay } from "./functions.ts";
+import { check, fuzz, replay } from "./index.ts";
 
 const DEFAULT_TIMEOUT = 600_000;
 

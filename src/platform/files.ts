@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } 
 import { dirname } from "node:path";
 import { UserError } from "../model/base/errors.ts";
 
-/** In bytes. Nothing where the path leads to no file, for whatever reason. */
+/** The size in bytes, or nothing where the path leads to no file, for whatever reason. */
 export function fileSize(path: string): number | undefined {
   try {
     const stats = statSync(path);

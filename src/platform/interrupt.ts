@@ -6,9 +6,9 @@ import { interruptFlag } from "./interrupt-flag.ts";
 const controller = new AbortController();
 export const interruptSignal: AbortSignal = controller.signal;
 
-/** For a command whose own thread stays free to hear the signal. */
+/** Listens for the signal in this thread, which suits only a command that does not block it. */
 export function abortOnSignal(): AbortSignal {
-  // Not `once`: npm passes on a signal that the terminal has already delivered.
+  // `once` would not do, since npm passes on a signal that the terminal has already delivered.
   for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => controller.abort());
   return interruptSignal;
 }

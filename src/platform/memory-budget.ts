@@ -12,7 +12,7 @@ const YOUNG_GENERATION = 48 * MEGABYTE;
 /** V8 aborts the process when one array passes about 900 MB, whatever the heap's limit. */
 const MEGABYTES_A_CALL = 512;
 
-// Taken now, since it is trapped while a user's function runs. Node has the time of one thread from version 22.19.
+// The function is taken now, since it is trapped while a user's function runs. Node has the time of one thread from version 22.19.
 const cpuUsage = (process as { threadCpuUsage?: typeof process.cpuUsage }).threadCpuUsage ?? process.cpuUsage;
 
 Object.assign(gauges, {
@@ -20,7 +20,7 @@ Object.assign(gauges, {
     const { user, system } = cpuUsage();
     return (user + system) / 1e6;
   },
-  // Of this thread alone, so that a call is not blamed for what other threads hold.
+  // Only this thread's memory counts, so that a call is not blamed for what other threads hold.
   heapMegabytes() {
     const { used_heap_size: used, external_memory: external } = getHeapStatistics();
     return (used + external) / MEGABYTE;

@@ -24,9 +24,9 @@ export class ProgressDisplay {
   private lastLineAt = -Infinity;
   private bar: SingleBar | undefined;
   private warned = false;
-  /** Of the work that is done. One search by itself has none. */
+  /** The share of the work that is done. It is unknown where there is only one search. */
   private share: number | undefined;
-  /** Of the pass over the networks, and of the search of one. Each starts its count from zero. */
+  /** What the pass over the networks is for, and what the search of one is for. Each starts its count from zero. */
   private passPurpose: string | undefined;
   private searchPurpose: string | undefined;
 
@@ -34,13 +34,11 @@ export class ProgressDisplay {
     private readonly stream: Screen,
     private readonly name: string,
     private readonly kind: keyof typeof LEAST_SECONDS,
-    private threads = 1,
   ) {}
 
-  /** A cluster's threads come and go. With none, there is nothing to estimate. */
-  readonly onProgress = (progress: Progress, threads = this.threads): void => {
+  /** A queue's threads come and go. While it has none, there is nothing to estimate. */
+  readonly onProgress = (progress: Progress, threads = 1): void => {
     if (threads === 0) return;
-    this.threads = threads;
     const { nodes, done, total, spent, left, purpose } = progress;
     this.startPass(purpose);
     this.share = total > 1 ? done / total : undefined;
@@ -48,13 +46,13 @@ export class ProgressDisplay {
     const isSettled = done >= SETTLED.share * total || spent >= SETTLED.seconds;
     const seconds = Math.max(least, isSettled && spent >= QUIET_SECONDS ? left / threads : 0);
     if (seconds > HOUR && !this.warned)
-      this.warn(total, least > HOUR ? `at least ${duration(least)}` : `about ${duration(seconds)}`);
+      this.warn(total, threads, least > HOUR ? `at least ${duration(least)}` : `about ${duration(seconds)}`);
     if (total <= 1 || spent < QUIET_SECONDS) return;
     const estimate = seconds < Infinity ? `about ${duration(seconds)} left` : "no end in sight";
     this.show(`at ${counted(nodes, "node")}${isSettled ? `, ${estimate}` : ""}`);
   };
 
-  /** Of one long search, whose end cannot be estimated. */
+  /** Shows the size of one long search, whose end cannot be estimated. */
   readonly onStates = (states: number): void =>
     this.show(
       `${counted(states, "state")} in this instance${this.searchPurpose ? `, searched ${this.searchPurpose}` : ""}`,
@@ -91,19 +89,15 @@ export class ProgressDisplay {
     this.passPurpose = purpose;
   }
 
-  private warn(total: number, estimate: string): void {
+  private warn(total: number, threads: number, estimate: string): void {
     this.warned = true;
     const size =
       total < Infinity
         ? `up to ${total < 1e15 ? grouped(total) : total.toPrecision(1)} instances`
         : "too many instances to count";
-    const time = `${estimate} on ${counted(this.threads, "thread")}`;
-    this.stream.write(
-      plain(
-        `${this.name}: this scope has ${size}, and would take ${time}. Ctrl-C reports the sizes finished; fuzz samples large ones.`,
-      ),
-    );
-    this.stream.write("\n");
+    const time = `${estimate} on ${counted(threads, "thread")}`;
+    const warning = `this scope has ${size}, and would take ${time}. Ctrl-C reports the sizes finished; fuzz samples large ones.`;
+    this.stream.write(`${plain(`${this.name}: ${warning}`)}\n`);
   }
 
   private show(detail: string): void {

@@ -1,5 +1,4 @@
 import colours from "picocolors";
-import { match } from "ts-pattern";
 import type { Verdict } from "../model/verdict.ts";
 
 /** Users' strings stay text: control characters, and those that reorder a line, are spelt out. */
@@ -40,14 +39,17 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
+const COLOURS = {
+  holds: "green",
+  refuted: "green",
+  violated: "red",
+  error: "red",
+  sampled: "yellow",
+  inconclusive: "yellow",
+} as const;
+
 export function painted(verdict: Verdict, coloured: boolean): string {
-  const { green, red, yellow } = colours.createColors(coloured);
-  const paint = match(verdict)
-    .with("holds", "refuted", () => green)
-    .with("violated", "error", () => red)
-    .with("sampled", "inconclusive", () => yellow)
-    .exhaustive();
-  return paint(verdict);
+  return colours.createColors(coloured)[COLOURS[verdict]](verdict);
 }
 
 /** The width of a verdict's column, with the gap after it. */

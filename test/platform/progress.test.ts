@@ -12,11 +12,11 @@ function displayOn({ isTTY, threads = 1 }) {
     done();
   };
   const stream = Object.assign(new Writable({ write }), { isTTY, columns: 100 });
-  const display = new ProgressDisplay(stream, "mine", "asynchronous", threads);
+  const display = new ProgressDisplay(stream, "mine", "asynchronous");
   /** The sweep has a thousand candidates, and each takes a tenth of a second. */
   const reach = (done) => {
     vi.advanceTimersByTime(100 * done - performance.now());
-    display.onProgress({ nodes: 5, done, total: 1000, spent: done / 10, left: (1000 - done) / 10 });
+    display.onProgress({ nodes: 5, done, total: 1000, spent: done / 10, left: (1000 - done) / 10 }, threads);
   };
   return { display, reach, text: () => written.join("") };
 }
@@ -78,8 +78,8 @@ test.each([
   ],
   [Infinity, /^mine: this scope has too many instances to count/],
 ])("a scope of %d candidates gets one warning, before anything has run", (total, warning) => {
-  const { display, text } = displayOn({ isTTY: false, threads: 2 });
-  for (const done of [0, 1]) display.onProgress({ nodes: 1, done, total, spent: 0, left: 0 });
+  const { display, text } = displayOn({ isTTY: false });
+  for (const done of [0, 1]) display.onProgress({ nodes: 1, done, total, spent: 0, left: 0 }, 2);
   expect(text()).toMatch(warning);
   expect(text().split("\n")).toHaveLength(2);
 });

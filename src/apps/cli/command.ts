@@ -6,10 +6,8 @@ import { CommanderError } from "commander";
 import { describeThrown, stackOf, UserError } from "../../model/base/errors.ts";
 import { noticeInterrupt } from "../../platform/interrupt.ts";
 import { supplyBuiltIns } from "../../usercode/built-ins.ts";
+import { EXIT_CODES, exitWithError, onOutputError } from "./output.ts";
 import { program } from "./program.ts";
-import { onOutputError } from "./stdout.ts";
-
-const EXIT_ERROR = 2;
 
 supplyBuiltIns();
 
@@ -26,9 +24,7 @@ process.on("uncaughtException", fail);
 // A handler is run many times, so a promise that it leaves to fail is reported once, whatever the verdicts.
 process.once("unhandledRejection", async (reason) => {
   process.on("unhandledRejection", () => {});
-  process.on("exit", () => {
-    process.exitCode = EXIT_ERROR;
-  });
+  exitWithError();
   const where = (await import("../../platform/source-locations.ts")).locate({ stack: stackOf(reason) });
   console.error(where ? `${where}: a promise failed with ${JSON.stringify(describeThrown(reason))}` : reason);
 });
@@ -42,5 +38,5 @@ program
 function fail(error: unknown): void {
   if (!(error instanceof CommanderError))
     console.error(error instanceof UserError ? `error: ${error.message}` : error);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.error;
 }

@@ -11,8 +11,7 @@ import { holdsAssignment } from "../playground/hand-in.ts";
 import { playgroundPage } from "../playground/page.ts";
 import type { GalleryEntry } from "../playground/project.ts";
 import { serve } from "../playground/serve.ts";
-import { print } from "./output.ts";
-import { writeHtml } from "./page.ts";
+import { print, writeHtml } from "./output.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
 

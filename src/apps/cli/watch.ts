@@ -9,7 +9,6 @@ import { bundledNames, fileOfSpec } from "../../platform/load-spec.ts";
 import { displayPath } from "../../platform/source-locations.ts";
 import { WatchedFiles } from "../../platform/watched-files.ts";
 import { plain } from "../../report/text.ts";
-import type { ScopeFlags } from "./options.ts";
 import { EXIT_CODES } from "./output.ts";
 import { submittedFiles } from "./submitted-files.ts";
 
@@ -17,7 +16,10 @@ const POLL_MILLISECONDS = 150;
 /** The progress bar turns wrapping off, and a check that is killed cannot turn it on again. */
 const RESET_LINE = "\r\x1b[K\x1b[?7h";
 
-export function watch(specs: readonly string[], { automaton, graph }: ScopeFlags): Promise<void> {
+export function watch(
+  specs: readonly string[],
+  { automaton, graph }: { automaton?: string; graph?: string },
+): Promise<void> {
   const modules = [
     ...(specs.length > 0 ? specs : bundledNames()).map(fileOfSpec),
     ...(automaton ? [automaton] : []),

@@ -3,7 +3,6 @@ import type { Journal } from "../../check/journal.ts";
 import type { Selection } from "../../check/plan.ts";
 import type { SpecResult } from "../../check/results.ts";
 import { type Executor, Sweep } from "../../check/sweep.ts";
-import type { Automaton } from "../../model/automaton.ts";
 import { counted } from "../../model/base/words.ts";
 import type { Spec } from "../../model/spec.ts";
 import { withGraphFile } from "../../platform/graph-file.ts";
@@ -11,26 +10,20 @@ import { interruptSignal } from "../../platform/interrupt.ts";
 import { LocalExecutor } from "../../platform/local-executor.ts";
 import { requireQueue } from "../../platform/manifest.ts";
 import { ProgressDisplay, type Screen } from "../../platform/progress.ts";
-import type { Settings } from "../../platform/queue/identity.ts";
+import type { Settings } from "../../platform/queue/checkpoint.ts";
 import { timed } from "../../platform/timeouts.ts";
-import { type SpecArgument, withTarget } from "./target.ts";
-
-export interface CommonOptions {
-  /** In place of the spec's own: an automaton, or its file. */
-  readonly automaton?: Automaton | string;
-  /** The folder to save counterexamples in. Without it, none is saved. */
-  readonly out?: string;
-  /** In megabytes. By default, half of what the machine or container has. */
-  readonly maxMemory?: number;
-}
+import { type CommonOptions, type SpecArgument, withTarget } from "./target.ts";
 
 export interface CheckOptions
   extends CommonOptions,
     Omit<Selection, "network" | "graphFile">,
-    Omit<SweepOptions, "costs">,
-    BackendOptions {
+    Omit<SweepOptions, "costs"> {
   /** The most threads to use: all cores by default. A spec passed as an object uses one. */
   readonly workers?: number;
+  /** The URL of a server whose workers do the jobs. */
+  readonly redis?: string;
+  /** A file to save progress in, and to resume from. */
+  readonly checkpoint?: string;
 }
 
 export function sweep(
@@ -66,13 +59,6 @@ export function sweep(
   });
 }
 
-interface BackendOptions {
-  /** The URL of a server whose workers do the jobs. */
-  readonly redis?: string;
-  /** A file to save progress in, and to resume from. */
-  readonly checkpoint?: string;
-}
-
 /** Where a sweep's jobs run, and where its progress is kept. */
 interface Backend {
   readonly executor: Executor;
@@ -85,38 +71,30 @@ interface Backend {
 /** What only a checkpoint or a server needs is loaded only for them. */
 async function openBackend(
   spec: Spec,
-  { redis, checkpoint, ...settings }: Settings & BackendOptions,
+  { redis, checkpoint, ...settings }: Settings & Pick<CheckOptions, "redis" | "checkpoint">,
   say: (line: string) => void,
 ): Promise<Backend> {
   const local = new LocalExecutor(spec, settings);
   const here: Backend = { executor: local, threads: () => local.threads, close: () => local.close() };
   if (redis === undefined && checkpoint === undefined) return here;
   if (redis !== undefined) requireQueue();
-  const identity = (await import("../../platform/queue/identity.ts")).identityOf(spec, settings);
-  const file =
-    checkpoint === undefined
-      ? undefined
-      : new (await import("../../platform/queue/checkpoint.ts")).CheckpointFile(checkpoint, identity, say);
-  const cluster =
+  const { CheckpointFile, identityOf } = await import("../../platform/queue/checkpoint.ts");
+  const identity = identityOf(spec, settings);
+  const file = checkpoint === undefined ? undefined : new CheckpointFile(checkpoint, identity, say);
+  const queue =
     redis === undefined
       ? undefined
-      : await (await import("../../platform/queue/coordinator.ts")).Coordinator.open(
-          redis,
-          spec,
-          identity,
-          interruptSignal,
-          say,
-        );
-  const journal = (file ?? cluster?.checkpoint)?.journal;
+      : await (await import("../../platform/queue/coordinator.ts")).coordinate(redis, spec, identity, say);
+  const journal = (file ?? queue)?.journal;
   const done = journal?.stretches.reduce((sum, { chunks }) => sum + chunks, 0);
   if (done) say(`resuming after ${counted(done, "chunk")}`);
   return {
-    executor: cluster?.executor ?? local,
+    executor: queue?.executor ?? local,
     journal,
-    threads: () => (cluster ? cluster.roster.threads : local.threads),
+    threads: () => (queue ? queue.threads() : local.threads),
     async close(finished) {
       file?.close(finished);
-      await (cluster ?? here).close(finished);
+      await (queue ?? here).close(finished);
     },
   };
 }

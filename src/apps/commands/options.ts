@@ -1,17 +1,16 @@
 // Tests are run without a type check, and an option that is ignored would let a smaller search pass for the one asked.
 
-import type { MinimizeOptions } from "../../check/minimize-story.ts";
 import { SCHEDULE_KINDS } from "../../engine/runs/scheduler.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
 import { FAMILIES } from "../../model/network/families.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
 import { showKind } from "../../model/value/show.ts";
-import type { CheckOptions, CommonOptions } from "./check.ts";
+import type { CheckOptions } from "./check.ts";
 import type { FuzzOptions, RunOptions, SampleOptions } from "./fuzz.ts";
 import type { GradeOptions } from "./grade.ts";
 import type { LowerBoundOptions } from "./lower-bound.ts";
-import type { ReplayOptions } from "./replay.ts";
+import type { MinimizeFileOptions, ReplayOptions } from "./replay.ts";
 
 type Rule = readonly [wanted: string, fits: (value: unknown) => boolean];
 
@@ -83,7 +82,7 @@ export const REPLAY_RULES: Rules<ReplayOptions> = {
   maxMemory: COUNT,
 };
 
-export const MINIMIZE_RULES: Rules<ReplayOptions & CommonOptions & MinimizeOptions> = {
+export const MINIMIZE_RULES: Rules<MinimizeFileOptions> = {
   ...REPLAY_RULES,
   out: TEXT,
   exhaustive: FLAG,

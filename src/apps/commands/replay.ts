@@ -1,11 +1,10 @@
 import { match } from "ts-pattern";
-import { explain } from "../../check/explain.ts";
 import { type MinimizeOptions, minimizeStory } from "../../check/minimize-story.ts";
 import { NO_SCOPE } from "../../check/plan.ts";
 import { type Rerun, rerun } from "../../check/rerun.ts";
 import type { SpecResult } from "../../check/results.ts";
 import { errorResult } from "../../check/spec-check.ts";
-import { LimitReached, UserError } from "../../model/base/errors.ts";
+import { UserError } from "../../model/base/errors.ts";
 import { describeNetwork } from "../../model/network/notation.ts";
 import { NO_EXCEPTION, type Spec, withAutomaton } from "../../model/spec.ts";
 import { showKind } from "../../model/value/show.ts";
@@ -16,7 +15,6 @@ import { readSources } from "../../platform/sandbox/read-sources.ts";
 import { withSavedCounterexamples } from "../../platform/save.ts";
 import { relativePath } from "../../platform/source-locations.ts";
 import { codeOf } from "../../platform/spec-code.ts";
-import { timed } from "../../platform/timeouts.ts";
 import { hasNetwork, nodeNamed, storyLines, storySetting } from "../../report/story-text.ts";
 import { indented, plain } from "../../report/text.ts";
 import type { SavedStory } from "../../trace/file.ts";
@@ -25,31 +23,40 @@ import { type Ending, partIn } from "../../trace/story.ts";
 import type { Host } from "../../usercode/host.ts";
 import { SandboxPool } from "../course/marking/sandbox-pool.ts";
 import type { Tasks } from "../course/marking/tasks.ts";
-import type { CommonOptions } from "./check.ts";
-import { resolveTarget, type SpecArgument, type Target, withBuiltInsFor } from "./target.ts";
+import {
+  type CommonOptions,
+  callingSpec,
+  refusalFor,
+  resolveTarget,
+  type SpecArgument,
+  type Target,
+} from "./target.ts";
+
+export interface ReplayOptions extends Omit<CommonOptions, "out"> {
+  /** In place of the spec that the file names. */
+  readonly spec?: SpecArgument;
+}
+
+export type MinimizeFileOptions = ReplayOptions & CommonOptions & MinimizeOptions;
 
 export type ReplayResult =
   | (Rerun & Pick<Ending, "part" | "within"> & { readonly spec: Spec })
   | { readonly status: "error" | "inconclusive"; readonly message: string };
 
 /** Runs a saved counterexample against today's code. */
-export async function replay(file: string, options: ReplayOptions = {}): Promise<ReplayResult> {
+export async function replayFile(file: string, options: ReplayOptions): Promise<ReplayResult> {
   try {
     const { story, spec, perform } = await open(file, options);
     const outcome = await perform("replay", { story }, (host) => rerun(spec, story, host));
     return { spec, ...outcome, ...(outcome.status === "fails" && partIn(outcome.story)) };
   } catch (error) {
-    if (error instanceof LimitReached) return { status: "inconclusive", message: error.message };
-    if (error instanceof UserError) return { status: "error", message: error.message };
-    throw error;
+    const { verdict: status, message } = refusalFor(error);
+    return { status, message };
   }
 }
 
 /** Shrinks a saved counterexample. The file itself is left as it is. */
-export async function minimize(
-  file: string,
-  given: ReplayOptions & CommonOptions & MinimizeOptions = {},
-): Promise<SpecResult> {
+export async function minimizeFile(file: string, given: MinimizeFileOptions): Promise<SpecResult> {
   let name = file;
   try {
     const { story, spec, provenance, perform } = await open(file, given);
@@ -71,20 +78,11 @@ export async function minimize(
     };
     return given.out === undefined ? result : withSavedCounterexamples(result, provenance, given.out);
   } catch (error) {
-    if (error instanceof LimitReached)
-      return { ...errorResult(name, error.message), verdict: "inconclusive" };
-    if (error instanceof UserError) return errorResult(name, error.message);
-    throw error;
+    return { ...errorResult(name, ""), ...refusalFor(error) };
   }
 }
 
-// A saved counterexample with the code that it is about, ready to run.
-
-export interface ReplayOptions extends Omit<CommonOptions, "out"> {
-  /** In place of the spec that the file names. */
-  readonly spec?: SpecArgument;
-}
-
+/** A saved counterexample with the code that it is about, ready to run. */
 interface Opened extends Target, Pick<SavedStory, "story"> {
   /** Does the work `here`, or as a task in the sandbox if the automaton is a student's. */
   perform<Kind extends keyof Tasks>(
@@ -106,14 +104,7 @@ export async function open(file: string, options: ReplayOptions): Promise<Opened
     return openSandboxed(await resolveTarget(spec), automaton, story);
   const host = nodeHost(options.maxMemory);
   const target = await resolveTarget(spec, automaton);
-  const perform: Opened["perform"] = async (_, __, here) => {
-    try {
-      return await withBuiltInsFor(target.spec, host, () => timed(target.spec, () => here(host)));
-    } catch (error) {
-      throw error instanceof UserError ? new UserError(explain(error, host)) : error;
-    }
-  };
-  return { ...target, story, perform };
+  return { ...target, story, perform: (_, __, here) => callingSpec(target.spec, host, () => here(host)) };
 }
 
 function openSandboxed({ spec, provenance }: Target, automaton: string, story: SavedStory["story"]): Opened {
@@ -131,9 +122,8 @@ function openSandboxed({ spec, provenance }: Target, automaton: string, story: S
       await pool.close();
     }
   };
-  const own = withAutomaton(spec, spec.automaton);
   return {
-    spec: own,
+    spec: withAutomaton(spec, spec.automaton),
     provenance: { ...provenance, automaton: relativePath(automaton), sandboxed: true },
     story,
     perform,

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { explain } from "../../check/explain.ts";
 import type { SpecResult } from "../../check/results.ts";
 import { errorResult } from "../../check/spec-check.ts";
 import type { Automaton } from "../../model/automaton.ts";
@@ -10,6 +11,7 @@ import { loadAutomaton, loadSpec } from "../../platform/load-spec.ts";
 import { nodeHost } from "../../platform/node-host.ts";
 import { provenanceOf, withSavedCounterexamples } from "../../platform/save.ts";
 import { locate, relativePath } from "../../platform/source-locations.ts";
+import { timed } from "../../platform/timeouts.ts";
 import type { Provenance } from "../../trace/file.ts";
 import { withBuiltIns } from "../../usercode/built-ins.ts";
 import type { Code } from "../../usercode/code.ts";
@@ -24,10 +26,16 @@ export interface Target {
   readonly provenance: Provenance;
 }
 
-interface TargetOptions {
+export interface CommonOptions {
+  /** In place of the spec's own: an automaton, or its file. */
   readonly automaton?: Automaton | string;
+  /** The folder to save counterexamples in. Without it, none is saved. */
   readonly out?: string;
+  /** In megabytes. By default, half of what the machine or container has. */
   readonly maxMemory?: number;
+}
+
+interface TargetOptions extends CommonOptions {
   /** False leaves the witnesses of a bundled spec's false claims out of that folder. The package has its own. */
   readonly saveBundled?: boolean;
 }
@@ -46,14 +54,19 @@ export async function withTarget(
     const result = await withBuiltInsFor(spec, host, () => work(spec));
     return out === undefined ? result : withSavedCounterexamples(result, provenance, out, saveBundled);
   } catch (error) {
-    if (error instanceof LimitReached)
-      return { ...errorResult(name, error.message), verdict: "inconclusive" };
-    if (!(error instanceof UserError)) throw error;
-    // A mistake's own stack leads only to whoever started the check. One that it was given is a user's function's.
-    const { stack } = error.origin;
-    const where = stack !== error.stack && locate({ stack });
-    return errorResult(name, where ? `${where}: ${error.message}` : error.message);
+    const { verdict, message } = refusalFor(error);
+    // An error's own stack leads only to whoever started the check. A stack that it was given is a user's function's.
+    const isUsers = error instanceof UserError && error.origin.stack !== error.stack;
+    const where = isUsers && locate({ stack: error.origin.stack });
+    return { ...errorResult(name, where ? `${where}: ${message}` : message), verdict };
   }
+}
+
+/** Bad input and limits become verdicts. Any other error is a bug of ours, and is thrown again. */
+export function refusalFor(error: unknown): { verdict: "error" | "inconclusive"; message: string } {
+  if (error instanceof LimitReached) return { verdict: "inconclusive", message: error.message };
+  if (error instanceof UserError) return { verdict: "error", message: error.message };
+  throw error;
 }
 
 export async function resolveTarget(given: SpecArgument, automaton?: Automaton | string): Promise<Target> {
@@ -79,7 +92,16 @@ export async function resolveTarget(given: SpecArgument, automaton?: Automaton |
   };
 }
 
-export function withBuiltInsFor<T>(spec: Spec, host: Host, work: () => T | Promise<T>): Promise<T> {
+/** Does work that calls the spec's code. A mistake in that code is thrown with its place in the user's file. */
+export async function callingSpec<T>(spec: Spec, host: Host, work: () => T): Promise<T> {
+  try {
+    return await withBuiltInsFor(spec, host, () => timed(spec, work));
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(explain(error, host)) : error;
+  }
+}
+
+function withBuiltInsFor<T>(spec: Spec, host: Host, work: () => T | Promise<T>): Promise<T> {
   let code: Code | undefined;
   return withBuiltIns((name) => {
     code ??= host.codeOf([spec]);

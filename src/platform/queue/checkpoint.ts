@@ -1,23 +1,112 @@
-// The text of a sweep's progress, whether a file or the server keeps it.
-
-import { lstatSync, readFileSync, rmSync } from "node:fs";
+// A sweep's saved progress, in a file or on the server, and the identity that says which sweep it belongs to.
+import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Redis } from "ioredis";
 import * as z from "zod/mini";
+import type { SweepOptions } from "../../check/chunk-runner.ts";
 import { Journal } from "../../check/journal.ts";
+import type { Selection } from "../../check/plan.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
+import type { Spec } from "../../model/spec.ts";
 import { fileSize, writeAtomically } from "../files.ts";
-import { hashOf } from "../outline.ts";
-import { type Identity, identitySchema } from "./identity.ts";
-import type { Server } from "./server.ts";
+import type { Compiled } from "../load-module.ts";
+import { VERSION } from "../manifest.ts";
+import { hashOf, outlineOf } from "../outline.ts";
+import { inBuild } from "../package-root.ts";
+import { codeOf } from "../spec-code.ts";
 import { checked, chunkSchema, count, packResult, resultSchema, unpackResult } from "./wire.ts";
 
+export type Settings = Selection & SweepOptions;
+
+/** These options cannot change a result. Any other is assumed to, so that a new one is never overlooked. */
+const INCIDENTAL = [
+  "automaton",
+  "checkpoint",
+  "format",
+  "html",
+  "json",
+  "maxMemory",
+  "out",
+  "property",
+  "redis",
+  "saveBundled",
+  "workers",
+];
+
+const positive = z.int().check(z.positive());
+
+export const identitySchema = z.strictObject({
+  engine: z.string(),
+  /** `spec` and `automaton` are hashes of code. */
+  spec: z.string(),
+  automaton: z.optional(z.string()),
+  options: z.partial(
+    z.looseObject({
+      nodes: positive,
+      maxNodes: positive,
+      family: z.string(),
+      graph: z.string(),
+      ring: z.string(),
+      environment: z.record(z.string(), z.unknown()),
+      inputs: z.array(z.unknown()),
+      properties: z.array(z.string()),
+      keepGoing: z.boolean(),
+      maxStates: positive,
+      ports: z.enum(["sample", "all"]),
+      reduction: z.boolean(),
+      costs: z.boolean(),
+    }),
+  ),
+  outline: z.string(),
+});
+
+/** All that a sweep's result depends on. Work is shared or resumed only between equal ones. */
+export type Identity = z.infer<typeof identitySchema>;
+
+export function identityOf(spec: Spec, settings: Settings): Identity {
+  const code = codeOf.get(spec);
+  if (code === undefined) throw new UserError("only a spec from a file can be shared or resumed");
+  const entries = Object.entries(settings).filter(([name]) => !INCIDENTAL.includes(name));
+  const options = JSON.parse(
+    JSON.stringify(Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)))),
+  );
+  if (!isDeepStrictEqual(options.inputs, settings.inputs))
+    throw new UserError("these inputs cannot be shared or saved as JSON: put them in the spec");
+  return {
+    engine: engineVersion(),
+    spec: hashOfCode(code.spec),
+    automaton: code.automaton && hashOfCode(code.automaton),
+    options,
+    outline: outlineOf(spec),
+  };
+}
+
+/** It covers what the file imports, and the lines that a report would name, but not where the folder is. */
+export function hashOfCode({ code, map }: Compiled): string {
+  return hashOf([code, map]);
+}
+
+let engine: string | undefined;
+
+/** The version with a hash of the build, since two checkouts of one version may number their chunks differently. */
+export function engineVersion(): string {
+  if (engine !== undefined) return engine;
+  const build = inBuild();
+  const files = readdirSync(build, { recursive: true, encoding: "utf8" })
+    .map((name) => name.replaceAll("\\", "/"))
+    .filter((name) => name.endsWith(".js") && !name.startsWith("cli/"));
+  engine = `${VERSION}+${hashOf(files.sort().map((name) => readFileSync(join(build, name), "utf8"))).slice(0, 12)}`;
+  return engine;
+}
+
 const FORMAT = "ringleader-checkpoint";
-const VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const schema = z.strictObject({
   format: z.literal(FORMAT),
-  version: z.literal(VERSION),
+  version: z.literal(FORMAT_VERSION),
   identity: identitySchema,
   stretches: z.array(
     z.strictObject({ pass: z.string(), chunks: count, last: chunkSchema, result: resultSchema }),
@@ -27,7 +116,7 @@ const schema = z.strictObject({
 
 export function checkpointText(identity: Identity, journal: Journal): string {
   const stretches = journal.stretches.map((stretch) => ({ ...stretch, result: packResult(stretch.result) }));
-  const body = { format: FORMAT, version: VERSION, identity, stretches };
+  const body = { format: FORMAT, version: FORMAT_VERSION, identity, stretches };
   return `${JSON.stringify({ ...body, checksum: hashOf(body) })}\n`;
 }
 
@@ -41,9 +130,9 @@ export function parseCheckpoint(text: string, identity: Identity): Journal {
   }
   const { format, version } = Object(json);
   if (format !== FORMAT) throw new UserError("it is not a checkpoint");
-  if (version !== VERSION)
+  if (version !== FORMAT_VERSION)
     throw new UserError(
-      `it has format version ${JSON.stringify(version)}, and this Ringleader reads ${VERSION}`,
+      `it has format version ${JSON.stringify(version)}, and this Ringleader reads ${FORMAT_VERSION}`,
     );
   const { checksum, ...body } = checked(schema, json, "it");
   if (checksum !== hashOf(body)) throw new UserError("it has been edited or damaged: its checksum is wrong");
@@ -89,7 +178,7 @@ export class CheckpointFile {
         error instanceof UserError ? ". It is left as it is: name another file, or remove it" : "";
       throw new UserError(`cannot use ${file} as the checkpoint: ${(error as Error).message}${advice}`);
     }
-    // Not on a timer, which gets no turn while this thread searches.
+    // A timer would not do, since it gets no turn while this thread searches.
     this.journal.onChange = () => {
       if (performance.now() - this.savedAt >= MILLISECONDS_A_SAVE) this.attempt(() => this.write());
     };
@@ -131,14 +220,14 @@ export class ServerCheckpoint {
   private changed = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly redis: Redis,
     private readonly identity: Identity,
   ) {
     this.key = `ringleader:progress:${hashOf(identity)}`;
   }
 
   async load(say: (line: string) => void): Promise<void> {
-    const text = await this.server.redis.get(this.key);
+    const text = await this.redis.get(this.key);
     try {
       if (text !== null) this.journal = parseCheckpoint(text, this.identity);
     } catch (error) {
@@ -154,7 +243,7 @@ export class ServerCheckpoint {
     if (!this.changed) return;
     this.changed = false;
     try {
-      await this.server.redis.set(this.key, checkpointText(this.identity, this.journal), "EX", SECONDS_KEPT);
+      await this.redis.set(this.key, checkpointText(this.identity, this.journal), "EX", SECONDS_KEPT);
     } catch (error) {
       this.changed = true;
       throw error;
@@ -162,6 +251,6 @@ export class ServerCheckpoint {
   }
 
   async close(finished: boolean): Promise<void> {
-    await (finished ? this.server.redis.del(this.key) : this.save());
+    await (finished ? this.redis.del(this.key) : this.save());
   }
 }

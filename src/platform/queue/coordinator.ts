@@ -1,3 +1,4 @@
+// The side of the queue that has a sweep to be done: `check --redis`.
 import { randomUUID } from "node:crypto";
 import { Queue, QueueEvents } from "bullmq";
 import type { Job, JobResult } from "../../check/jobs.ts";
@@ -5,93 +6,63 @@ import type { Executor } from "../../check/sweep.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { counted } from "../../model/base/words.ts";
 import type { Spec } from "../../model/spec.ts";
+import { interruptSignal } from "../interrupt.ts";
 import { SPECS } from "../load-spec.ts";
 import { displayPath } from "../source-locations.ts";
 import { codeOf, type SpecCode } from "../spec-code.ts";
-import { ServerCheckpoint } from "./checkpoint.ts";
-import type { Identity } from "./identity.ts";
-import { type Announcement, Discovery, type Reply, Server } from "./server.ts";
+import { type Identity, ServerCheckpoint } from "./checkpoint.ts";
+import { Discovery, type Reply, Server } from "./server.ts";
 import { readJobResult } from "./wire.ts";
 
 type Say = (line: string) => void;
 
-/** One run of a sweep on a server: its notice, its queue and its saved progress. */
-export class Coordinator {
-  readonly executor: QueueExecutor;
-  readonly roster: WorkerRoster;
-  readonly checkpoint: ServerCheckpoint;
-  /** A restart gets a new one, so no job or result of an earlier run can be taken for this run's. */
-  private readonly id = randomUUID();
-  private readonly discovery: Discovery;
-  private readonly notice: Omit<Announcement, "firstWanted">;
-  private readonly stop = new AbortController();
-  private beating: Promise<void> | undefined;
+/** Starts one run of a sweep on a server: its notice, its queue and its saved progress. */
+export async function coordinate(url: string, spec: Spec, identity: Identity, say: Say) {
+  const server = await Server.connect(url, say);
+  // A restart gets a new id, so no job or result of an earlier run can be taken for this run's.
+  const id = randomUUID();
+  const code = codeOf.get(spec) as SpecCode;
+  const labels = {
+    spec: displayPath(code.spec.file),
+    automaton: code.automaton && displayPath(code.automaton.file),
+  };
+  const needed = [code.spec.file.startsWith(SPECS) ? undefined : labels.spec, labels.automaton];
+  const howToStart = ["ringleader worker --redis", server.address.shown, ...needed].filter(Boolean).join(" ");
+  const discovery = new Discovery(server);
+  const roster = new WorkerRoster(say, howToStart);
+  const checkpoint = new ServerCheckpoint(server.redis, identity);
+  const executor = new QueueExecutor(server, id, roster);
+  const stop = new AbortController();
+  let beating: Promise<void> | undefined;
 
-  private constructor(
-    private readonly server: Server,
-    spec: Spec,
-    identity: Identity,
-    interrupt: AbortSignal,
-    say: Say,
-  ) {
-    const code = codeOf.get(spec) as SpecCode;
-    const labels = {
-      spec: displayPath(code.spec.file),
-      automaton: code.automaton && displayPath(code.automaton.file),
-    };
-    const needed = [code.spec.file.startsWith(SPECS) ? undefined : labels.spec, labels.automaton];
-    this.notice = { name: spec.name, identity, labels };
-    this.discovery = new Discovery(server);
-    this.roster = new WorkerRoster(
-      say,
-      ["ringleader worker --redis", server.address.shown, ...needed].filter(Boolean).join(" "),
-    );
-    this.checkpoint = new ServerCheckpoint(server, identity);
-    this.executor = new QueueExecutor(server, this.id, this.roster, interrupt);
+  async function heartbeat(): Promise<void> {
+    await discovery.post(id, { name: spec.name, identity, labels, firstWanted: executor.firstWanted });
+    roster.hear(await discovery.takeReplies(id));
+    await checkpoint.save();
+    await executor.resend();
   }
 
-  static async open(
-    url: string,
-    spec: Spec,
-    identity: Identity,
-    interrupt: AbortSignal,
-    say: Say,
-  ): Promise<Coordinator> {
-    const server = await Server.connect(url, say);
-    const coordinator = new Coordinator(server, spec, identity, interrupt, say);
-    try {
-      await coordinator.start(say);
-      return coordinator;
-    } catch (error) {
-      await coordinator.close(false);
-      throw server.failure(error);
-    }
+  async function close(finished: boolean): Promise<void> {
+    stop.abort();
+    await beating;
+    await server.briefly(checkpoint.close(finished));
+    await server.briefly(executor.close());
+    await server.briefly(discovery.clear(id));
+    server.redis.disconnect();
   }
 
-  async close(finished: boolean): Promise<void> {
-    this.stop.abort();
-    await this.beating;
-    await this.server.briefly(this.checkpoint.close(finished));
-    await this.server.briefly(this.executor.close());
-    await this.server.briefly(this.discovery.clear(this.id));
-    this.server.redis.disconnect();
+  try {
+    await heartbeat();
+    await executor.ready();
+    await checkpoint.load(say);
+    // Reading clears away what dead coordinators have left, and there may be no worker to do so.
+    await discovery.read();
+  } catch (error) {
+    await close(false);
+    throw server.failure(error);
   }
-
-  private async start(say: Say): Promise<void> {
-    await this.beat();
-    await this.executor.ready();
-    await this.checkpoint.load(say);
-    // For the clearing away that it does, in case no worker is left to.
-    await this.discovery.read();
-    this.beating = this.server.beat(this.stop.signal, () => this.beat());
-  }
-
-  private async beat(): Promise<void> {
-    await this.discovery.post(this.id, { ...this.notice, firstWanted: this.executor.firstWanted });
-    this.roster.hear(await this.discovery.takeReplies(this.id));
-    await this.checkpoint.save();
-    await this.executor.resend();
-  }
+  beating = server.beat(stop.signal, heartbeat);
+  return { executor, journal: checkpoint.journal, threads: () => roster.threads, close };
 }
 
 /** Results are merged in order, so each thread needs jobs in reserve while an earlier one is slow. */
@@ -120,7 +91,6 @@ class QueueExecutor implements Executor {
     server: Server,
     id: string,
     private readonly roster: WorkerRoster,
-    private readonly interrupt: AbortSignal,
   ) {
     this.queue = new Queue(id, {
       ...server.queueOptions,
@@ -140,7 +110,7 @@ class QueueExecutor implements Executor {
         throw new UserError(`a job failed on the workers: ${failedReason}`);
       }),
     );
-    this.dropAllOn(interrupt);
+    this.dropAllOn(interruptSignal);
     this.listen();
   }
 
@@ -161,7 +131,7 @@ class QueueExecutor implements Executor {
 
   run(job: Job, unwanted: AbortSignal): Promise<JobResult> {
     return new Promise((resolve, reject) => {
-      if (this.interrupt.aborted) return resolve({ chunks: [], seconds: 0 });
+      if (interruptSignal.aborted) return resolve({ chunks: [], seconds: 0 });
       const jobId = `job-${this.sent++}`;
       this.pending.set(jobId, { job, sentAt: performance.now(), resolve, reject });
       this.dropAllOn(unwanted);
@@ -187,7 +157,7 @@ class QueueExecutor implements Executor {
     await Promise.all([this.events.close(), this.queue.close()]);
   }
 
-  /** It is refused while the events are being read already. */
+  /** BullMQ refuses this while it is reading the events already, which does no harm. */
   private listen(): void {
     this.events.run().catch(() => {});
   }

@@ -5,7 +5,7 @@ import { Queue } from "bullmq";
 import { Redis, type RedisOptions } from "ioredis";
 import * as z from "zod/mini";
 import { UserError } from "../../model/base/errors.ts";
-import { identitySchema } from "./identity.ts";
+import { identitySchema } from "./checkpoint.ts";
 import { count } from "./wire.ts";
 
 const MILLISECONDS_A_BEAT = 500;
@@ -26,7 +26,7 @@ export class Server {
     this.redis.on("error", () => {});
   }
 
-  /** What BullMQ's classes are made with. Each would repeat the warning about eviction in its check of the server. */
+  /** The options for BullMQ's classes. Their check of the server is skipped where it would repeat our warning. */
   get queueOptions() {
     return { connection: this.redis, prefix: "ringleader", skipVersionCheck: this.evicts };
   }
@@ -67,7 +67,7 @@ export class Server {
     await this.briefly(ended);
   }
 
-  /** For tidying up, which must neither fail nor hang when the server is gone. */
+  /** Waits for `work`, but not for long. It is for tidying up, which must neither fail nor hang when the server is gone. */
   async briefly(work: Promise<unknown>): Promise<void> {
     const settled = work.catch(() => {});
     if (this.redis.status === "ready")
@@ -91,7 +91,7 @@ export class Server {
     this.say(trouble === undefined ? `${server} is back` : `waiting for ${server}: ${trouble}`);
   }
 
-  /** Never the error itself, which holds the command that failed, and that may be the login. */
+  /** The error itself is never shown, since it holds the command that failed, which may be the login. */
   private causeOf(error: unknown): string {
     const { name, code, message } = Object(error);
     if (name === "AbortError") return "it does not answer";
@@ -128,7 +128,7 @@ export function parseAddress(text: string): Address {
       return { shown: `${protocol}//${host}${pathname}`, options };
     }
   } catch {
-    // The error would quote it.
+    // The error of `URL` would quote the text.
   }
   throw new UserError(
     "--redis takes redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS. " +
@@ -191,7 +191,7 @@ export class Discovery {
       .exec();
   }
 
-  /** By worker, since the last call. */
+  /** The latest reply of each worker that has replied since the last call. */
   async takeReplies(id: string): Promise<[string, Reply][]> {
     const answers = await this.server.redis.multi().hgetall(repliesKey(id)).del(repliesKey(id)).exec();
     return Object.entries<string>(Object(answers?.[0][1])).flatMap(([worker, text]) => {

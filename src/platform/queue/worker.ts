@@ -1,3 +1,4 @@
+// The side of the queue that does the jobs: `ringleader worker`.
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { Worker } from "bullmq";
@@ -14,16 +15,17 @@ import { bundledNames, fileOfSpec } from "../load-spec.ts";
 import { startThreads } from "../local-executor.ts";
 import { outlineOf } from "../outline.ts";
 import { type SpecCode, specIn } from "../spec-code.ts";
+import { engineVersion, hashOfCode, type Settings } from "./checkpoint.ts";
 import { numberOf } from "./coordinator.ts";
-import { engineVersion, hashOfCode, type Settings } from "./identity.ts";
 import { type Announcement, announcementSchema, Discovery, type Reply, Server } from "./server.ts";
 import { checked, packJobResult, readJob } from "./wire.ts";
 
-interface Engagement {
+/** What this worker does about one sweep on the server. */
+interface KnownSweep {
   readonly name: string;
   readonly reply: Reply;
   /** Absent if the sweep was refused. */
-  readonly shift?: SweepWorker;
+  readonly worker?: SweepWorker;
 }
 
 /** Works on every sweep on the server that the registry has the code for, until `stop`. */
@@ -37,19 +39,15 @@ export async function serve(
   const server = await Server.connect(url, say);
   const discovery = new Discovery(server);
   const self = randomUUID();
-  const sweeps = new Map<string, Engagement>();
+  const sweeps = new Map<string, KnownSweep>();
 
-  const engage = (id: string, data: unknown): Engagement => {
+  const join = (id: string, data: unknown): KnownSweep => {
     const name = String(Object(data).name ?? "a sweep");
     try {
-      const shift = new SweepWorker(
-        server,
-        id,
-        registry.match(checked(announcementSchema, data, "its notice")),
-        resources,
-      );
+      const match = registry.match(checked(announcementSchema, data, "its notice"));
+      const worker = new SweepWorker(server, id, match, resources);
       say(`${name}: working`);
-      return { name, shift, reply: { threads: resources.threads } };
+      return { name, worker, reply: { threads: resources.threads } };
     } catch (error) {
       const refusal = (error as Error).message;
       say(`${name}: refused: ${refusal}`);
@@ -60,23 +58,23 @@ export async function serve(
   say(`waiting for sweeps at ${server.address.shown}, with ${counted(resources.threads, "thread")}`);
   await server.beat(stop, async () => {
     const notices = await discovery.read();
-    for (const [id, { name, shift }] of sweeps) {
+    for (const [id, { name, worker }] of sweeps) {
       if (notices.has(id)) continue;
       sweeps.delete(id);
-      if (shift) await server.briefly(shift.close());
+      if (worker) await server.briefly(worker.close());
       // Listening to a queue brings back some of its keys.
       await discovery.clear(id);
-      if (shift) say(`${name}: over, after ${counted(shift.done, "job")} here`);
+      if (worker) say(`${name}: over, after ${counted(worker.done, "job")} here`);
     }
     for (const [id, data] of notices) {
       if (stop.aborted) return;
-      const engagement = sweeps.get(id) ?? engage(id, data);
-      sweeps.set(id, engagement);
-      engagement.shift?.dropBelow(announcementSchema.safeParse(data).data?.firstWanted ?? 0);
-      await discovery.reply(id, self, engagement.reply);
+      const sweep = sweeps.get(id) ?? join(id, data);
+      sweeps.set(id, sweep);
+      sweep.worker?.dropBelow(announcementSchema.safeParse(data).data?.firstWanted ?? 0);
+      await discovery.reply(id, self, sweep.reply);
     }
   });
-  await server.briefly(Promise.all([...sweeps.values()].map(({ shift }) => shift?.close())));
+  await server.briefly(Promise.all([...sweeps.values()].map(({ worker }) => worker?.close())));
   server.redis.disconnect();
 }
 
@@ -161,7 +159,7 @@ export class SpecRegistry {
   private readonly engine = engineVersion();
   private readonly items = new Map<string, { code: Compiled; exported: unknown }>();
 
-  /** All at the start, so that a broken file is reported then, and a later save changes nothing. */
+  /** Every file is loaded at the start, so that a broken file is reported then, and a later save changes nothing. */
   static async load(files: readonly string[]): Promise<SpecRegistry> {
     const registry = new SpecRegistry();
     for (const file of [...files, ...bundledNames()]) {
@@ -174,7 +172,7 @@ export class SpecRegistry {
     return registry;
   }
 
-  /** Throws a `UserError` that says why there is none. */
+  /** Makes the announced sweep from this worker's own code, or throws a `UserError` that says why it cannot. */
   match({ identity, labels }: Announcement): Match {
     if (identity.engine !== this.engine)
       throw new UserError(`the worker is Ringleader ${this.engine}, and the sweep needs ${identity.engine}`);

@@ -1,3 +1,4 @@
+import type { Rerun } from "../../check/rerun.ts";
 import type { PropertyResult, SpecResult } from "../../check/results.ts";
 import { counted, grouped, listed } from "../../model/base/words.ts";
 import type { Verdict } from "../../model/verdict.ts";
@@ -19,7 +20,7 @@ export interface Judgement {
   readonly notes?: readonly string[];
 }
 
-export interface JudgedRun extends SpecResult {
+interface RunResult extends SpecResult {
   /** The spec's properties that were not asked for. */
   readonly unchecked?: readonly string[];
   /** Whether the run reached its end or the horizon. */
@@ -27,7 +28,7 @@ export interface JudgedRun extends SpecResult {
 }
 
 /** The verdicts of a single run, of which `story` is the one that the page shows. */
-export function judgementOf(result: JudgedRun, story: Story): Judgement {
+export function judgementOf(result: RunResult, story: Story): Judgement {
   const { properties, unchecked = [], message, horizon, ended } = result;
   // A property with a scope of its own had a run of its own.
   const here = properties.filter(({ scope }) => scope === undefined);
@@ -51,7 +52,7 @@ export function judgementOf(result: JudgedRun, story: Story): Judgement {
   return { headline: story.failure ? undefined : headlineOf(result, here, story), notes };
 }
 
-function headlineOf(result: JudgedRun, here: readonly PropertyResult[], story: Story): Headline {
+function headlineOf(result: RunResult, here: readonly PropertyResult[], story: Story): Headline {
   const count = (verdict: Verdict) => here.filter((each) => each.verdict === verdict).length;
   const [refuted, undecided, passed] = [count("refuted"), count("inconclusive"), count("sampled")];
   const leftOut = result.properties.length - here.length + (result.unchecked?.length ?? 0);
@@ -67,6 +68,17 @@ function headlineOf(result: JudgedRun, here: readonly PropertyResult[], story: S
   if (result.verdict === "inconclusive") return { tone: "undecided", text: `Inconclusive: ${text}` };
   if (refuted > 0) return { tone: "fails", text };
   return { tone: passed > 0 ? "passes" : "undecided", text };
+}
+
+/** A replayed run that still fails needs none, since the page names its failure. */
+export function replayHeadline({ status, property, otherRuns }: Rerun): Headline | undefined {
+  if (status === "fails") return undefined;
+  if (status === "passes") return { tone: "passes", text: "No property is broken so far" };
+  if (status === "fixed") return { tone: "passes", text: `Fixed: this run no longer breaks "${property}"` };
+  const diverges = "The code now diverges from this run";
+  return otherRuns === "fail"
+    ? { tone: "fails", text: `${diverges}, and another breaks "${property}"` }
+    : { tone: "undecided", text: `${diverges}${property && `, which broke "${property}"`}` };
 }
 
 /** A message that several properties share is given once. */

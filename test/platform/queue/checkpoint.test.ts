@@ -4,8 +4,12 @@ import { check } from "ringleader";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Journal } from "../../../src/check/journal.ts";
 import { loadSpec } from "../../../src/platform/load-spec.ts";
-import { CheckpointFile, checkpointText, ServerCheckpoint } from "../../../src/platform/queue/checkpoint.ts";
-import { identityOf } from "../../../src/platform/queue/identity.ts";
+import {
+  CheckpointFile,
+  checkpointText,
+  identityOf,
+  ServerCheckpoint,
+} from "../../../src/platform/queue/checkpoint.ts";
 import { folderWith, ringleader } from "../../support/cli.ts";
 import { lcrFile, specFile } from "../../support/files.ts";
 
@@ -94,7 +98,7 @@ test.each([
 
 test("progress that a server has refused is sent again", async () => {
   const set = vi.fn().mockRejectedValueOnce(new Error("OOM"));
-  const keeper = new ServerCheckpoint({ redis: { get: async () => null, set } }, identity);
+  const keeper = new ServerCheckpoint({ get: async () => null, set }, identity);
   await keeper.load(() => {});
   keeper.journal.onChange();
   await expect(keeper.save()).rejects.toThrow("OOM");
