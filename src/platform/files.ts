@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 import { UserError } from "../model/base/errors.ts";
 
 /** The size in bytes, or nothing where the path leads to no file, for whatever reason. */
@@ -10,6 +10,12 @@ export function fileSize(path: string): number | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Whether the path is in the folder, by their names alone: no link is followed. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return !isAbsolute(route) && route.split(sep)[0] !== "..";
 }
 
 /** On Windows, a virus scanner or an indexer holds a new file for a moment, and a rename then fails with these. */

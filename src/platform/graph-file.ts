@@ -5,7 +5,7 @@ import { type LinkList, within } from "../model/network/link-list.ts";
 import { fileSize } from "./files.ts";
 
 const MAX_GRAPH_MEGABYTES = 10;
-/** A byte order mark outranks it. A file whose declaration reads as ASCII is not UTF-16, whatever that says. */
+/** A byte order mark outranks this declaration. One that reads as ASCII is not in UTF-16, whatever it says. */
 const XML_ENCODING = /^\s*<\?xml\s[^>]*encoding\s*=\s*["'](?!utf)([\w.:-]+)/i;
 
 /** `graph` may name a file, which is then read. */

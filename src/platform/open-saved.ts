@@ -1,9 +1,9 @@
 import { readFileSync, realpathSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
+import { relative } from "node:path";
 import { UserError } from "../model/base/errors.ts";
 import { MAX_MEGABYTES, type SavedStory } from "../trace/file.ts";
 import { parseFile } from "../trace/file-schema.ts";
-import { fileSize } from "./files.ts";
+import { fileSize, isInside } from "./files.ts";
 import { isBundled } from "./load-spec.ts";
 
 export function readSaved(file: string): SavedStory {
@@ -32,12 +32,12 @@ export function trustedAutomaton({ automaton }: SavedStory): string | undefined 
 }
 
 function insideThisFolder(file: string, flag: string): string {
-  const escapes = (path: string) => isAbsolute(path) || path.split(sep)[0] === "..";
   const path = relative(".", file);
-  const isMissing = !escapes(path) && fileSize(path) === undefined;
-  // Resolved, so that a link cannot lead out. The dot keeps it from being taken for a bundled name.
-  const isInside = !isMissing && !escapes(path) && !escapes(relative(realpathSync("."), realpathSync(path)));
-  if (isInside) return `./${path}`;
+  const isMissing = isInside(".", file) && fileSize(path) === undefined;
+  // The real paths are compared too, so that a link cannot lead out.
+  const isSafe = !isMissing && isInside(".", file) && isInside(realpathSync("."), realpathSync(path));
+  // The dot keeps the file from being taken for a bundled name.
+  if (isSafe) return `./${path}`;
   const problem = isMissing
     ? "is not in the current folder"
     : "is outside the current folder, so it is not run";

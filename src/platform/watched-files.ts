@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { build, type Plugin } from "esbuild";
 import { PROVIDED } from "./provided.ts";
 
+const POLL_MILLISECONDS = 150;
 const ENDINGS = ["", ".ts", ".js", ".json", "/index.ts", "/index.js"];
 
 /**
@@ -54,8 +56,21 @@ export class WatchedFiles {
     return files;
   }
 
-  /** Those that have changed since the last call. */
-  changed(): string[] {
+  /** Waits for a save, and gives the files that it changed. It gives up once `stop` is aborted. */
+  async nextSave(stop?: AbortSignal): Promise<string[]> {
+    const saved = new Set<string>();
+    while (!stop?.aborted) {
+      await sleep(POLL_MILLISECONDS);
+      const changed = this.changed();
+      // An editor may save in several steps, so this waits for a look that finds nothing new.
+      if (changed.length === 0 && saved.size > 0) break;
+      for (const path of changed) saved.add(path);
+    }
+    return [...saved];
+  }
+
+  /** The files that have changed since the last call. */
+  private changed(): string[] {
     for (const path of this.find()) if (!this.stamps.has(path)) this.stamps.set(path, "");
     return [...this.stamps].flatMap(([path, before]) => {
       const now = stampOf(path);

@@ -38,7 +38,7 @@ export function costSeries(sizes: readonly SizeResult[]): CostSeries[] {
   return series.filter(({ rows }) => rows.length > 0);
 }
 
-/** The same for reading: where no scheduler makes a difference, the least and the greatest are one. */
+/** The series for a table or chart. Where no scheduler makes a difference, the least and the greatest are one. */
 export function seriesToShow(sizes: readonly SizeResult[]): CostSeries[] {
   const differs = (measure: Measure) =>
     sizes.some(({ expected }) => {
@@ -68,7 +68,7 @@ function rowOf({ nodes, complete, expected }: SizeResult, spread: Spread | undef
   return [{ nodes, instances, complete, cut, min, mean: total / instances, max, total, worst: spread.worst }];
 }
 
-/** For reading, with a heading first. */
+/** The rows of a table, with its heading first. */
 export function costCells({ rows, claims, expected }: CostSeries): string[][] {
   const ifClaimed = (cell: string) => (claims.length > 0 ? [cell] : []);
   return [

@@ -137,7 +137,7 @@ type Fields = Readonly<Record<string, unknown>>;
 /** Quint drops a field that starts with __, and Apalache's lexer takes the others for the start of a type. */
 const FIELD = /^(?!__|Int|Real|Bool|Str|Set|Seq|Variant)[A-Za-z_]\w*$/;
 
-// Through BigInt, since 1e21 would be written with its exponent.
+// It goes through BigInt, since 1e21 would be written with its exponent.
 const INT: Encoding = { type: "Int", write: (value) => ({ "#bigint": String(BigInt(value as number)) }) };
 
 function encodingOf(all: readonly unknown[]): Encoding {

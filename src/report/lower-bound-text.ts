@@ -2,7 +2,7 @@ import type { Analysis, LowerBoundResult } from "../check/lower-bound/claims.ts"
 import { counted, grouped } from "../model/base/words.ts";
 import { clipped, indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
-/** The JSON has them all. */
+/** Longer rings and tables are cut short, and only the JSON has them whole. */
 const MAX_UIDS = 32;
 const MAX_ROWS = 32;
 

@@ -1,4 +1,3 @@
-import { match } from "ts-pattern";
 import { NO_SCOPE } from "../check/plan.ts";
 import {
   addCounts,
@@ -10,6 +9,7 @@ import {
   type SpecResult,
 } from "../check/results.ts";
 import { counted, grouped, listed, nodeRange } from "../model/base/words.ts";
+import type { Verdict } from "../model/verdict.ts";
 import { sameJson } from "../trace/json.ts";
 import { costCells, costNotes, costTitle, hasCosts, seriesToShow } from "./cost-rows.ts";
 import { stepNoun } from "./step-text.ts";
@@ -17,14 +17,17 @@ import { conclusion, hasNetwork, inductionNote, partNote, storyLines, storySetti
 import { indented, painted, plain, table, VERDICT_COLUMN, verdictLine } from "./text.ts";
 
 function headline(result: SpecResult, coloured: boolean): string {
-  const { name, verdict, scope, properties, seconds } = result;
+  const { name, verdict, scope, seconds } = result;
   const covered = scope === "" ? "" : plain(` on ${scope} (${seconds.toFixed(2)} s)${qualifierText(result)}`);
   // Measuring judges nothing, so nothing "holds".
   const measured = verdict === "holds" && hasCosts(result.sizes);
-  // Nor does anything hold where all that was asked is false.
-  const isRefuted =
-    verdict === "holds" && properties.length > 0 && properties.every((each) => each.verdict === "refuted");
-  return `${plain(name)}: ${measured ? "costs" : painted(isRefuted ? "refuted" : verdict, coloured)}${covered}`;
+  return `${plain(name)}: ${measured ? "costs" : painted(shownVerdict(result), coloured)}${covered}`;
+}
+
+/** A spec of which only false claims were asked is not said to hold. */
+export function shownVerdict({ verdict, properties }: SpecResult): Verdict {
+  const areAllRefuted = properties.length > 0 && properties.every((each) => each.verdict === "refuted");
+  return verdict === "holds" && areAllRefuted ? "refuted" : verdict;
 }
 
 /** For one spec among several: the headline, and the detail only of what went wrong or was empty. */
@@ -94,7 +97,7 @@ function violationLines(properties: readonly PropertyResult[], only?: number): s
   });
 }
 
-/** One such run is enough, since it is about the automaton and not about any one property. */
+/** A run from which no end can be reached. One is enough, since it is about the automaton and not about any one property. */
 export function trapLines(properties: readonly PropertyResult[], only?: number): string[] {
   const story = properties.find(({ trap }) => trap)?.trap?.story;
   if (story === undefined) return [];
@@ -109,7 +112,7 @@ export function trapLines(properties: readonly PropertyResult[], only?: number):
   ];
 }
 
-/** Beside other properties, the run would crowd out their verdicts. */
+/** The run to a goal is told only for a lone property, since it would crowd out the verdicts of others. */
 function witnessLines([first, ...others]: readonly PropertyResult[], only?: number): string[] {
   return first?.witness && others.length === 0
     ? ["", ...indented(storyLines(first.witness.story, only))]
@@ -162,17 +165,11 @@ function claimLines({ story, nodes, steps, shortest, minimality, shrunkFrom }: C
     : "A shorter run may exist.";
   if (minimality === undefined) return story.failure?.induction ? [] : [run];
   if (shrunkFrom === undefined) return [`No full search gave a run, so this one was minimized. ${run}`];
-  const claim = match(minimality)
-    .with(
-      "smallest",
-      () => "It is the smallest there is: no smaller network that check would search has this failure.",
-    )
-    .with(
-      "local",
-      () => `No single cut still fails${hasNetwork(story) ? ", but a smaller network may" : ""}.`,
-    )
-    .with("unfinished", () => "The budget ran out, so it may shrink further.")
-    .exhaustive();
+  const claim = {
+    smallest: "It is the smallest there is: no smaller network that check would search has this failure.",
+    local: `No single cut still fails${hasNetwork(story) ? ", but a smaller network may" : ""}.`,
+    unfinished: "The budget ran out, so it may shrink further.",
+  }[minimality];
   const length = counted(shrunkFrom.steps, stepNoun(story));
   const size =
     hasNetwork(story) || shrunkFrom.nodes > 1 ? `${counted(shrunkFrom.nodes, "node")} and ${length}` : length;
@@ -233,7 +230,7 @@ function methodLines(properties: readonly PropertyResult[]): string[] {
 
 const MAX_NAMES = 50;
 
-/** Left out beside a counterexample that was made smaller, whose uids are then other nodes'. */
+/** The nodes' names are left out beside a counterexample that was made smaller, whose uids are then other nodes'. */
 function nameLines({ nodeNames, properties }: SpecResult): string[] {
   if (!nodeNames) return [];
   const given = new Map(nodeNames.map(({ uid, name }) => [uid, name]));

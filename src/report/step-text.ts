@@ -12,7 +12,7 @@ import type { Carried, NodeStep, Step, Story } from "../trace/story.ts";
 export interface Sentence {
   readonly text: string;
   readonly details: readonly string[];
-  /** Absent where it is about the network. */
+  /** A sentence about the network has no node. */
   readonly node?: number;
 }
 

@@ -1,3 +1,4 @@
+// A run as the terminal tells it.
 import { match } from "ts-pattern";
 import type { InductionSize } from "../check/results.ts";
 import { range } from "../model/base/arrays.ts";
@@ -79,7 +80,7 @@ function stepLines(story: Story, snapshot: Snapshot, step: Step, number: number,
   return [label + lines[0], ...indented(lines.slice(1), label.length)];
 }
 
-/** Only where ports do not follow the neighbours' uids. */
+/** Ports are listed only where they do not follow the neighbours' uids. */
 function portLines(story: Story, only?: number): string[] {
   const { shape, directed, uids, channels } = story.network;
   if (shape === "ring") return [];
@@ -192,7 +193,7 @@ const STANDING: Record<Premise["before"], [origin: string, moral: string]> = {
   unknown: ["a state that may be unreachable", "The search could not tell whether a run reaches that state."],
 };
 
-/** Of a counterexample to induction that takes a step. One that fails at the start is an ordinary run. */
+/** Only a counterexample to induction that takes a step has a premise. One that fails at the start is an ordinary run. */
 function premiseOf({ failure }: Story): Premise | undefined {
   return failure?.at === "step" ? failure.induction : undefined;
 }

@@ -12,7 +12,6 @@ import { plain } from "../../report/text.ts";
 import { EXIT_CODES } from "./output.ts";
 import { submittedFiles } from "./submitted-files.ts";
 
-const POLL_MILLISECONDS = 150;
 /** The progress bar turns wrapping off, and a check that is killed cannot turn it on again. */
 const RESET_LINE = "\r\x1b[K\x1b[?7h";
 
@@ -42,30 +41,21 @@ export async function watchGrade(
 /** Each run is a process of its own, so that a save can end it even while a handler spins. */
 async function repeat(doing: string, watched: () => Promise<WatchedFiles>): Promise<void> {
   const args = [...process.execArgv, ...process.argv.slice(1).filter((word) => word !== "--watch")];
-  let stopped = false;
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.on(signal, () => {
-      stopped = true;
-    });
-  }
-  while (!stopped) {
+  const controller = new AbortController();
+  const stop = controller.signal;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => controller.abort());
+  while (!stop.aborted) {
     const files = await watched();
     const child = spawn(process.execPath, args, { stdio: "inherit" });
     const ended = once(child, "exit").then(([code]) => {
       process.exitCode = code ?? EXIT_CODES.inconclusive;
-      if (!child.killed && !stopped) console.error("\nWatching for changes. Ctrl-C stops.");
+      if (!child.killed && !stop.aborted) console.error("\nWatching for changes. Ctrl-C stops.");
     });
-    const saved = new Set<string>();
-    // An editor may save in several steps, so this waits for a look that finds nothing new.
-    for (let quiet = false; !stopped && !(quiet && saved.size > 0); ) {
-      await sleep(POLL_MILLISECONDS);
-      const changed = files.changed();
-      for (const path of changed) saved.add(displayPath(path));
-      quiet = changed.length === 0;
-    }
-    if (stopped && child.kill("SIGINT")) await Promise.race([ended, sleep(2000, undefined, { ref: false })]);
+    const saved = (await files.nextSave(stop)).map((path) => displayPath(path));
+    if (stop.aborted && child.kill("SIGINT"))
+      await Promise.race([ended, sleep(2000, undefined, { ref: false })]);
     if (child.kill("SIGKILL") && process.stderr.isTTY) process.stderr.write(RESET_LINE);
     await ended;
-    if (!stopped) console.error(`\n${plain(listed([...saved]))} changed: ${doing} again.\n`);
+    if (!stop.aborted) console.error(`\n${plain(listed(saved))} changed: ${doing} again.\n`);
   }
 }

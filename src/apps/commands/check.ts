@@ -1,3 +1,4 @@
+// `check` and `costs`, which search every network in a scope.
 import type { SweepOptions } from "../../check/chunk-runner.ts";
 import type { Journal } from "../../check/journal.ts";
 import type { Selection } from "../../check/plan.ts";

@@ -1,3 +1,4 @@
+// `fuzz` and `run`, which make single runs where `check` searches them all.
 import { randomInt } from "node:crypto";
 import { DEFAULT_RUNS, Fuzz, fuzzAndMinimize } from "../../check/fuzz.ts";
 import type { MinimizeOptions } from "../../check/minimize-story.ts";

@@ -1,4 +1,4 @@
-import { match } from "ts-pattern";
+// `replay` and `minimize`, which work on a saved counterexample.
 import { type MinimizeOptions, minimizeStory } from "../../check/minimize-story.ts";
 import { NO_SCOPE } from "../../check/plan.ts";
 import { type Rerun, rerun } from "../../check/rerun.ts";
@@ -19,7 +19,7 @@ import { hasNetwork, nodeNamed, storyLines, storySetting } from "../../report/st
 import { indented, plain } from "../../report/text.ts";
 import type { SavedStory } from "../../trace/file.ts";
 import { propertyOf } from "../../trace/replay.ts";
-import { type Ending, partIn } from "../../trace/story.ts";
+import { type Ending, partIn, type Story } from "../../trace/story.ts";
 import type { Host } from "../../usercode/host.ts";
 import { SandboxPool } from "../course/marking/sandbox-pool.ts";
 import type { Tasks } from "../course/marking/tasks.ts";
@@ -137,40 +137,28 @@ export function replaySummary(result: ReplayResult): string[] {
   // A counterexample to induction is a step from a state of the domain, and need not be part of any run.
   const noun = recorded.failure?.induction ? "step" : "run";
   const within = noun === "run" && result.spec.horizon !== undefined ? ", within the horizon" : "";
-  const headline = match(result)
-    .with(
-      { status: "diverges" },
-      ({ step, message }) => `The automaton now diverges at step ${step}: ${message}.`,
-    )
-    .with(
-      { status: "fails" },
-      () => `${recorded.failure ? "Still fails" : "Fails"}: "${property}" ${storySetting(story)}.`,
-    )
-    .with(
-      { status: "passes" },
-      () => `The run ${storySetting(story)}${hasNetwork(story) ? "," : ""} breaks no property so far.`,
-    )
-    .with(
-      { status: "fixed" },
-      () =>
-        `Fixed: the ${noun} ${storySetting(recorded)}${hasNetwork(recorded) ? "," : ""} no longer breaks "${property}".`,
-    )
-    .exhaustive();
+  const on = (run: Story) => `${storySetting(run)}${hasNetwork(run) ? "," : ""}`;
+  const headline =
+    result.status === "diverges"
+      ? `The automaton now diverges at step ${result.step}: ${result.message}.`
+      : {
+          fails: `${recorded.failure ? "Still fails" : "Fails"}: "${property}" ${storySetting(story)}.`,
+          passes: `The run ${on(story)} breaks no property so far.`,
+          fixed: `Fixed: the ${noun} ${on(recorded)} no longer breaks "${property}".`,
+        }[result.status];
   const change =
     differsAt === undefined
       ? []
       : [`It first differs from the recorded run at ${differsAt === 0 ? "the start" : `step ${differsAt}`}.`];
-  const others = match(otherRuns)
-    .with("pass", () => [`No ${noun} on this network breaks "${property}" now${within}.`])
-    .with("fail", () => [
+  const others = {
+    pass: `No ${noun} on this network breaks "${property}" now${within}.`,
+    fail:
       result.status === "fails"
         ? `The recorded ${noun} passes, but this other one on its network does not.`
         : `But another run on this network breaks "${property}": check finds it.`,
-    ])
-    .with("unknown", () => ["The search of this network's other runs did not finish, so one may still fail."])
-    .with(undefined, () => [])
-    .exhaustive();
-  return [headline, ...change, ...others].map(plain);
+    unknown: "The search of this network's other runs did not finish, so one may still fail.",
+  };
+  return [headline, ...change, ...(otherRuns ? [others[otherRuns]] : [])].map(plain);
 }
 
 export function replayLines(result: ReplayResult, node?: string): string[] {

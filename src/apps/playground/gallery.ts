@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, parse, resolve } from "node:path";
 import { UserError } from "../../model/base/errors.ts";
-import { fileSize } from "../../platform/files.ts";
+import { fileSize, isInside } from "../../platform/files.ts";
 import { bundledAssignments } from "../../platform/load-assignment.ts";
 import { bundledNames, SPECS } from "../../platform/load-spec.ts";
 import { PACKAGE_ROOT } from "../../platform/package-root.ts";
@@ -83,7 +83,7 @@ const isAutomatonFile = (path: string) => /\/(automaton|machine)\.ts$/.test(path
 
 const descriptionIn = (text: string) => /\bdescription:\s*"([^"\n]+)"/.exec(text)?.[1];
 
-/** Its first sentence. */
+/** The first sentence of the comment at the top of a file. */
 function commentAtop(text: string): string | undefined {
   const lines = /^(\/\/.*\r?\n)+/.exec(text)?.[0];
   return lines
@@ -110,8 +110,7 @@ export function readFiles(entries: readonly string[], from: string) {
     .flatMap((entry) => Object.entries(importedBy(relativePath(resolve(entry), top), like, read)))
     .map(([path, text]) => [join(top, path), text]);
   let root = resolve(from);
-  const isOutside = (path: string) => isAbsolute(path) || path.split(sep)[0] === "..";
-  while (root !== parse(root).root && found.some(([file]) => isOutside(relative(root, file))))
+  while (root !== parse(root).root && found.some(([file]) => !isInside(root, file)))
     root = resolve(root, "..");
   const pathOf = (file: string) => relativePath(resolve(file), root);
   const files: Record<string, string> = Object.fromEntries(found.map(([file, text]) => [pathOf(file), text]));

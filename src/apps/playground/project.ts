@@ -44,8 +44,6 @@ export const isCode = (path: string) => /\.([cm]?[jt]s|json)$/i.test(path);
 
 export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
-// What loose files become when they are opened. Above all, an automaton among them must be the one that is judged.
-
 /** The file and all that it imports. */
 export function reachedFrom(entry: string, files: Project["files"]): string[] {
   const paths = Object.keys(files).filter(isCode);
@@ -57,7 +55,10 @@ export function reachedFrom(entry: string, files: Project["files"]): string[] {
   }
 }
 
-/** `open` is the project on show, and `tab` its file. */
+/**
+ * The project that loose files become when they are opened. Above all, an automaton among them must be the one that
+ * is judged. `open` is the project on show, and `tab` its file.
+ */
 export function placed(files: Project["files"], open: Project, tab: string): Project {
   const paths = Object.keys(files).filter(isCode);
   if (paths.length === 0) throw new UserError("Nothing was opened: there is no code in it.");

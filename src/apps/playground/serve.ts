@@ -1,14 +1,12 @@
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../model/base/errors.ts";
 import { WatchedFiles } from "../../platform/watched-files.ts";
 import { playgroundPage } from "./page.ts";
 import type { GalleryEntry } from "./project.ts";
 
 const LOOPBACK = "127.0.0.1";
-const POLL_MILLISECONDS = 150;
 const HEADERS = {
   "Cache-Control": "no-store",
   "Cross-Origin-Resource-Policy": "same-origin",
@@ -16,7 +14,7 @@ const HEADERS = {
   "X-Frame-Options": "DENY",
 };
 
-export interface Served {
+interface Served {
   /** The files to watch, with what they import. */
   readonly modules: readonly string[];
   /** Reads them as they are now. */
@@ -54,19 +52,15 @@ export async function serve({ modules, read, others }: Served, port = 0): Promis
   });
 
   async function watch(): Promise<void> {
-    for (let isSaved = false; ; await sleep(POLL_MILLISECONDS)) {
-      // An editor may save in several steps, so this waits for a look that finds nothing new.
-      if (files.changed().length > 0) isSaved = true;
-      else if (isSaved) {
-        isSaved = false;
-        files = await WatchedFiles.of(modules, []);
-        try {
-          [entry, problem] = [read(), undefined];
-        } catch (error) {
-          problem = (error as Error).message;
-        }
-        for (const listener of listeners) listener.write(news());
+    for (;;) {
+      await files.nextSave();
+      files = await WatchedFiles.of(modules, []);
+      try {
+        [entry, problem] = [read(), undefined];
+      } catch (error) {
+        problem = (error as Error).message;
       }
+      for (const listener of listeners) listener.write(news());
     }
   }
   void watch();

@@ -136,7 +136,7 @@ interface Columns {
   readonly from: number;
   readonly to: number;
   readonly weight: number;
-  /** Gephi's, which says "Directed" or "Undirected". */
+  /** Gephi has this column, which says "Directed" or "Undirected". */
   readonly type: number;
   /** Columns of unknown meaning, by place. */
   readonly others: ReadonlyMap<number, string>;
@@ -155,7 +155,7 @@ export function namesEnds({ cells }: Row): boolean {
   return [NAMES.from, NAMES.to].every((name) => cells.some((cell) => name.test(bareName(cell))));
 }
 
-/** The same, by words that are unlikely to name nodes, as "a" and "node1" do. */
+/** Whether it names both ends by words that are unlikely to name nodes, as "a" and "node1" do. */
 export function namesEndsInWords(row: Row): boolean {
   return namesEnds({ ...row, cells: row.cells.filter((cell) => cell.length > 1 && !/\d$/.test(cell)) });
 }

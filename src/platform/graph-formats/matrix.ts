@@ -6,13 +6,13 @@ import type { Row, Table } from "./rows.ts";
 import { type TextLink, withUids } from "./uids.ts";
 
 interface Matrix {
-  /** Square, and without the rows' names. */
+  /** The rows form a square, and are without their names. */
   readonly rows: readonly Row[];
   readonly ids?: readonly string[];
   readonly titles: readonly Row[];
 }
 
-/** Beside 0, which is none unless one of these is in use. */
+/** The entries other than 0 that mean no link. A matrix that has both is refused, since 0 may then be a weight. */
 const NO_LINK = /^(-1([.,]0*)?(e\+?0+)?|-|–|inf(inity)?|∞|nan|na|)$/i;
 const TRUTH = new Map([
   ["true", "1"],
@@ -43,7 +43,7 @@ export function matrixIn(table: Table): LinkList | undefined {
   return { ...list, note, numbered: list.numbered || !matrix.ids };
 }
 
-/** Rows such as 0101. */
+/** Splits rows such as 0101 into one cell for each digit. */
 function withBitsApart(rows: readonly Row[]): readonly Row[] {
   const size = rows[rows.length - 1].cells[0].length;
   const isPacked = ({ cells }: Row) =>
@@ -53,7 +53,7 @@ function withBitsApart(rows: readonly Row[]): readonly Row[] {
   return rows.map((row, place) => (place < start ? row : { ...row, cells: [...row.cells[0]] }));
 }
 
-/** The header repeats the rows' names, which no other table does. A cell may then be empty. */
+/** Finds a matrix whose header repeats its rows' names. No other table does so, so here a cell may be empty. */
 function labelledBothWays(rows: readonly Row[]): Matrix | undefined {
   const start = rows.findIndex(({ cells }, place) => {
     const size = rows.length - place - 1;
@@ -96,7 +96,7 @@ function checkUneven(rows: readonly Row[]): undefined {
   throw userErrorAt(header, `in this matrix, ${quoted(lone)} does not have both a row and a column`);
 }
 
-/** The square that ends with the last row. */
+/** Finds a square of entries that ends with the last row. */
 function atTheEnd(rows: readonly Row[], hasRowNames: boolean): Matrix | undefined {
   const width = rows[rows.length - 1].cells.length;
   const size = hasRowNames ? width - 1 : width;
@@ -147,7 +147,10 @@ function checkCorner(square: readonly Row[]): void {
   );
 }
 
-/** Titles, the size and a root beside it are left out. Any other numbers would mean something. Returns a note. */
+/**
+ * Above a matrix there may be titles, and its size with a root beside it. Other numbers are refused, since they would
+ * mean something. Returns a note if a root is left unused.
+ */
 function readAbove(rows: readonly Row[], size: number): string | undefined {
   const givesSize = ({ cells: [first, root = "0", more] }: Row) =>
     Number(first) === size && /^\d+$/.test(root) && Number(root) <= size && !more;

@@ -5,7 +5,7 @@ import { isNumber, quoted } from "./cells.ts";
 
 export interface Row {
   readonly line: number;
-  /** Without the empty ones at the end. */
+  /** The empty cells at the end are left out. */
   readonly cells: readonly string[];
   /** NetworkX ends a line with the link's attributes, as in {'weight': 3}. */
   readonly attributes?: { readonly weight?: string };
@@ -68,7 +68,7 @@ export function titleOrLink(row: Row): Error {
   return userErrorAt(row, `${cause}. If it is a title, start it with #`);
 }
 
-/** A list, or a list of rows, as Python, NumPy and JSON print them. */
+/** Turns a list, or a list of rows, as Python, NumPy and JSON print them, into plain lines. */
 function withoutBrackets(text: string): string {
   const body = text.trim();
   if (!/^\[\s*[[(\d]/.test(body) || !body.endsWith("]")) return text;
@@ -85,7 +85,7 @@ function withoutRemarks(line: string): string {
   return line.includes('"') ? line : line.replace(/(#|\/\/).*/, "").replace(/;\s*$/, "");
 }
 
-/** The one that stands between two cells on most lines with a number, or else a space. */
+/** The delimiter that stands between two cells on most lines with a number, or else a space. */
 function delimiterOf(lines: readonly string[]): string {
   const first = lines.slice(0, 1000);
   const withNumbers = first.filter((line) => /\d/.test(line));

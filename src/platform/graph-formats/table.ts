@@ -31,7 +31,7 @@ export function parseTable(text: string, isAdjacencyList: boolean): Readings {
 
 const NODE_AND_COLON = /^[\p{L}\p{N}_.]+\s*:/u;
 
-/** A node and its neighbours on each line. A colon after every node shows it, or else the file's ending must. */
+/** A node and its neighbours on each line. It is recognized by a colon after every node, or by the file's ending. */
 function adjacencyListIn(text: string, isKnown: boolean): LinkList | undefined {
   const lines = text.split("\n").map((line) => line.replace(/#.*/, "").trim());
   const filled = lines.filter(Boolean);

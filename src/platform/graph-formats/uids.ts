@@ -16,7 +16,7 @@ export interface TextNode {
 
 /** A node that GraphML or GML declares. */
 export interface DeclaredNode extends TextNode {
-  /** Its attribute of that name. */
+  /** The value of its attribute "uid". */
   readonly uid?: string;
 }
 

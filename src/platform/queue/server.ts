@@ -1,3 +1,4 @@
+// The connection to a Redis server, and how coordinators and workers find each other on it.
 import { once } from "node:events";
 import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -5,7 +5,7 @@ import type { Spec } from "../../model/spec.ts";
 import { fromJson } from "../../model/value/decode.ts";
 import { Snapshot } from "../../trace/snapshot.ts";
 import { type Ending, type Interval, lengthOf, type Story } from "../../trace/story.ts";
-import { describeStep, nodeNames, showJson, stepNoun } from "../step-text.ts";
+import { describeStep, showJson, stepNoun } from "../step-text.ts";
 import { conclusion, hasNetwork, partNote, premiseLines } from "../story-text.ts";
 import { tidy } from "../text.ts";
 import type { Headline, Judgement } from "./headline.ts";
@@ -78,15 +78,16 @@ function hasHints(byNode: Hinted["steps"][number]): boolean {
   return [...byNode.values()].some((hints) => Object.keys(hints).length > 0);
 }
 
-/** Each is a sentence, then its details. `snapshot` is the one before the step. */
+/** Each list is a sentence and then its details. `snapshot` is the one before the step. */
 function sentencesOf(story: Story, snapshot: Snapshot, number: number): string[][] {
-  const ignoring = new Set(ignoringIn(story, number).map((node) => nodeNames(story, [node])));
+  const ignoring = ignoringIn(story, number);
   const remark =
     story.kind === "synchronous" ? "ignores what it receives" : "ignores it: no change, no reply";
-  return describeStep(story, snapshot, story.steps[number]).map(({ text, details }) => {
-    const subject = /^(.*?) (?:sends|receives) /.exec(text)?.[1] ?? "";
-    return [text, ...(ignoring.has(subject) ? [remark] : []), ...details];
-  });
+  return describeStep(story, snapshot, story.steps[number]).map(({ text, details, node = -1 }) => [
+    text,
+    ...(ignoring.includes(node) ? [remark] : []),
+    ...details,
+  ]);
 }
 
 function failureOf(story: Story, ending: Ending, { steps }: Hinted, hasNodes: boolean): ViewModel["failure"] {

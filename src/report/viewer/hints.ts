@@ -21,7 +21,7 @@ import { namesIn } from "../step-text.ts";
 export interface Hinted {
   /** By step, then by node, for the nodes that changed. */
   readonly steps: readonly ReadonlyMap<number, Hints>[];
-  /** Why there are none. Half a run of hints would mislead. */
+  /** Why there are no hints. All are dropped after a mistake, since half a run of them would mislead. */
   readonly problem?: string;
 }
 
@@ -42,12 +42,7 @@ export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
           : processNode(story, snapshot, node);
       const hasPort = (port: number) => snapshot.network.outgoing[node][port] !== undefined;
       try {
-        const drawn = draws.map((draw) =>
-          checked(
-            guarded(() => draw(seen())),
-            hasPort,
-          ),
-        );
+        const drawn = draws.map((draw) => hintsFrom(() => draw(seen()), hasPort));
         hints.set(node, Object.assign({}, ...drawn));
       } catch (thrown) {
         const cause = thrown instanceof UserError ? thrown.message : `draw threw ${describeThrown(thrown)}`;
@@ -96,8 +91,9 @@ function machineNode(
   };
 }
 
-/** A copy, without the undefined fields, which would hide an earlier function's. */
-function checked(hints: Hints | undefined, hasPort: (port: number) => boolean): Hints {
+/** Calls `draw`, and gives a copy of its hints without the undefined fields, which would hide an earlier function's. */
+function hintsFrom(draw: () => Hints | undefined, hasPort: (port: number) => boolean): Hints {
+  const hints = guarded(draw);
   if (hints === undefined || hints === null) return {};
   if (hints instanceof Promise) {
     // Left alone, its rejection would end the process.

@@ -1,5 +1,5 @@
 import type { Story } from "../../trace/story.ts";
-import { escaped, htmlHead } from "../html.ts";
+import { escaped, htmlHead, jsonScript } from "../html.ts";
 import { buildViewModel, type ViewerOptions } from "./build-view-model.ts";
 import type { Heading } from "./view-model.ts";
 
@@ -47,14 +47,14 @@ ${header(model.heading)}
 <input id="slider" type="range" min="0" value="0" aria-label="Step" autocomplete="off">
 <span id="position"></span>
 </nav>
-<script id="view-model" type="application/json">${JSON.stringify(model).replaceAll("<", "\\u003c")}</script>
+${jsonScript("view-model", model)}
 <script>${script}</script>
 </body>
 </html>
 `;
 }
 
-/** It can be read without the script, which draws it again for each run that it is given. */
+/** The heading can be read without the script, which draws it again for each run that it is given. */
 function header({ title, setting, tone, verdict, broken, notes }: Heading): string {
   const judged = broken
     ? `<button id="verdict" class="${tone}">${escaped(verdict)}<b>${escaped(broken[0])}</b>${escaped(broken[1])}</button>`

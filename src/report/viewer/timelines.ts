@@ -1,3 +1,4 @@
+// How each node, link and field of a run changes from step to step, gathered for the view model.
 import { match, P } from "ts-pattern";
 import { effectsOf } from "../../engine/systems/event-kinds.ts";
 import { type Hints, type LinkHint, NODE_SHAPES } from "../../model/drawing.ts";
@@ -133,7 +134,7 @@ export class LinkTimelines {
   readonly links: Link[] = [];
   readonly messages: Message[] = [];
   private readonly drawn = new WeakMap<InFlight, Message>();
-  /** These two are by channel. */
+  /** `routes` and `lastHints` are indexed by channel. */
   private readonly routes: Pick<Message, "link" | "back">[] = [];
   private readonly lastHints: (LinkHint | undefined)[] = [];
 
@@ -175,7 +176,7 @@ export class LinkTimelines {
         })
         .exhaustive();
     }
-    // A story does not record what they would have said.
+    // A story does not record the messages that a crash kept from being sent.
     const text = () => this.text("not sent");
     for (const channel of new Set(played.event === "machine" ? [] : played.faults?.unsent)) {
       const [route, sent] = [this.routeOf(channel), this.startOf(step)];

@@ -17,7 +17,7 @@ import { failureFrom } from "./failure-from.ts";
 import { firstStory } from "./first-story.ts";
 import { type Offer, type OfferedMove, Offers, type Picks } from "./offers.ts";
 
-export interface Standing {
+interface Standing {
   readonly name: string;
   readonly state: "holds" | "broken" | "open" | "error";
   readonly text: string;

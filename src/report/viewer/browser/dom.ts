@@ -43,14 +43,12 @@ export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }
 
-// The text in drawings, and how much room it takes.
-
-/** In ems. */
+/** The height of a line of text in a drawing, in ems. */
 const LINE = 1.25;
 
 let ruler: CanvasRenderingContext2D | null | undefined;
 
-/** Measured, since even a monospace font has wide characters. */
+/** The width is measured, since even a monospace font has wide characters. */
 export function widthOf(text: string, font: number): number {
   if (ruler === undefined) {
     ruler = document.createElement("canvas").getContext("2d");

@@ -1,3 +1,4 @@
+// Where nodes, links and labels go in the picture of the network.
 import type { Link, Point } from "../view-model.ts";
 import { clamp } from "./dom.ts";
 import { model } from "./selectors.ts";
@@ -70,8 +71,8 @@ function fitted(width: number, height: number): Point[] {
   const [across, down] = [width, height].map((size, axis) => {
     const values = places.map((place) => place[axis]);
     const [least, most] = [Math.min(...values), Math.max(...values)];
-    const placer = Math.min(size - 2 * margins[axis], places.length === 2 ? 440 : Infinity);
-    return { middle: (least + most) / 2, scale: Math.max(placer, 1) / Math.max(most - least, 1) };
+    const room = Math.min(size - 2 * margins[axis], places.length === 2 ? 440 : Infinity);
+    return { middle: (least + most) / 2, scale: Math.max(room, 1) / Math.max(most - least, 1) };
   });
   // A small ring widens too: messages are wider than they are tall.
   const stretch = model.round && !small ? 1 : model.round ? 2 : 2.6;
@@ -125,7 +126,7 @@ export function distance(a: Point, b: Point): number {
   return Math.hypot(b[0] - a[0], b[1] - a[1]);
 }
 
-/** Roughly, and never 0. */
+/** A rough length, which is never 0, so that it can be divided by. */
 export function lengthOf(curve: Curve): number {
   return [0, 0.25, 0.5, 0.75].reduce((sum, along) => sum + distance(curve(along), curve(along + 0.25)), 0.01);
 }

@@ -1,5 +1,4 @@
-// Where steps and lanes fall in the space-time diagram.
-
+// Where steps and lanes fall in the space-time diagram, and the arrows of the messages between them.
 import type { Message, Point } from "../view-model.ts";
 import { clamp, classes, clipped, svg, unit, widthOf } from "./dom.ts";
 import { type Curve, heading, lengthOf } from "./geometry.ts";

@@ -1,4 +1,4 @@
-// Which run is shown, at which step, and the commands that change that.
+// The page's script: which run is shown, at which step, and the controls that change that.
 import type { ViewModel } from "../view-model.ts";
 import { byId, clamp, classes } from "./dom.ts";
 import { drawLegend } from "./marks.ts";
@@ -136,10 +136,9 @@ class Viewer {
   }
 }
 
-// The buttons, the keys and the slider.
-
 type Commands = Record<string, (() => void) | undefined>;
 
+/** Listens to the buttons, the keys and the slider. */
 function watchControls(viewer: Viewer): void {
   const buttons: Commands = {
     first: () => viewer.go(0),
@@ -177,7 +176,7 @@ function watchControls(viewer: Viewer): void {
     const command = keys[key];
     if (!command || altKey || ctrlKey || metaKey || (key === " " && target instanceof HTMLButtonElement))
       return;
-    // Or a focused slider would move a second time.
+    // Otherwise a focused slider would move a second time.
     event.preventDefault();
     if (shiftKey && key.startsWith("Arrow")) viewer.go(viewer.step + (key === "ArrowLeft" ? -10 : 10));
     else command();
@@ -203,15 +202,13 @@ function watchControls(viewer: Viewer): void {
   slider.addEventListener("input", () => viewer.go(slider.valueAsNumber));
 }
 
-// The page's script. Every run comes in through `showRun`: the page's own, and any that a page around it gives.
-
 /** Browsers refuse a page that rewrites its address many times a second. */
 const ADDRESS_DELAY = 100;
 
 const isFramed = parent !== window;
 let pending: number | undefined;
 
-/** So that a reload keeps the step. A frame tells the page around it instead. */
+/** The address has the step, so that a reload keeps it. A frame tells the page around it instead. */
 function onStep(step: number): void {
   if (isFramed) parent.postMessage({ type: "ringleader:step", step }, "*");
   else {
@@ -228,6 +225,7 @@ function stepInAddress(): number {
 
 const viewer = new Viewer(onStep);
 
+/** Every run comes in through here: the page's own, and any that a page around it gives. */
 function showRun(model: ViewModel, step = Infinity): void {
   viewer.show(model, step);
 }

@@ -4,14 +4,9 @@ import { byId, type Child, classes, fill, html, sizeOf, svg, textLines } from ".
 import { type Curve, distance, heading, lengthOf, moved } from "./geometry.ts";
 import { model } from "./selectors.ts";
 
-interface NodeFlags {
-  readonly asleep?: boolean;
-  readonly acting?: boolean;
-  readonly guilty?: boolean;
-  readonly chosen?: boolean;
-  readonly crashed?: boolean;
-  readonly byzantine?: boolean;
-}
+type NodeFlags = Partial<
+  Record<"asleep" | "acting" | "guilty" | "chosen" | "crashed" | "byzantine", boolean>
+>;
 
 export function translated([x, y]: Point): string {
   return `translate(${x.toFixed(1)} ${y.toFixed(1)})`;
@@ -39,14 +34,9 @@ export function reachOf(shape: Shape, radius: number, hasHalo: boolean): number 
 const badgeOf = (radius: number) => Math.max(6, radius * 0.4);
 
 function horns(radius: number): SVGElement {
+  const at = (x: number, y: number) => `${x * radius},${y * radius}`;
   const horn = (side: number) =>
-    `M${[
-      [0.15, -0.7],
-      [1.05, -1.3],
-      [0.8, -0.1],
-    ]
-      .map(([x, y]) => [side * x * radius, y * radius])
-      .join("L")}Z`;
+    `M${at(side * 0.15, -0.7)}L${at(side * 1.05, -1.3)}L${at(side * 0.8, -0.1)}Z`;
   return svg("path", { class: "horns", d: horn(-1) + horn(1) });
 }
 
@@ -56,12 +46,10 @@ export function nodeMark(
   radius: number,
   flags: NodeFlags,
 ): SVGElement {
-  const { asleep, acting, guilty, chosen, crashed, byzantine } = flags;
+  const { acting, guilty, chosen, crashed, byzantine } = flags;
   return svg(
     "g",
-    {
-      class: classes(`mark ${shape} ${status ?? ""}`, { asleep, acting, guilty, chosen, crashed, byzantine }),
-    },
+    { class: classes(`mark ${shape} ${status ?? ""}`, flags) },
     (acting || guilty || chosen) && outline(shape, haloOf(radius), "halo"),
     byzantine && horns(radius),
     outline(shape, radius, "body"),
@@ -70,18 +58,19 @@ export function nodeMark(
   );
 }
 
+const cross = (arm: number) => `M${-arm} ${-arm}L${arm} ${arm}M${-arm} ${arm}L${arm} ${-arm}`;
+
 /** The cross on a guilty node. */
 export function badgeMark(centre: Point, radius: number): SVGElement {
-  const arm = radius * 0.42;
   return svg(
     "g",
     { class: "badge", transform: translated(centre) },
     svg("circle", { r: radius }),
-    svg("path", { d: `M${-arm} ${-arm}L${arm} ${arm}M${-arm} ${arm}L${arm} ${-arm}` }),
+    svg("path", { d: cross(radius * 0.42) }),
   );
 }
 
-/** These three stand on a lane. */
+/** The marks for an action, a crash and a restart stand on a lane. */
 export function actionMark(size: number): SVGElement {
   return outline("diamond", size / 2, "action-mark");
 }
@@ -99,8 +88,7 @@ export function restartMark(size: number): SVGElement {
 
 /** Where a lost message ends. */
 export function lossMark(centre: Point, arm: number): SVGElement {
-  const d = `M${-arm} ${-arm}L${arm} ${arm}M${-arm} ${arm}L${arm} ${-arm}`;
-  return svg("path", { class: "loss", transform: translated(centre), d });
+  return svg("path", { class: "loss", transform: translated(centre), d: cross(arm) });
 }
 
 export function arrowhead(tip: Point, direction: number, size: number): SVGElement {

@@ -1,3 +1,4 @@
+// The picture of the network at one step.
 import type { Point } from "../view-model.ts";
 import {
   byId,

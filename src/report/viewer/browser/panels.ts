@@ -1,3 +1,4 @@
+// The parts of the page that are text: its heading, the current step, and how things stand after it.
 import type { Global } from "../view-model.ts";
 import { byId, type Child, classes, fill, html, svg } from "./dom.ts";
 import {
@@ -170,7 +171,7 @@ function inFlight({ step, selected }: Moment): Child[] {
   return table("in-flight", `In flight${where}`, count, rows);
 }
 
-/** Each as an interval on the whole run's line of time, which the space-time diagram may be too short for. */
+/** Draws each operation as an interval on the whole run's line of time, which the space-time diagram may be too short for. */
 function operations(step: number): Child[] {
   if (!model.operations) return [];
   const percent = (steps: number) => `${(100 * steps) / (LAST + 1)}%`;

@@ -1,5 +1,5 @@
-// Time runs across, with a lane for each actor. Only the steps in view are drawn, so a long run costs no more.
-
+// The space-time diagram. Time runs across, with a lane for each actor. Only the steps in view are drawn, so a long
+// run costs no more.
 import type { Point } from "../view-model.ts";
 import { byId, type Child, clamp, classes, clipped, fill, sizeOf, svg, unit, widthOf } from "./dom.ts";
 import { LabelPlacer, lengthOf } from "./geometry.ts";

@@ -8,6 +8,7 @@ import { openFiles, saveFile, saveProject, saveRun, saveZip } from "./files.ts";
 import { NetworkForm } from "./network-form.tsx";
 import { idOf, issued, openDraft, openEntry, openLink, publicPart } from "./projects.ts";
 import { complain, dialog, file, gallery, project, run, settings, step, work } from "./state.ts";
+import { Button, Card, sets } from "./widgets.tsx";
 
 const DIALOGS = {
   gallery: { title: "Gallery", Body: GalleryList },
@@ -22,9 +23,7 @@ export function Dialog() {
   const element = useRef<HTMLDialogElement>(null);
   const name = dialog.value;
   useLayoutEffect(() => (name ? element.current?.showModal() : element.current?.close()), [name]);
-  const close = () => {
-    dialog.value = undefined;
-  };
+  const close = sets(dialog, undefined);
   const shown = name && DIALOGS[name];
   // Share and Hand in throw where the files may not leave the page.
   const [, reset] = useErrorBoundary((error) => {
@@ -38,9 +37,7 @@ export function Dialog() {
         <>
           <div class="title">
             <h2>{shown.title}</h2>
-            <button type="button" onClick={close}>
-              Close
-            </button>
+            <Button onClick={close}>Close</Button>
           </div>
           <shown.Body />
         </>
@@ -78,35 +75,13 @@ function Open() {
 }
 
 function Save() {
-  const ways = [
-    {
-      label: `This file, ${baseName(file.value)}`,
-      help: "To edit elsewhere",
-      save: () => saveFile(file.value),
-    },
-    ...(holdsAssignment(project.value)
-      ? []
-      : [
-          {
-            label: "All the files",
-            help: `A zip of ${listed(Object.keys(project.value.files))}. It opens here again, and the command can check it`,
-            save: saveProject,
-          },
-        ]),
-    ...(run.value
-      ? [{ label: "The run", help: "A file that ringleader replay accepts", save: saveRun }]
-      : []),
-  ];
+  const all = listed(Object.keys(project.value.files));
+  const zipText = `A zip of ${all}. It opens here again, and the command can check it`;
   return (
     <ul class="cards">
-      {ways.map(({ label, help, save }) => (
-        <li key={label}>
-          <button type="button" onClick={save}>
-            <b>{label}</b>
-            <small>{help}</small>
-          </button>
-        </li>
-      ))}
+      <Card title={`This file, ${baseName(file.value)}`} text="To edit elsewhere" onClick={saveFile} />
+      {!holdsAssignment(project.value) && <Card title="All the files" text={zipText} onClick={saveProject} />}
+      {run.value && <Card title="The run" text="A file that ringleader replay accepts" onClick={saveRun} />}
     </ul>
   );
 }
@@ -125,9 +100,9 @@ function HandIn() {
         as it is.
       </p>
       {unused.length > 0 && <p class="note">Nothing imports {listed(unused)}, so that code is left out.</p>}
-      <button type="button" class="primary" onClick={save}>
+      <Button class="primary" onClick={save}>
         Save the zip
-      </button>
+      </Button>
     </>
   );
 }
@@ -166,9 +141,9 @@ function Share() {
         <input id="link" ref={field} readOnly value={link} />
       </label>
       <div class="buttons">
-        <button type="button" class="primary" onClick={copy}>
+        <Button class="primary" onClick={copy}>
           Copy
-        </button>
+        </Button>
         <span role="status">{said}</span>
       </div>
       <p class="soft">
@@ -204,12 +179,12 @@ function GalleryList() {
             {entries
               .filter((entry) => entry.group === group)
               .map((entry) => (
-                <li key={entry.name}>
-                  <button type="button" onClick={() => openEntry(entry)}>
-                    <b>{entry.name}</b>
-                    <small>{entry.description}</small>
-                  </button>
-                </li>
+                <Card
+                  key={entry.name}
+                  title={entry.name}
+                  text={entry.description}
+                  onClick={() => openEntry(entry)}
+                />
               ))}
           </ul>
         </section>
@@ -229,19 +204,11 @@ function Drafts({ fits }: { fits(name: string): boolean }) {
       <h3>Your drafts</h3>
       <ul class="cards">
         {drafts.map(({ id, name }) => (
-          <li key={id}>
-            <button type="button" onClick={() => openDraft(id)}>
-              <b>{name}</b>
-              <small>{originOf(id)}</small>
-            </button>
-            <button
-              type="button"
-              aria-label={`Discard your draft of ${name}`}
-              onClick={() => discard(id, name)}
-            >
+          <Card key={id} title={name} text={originOf(id)} onClick={() => openDraft(id)}>
+            <Button aria-label={`Discard your draft of ${name}`} onClick={() => discard(id, name)}>
               Discard
-            </button>
-          </li>
+            </Button>
+          </Card>
         ))}
       </ul>
     </section>

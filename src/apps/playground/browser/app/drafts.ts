@@ -7,7 +7,7 @@ import type { Work } from "./state.ts";
 const PREFIX = "ringleader:draft:";
 const LAST = "ringleader:last";
 
-/** Raised whenever a draft is written or removed. */
+/** This number goes up whenever a draft is written or removed. */
 export const revision = signal(0);
 
 /** By id, the drafts that the storage refused. They last as long as the page does. */
@@ -27,9 +27,9 @@ function stored(key: string, storage: "localStorage" | "sessionStorage" = "local
 export const idOfKey = (key: string | null) =>
   key?.startsWith(PREFIX) ? key.slice(PREFIX.length) : undefined;
 
-export interface Draft {
+interface Draft {
   readonly project: Project;
-  /** Of a gallery's entry: the files that differ from it. The others follow the page when it is issued again. */
+  /** The files that differ from the gallery's entry. The others are taken from the page, which may be newer. */
   readonly edited: readonly string[];
 }
 
@@ -60,7 +60,7 @@ export function saveDraft({ id, project, original }: Work): void {
 
 export const removeDraft = (id: string) => write(id, undefined);
 
-/** Those that were refused are tried again, since there may be room now. */
+/** The drafts that were refused before are tried again, since there may be room now. */
 function write(id: string, text: string | undefined): void {
   const refused = new Map<string, string>();
   const others = [...unkept.value].filter(([other]) => other !== id);

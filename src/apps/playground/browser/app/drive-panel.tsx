@@ -17,6 +17,7 @@ import {
 } from "./driving.ts";
 import { Placed } from "./results.tsx";
 import { frames, run, step } from "./state.ts";
+import { Button } from "./widgets.tsx";
 
 const MARKS = { holds: "✓", broken: "✗", open: "…", error: "!" };
 
@@ -28,10 +29,10 @@ const FAULTS = [
 
 const isFault = ({ kind }: Offer) => ["lose", "duplicate", "crash", "lie"].includes(kind);
 
-/** Timers can nearly always fire, and would push the messages out of sight. */
+/** Deliveries are listed first, since timers can nearly always fire and would push them out of sight. */
 const rank = (offer: Offer) => (isFault(offer) ? 2 : Number(offer.kind === "action"));
 
-/** A long list would hide the one that matters. */
+/** Broken properties are listed first, since a long list would hide them. */
 const isWrong = ({ state }: { state: string }) => Number(state === "broken" || state === "error");
 
 export function DrivePanel() {
@@ -48,12 +49,10 @@ export function DrivePanel() {
   return (
     <div id="driving" aria-busy={!isCurrent()}>
       <div class="buttons">
-        <button type="button" id="undo" aria-disabled={earlier.value.length === 0} onClick={undo}>
+        <Button id="undo" aria-disabled={earlier.value.length === 0} onClick={undo}>
           Undo
-        </button>
-        <button type="button" onClick={seekFailure}>
-          Find a failure from here
-        </button>
+        </Button>
+        <Button onClick={seekFailure}>Find a failure from here</Button>
       </div>
       <h2>
         {step.value < story.steps.length - 1 ? `Branch off after step ${step.value}` : "What happens next?"}
@@ -83,12 +82,8 @@ export function DrivePanel() {
           ))}
       </ul>
       <div class="buttons">
-        <button type="button" onClick={() => startAgain(0)}>
-          Start again
-        </button>
-        <button type="button" onClick={() => startAgain(1)}>
-          Another network
-        </button>
+        <Button onClick={() => startAgain(0)}>Start again</Button>
+        <Button onClick={() => startAgain(1)}>Another network</Button>
       </div>
     </div>
   );
@@ -101,14 +96,13 @@ function Faults({ story }: { story: Story }) {
     <div class="buttons small">
       <span class="soft">Allow</span>
       {possible.map(({ key, label }) => (
-        <button
-          type="button"
+        <Button
           key={key}
           aria-label={`Allow ${label}`}
           onClick={() => allow({ [key]: (story.network.environment?.[key] ?? 0) + 1 })}
         >
           {label}
-        </button>
+        </Button>
       ))}
     </div>
   );
@@ -123,10 +117,10 @@ function Move({ offer }: { offer: Offer }) {
   const faults = selects(true);
   return (
     <li class={isFault(offer) ? "fault" : undefined}>
-      <button type="button" data-kind={kind} title={details.join("\n")} onClick={() => take(offer)}>
+      <Button data-kind={kind} title={details.join("\n")} onClick={() => take(offer)}>
         <span class="verb">{verb}</span> {label}
         {details.length > 0 && <small>{details.join(" · ")}</small>}
-      </button>
+      </Button>
       {selects(false)}
       {faults.length > 0 && (
         <details open={kind === "round" || kind === "start"}>

@@ -5,13 +5,13 @@ import type { Story } from "../../../../trace/story.ts";
 import type { Offer, Picks } from "../../drive/offers.ts";
 import type { Position } from "../../drive/session.ts";
 import type { ShownRun } from "../engine/reports.ts";
-import { attempt, freshSandbox, load, options, resultOf } from "./jobs.ts";
+import { attempt, freshSandbox, load, options } from "./jobs.ts";
 import { isDriving, job, notice, project, run, showRun, step } from "./state.ts";
 import type { Sandbox } from "./workers.ts";
 
 const TITLE = "Drive";
 
-/** With what it was worked out for, since the viewer may have moved on. */
+/** The position is kept with the run and step that it is for, since the viewer may have moved on. */
 export const position = signal<(Position & { story: Story; step: number; picks: Picks }) | undefined>(
   undefined,
 );
@@ -37,12 +37,9 @@ export function isCurrent(): boolean {
 export function drive(from: Story | undefined): Promise<void> {
   const at = from ? step.value : 0;
   sandbox = freshSandbox();
-  const { engine } = sandbox;
   return attempt(TITLE, sandbox, async () => {
     await load(sandbox, project.value);
-    const shown = resultOf(
-      await (from ? engine.call("adopt", from) : engine.call("start", options(), variant)),
-    );
+    const shown = await (from ? sandbox.ask("adopt", from) : sandbox.ask("start", options(), variant));
     batch(() => {
       [earlier.value, position.value, picks.value, isDriving.value] = [[], undefined, new Map(), true];
       showRun(shown, at);
@@ -67,22 +64,21 @@ function change(next: (story: Story) => Promise<ShownRun | string>, at = Infinit
 }
 
 export function take({ move }: Offer): void {
-  if (isCurrent())
-    change(async (story) => resultOf(await sandbox.engine.call("take", story, step.value, move)));
+  if (isCurrent()) change((story) => sandbox.ask("take", story, step.value, move));
 }
 
 export function seekFailure(): void {
-  change(async (story) => resultOf(await sandbox.engine.call("failureFrom", story, step.value)));
+  change((story) => sandbox.ask("failureFrom", story, step.value));
 }
 
 export function allow(changes: Environment): void {
-  change(async (story) => resultOf(await sandbox.engine.call("allow", story, changes)), step.value);
+  change((story) => sandbox.ask("allow", story, changes), step.value);
 }
 
 /** `skip` is 1 for the next network of the scope. */
 export function startAgain(skip: number): void {
   variant += skip;
-  change(async () => resultOf(await sandbox.engine.call("start", options(), variant)));
+  change(() => sandbox.ask("start", options(), variant));
 }
 
 export function undo(): void {
@@ -111,11 +107,11 @@ effect(() => {
   const asked = run.value && { story: run.value.story, step: step.value, picks: picks.value };
   menu.value = undefined;
   if (asked === undefined || !isDriving.value || job.value || isCurrent()) return;
-  // One at a time. When it is done this runs again, and asks anew if the viewer has moved.
+  // Only one request is made at a time. When it is done this runs again, and asks anew if the viewer has moved.
   queueMicrotask(() => {
     if (job.value || !isDriving.value) return;
     void attempt(TITLE, sandbox, async () => {
-      const found = resultOf(await sandbox.engine.call("positionAt", asked.story, asked.step, asked.picks));
+      const found = await sandbox.ask("positionAt", asked.story, asked.step, asked.picks);
       position.value = { ...found, ...asked };
     });
   });

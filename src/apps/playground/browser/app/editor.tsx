@@ -58,7 +58,7 @@ function attach(parent: HTMLElement): void {
 
   place.subscribe((wanted) => {
     if (wanted === undefined) return;
-    // Once the editor is in view again.
+    // This waits until the editor is in view again.
     requestAnimationFrame(() => {
       const anchor = offsetOf(view.state.doc, wanted.line, wanted.column);
       view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });

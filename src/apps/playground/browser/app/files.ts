@@ -20,8 +20,8 @@ function download(name: string, content: string | Uint8Array): void {
   dialog.value = undefined;
 }
 
-export function saveFile(path: string): void {
-  download(baseName(path), project.value.files[path]);
+export function saveFile(): void {
+  download(baseName(file.value), project.value.files[file.value]);
 }
 
 export function saveZip(name: string, files: Project["files"]): void {
@@ -109,7 +109,7 @@ function readRun(path: string, text: string): SavedStory {
   }
 }
 
-/** It is shown beside its own code, where the gallery has that, and otherwise beside the code that is open. */
+/** A run is shown beside its own code, where the gallery has that, and otherwise beside the code that is open. */
 function openRun({ spec, automaton, story }: SavedStory, hasCode: boolean): void {
   const fits = ({ spec: own, automaton: other }: Provenance) =>
     (spec.file ? own.file === spec.file : own.name === spec.name) && Boolean(other) === Boolean(automaton);
@@ -129,11 +129,7 @@ function openRun({ spec, automaton, story }: SavedStory, hasCode: boolean): void
 }
 
 function projectFrom({ [MANIFEST]: manifest, ...files }: Project["files"]): Project | Answer {
-  if (manifest !== undefined) return projectInZip(manifest, files);
-  return placed(files, projectSchema.parse(project.value), file.value);
-}
-
-function projectInZip(manifest: string, files: Project["files"]): Project | Answer {
+  if (manifest === undefined) return placed(files, projectSchema.parse(project.value), file.value);
   try {
     const { order = [], ...rest } = JSON.parse(manifest);
     const known = (order as string[]).filter((path) => Object.hasOwn(files, path)).map((path) => [path, ""]);

@@ -1,6 +1,5 @@
 // Running the user's code. Nothing here is called but by a button or a key.
 import { batch } from "@preact/signals";
-import type { SpecCode } from "../../../../platform/spec-code.ts";
 import { gradedFiles } from "../../hand-in.ts";
 import type { Project } from "../../project.ts";
 import type { Options } from "../engine/main.ts";
@@ -18,23 +17,11 @@ import {
   settings,
   showRun,
 } from "./state.ts";
-import { compiler, prepareSandbox, type Sandbox, Stopped, takeSandbox } from "./workers.ts";
+import { compiler, prepareSandbox, Refused, type Sandbox, Stopped, takeSandbox } from "./workers.ts";
 
 const MAX_LOG_LINES = 201;
 
 let current: Sandbox | undefined;
-
-/** The engine could give no result, and says why. */
-class Refused extends Error {
-  constructor(readonly report: Report) {
-    super();
-  }
-}
-
-export function resultOf<Value>(answer: { value: Value } | { refusal: Report }): Value {
-  if ("refusal" in answer) throw new Refused(answer.refusal);
-  return answer.value;
-}
 
 const subject = (title: string): Subject => ({ title, files: project.value.files, settings: settings.value });
 
@@ -93,13 +80,12 @@ export async function attempt(title: string, sandbox: Sandbox, work: () => Promi
   }
 }
 
-export async function load(sandbox: Sandbox, { files, spec, automaton }: Project): Promise<void> {
-  const compile = async (file: string) => (await compiler()).call("compile", files, file);
-  const code: SpecCode = {
-    spec: await compile(spec),
-    automaton: automaton ? await compile(automaton) : undefined,
-  };
-  resultOf(await sandbox.engine.call("load", code));
+const compile = async ({ files }: Project, file: string) => (await compiler()).call("compile", files, file);
+
+export async function load(sandbox: Sandbox, loaded: Project): Promise<void> {
+  const spec = await compile(loaded, loaded.spec);
+  const automaton = loaded.automaton ? await compile(loaded, loaded.automaton) : undefined;
+  await sandbox.ask("load", { spec, automaton });
 }
 
 export function options(): Options {
@@ -143,19 +129,17 @@ function judge(
 export const check = () =>
   judge("Check", async (sandbox, judged, chosen) => {
     await load(sandbox, judged);
-    return resultOf(await sandbox.engine.call("check", chosen));
+    return sandbox.ask("check", chosen);
   });
 
 export const fuzz = () =>
   judge("Fuzz", async (sandbox, judged, chosen) => {
     await load(sandbox, judged);
-    return resultOf(await sandbox.engine.call("fuzz", chosen, Math.floor(Math.random() * 2 ** 31)));
+    return sandbox.ask("fuzz", chosen, Math.floor(Math.random() * 2 ** 31));
   });
 
 export const grade = () =>
   judge("Grade", async (sandbox, judged) => {
-    const { files, spec, automaton: entry = spec } = judged;
-    const sources = { entry, files: gradedFiles(judged) };
-    const code = await (await compiler()).call("compile", files, spec);
-    return resultOf(await sandbox.engine.call("grade", code, sources));
+    const sources = { entry: judged.automaton ?? judged.spec, files: gradedFiles(judged) };
+    return sandbox.ask("grade", await compile(judged, judged.spec), sources);
   });

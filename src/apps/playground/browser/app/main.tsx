@@ -1,3 +1,4 @@
+// The page's frame, with its toolbar and tabs, and its start.
 import { render } from "preact";
 import { baseName, isCode } from "../../project.ts";
 import { isPlainPath } from "../../work-link.ts";
@@ -24,6 +25,7 @@ import {
   settings,
   work,
 } from "./state.ts";
+import { Button, sets } from "./widgets.tsx";
 import { compiler, prepareSandbox } from "./workers.ts";
 
 function App() {
@@ -54,12 +56,6 @@ function App() {
   );
 }
 
-function opens(name: typeof dialog.value) {
-  return () => {
-    dialog.value = name;
-  };
-}
-
 function switchTheme(): void {
   const { style } = document.documentElement;
   const isDark = style.colorScheme
@@ -78,60 +74,46 @@ function Toolbar() {
   return (
     <header>
       <h1>Ringleader</h1>
-      <button type="button" id="gallery" onClick={opens("gallery")}>
+      <Button id="gallery" onClick={sets(dialog, "gallery")}>
         <span class="soft">Gallery</span> <b>{name}</b> <span aria-hidden="true">▾</span>
-      </button>
+      </Button>
       <div class="buttons" id="jobs">
-        <button type="button" id="check" class="primary" title="Ctrl-Enter" onClick={check}>
+        <Button id="check" class="primary" title="Ctrl-Enter" onClick={check}>
           Check
-        </button>
-        <button type="button" id="fuzz" onClick={fuzz}>
+        </Button>
+        <Button id="fuzz" onClick={fuzz}>
           Fuzz
-        </button>
+        </Button>
         {graded && (
-          <button type="button" id="grade" onClick={grade}>
+          <Button id="grade" onClick={grade}>
             Grade
-          </button>
+          </Button>
         )}
-        <button type="button" id="drive" onClick={() => drive(run.value?.story)}>
+        <Button id="drive" onClick={() => drive(run.value?.story)}>
           {run.value && !isDriving.value ? "Drive from here" : "Drive"}
-        </button>
-        <button type="button" class={isChanged ? "changed" : undefined} onClick={opens("network")}>
+        </Button>
+        <Button class={isChanged ? "changed" : undefined} onClick={sets(dialog, "network")}>
           Network{isChanged && " (yours)"}
-        </button>
+        </Button>
       </div>
       <div class="buttons quiet">
         {graded && (
-          <button type="button" id="hand-in" onClick={opens("hand-in")}>
+          <Button id="hand-in" onClick={sets(dialog, "hand-in")}>
             Hand in
-          </button>
+          </Button>
         )}
-        <button type="button" onClick={opens("open")}>
-          Open
-        </button>
-        <button type="button" onClick={opens("save")}>
-          Save
-        </button>
-        <button type="button" onClick={opens("share")}>
-          Share
-        </button>
-        <button
-          type="button"
-          aria-label="Switch between light and dark"
-          title="Light or dark"
-          onClick={switchTheme}
-        >
+        <Button onClick={sets(dialog, "open")}>Open</Button>
+        <Button onClick={sets(dialog, "save")}>Save</Button>
+        <Button onClick={sets(dialog, "share")}>Share</Button>
+        <Button aria-label="Switch between light and dark" title="Light or dark" onClick={switchTheme}>
           ◐
-        </button>
+        </Button>
       </div>
     </header>
   );
 }
 
 function Notice() {
-  const dismiss = () => {
-    notice.value = undefined;
-  };
   return (
     <div id="notice" role="status">
       {/* These two stay for as long as they are true. */}
@@ -145,9 +127,9 @@ function Notice() {
       {notice.value && (
         <p class={notice.value.isError ? "note error" : "note"}>
           {notice.value.text}
-          <button type="button" class="link" onClick={dismiss}>
+          <Button class="link" onClick={sets(notice, undefined)}>
             Dismiss
-          </button>
+          </Button>
         </p>
       )}
     </div>
@@ -158,7 +140,7 @@ function show(path: string): void {
   [file.value, pane.value] = [path, "code"];
 }
 
-/** It goes beside the file that is open, so that one can import it by its bare name. */
+/** The new file goes beside the one that is open, so that one can import it by its bare name. */
 function addFile(): void {
   const name = prompt("The new file's name", "helpers.ts")?.trim();
   if (!name) return;
@@ -180,33 +162,29 @@ function Tabs() {
     paths.some((other) => other !== path && baseName(other) === baseName(path))
       ? path.split("/").slice(-2).join("/")
       : baseName(path);
-  const showRun = () => {
-    pane.value = "run";
-  };
   return (
     <nav id="tabs" aria-label="Files and run">
       {run.value && (
-        <button type="button" id="run-tab" aria-current={pane.value === "run"} onClick={showRun}>
+        <Button id="run-tab" aria-current={pane.value === "run"} onClick={sets(pane, "run")}>
           Run
-        </button>
+        </Button>
       )}
       {paths.map((path) => (
-        <button
-          type="button"
+        <Button
           key={path}
           title={path}
           aria-current={pane.value === "code" && path === file.value}
           onClick={() => show(path)}
         >
           {nameOf(path)}
-        </button>
+        </Button>
       ))}
       {isLive ? (
         <span class="soft">Edit and save in your own editor</span>
       ) : (
-        <button type="button" aria-label="Add a file" title="Add a file" onClick={addFile}>
+        <Button aria-label="Add a file" title="Add a file" onClick={addFile}>
           +
-        </button>
+        </Button>
       )}
     </nav>
   );
@@ -215,7 +193,7 @@ function Tabs() {
 openFirst();
 render(<App />, document.getElementById("app") as HTMLElement);
 
-// These listen first, or the editor would take the key or the file for text.
+// These listeners capture their events, or the editor would take the key or the file for text.
 addEventListener(
   "keydown",
   (event) => {

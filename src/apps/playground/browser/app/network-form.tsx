@@ -5,6 +5,7 @@ import type { Settings } from "../../work-link.ts";
 import { drive } from "./driving.ts";
 import { check } from "./jobs.ts";
 import { dialog, settings } from "./state.ts";
+import { Button } from "./widgets.tsx";
 
 const PRESETS = {
   "The spec's own": "",
@@ -34,14 +35,9 @@ export function NetworkForm() {
       <section>
         <div class="buttons small">
           {Object.entries(PRESETS).map(([name, text]) => (
-            <button
-              type="button"
-              key={name}
-              aria-pressed={network === text}
-              onClick={() => change({ network: text })}
-            >
+            <Button key={name} aria-pressed={network === text} onClick={() => change({ network: text })}>
               {name}
-            </button>
+            </Button>
           ))}
         </div>
         <label class="field">
@@ -79,12 +75,10 @@ export function NetworkForm() {
         </label>
       </section>
       <div class="buttons">
-        <button type="button" class="primary" onClick={closing(() => drive(undefined))}>
+        <Button class="primary" onClick={closing(() => drive(undefined))}>
           Drive on it
-        </button>
-        <button type="button" onClick={closing(check)}>
-          Check on it
-        </button>
+        </Button>
+        <Button onClick={closing(check)}>Check on it</Button>
       </div>
     </div>
   );
@@ -138,7 +132,7 @@ interface Drawing {
   readonly directed: boolean;
 }
 
-/** Nothing for a text that is not yet a network. The engine says what is wrong with it, if it is left so. */
+/** A text that is not yet a network has no drawing. The engine says what is wrong with it, if it is left so. */
 function drawingOf(text: string): Drawing | undefined {
   try {
     const { links, nodes } = parseLinks(text);
@@ -215,8 +209,7 @@ function Sketch({ text, onChange }: { text: string; onChange(text: string): void
           ))}
         </svg>
         {uids.map((uid) => (
-          <button
-            type="button"
+          <Button
             key={uid}
             aria-label={`Node ${uid}`}
             aria-pressed={uid === first}
@@ -224,20 +217,18 @@ function Sketch({ text, onChange }: { text: string; onChange(text: string): void
             onClick={() => press(uid)}
           >
             {uid}
-          </button>
+          </Button>
         ))}
       </div>
       <div class="tools">
         <p class="soft">Press two nodes to join or part them.</p>
-        <button
-          type="button"
+        <Button
           disabled={uids.length === MAX_NODES}
           onClick={() => change({ uids: [...uids, Math.max(0, ...uids) + 1] })}
         >
           Add a node
-        </button>
-        <button
-          type="button"
+        </Button>
+        <Button
           disabled={last === undefined}
           onClick={() =>
             change({
@@ -247,7 +238,7 @@ function Sketch({ text, onChange }: { text: string; onChange(text: string): void
           }
         >
           Remove node {last}
-        </button>
+        </Button>
         <label>
           <input
             type="checkbox"

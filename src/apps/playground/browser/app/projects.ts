@@ -34,7 +34,7 @@ function leaveLink(): void {
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 }
 
-export function isLiveEntry(entry: GalleryEntry): boolean {
+function isLiveEntry(entry: GalleryEntry): boolean {
   return content.live === true && entry === gallery.value[0];
 }
 
@@ -92,7 +92,7 @@ function assignmentFor({ assignment }: Answer): Project {
   throw new UserError(`Nothing was opened: it is work on "${assignment}". Open it in that kit's playground.`);
 }
 
-/** The gallery's entry for the open assignment. Those that a page is made with hide nothing. */
+/** The gallery's entry for the open assignment. One that was built into the page has no hidden properties. */
 export function issued(): GalleryEntry | undefined {
   const { files, spec } = state.project.value;
   return gallery.value.find(
@@ -118,7 +118,7 @@ export function edit(path: string, text: string): void {
   keep();
 }
 
-/** As it was recorded. The spec's drawing hints are code, so they are left out. */
+/** Shows a run as it was recorded. The spec's drawing hints are code, so they are left out. */
 export function showRecorded(story: Story, title: string, at?: number): void {
   const headline = story.failure ? undefined : ({ tone: "undecided", text: "A recorded run" } as const);
   state.showRun({ story, model: buildViewModel(story, { title, headline }) }, at);

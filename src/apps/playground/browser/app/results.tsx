@@ -21,6 +21,7 @@ import {
   showRun,
   work,
 } from "./state.ts";
+import { Button } from "./widgets.tsx";
 
 const TONES: Record<Report["verdict"], keyof typeof MARKS> = {
   holds: "holds",
@@ -42,7 +43,7 @@ const MEANINGS: Partial<Record<Report["verdict"], string>> = {
 };
 
 export function Results() {
-  // On a narrow screen it is below the code, where a verdict with no run to show would go unseen.
+  // On a narrow screen this panel is below the code, where a verdict with no run to show would go unseen.
   useLayoutEffect(() => {
     if (pane.peek() === "code") document.getElementById("outcome")?.scrollIntoView({ block: "nearest" });
   }, [report.value]);
@@ -93,13 +94,12 @@ function Property({ row: { name, verdict, message, points, run: own } }: { row: 
       {message && <Placed text={message} />}
       {where && <Placed text={`${where}: ${detail}`} />}
       {own && (
-        <button
-          type="button"
+        <Button
           aria-pressed={own.story === run.value?.story}
           onClick={() => showRun({ ...own, sandboxed: report.value?.title === "Grade" })}
         >
           Show the run
-        </button>
+        </Button>
       )}
     </li>
   );
@@ -112,9 +112,9 @@ export function Placed({ text }: { text: string }) {
     <p class="soft">
       {text}{" "}
       {mistake && (
-        <button type="button" class="link" onClick={() => goTo(mistake)}>
+        <Button class="link" onClick={() => goTo(mistake)}>
           Go to line {mistake.line}
-        </button>
+        </Button>
       )}
     </p>
   );
@@ -133,7 +133,7 @@ export function Log() {
   return log.value.length > 0 ? <Folded summary="What your code logged" text={log.value.join("\n")} /> : null;
 }
 
-/** A move takes no time, so while driving it shows only once there is something to wait for. */
+/** A move takes no time, so while driving this panel shows only once there is something to wait for. */
 export function Busy() {
   const [seconds, setSeconds] = useState(0);
   useEffect(() => {
@@ -145,9 +145,9 @@ export function Busy() {
   return (
     <div id="busy">
       <h2>{title} is running</h2>
-      <button type="button" id="stop" onClick={stop}>
+      <Button id="stop" onClick={stop}>
         Stop
-      </button>
+      </Button>
       <progress aria-label="Progress" value={share} />
       <p class="soft" aria-live="off">
         {text} · {seconds} s
@@ -179,8 +179,6 @@ function Welcome() {
   );
 }
 
-// Why a verdict may not be about what the user takes it to be about.
-
 /** Editing and then undoing is no change. */
 function isSame(a: Project["files"], b: Project["files"]): boolean {
   return [a, b].flatMap(Object.keys).every((path) => a[path] === b[path]);
@@ -197,6 +195,7 @@ function whyOutOfDate(report: ShownReport): string | undefined {
   return undefined;
 }
 
+/** Why a verdict may not be about what the user takes it to be about. */
 function caveatsOf({ title, files }: ShownReport): string[] {
   const { spec, automaton, graded } = project.value;
   const ofSpec = reachedFrom(spec, files);
@@ -212,8 +211,7 @@ function caveatsOf({ title, files }: ShownReport): string[] {
   ].filter((line) => typeof line === "string");
 }
 
-// The places in the code that a report names.
-
+/** A place in the code that a report names. */
 interface Mistake {
   readonly path: string;
   readonly line: number;
@@ -221,7 +219,7 @@ interface Mistake {
   readonly message: string;
 }
 
-/** From a text such as "spec.ts:3:7: cause". */
+/** Finds the place in a text such as "spec.ts:3:7: cause". */
 function mistakeIn(text: string): Mistake | undefined {
   const paths = Object.keys(project.value.files).sort((a, b) => b.length - a.length);
   for (const path of paths) {
@@ -231,7 +229,7 @@ function mistakeIn(text: string): Mistake | undefined {
   return undefined;
 }
 
-/** Only in files that have not been edited since, where the lines are still right. */
+/** The report's mistakes in the files that have not been edited since, where its line numbers are still right. */
 export const mistakes = computed(() => {
   const { summary = [], rows = [], files = {} } = report.value ?? {};
   const thrown = rows

@@ -1,3 +1,4 @@
+// The data that the page was made with, and what it shows now.
 import { computed, signal } from "@preact/signals";
 import type { GalleryEntry, PageContent, Payload } from "../../project.ts";
 import type { Settings } from "../../work-link.ts";
@@ -16,8 +17,6 @@ export async function payload(name: Payload): Promise<string> {
   await parsed;
   return read(name);
 }
-
-// What the page shows.
 
 export const gallery = signal(content.gallery);
 

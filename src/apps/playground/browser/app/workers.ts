@@ -2,8 +2,9 @@
 import type { Payload } from "../../project.ts";
 import { Channel } from "../channel.ts";
 import type { Compiler } from "../compiler/main.ts";
-import type { Engine } from "../engine/main.ts";
+import type { Answer, Engine } from "../engine/main.ts";
 import type { Page } from "../engine/page-link.ts";
+import type { Report } from "../engine/reports.ts";
 import type { Language } from "../language.ts";
 import { unpack } from "../unpack.ts";
 import { frames, payload } from "./state.ts";
@@ -32,9 +33,16 @@ const engineScript = once(async () => unpack(await payload("engine")));
 
 export class Stopped extends Error {}
 
+/** The engine could give no result, and its report says why. */
+export class Refused extends Error {
+  constructor(readonly report: Report) {
+    super();
+  }
+}
+
 /** A worker in a frame that has no origin, so it cannot reach the drafts, and a policy that allows no request. */
 export class Sandbox {
-  readonly engine: Channel<Engine>;
+  private readonly engine: Channel<Record<string, (...args: unknown[]) => Answer>>;
   listener: Omit<Page, "transform"> | undefined;
   private readonly frame = document.createElement("iframe");
 
@@ -46,7 +54,7 @@ export class Sandbox {
       transform: async (text, options) => (await compiler()).call("transform", text, options),
     };
     // A message can hold an object that Preact would take for markup. JSON cannot.
-    this.engine = new Channel<Engine>(port1, { ...page }, (message) => JSON.parse(JSON.stringify(message)));
+    this.engine = new Channel(port1, { ...page }, (message) => JSON.parse(JSON.stringify(message)));
     const { frame } = this;
     frame.sandbox.add("allow-scripts");
     frame.hidden = true;
@@ -58,7 +66,13 @@ export class Sandbox {
     document.body.append(frame);
   }
 
-  /** It needs nothing of the worker, so it works whatever that is doing. */
+  async ask<Name extends keyof Engine>(method: Name, ...args: Parameters<Engine[Name]>) {
+    const answer = await this.engine.call(method as string, ...args);
+    if ("refusal" in answer) throw new Refused(answer.refusal);
+    return answer.value as Awaited<ReturnType<Engine[Name]>>;
+  }
+
+  /** Stopping needs nothing of the worker, so it works whatever that is doing. */
   stop(): void {
     this.frame.remove();
     this.engine.close(new Stopped());
@@ -67,7 +81,7 @@ export class Sandbox {
 
 let spare: Sandbox | undefined;
 
-/** So that the next job need not wait for the engine to load. */
+/** A spare sandbox is kept ready, so that the next job need not wait for the engine to load. */
 export function prepareSandbox(): Sandbox {
   spare ??= new Sandbox();
   return spare;

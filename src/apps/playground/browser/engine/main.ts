@@ -94,12 +94,10 @@ const methods = {
   },
 };
 
-/** Each gives its result, or the report of why there is none. */
-export type Engine = {
-  [Name in keyof typeof methods]: (
-    ...args: Parameters<(typeof methods)[Name]>
-  ) => { value: Awaited<ReturnType<(typeof methods)[Name]>> } | { refusal: Report };
-};
+export type Engine = typeof methods;
+
+/** What the page gets for each call: the result, or the report of why there is none. */
+export type Answer = { readonly value: unknown } | { readonly refusal: Report };
 
 function wrongExport({ file }: Compiled, wanted: string): UserError {
   return new UserError(`${file}: the default export must be ${wanted}`, { stack: "" });
@@ -118,7 +116,7 @@ addEventListener("unhandledrejection", (event) => {
 const later = setTimeout.bind(globalThis);
 
 function answering(method: (...args: never[]) => unknown) {
-  return async (...args: never[]) => {
+  return async (...args: never[]): Promise<Answer> => {
     try {
       const value = await method(...args);
       // A rejection is reported in a task of its own, which is queued at the end of this one.

@@ -1,8 +1,8 @@
 // Results as the page shows them.
-import type { SpecResult } from "../../../../check/results.ts";
+import type { PropertyResult, SpecResult } from "../../../../check/results.ts";
 import type { Spec } from "../../../../model/spec.ts";
 import type { Verdict } from "../../../../model/verdict.ts";
-import { qualifierText, resultLines } from "../../../../report/result-text.ts";
+import { qualifierText, resultLines, shownVerdict } from "../../../../report/result-text.ts";
 import { buildViewModel } from "../../../../report/viewer/build-view-model.ts";
 import type { ViewModel } from "../../../../report/viewer/view-model.ts";
 import type { Story } from "../../../../trace/story.ts";
@@ -38,12 +38,9 @@ export function shownRun({ story, headline, note }: Driven, { name, draw }: Spec
 }
 
 export function reportOf(result: SpecResult, spec: Spec): Report {
-  const { verdict, scope, message, notes = [], properties, seconds } = result;
-  const isRefuted =
-    verdict === "holds" && properties.length > 0 && properties.every((each) => each.verdict === "refuted");
-  const { horizon, seed } = result;
+  const { scope, message, notes = [], properties, seconds, horizon, seed } = result;
   return {
-    verdict: isRefuted ? "refuted" : verdict,
+    verdict: shownVerdict(result),
     summary: [
       message,
       scope && `On ${scope}${qualifierText(result)} (${seconds.toFixed(2)}\u00a0s).`,
@@ -51,24 +48,22 @@ export function reportOf(result: SpecResult, spec: Spec): Report {
       seed !== undefined && `The seed is ${seed}.`,
       ...notes.map((note) => `Note: ${note}.`),
     ].filter((line): line is string => Boolean(line)),
-    rows: properties.map(({ name, verdict, message, counterexample, witness, trap }) => ({
-      name,
-      verdict,
-      message,
-      run: counterexample
-        ? shownRun(counterexample, spec)
-        : trap
-          ? shownRun(
-              { ...trap, headline: { tone: "undecided", text: "No end can be reached from here" } },
-              spec,
-            )
-          : witness && shownRun({ ...witness, headline: { tone: "passes", text: `Reached: ${name}` } }, spec),
-    })),
+    rows: properties.map((property) => {
+      const { name, verdict, message } = property;
+      const evidence = evidenceOf(property);
+      return { name, verdict, message, run: evidence && shownRun(evidence, spec) };
+    }),
     text: resultLines(result, false).join("\n"),
   };
 }
 
-/** Only what a student may see. */
+function evidenceOf({ name, counterexample, trap, witness }: PropertyResult): Driven | undefined {
+  if (counterexample) return counterexample;
+  if (trap) return { ...trap, headline: { tone: "undecided", text: "No end can be reached from here" } };
+  return witness && { ...witness, headline: { tone: "passes", text: `Reached: ${name}` } };
+}
+
+/** The report has only what a student may see. */
 export function gradeReportOf(grade: Grade, spec: Spec): Report {
   const view = studentView({ ...grade, origin: "", late: false, notes: [] });
   return {
