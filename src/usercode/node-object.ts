@@ -28,17 +28,19 @@ const WHY_UNGRANTED: Record<string, string> = {
   role: "the scope is not a cluster with roles",
 };
 
+/** A prototype on which reading a field that the object lacks breaks a rule, in place of giving `undefined`. */
+export function refusingOtherFields(messageFor: (name: string, known: string[]) => string): object {
+  const get = (plain: object, name: string | symbol, object: object) => {
+    if (typeof name === "symbol" || name in plain || name === "toJSON")
+      return Reflect.get(plain, name, object);
+    return breakRule(new UserError(messageFor(name, Object.getOwnPropertyNames(object))));
+  };
+  return new Proxy({}, { get });
+}
+
 /** Reading what the spec did not grant lands here, and so does a slip such as `node.id`. */
-const UNGRANTED = new Proxy(
-  {},
-  {
-    get(plain, name, node) {
-      if (typeof name === "symbol" || name in plain || name === "toJSON")
-        return Reflect.get(plain, name, node);
-      const why = WHY_UNGRANTED[name] ?? `a node has only ${listed(Object.getOwnPropertyNames(node))}`;
-      return breakRule(new UserError(`node.${name} is read, but ${why}`));
-    },
-  },
+const UNGRANTED = refusingOtherFields(
+  (name, known) => `node.${name} is read, but ${WHY_UNGRANTED[name] ?? `a node has only ${listed(known)}`}`,
 );
 
 /** The `node` argument of a handler. The capabilities must work without their `this`. */

@@ -1,7 +1,7 @@
 import { PropertyError } from "../../engine/properties/obligation.ts";
 import { NO_ROUND, TrackedView } from "../../engine/properties/tracked-view.ts";
 import type { BaseSystem, Nodes } from "../../engine/systems/automaton-system.ts";
-import type { ChannelSystem } from "../../engine/systems/channel-system.ts";
+import { ChannelSystem } from "../../engine/systems/channel-system.ts";
 import { EMPTY } from "../../engine/systems/channels.ts";
 import { range } from "../../model/base/arrays.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../model/base/errors.ts";
@@ -47,7 +47,7 @@ export class Side {
 
   channelDomain(most: number): Channels | undefined {
     const { channels } = this.domains;
-    return channels && new Channels(this.system as ChannelSystem, channels, most, this.host);
+    return channels && new Channels(ChannelSystem.under(this.system), channels, most, this.host);
   }
 
   /** A predicate's usual view, and for processes who has woken. */

@@ -1,8 +1,8 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
+import { nodesOf } from "../../engine/systems/automaton-system.ts";
 import type { LocalState } from "../../engine/systems/local-state.ts";
 import type { StepTable } from "../../engine/systems/local-steps.ts";
 import { play } from "../../engine/systems/moves.ts";
-import type { RoundSystem } from "../../engine/systems/round-system.ts";
 import { NEXT, START } from "../../engine/systems/system.ts";
 import { times } from "../../model/base/arrays.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
@@ -38,9 +38,10 @@ export class RingRun {
     readonly network: Topology,
     lastRound = compiled.horizonOn(network),
   ) {
-    const system = compiled.instantiate(network, []).base as RoundSystem;
+    const system = compiled.instantiate(network, []).base;
+    const nodes = nodesOf(system);
     const state = new Int32Array(system.slots);
-    this.table = system.table;
+    this.table = nodes.table;
     do {
       if (this.rounds >= Math.min(MAX_ROUNDS, MAX_STEPS / network.n))
         throw new LimitReached(
@@ -51,7 +52,7 @@ export class RingRun {
         const { node, thrown } = failure;
         throw new Crash(`${thrown.handler} threw ${thrown.message} at node ${network.uids[node]}`, network);
       }
-      this.sent[this.states.push(times(network.n, (node) => system.local(state, node))) - 1] = messages;
+      this.sent[this.states.push(times(network.n, (node) => nodes.local(state, node))) - 1] = messages;
     } while (this.rounds < lastRound && system.events(state).length > 0);
     this.cut = system.events(state).length > 0;
   }

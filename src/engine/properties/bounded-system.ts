@@ -29,7 +29,7 @@ export class BoundedSystem extends SystemDecorator {
     this.tracked.system = inner;
   }
 
-  isOutside(state: Int32Array): boolean {
+  override isOutside(state: Int32Array): boolean {
     const { nodes, key, reads } = this;
     if (nodes === undefined || reads & Read.channels) return this.computeIsOutside(state);
     for (let node = 0; node < this.network.n; node++)
@@ -42,8 +42,8 @@ export class BoundedSystem extends SystemDecorator {
     return answer;
   }
 
-  /** A step may be redundant only by way of a state outside, so none is left out. */
-  expand(state: Int32Array, sink: Sink): number {
+  /** A sleep set relies on a run that may pass through a state outside, so none is used. */
+  override expand(state: Int32Array, sink: Sink): number {
     return this.isOutside(state) ? 0 : this.inner.expand(state, sink, 0);
   }
 

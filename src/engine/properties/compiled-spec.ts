@@ -18,13 +18,11 @@ import { unknownHandlerAmong } from "../../usercode/unknown-handlers.ts";
 import type { Watch } from "../../usercode/watch.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
 import { Semantics } from "../systems/semantics.ts";
-import type { System } from "../systems/system.ts";
 import { BoundedSystem } from "./bounded-system.ts";
 import { Evaluator } from "./evaluator.ts";
 import { HistorySystem } from "./history-system.ts";
 import { LinearizabilityMonitor } from "./linearizability-monitor.ts";
-import type { Monitor } from "./monitor.ts";
-import { MonitoredSystem } from "./monitored-system.ts";
+import { type Monitor, MonitoredSystem } from "./monitor.ts";
 import { type Finding, Obligation } from "./obligation.ts";
 import { errored } from "./outcome.ts";
 import { judgeWith, PreparedPredicate } from "./predicate-calls.ts";
@@ -34,7 +32,7 @@ import { RefinementMonitor } from "./refinement-monitor.ts";
 export interface InstanceModel {
   readonly base: BaseSystem;
   /** `base`, with a slot for each monitor. */
-  readonly system: System;
+  readonly system: BaseSystem;
   readonly obligations: readonly Obligation[];
   readonly monitors: readonly Monitor[];
   readonly messageBounds: readonly { readonly obligation: Obligation; readonly bound: number }[];

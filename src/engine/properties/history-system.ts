@@ -19,8 +19,7 @@ import type { Pick, Sink } from "../systems/system.ts";
 import { OPTIONAL, STUTTER } from "../systems/system.ts";
 import { SystemDecorator } from "../systems/system-decorator.ts";
 import { refuseReliance } from "./predicate-calls.ts";
-import { TrackedNodeView } from "./tracked-node-view.ts";
-import { NO_ROUND } from "./tracked-view.ts";
+import { NO_ROUND, TrackedNodeView } from "./tracked-view.ts";
 
 /** A system with the spec's history in one more slot. It stands between the system and a sink, to see each step. */
 export class HistorySystem extends SystemDecorator implements Sink {
@@ -32,7 +31,7 @@ export class HistorySystem extends SystemDecorator implements Sink {
   private readonly rebinding: Rebinding | undefined;
   /** The start is number 0, which is what a slot holds before the first move. */
   private readonly values = new ValueTable();
-  /** (history, step) to history. */
+  /** The history that follows a history and a local step. */
   private readonly recorded = new SmallPairTable();
   private readonly views = [new TrackedNodeView(), new TrackedNodeView()];
   // The transition in progress.
@@ -56,8 +55,8 @@ export class HistorySystem extends SystemDecorator implements Sink {
     return slot === this.slot ? this.values.size : super.bound(slot);
   }
 
-  /** Steps that commute leave different histories, so none is redundant. */
-  expand(state: Int32Array, sink: Sink): number {
+  /** Steps that commute leave different histories, so no sleep set is used. */
+  override expand(state: Int32Array, sink: Sink): number {
     this.open(state, sink);
     return this.inner.expand(state, this, 0);
   }

@@ -1,16 +1,14 @@
-import { sameNumbers, times } from "../../model/base/arrays.ts";
+import { sameNumbers } from "../../model/base/arrays.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
 import { grouped, listed } from "../../model/base/words.ts";
 import type { LinearizabilityCheck } from "../../model/check.ts";
 import { decode } from "../../model/value/decode.ts";
 import { show } from "../../model/value/show.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
-import type { Monitor } from "./monitor.ts";
+import { Monitor } from "./monitor.ts";
 import type { Obligation, Violation } from "./obligation.ts";
 import type { OperationText } from "./operations.ts";
 import { Operations } from "./operations.ts";
-import type { Outcome } from "./outcome.ts";
-import { errored } from "./outcome.ts";
 
 const MAX_ORDERS = 200_000;
 
@@ -22,7 +20,7 @@ interface Prefix {
   readonly promised: Readonly<Record<string, string>>;
 }
 
-interface Value {
+interface Memory {
   /** By node: the number of its list of operations. */
   readonly lists: readonly number[];
   readonly prefixes: readonly Prefix[];
@@ -40,56 +38,37 @@ interface Open extends OperationText {
  * Keeps every way in which the operations so far can be put in order, reduced to what matters for the future. An
  * operation is placed no sooner than it has to be, which is when some operation returns.
  */
-export class LinearizabilityMonitor implements Monitor {
+export class LinearizabilityMonitor extends Monitor<LinearizabilityCheck, Memory> {
   readonly operations: Operations;
-  private readonly values: (Value | Outcome<Violation>)[] = [];
-  private readonly ids = new Map<string, number>();
+  /** The number that follows a number and the nodes' new lists. */
   private readonly steps = new Map<string, number>();
 
   constructor(
-    readonly obligation: Obligation<LinearizabilityCheck>,
-    readonly slot: number,
+    obligation: Obligation<LinearizabilityCheck>,
+    slot: number,
     private readonly system: BaseSystem,
   ) {
+    super(obligation, slot);
     this.operations = new Operations(obligation.check, system);
   }
 
-  get bound(): number {
-    return this.values.length;
+  protected follow(memory: Memory | undefined, state: Int32Array, previous?: number): number {
+    const lists = this.operations.listsIn(state);
+    if (memory && sameNumbers(lists, memory.lists)) return previous as number;
+    const key = `${previous} ${lists}`;
+    const start = { state: this.obligation.check.start, promised: {} };
+    const next =
+      this.steps.get(key) ?? this.step(memory ?? { lists: lists.map(() => 0), prefixes: [start] }, lists);
+    this.steps.set(key, next);
+    return next;
   }
 
-  advance(previous: number | undefined, state: Int32Array): number {
-    const before = previous === undefined ? this.start() : this.values[previous];
-    if ("kind" in before) return previous as number;
-    try {
-      const lists = this.operations.listsIn(state);
-      if (previous !== undefined && sameNumbers(lists, before.lists)) return previous;
-      const key = `${previous} ${lists}`;
-      const next = this.steps.get(key) ?? this.intern(this.step(before, lists));
-      this.steps.set(key, next);
-      return next;
-    } catch (error) {
-      if (error instanceof UserError) return this.intern(errored(error));
-      throw error;
-    }
-  }
-
-  violationIn(state: Int32Array): Outcome<Violation> | undefined {
-    const value = this.values[state[this.slot]];
-    return "kind" in value ? value : undefined;
-  }
-
-  private start(): Value {
-    return {
-      lists: times(this.system.network.n, () => 0),
-      prefixes: [{ state: this.obligation.check.start, promised: {} }],
-    };
-  }
-
-  private step(before: Value, lists: readonly number[]): Value | Outcome<Violation> {
+  private step(before: Memory, lists: readonly number[]): number {
+    const remember = (prefixes: readonly Prefix[]) =>
+      this.intern(`${lists} ${prefixes.map(keyOf)}`, { lists, prefixes });
     const open = lists.flatMap((list, node) => this.openAt(node, before.lists[node], list));
     const returning = open.filter(({ result }) => result !== undefined);
-    if (returning.length === 0) return { lists, prefixes: before.prefixes };
+    if (returning.length === 0) return remember(before.prefixes);
     this.obligation.triggered = true;
     const orders = this.extensionsOf(before.prefixes, open);
     const fitting = orders
@@ -100,9 +79,10 @@ export class LinearizabilityMonitor implements Monitor {
           Object.entries(promised).filter(([id]) => !returning.some((each) => each.id === id)),
         ),
       }));
-    if (fitting.length === 0) return { kind: "failed", evidence: whyNoneFits(returning, orders) };
+    if (fitting.length === 0)
+      return this.settle({ kind: "failed", evidence: whyNoneFits(returning, orders) });
     const distinct = new Map(fitting.map((prefix) => [keyOf(prefix), prefix]));
-    return { lists, prefixes: [...distinct.keys()].sort().map((key) => distinct.get(key) as Prefix) };
+    return remember([...distinct.keys()].sort().map((key) => distinct.get(key) as Prefix));
   }
 
   private openAt(node: number, listBefore: number, listNow: number): Open[] {
@@ -143,12 +123,6 @@ export class LinearizabilityMonitor implements Monitor {
         throw new LimitReached(`the pending operations have more than ${grouped(MAX_ORDERS)} orders`);
     }
     return [...found.values()];
-  }
-
-  private intern(value: Value | Outcome<Violation>): number {
-    const key = "kind" in value ? JSON.stringify(value) : `${value.lists} ${value.prefixes.map(keyOf)}`;
-    if (!this.ids.has(key)) this.ids.set(key, this.values.push(value) - 1);
-    return this.ids.get(key) as number;
   }
 }
 

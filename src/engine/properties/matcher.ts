@@ -4,8 +4,7 @@ import type { BaseSystem } from "../systems/automaton-system.ts";
 import { movesFrom } from "../systems/moves.ts";
 import { endsIn } from "../systems/system.ts";
 import { ask, PropertyError } from "./obligation.ts";
-import { TrackedNodeView } from "./tracked-node-view.ts";
-import { NO_ROUND, TrackedView } from "./tracked-view.ts";
+import { NO_ROUND, TrackedNodeView, TrackedView } from "./tracked-view.ts";
 
 /** How two states fail to match: by the relation or by their outputs, at these nodes or else as a whole. */
 export interface Mismatch {
@@ -13,7 +12,7 @@ export interface Mismatch {
   readonly nodes: readonly number[];
 }
 
-/** Views cost more to make than a small instance does to search. */
+/** All matchers share these, since views cost more to make than a small instance does to search. */
 const [ownView, otherView] = [new TrackedView(), new TrackedView()];
 const [ownNode, otherNode] = [new TrackedNodeView(), new TrackedNodeView()];
 
@@ -56,7 +55,7 @@ export class Matcher {
     return this.showsSame(node, ownId, otherId) && this.relatesNode(node, ownId, otherId);
   }
 
-  /** The rest. */
+  /** The part of a match that takes the whole network. */
   relatesWhole(own: Int32Array, other: Int32Array): boolean {
     if (this.check.over !== "network") return true;
     [ownView.system, otherView.system] = [this.own, this.other];
@@ -83,7 +82,7 @@ export class Matcher {
   }
 }
 
-/** As canonical text. A machine has no output. */
+/** A node's output as canonical text. A machine has none. */
 export function outputText({ nodes }: BaseSystem, node: number, id: number): string | undefined {
   return nodes?.table.outputText(nodes.processes[node].states[id].output);
 }

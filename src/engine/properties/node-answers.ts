@@ -5,8 +5,7 @@ import { boundOn } from "../../usercode/bound.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
 import type { LocalState, LocalStep } from "../systems/local-state.ts";
 import { ask, type Obligation, PropertyError } from "./obligation.ts";
-import { TrackedNodeView } from "./tracked-node-view.ts";
-import { Read } from "./tracked-view.ts";
+import { Read, TrackedNodeView } from "./tracked-view.ts";
 
 const FOR_EVER = 1;
 /** The stamps after it stand each for one round number, in any instance. The clock's begin where they end. */

@@ -5,11 +5,10 @@ import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord, showKind } from "../../model/value/show.ts";
 import { callSpecFunction } from "../../usercode/failures.ts";
-import type { BaseSystem, Nodes } from "../systems/automaton-system.ts";
+import { type BaseSystem, nodesOf } from "../systems/automaton-system.ts";
 import type { LocalState } from "../systems/local-state.ts";
 import { callPredicate, refuseReliance } from "./predicate-calls.ts";
-import { TrackedNodeView } from "./tracked-node-view.ts";
-import { NO_ROUND } from "./tracked-view.ts";
+import { NO_ROUND, TrackedNodeView } from "./tracked-view.ts";
 
 /** One of a node's operations, as canonical texts. */
 export interface OperationText {
@@ -35,7 +34,7 @@ export class Operations {
 
   /** By node, the number of its list. */
   listsIn(state: Int32Array): number[] {
-    const nodes = this.system.nodes as Nodes;
+    const nodes = nodesOf(this.system);
     return times(this.system.network.n, (node) => {
       const local = nodes.local(state, node);
       const id = this.byState.get(local) ?? (local.byzantine ? 0 : this.read(node, local));

@@ -105,7 +105,7 @@ export class Scheduler {
       return this.oneOf(system.events(state).filter((event) => !system.isOptional?.(state, event)));
     return this.rests()
       ? undefined
-      : this.oneOf(system.events(state).filter((event) => sources.revives?.(event)));
+      : this.oneOf(system.events(state).filter((event) => sources.revives(event)));
   }
 
   after(event: number, effect: MoveResult): void {
@@ -130,7 +130,7 @@ export class Scheduler {
   private fault(sources: EventSources): number | undefined {
     const { random, faultsOneIn } = this;
     if (faultsOneIn === undefined || random.below(Math.ceil(faultsOneIn / 4)) > 0) return undefined;
-    const faults = sources.optional?.(this.run.state, random.below(sources.count)) ?? [];
+    const faults = sources.optional(this.run.state, random.below(sources.count));
     return faults[random.below(faults.length)];
   }
 
@@ -140,7 +140,7 @@ export class Scheduler {
     const { state } = this.run;
     const node = sources.actor(source);
     const restart = this.system.nodes?.local(state, node).crashed
-      ? sources.optional?.(state, node)[0]
+      ? sources.optional(state, node)[0]
       : undefined;
     return restart !== undefined && this.random.below(3) > 0 ? restart : undefined;
   }

@@ -2,7 +2,7 @@ import { range } from "../../model/base/arrays.ts";
 import { withSelfChannels } from "../../model/network/build.ts";
 import type { Topology } from "../../model/network/network.ts";
 import { type Channels, EMPTY } from "./channels.ts";
-import type { Envelope, LocalState, LocalStep } from "./local-state.ts";
+import type { LocalState, LocalStep } from "./local-state.ts";
 import { ProcessSystem, type Setup } from "./process-system.ts";
 import type { Pick, Sink } from "./system.ts";
 
@@ -46,10 +46,6 @@ export abstract class ChannelNetwork extends ProcessSystem {
 
   inFlight(state: Int32Array, channel: number): number[] {
     return this.channels.messages(state[this.network.n + channel]);
-  }
-
-  sending(): readonly Envelope[] {
-    return [];
   }
 
   /** The state of the node at which a source's events happen. */

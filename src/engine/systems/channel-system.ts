@@ -1,8 +1,9 @@
+import { InternalError } from "../../model/base/errors.ts";
 import { Odometer } from "../../model/base/odometer.ts";
 import { altersRuns } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { ReplayStep, ScheduledAction } from "./action.ts";
-import type { EventSources } from "./automaton-system.ts";
+import type { BaseSystem, EventSources } from "./automaton-system.ts";
 import { ChannelNetwork } from "./channel-network.ts";
 import { EMPTY } from "./channels.ts";
 import { EVENT_KINDS, type EventKind, RECEIVE, WAKE } from "./event-kinds.ts";
@@ -36,6 +37,12 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
   private readonly hasActions: boolean;
   private readonly odometer = new Odometer();
   private readonly nextPick: Pick = (_, count) => this.odometer.pick(count);
+
+  /** The channel system inside any wrappers, for code that is only ever given asynchronous processes. */
+  static under({ nodes }: BaseSystem): ChannelSystem {
+    if (nodes instanceof ChannelSystem) return nodes;
+    throw new InternalError("only asynchronous processes have channels");
+  }
 
   constructor(setup: Setup, network: Topology) {
     super(setup, network);

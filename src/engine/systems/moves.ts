@@ -16,7 +16,7 @@ export interface Move {
 
 export const NO_PICKS: ReadonlyMap<number, number> = new Map();
 
-/** A run, whole: the first move is `START`. */
+/** A whole run. Its first move is `START`. */
 export interface Path {
   readonly network: Topology;
   readonly moves: readonly Move[];
@@ -57,6 +57,18 @@ export class MoveResult implements Sink {
   threw(node: number, thrown: Thrown, step?: LocalStep): void {
     this.failure = { node, thrown, step };
   }
+
+  /** Tells another sink all that this one was told. */
+  passTo(sink: Sink): void {
+    if (this.failure) {
+      sink.threw(this.failure.node, this.failure.thrown, this.failure.step);
+      return;
+    }
+    sink.begin();
+    for (const slot of this.slots) sink.set(slot, this.state[slot]);
+    for (const { node, step } of this.steps) sink.took(node, step);
+    sink.end(this.messages, this.hints);
+  }
 }
 
 export interface Played {
@@ -64,7 +76,7 @@ export interface Played {
   readonly effect: MoveResult;
 }
 
-/** Plays one move in place, and records its picks. Unless `pick` says otherwise, it is taken to follow one run. */
+/** Plays one move in place, and records its picks. The pick is taken to be blind, unless it says otherwise. */
 export function play(system: System, state: Int32Array, event: number, pick: Pick): Played {
   let picks: Map<number, number> | undefined;
   const recording: Pick = (node, count) => {
@@ -78,6 +90,7 @@ export function play(system: System, state: Int32Array, event: number, pick: Pic
   return { move: { event, picks }, effect };
 }
 
+/** Gives the sink every outcome of one event. */
 export function fireEvery(system: System, state: Int32Array, event: number, sink: Sink): void {
   const odometer = new Odometer();
   const pick: Pick = (_, count) => odometer.pick(count);
@@ -85,7 +98,7 @@ export function fireEvery(system: System, state: Int32Array, event: number, sink
   while (odometer.advance());
 }
 
-/** Every move from a state, or with none from the start, each played on a copy. Simple rather than fast. */
+/** Every move from a state, each played on a copy. With no state, these are the start moves. It is simple, not fast. */
 export function* movesFrom(
   system: System,
   state: Int32Array | undefined,

@@ -14,7 +14,7 @@ import type { PickedFault } from "./fault-picks.ts";
 import { FaultPicks } from "./fault-picks.ts";
 import type { Lies } from "./lies.ts";
 import { liesOn } from "./lies.ts";
-import type { Envelope, LocalState, LocalStep, Process } from "./local-state.ts";
+import type { LocalState, LocalStep, Process } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
 import type { Pick, Sink } from "./system.ts";
@@ -72,7 +72,6 @@ export abstract class ProcessSystem implements BaseSystem, Nodes {
   abstract events(state: Int32Array): number[];
   abstract fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void;
   abstract inFlight(state: Int32Array, channel: number): number[];
-  abstract sending(local: LocalState): readonly Envelope[];
   abstract decode(state: Int32Array, move: Move): ReplayStep;
   abstract encode(state: Int32Array, step: ReplayStep): Move | undefined;
 

@@ -3,7 +3,7 @@ import type { Topology } from "../../model/network/network.ts";
 import type { Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
 import { areIdle } from "./idle.ts";
-import { type Envelope, type LocalState, type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
+import { type LocalStep, NO_MESSAGE, type Outbox } from "./local-state.ts";
 import type { StepTable } from "./local-steps.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import type { Setup } from "./process-system.ts";
@@ -76,10 +76,6 @@ export class RoundSystem extends ProcessSystem {
     const { from, outPort } = this.network.channels[channel];
     const message = this.table.outbox(this.local(state, from)).byPort[outPort];
     return message === NO_MESSAGE ? [] : [message];
-  }
-
-  sending(local: LocalState): readonly Envelope[] {
-    return this.table.outbox(local).sent;
   }
 
   decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {

@@ -2,12 +2,11 @@ import type { Topology } from "../../model/network/network.ts";
 import type { Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
 import type { BaseSystem } from "./automaton-system.ts";
-import type { Move } from "./moves.ts";
-import type { Pick, Sink } from "./system.ts";
-import { endsIn } from "./system.ts";
+import { fireEvery, type Move } from "./moves.ts";
+import { endsIn, type Pick, type Sink } from "./system.ts";
 
-/** A system that is another in all that a subclass does not override. */
-export abstract class SystemDecorator implements BaseSystem {
+/** The one way to wrap a system. A subclass is the same as the inner system in all that it does not override. */
+export abstract class SystemDecorator<Inner extends BaseSystem = BaseSystem> implements BaseSystem {
   readonly network: Topology;
   readonly slots: number;
   readonly lockstep: boolean;
@@ -19,7 +18,7 @@ export abstract class SystemDecorator implements BaseSystem {
   readonly faultOfPick: BaseSystem["faultOfPick"];
 
   constructor(
-    protected readonly inner: BaseSystem,
+    protected readonly inner: Inner,
     extraSlots = 0,
   ) {
     this.network = inner.network;
@@ -33,7 +32,11 @@ export abstract class SystemDecorator implements BaseSystem {
     this.faultOfPick = inner.faultOfPick?.bind(inner);
   }
 
-  abstract expand(state: Int32Array, sink: Sink, redundant: number): number;
+  /** This goes by `events` and `fire`, so it is right whatever a subclass does with those. Override it for speed. */
+  expand(state: Int32Array, sink: Sink, _sleepSet: number): number {
+    for (const event of this.events(state)) fireEvery(this, state, event, sink);
+    return 0;
+  }
 
   bound(slot: number): number {
     return this.inner.bound(slot);
@@ -45,6 +48,10 @@ export abstract class SystemDecorator implements BaseSystem {
 
   mayEnd(state: Int32Array): boolean {
     return endsIn(this.inner, state);
+  }
+
+  isOutside(state: Int32Array): boolean {
+    return this.inner.isOutside?.(state) ?? false;
   }
 
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {

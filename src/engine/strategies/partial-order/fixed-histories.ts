@@ -1,5 +1,5 @@
 import { LimitReached, UserError, wasStopped } from "../../../model/base/errors.ts";
-import type { ChannelSystem } from "../../systems/channel-system.ts";
+import { ChannelSystem } from "../../systems/channel-system.ts";
 import type { Strategy } from "../strategy.ts";
 import { Histories } from "./histories.ts";
 import type { LocalProofs, LocalSets } from "./local-proofs.ts";
@@ -21,7 +21,7 @@ export function fixedHistories(proofs: LocalProofs): Strategy {
       asked,
       search({ maxStates }) {
         const model = compiled.instantiate(network, asked);
-        const system = model.base as ChannelSystem;
+        const system = ChannelSystem.under(model.base);
         const certificate = certifier.certify(system, maxStates);
         if (certificate === undefined) return undefined;
         const { sets, end, messages } = certificate;

@@ -6,7 +6,7 @@ import { type Obligation, PropertyError } from "../../properties/obligation.ts";
 import { isEvidence, type SearchResult } from "../../properties/search-result.ts";
 import { Read } from "../../properties/tracked-view.ts";
 import { Pass, type PassOptions } from "../../search/pass.ts";
-import type { ChannelSystem } from "../../systems/channel-system.ts";
+import { ChannelSystem } from "../../systems/channel-system.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
 import type { Plan, Strategy, Task } from "../strategy.ts";
 import type { LocalProofs } from "./local-proofs.ts";
@@ -83,7 +83,7 @@ function searchPersistent(
   visible?: Visible,
 ): { result: SearchResult; base: ChannelSystem; system: PersistentSystem } {
   const model = compiled.instantiate(network, obligations);
-  const base = model.base as ChannelSystem;
+  const base = ChannelSystem.under(model.base);
   const system = new PersistentSystem(base, visible, !visible && obligations.some(spansNodes));
   for (;;) {
     const pass = new Pass(

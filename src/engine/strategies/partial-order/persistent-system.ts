@@ -1,9 +1,9 @@
 import { times, withRoom } from "../../../model/base/arrays.ts";
-import type { Topology } from "../../../model/network/network.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { EMPTY } from "../../systems/channels.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
-import type { Pick, Sink, System } from "../../systems/system.ts";
+import type { Sink } from "../../systems/system.ts";
+import { SystemDecorator } from "../../systems/system-decorator.ts";
 import type { LocalSets } from "./local-proofs.ts";
 
 /** A step that a property can see. It is only ever taken together with all the others that are enabled. */
@@ -13,9 +13,9 @@ export type Visible = (node: number, step: LocalStep) => boolean;
  * Takes only the events of a persistent set of nodes: one that the others cannot send to in a way that matters
  * before it moves. The set depends on the state alone, so the graph is the same each time that it is made.
  */
-export class PersistentSystem implements System {
-  readonly network: Topology;
-  readonly slots: number;
+export class PersistentSystem extends SystemDecorator<ChannelSystem> {
+  /** It leaves enabled events out, so fairness cannot be judged here. */
+  override readonly fairnessOf = undefined;
   /** The cycle proviso: steps that were on a cycle count as visible, so that the cycle cannot starve the other nodes. */
   private readonly onCycles = new Set<LocalStep>();
   private readonly taken: LocalStep[][];
@@ -28,13 +28,12 @@ export class PersistentSystem implements System {
   private mark = 0;
 
   constructor(
-    private readonly base: ChannelSystem,
+    base: ChannelSystem,
     private readonly visible: Visible | undefined,
     private readonly collects: boolean,
   ) {
+    super(base);
     const { network } = base;
-    this.network = network;
-    this.slots = base.slots;
     this.senders = network.incoming.map((ports) => ports.map((channel) => network.channels[channel].from));
     this.taken = times(network.n, () => []);
     this.weights = times(network.n, () => 0);
@@ -49,25 +48,9 @@ export class PersistentSystem implements System {
     });
   }
 
-  bound(slot: number): number {
-    return this.base.bound(slot);
-  }
-
-  events(state: Int32Array): number[] {
-    return this.base.events(state);
-  }
-
-  mayEnd(state: Int32Array): boolean {
-    return this.base.mayEnd(state);
-  }
-
-  fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
-    this.base.fire(state, event, pick, sink);
-  }
-
-  expand(state: Int32Array, sink: Sink): number {
+  override expand(state: Int32Array, sink: Sink): number {
     for (const node of this.smallestSet(state) ?? this.weights.keys()) {
-      this.base.expander.expandNode(state, node, sink);
+      this.inner.expander.expandNode(state, node, sink);
       if (this.collects) this.someStep(state, node, this.collect);
     }
     return 0;
@@ -87,7 +70,7 @@ export class PersistentSystem implements System {
 
   /** The persistent set with the fewest events, or nothing if none leaves an event out. */
   private smallestSet(state: Int32Array): number[] | undefined {
-    const { weights, base } = this;
+    const { weights, inner: base } = this;
     const inspects = this.visible !== undefined || this.onCycles.size > 0;
     let limit = 0;
     for (let node = 0; node < weights.length; node++) {
@@ -111,7 +94,7 @@ export class PersistentSystem implements System {
 
   /** An awake node with an empty in-channel pulls in its sender. Returns the set's events, or at least `limit`. */
   private close(state: Int32Array, set: number[], limit: number): number {
-    const { weights, marks, base } = this;
+    const { weights, marks, inner: base } = this;
     const mark = ++this.mark;
     marks[set[0]] = mark;
     let weight = 0;
@@ -147,8 +130,8 @@ export class PersistentSystem implements System {
     node: number,
     test: (step: LocalStep, node: number) => boolean,
   ): boolean {
-    const { table, channels, inSlots } = this.base;
-    const local = this.base.local(state, node);
+    const { table, channels, inSlots } = this.inner;
+    const local = this.inner.local(state, node);
     if (!local.awake) return table.all(table.wake(local)).some((step) => test(step, node));
     for (let port = 0; port < inSlots[node].length; port++) {
       const queue = state[inSlots[node][port]];

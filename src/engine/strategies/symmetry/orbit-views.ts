@@ -1,7 +1,7 @@
 import { times } from "../../../model/base/arrays.ts";
 import { SeenVectors } from "../../properties/seen-vectors.ts";
 import { Read } from "../../properties/tracked-view.ts";
-import type { BaseSystem, Nodes } from "../../systems/automaton-system.ts";
+import { type BaseSystem, nodesOf } from "../../systems/automaton-system.ts";
 import type { LocalState } from "../../systems/local-state.ts";
 import type { Orbits } from "./orbits.ts";
 
@@ -51,7 +51,7 @@ export class OrbitViews {
   }
 
   private appearanceOf(node: number, id: number): number {
-    const { processes } = this.system.nodes as Nodes;
+    const { processes } = nodesOf(this.system);
     const text = this.orbits.group.elements
       .map((element, number) => {
         const local = processes[element[node]].states[this.orbits.imageOf(node, id, number)];

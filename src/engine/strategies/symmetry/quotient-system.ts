@@ -1,19 +1,18 @@
-import type { Topology } from "../../../model/network/network.ts";
 import type { Thrown } from "../../../usercode/program.ts";
 import { BoundedSystem } from "../../properties/bounded-system.ts";
 import type { BaseSystem } from "../../systems/automaton-system.ts";
 import type { LocalStep } from "../../systems/local-state.ts";
-import type { Pick, Sink, System } from "../../systems/system.ts";
-import { endsIn, STUTTER } from "../../systems/system.ts";
+import type { Pick, Sink } from "../../systems/system.ts";
+import { STUTTER } from "../../systems/system.ts";
+import { SystemDecorator } from "../../systems/system-decorator.ts";
 import { Asymmetry } from "./mirror.ts";
 import { OrbitViews } from "./orbit-views.ts";
 import type { Orbits } from "./orbits.ts";
 
 /** A system in which each successor is replaced by the representative of its orbit. It stands between the system and a sink. */
-export class QuotientSystem implements System, Sink {
-  readonly network: Topology;
-  readonly slots: number;
-  readonly isOptional: System["isOptional"];
+export class QuotientSystem extends SystemDecorator implements Sink {
+  /** An event of one representative is another event of the next, so fairness cannot be judged here. */
+  override readonly fairnessOf = undefined;
   private readonly boundedViews: OrbitViews;
   // The transition in progress.
   private sink!: Sink;
@@ -22,38 +21,28 @@ export class QuotientSystem implements System, Sink {
   private readonly representative: Int32Array;
 
   constructor(
-    private readonly base: BaseSystem,
+    base: BaseSystem,
     private readonly orbits: Orbits,
   ) {
-    this.network = base.network;
-    this.slots = base.slots;
-    this.isOptional = base.isOptional?.bind(base);
+    super(base);
     this.boundedViews = new OrbitViews(base, orbits);
     [this.after, this.representative] = [new Int32Array(base.slots), new Int32Array(base.slots)];
   }
 
-  bound(slot: number): number {
-    return this.base.bound(slot);
-  }
-
-  expand(state: Int32Array, sink: Sink, redundant: number): number {
+  override expand(state: Int32Array, sink: Sink, sleepSet: number): number {
     if (this.isOutside(state)) return 0;
     this.before = state;
     this.sink = sink;
-    return this.base.expand(state, this, redundant);
+    return this.inner.expand(state, this, sleepSet);
   }
 
-  events(state: Int32Array): number[] {
-    return this.isOutside(state) ? [] : this.base.events(state);
-  }
-
-  mayEnd(state: Int32Array): boolean {
-    return endsIn(this.base, state);
+  override events(state: Int32Array): number[] {
+    return this.isOutside(state) ? [] : this.inner.events(state);
   }
 
   /** Throws an `Asymmetry` if `within` tells the state from one of its images. */
-  isOutside(state: Int32Array): boolean {
-    const { base, orbits } = this;
+  override isOutside(state: Int32Array): boolean {
+    const { inner: base, orbits } = this;
     if (!(base instanceof BoundedSystem)) return false;
     const answer = base.isOutside(state);
     this.boundedViews.show(
@@ -66,10 +55,10 @@ export class QuotientSystem implements System, Sink {
     return answer;
   }
 
-  fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
+  override fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
     this.before = state;
     this.sink = sink;
-    this.base.fire(state, event, pick, this);
+    this.inner.fire(state, event, pick, this);
   }
 
   begin(): void {

@@ -3,7 +3,7 @@ import { altersRuns } from "../../../model/network/environment.ts";
 import type { Obligation } from "../../properties/obligation.ts";
 import type { RunFinding, SearchResult } from "../../properties/search-result.ts";
 import { Pass, type PassOptions } from "../../search/pass.ts";
-import type { ChannelSystem } from "../../systems/channel-system.ts";
+import { ChannelSystem } from "../../systems/channel-system.ts";
 import type { Plan, Task } from "../strategy.ts";
 import { SymmetryFinder } from "./discover.ts";
 import { automorphismsOf, type Group } from "./group.ts";
@@ -24,7 +24,7 @@ export function symmetry(task: Task): Plan | undefined {
   const asked = open.filter((each) => suitsSymmetry(each, network));
   if (candidates.length === 0 || (asked.length === 0 && open.length > 0)) return undefined;
   return unlessBroken(() => {
-    const channels = compiled.instantiate(network, []).base.nodes as ChannelSystem;
+    const channels = ChannelSystem.under(compiled.instantiate(network, []).base);
     const finder = new SymmetryFinder(channels, candidates);
     const group = finder.group();
     if (group.order === 1) return undefined;
@@ -67,7 +67,7 @@ function searchOrbits(
     return found;
   };
   for (let restarts = 0, group = firstGroup; restarts < MAX_RESTARTS && group.order > 1; restarts++) {
-    const orbits = new Orbits(model.base.nodes as ChannelSystem, group, compiled.host);
+    const orbits = new Orbits(ChannelSystem.under(model.base), group, compiled.host);
     const system = new QuotientSystem(model.base, orbits);
     const observer = new OrbitEvaluator(compiled.evaluator, orbits);
     const real = (finding: RunFinding): RunFinding => {
