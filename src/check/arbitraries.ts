@@ -33,7 +33,7 @@ export function arbitraryNetwork(scope: Scope): fc.Arbitrary<Network> {
   return fc.integer({ min: minNodes, max }).chain((n) => networkOfSize(scope, n));
 }
 
-/** Holds random networks to the limits of given ones, before any is built. */
+/** Refuses random networks that would pass the limits of written ones, before any is built. */
 export function refuseHugeNetworks(scope: Scope, nodes: number): void {
   const links = scope.given ? 0 : mostLinks(scope.family, nodes);
   if (nodes > MAX_NODES) throw new UserError(`a network may have ${grouped(MAX_NODES)} nodes at most`);
@@ -52,11 +52,11 @@ export function arbitrarySchedule(): fc.Arbitrary<Schedule> {
   );
 }
 
-export function givenNetwork(scope: Scope): fc.Arbitrary<Topology> {
+function givenNetwork(scope: Scope): fc.Arbitrary<Topology> {
   return fc.constantFrom(...givenSizes(scope)).chain((n) => fc.constantFrom(...givenOfSize(scope, n)));
 }
 
-export function networkOfSize(scope: Scope, n: number): fc.Arbitrary<Topology> {
+function networkOfSize(scope: Scope, n: number): fc.Arbitrary<Topology> {
   const { family } = scope;
   const labels = fc.tuple(arbitraryUids(scope, n), arbitraryOrder(n));
   if (family === "rings" || family === "two-way rings") {
@@ -74,7 +74,7 @@ export function networkOfSize(scope: Scope, n: number): fc.Arbitrary<Topology> {
     .chain(withArbitraryPorts);
 }
 
-/** Ascending. */
+/** The uids of `n` nodes, in ascending order. */
 function arbitraryUids({ uids }: Scope, n: number): fc.Arbitrary<number[]> {
   if (uids)
     return fc.subarray(
@@ -99,7 +99,7 @@ function withArbitraryPorts(network: Topology): fc.Arbitrary<Topology> {
 }
 
 /** The network with a root, weights, inputs and an environment, as far as the spec has them. */
-export function withArbitraryGivens(network: Topology, givens: Givens): fc.Arbitrary<Topology> {
+function withArbitraryGivens(network: Topology, givens: Givens): fc.Arbitrary<Topology> {
   const { root, weights, inputs, environment, ties, flips } = givens;
   const drawn = <T>(options: readonly T[] | undefined, length: number) =>
     options
@@ -118,10 +118,10 @@ export function withArbitraryGivens(network: Topology, givens: Givens): fc.Arbit
     });
 }
 
-/** The measured peak while a network is built, and its ports and weights are varied. */
+/** This is the measured peak of memory while a network is built, and its ports and weights are varied. */
 const BYTES_A_LINK = 1200;
 
-/** The network and schedule of one of so many `runs`. `reserve` is told the bytes that it needs, and may throw. */
+/** Draws the network and schedule of run `number` out of `runs`. `reserve` is told the bytes needed, and may throw. */
 export function drawInstance(
   part: Part,
   seed: number,
@@ -166,7 +166,7 @@ const tree = (n: number) =>
     .tuple(...times(n - 1, (node) => fc.nat(node)))
     .map((parents) => parents.map((parent, i): Link => [parent, i + 1]));
 
-/** The last row may be short. */
+/** A grid that is about square. Its last row may be short. */
 function grid(n: number): fc.Arbitrary<Link[]> {
   const width = Math.ceil(Math.sqrt(n));
   const links = range(n).flatMap((node): Link[] => [
@@ -213,7 +213,7 @@ const DIGRAPHS = [
 ];
 
 /** Paths, stars, trees, cycles, grids, sparse and dense graphs: those that the family has. */
-export function arbitraryLinks(
+function arbitraryLinks(
   family: "trees" | "graphs" | "digraphs" | "complete graphs",
   n: number,
 ): fc.Arbitrary<Link[]> {
@@ -221,15 +221,15 @@ export function arbitraryLinks(
   return fc.constantFrom(...shapes).chain((shape) => shape(n));
 }
 
-/** No random network of the family has more. */
-export function mostLinks(family: FamilyName, n: number): number {
+/** The most links that a random network of this family and size can have. */
+function mostLinks(family: FamilyName, n: number): number {
   if (family === "complete graphs") return (n * (n - 1)) / 2;
   const dense = n + many(n)[1];
   return family === "digraphs" ? 2 * dense : family === "graphs" ? dense : n;
 }
 
-/** `links` between places, as links between the nodes that `order` puts there, without loops or repeats. */
-export function simpleLinks(links: readonly Link[], order: readonly number[], directed: boolean): Link[] {
+/** Puts node `order[i]` at place `i` of a shape, and drops the links that are loops or repeats. */
+function simpleLinks(links: readonly Link[], order: readonly number[], directed: boolean): Link[] {
   const placed = inPortOrder(
     links.map(([from, to]) => [order[from], order[to]]),
     directed,
@@ -239,8 +239,8 @@ export function simpleLinks(links: readonly Link[], order: readonly number[], di
   );
 }
 
-/** Ranks by place: sorted, reversed, in bit-reversal order, or at random. */
-export function arbitraryOrder(n: number): fc.Arbitrary<number[]> {
+/** The rank of the uid at each place: sorted, reversed, in bit-reversal order, or at random. */
+function arbitraryOrder(n: number): fc.Arbitrary<number[]> {
   const shuffled = fc.shuffledSubarray(range(n), { minLength: n });
   return fc.oneof(fc.constantFrom(range(n), range(n).reverse(), bitReversal(n)), shuffled);
 }

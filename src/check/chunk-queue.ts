@@ -2,9 +2,9 @@ import { LimitReached } from "../model/base/errors.ts";
 import { type Chunk, countCandidates, sizesOf } from "./chunks.ts";
 import type { Part } from "./plan.ts";
 
-/** The chunks still to do. They are made as they are asked for, so its memory is flat. */
+/** The chunks still to do. They are made only when asked for, so a huge scope takes no more memory. */
 export class ChunkQueue {
-  /** Why it ended before the scope did. */
+  /** The limit that ended the chunks before the end of the scope, if one did. */
   limit: string | undefined;
   private readonly ready: Chunk[] = [];
 
@@ -22,7 +22,7 @@ export class ChunkQueue {
     return this.ready.length === 0;
   }
 
-  /** Up to `count`, all of one size. */
+  /** Takes up to `count` chunks, all with the same number of nodes. */
   take(count: number): Chunk[] {
     const chunks: Chunk[] = [];
     while (chunks.length < count && !chunks.at(-1)?.endsSize && !this.empty)
@@ -35,19 +35,19 @@ export class ChunkQueue {
   }
 }
 
-/** Long enough that sending a job and auditing it cost little, short enough to share out evenly. */
+/** A job is long enough that sending and auditing it cost little, and short enough to share out evenly. */
 const SECONDS_A_JOB = 0.15;
 const MAX_CHUNKS_A_JOB = 256;
 /** What it costs to build a candidate and see whether it is connected, as a share of checking one. */
 const A_CANDIDATE = 0.02;
 
 export interface Progress {
-  /** The size in hand. */
+  /** The number of nodes that the sweep has come to. */
   readonly nodes: number;
-  /** Candidates, of which some are not connected. The total may be infinite. */
+  /** These count candidate networks, of which some are not connected. The total may be infinite. */
   readonly done: number;
   readonly total: number;
-  /** Seconds of one thread's work. Larger and denser networks are still to come, so `left` tends to be low. */
+  /** These are seconds of one thread's work. Larger networks are still to come, so `left` tends to be low. */
   readonly spent: number;
   readonly left: number;
   /** Why the count has started from zero, in each pass after the first. */
@@ -58,7 +58,7 @@ export interface Progress {
 export class Pace {
   chunksAJob = 1;
   progress: Progress;
-  /** Over the last few seconds. */
+  /** The work of the last few seconds, from which the time left is estimated. */
   private recent = { instances: 0, seconds: 0 };
 
   constructor(
@@ -71,12 +71,12 @@ export class Pace {
     this.progress = { nodes: min, done: 0, total, spent: 0, left: 0 };
   }
 
-  /** For a chunk that an earlier run did. */
+  /** Counts a chunk as done, where a checkpoint already has its result. */
   passOver({ nodes, count, relabels }: Chunk): void {
     this.progress = { ...this.progress, nodes, done: this.progress.done + (relabels ? 0 : count) };
   }
 
-  /** `instances` are those of the chunks' candidates that were connected. */
+  /** Notes a finished job. `instances` is how many of its candidates were connected. */
   note(chunks: readonly Chunk[], instances: number, seconds: number): void {
     const last = chunks.at(-1);
     if (last === undefined) return;

@@ -151,10 +151,13 @@ export class ChunkRunner {
     for (const obligation of obligations) {
       // Its domains are finite, so an induction can be made where the search found no end of states.
       if (obligation.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
-      const { name, expectedFalse } = obligation.property;
-      const induction = decideInduction(this.compiled, instance, obligation as Obligation<InductionCheck>);
-      tally.addInduction(name, induction);
-      if (induction.outcome?.kind === "failed" && !expectedFalse && !this.options.keepGoing)
+      const failed = decideInduction(
+        this.compiled,
+        instance,
+        obligation as Obligation<InductionCheck>,
+        tally,
+      );
+      if (failed && !obligation.property.expectedFalse && !this.options.keepGoing)
         tally.stop = { kind: "violation" };
     }
     if (!tally.stop) this.meter?.measure(this.compiled, network, result, tally);

@@ -15,7 +15,7 @@ import { isScope, type Part } from "./plan.ts";
 
 /** A size is cut into about this many chunks, of at most this many candidates. It never depends on the machine. */
 const CHUNK = 512;
-/** About so many candidates of a size are relabelled, where it is too large for all to be. */
+/** Where a size is too large to relabel every candidate, about this many are relabelled. */
 const SAMPLE = 32;
 
 export type Ports = "sample" | "all" | "none";
@@ -26,7 +26,9 @@ export interface Chunk {
   readonly links: number;
   readonly first: number;
   readonly count: number;
-  /** For the relabelled runs of this many of them. They come after all the plain ones with as many links. */
+  /**
+   * If present, the chunk checks other labellings of this many of its candidates, and not the candidates themselves.
+   */
   readonly relabels?: number;
   readonly endsSize: boolean;
 }
@@ -34,7 +36,7 @@ export interface Chunk {
 export interface Instance {
   readonly network: Topology;
   readonly relabelled: boolean;
-  /** For one run in place of a search. */
+  /** If present, the instance gets one run with this schedule in place of a search. */
   readonly schedule?: Schedule;
 }
 
@@ -49,7 +51,7 @@ export function sizesOf({ networks }: Part): [min: number, max: number] {
   return [minNodes, Math.min(maxNodes, uids ? uids.to - uids.from + 1 : Infinity)];
 }
 
-/** The number of candidates of one size, by links. */
+/** The number of candidates of one size, for each number of links. */
 function groupsOf({ networks, givens }: Part, nodes: number): { links: number; total: number }[] {
   if (isScope(networks) && nodes > familyOf(networks).largest) return [{ links: 0, total: Infinity }];
   const groups = isScope(networks)
@@ -61,21 +63,20 @@ function groupsOf({ networks, givens }: Part, nodes: number): { links: number; t
   }));
 }
 
-/** Candidates that are not connected count too. */
+/** The number of candidates of one size, including those that are not connected. */
 export function countCandidates(part: Part, nodes: number): number {
   return groupsOf(part, nodes).reduce((sum, { total }) => sum + total, 0);
 }
 
-/** Fewest nodes first, then fewest links. Throws `LimitReached` on coming to a size that cannot be enumerated. */
+/** The chunks come with fewest nodes first, then fewest links. Throws `LimitReached` at a size too large to number. */
 export function* chunksOf(part: Part, ports: Ports): Generator<Chunk> {
   const [min, max] = sizesOf(part);
+  // Networks that the user wrote are checked exactly as written.
+  const relabelling = isScope(part.networks) && !part.networks.given ? ports : "none";
   for (let nodes = min; nodes <= max; nodes++) {
+    // Each chunk is held back until the next is known, so that the last of its size can be marked.
     let held: Chunk | undefined;
-    for (const chunk of chunksOfSize(
-      part,
-      nodes,
-      isScope(part.networks) && !part.networks.given ? ports : "none",
-    )) {
+    for (const chunk of chunksOfSize(part, nodes, relabelling)) {
       if (held) yield held;
       held = chunk;
     }
@@ -108,8 +109,8 @@ function* chunksOfSize(part: Part, nodes: number, ports: Ports): Generator<Chunk
 }
 
 /**
- * `extraUids` gives the maps of uids that suit this automaton, beside those that every one gets. Unless
- * `namesMatter`, instances that differ from an earlier one only in their uids are left out.
+ * Builds a chunk's instances. `extraUids` gives the maps of uids that suit this automaton, beside those that every one
+ * gets. Unless `namesMatter`, instances that differ from an earlier one only in their uids are left out.
  */
 export function* instancesOf(
   part: Part,
@@ -162,9 +163,10 @@ function spread({ nodes, links, first, count }: Chunk, wanted: number): number[]
   );
 }
 
-const known = new WeakMap<GivenNetworks, (readonly Topology[])[]>();
+/** The networks of each `given` scope that have been generated, by size. */
+const generated = new WeakMap<GivenNetworks, (readonly Topology[])[]>();
 
-export function familyOf(scope: Scope): Family {
+function familyOf(scope: Scope): Family {
   if (scope.given === undefined) return FAMILIES[scope.family];
   const withLinks = (n: number, count: number) =>
     givenOfSize(scope, n).filter(({ links }) => links === count);
@@ -178,7 +180,7 @@ export function familyOf(scope: Scope): Family {
   };
 }
 
-/** Those within the scope's range that have a network, ascending. */
+/** The sizes in a `given` scope's range that have a network, in ascending order. */
 export function givenSizes(scope: Scope): number[] {
   const sizes = range(Math.min(scope.maxNodes, MAX_NODES) + 1).slice(scope.minNodes);
   return sizes.filter((n) => givenOfSize(scope, n).length > 0);
@@ -186,13 +188,13 @@ export function givenSizes(scope: Scope): number[] {
 
 export function givenOfSize({ given }: Scope, n: number): readonly Topology[] {
   if (given === undefined) return [];
-  const bySize = known.get(given) ?? [];
-  known.set(given, bySize);
+  const bySize = generated.get(given) ?? [];
+  generated.set(given, bySize);
   bySize[n] ??= generate(given, n);
   return bySize[n];
 }
 
-/** Each thread generates its own, so chance and the clock are trapped as in a handler. */
+/** Every thread must generate the same networks, so randomness and the clock are trapped as in a handler. */
 function generate({ name, ofSize }: GivenNetworks, n: number): readonly Topology[] {
   const where = `${name} of ${counted(n, "node")}`;
   let networks: readonly Topology[];

@@ -10,9 +10,16 @@ import type { PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
 import { describeNetwork } from "../model/network/notation.ts";
 import type { Spec } from "../model/spec.ts";
-import { addCosts, addExpected, claimedBound, type Expected, type Measure, spreadOf } from "./costs.ts";
+import {
+  addCosts,
+  addExpected,
+  claimedBound,
+  type Expected,
+  type Measure,
+  RoundMeter,
+  spreadOf,
+} from "./costs.ts";
 import { on } from "./explain.ts";
-import { RoundMeter } from "./round-meter.ts";
 import type { Tally } from "./tally.ts";
 
 /** Adds each instance's messages and rounds to a tally. */

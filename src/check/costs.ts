@@ -1,5 +1,6 @@
-import type { Bound, Check } from "../model/check.ts";
+import type { Bound, Check, PropertyDefinition } from "../model/check.ts";
 import type { Network } from "../model/network/network.ts";
+import { everyNodeStep, isActive } from "../model/properties.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { boundOn } from "../usercode/bound.ts";
 
@@ -24,9 +25,7 @@ function boundIn(check: Check, measure: Measure): Bound | undefined {
   return check.kind === "predicate" ? check.lastRound : undefined;
 }
 
-// The figures of an automaton that chooses. They go through JSON, so `null` stands for no bound.
-
-/** One figure, over the instances of one size. */
+/** One figure, over the instances of one size. It goes through JSON, so `null` stands for no bound. */
 export interface Spread {
   readonly min: number | null;
   readonly max: number | null;
@@ -43,10 +42,10 @@ export interface Expectation {
   readonly worstCase: Spread;
 }
 
-/** With `choose` as a fair die. */
+/** The expected costs of one size, where `choose` picks each of its options with equal probability. */
 export interface Expected {
   readonly instances: number;
-  /** Those of them in which `choose` is called. */
+  /** How many of the instances call `choose`. */
   readonly choosing: number;
   /** Whether the horizon or `within` cut a run, so that the figures are only lower bounds. */
   readonly cut: boolean;
@@ -56,7 +55,7 @@ export interface Expected {
 
 export function spreadOf(value: number, instance: string): Spread {
   const total = value === Infinity ? null : value;
-  // Rounded, so that instances that cost the same do not differ in the last digits.
+  // The figure is rounded, so that instances that cost the same do not differ in the last digits.
   return { min: rounded(total), max: rounded(total), total, worst: instance };
 }
 
@@ -89,7 +88,7 @@ export function rounded(value: number | null): number | null {
   return value === null ? null : Number(value.toPrecision(10));
 }
 
-/** Over the instances of one size, each counted with its worst run. */
+/** The messages or rounds of one size, where each instance counts with its worst run. */
 export interface Cost {
   readonly min: number;
   readonly max: number;
@@ -118,4 +117,22 @@ export function addCosts(a: Cost | undefined, b: Cost | undefined): Cost | undef
 
 function excess({ over, bound }: Cost): number {
   return over && bound ? over.cost - bound.value : 0;
+}
+
+/** Measures the last round that sends a message or changes an output, as a property that always holds. */
+export class RoundMeter {
+  private last = 0;
+
+  readonly property: PropertyDefinition = everyNodeStep("rounds", (before, after, traffic) => {
+    // Reading the network keeps the answer from being reused in the next instance, which would skip this call.
+    if (isActive(before, after, traffic) && after.network) this.last = Math.max(this.last, after.round);
+    return true;
+  });
+
+  /** Returns the last active round, and starts again for the next instance. */
+  read(): number {
+    const { last } = this;
+    this.last = 0;
+    return last;
+  }
 }

@@ -6,7 +6,7 @@ import { NO_NETWORK } from "./plan.ts";
 
 const MAX_NETWORK_TEXT = 200;
 
-/** "file:line:column: cause (on the network)". */
+/** Words an error as "file:line:column: cause (on the network)". */
 export function explain(
   { message, origin = {} }: { message: string; origin?: Origin },
   host: Host,

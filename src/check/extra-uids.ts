@@ -1,4 +1,4 @@
-// The uids that relabelling tries because of what one automaton is like: the numbers in its source, and large ones.
+// Relabelling tries some uids that are chosen for the automaton: the numbers in its source, and large ones.
 
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import { Driver } from "../engine/runs/driver.ts";
@@ -16,7 +16,7 @@ const MAX_CONSTANTS = 24;
 const MODEST = 2000;
 const PROBE = { steps: 500, offset: 1500, growth: 1.5 };
 
-/** Past a million, and equal in their low 16 bits. They collide in a bit mask as those of `sameBit` do. */
+/** These uids are past a million and equal in their low 16 bits, so they collide in a bit mask or a short integer. */
 const large: UidMap = (uid) => 2 ** 20 + 2 ** 16 * (uid - 1) + 31;
 
 /** The maps of uids for a part's instances of one size. */
@@ -33,7 +33,7 @@ export function extraUids(compiled: CompiledSpec, part: Part, nodes: number): Ui
   return [affordsLarge ? large : sameBit, ...shifts];
 }
 
-/** Those written in the handlers come before those in tables that they use. */
+/** The numbers in the automaton's source. If there are too many, those in its handlers win over those in its tables. */
 function constantsOf({ spec, host }: CompiledSpec): number[] {
   const all = host.codeOf([spec.automaton.handlers]).numbers.flat();
   return [...new Set(all)].slice(0, MAX_CONSTANTS).sort((a, b) => a - b);
@@ -52,7 +52,7 @@ function growsWithUids(compiled: CompiledSpec, part: Part, nodes: number): boole
   return true;
 }
 
-/** The length of one run, written out, with every number of ordinary size as one digit. */
+/** The length of one run's text. Each ordinary number counts as one digit, so that longer uids alone add nothing. */
 function sizeOfRun(compiled: CompiledSpec, network: Topology): number {
   try {
     const driver = new Driver(compiled, network, [], () => true);

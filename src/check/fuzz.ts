@@ -22,9 +22,9 @@ const DEFAULT_MAX_FOR_MACHINE = 10;
 export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "maxStates"> {
   readonly runs: number;
   readonly seed: number;
-  /** In place of a random one. */
+  /** The schedule of every run, in place of a random one. */
   readonly schedule?: Schedule;
-  /** Told before each run how many are done, its size, and why the count has started again. */
+  /** It is told before each run how many are done, the run's size, and why the count has started again. */
   readonly onRun?: (done: number, nodes: number, purpose?: string) => void;
 }
 
@@ -49,7 +49,8 @@ export class Fuzz extends SpecCheck {
   run({ records = false } = {}): void {
     for (const pass of this.passes) {
       try {
-        // What one scope's runs are like must not shorten those of another.
+        // A runner shortens its runs after an endless one. Each part gets its own, so that one scope cannot affect
+        // another.
         const runner = new ChunkRunner(this.spec, this.options, this.host);
         this.sample(pass, runner);
         if (records && pass === this.passes[0] && pass.tally.stop?.kind !== "error") this.record(runner);
@@ -104,7 +105,7 @@ export class Fuzz extends SpecCheck {
   }
 }
 
-/** Nothing where the options give the size, or the spec has no networks that could grow. */
+/** How large random networks may grow, unless the options give the size or the spec has no networks that could grow. */
 function sizeBeyondTheScope(spec: Spec, selection: Selection): number | undefined {
   const { nodes, maxNodes, graph, ring, network, family } = selection;
   const isSized = [nodes, maxNodes, graph, ring, network].some((option) => option !== undefined);
@@ -142,8 +143,9 @@ const SMALL_RUNS = 30;
 const SMALL_SIZES = 3;
 
 /**
- * Where messages multiply, an endless run never comes back to a state, under any schedule, so it proves nothing.
- * The same bug often closes a loop on the spec's smallest networks, which runs of one given size never try.
+ * Tries an undecided `terminates` again on small networks. Where messages multiply, an endless run never comes back to
+ * a state, so it proves nothing. The same bug often closes a loop on the spec's smallest networks, which runs of one
+ * given size never try.
  */
 function withSmallLoops(spec: Spec, result: SpecResult, sampling: Sampling, host: Host): SpecResult {
   const { nodes, keepGoing } = sampling;
@@ -166,7 +168,7 @@ function withSmallLoops(spec: Spec, result: SpecResult, sampling: Sampling, host
     if (counterexample === undefined) return open;
     return { ...open, verdict, counterexample, message: `${open.message}, so smaller networks were tried` };
   });
-  // A limit that stopped the runs has left its message.
+  // The result has a message only if a limit stopped the runs.
   const verdict = worst([
     ...properties.map(({ verdict }) => verdict),
     result.message ? "inconclusive" : "sampled",

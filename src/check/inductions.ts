@@ -7,47 +7,38 @@ import type { Story } from "../trace/story.ts";
 import type { Instance } from "./chunks.ts";
 import { explain, on } from "./explain.ts";
 import { induct, QUICK } from "./induction/induct.ts";
-import { counterexampleOf, type InductionSize } from "./results.ts";
-import type { PropertyOutcome } from "./tally.ts";
+import { counterexampleOf } from "./results.ts";
+import type { Tally } from "./tally.ts";
 
-/** What an induction adds to a chunk's result. */
-export interface InductionOutcome {
-  readonly outcome?: PropertyOutcome;
-  /** Absent for a relabelled instance, which is in no count. */
-  readonly size?: InductionSize;
-  /** Whether the claim was put to the start states, at least. */
-  readonly isJudged?: boolean;
-  /** The horizon, if it cut a run. */
-  readonly cutAt?: number;
-}
-
-/** On one instance. A search leaves inductions alone. */
+/** Makes an induction on one instance, since a search leaves it alone, and tallies it. Returns whether it failed. */
 export function decideInduction(
   compiled: CompiledSpec,
   { network, relabelled, schedule }: Instance,
   obligation: Obligation<InductionCheck>,
-): InductionOutcome {
+  tally: Tally,
+): boolean {
+  const { name } = obligation.property;
   try {
     const { preStates, counterexamples, story, gap, cut } = induct(compiled, obligation, network, {
       limits: schedule && QUICK,
     });
-    let outcome: PropertyOutcome | undefined;
-    if (story) outcome = { kind: "failed", evidence: { ...counterexampleOf(story, true), relabelled } };
-    else if (gap) outcome = { kind: "unknown", message: on(network, describeGap(gap)) };
-    return {
-      outcome,
-      size: relabelled ? undefined : { nodes: network.n, instances: 1, preStates, counterexamples },
-      isJudged: true,
-      cutAt: cut ? compiled.horizonOn(network) : undefined,
-    };
+    tally.evaluated.add(name);
+    if (cut) tally.cutAt(compiled.horizonOn(network));
+    if (!relabelled)
+      tally.countInduction(name, { nodes: network.n, instances: 1, preStates, counterexamples });
+    if (story)
+      tally.record(name, { kind: "failed", evidence: { ...counterexampleOf(story, true), relabelled } });
+    else if (gap) tally.record(name, { kind: "unknown", message: on(network, describeGap(gap)) });
+    return story !== undefined;
   } catch (error) {
     // A handler may break a rule in a state that only this domain has, which says nothing of other properties.
     if (error instanceof UserError)
-      return { outcome: { kind: "errored", message: explain(error, compiled.host, network) } };
-    if (!(error instanceof LimitReached)) throw error;
-    // Among random networks, one that is too large is passed over.
-    if (schedule) return {};
-    return { outcome: { kind: "abandoned", message: on(network, error.message), nodes: network.n } };
+      tally.record(name, { kind: "errored", message: explain(error, compiled.host, network) });
+    else if (!(error instanceof LimitReached)) throw error;
+    // A random run comes with a schedule. Its network is simply passed over if it is too large.
+    else if (!schedule)
+      tally.record(name, { kind: "abandoned", message: on(network, error.message), nodes: network.n });
+    return false;
   }
 }
 

@@ -9,7 +9,7 @@ import { type ChunkResult, changesCourse } from "./tally.ts";
 
 /** Consecutive chunks of one size. The instances are made where the job runs. */
 export interface Job extends Effort {
-  /** A place in the spec's plan. */
+  /** The index of a part in the spec's plan. */
   readonly part: number;
   readonly chunks: readonly Chunk[];
   /** The properties still to be decided. */
@@ -17,7 +17,7 @@ export interface Job extends Effort {
 }
 
 export interface JobResult {
-  /** Of the first chunks: it ends with the first that settles a property or stops the sweep. */
+  /** One result for each chunk, up to and including the first that settles a property or stops the sweep. */
   readonly chunks: ChunkResult[];
   readonly seconds: number;
 }
@@ -33,7 +33,7 @@ export function selectionOf(options: Selection & SweepOptions): Selection {
 /** Runs the jobs of one sweep, in whichever thread it lives. */
 export class JobRunner {
   private readonly parts: readonly Part[];
-  /** By part. */
+  /** For each part, whether its nodes' uids can make a difference. */
   private readonly namesMatter: readonly boolean[];
   private readonly runner: ChunkRunner;
 
@@ -51,22 +51,14 @@ export class JobRunner {
     const results: ChunkResult[] = [];
     const startedAt = performance.now();
     const part = this.parts[place];
+    const { runner } = this;
+    const extraUids = (nodes: number) => runner.extraUids(part, nodes);
     withTraps(() => {
       for (const chunk of chunks) {
-        const outcome = this.runner.run(
-          part,
-          instancesOf(
-            part,
-            chunk,
-            portsOf(this.options),
-            (nodes) => this.runner.extraUids(part, nodes),
-            this.namesMatter[place],
-          ),
-          open,
-          effort,
-        );
-        const isLast = changesCourse(outcome) || results.length === chunks.length - 1;
-        results.push(isLast ? this.runner.audited(outcome) : outcome);
+        const instances = instancesOf(part, chunk, portsOf(this.options), extraUids, this.namesMatter[place]);
+        const result = runner.run(part, instances, open, effort);
+        const isLast = changesCourse(result) || results.length === chunks.length - 1;
+        results.push(isLast ? runner.audited(result) : result);
         if (isLast) break;
       }
     });
@@ -76,26 +68,18 @@ export class JobRunner {
 
 /**
  * Whether anything can tell one naming of a part's nodes from another. Anonymous nodes cannot, but the spec's own
- * functions see uids. They cannot unless they list keys, or name a member that has uids.
+ * functions see uids. Those are harmless only if they list no keys and name no member that has uids.
  */
-export function namesMatter(spec: Spec, { givens }: Part, host: Host): boolean {
+function namesMatter(spec: Spec, { givens }: Part, host: Host): boolean {
   if (givens.environment?.uids !== "anonymous") return true;
   const checks = propertiesOf(spec).flatMap(({ checks }) => checks);
   const inductions = checks.some(({ kind }) => kind === "induction");
-  const bounds = checks.flatMap((check) =>
-    check.kind === "messages"
-      ? [check.bound]
-      : check.kind === "predicate"
-        ? [check.from, check.lastRound]
-        : [],
-  );
-  const code = host.codeOf([
-    ...propertiesOf(spec).flatMap(predicatesOf),
-    ...bounds,
-    spec.horizon,
-    spec.within,
-    spec.lies,
-    spec.history?.record,
-  ]);
+  const bounds = checks.flatMap((check) => {
+    if (check.kind === "predicate") return [check.from, check.lastRound];
+    return check.kind === "messages" ? [check.bound] : [];
+  });
+  const { horizon, within, lies, history } = spec;
+  const predicates = propertiesOf(spec).flatMap(predicatesOf);
+  const code = host.codeOf([...predicates, ...bounds, horizon, within, lies, history?.record]);
   return inductions || !code.mayIgnoreOrder || [...code.words].some((word) => /uid|wiring/i.test(word));
 }

@@ -19,7 +19,7 @@ export class Journal {
 
   constructor(readonly stretches: Stretch[] = []) {}
 
-  /** Brings a fresh tally and its queue up to date. Returns the function that records the pass's further jobs. */
+  /** Brings a fresh pass and its queue up to date. Returns the function that records the pass's further jobs. */
   resume(
     check: PartCheck,
     queue: ChunkQueue,
@@ -58,7 +58,9 @@ export class Journal {
   }
 }
 
-/** An error overrules its whole job, and a limit may be gone next time. So the pass is done again from that job. */
+/**
+ * Such a result is not recorded, nor any after it. An error overrules its whole job, and a limit may be gone next time.
+ */
 function mayGoOtherwise({ stop, outcomes }: ChunkResult): boolean {
   const ranOutOfMemory = (outcome: PropertyOutcome) =>
     outcome.kind === "abandoned" && outcome.message.includes("memory");

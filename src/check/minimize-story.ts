@@ -1,7 +1,7 @@
 import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { Obligation } from "../engine/properties/obligation.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
-import type { InductionCheck } from "../model/check.ts";
+import type { InductionCheck, PropertyDefinition } from "../model/check.ts";
 import type { FamilyName } from "../model/network/families.ts";
 import type { Topology } from "../model/network/network.ts";
 import type { UidMap } from "../model/network/relabel.ts";
@@ -29,9 +29,9 @@ const STATES_CHARGED_PER_INSTANCE = 100;
 export interface MinimizeOptions {
   /** False leaves out the exhaustive search of smaller networks and shorter runs. */
   readonly exhaustive?: boolean;
-  /** Trees, where the network is one and must stay so. Other families are told from the network. */
+  /** "trees" keeps a tree a tree. The other families can be told from the network itself. */
   readonly family?: FamilyName;
-  /** In place of the spec's, where the failure was found with these. */
+  /** The inputs with which the failure was found, if they are not the spec's. */
   readonly inputs?: readonly unknown[];
 }
 
@@ -46,12 +46,11 @@ export function minimizeStory(
     const compiled = new CompiledSpec(spec, host);
     const induction = inductionOf(compiled, story);
     if (induction) {
-      const declared = induction.property.scope ?? spec.scope;
-      return minimizeInduction(compiled, induction, story, (network) =>
-        everyInstance(
-          compiled,
-          partOf(spec, network, scopeAround(network, declared, options.family), options),
-        ),
+      return minimizeInduction(
+        compiled,
+        induction,
+        story,
+        partAround(spec, induction.property, topologyOf(story), options),
       );
     }
     const replayed = replayStory(compiled, story);
@@ -59,8 +58,8 @@ export function minimizeStory(
       throw new UserError("the run no longer fails, so there is nothing to minimize");
     const { thrown, path } = replayed;
     const property = propertyOf(story, spec);
-    const scope = scopeAround(path.network, property?.scope ?? spec.scope, options.family);
-    const part = partOf(spec, path.network, scope, options);
+    const part = partAround(spec, property, path.network, options);
+    const scope = part.networks;
     const family = options.exhaustive === false ? undefined : everyInstance(compiled, part);
     const keepsLinks = scope.family === "complete graphs";
     const isCluster = keepsLinks && scope.cluster !== undefined && scope.cluster.roles === undefined;
@@ -71,13 +70,8 @@ export function minimizeStory(
       keepsNetwork: scope.given !== undefined && !isCluster,
       isCluster,
     };
-    const minimized = minimizePath(
-      compiled,
-      new FailureSignature(compiled, property, thrown),
-      path,
-      bounds,
-      family,
-    );
+    const signature = new FailureSignature(compiled, property, thrown);
+    const minimized = minimizePath(compiled, signature, path, bounds, family);
     const result = counterexampleOf(recordFailure(compiled, minimized.path, property), minimized.shortest);
     compiled.audit();
     const { nodes, steps } = counterexampleOf(story, false);
@@ -85,19 +79,26 @@ export function minimizeStory(
   });
 }
 
-/** The network's family, from the spec's own smallest size up to the network's. */
-function scopeAround(network: Topology, declared: Scope | undefined, asked: FamilyName | undefined): Scope {
-  const { shape, directed } = network.wiring;
+/** The instances that may take this network's place: those of its family and environment that are no larger. */
+function partAround(
+  spec: Spec,
+  property: PropertyDefinition | undefined,
+  network: Topology,
+  { family, inputs }: MinimizeOptions,
+): Part & { networks: Scope } {
+  const declared = property?.scope ?? spec.scope;
+  const { shape, directed, environment } = network.wiring;
   // A spec written for graphs has not reckoned with the loops and double links of the smallest rings.
   const simpleFrom =
     shape === "ring" && declared && !declared.family.endsWith("rings") ? (directed ? 2 : 3) : 1;
-  const minNodes = Math.min(network.n, Math.max(declared?.minNodes ?? 1, simpleFrom));
-  return {
+  const networks = {
     ...declared,
-    family: familyAround(network, asked ?? declared?.family),
-    minNodes,
+    family: familyAround(network, family ?? declared?.family),
+    minNodes: Math.min(network.n, Math.max(declared?.minNodes ?? 1, simpleFrom)),
     maxNodes: network.n,
   };
+  const givens = givensOf({ ...spec, environment }, networks, { inputs });
+  return { networks, givens, properties: [], narrowed: new Set() };
 }
 
 function familyAround(
@@ -110,12 +111,6 @@ function familyAround(
   return wanted === "complete graphs" && channelCount === n * (n - 1) ? wanted : "graphs";
 }
 
-/** A scope's instances in the network's environment. */
-function partOf(spec: Spec, { wiring }: Topology, networks: Scope, { inputs }: MinimizeOptions): Part {
-  const givens = givensOf({ ...spec, environment: wiring.environment }, networks, { inputs });
-  return { networks, givens, properties: [], narrowed: new Set() };
-}
-
 function* everyInstance(compiled: CompiledSpec, part: Part): Generator<Topology> {
   const maps: UidMap[][] = [];
   const mapsFor = (nodes: number) => (maps[nodes] ??= extraUids(compiled, part, nodes));
@@ -124,19 +119,19 @@ function* everyInstance(compiled: CompiledSpec, part: Part): Generator<Topology>
   }
 }
 
-/** `family` gives every instance that may replace the story's, smallest first. */
+/** A counterexample to induction is no run, so it cannot be cut down. The induction is made on smaller networks instead. */
 function minimizeInduction(
   compiled: CompiledSpec,
   obligation: Obligation<InductionCheck>,
   recorded: Story,
-  family: (network: Topology) => Iterable<Topology>,
+  part: Part,
 ): Counterexample {
   const own = topologyOf(recorded);
   let { story } = induct(compiled, obligation, own, { recorded });
   if (story === undefined) throw new UserError("the step no longer fails, so there is nothing to minimize");
   let left = INDUCTION_BUDGET;
   try {
-    for (const network of family(own)) {
+    for (const network of everyInstance(compiled, part)) {
       if (left <= 0 || (network.n === own.n && network.links > own.links)) break;
       const found = induct(compiled, obligation, network);
       story = found.story ?? story;

@@ -47,7 +47,10 @@ export class PartCheck {
     return min > max;
   }
 
-  /** Whether there is no point in more of this part. */
+  /**
+   * Whether no more chunks should be run: the pass has been stopped, has nothing left to decide, or has spent its
+   * budget.
+   */
   get over(): boolean {
     const { states, instances, relabelled } = this.tally.counts;
     const isSpent =
@@ -67,7 +70,7 @@ export class PartCheck {
     this.finished = !this.empty && !this.over;
   }
 
-  /** A tally for the properties that were put off, if there are any. */
+  /** A further pass for the properties that were put off, if there are any. */
   deferredPass(): PartCheck | undefined {
     const properties = this.part.properties.filter(
       ({ name }) => this.tally.outcomes.get(name)?.kind === "deferred",
@@ -77,7 +80,7 @@ export class PartCheck {
       : new PartCheck({ ...this.part, properties }, this.place, this.passing, "deferred");
   }
 
-  /** The place of a size in the table, where it stands as not finished from now on. */
+  /** Returns a size's index in `sizes`. A new size is listed as not finished, so that an interrupt reports it so. */
   enter(nodes: number): number {
     const place = this.sizes.findLastIndex((size) => size.nodes <= nodes);
     if (this.sizes[place]?.nodes === nodes) return place;
@@ -119,7 +122,7 @@ export class PartCheck {
     return last?.complete === true && last.nodes === sizesOf(this.part)[1];
   }
 
-  /** Every property is settled. One that was reached leaves the handlers still to be searched. */
+  /** Whether every property is settled. If all were `reachable`, the search goes on, to look for exceptions. */
   private get exhausted(): boolean {
     const kinds = [...this.tally.outcomes.values()].map(({ kind }) => kind);
     return this.tally.open.length === 0 && kinds.some((kind) => kind !== "reached");
@@ -171,7 +174,7 @@ export class PartCheck {
     return message ? { message, vacuous: true } : {};
   }
 
-  /** Why it means nothing that nothing was found, if that is so. */
+  /** Where nothing was found against a property, why too little was tried to conclude anything, if that is so. */
   private whyInsufficient(property: PropertyDefinition, stop: Stop | undefined): string | undefined {
     const { name } = property;
     if (this.finished && isInduction(property) && !this.tally.inductions.has(name))

@@ -23,7 +23,7 @@ import { show, showKind } from "../model/value/show.ts";
 
 /** What to check, where it differs from the spec's own scope and properties. */
 export interface Selection {
-  /** That size alone. */
+  /** Only networks with exactly this many nodes. */
   readonly nodes?: number;
   readonly maxNodes?: number;
   readonly family?: FamilyName;
@@ -37,7 +37,7 @@ export interface Selection {
   readonly network?: Topology;
   /** Changes to the spec's environment. */
   readonly environment?: Environment;
-  /** In place of the spec's. */
+  /** The inputs that a node may have, in place of the spec's. */
   readonly inputs?: readonly unknown[];
   /** The names of the properties to check. */
   readonly properties?: readonly string[];
@@ -48,7 +48,7 @@ export interface Part {
   readonly networks: Scope | Topology;
   readonly givens: Givens;
   readonly properties: readonly PropertyDefinition[];
-  /** Those of them whose declared scope is not wholly covered. */
+  /** The names of the properties whose declared scope is not wholly covered. */
   readonly narrowed: ReadonlySet<string>;
 }
 
@@ -58,8 +58,9 @@ export const NO_NETWORK = graph([1], [], false);
 export const NO_SCOPE = "its one instance";
 
 /**
- * The first part is the spec's own scope, unless every property has another. `growsTo` is a largest size for the
- * spec's scope alone: a property that has its own claims nothing beyond it.
+ * Groups the selected properties by their networks. The first part is the spec's own scope, unless every property has
+ * another. `growsTo` is a largest size for the spec's scope alone: a property that has its own claims nothing beyond
+ * it.
  */
 export function plan(spec: Spec, selection: Selection, growsTo?: number): Part[] {
   checkSelection(selection);
@@ -67,14 +68,14 @@ export function plan(spec: Spec, selection: Selection, growsTo?: number): Part[]
   if (given || selection.family) checkRoles(spec.automaton, given?.wiring.roles);
   const parts = new Map<string, Part & { properties: PropertyDefinition[]; narrowed: Set<string> }>();
   const properties = selectProperties(spec, selection.properties);
-  const chooses = [given, selection.nodes, selection.maxNodes, selection.family, growsTo].some(Boolean);
-  const witnessOf = (property?: PropertyDefinition) => (chooses ? undefined : property?.witness);
+  const isSelected = [given, selection.nodes, selection.maxNodes, selection.family, growsTo].some(Boolean);
+  const witnessOf = (property?: PropertyDefinition) => (isSelected ? undefined : property?.witness);
   const standsApart = (property: PropertyDefinition) => Number(!!(property.scope ?? witnessOf(property)));
   const ownScopeFirst = properties.toSorted((a, b) => standsApart(a) - standsApart(b));
   for (const property of properties.length > 0 ? ownScopeFirst : [undefined]) {
     const declared = property?.scope ?? spec.scope;
     const sized = property?.scope ? selection : { ...selection, maxNodes: growsTo ?? selection.maxNodes };
-    const networks = given ?? witnessOf(property) ?? adjust(spec, declared, sized);
+    const networks = given ?? witnessOf(property) ?? selectedNetworks(spec, declared, sized);
     const key = describeNetworks(networks);
     const part = parts.get(key) ?? {
       networks,
@@ -92,7 +93,7 @@ export function plan(spec: Spec, selection: Selection, growsTo?: number): Part[]
       show(part.givens.environment) !== show(mergeEnvironments(spec.environment));
     const isNarrower = declared ? !covers(networks, declared) : given || isScope(networks);
     // A witness may lie anywhere outside the scope, so only its own network is sure to refute the claim.
-    if (isAltered || (property.witness ? chooses : isNarrower)) part.narrowed.add(property.name);
+    if (isAltered || (property.witness ? isSelected : isNarrower)) part.narrowed.add(property.name);
   }
   return [...parts.values()];
 }
@@ -106,7 +107,7 @@ export function describeNetworks(networks: Scope | Topology): string {
   return isScope(networks) ? describeScope(networks) : describeNetwork(networks.wiring);
 }
 
-/** With the environment, where it is not the default. */
+/** A part's networks in words, with its environment where that is not the default. */
 export function describePart({ networks, givens }: Part): string {
   const phrases = describeEnvironment(givens.environment);
   return describeNetworks(networks) + (phrases.length > 0 ? `, with ${listed(phrases)}` : "");
@@ -138,7 +139,7 @@ export function givensOf(
   };
 }
 
-/** A ring that is written with ties is taken as it is. */
+/** Which ties between uids are to be tried. A network that is written with ties is taken as it is. */
 function tiesOn(networks: Scope | Topology): Givens["ties"] {
   if (isScope(networks)) return networks.given ? "any" : "adjacent";
   return new Set(networks.uids).size === networks.n ? "any" : undefined;
@@ -185,7 +186,7 @@ function wantsTwoWay(scope: Scope | undefined): boolean {
   return scope !== undefined && !isDirected(scope.family);
 }
 
-function adjust(spec: Spec, declared: Scope | undefined, selection: Selection): Scope | Topology {
+function selectedNetworks(spec: Spec, declared: Scope | undefined, selection: Selection): Scope | Topology {
   if (declared?.cluster && selection.family === undefined) return resized(declared, selection);
   // The sizes of given networks are no guide to how much of a whole family can be searched.
   if (declared?.given && selection.nodes === undefined && selection.maxNodes === undefined) return declared;
@@ -219,7 +220,7 @@ export function covers(networks: Scope | Topology, declared: Scope): boolean {
   return networks.minNodes <= declared.minNodes && networks.maxNodes >= declared.maxNodes;
 }
 
-/** A file's content. A list of uids is a `ring`. One line of three numbers is that and also a weighted link. */
+/** What a graph file may mean. A list of uids is a `ring`, and one line of three numbers is also a weighted link. */
 export interface Readings {
   readonly graph?: LinkList;
   readonly ring?: LinkList;
@@ -230,7 +231,7 @@ export interface GraphFile extends Readings {
 }
 
 /** The network of `--graph`, as a member of the spec's family or of the one that `--family` names. */
-export function givenGraph(spec: Spec, given: GraphFile | string, asked: FamilyName | undefined): Topology {
+function givenGraph(spec: Spec, given: GraphFile | string, asked: FamilyName | undefined): Topology {
   const own = spec.scope?.family;
   const family =
     asked === "rings" && own !== undefined && !isDirected(own) ? "two-way rings" : (asked ?? own);
@@ -263,11 +264,8 @@ export function environmentOf(
   checkEnvironment(changes ?? {});
   const environment = mergeEnvironments(spec.environment, changes);
   const phrases = unfitFor(spec.automaton.kind, environment);
-  if (phrases.length > 0) {
-    throw new UserError(
-      `${spec.name} ${spec.automaton.kind === "machine" ? "is a machine" : "runs in rounds"}, so it cannot have ${listed(phrases)}`,
-    );
-  }
+  const nature = spec.automaton.kind === "machine" ? "is a machine" : "runs in rounds";
+  if (phrases.length > 0) throw new UserError(`${spec.name} ${nature}, so it cannot have ${listed(phrases)}`);
   if (environment?.unoriented && !isTwoWayRing)
     throw new UserError("only a two-way ring can lack an agreed orientation");
   if (environment?.uids && spec.knows.includes("neighbours"))
@@ -276,8 +274,7 @@ export function environmentOf(
     throw new UserError(
       "Byzantine nodes need the spec's lies: (network) => [the messages that they may send]",
     );
-  if (!environment?.restarts) return environment;
-  if (!signaturesOf(spec.automaton).some(({ recovers }) => recovers))
+  if (environment?.restarts && !signaturesOf(spec.automaton).some(({ recovers }) => recovers))
     throw new UserError(
       "restarts need the automaton's recover(state, node), which erases what a crash would lose",
     );

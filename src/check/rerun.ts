@@ -17,10 +17,10 @@ import { induct, openingOf } from "./induction/induct.ts";
 import { describeGap, inductionOf } from "./inductions.ts";
 
 interface Replay {
-  /** Empty for a run that was saved with no failure, and still has none. */
+  /** The property that fails or failed. It is empty for a run that was saved with no failure, and still has none. */
   readonly property: string;
   readonly recorded: Story;
-  /** What today's code does, as far as it could follow. Where only another run still fails, that one. */
+  /** What today's code does, as far as it could follow. If only another run still fails, this is that run. */
   readonly story: Story;
   /** The first step that now does something else, where 0 is the start. */
   readonly differsAt?: number;
@@ -94,6 +94,7 @@ function otherRunsOn(compiled: CompiledSpec, network: Topology, property: Proper
   return found === "passes" && property && search() !== "passes" ? "unknown" : found;
 }
 
+/** A counterexample to induction is no run, so the induction is made again on its network. */
 function rerunInduction(
   compiled: CompiledSpec,
   obligation: Obligation<InductionCheck>,

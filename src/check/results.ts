@@ -17,11 +17,13 @@ export interface Counts {
   readonly instances: number;
   readonly states: number;
   readonly transitions: number;
-  /** Runs with other uids or port numbers. They count nowhere else. */
+  /** Instances checked again with other uids or port numbers. The other counts leave them out. */
   readonly relabelled: number;
   readonly messages?: Cost;
   readonly rounds?: Cost;
-  /** Of an automaton that chooses. Where its worst runs have no bound, `messages` or `rounds` is left out. */
+  /**
+   * Only an automaton that chooses has this. Where its worst runs have no bound, `messages` or `rounds` is left out.
+   */
   readonly expected?: Expected;
 }
 
@@ -37,7 +39,7 @@ export interface Counterexample extends Pick<Ending, "part" | "within"> {
   readonly steps: number;
   /** No run on this network is shorter. */
   readonly shortest: boolean;
-  /** Found only after relabelling an instance that passed. */
+  /** Whether it was found only after relabelling an instance that passed. */
   readonly relabelled?: boolean;
   /** What minimizing established, and where it began. */
   readonly minimality?: Minimality;
@@ -47,7 +49,7 @@ export interface Counterexample extends Pick<Ending, "part" | "within"> {
   readonly file?: string;
 }
 
-/** The plain instances of one size that an induction went through. It stops at the first that fails. */
+/** The instances of one size that an induction went through, apart from relabelled ones. It stops at a failure. */
 export interface InductionSize {
   readonly nodes: number;
   readonly instances: number;
@@ -59,10 +61,10 @@ export interface InductionSize {
 export interface PropertyResult {
   readonly name: string;
   readonly verdict: Verdict;
-  /** Why, unless the verdict or the counterexample says it all. */
+  /** The reason for the verdict, unless the verdict or the counterexample says it all. */
   readonly message?: string;
   readonly counterexample?: Counterexample;
-  /** For a `reachable`, unless the run is too costly to find. */
+  /** For a `reachable`: a run that reaches it, unless one is too costly to find. */
   readonly witness?: Witness;
   /** For an end property that is inconclusive: a run to a state from which no end can be reached. */
   readonly trap?: Witness;
@@ -71,7 +73,7 @@ export interface PropertyResult {
   readonly induction?: readonly InductionSize[];
   /** Under reduction: how it was decided, on one instance or another. */
   readonly methods?: readonly string[];
-  /** Where the property had a scope or a sweep of its own. */
+  /** These two are present where the property had a scope or a pass of its own. */
   readonly scope?: string;
   readonly sizes?: readonly SizeResult[];
 }
@@ -92,7 +94,7 @@ export interface SpecResult {
   readonly message?: string;
   /** The least and greatest round at which the horizon cut a run. Properties hold through that round. */
   readonly horizon?: { readonly min: number; readonly max: number };
-  /** Of random runs: it gives the same ones again. */
+  /** The seed of random runs, which gives the same ones again. */
   readonly seed?: number;
   readonly seconds: number;
 }

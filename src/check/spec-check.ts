@@ -18,7 +18,7 @@ import type { Passing } from "./verdict-of.ts";
 /** A violation is already in the verdict of its property, so that stop adds nothing. */
 const VERDICT_OF_STOP = { limit: "inconclusive", error: "error", violation: "holds" } as const;
 
-/** A spec's verdicts over its networks, in the making. It can be cut short at any moment and still report. */
+/** The passes that check one spec, by search or by random runs. It can be cut short at any moment and still report. */
 export abstract class SpecCheck {
   protected readonly passes: PartCheck[];
   private readonly startedAt = performance.now();
@@ -126,7 +126,7 @@ export abstract class SpecCheck {
     return hasProperties ? [...qualifiers, ...propertyQualifiers(spec, passes)] : qualifiers;
   }
 
-  /** Why progress starts from zero with this pass, unless it is the first. */
+  /** Why the progress bar starts from zero with this pass, unless it is the first. */
   protected purposeOf(pass: PartCheck): string | undefined {
     const { kind, part } = pass;
     if (pass === this.passes[0]) return undefined;
@@ -159,7 +159,7 @@ export function errorResult(name: string, message: string): SpecResult {
   return { name, verdict: "error", scope: "", sizes: [], properties: [], message, seconds: 0 };
 }
 
-/** A range of uids, or a list of given networks, may run out before the sizes that were asked for. */
+/** Describes the sizes that a part really has. A range of uids, or a list of networks, may run out early. */
 export function describeSearched(part: Part): string {
   const [minNodes, maxNodes] = sizesOf(part);
   if (!isScope(part.networks) || minNodes > maxNodes) return describePart(part);

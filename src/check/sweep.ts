@@ -15,7 +15,7 @@ import { changesCourse } from "./tally.ts";
 export interface Executor {
   /** How long a job should take, where sending one costs more than it does to a thread. */
   readonly secondsAJob?: number;
-  /** How many jobs to have under way, given how things stand. */
+  /** How many jobs to have under way at once, at this point of the sweep. */
   width(progress: Progress): number;
   /** Aborting `signal` says that the result is no longer wanted. */
   run(job: Job, signal: AbortSignal): Promise<JobResult>;
@@ -69,7 +69,10 @@ export class Sweep extends SpecCheck {
     return [whole && !main.isAtEnd ? `finished ${whole} only` : "not finished", ...labels];
   }
 
-  /** False claims may all be refuted on small networks, but the headline speaks of the whole scope. */
+  /**
+   * If every property was settled on small networks, the rest are searched for exceptions, since the headline speaks of
+   * the whole scope.
+   */
   private passForExceptions(): PartCheck | undefined {
     const isDone = this.finishedPass || this.passes.some(({ kind }) => kind === "exceptions");
     if (isDone || this.result().verdict !== "holds") return undefined;
@@ -97,7 +100,7 @@ export class Sweep extends SpecCheck {
             part: pass.place,
             chunks: queue.take(pace.chunksAJob),
             open: pass.open,
-            // With one instance there are no others for the cheap properties to get on with.
+            // Putting off a long search lets the cheap properties go on to other instances, so it needs more than one.
             defers: pass.kind === "first" && pace.progress.total > 1,
             ...(pass.kind === "exceptions" && { maxStates: EXCEPTIONS_BUDGET }),
           };
@@ -131,7 +134,7 @@ export class Sweep extends SpecCheck {
   }
 }
 
-/** Of an exhaustive search: the uid values and orders of ports that it did not cover. */
+/** The uid values and orders of ports that an exhaustive search did not cover. */
 function labelQualifiers(part: Part, ports: Ports): string[] {
   const { networks, givens } = part;
   if (!isScope(networks) || networks.given) {

@@ -4,7 +4,6 @@ import type { SearchResult } from "../engine/properties/search-result.ts";
 import { FULL_SEARCH } from "../engine/strategies/strategy.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
-import type { InductionOutcome } from "./inductions.ts";
 import {
   addCounts,
   type Counterexample,
@@ -80,13 +79,6 @@ export class Tally {
 
   cutAt(round: number): void {
     this.horizon = widen(this.horizon, { min: round, max: round });
-  }
-
-  addInduction(name: string, { outcome, size, isJudged, cutAt }: InductionOutcome): void {
-    if (isJudged) this.evaluated.add(name);
-    if (cutAt !== undefined) this.cutAt(cutAt);
-    if (size) this.countInduction(name, size);
-    if (outcome) this.record(name, outcome);
   }
 
   countInduction(name: string, size: InductionSize): void {

@@ -1,5 +1,5 @@
-// A pass is empty where a premise was never true, a field never there, or a handler took no part.
-// Chunks report what they did see.
+// A property may hold for an empty reason: its premise was never true, a field that it reads was never there, or a
+// handler took no part. Each chunk reports what it did see, as a set of keys, and what no chunk saw gets a note.
 
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { Automaton } from "../model/automaton.ts";

@@ -8,7 +8,7 @@ import { refuseUnknownKeys, requireFunction } from "./validate.ts";
 import { isRecord, showKind } from "./value/show.ts";
 import type { View } from "./views.ts";
 
-/** All count steps, never time, so a grade is the same on any machine. A step is about one call of a handler. */
+/** Every budget counts steps and not time, so a grade is the same on any machine. A step is about one handler call. */
 export interface Budgets {
   /** Steps for the exhaustive search. Where they run out, the rest is sampled. */
   readonly search: number;
@@ -36,7 +36,7 @@ const DEFAULT_BUDGETS: Budgets = {
 export interface AssignmentDefinition<Output = unknown> extends MarkingDefinition {
   /** Its `properties` are graded. Its `proof` is not. */
   readonly spec: Spec;
-  /** By property. One that is left out is worth 1. */
+  /** The points of each property. One that is left out is worth 1. */
   readonly points?: Readonly<Record<string, number>>;
   /** Properties of which students see nothing. */
   readonly hidden?: readonly string[];
@@ -100,18 +100,19 @@ export function assignment<Output = unknown>(definition: AssignmentDefinition<Ou
       "an induction is about one automaton's states, so it cannot be graded: put it in proof",
     );
   const marking = markingOf(definition, hidden, job !== undefined);
-  checkNames([...Object.keys(points), ...hidden, ...namesIn(marking)], spec.properties);
+  const marked = [
+    ...Object.entries(marking.requires).flat(2),
+    ...marking.needsJob,
+    ...Object.keys(marking.partial),
+  ];
+  checkNames([...Object.keys(points), ...hidden, ...marked], spec.properties);
   if (job !== undefined) checkJob(job, spec);
   refuseUnknownKeys(budgets, Object.keys(DEFAULT_BUDGETS), "budgets");
   if (!Object.values(points).every((worth) => Number.isFinite(worth) && worth >= 0))
     throw new UserError("points must be numbers from 0");
-  if (
-    ![randomNodes, ...stressNodes, ...Object.values(budgets)].every(
-      (count) => Number.isInteger(count) && count >= 1,
-    )
-  ) {
+  const counts = [randomNodes, ...stressNodes, ...Object.values(budgets)];
+  if (!counts.every((count) => Number.isInteger(count) && count >= 1))
     throw new UserError("randomNodes, stressNodes and budgets must be whole numbers from 1");
-  }
   if (attempt) requireFunction(attempt.predicate, "an attempt's predicate");
   return Object.freeze({
     kind: "assignment",
@@ -151,7 +152,7 @@ function checkNames(names: readonly string[], properties: readonly PropertyDefin
   );
 }
 
-/** How one property's points depend on the others, and on the job. All name properties. */
+/** How a property's points depend on the other properties, and on the job. The strings are names of properties. */
 export interface Marking {
   /** A property earns nothing unless these others hold. */
   readonly requires: Readonly<Record<string, readonly string[]>>;
@@ -166,10 +167,10 @@ export interface MarkingDefinition extends Partial<Omit<Marking, "requires">> {
   readonly requires?: Readonly<Record<string, string | readonly string[]>>;
 }
 
-/** Up to the first share of the sample networks, doing the job counts for nothing. From the second, it counts in full. */
+/** Doing the job on up to `none` of the sample networks counts for nothing. From `full` on, it counts in full. */
 export const JOB_SHARES = { none: 0.2, full: 0.5 };
 
-export function markingOf(
+function markingOf(
   { requires = {}, needsJob = [], partial = {} }: MarkingDefinition,
   hidden: readonly string[],
   hasJob: boolean,
@@ -188,8 +189,4 @@ export function markingOf(
       throw new UserError(`"${name}" cannot require the hidden "${secret}": its mark would give that away`);
   }
   return { requires: Object.fromEntries(lists), needsJob, partial };
-}
-
-export function namesIn({ requires, needsJob, partial }: Marking): string[] {
-  return [...Object.entries(requires).flat(2), ...needsJob, ...Object.keys(partial)];
 }

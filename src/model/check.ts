@@ -11,10 +11,10 @@ export type Bound = number | ((network: Network) => number);
 
 export interface PredicateCheck {
   readonly kind: "predicate";
-  /** In every state, in every end state, in some state, or on every transition. */
+  /** When it must be true: in every state, in every end state, in some state, or on every transition. */
   readonly when: "always" | "end" | "sometime" | "step";
   readonly over: "network" | "everyNode" | "atMostOne";
-  /** For every node in every state: the first round in which it must hold. */
+  /** For a check of every node in every state: the first round in which it must hold. */
   readonly from?: Bound;
   /** For a check of end states: a run that the horizon cuts has not ended. */
   readonly ignoresCuts?: boolean;
@@ -86,7 +86,7 @@ export type Check = (
   readonly expected?: string;
 };
 
-/** It holds when all its checks do. */
+/** A property, which holds when all its checks do. */
 export interface PropertyDefinition {
   readonly name: string;
   readonly checks: readonly Check[];
@@ -96,7 +96,7 @@ export interface PropertyDefinition {
   readonly expectedFalse?: boolean;
   /** Of a false claim: a network on which it is known to fail. */
   readonly witness?: Topology;
-  /** Meaningless under schedules. */
+  /** Whether it counts rounds, and so means nothing under schedules. */
   readonly needsRounds?: boolean;
 }
 
@@ -130,7 +130,7 @@ export function builtIn<T extends object>(predicate: T): T {
   return predicate;
 }
 
-/** Those that the user wrote. */
+/** The predicates of a property that the user wrote. */
 export function predicatesOf({ checks }: PropertyDefinition): Predicate[] {
   const predicatesIn = (check: Check | undefined): (Predicate | undefined)[] => {
     if (check?.kind === "predicate") return BUILT_IN.has(check.predicate) ? [] : [check.predicate];

@@ -29,7 +29,7 @@ const OPTIONAL = {
   machine: ["setUpMessages", "fair"],
 };
 
-/** So that a set of them fits in an integer. */
+/** An automaton's actions are limited so that a set of them fits in the bits of an integer. */
 export const MAX_ACTIONS = 30;
 
 export function handlerNames(kind: Automaton["kind"]): string[] {

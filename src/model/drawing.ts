@@ -46,7 +46,9 @@ type DrawFrom<Node> = (node: Node) => Hints | undefined;
 export type Draw<State = unknown, Output = unknown> = DrawFrom<DrawnNode<State, Output>>;
 export type MachineDraw<State = unknown> = DrawFrom<DrawnMachineNode<State>>;
 
-/** The hints of a list are merged. Split so, those from outputs alone also serve another automaton. */
+/**
+ * One function, or a list whose hints are merged. In a list, those that read only outputs also serve another automaton.
+ */
 export type Drawing<Node = DrawnNode | DrawnMachineNode> = DrawFrom<Node> | readonly DrawFrom<Node>[];
 
 /** With roles it is a union, so that `role` tells TypeScript the type of the state. */

@@ -5,16 +5,14 @@ import type { ChannelDomain, InductionCheck, PropertyDefinition } from "./check.
 import type { Network } from "./network/network.ts";
 import { define, type Property, type PropertyOptions, type Relation, simulates } from "./properties.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
-import type { MachineView, View, ViewOf } from "./views.ts";
+import type { MachineView, MessageOf, View, ViewOf } from "./views.ts";
 
 type StateOf<Seen> = Seen extends View<infer State> | MachineView<infer State> ? State : never;
-
-type MessageOf<Seen> = Seen extends View<unknown, infer Message> ? Message : never;
 
 /** An arbitrary state does not tell who has woken, so the invariant is told. */
 type WithAwake<Seen> = Seen extends MachineView ? Seen : Seen & { readonly awake: readonly boolean[] };
 
-/** A list of whole states, or the values of each variable. A function's may depend on the listed variables. */
+/** A list of whole states, or the values of each variable. Values given by a function may depend on the listed ones. */
 export type States<State> =
   | readonly State[]
   | { readonly [Name in keyof State]: readonly State[Name][] | ((state: State) => readonly State[Name][]) };
@@ -50,7 +48,7 @@ export interface SimulationInduction<Seen, Other> extends Omit<Induction<Seen>, 
   readonly otherDomain: Domain<Other>;
   readonly otherChannels?: Channels<Other>;
   readonly relation: Relation<Seen, Other>;
-  /** Of this automaton's states. It is assumed before each step, and must be shown after it. */
+  /** An invariant of this automaton's states. It is assumed before each step, and must be shown after it. */
   readonly invariant?: (view: WithAwake<Seen>) => boolean;
 }
 
@@ -65,7 +63,7 @@ export function inductive<Seen = View>(
   return define({ name, checks: [inductionCheck(proof)] }, options);
 }
 
-/** The same for a simulation relation, from every pair of related states in the two domains. */
+/** Like `inductive`, for a simulation relation: it steps from every pair of related states in the two domains. */
 export function simulatesInductively<Seen, Other extends Automaton>(
   name: string,
   other: Other,

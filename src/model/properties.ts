@@ -30,7 +30,7 @@ export type Property<Seen> = {
 };
 
 export interface PropertyOptions {
-  /** In place of the spec's. */
+  /** The property's own scope, in place of the spec's. */
   readonly scope?: Scope;
   /** What it asks for, in words. A failure says so, with the output of the node to blame. */
   readonly expected?: string;

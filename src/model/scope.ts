@@ -1,7 +1,7 @@
-import { range, times } from "./base/arrays.ts";
+import { times } from "./base/arrays.ts";
 import { UserError } from "./base/errors.ts";
 import { nodeRange } from "./base/words.ts";
-import { graph, type Link, uidsUpTo } from "./network/build.ts";
+import { allPairs, graph, uidsUpTo } from "./network/build.ts";
 import { FAMILIES, type FamilyName } from "./network/families.ts";
 import type { UidRange } from "./network/givens.ts";
 import type { Topology } from "./network/network.ts";
@@ -22,7 +22,7 @@ export interface Scope {
   readonly minNodes: number;
   readonly maxNodes: number;
   readonly uids?: UidRange;
-  /** In place of the whole family. */
+  /** The networks that take the place of the whole family. */
   readonly given?: GivenNetworks;
   /** Marks a cluster. It has each node's role, if they have roles. */
   readonly cluster?: { readonly roles?: readonly string[] };
@@ -144,45 +144,37 @@ export function describeScope({ family, minNodes, maxNodes, uids, given, cluster
   return `${name} of ${nodeRange(minNodes, maxNodes)}${uids ? `, uids from ${uids.from} to ${uids.to}` : ""}`;
 }
 
-/** Its 200,000 links are about the most that any network may have. */
-const MAX_NODES = 632;
+/** A cluster of this size has 200,000 links, which is about the most that any network may have. */
+const MAX_CLUSTER = 632;
 
-/** By their roles. Properties that name equal clusters then share one search. */
-const known = new Map<string, GivenNetworks>();
+/** Clusters are remembered by their roles, so that properties that name equal clusters share one search. */
+const clusters = new Map<string, GivenNetworks>();
 
 /** One complete graph with uids 1..n: so many nodes, or so many of each role, in the order of the keys. */
 export function cluster(size: number | Readonly<Record<string, number>>): Scope {
   const counts = isRecord(size) ? Object.entries(size) : [["", size] as const];
   const nodes = counts.reduce((sum, [, count]) => sum + Number(count), 0);
-  if (
-    !counts.every(([, count]) => Number.isInteger(count) && Number(count) >= 0) ||
-    nodes < 1 ||
-    nodes > MAX_NODES
-  ) {
+  const areCounts = counts.every(([, count]) => Number.isInteger(count) && Number(count) >= 0);
+  if (!areCounts || nodes < 1 || nodes > MAX_CLUSTER) {
     throw new UserError(
-      `cluster() takes a number of nodes from 1 to ${MAX_NODES}, or the number in each role, as in { client: 1, server: 3 }`,
+      `cluster() takes a number of nodes from 1 to ${MAX_CLUSTER}, or the number in each role, as in { client: 1, server: 3 }`,
     );
   }
   const roles = isRecord(size)
     ? counts.flatMap(([role, count]) => times(Number(count), () => role))
     : undefined;
   const key = JSON.stringify(roles ?? null);
-  const given = known.get(key) ?? {
+  const given = clusters.get(key) ?? {
     name: "clusters",
     source: key,
     ofSize: (n: number) => completeGraphOf(n, roles),
   };
-  known.set(key, given);
+  clusters.set(key, given);
   return { family: "complete graphs", minNodes: nodes, maxNodes: nodes, given, cluster: { roles } };
 }
 
 function completeGraphOf(n: number, roles: readonly string[] | undefined): Topology[] {
-  if (n > MAX_NODES || (roles && n !== roles.length)) return [];
-  const links = range(n).flatMap((from) =>
-    range(n)
-      .slice(from + 1)
-      .map((to): Link => [from, to]),
-  );
-  const network = graph(uidsUpTo(n), links, false);
+  if (n > MAX_CLUSTER || (roles && n !== roles.length)) return [];
+  const network = graph(uidsUpTo(n), allPairs(n), false);
   return [roles ? network.with({ roles }) : network];
 }

@@ -13,7 +13,7 @@ export interface Signature {
   }[];
 }
 
-/** Stands for the role in an automaton that has none. */
+/** This stands for the role in an automaton that has no roles. */
 export const NO_ROLE = "";
 
 export function rolesOf(automaton: Automaton): readonly string[] {
@@ -70,7 +70,10 @@ export function checkRoles(automaton: Automaton, ofNodes: readonly string[] | un
   );
 }
 
-/** The first feature beyond nodes that wake and then only answer messages, if there is one. Reductions and inductions assume that. */
+/**
+ * Reductions and inductions assume nodes that wake and then only answer messages. This names the first feature that
+ * goes beyond that, if there is one.
+ */
 export function featureBeyondBasics(
   automaton: Automaton,
   { knows, history, within }: { knows: readonly string[]; history?: object; within?: object },

@@ -18,7 +18,7 @@ export function requireFunction(value: unknown, what: string): void {
   if (typeof value !== "function") throw new UserError(`${what} must be a function, not ${showKind(value)}`);
 }
 
-/** Its value is checked on each network, but a run may never come to need it. */
+/** Checks a bound as the spec is made. `boundOn` checks its value on each network, but a run may never need it. */
 export function requireBound(bound: unknown, what: string): void {
   if (typeof bound !== "function" && !(typeof bound === "number" && bound >= 0))
     throw new UserError(

@@ -2,7 +2,7 @@ export type Verdict = "holds" | "sampled" | "refuted" | "violated" | "error" | "
 
 const WORST_FIRST: readonly Verdict[] = ["error", "violated", "inconclusive", "sampled"];
 
-/** `refuted` counts as `holds`. */
+/** The worst of several verdicts, where `refuted` counts as `holds`. */
 export function worst(verdicts: readonly Verdict[]): Verdict {
   return WORST_FIRST.find((verdict) => verdicts.includes(verdict)) ?? "holds";
 }

@@ -131,7 +131,7 @@ const schema = z.strictObject({
   checksum: z.string(),
 });
 
-/** Throws a `UserError` that names the cause. */
+/** Reads a counterexample file. Throws a `UserError` that names the cause if it cannot be used. */
 export function parseFile(text: string): SavedStory {
   const json = parseJson(text);
   const { format, version } = Object(json);
@@ -174,8 +174,8 @@ const EVENTS = {
   machine: ["machine"],
 };
 
-/** What a schema cannot say: that the parts refer to each other. */
-export function flawIn({ kind, network, steps, loopsTo, failure }: Story): string | undefined {
+/** Checks what a schema cannot: that the nodes, ports and channels that a story names are in its network. */
+function flawIn({ kind, network, steps, loopsTo, failure }: Story): string | undefined {
   const { uids, channels, root = 0, inputs = uids, roles = uids, names = uids } = network;
   const named = [
     root,

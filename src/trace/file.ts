@@ -5,7 +5,7 @@ import { compact } from "./record-step.ts";
 import type { Story } from "./story.ts";
 
 export const FORMAT = "ringleader-counterexample";
-/** The latest. A run that needs nothing of it is written as version 1, which earlier releases can read. */
+/** The latest version. A run that needs nothing new is written as version 1, which earlier releases can read. */
 export const VERSION = 2;
 /** No larger file is read, so none is written. */
 export const MAX_MEGABYTES = 200;
@@ -17,7 +17,7 @@ const MAX_INDENT = 40;
 export interface Provenance {
   /** A bundled spec has only its name. One that a program passed as an object is `inCode`. */
   readonly spec: { readonly name: string; readonly file?: string; readonly inCode?: true };
-  /** Where it took the place of the spec's own. */
+  /** The automaton's file, if it took the place of the spec's own. */
   readonly automaton?: string;
   /** The automaton is a student's, and is never run outside the sandbox. */
   readonly sandboxed?: true;
@@ -64,7 +64,9 @@ export function fileText(saved: SavedStory): { text: string; checksum: string } 
   return { text: [...pieces()].join(""), checksum };
 }
 
-/** Of the content, so that reformatting a file does not count as editing it. It detects accidents, no more. */
+/**
+ * Hashes the content and not the text, so that reformatting is not taken for editing. It detects accidents, no more.
+ */
 export function checksumOf(body: object): string {
   let hash = 0;
   for (const piece of jsonPieces(body, { sortKeys: true })) hash = scrambleText(hash, piece);
@@ -103,7 +105,7 @@ function* stepALine({
   yield `\n  ],\n  "checksum": "${checksum}"\n}\n`;
 }
 
-/** Indented, except for what fits on a line. */
+/** JSON that is indented, except for what fits on a line. */
 function readable(value: unknown, indent: string): string {
   const flat = JSON.stringify(value);
   const staysFlat = indent.length + flat.length <= 120 || indent.length > MAX_INDENT;

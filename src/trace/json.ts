@@ -3,7 +3,7 @@ import { isRecord } from "../model/value/show.ts";
 
 type Fields = Record<string, unknown>;
 
-/** From a file's body down to one message: `steps`, a step, `actions`, an action, `sent` and a parcel. */
+/** The levels from a file's body down to one message: `steps`, a step, `actions`, an action, `sent` and an entry. */
 const DEPTH = 6;
 
 /** What `JSON.stringify` gives, in pieces that each hold at most one state or message. */

@@ -25,7 +25,7 @@ export function networkOf({ network, nodes, lockstep }: BaseSystem): Story["netw
 
 type Parse = (text: string) => Json;
 
-/** `before` is the state before the move. */
+/** Writes down one move that has been played. `before` is the state before the move. */
 export function recordStep(
   system: BaseSystem,
   before: Int32Array,
@@ -75,11 +75,10 @@ export function recordStep(
   return compact({ ...named, struck, place: place || undefined });
 }
 
-function labelOf(action: Action): string | undefined {
-  return "label" in action ? action.label : undefined;
-}
-
-/** Of the nodes that move together, the first to throw is reported. With other outcomes, an earlier one might. */
+/**
+ * In a round, only the first node that throws is reported. The choices of the nodes before it are recorded too, because
+ * with other choices one of them might throw first.
+ */
 function outcomesBefore(thrower: number, outcomes: ReadonlyMap<number, number>): NodeStep[] {
   return [...outcomes].filter(([node]) => node < thrower).map(([node, outcome]) => ({ node, outcome }));
 }
@@ -107,12 +106,12 @@ function recordNodeStep(
   });
 }
 
-/** Without its undefined fields, so that it equals its own JSON. */
+/** Drops an object's undefined fields, so that it equals its own JSON. */
 export function compact<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }
 
-/** Rough costs: of the objects around one value in a story, and of a character once parsed. */
+/** These are rough costs in memory: of the objects around one value in a story, and of a character once parsed. */
 const BYTES_A_VALUE = 200;
 const BYTES_A_CHARACTER = 8;
 const BYTES_A_CHECK = 4e6;
@@ -147,4 +146,8 @@ function reserve(host: Host, bytes: number): void {
       ? new LimitReached(`the run is too large to record: ${error.message}`)
       : error;
   }
+}
+
+function labelOf(action: Action): string | undefined {
+  return "label" in action ? action.label : undefined;
 }

@@ -10,7 +10,7 @@ import { UserError } from "../model/base/errors.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
 import { altersRuns } from "../model/network/environment.ts";
 import { handlerOf, signaturesOf } from "../model/signature.ts";
-import { NO_EXCEPTION } from "../model/spec.ts";
+import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { fromJson } from "../model/value/decode.ts";
 import { show } from "../model/value/show.ts";
 import { compact, networkOf, recordStep, sharingParser } from "./record-step.ts";
@@ -19,7 +19,7 @@ import { describeStarved } from "./starved.ts";
 import { nodeStepsOf } from "./steps.ts";
 import type { Ending, Interval, Step, Story } from "./story.ts";
 
-/** A longer output is left to the story. */
+/** A failure quotes an output of up to this length. A longer one can be read in the story. */
 const MAX_FOUND = 120;
 
 /** The story of a failing path, ordered by cause if it fails that way too. An exception has no `property`. */
@@ -37,23 +37,22 @@ export function recordFailure(
       userFunction,
     });
   }
-  // These depend on the order of steps at different nodes.
-  const { history, within, automaton } = compiled.spec;
-  const isOrdered =
-    history ||
-    within ||
-    story.failure.operations ||
-    signaturesOf(automaton).some(({ actions }) => actions.some(({ whenIdle }) => whenIdle));
-  if (
-    story.kind !== "asynchronous" ||
-    story.loopsTo !== undefined ||
-    altersRuns(story.network.environment) ||
-    isOrdered
-  )
-    return story;
+  if (!mayReorder(compiled.spec, story)) return story;
   const moves = orderByCause(story).map((step) => path.moves[step]);
   const reordered = recordStory(compiled, { network: path.network, moves }, property);
   return reordered.failure ? reordered : story;
+}
+
+/** Steps at different nodes can change places, unless something can tell their order. */
+function mayReorder(
+  { history, within, automaton }: Spec,
+  { kind, loopsTo, network, failure }: Story,
+): boolean {
+  if (kind !== "asynchronous" || loopsTo !== undefined || altersRuns(network.environment)) return false;
+  const waitsForIdle = signaturesOf(automaton).some(({ actions }) =>
+    actions.some(({ whenIdle }) => whenIdle),
+  );
+  return !(history || within || failure?.operations || waitsForIdle);
 }
 
 /** Plays a path again, apart from whatever found it, and writes down what happens until it fails. */
@@ -135,26 +134,14 @@ function endingOf(
   { name: property, expected }: PropertyDefinition,
   steps: readonly Step[],
 ): Ending | undefined {
-  const detailOf = ({ check, nodes, detail }: Violation & { readonly check?: Check }) =>
-    detail ?? expectation(check?.expected ?? expected, nodes, steps);
   const onTheWay = violationIn(run);
-  if (onTheWay) {
-    const { check, nodes } = onTheWay;
-    const at = check?.kind === "predicate" && check.when === "step" ? "step" : "state";
-    return compact({
-      ...blamed(property, check),
-      nodes,
-      at,
-      detail: detailOf(onTheWay),
-    });
-  }
-  if (!run.over) return undefined;
-  run.end();
-  const atEnd = violationIn(run);
-  const at = endsIn(run.model.system, run.state) ? "end" : "horizon";
-  return (
-    atEnd && compact({ ...blamed(property, atEnd.check), nodes: atEnd.nodes, at, detail: detailOf(atEnd) })
-  );
+  if (!onTheWay && run.over) run.end();
+  const violation = onTheWay ?? violationIn(run);
+  if (violation === undefined) return undefined;
+  const { check, nodes, detail = expectation(check?.expected ?? expected, nodes, steps) } = violation;
+  let at: Ending["at"] = check?.kind === "predicate" && check.when === "step" ? "step" : "state";
+  if (!onTheWay) at = endsIn(run.model.system, run.state) ? "end" : "horizon";
+  return compact({ ...blamed(property, check), nodes, at, detail });
 }
 
 function expectation(
@@ -187,12 +174,12 @@ function exceptionOf({ host, spec }: CompiledSpec, { exception, model }: Run): E
 }
 
 /** Notes when each operation of a run is called and when it returns. */
-export class Intervals {
+class Intervals {
   private readonly byPlace = new Map<string, Interval>();
 
   constructor(readonly monitor: LinearizabilityMonitor) {}
 
-  /** In the order in which they were called. */
+  /** The operations, in the order in which they were called. */
   get all(): Interval[] {
     return [...this.byPlace.values()];
   }
@@ -202,16 +189,10 @@ export class Intervals {
     if (this.monitor.violationIn(state)?.kind === "errored") return;
     for (const [node, list] of operations.listsIn(state).entries()) {
       for (const [at, { call, result }] of operations.lists[list].entries()) {
-        const known: Interval = this.byPlace.get(`${node} ${at}`) ?? {
-          node,
-          call: JSON.parse(call),
-          from: step,
-        };
+        const place = `${node} ${at}`;
+        const known: Interval = this.byPlace.get(place) ?? { node, call: JSON.parse(call), from: step };
         const returns = result !== undefined && known.to === undefined;
-        this.byPlace.set(
-          `${node} ${at}`,
-          returns ? { ...known, result: JSON.parse(result), to: step } : known,
-        );
+        this.byPlace.set(place, returns ? { ...known, result: JSON.parse(result), to: step } : known);
       }
     }
   }
@@ -221,7 +202,7 @@ export class Intervals {
  * An order of a story's steps in which each comes as soon after its causes as it can: a message is followed from
  * hop to hop, and a node wakes only when it is needed. Each node's own steps keep their order, and the last stays last.
  */
-export function orderByCause(story: Story): number[] {
+function orderByCause(story: Story): number[] {
   const causes = causesOf(story);
   const order = [0];
   const placed = new Set(order);
@@ -238,7 +219,10 @@ export function orderByCause(story: Story): number[] {
   return order;
 }
 
-/** For each step: the node's step before it, then the step that sent its message. A wake-up can wait for that. */
+/**
+ * The causes of each step: the node's step before it, then the step that sent its message. If the earlier step is a
+ * wake-up it comes second, so that the node wakes only once the message is on its way.
+ */
 function causesOf(story: Story): number[][] {
   const snapshot = new Snapshot(story);
   const lastOf = new Map<number, number>();

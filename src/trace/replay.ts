@@ -25,8 +25,10 @@ type Replayed =
   | { readonly status: "fixed"; readonly path: Path }
   | { readonly status: "diverges"; readonly step: number; readonly reason: string; readonly path: Path };
 
+const ALTERED = "the recorded choice is no longer offered";
+
 /** Throws a `UserError` unless today's spec can run on the story's network. */
-export function checkFit(story: Story, spec: Spec): void {
+function checkFit(story: Story, spec: Spec): void {
   if (story.kind !== spec.automaton.kind) {
     throw new UserError(
       `the run's automaton was ${story.kind}, but ${spec.name}'s is now ${spec.automaton.kind}`,
@@ -77,9 +79,9 @@ export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
     if (driver.run.atHorizon && story.failure?.at === "horizon" && dropsAtOnce(story)) break;
     const followed = followRecorded(driver, story, step);
     if (followed === "impossible") return diverges(number, whyImpossible(step.action, wires));
-    if (followed === "altered" && !driver.stopped)
-      return diverges(number, "the recorded choice is no longer offered");
+    if (followed === "altered" && !driver.stopped) return diverges(number, ALTERED);
   }
+  // No single run can break such a property, so a longer one would show nothing.
   const isFutile = story.loopsTo !== undefined && property !== undefined && needsSearch(property);
   const maxSteps = Math.max(isFutile ? 0 : driver.patience, 2 * lengthOf(story));
   if (story.loopsTo !== undefined) goRound(driver, story, steps.slice(story.loopsTo + 1), maxSteps);
@@ -119,7 +121,7 @@ function goRound(driver: Driver, story: Story, loop: readonly ReplayStep[], maxS
 }
 
 /** Takes one of a story's steps. A drop needs no message, since today's code may no longer send one. */
-export function followRecorded(driver: Driver, story: Story, step: ReplayStep): ReturnType<Driver["follow"]> {
+function followRecorded(driver: Driver, story: Story, step: ReplayStep): ReturnType<Driver["follow"]> {
   const followed = driver.follow(step);
   if (followed === "impossible") return step.action.kind === "drop" ? "followed" : followed;
   const { nodes } = driver.run.model.base;
@@ -131,12 +133,12 @@ export function followRecorded(driver: Driver, story: Story, step: ReplayStep): 
   return followed;
 }
 
-/** Whether the story has restarts, but records no drops. */
+/** Version 1 of the format records no drops: in its runs, a message for a node that is down is dropped at once. */
 function dropsAtOnce({ kind, network }: Story): boolean {
   return kind === "asynchronous" && Boolean(network.environment?.restarts) && !network.recovering;
 }
 
-export function whyImpossible(action: Action, { uids, channels }: Topology): string {
+function whyImpossible(action: Action, { uids, channels }: Topology): string {
   const names = namesOf(uids);
   return match(action)
     .with({ kind: "machine" }, ({ label = "" }) => `the machine has no step "${label}" there`)
@@ -178,10 +180,7 @@ export class JudgedRun {
       const followed = followRecorded(this.driver, story, step);
       this.collect();
       if (followed === "followed") continue;
-      const message =
-        followed === "altered"
-          ? "the recorded choice is no longer offered"
-          : whyImpossible(step.action, wires);
+      const message = followed === "altered" ? ALTERED : whyImpossible(step.action, wires);
       this.divergence = { step: number, message };
       break;
     }
@@ -193,9 +192,8 @@ export class JudgedRun {
   }
 
   private collect(): void {
-    const { driver } = this;
-    for (const finding of driver.findings.splice(0))
-      this.findings.push({ ...finding, step: driver.run.steps });
+    const { findings, run } = this.driver;
+    for (const finding of findings.splice(0)) this.findings.push({ ...finding, step: run.steps });
   }
 
   get isOver(): boolean {
@@ -213,7 +211,7 @@ export class JudgedRun {
     return [...this.findings, ...atEnd];
   }
 
-  /** Up to this failure, or else whole. */
+  /** The story up to this failure, or else of the whole run. */
   story(finding?: RunFinding): Story {
     return finding?.kind === "failed"
       ? recordStory(this.compiled, finding.evidence.path, finding.obligation?.property)

@@ -10,7 +10,7 @@ import { type Step, type Story, startsAwake } from "./story.ts";
 /** One message on its way. Equal messages are different objects, so that each can be followed. */
 export interface InFlight {
   readonly channel: number;
-  /** Unknown where a node sent it as it crashed, and it was lost, since then neither end has recorded it. */
+  /** It is unknown if a node sent it as it crashed and it was lost, since then neither end has recorded it. */
   readonly message: Json | undefined;
 }
 
@@ -49,7 +49,8 @@ export class Snapshot {
       if (state !== undefined) this.states[node] = state;
       if (output !== undefined) this.outputs[node] = output;
     }
-    // Sending comes first, since a round delivers what it sends. An event takes an older message, so it is no matter.
+    // Sending comes first, since a round delivers what it sends. For an event, which takes an older message, either
+    // order would do.
     const { action } = replayStepOf(step, this.network);
     // What `recover` sends to its own node arrives.
     if (action.kind === "restart") this.crashed.delete(action.node);

@@ -8,7 +8,7 @@ import { namesOf } from "../model/network/notation.ts";
 import { decode } from "../model/value/decode.ts";
 import { show } from "../model/value/show.ts";
 
-/** For each reason, so that the sentence fits a line. */
+/** At most this many steps are named for each reason, so that the sentence fits a line. */
 const MAX_NAMED = 3;
 
 const NOT_THROUGHOUT = "weak fairness owes nothing to a step that is disabled in each lap";
@@ -39,7 +39,7 @@ export function describeStarved(system: BaseSystem, entry: Int32Array, loop: rea
   });
 }
 
-/** A step that changes nothing is not missed. */
+/** The steps that a machine could take. One that changes nothing is left out, since no reader would miss it. */
 function waitingInMachine(system: BaseSystem, state: Int32Array, served: ReadonlySet<unknown>): Waiting {
   const waiting: Waiting = new Map();
   for (const { move, effect } of movesFrom(system, state)) {
@@ -55,7 +55,7 @@ function waitingInMachine(system: BaseSystem, state: Int32Array, served: Readonl
   return waiting;
 }
 
-/** Faults are not missed. An action counts once its `when` is true, even if the network is never idle. */
+/** The steps that nodes could take, apart from faults. An action counts if its `when` is true, idle network or not. */
 function waitingAtNodes(system: BaseSystem, nodes: Nodes, state: Int32Array): Waiting {
   const waiting: Waiting = new Map();
   for (const [node, { signature }] of nodes.processes.entries()) {

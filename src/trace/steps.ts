@@ -15,19 +15,19 @@ export function topologyOf({ network }: Story): Topology {
   return new Topology({ ...wiring, uids: [...wiring.uids], ...given });
 }
 
-/** With the nodes' channels to themselves. A step's channels and ports are those of this network. */
+/** The network with the nodes' channels to themselves. A step's channels and ports refer to this one. */
 export function wiresOf(story: Story): Topology {
   return story.network.selfChannels ? withSelfChannels(topologyOf(story)) : topologyOf(story);
 }
 
-/** A step without what came of it. */
+/** What is needed to take a recorded step again: its action and its choices. */
 export function replayStepOf(step: Step, network: Topology): ReplayStep {
   const chosen = step.event === "machine" ? [{ node: NO_NODE, outcome: step.outcome }] : step.actions;
   const outcomes = new Map(chosen.flatMap(({ node, outcome }) => (outcome ? [[node, outcome]] : [])));
   return { action: actionIn(step, network), outcomes };
 }
 
-/** A machine's start is written as any other of its steps. */
+/** The steps to take again. A machine's start is recorded like any other step, so only its place tells it apart. */
 export function replayStepsOf({ steps }: Story, network: Topology): ReplayStep[] {
   return steps.map((step, number) => ({
     ...replayStepOf(step, network),

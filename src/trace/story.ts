@@ -18,7 +18,7 @@ export interface NodeStep {
   readonly outcome?: number;
   readonly chose?: readonly string[];
   readonly sent?: readonly Carried[];
-  /** Each is there only if it changed. */
+  /** The state and the output are each recorded only if they changed. */
   readonly state?: Json;
   readonly output?: Json;
 }
@@ -28,9 +28,12 @@ export type Step =
       readonly event: Exclude<Action["kind"], "machine">;
       /** For an event that is one of the automaton's actions. */
       readonly name?: string;
-      /** Where no handler runs, only the node that is struck, or that the message was going to. */
+      /**
+       * What each node did. Where no handler runs, it has only the node that a fault strikes or that the message was
+       * for.
+       */
       readonly actions: readonly NodeStep[];
-      /** What is lost or duplicated, by that node's in-port. */
+      /** The message that is lost or duplicated, with the in-port of that node. */
       readonly struck?: Carried;
       /** In an unordered channel: the message's place, if it is not the first, when they are sorted by their text. */
       readonly place?: number;
@@ -64,7 +67,9 @@ export interface Premise {
   readonly before: (typeof STANDINGS)[number];
   /** For a simulation: the other automaton's states, by node. */
   readonly other?: readonly Json[];
-  /** Under schedules. The first step has the messages in flight as sent, too, so that it plays as any other. */
+  /**
+   * Only under schedules. The first step also lists the messages in flight as sent, so that it plays like any other.
+   */
   readonly pending?: Pending;
   readonly otherPending?: Pending;
 }
@@ -107,7 +112,7 @@ export interface Story {
   readonly failure?: Ending;
 }
 
-/** Rounds or events, a loop counted once. */
+/** The number of rounds or events, with a loop counted once. */
 export function lengthOf(story: Story): number {
   return story.steps.length - 1;
 }

@@ -23,7 +23,10 @@ export interface Point {
 /** One outcome of one step of the automaton. */
 export interface Advance {
   readonly played: Played;
-  /** Where it leads: with each answer of the other automaton that keeps the claim, or with all if none does. */
+  /**
+   * Where the step leads. In a simulation there is a point for each reply that keeps the claim, or for all if none
+   * does.
+   */
   readonly points: readonly Point[];
   readonly violation?: Violation;
 }
@@ -77,7 +80,7 @@ export class Claim {
     return (!other || this.matcher?.relatesWhole(own, other) === true) && this.invariantHolds(own);
   }
 
-  /** Every step from a point, or with none every start. */
+  /** Every step from a point. Without a point, every way to start. */
   advances(from: Point | undefined): Advance[] {
     const { own, other } = this;
     const [ownRests, otherRests] = [rests(own, from?.own), !other || rests(other, from?.other)];
@@ -85,37 +88,33 @@ export class Claim {
     // In rounds an automaton that has stopped idles along, for as long as the other goes on.
     if (ownRests && (otherRests || !inRounds)) return [];
     const replies = this.matcher ? withinLimit(this.matcher.replies(from?.other)) : [undefined];
-    return withinLimit(movesFrom(own.system, from?.own, from && inRounds ? [NEXT] : undefined)).map(
-      (played): Advance => {
-        const { failure, state } = played.effect;
-        if (failure) {
-          const detail = `${failure.thrown.handler} threw ${failure.thrown.message}`;
-          return {
-            played,
-            points: [],
-            violation: { nodes: failure.node === NO_NODE ? [] : [failure.node], detail },
-          };
-        }
-        const points = replies.map((reply) => ({ own: state, other: reply }));
-        const tried = points.map((point) => ({
-          point,
-          mismatch: point.other && this.matcher?.mismatch(state, point.other),
-        }));
-        const related = tried.filter(({ mismatch }) => !mismatch).map(({ point }) => point);
-        if (related.length > 0 && this.invariantHolds(state)) return { played, points: related };
-        if (other === undefined) return { played, points, violation: { nodes: [] } };
-        if (related.length > 0)
-          return {
-            played,
-            points,
-            violation: { nodes: [], detail: "the relation is true, but the invariant is not" },
-          };
-        const { point, mismatch } = nearest(tried as { point: Required<Point>; mismatch: Mismatch }[]);
-        const { nodes } = mismatch;
-        const states = other.describe(point.other, nodes.length > 0 ? nodes : undefined);
-        return { played, points, violation: { nodes, detail: `the other automaton has ${states}` } };
-      },
-    );
+    const moves = withinLimit(movesFrom(own.system, from?.own, from && inRounds ? [NEXT] : undefined));
+    return moves.map((played) => ({ played, ...this.judge(played, replies) }));
+  }
+
+  /** `replies` are the states to which the other automaton can step. Without a simulation it is one `undefined`. */
+  private judge(
+    { effect: { failure, state } }: Played,
+    replies: readonly Point["other"][],
+  ): Omit<Advance, "played"> {
+    if (failure) {
+      const detail = `${failure.thrown.handler} threw ${failure.thrown.message}`;
+      return { points: [], violation: { nodes: failure.node === NO_NODE ? [] : [failure.node], detail } };
+    }
+    const points = replies.map((reply) => ({ own: state, other: reply }));
+    const tried = points.map((point) => ({
+      point,
+      mismatch: point.other && this.matcher?.mismatch(state, point.other),
+    }));
+    const related = tried.filter(({ mismatch }) => !mismatch).map(({ point }) => point);
+    if (related.length > 0 && this.invariantHolds(state)) return { points: related };
+    if (this.other === undefined) return { points, violation: { nodes: [] } };
+    if (related.length > 0)
+      return { points, violation: { nodes: [], detail: "the relation is true, but the invariant is not" } };
+    const { point, mismatch } = nearest(tried as { point: Required<Point>; mismatch: Mismatch }[]);
+    const { nodes } = mismatch;
+    const states = this.other.describe(point.other, nodes.length > 0 ? nodes : undefined);
+    return { points, violation: { nodes, detail: `the other automaton has ${states}` } };
   }
 
   private invariantHolds(state: Int32Array): boolean {

@@ -1,6 +1,7 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
 import { outputText } from "../../engine/properties/matcher.ts";
 import type { Obligation } from "../../engine/properties/obligation.ts";
+import { range } from "../../model/base/arrays.ts";
 import type { InductionCheck } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { Json } from "../../model/value/decode.ts";
@@ -8,19 +9,22 @@ import { compact, networkOf, recordStep } from "../../trace/record-step.ts";
 import type { Pending, Premise, Step, Story } from "../../trace/story.ts";
 import { type Advance, Claim, keyOf, type Point } from "./claim.ts";
 import { type Reach, reach } from "./reach.ts";
-import { pendingIn, type Side } from "./side.ts";
+import type { Side } from "./side.ts";
 import { type Limits, Space } from "./space.ts";
 
 const MAX_OF_NODE = 100_000;
 const MAX_OF_NETWORK = 2_000_000;
-/** Just under the most that V8 lets a Set hold. */
+/** A user may raise the limit this far, which is just under the most that V8 lets a Set hold. */
 const MAX_STATED = 16_000_000;
 
-/** For work on many networks that is no proof, where a large one is better passed over. */
+/** Of several counterexamples, the first of the highest rank is shown. */
+const RANK = { other: 0, reachable: 1, start: 2, recorded: 3 };
+
+/** The limits for random networks. They prove nothing anyway, so a large one is better passed over. */
 export const QUICK: Limits = { ofNode: 200, ofNetwork: 20_000 };
 
 /** What came of an induction on one network. It is a proof if it has neither a `story` nor a `gap`. */
-export interface InductionResult {
+interface InductionResult {
   /** States in the domains where the claim is true, and those of them with a step that breaks it. */
   readonly preStates: number;
   readonly counterexamples: number;
@@ -47,10 +51,8 @@ export function induct(
   const reached = reach(claim, space, compiled.host);
   const wanted = recorded && openingOf(recorded);
   const badStart = claim.advances(undefined).find(({ violation }) => violation);
-  let best: { from?: Point; advance: Advance; rank: number } | undefined = badStart && {
-    advance: badStart,
-    rank: 2,
-  };
+  let best: { from?: Point; advance: Advance; rank: number } | undefined;
+  if (badStart) best = { advance: badStart, rank: RANK.start };
   let [preStates, counterexamples] = [0, 0];
   for (const from of space.points()) {
     compiled.host.checkInterrupt();
@@ -60,7 +62,7 @@ export function induct(
     if (advance === undefined) continue;
     counterexamples++;
     const isRecorded = wanted !== undefined && openingAt(claim, from) === wanted;
-    const rank = isRecorded ? 3 : Number(reached.keys.has(keyOf(from)));
+    const rank = isRecorded ? RANK.recorded : reached.keys.has(keyOf(from)) ? RANK.reachable : RANK.other;
     if (rank > (best?.rank ?? -1)) best = { from, advance, rank };
   }
   const story = best && recordViolation(claim, best.from, best.advance, standingOf(best.from, reached));
@@ -76,13 +78,12 @@ function fullLimits({ maxStates }: CompiledSpec): Limits {
 
 function standingOf(from: Point | undefined, { keys, extent }: Reach): Premise["before"] {
   if (from === undefined || keys.has(keyOf(from))) return "reachable";
-  return ({ all: "unreachable", horizon: "unreachable within the horizon", some: "unknown" } as const)[
-    extent
-  ];
+  if (extent === "some") return "unknown";
+  return extent === "all" ? "unreachable" : "unreachable within the horizon";
 }
 
 /** A step that breaks the claim, as a story that opens in the state before it. With no `from`, a start does. */
-export function recordViolation(
+function recordViolation(
   claim: Claim,
   from: Point | undefined,
   { played, violation }: Advance,
@@ -104,15 +105,15 @@ export function recordViolation(
   };
 }
 
-/** What tells one counterexample's first point from another's, across processes and versions of the code. */
+/** A text that identifies a counterexample's first point, across processes and versions of the code. */
 export function openingOf({ steps: [first, second], failure }: Story): string | undefined {
   if (second === undefined) return undefined;
   const own = first.event === "machine" ? [first.state] : first.actions.map(({ state }) => state);
   return textOf(own, failure?.induction ?? {});
 }
 
-/** The same for a point. */
-export function openingAt(claim: Claim, point: Point): string {
+/** The text that `openingOf` would give for a counterexample from this point. */
+function openingAt(claim: Claim, point: Point): string {
   return textOf(statesOf(claim.own, point.own), restOf(claim, point));
 }
 
@@ -135,10 +136,6 @@ function statesOf(side: Side, state: Int32Array): Json[] {
   return side.slots.map((slot) => JSON.parse(side.system.text(slot, state[slot])));
 }
 
-function pendingOf({ system }: Side, state: Int32Array): Pending | undefined {
-  return system.sources && system.nodes ? pendingIn(system.network, system.nodes, state) : undefined;
-}
-
 function opening(side: Side, vector: Int32Array): Step {
   const states = statesOf(side, vector);
   if (!side.system.nodes) return { event: "machine", label: "start", state: states[0] };
@@ -151,4 +148,15 @@ function opening(side: Side, vector: Int32Array): Step {
     return { node, ...(sent.length > 0 && { sent }), state, output };
   });
   return { event: "start", actions };
+}
+
+/** Only an automaton under schedules has sleeping nodes and messages in flight. */
+function pendingOf({ system: { sources, nodes, network } }: Side, state: Int32Array): Pending | undefined {
+  if (!sources || !nodes) return undefined;
+  return {
+    asleep: range(network.n).filter((node) => !nodes.local(state, node).awake),
+    inFlight: network.channels.map((_, channel) =>
+      nodes.inFlight(state, channel).map((id) => JSON.parse(nodes.table.messages.text(id))),
+    ),
+  };
 }

@@ -1,17 +1,15 @@
 import { PropertyError } from "../../engine/properties/obligation.ts";
 import { NO_ROUND, TrackedView } from "../../engine/properties/tracked-view.ts";
-import type { BaseSystem, Nodes } from "../../engine/systems/automaton-system.ts";
+import type { BaseSystem } from "../../engine/systems/automaton-system.ts";
 import { ChannelSystem } from "../../engine/systems/channel-system.ts";
 import { EMPTY } from "../../engine/systems/channels.ts";
 import { range } from "../../model/base/arrays.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../model/base/errors.ts";
 import { counted, grouped } from "../../model/base/words.ts";
 import type { ChannelDomain, Domains, Predicate } from "../../model/check.ts";
-import type { Topology } from "../../model/network/network.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord, show, showKind } from "../../model/value/show.ts";
-import type { Pending } from "../../trace/story.ts";
 import { guarded } from "../../usercode/guard.ts";
 import type { Host } from "../../usercode/host.ts";
 
@@ -50,7 +48,7 @@ export class Side {
     return channels && new Channels(ChannelSystem.under(this.system), channels, most, this.host);
   }
 
-  /** A predicate's usual view, and for processes who has woken. */
+  /** The view that any predicate gets. For processes it also tells which nodes are awake. */
   invariantView(state: Int32Array): unknown {
     const view = this.tracked.onNetwork(state, NO_ROUND);
     if (!this.system.nodes) return view;
@@ -64,7 +62,7 @@ export class Side {
     return this.viewWithAwake;
   }
 
-  /** "{ … } at node 1, { … } at node 2". */
+  /** Words some slots' states, as in "{ … } at node 1, { … } at node 2". */
   describe(state: Int32Array, slots = this.slots): string {
     const place = (slot: number) => {
       if (!this.system.nodes) return "";
@@ -111,7 +109,7 @@ export class Channels {
     return size === 1 ? maxLength + 1 : (size ** (maxLength + 1) - 1) / (size - 1);
   }
 
-  /** As interned queues, shortest first. */
+  /** Every content that a channel may have, as interned queues, shortest first. */
   contents(channel: number): number[] {
     const messages = [...this.alphabets[channel]];
     const layers = [[EMPTY]];
@@ -122,7 +120,7 @@ export class Channels {
     return layers.flat();
   }
 
-  /** What puts a state's channels outside the domain, if anything does. `name` is the user's for it. */
+  /** What puts a state's channels outside the domain, if anything does. `name` is what the user calls the domain. */
   gapIn(state: Int32Array, name: string): string | undefined {
     const { network, table } = this.system;
     for (const [channel, { from, to }] of network.channels.entries()) {
@@ -138,17 +136,8 @@ export class Channels {
   }
 }
 
-export function pendingIn(network: Topology, nodes: Nodes, state: Int32Array): Pending {
-  return {
-    asleep: range(network.n).filter((node) => !nodes.local(state, node).awake),
-    inFlight: network.channels.map((_, channel) =>
-      nodes.inFlight(state, channel).map((id) => JSON.parse(nodes.table.messages.text(id))),
-    ),
-  };
-}
-
 /** The canonical texts of the distinct values that a user's domain gives for one node, channel or machine. */
-export function valuesIn(
+function valuesIn(
   domain: Predicate,
   where: object,
   most: number,
@@ -158,10 +147,8 @@ export function valuesIn(
   try {
     const texts = new Set<string>();
     let count = 0;
-    for (const value of expand(
-      guarded(() => domain(Object.freeze(where))),
-      noun,
-    )) {
+    const given = guarded(() => domain(Object.freeze(where)));
+    for (const value of expand(given, noun)) {
       if (++count > most) throw new LimitReached(`one domain has more than ${grouped(most)} ${noun}s`);
       if (count % 4096 === 0) host.checkMemory(0);
       texts.add(encode(value, `a ${noun} of the domain`));

@@ -31,7 +31,7 @@ export class Space {
   private readonly groups = new Map<string, Pair[][]>();
   private readonly ownChannels: Channels | undefined;
   private readonly otherChannels: Channels | undefined;
-  /** By channel. They go with every group. */
+  /** For each channel, the pairs of contents that it may have. They combine with every group. */
   private readonly queues: Pair[][] = [];
 
   constructor(
@@ -52,7 +52,7 @@ export class Space {
     if (this.ownChannels && this.size > 0) this.addQueues(this.ownChannels, this.otherChannels);
   }
 
-  /** Those whose nodes are related. */
+  /** Every point whose nodes are related. */
   *points(): Generator<Point> {
     for (const nodes of this.groups.values()) {
       const slots = [...nodes, ...this.queues];

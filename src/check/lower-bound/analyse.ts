@@ -30,7 +30,7 @@ const MAX_NODES = 1024;
 export interface RingChoice {
   /** The size of a c-symmetric ring. */
   readonly nodes?: number;
-  /** In its place: uids in sending order, as "3,1,2". */
+  /** A ring of the user's in place of that one, as uids in sending order: "3,1,2". */
   readonly ring?: string;
 }
 
@@ -72,7 +72,7 @@ export function analyse(spec: Spec, choice: RingChoice, host: Host): Analysis {
   });
 }
 
-/** Also refuses a spec that the proof does not speak of. */
+/** Returns where the automaton says that it keeps uids. Refuses a spec that the proof does not speak of. */
 function declarationOf({ name, automaton, knows, environment }: Spec): UidDeclaration | undefined {
   if (automaton.kind !== "synchronous")
     throw new UserError(`the lower bound is about rounds, but ${name}'s automaton is not synchronous`);

@@ -47,7 +47,9 @@ export interface Analysis {
   readonly claims: readonly (Finding & { readonly name: string })[];
   readonly activeRounds: readonly ActiveRound[];
   readonly messages: number;
-  /** Over the active rounds that every comparison-based election has on this ring. */
+  /**
+   * The messages that any comparison-based election must send on this ring, over the active rounds that it must have.
+   */
   readonly forced: number;
   /** The round at which the horizon cut the run. */
   readonly horizon?: number;
@@ -60,7 +62,9 @@ export type LowerBoundResult = { readonly name: string; readonly verdict: Verdic
   | { readonly message: string }
 );
 
-/** The same order in larger uids. The gaps are uneven, so that differences and parities change too. */
+const NO_LEADER: Finding = { verdict: "inconclusive", message: 'no node has the status "leader"' };
+
+/** Larger uids in the same order. The gaps are uneven, so that differences and parities change too. */
 export function twinUids(uids: readonly number[]): number[] {
   const above = Math.max(...uids) + 1;
   return ranksOf(uids).map((rank) => above + 2 * rank + Math.floor(rank / 3) + Number(rank % 5 > 1));
@@ -95,9 +99,7 @@ export function compareRuns(forms: Forms): Finding & { witness?: Witness } {
   const { round, index } = found;
   const [ours, theirs] = [run, twin].map((each) => {
     const state = each.at(round, index);
-    const messages = show(each.sending(state).map(({ message }) => message));
-    const what = acted ? conduct(each, state) : `has ${show(state.value)} and sends ${messages}`;
-    return `node ${each.network.uids[index]} ${what}`;
+    return `node ${each.network.uids[index]} ${acted ? conduct(each, state) : each.describe(state)}`;
   });
   return {
     verdict: "violated",
@@ -151,10 +153,7 @@ export function keyLemma(forms: Forms): Finding {
       round++;
     } while (round <= run.rounds && run.sent[round] === 0);
   }
-  return {
-    verdict: "holds",
-    message: `states and next messages correspond in ${counted(pairs, "pair")}`,
-  };
+  return { verdict: "holds", message: `states and next messages correspond in ${counted(pairs, "pair")}` };
 }
 
 export function activeRoundsOf({ sent }: RingRun, { alike }: Symmetry): ActiveRound[] {
@@ -170,7 +169,7 @@ export function firstCorollary(
   { twinsUpTo }: Symmetry,
 ): Finding {
   const [leader] = run.leaders();
-  if (leader === undefined) return { verdict: "inconclusive", message: 'no node has the status "leader"' };
+  if (leader === undefined) return NO_LEADER;
   const taken = active.filter(({ round }) => round <= leader.round).length;
   return {
     verdict: taken > twinsUpTo ? "holds" : "violated",
@@ -208,7 +207,7 @@ export function timeBound(
   for (const attempt of attempts) {
     const first = attempt.first();
     const [leader] = first.leaders();
-    if (leader === undefined) return { verdict: "inconclusive", message: 'no node has the status "leader"' };
+    if (leader === undefined) return NO_LEADER;
     const { node: index, round: elected } = leader;
     const second = runOn(first.network.uids.with((index + far) % n, attempt.rival));
     const leaders = second.leaders().map(({ node }) => node);
@@ -216,12 +215,8 @@ export function timeBound(
     const toldApart = range(Math.max(first.rounds, second.rounds) + 1).find(
       (round) => first.at(round, index).text !== second.at(round, index).text,
     );
-    const lookalikes = {
-      rings: [first.network.uids, second.network.uids],
-      index,
-      toldApart,
-      elected,
-    } as const;
+    const rings = [first.network.uids, second.network.uids] as const;
+    const lookalikes = { rings, index, toldApart, elected };
     const name = `node ${first.network.uids[index]}`;
     if (elected < far) {
       const message = `${name} leads after ${counted(elected, "round")} on both rings, and on the second so does another`;

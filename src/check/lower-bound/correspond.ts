@@ -2,13 +2,13 @@ import type { LocalState } from "../../engine/systems/local-state.ts";
 import type { UidDeclaration, UidPlaces } from "../../model/automaton.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { encode } from "../../model/value/encode.ts";
-import { isRecord, show } from "../../model/value/show.ts";
+import { isRecord } from "../../model/value/show.ts";
 import type { RingRun } from "./ring-run.ts";
 
-/** What to put for a uid. It gives nothing for a number that is none. */
-export type Mark = (uid: number) => string | undefined;
+/** Gives the text that stands for a uid, or nothing for a number that is not a uid. */
+type Mark = (uid: number) => string | undefined;
 
-export function markFor(place: number): string {
+function markFor(place: number): string {
   return `\0uid ${place}`;
 }
 
@@ -32,7 +32,7 @@ export function correspond(
 }
 
 /** The value with a mark for each uid in its declared places. */
-export function markDeclared(value: unknown, places: UidPlaces | undefined, mark: Mark): unknown {
+function markDeclared(value: unknown, places: UidPlaces | undefined, mark: Mark): unknown {
   if (!places) return value;
   if (typeof value === "number") return places === true ? (mark(value) ?? value) : value;
   const inner = (item: unknown) => markDeclared(item, places, mark);
@@ -51,18 +51,13 @@ export function markDeclared(value: unknown, places: UidPlaces | undefined, mark
 }
 
 /** Stands for a pair of values that differ in more than their uids. */
-export const UNLIKE = Symbol("unlike");
+const UNLIKE = Symbol("unlike");
 
 /**
- * The same with no declaration, from the value in the same place of a run whose uids `twins` has replaced. The two
- * runs share no uid, so a number that changed to its twin is a uid and one that stayed is not.
+ * Marks uids without a declaration, by comparing the value with its `twin` from a run whose uids were replaced as
+ * `twins` says. The two runs share no uid, so a number that changed to its twin is a uid and one that stayed is not.
  */
-export function markByTwin(
-  value: unknown,
-  twin: unknown,
-  twins: ReadonlyMap<number, number>,
-  mark: Mark,
-): unknown {
+function markByTwin(value: unknown, twin: unknown, twins: ReadonlyMap<number, number>, mark: Mark): unknown {
   let alike = true;
   const items = (ours: unknown[], theirs: unknown[]) => {
     alike &&= ours.length === theirs.length;
@@ -90,7 +85,7 @@ export function markByTwin(
 }
 
 /** A node's state and next messages, with each uid replaced by where its owner sits relative to the node. */
-export interface Form {
+interface Form {
   readonly text: string;
   /** The distance to the farthest of those owners. */
   readonly radius: number;
@@ -105,7 +100,7 @@ export class Forms {
 
   constructor(
     readonly run: RingRun,
-    /** On a ring with other uids in the same order. */
+    /** The run on a ring with other uids in the same order. */
     readonly twin: RingRun,
     private readonly declared: UidDeclaration | undefined,
   ) {
@@ -118,7 +113,7 @@ export class Forms {
     return this.declared ? this.asDeclared(this.run.at(round, node), node) : this.inferred(round, node);
   }
 
-  /** Nothing, where the two runs differ in more than their uids. */
+  /** The form that the two runs show. There is none where they differ in more than their uids. */
   inferred(round: number, node: number): Form | undefined {
     const [state, twin] = [this.run.at(round, node), this.twin.at(round, node)];
     const known = this.known.get(state);
@@ -133,13 +128,9 @@ export class Forms {
   /** Throws a `UserError` where the declaration is at odds with the two runs, which would falsify the lemma. */
   checkDeclaration(round: number, node: number): void {
     if (this.at(round, node)?.text === this.inferred(round, node)?.text) return;
-    const describe = (run: RingRun) => {
-      const state = run.at(round, node);
-      return `${show(state.value)} and sends ${show(run.sending(state).map(({ message }) => message))}`;
-    };
+    const [ours, theirs] = [this.run, this.twin].map((run) => run.describe(run.at(round, node)));
     throw new UserError(
-      `the automaton's uids declaration misses a uid or marks something else: a node has ${describe(this.run)}, ` +
-        `and with other uids has ${describe(this.twin)}`,
+      `the automaton's uids declaration misses a uid or marks something else: a node ${ours}, and with other uids ${theirs}`,
       { stack: "" },
     );
   }

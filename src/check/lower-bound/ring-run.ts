@@ -8,9 +8,10 @@ import { times } from "../../model/base/arrays.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
 import { counted } from "../../model/base/words.ts";
 import type { Topology } from "../../model/network/network.ts";
+import { show } from "../../model/value/show.ts";
 import type { Transfer } from "../../model/views.ts";
 
-/** Rounds times nodes. */
+/** The most rounds times nodes that a run may take, since every state is kept. */
 const MAX_STEPS = 10_000_000;
 const MAX_ROUNDS = 200_000;
 
@@ -61,7 +62,7 @@ export class RingRun {
     return this.states.length - 1;
   }
 
-  /** After a round. A run that has ended stays as it is. */
+  /** A node's state after a round. A run that has ended stays as it is. */
   at(round: number, node: number): LocalState {
     return this.states[Math.min(round, this.rounds)][node];
   }
@@ -69,6 +70,10 @@ export class RingRun {
   /** What a node in this state sends in the next round. */
   sending(state: LocalState): Transfer<unknown>[] {
     return this.table.transfers(this.table.outbox(state).sent);
+  }
+
+  describe(state: LocalState): string {
+    return `has ${show(state.value)} and sends ${show(this.sending(state).map(({ message }) => message))}`;
   }
 
   /** The nodes whose status is ever "leader", each with the first round after which it is, earliest first. */

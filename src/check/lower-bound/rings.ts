@@ -64,7 +64,10 @@ export interface Segments {
   readonly fewest: number;
 }
 
-/** For each length from 1 to n, in linear time apiece: a segment's order is its prefix's, and its last uid's rank. */
+/**
+ * Classifies the segments of each length from 1 to n. Each length takes linear time, because a segment's order is fixed
+ * by the order of its prefix and the rank of its last uid.
+ */
 export function* segmentsOf(uids: readonly number[]): Generator<Segments> {
   const n = uids.length;
   let ranks = times(n, () => 0);

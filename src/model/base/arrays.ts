@@ -12,7 +12,7 @@ export function sameNumbers(a: ArrayLike<number>, b: ArrayLike<number>): boolean
   return true;
 }
 
-/** Several times faster than `Array.from({ length }, make)`, which shows in a sweep of small networks. */
+/** This is several times faster than `Array.from({ length }, make)`, which shows in a sweep of small networks. */
 export function times<T>(length: number, make: (index: number) => T): T[] {
   const items: T[] = [];
   for (let index = 0; index < length; index++) items.push(make(index));

@@ -2,7 +2,7 @@
 export interface Origin {
   readonly stack?: string;
   readonly userFunction?: unknown;
-  /** The call passed a limit. This stays with the error when a place is added to it. */
+  /** Whether the call was stopped at a limit. The flag stays with the error when a place is added to it. */
   readonly wasStopped?: boolean;
 }
 
@@ -16,7 +16,7 @@ export class UserError extends Error {
   }
 }
 
-/** Such a call has cost seconds, so code that tries calls which no run may make should give up after one. */
+/** A call that was stopped has cost seconds, so code that tries calls speculatively should give up after one. */
 export function wasStopped(error: unknown): boolean {
   return error instanceof UserError && error.origin.wasStopped === true;
 }

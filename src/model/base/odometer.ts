@@ -17,12 +17,12 @@ export class Odometer {
     return this.picks[this.used++];
   }
 
-  /** Back to the first sequence, for when an exception has cut a walk short. */
+  /** Goes back to the first sequence, for when an exception has cut a walk short. */
   reset(): void {
     this.fixed = this.used = 0;
   }
 
-  /** Back to the start of the current sequence. */
+  /** Goes back to the start of the current sequence. */
   rewind(): void {
     this.used = 0;
   }

@@ -53,12 +53,12 @@ export class PairTable {
 }
 
 const FIRSTS = 1024;
-/** Not a power of two, whose multiples would collide in the processor's cache. */
+/** This is not a power of two, whose multiples would collide in the processor's cache. */
 const SECONDS = 33;
 
 /** A `PairTable` that finds small pairs without hashing. A large search has few local states, queues and messages. */
 export class SmallPairTable {
-  /** Each value plus one. */
+  /** It holds each value plus one, so that zero means absent. */
   private readonly small = new Int32Array(FIRSTS * SECONDS);
   private readonly others = new PairTable();
 

@@ -1,7 +1,7 @@
 import leven from "leven";
 
 export function grouped(value: number): string {
-  // Not `toLocaleString`, whose first call loads locale data for some 20 ms.
+  // `toLocaleString` is avoided, because its first call loads locale data for some 20 ms.
   return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 

@@ -4,7 +4,7 @@ import { type Channel, Topology } from "./network.ts";
 /** An edge or an arc, by node index. */
 export type Link = readonly [from: number, to: number];
 
-/** `uids` in sending order. */
+/** A ring whose nodes have these uids, in sending order. */
 export function ring(uids: readonly number[], twoWay: boolean): Topology {
   const channels = uids.flatMap((_, from): Channel[] => {
     const to = (from + 1) % uids.length;
@@ -41,7 +41,7 @@ export function uidsUpTo(n: number): number[] {
   return times(n, (index) => index + 1);
 }
 
-/** With one more channel from each node to itself, after all the others and on the port after its last. */
+/** Adds a channel from each node to itself, after all the others and on the port after the node's last. */
 export function withSelfChannels(network: Topology): Topology {
   const { channels, incoming, outgoing } = network;
   const own = times(network.n, (node) => ({
@@ -58,7 +58,7 @@ export function linksOf({ channels, wiring }: Topology): Channel[] {
   return channels.filter((_, index) => wiring.directed || index % 2 === 0);
 }
 
-/** `weights` is by link. */
+/** Gives each link its weight. The weights are in the order of `linksOf`. */
 export function withWeights(network: Topology, weights: readonly (number | undefined)[]): Topology {
   if (weights[0] === undefined) return network;
   const weightOf = (channel: number) => weights[network.wiring.directed ? channel : channel >> 1];

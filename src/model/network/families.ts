@@ -14,9 +14,9 @@ export interface Group {
 export interface Family {
   /** Past this size, ranks no longer fit in a number. */
   readonly largest: number;
-  /** Fewest links first. */
+  /** The groups of one size, fewest links first. */
   groups(n: number): Group[];
-  /** Nothing where the candidate is not connected. */
+  /** Builds the candidate with this rank in its group, unless it is not connected. */
   candidate(n: number, links: number, rank: number): Topology | undefined;
 }
 
@@ -54,7 +54,7 @@ function linkSubsets(directed: boolean, largest: number): Family {
   };
 }
 
-/** On bit sets, since half the candidates are thrown away and building them costs more. */
+/** This works on bit sets, since half the candidates are thrown away and building a network costs more. */
 function isStronglyConnected(n: number, links: readonly Link[], directed: boolean): boolean {
   let reached = 1;
   let reaching = 1;

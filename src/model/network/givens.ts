@@ -17,15 +17,18 @@ export interface Givens {
   readonly inputs?: readonly unknown[];
   readonly environment?: Environment;
   /**
-   * Which uids may tie. A family has every placement of uids, so ties between adjacent ones make up all the others.
-   * A given network has one placement.
+   * Which uids may tie. A family has every placement of uids, so tying those adjacent in order covers all ties. A given
+   * network has only one placement, so there any two may tie.
    */
   readonly ties?: "adjacent" | "any";
-  /** Whether nodes may be turned round. */
+  /** Whether a node of a two-way ring may have its two ports the other way round. */
   readonly flips?: boolean;
 }
 
-/** One base for each independent decision: the uids, the root, each link's weight, each node's input, ties and flips. */
+/**
+ * The givens are numbered in a mixed radix. It has one digit for each independent decision: the uids, the root, each
+ * link's weight, each node's input, ties and flips.
+ */
 function givenBases(
   { uids, root, weights, inputs, ties, flips }: Givens,
   n: number,
@@ -65,7 +68,7 @@ export function withGivens(network: Topology, givens: Givens, rank: number): Top
   return withTiesAndFlips(given, givens, rest.slice(inputsAt + (inputs ? network.n : 0)));
 }
 
-/** Whether another rank gives the same instance, by tying a uid to the first of a tied group and not to another. */
+/** Whether this rank repeats another's instance. It does if it ties a uid to one that is itself tied to a lower one. */
 export function repeatsTies(givens: Givens, n: number, links: number, rank: number): boolean {
   if (givens.ties !== "any") return false;
   const all = digits(rank, givenBases(givens, n, links));
@@ -83,17 +86,14 @@ export function withTiesAndFlips(
   { ties, flips }: Givens,
   bits: readonly number[],
 ): Topology {
-  const sorted = ties ? network.uids.toSorted((a, b) => a - b) : [];
-  const tied = new Map<number, number>();
-  for (const [rank, uid] of sorted.entries())
-    tied.set(uid, bits[rank - 1] > 0 ? (tied.get(sorted[rank - bits[rank - 1]]) as number) : uid);
-  const withTies = ties
-    ? network.with({ uids: network.uids.map((uid) => tied.get(uid) as number) })
-    : network;
-  return flips
-    ? withFlips(
-        withTies,
-        range(network.n).filter((node) => bits[bits.length - network.n + node] === 1),
-      )
-    : withTies;
+  let result = network;
+  if (ties) {
+    const sorted = network.uids.toSorted((a, b) => a - b);
+    const tied = new Map<number, number>();
+    for (const [rank, uid] of sorted.entries())
+      tied.set(uid, bits[rank - 1] > 0 ? (tied.get(sorted[rank - bits[rank - 1]]) as number) : uid);
+    result = network.with({ uids: network.uids.map((uid) => tied.get(uid) as number) });
+  }
+  const isFlipped = (node: number) => bits[bits.length - network.n + node] === 1;
+  return flips ? withFlips(result, range(network.n).filter(isFlipped)) : result;
 }

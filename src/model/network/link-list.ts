@@ -5,7 +5,7 @@ import { type FamilyName, isDirected } from "./families.ts";
 import type { Topology } from "./network.ts";
 
 /** A uid where it was written. Links on the command line have no line. */
-export interface Mention {
+interface Mention {
   readonly uid: number;
   readonly line?: number;
 }
@@ -15,7 +15,7 @@ export interface WrittenLink {
   readonly to: number;
   /** A pair is two cells of a table, which do not say whether they have a direction. */
   readonly kind: "edge" | "arc" | "pair";
-  /** A string says why it cannot be read, which matters only to a spec that knows weights. */
+  /** The weight, or a string that says why it cannot be read. That matters only to a spec that knows weights. */
   readonly weight?: number | string;
   readonly line?: number;
 }
@@ -58,13 +58,13 @@ export function mentionsOf({ links, nodes }: LinkList): Map<number, Mention> {
 }
 
 /** A node as its file knows it, so that a message can be followed up there. */
-export function nameOfNode(uid: number, { names, numbered }: LinkList): string {
+function nameOfNode(uid: number, { names, numbered }: LinkList): string {
   const name = names?.[uid];
   if (name === undefined) return String(uid);
   return numbered ? name : `${uid} (${name})`;
 }
 
-export function nameOfLink({ from, to, kind }: WrittenLink, list: LinkList): string {
+function nameOfLink({ from, to, kind }: WrittenLink, list: LinkList): string {
   return `${nameOfNode(from, list)}${kind === "arc" ? ">" : "-"}${nameOfNode(to, list)}`;
 }
 

@@ -65,8 +65,8 @@ export class Topology implements Network {
   readonly outgoing: readonly (readonly number[])[];
   private readonly distances: (number[] | Uint16Array | undefined)[] = [];
   /** `maxUidWithin` by hops and node, and whether further hops change nothing. */
-  private readonly spreadUids: number[][] = [];
-  private areUidsSpread = false;
+  private readonly maxUidsByHops: number[][] = [];
+  private maxUidsAreFinal = false;
   private knownDiam = -1;
 
   constructor(readonly wiring: Wiring) {
@@ -110,21 +110,21 @@ export class Topology implements Network {
     return this.knownDiam;
   }
 
-  // Arrow functions, so that a predicate can destructure them.
+  // These are arrow functions, so that a predicate can destructure them.
   readonly distance = (from: number, to: number): number =>
     this.distancesFrom(this.node(from))[this.node(to)];
 
   readonly maxUidWithin = (node: number, hops: number): number => {
-    const { spreadUids: rows, channels } = this;
+    const { maxUidsByHops: rows, channels } = this;
     if (!(hops >= 0)) throw new UserError(`maxUidWithin needs a number of hops from 0, not ${hops}`);
     const wanted = Math.min(Math.floor(hops), this.n - 1);
     if (rows.length === 0) rows.push([...this.uids]);
-    while (rows.length <= wanted && !this.areUidsSpread) {
+    while (rows.length <= wanted && !this.maxUidsAreFinal) {
       const last = rows[rows.length - 1];
       const row = last.slice();
       for (const { from, to } of channels) if (last[from] > row[to]) row[to] = last[from];
       rows.push(row);
-      this.areUidsSpread = row.every((uid, each) => uid === last[each]);
+      this.maxUidsAreFinal = row.every((uid, each) => uid === last[each]);
     }
     return rows[Math.min(wanted, rows.length - 1)][this.node(node)];
   };
@@ -142,9 +142,9 @@ export class Topology implements Network {
 
   /** Two nodes such that the first cannot reach the second, if there are any. */
   unreachablePair(): [from: number, to: number] | undefined {
-    const forward = this.spread(0, this.outgoing, "to").indexOf(Infinity);
+    const forward = this.hopsFrom(0, this.outgoing, "to").indexOf(Infinity);
     if (forward >= 0) return [0, forward];
-    const backward = this.wiring.directed ? this.spread(0, this.incoming, "from").indexOf(Infinity) : -1;
+    const backward = this.wiring.directed ? this.hopsFrom(0, this.incoming, "from").indexOf(Infinity) : -1;
     return backward >= 0 ? [backward, 0] : undefined;
   }
 
@@ -163,14 +163,14 @@ export class Topology implements Network {
 
   private distancesFrom(from: number): number[] | Uint16Array {
     if (this.distances[from] === undefined) {
-      const distances = this.spread(from, this.outgoing, "to");
+      const distances = this.hopsFrom(from, this.outgoing, "to");
       // Plain arrays are quicker to make, but those of 5,000 nodes would take 200 MB.
       this.distances[from] = this.n > 500 ? new Uint16Array(distances) : distances;
     }
     return this.distances[from];
   }
 
-  private spread(source: number, ports: Topology["outgoing"], end: "from" | "to"): number[] {
+  private hopsFrom(source: number, ports: Topology["outgoing"], end: "from" | "to"): number[] {
     const distances = times(this.n, () => Infinity);
     distances[source] = 0;
     const queue = [source];

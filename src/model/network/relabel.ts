@@ -20,7 +20,9 @@ export const UID_MAPS = [fromZero, fromNine, farApart, sameBit];
 export const FULLY_RELABELLED = 4;
 
 interface Relabelling {
-  /** To try beside three fixed maps, the first of them always. Absent where the spec names its own uids. */
+  /**
+   * The maps to try beside three fixed ones. The first is always tried. It is absent if the spec names its own uids.
+   */
   readonly extraUids: readonly UidMap[] | undefined;
   readonly ports: "sample" | "all";
 }

@@ -38,7 +38,7 @@ export function copyOf<T>(value: T): T {
   return isContainer(value) ? (mapParts(behindDraft(value), copyOf) as T) : value;
 }
 
-/** With the value itself, and each as often as it occurs. */
+/** Every container in a value, including the value itself, and each as often as it occurs. */
 export function objectsIn(value: unknown, objects: object[] = []): object[] {
   if (!isContainer(value)) return objects;
   objects.push(value);

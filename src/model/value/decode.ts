@@ -4,21 +4,17 @@ import { SHORT, sparseArray } from "./sparse.ts";
 /** A value's canonical text, parsed: how values stand in stories and files. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
-/** Without this, a text is plain JSON. One character is quicker to look for than the whole tag. */
+/** A text without this character is plain JSON. One character is quicker to look for than a whole tag. */
 const TAG = "#";
 
 /** A private copy of the value that `encode` wrote, with its keys in the order of the text. */
 export function decode(text: string): unknown {
-  return text.includes(TAG) ? revive(JSON.parse(text)) : JSON.parse(text);
+  return text.includes(TAG) ? fromJson(JSON.parse(text)) : JSON.parse(text);
 }
 
-/** The same, frozen all the way down, so that it can be shared. */
+/** Like `decode`, but frozen all the way down, so that the value can be shared. */
 export function decodeFrozen(text: string): unknown {
   return frozen(decode(text));
-}
-
-export function fromJson(json: Json): unknown {
-  return revive(json);
 }
 
 function frozen(value: unknown): unknown {
@@ -33,9 +29,10 @@ function frozen(value: unknown): unknown {
   return Object.freeze(value);
 }
 
-function revive(json: Json): unknown {
+/** The value that this parsed text stands for. */
+export function fromJson(json: Json): unknown {
   if (typeof json !== "object" || json === null) return json;
-  if (Array.isArray(json)) return json.map(revive);
+  if (Array.isArray(json)) return json.map(fromJson);
   const keys = Object.keys(json);
   const body = json[keys[0]];
   switch (keys[0]) {
@@ -46,14 +43,14 @@ function revive(json: Json): unknown {
     case "#bigint":
       return BigInt(body as string);
     case "#sparse":
-      return sparseArray(...(revive(body) as [number, [number, unknown][]]));
+      return sparseArray(...(fromJson(body) as [number, [number, unknown][]]));
     case "#set":
-      return new Set(revive(body) as unknown[]);
+      return new Set(fromJson(body) as unknown[]);
     case "#map":
-      return new Map(revive(body) as [unknown, unknown][]);
+      return new Map(fromJson(body) as [unknown, unknown][]);
     default:
       return Object.fromEntries(
-        keys.map((key) => [key.startsWith("#") ? key.slice(1) : key, revive(json[key])]),
+        keys.map((key) => [key.startsWith("#") ? key.slice(1) : key, fromJson(json[key])]),
       );
   }
 }

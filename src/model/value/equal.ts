@@ -21,7 +21,7 @@ export function equal(a: unknown, b: unknown): boolean {
 
 const lengthOf = (container: object) => (Array.isArray(container) ? container.length : undefined);
 
-/** In any order. It uses up `others`. */
+/** Whether two lists have equal items, in any order. It empties `others` as it goes. */
 function haveEqualItems(items: readonly unknown[], others: unknown[]): boolean {
   const takeOut = (item: unknown) => {
     const at = others.findIndex((other) => equal(item, other));

@@ -6,13 +6,13 @@ import { encode } from "./encode.ts";
 const MAX_LEAVES = 16_000_000;
 const MAX_INLINE = 2 ** 27;
 
-// The two low bits of a leaf's term. A node's term is even.
+// The two low bits of a term say what it is. Those of a leaf are odd, and those of an array or record are even.
 const INLINE = 1;
 const LISTED = 3;
 const CONSTANTS = [false, true, null] as const;
 const [FALSE, TRUE, NULL] = [INLINE, 4 + INLINE, 8 + INLINE];
 
-/** For a value that is not a leaf, or that is not known without a lookup. */
+/** This is returned for a value that is not a leaf, or whose term is not known without a lookup. */
 export const NO_TERM = -1;
 
 /**
@@ -33,7 +33,7 @@ export class Leaves {
     private readonly reserve: (bytes: number) => void,
   ) {}
 
-  /** The term of a primitive that is inline, or is the string of the term `like`. */
+  /** The term of a value that needs no lookup: one that is inline, or the same string as the term `like`. */
   quickly(value: unknown, like: number): number {
     if (typeof value === "number")
       return (value | 0) === value && value < MAX_INLINE && (value > 0 || Object.is(value, 0))

@@ -1,7 +1,7 @@
 import { withRoom } from "../base/arrays.ts";
 import { LimitReached } from "../base/errors.ts";
 
-/** A power of two. */
+/** The size of the cache of edits. It must be a power of two. */
 const EDITS = 2 ** 16;
 
 /** Interns short lists of integers, each with a shape. A list is named by its place in `words`. */
@@ -9,13 +9,13 @@ export class NodeTable {
   /** For each list, its shape and then its parts. */
   words: Int32Array = new Int32Array(256);
   end = 0;
-  /** Kept only so that the loads that fetch ahead are not optimized away. */
+  /** This is written only so that the loads that fetch ahead are not optimized away. */
   prefetched = 0;
   /** Lists that are set aside, each after its hash, its shape and its length. */
   private queue: Int32Array = new Int32Array(256);
   queueEnd = 0;
   private scratch: Int32Array = new Int32Array(16);
-  /** Triples of where a part was replaced, the new part, and the resulting list. */
+  /** The cache of edits, as triples: where a part was replaced, the new part, and the resulting list. */
   private edits: Int32Array | undefined;
   private size = 0;
   /** Pairs of a list's hash and its place plus one. */
@@ -64,7 +64,9 @@ export class NodeTable {
     for (let i = 0; i < length; i++) queue[at + 3 + i] = parts[from + i];
   }
 
-  /** Their places, in order. Loads that do not wait for each other let the cache misses overlap. */
+  /**
+   * Interns the lists set aside, and returns their places. Their slots are loaded first, so that cache misses overlap.
+   */
   internQueued(): number[] {
     const { queue, queueEnd, table, words } = this;
     const mask = table.length - 2;

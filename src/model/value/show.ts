@@ -30,7 +30,7 @@ function showSparse(array: readonly unknown[]): string {
   return `[${items.join(", ")}]`;
 }
 
-/** Anything a user handed us in place of what was due. It may be cyclic, so only its kind is named. */
+/** Names what a user gave in place of what was due. It may be cyclic, so only its kind is named. */
 export function showKind(value: unknown): string {
   if (typeof value !== "object" || value === null) return show(value);
   if (value instanceof Promise) return "a promise";

@@ -5,12 +5,12 @@ import { encode } from "./encode.ts";
 import { Leaves, NO_TERM } from "./leaves.ts";
 import { NodeTable } from "./node-table.ts";
 
-/** Past these, a part is kept as text. The encoder then also finds a cycle. */
+/** A part that is deeper or longer than these is kept as text. The encoder then also finds a cycle. */
 const MAX_DEPTH = 64;
 const MAX_PARTS = 1_000_000;
-/** In place of a term that is yet to be looked up. */
+/** This stands for a term that has been queued and is yet to be looked up. */
 const QUEUED = -2;
-/** A power of two. */
+/** The size of the cache of inner arrays. It must be a power of two. */
 const CACHED_ARRAYS = 4096;
 const MAX_CACHED_LENGTH = 256;
 const NONE: readonly unknown[] = [];
@@ -125,7 +125,7 @@ export class Terms {
     return term;
   }
 
-  /** Nothing if the inner array differs in several of its items from the one at `at`, whose items are given. */
+  /** The term of an inner array that differs in at most one item from the one at `at`, whose `items` are given. */
   private withOneEdit(
     value: unknown[],
     at: number,
@@ -142,7 +142,7 @@ export class Terms {
     return 2 * (term === like ? at : this.parts.edited(at, value.length, first, term));
   }
 
-  /** The array at `at` has `known` items, and starts with those given. */
+  /** The term of any array. The similar one at `at` has `known` items, of which `items` are the first. */
   private itemByItem(
     value: unknown[],
     at: number,
@@ -209,7 +209,7 @@ export class Terms {
     return QUEUED;
   }
 
-  /** A whole value's are kept, since it has many successors. */
+  /** The parts of a copy. Those of a whole state are remembered, since it has many successors. */
   private partsOf(copy: Record<string, unknown>, keys: readonly string[], depth: number): readonly unknown[] {
     if (depth === 0 && copy === this.lastCopy) return this.lastParts;
     const parts = keys.map((key) => copy[key]);
@@ -217,7 +217,7 @@ export class Terms {
     return parts;
   }
 
-  /** Its keys are other than those of the node at `at`, or in another order. */
+  /** The term of a record whose keys differ from those of the node at `at`, or are in another order. */
   private recordOfOtherShape(value: Record<string, unknown>, at: number, top: number, depth: number): number {
     if (Object.hasOwn(value, "__proto__")) return this.leaves.intern(value);
     const table = depth === 0 ? this.wholes : this.parts;
@@ -288,14 +288,14 @@ export class Terms {
   }
 }
 
-/** `value.length` if there is none. */
+/** The first index from `from` on at which the two differ, or else `value.length`. */
 function firstDifference(value: readonly unknown[], items: readonly unknown[], from: number): number {
   let i = from;
   while (i < value.length && isSameItem(value[i], items[i])) i++;
   return i;
 }
 
-/** False for what may be a hole. */
+/** Whether an item is unchanged. `undefined` may be a hole, so it never counts as unchanged. */
 function isSameItem(own: unknown, old: unknown): boolean {
   return old !== undefined && Object.is(own, old);
 }

@@ -12,10 +12,10 @@ import { GONE, nodesWithMixedPorts, type Reshaped, reshape } from "./reshape.ts"
 // The ways to make a network smaller or plainer. Each keeps it in its family: a ring closes up, a contracted tree
 // is a tree, and whatever falls apart is left out.
 
-/** Made only when its turn comes, since the first to succeed makes the rest pointless. */
+/** A cut is made only when its turn comes, since the first to succeed makes the rest pointless. */
 export type Cut = () => Reshaped | undefined;
 
-/** Runs of `size` neighbouring items. */
+/** Splits the items into consecutive blocks of this size. */
 export function blocks<T>(items: readonly T[], size: number): T[][] {
   return range(Math.ceil(items.length / size)).map((block) => items.slice(block * size, (block + 1) * size));
 }
@@ -61,7 +61,7 @@ export function linkCuts(network: Topology, size: number): Cut[] {
   );
 }
 
-/** Toward ports in uid order, uids 1..n, and the first weight and input. */
+/** Cuts that make the labels plainer: toward ports in uid order, uids 1..n, and the first weight and input. */
 export function labelCuts(network: Topology, givens: Givens): Cut[] {
   const mixed = nodesWithMixedPorts(network);
   const portSets = mixed.length > 1 ? [mixed, ...blocks(mixed, 1)] : blocks(mixed, 1);
@@ -72,7 +72,7 @@ export function labelCuts(network: Topology, givens: Givens): Cut[] {
   ];
 }
 
-/** Zero for the plainest labels. */
+/** How far the ports and uids are from the plainest ones, which cost zero. */
 export function labelCost(network: Topology, givens: Givens): number {
   return nodesWithMixedPorts(network).length + Math.sign(uidCost(network.uids, givens));
 }
@@ -115,7 +115,7 @@ function adjacent(network: Topology, node: number): number[] {
   return [...new Set([...network.neighbours(node), ...senders])];
 }
 
-/** Depth first, so that a block of it is a connected piece. */
+/** The nodes in depth-first order, so that a block of them is a connected piece. */
 function inWalkOrder(network: Topology): number[] {
   const seen = new Set<number>();
   for (const stack = [0]; stack.length > 0; ) {

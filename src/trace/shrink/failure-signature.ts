@@ -21,7 +21,7 @@ export class FailureSignature {
     this.identity = thrown && this.identify(thrown);
   }
 
-  /** Given neither a property nor an exception, any exception will do. */
+  /** Whether this is the exception sought. If neither a property nor an exception was given, any will do. */
   readonly threw = (thrown: Thrown): boolean =>
     this.property === undefined && (this.identity === undefined || this.identify(thrown) === this.identity);
 
@@ -36,7 +36,7 @@ export class FailureSignature {
     return loopsTo === undefined || this.property === undefined || !needsSearch(this.property);
   }
 
-  /** The place is every line of the user's on the stack, so that two callers of one `assert` differ. */
+  /** An exception's place is all the user's lines on its stack, so that two callers of one `assert` differ. */
   private identify({ handler, message, stack }: Thrown): string {
     let trail = this.trails.get(stack);
     if (trail === undefined) {

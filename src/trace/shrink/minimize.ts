@@ -20,7 +20,7 @@ export interface Minimized {
   readonly shortest: boolean;
 }
 
-/** `family` gives every instance, smallest first. Without it there is no exhaustive finish. */
+/** Shrinks a failing run, and then searches the smaller instances in `family`, if given, which come smallest first. */
 export function minimizePath(
   compiled: CompiledSpec,
   signature: FailureSignature,
@@ -54,6 +54,7 @@ function searchSmaller(
   known: Path,
   { givens }: Bounds,
 ) {
+  // Paths are compared by these numbers, in this order.
   const rank = ({ network, moves }: Path) => [
     network.n,
     network.links,

@@ -11,7 +11,7 @@ interface Edit {
   /** For each node: itself, a surviving node that takes over its links, or `GONE`. */
   readonly into?: readonly number[];
   readonly uids?: readonly number[];
-  /** Places in `linksOf`. */
+  /** The links to remove, as indices into `linksOf`. */
   readonly withoutLinks?: ReadonlySet<number>;
   /** Nodes whose ports go back to following their neighbours' uids. */
   readonly plainPorts?: ReadonlySet<number>;
@@ -23,7 +23,7 @@ export interface Reshaped {
   readonly nodes: readonly number[];
 }
 
-/** Nothing if the result would be disconnected, or lose its root. A ring closes over its missing nodes. */
+/** Applies an edit, unless the result would be disconnected or lose its root. A ring closes over its missing nodes. */
 export function reshape(old: Topology, edit: Edit): Reshaped | undefined {
   const { into = range(old.n), uids = old.uids } = edit;
   const isRing = old.wiring.shape === "ring";

@@ -12,7 +12,7 @@ import { blocks, type Cut, carryOver, clusterCuts, labelCuts, linkCuts, nodeCuts
 import type { FailureSignature } from "./failure-signature.ts";
 import { type Reshaped, reshape } from "./reshape.ts";
 
-/** In steps of single nodes, so that the result is the same on any machine. */
+/** The budget counts steps of single nodes and not time, so that the result is the same on any machine. */
 const BUDGET = 8_000_000;
 /** Up to this size a network is cheap enough to try with many schedules and other orders of its uids. */
 const SMALL = 12;
@@ -23,11 +23,11 @@ const REORDERINGS = 12;
 export interface Bounds {
   readonly minNodes: number;
   readonly givens: Givens;
-  /** Where a network without one of its links is of another family. */
+  /** No link may be cut, because the network would then be of another family. */
   readonly keepsLinks?: boolean;
-  /** Where the scope is a list, which any cut might leave. */
+  /** The network may not change, because the scope is a list that any cut might leave. */
   readonly keepsNetwork?: boolean;
-  /** Where the scope has one network of each size, so that only nodes can go. */
+  /** Only nodes may be cut, because the scope has one network of each size. */
   readonly isCluster?: boolean;
 }
 
@@ -52,15 +52,15 @@ export class Shrinker {
     const { network, moves } = path;
     const own = replaySteps(this.compiled.instantiate(network, []).base, moves);
     if (!this.signature.showsIn(path)) [this.best, this.steps] = [path, own];
-    else if (!this.attempt(network, own, PLAIN, moves.length, () => true)) {
+    else if (!this.attempt(network, own, PLAIN, moves.length)) {
       throw new UserError("the same run failed once and passed once: a handler or property is impure");
     }
   }
 
-  /** Whether it got to where no single cut still fails, within the budget. */
+  /** Returns whether it came, within the budget, to a run that no single cut leaves failing. */
   shrink(network = !this.bounds.keepsNetwork): boolean {
     try {
-      while ((network && this.shrinkNetwork()) || this.shrinkRun() || (network && this.escape()));
+      while ((network && this.shrinkNetwork()) || this.shrinkRun() || (network && this.tryPairs()));
       return this.signature.showsIn(this.best);
     } catch (error) {
       if (error instanceof LimitReached) return false;
@@ -100,18 +100,18 @@ export class Shrinker {
     });
   }
 
-  /** With the old schedule as far as it applies, and then with fresh ones. */
+  /** Whether the failure shows on this network: with the old schedule as far as it applies, or else with fresh ones. */
   private fails(reshaped: Reshaped): boolean {
     const { network } = reshaped;
     if (network.n < Math.min(this.bounds.minNodes, this.best.network.n)) return false;
     if (this.bounds.keepsLinks && network.channelCount < network.n * (network.n - 1)) return false;
     const maxSteps = 4 * this.best.moves.length + 200;
     const steps = carryOver(this.steps, this.best.network, reshaped);
-    if (this.attempt(network, steps, PLAIN, maxSteps, () => true)) return true;
+    if (this.attempt(network, steps, PLAIN, maxSteps)) return true;
     const count = !this.branches ? 0 : network.n <= SMALL ? SCHEDULES_WHEN_SMALL : SCHEDULES_WHEN_LARGE;
     return range(count).some((seed) => {
       const kind = SCHEDULE_KINDS[seed % SCHEDULE_KINDS.length];
-      return this.attempt(network, [], { kind, seed }, maxSteps, () => true);
+      return this.attempt(network, [], { kind, seed }, maxSteps);
     });
   }
 
@@ -133,7 +133,7 @@ export class Shrinker {
   }
 
   /** Where no cut fails alone, one may with the uids in another order, or together with a second. */
-  private escape(): boolean {
+  private tryPairs(): boolean {
     const { network } = this.best;
     if (network.n > SMALL || this.bounds.isCluster) return false;
     const random = new Random(network.n, network.links);
@@ -160,7 +160,7 @@ export class Shrinker {
     steps: readonly ReplayStep[],
     schedule: Schedule,
     maxSteps: number,
-    accepts: (path: Path) => boolean,
+    accepts = (_: Path) => true,
   ): boolean {
     let driver: Driver;
     try {
