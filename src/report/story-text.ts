@@ -65,7 +65,7 @@ function conclusionLines(story: Story, ending: Ending): string[] {
 
 function concerns(step: Step, only: number | undefined): boolean {
   if (only === undefined || step.event === "machine" || step.faults) return true;
-  const isShared = ["start", "crash", "restart", "lose", "duplicate", "drop"].includes(step.event);
+  const isShared = !["round", "wake", "receive", "action", "lie"].includes(step.event);
   return isShared || step.actions.some(({ node }) => node === only);
 }
 

@@ -15,7 +15,7 @@ import { NO_ROUND, Read, TrackedView } from "./tracked-view.ts";
 /** A system whose runs stop, without ending, at the first state outside the spec's `within`. */
 export class BoundedSystem extends SystemDecorator {
   private readonly tracked = new TrackedView();
-  /** All that the predicate has read so far. States that agree on that get the same answer. */
+  /** All that the predicate has read so far. States that agree on all of that share one answer. */
   reads = 0;
   private seen = new SeenVectors();
   private answers: Int32Array = new Int32Array(0);

@@ -8,11 +8,12 @@ import { breakRule } from "../../usercode/guard.ts";
 // A predicate may keep a cache in a map, but no history. With a cache, an answer is the same whether the map is full
 // or as it first was, it is the same later on, and asking twice changes no entry.
 
-/** So many calls are audited, then one in `THEN_ONE_IN`. */
+/** The first `ALL_AUDITED` calls are audited, and then one in `THEN_ONE_IN`. */
 const ALL_AUDITED = 300;
 const THEN_ONE_IN = 256;
+/** How many earlier calls are made again in each audit. */
 const ASKED_AGAIN = 4;
-/** A map that starts out larger is a table. */
+/** A map that starts out with more entries is taken for a constant table, and is not reset. */
 const MAX_ENTRIES = 1000;
 
 type AnyMap = Map<unknown, unknown>;
@@ -47,7 +48,7 @@ export function withCacheAudit(predicate: Predicate, maps: Code["maps"], userFun
       breakRule(keepsHistory([...names], userFunction));
     }
     call.close();
-    // The first call stays, since history shows most against it.
+    // The first call is always kept, since a predicate that remembers has changed most since then.
     if (earlier.push({ call, answer }) > ASKED_AGAIN) earlier.splice(1, 1);
     return answer;
   };
@@ -79,7 +80,7 @@ class RecordedCall {
     return this.predicate(...this.views.map((view, i) => view && this.replica(view, this.fields[i])));
   }
 
-  /** True also where that cannot be told, because it now reads what it did not before. */
+  /** Whether the call gives this answer when made again. One that now reads a field that was not recorded passes. */
   newlyGives(answer: unknown): boolean {
     this.lacksField = false;
     try {
@@ -137,7 +138,7 @@ function withStandIns<T>(pairs: readonly (readonly [AnyMap, AnyMap])[], work: ()
   }
 }
 
-/** With those of the maps directly inside it. */
+/** The entries of a map, and of the maps directly inside it. */
 function entriesIn(outer: AnyMap): [AnyMap, unknown, string][] {
   const maps = [outer, ...[...outer.values()].filter((value) => value instanceof Map)];
   return maps.flatMap((map) =>
@@ -145,7 +146,7 @@ function entriesIn(outer: AnyMap): [AnyMap, unknown, string][] {
   );
 }
 
-/** What would grow in an entry that counts or collects. */
+/** A text that changes if an entry is used to count or to collect. */
 function summaryOf(value: unknown): string {
   const parts = Array.isArray(value) || isRecord(value) ? Object.values(value) : [value];
   return parts

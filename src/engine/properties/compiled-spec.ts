@@ -79,7 +79,8 @@ export class CompiledSpec {
   /** A sweep replaces a full compiled spec, which is what bounds its memory. */
   get full(): boolean {
     return (
-      this.all.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MEMO_BYTES || this.evaluator.nodeAnswers.worn
+      this.all.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MEMO_BYTES ||
+      this.evaluator.nodeAnswers.isOutOfStamps
     );
   }
 

@@ -1,12 +1,11 @@
 import type { PredicateCheck } from "../../model/check.ts";
-import type { BaseSystem, Nodes } from "../systems/automaton-system.ts";
+import { type BaseSystem, type Nodes, nodesOf } from "../systems/automaton-system.ts";
 import type { LocalState, LocalStep } from "../systems/local-state.ts";
 import type { Monitor } from "./monitor.ts";
 import { NetworkAnswers } from "./network-answers.ts";
 import { NodeAnswers } from "./node-answers.ts";
 import { type Finding, failure, type Obligation, PropertyError, type Violation } from "./obligation.ts";
-import type { Outcome } from "./outcome.ts";
-import { errored } from "./outcome.ts";
+import { errored, type Outcome } from "./outcome.ts";
 import { Read } from "./tracked-view.ts";
 
 type PredicateObligation = Obligation<PredicateCheck>;
@@ -19,10 +18,11 @@ export type Observer = Omit<Evaluator, "nodeAnswers">;
  * to the state that it saw last, and asks an obligation again only if something that it reads has changed.
  */
 export class Evaluator {
-  /** The caller takes these away as they come. */
+  /** What has been found and not yet collected. The caller empties this list. */
   readonly findings: Finding<Violation>[] = [];
   readonly nodeAnswers = new NodeAnswers();
   private readonly networkAnswers = new NetworkAnswers();
+  private system!: BaseSystem;
   private nodes: Nodes | undefined;
   private inRounds = false;
   private monitors: readonly Monitor[] = [];
@@ -35,6 +35,7 @@ export class Evaluator {
   private ids: number[] = [];
   private outputs: number[] = [];
   private round = 0;
+  /** Whether no state has been shown yet. */
   private fresh = true;
 
   get watchesSteps(): boolean {
@@ -51,6 +52,7 @@ export class Evaluator {
     monitors: readonly Monitor[],
     revisits: boolean,
   ): void {
+    this.system = system;
     this.nodes = system.nodes;
     this.inRounds = system.lockstep;
     this.monitors = monitors;
@@ -88,12 +90,12 @@ export class Evaluator {
     this.fresh = false;
   }
 
-  /** In place of `state`, for one that differs only in its channels from one that has been shown. */
+  /** A quicker `state`, for one that differs only in its channels from a state that has been shown. */
   stateWithSameNodes(state: Int32Array): void {
     this.wholeState(state, Read.channels);
   }
 
-  /** For the state that was shown last. `isCut` is for a run that the horizon stops, and that would go on. */
+  /** Says that a run ends in the state that was shown last. If `isCut`, it would go on, but the horizon stops it. */
   end(state: Int32Array, isCut = false): void {
     for (const obligation of this.ofEnds) {
       if (isCut && obligation.check.ignoresCuts) continue;
@@ -105,12 +107,12 @@ export class Evaluator {
     }
   }
 
-  /** For a transition out of the state that was shown last. */
+  /** Shows a transition out of the state that was shown last. */
   step(before: Int32Array, after: Int32Array): void {
     for (const obligation of this.ofSteps) this.evaluateOnNetwork(obligation, before, after);
   }
 
-  /** For one node's part in such a transition. */
+  /** Shows one node's part in such a transition. */
   took(node: number, step: LocalStep): void {
     for (const obligation of this.ofNodeSteps) {
       try {
@@ -137,7 +139,7 @@ export class Evaluator {
     return over === "network" ? this.ofNetwork : this.ofNodes;
   }
 
-  /** Returns what changed. */
+  /** Judges one node's new state, and returns what has changed as `Read` bits. */
   private nodeState(node: number, local: LocalState): number {
     const changed = Read.states | (local.output === this.outputs[node] ? 0 : Read.outputs);
     this.ids[node] = local.id;
@@ -165,7 +167,7 @@ export class Evaluator {
   }
 
   private failingNodes(obligation: PredicateObligation, state: Int32Array): Outcome<Violation> | undefined {
-    const system = this.nodes as Nodes;
+    const system = nodesOf(this.system);
     const nodes: number[] = [];
     for (let node = 0; node < system.processes.length; node++) {
       if (!this.nodeAnswers.ofState(obligation, node, system.local(state, node))) nodes.push(node);

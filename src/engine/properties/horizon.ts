@@ -20,13 +20,13 @@ function firstRoundEvaluated({ from, lastRound }: Check & { kind: "predicate" },
       ? 0
       : Math.floor(guarded(() => boundOn(lastRound, network, "the bound"))) + 1;
   } catch (error) {
-    // Judging the check has already reported it.
+    // The error was reported when the check was judged.
     if (error instanceof UserError) return 0;
     throw error;
   }
 }
 
-/** The same for a run that leaves the spec's `within`. */
+/** Why a run that leaves the spec's `within` leaves this check undecided, if it does. */
 export function undecidedOutside({ kind }: Check): string | undefined {
   return kind === "terminates" || kind === "liveness"
     ? "within cuts a run that may go on. To decide it, bound the automaton itself, as with an action's when"

@@ -4,8 +4,9 @@ import { LimitReached } from "../../model/base/errors.ts";
 import type { Predicate } from "../../model/check.ts";
 import { guarded } from "../../usercode/guard.ts";
 
+/** These first calls are watched, and after them each one whose number is a power of two. */
 const FIRST_CALLS = 4;
-/** An optional field may come late, so while one is missing, this many calls are watched, and then one in so many. */
+/** An optional field may appear late. While one is missing, `MAX_IN_A_ROW` calls are watched, then one in `THEN_ONE_IN`. */
 const MAX_IN_A_ROW = 1000;
 const THEN_ONE_IN = 64;
 /** Indices and made-up keys are often absent by design. `JSON.stringify` asks for `toJSON`. */
@@ -14,7 +15,7 @@ const FIELD_NAME = /^(?!toJSON$)[a-zA-Z_]{2,}$/;
 /** The fields that one predicate has read. */
 export class FieldReads {
   readonly found = new Set<string>();
-  /** Those that have never been there. */
+  /** The fields that it has read, but that have never been there. */
   readonly missing = new Set<string>();
   private calls = 0;
 
@@ -28,7 +29,7 @@ export class FieldReads {
     try {
       guarded(this.predicate, this.watched(first), this.watched(second), this.watched(third));
     } catch (error) {
-      // The real call has given the answer.
+      // The real call has already given the answer, so an error in this one does not matter.
       if (error instanceof LimitReached) throw error;
     }
   }
@@ -39,7 +40,7 @@ export class FieldReads {
     // A proxy must show a frozen object's fields as they are, so it stands on a copy.
     return new Proxy(isCollection ? value : thawed(value), {
       get: (target, key) => {
-        // That an array has a length must not excuse reading a set's.
+        // Built-in members are not noted, or an array's `length` would excuse reading that of a set.
         const isBuiltIn = (isCollection || Array.isArray(target)) && key in target;
         if (typeof key === "string" && FIELD_NAME.test(key) && !isBuiltIn) this.note(key, key in target);
         const field = Reflect.get(target, key);

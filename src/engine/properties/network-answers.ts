@@ -36,7 +36,7 @@ export class NetworkAnswers {
     const first = before.onNetwork(state, round);
     const answer = ask(obligation.check.predicate, first, next && after.onNetwork(next, round + 1));
     const reads = obligation.reads | before.reads | (next ? after.reads : 0);
-    // Views that were told apart by less than it reads now say nothing.
+    // The views seen so far were keyed by outputs, which says too little now that the predicate has read states.
     if ((reads ^ obligation.reads) & Read.states) this.seen.delete(obligation);
     obligation.reads = reads;
     return answer === wanted;

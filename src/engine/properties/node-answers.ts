@@ -7,8 +7,10 @@ import type { LocalState, LocalStep } from "../systems/local-state.ts";
 import { ask, type Obligation, PropertyError } from "./obligation.ts";
 import { Read, TrackedNodeView } from "./tracked-view.ts";
 
+// An answer is stored with a stamp, which says for how long it is good. One stamp means for ever. The next
+// `NUMBERED_ROUNDS` stamps each mean one round number, in any instance. All later ones are drawn from a clock, and mean
+// one instance, or one round of one instance.
 const FOR_EVER = 1;
-/** The stamps after it stand each for one round number, in any instance. The clock's begin where they end. */
 const NUMBERED_ROUNDS = 4096;
 
 /**
@@ -24,8 +26,8 @@ export class NodeAnswers {
   private numberStamp = FOR_EVER;
   private round = 0;
 
-  /** Stamps must fit in 30 bits. */
-  get worn(): boolean {
+  /** Whether the clock is about to outgrow the 30 bits that a stamp has, so that this object must be replaced. */
+  get isOutOfStamps(): boolean {
     return this.clock > 2 ** 29;
   }
 
@@ -63,6 +65,7 @@ export class NodeAnswers {
     return this.keep(obligation, step.serial, answer, before.reads | after.reads);
   }
 
+  /** Whether the round is before the first that the check is about. */
   private isEarly(obligation: Obligation, from: Bound): boolean {
     if (obligation.deadlineStamp !== this.instanceStamp) {
       obligation.deadline = deadlineOn(from, this.before.system.network);
@@ -81,15 +84,8 @@ export class NodeAnswers {
   }
 
   private keep(obligation: Obligation, serial: number, answer: boolean, reads: number): boolean {
-    const ofInstance = (reads & Read.network) !== 0;
-    const stamp =
-      reads & Read.round
-        ? ofInstance
-          ? this.roundStamp
-          : this.numberStamp
-        : ofInstance
-          ? this.instanceStamp
-          : FOR_EVER;
+    let stamp = reads & Read.network ? this.instanceStamp : FOR_EVER;
+    if (reads & Read.round) stamp = reads & Read.network ? this.roundStamp : this.numberStamp;
     obligation.reads |= reads;
     obligation.triggered ||= answer;
     obligation.remember(serial, (stamp << 1) | Number(answer));

@@ -19,7 +19,7 @@ export class Obligation<Kind extends Check = Check> {
   /** The value of the check's `from`, and the instance for which it was worked out. */
   deadline = 0;
   deadlineStamp = 0;
-  /** For a check of nodes: by local state or step, the answer in bit 0 and above it how long it stays good. */
+  /** For a check of nodes, by the serial of a local state or step. Bit 0 is the answer, and the rest is its stamp. */
   private answers: Int32Array = new Int32Array(0);
 
   /** Copied from the check, since checks come in many shapes and these are read for every node of every state. */
@@ -44,6 +44,7 @@ export class Obligation<Kind extends Check = Check> {
   }
 }
 
+/** Calls a predicate. Whatever goes wrong in it, but for a limit, becomes a `PropertyError`. */
 export function ask(predicate: Predicate, first: unknown, second?: unknown, third?: unknown): boolean {
   let answer: unknown;
   try {
@@ -77,7 +78,7 @@ export function failure<Evidence>(obligation: Obligation | undefined, evidence: 
   return { kind: "failed", obligation, evidence };
 }
 
-/** Whether it is a failure that was not expected, as a false claim's is. */
+/** Whether it is a failure, and not the expected failure of a claim that is marked as false. */
 export function isViolation({ kind, obligation }: Finding<unknown>): boolean {
   return kind === "failed" && !obligation?.property.expectedFalse;
 }

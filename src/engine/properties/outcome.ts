@@ -12,7 +12,7 @@ export type Outcome<Evidence, Witness = unknown> =
   | { readonly kind: "errored"; readonly message: string; readonly origin?: Origin }
   /** This instance cannot tell, though a later one may still fail. A `trap` is a run that can no longer end. */
   | { readonly kind: "unknown"; readonly message: string; readonly trap?: Witness }
-  /** A limit stopped this property alone, on so many nodes. If it is deferred, it gets a longer search afterwards. */
+  /** A limit stopped this property alone, on a network of size `nodes`. If it is deferred, it gets a longer search afterwards. */
   | { readonly kind: "abandoned" | "deferred"; readonly message: string; readonly nodes: number };
 
 export type Failed<Evidence> = Extract<Outcome<Evidence>, { kind: "failed" }>;

@@ -11,7 +11,7 @@ export interface FailingRun {
   readonly path: Path;
   /** No shorter run on this network fails in the same way. */
   readonly shortest: boolean;
-  /** In a single run that ends in an exception. */
+  /** The exception, where a single run ends in one. */
   readonly thrown?: Thrown;
 }
 
@@ -52,12 +52,12 @@ export function expectAgreement(
   throw new InternalError(`one search found that "${name}" fails, and another that it holds`);
 }
 
-/** Of one network. An obligation with no finding holds there, if the search is complete. */
+/** What a search of one network found. An obligation with no finding holds there, if the search is complete. */
 export interface SearchResult {
   readonly findings: readonly RunFinding[];
   readonly states: number;
   readonly transitions: number;
-  /** For each depth that was finished, the states above it. */
+  /** For each depth that was finished, how many states lie at lesser depths. */
   readonly layers?: readonly number[];
   /** Whether every state was searched. */
   readonly complete: boolean;
@@ -67,10 +67,10 @@ export interface SearchResult {
   readonly limit?: string;
   /** Whether the horizon cut a run. */
   readonly cut: boolean;
-  /** Whether the spec's `within` did. */
+  /** Whether the spec's `within` cut a run. */
   readonly leftWithin?: boolean;
   /** The strategy that decided each obligation. It is absent where no reduction was tried. */
   readonly methods?: ReadonlyMap<Obligation, string>;
-  /** The most that a run sends, if that was asked for. */
+  /** The most messages that a run sends, if that was asked for. */
   readonly mostSent: number;
 }

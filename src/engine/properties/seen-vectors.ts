@@ -2,20 +2,20 @@ import { ABSENT, PairTable } from "../../model/base/pair-table.ts";
 
 const MAX_ENTRIES = 1 << 20;
 
-/** A set of vectors of one length, which forgets them all when it is large. */
+/** A set of vectors of one length, as a trie. It is only a cache, so it forgets them all when it grows large. */
 export class SeenVectors {
-  /** A number that stands for the vector that was given last, until they are forgotten. */
+  /** The number of the vector that was added last. It is unique until the set forgets. */
   last = 0;
   private trie = new PairTable();
 
-  /** Whether the vector is new. */
+  /** Returns whether the vector is new. */
   add(vector: readonly number[]): boolean {
     if (this.trie.size > MAX_ENTRIES) this.trie = new PairTable();
     const { trie } = this;
     const sizeBefore = trie.size;
     let path = 0;
     for (let i = 0; i < vector.length; i++) {
-      // Three small numbers make one step. Its top bit keeps it apart from a large number alone.
+      // Three small numbers are packed into one edge of the trie. Bit 30 tells such an edge from one large number.
       const packs = i + 2 < vector.length && (vector[i] | vector[i + 1] | vector[i + 2]) < 1024;
       const step = packs ? (1 << 30) | (vector[i] << 20) | (vector[++i] << 10) | vector[++i] : vector[i];
       const from = path;

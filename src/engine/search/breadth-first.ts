@@ -144,12 +144,12 @@ export class BreadthFirst {
     return index;
   }
 
-  private expand(index: number, state: Int32Array, redundant: number, waiting: number): void {
+  private expand(index: number, state: Int32Array, sleepSet: number, waiting: number): void {
     const { graph, evaluator } = this;
     const first = graph.count;
     graph.listener = evaluator.watchesNodeSteps ? evaluator : undefined;
     // A local step has been judged where it first came up, but a step of the whole network has not.
-    const leftOut = graph.expand(evaluator.watchesSteps ? 0 : redundant, waiting);
+    const leftOut = graph.expand(evaluator.watchesSteps ? 0 : sleepSet, waiting);
     this.transitions += leftOut;
     this.leftOut += leftOut;
     const threw = graph.exceptions.length > 0;

@@ -86,15 +86,15 @@ export class StateGraph implements Sink {
     this.state.fill(0);
   }
 
-  /** Appends the loaded state's edges to the batch, and returns how many were left out as redundant. */
-  expand(redundant = 0, waiting = UNTOLD): number {
+  /** Appends the loaded state's edges to the batch, and returns how many were left out as asleep. */
+  expand(sleepSet = 0, waiting = UNTOLD): number {
     const first = this.count;
     for (;;) {
       this.overflowed = NO_SLOT;
       if (this.exceptions.length > 0) this.exceptions = [];
       let leftOut = 0;
       if (this.source === ROOT) fireEvery(this.system, this.state, START, this);
-      else leftOut = this.system.expand(this.state, this, redundant, waiting);
+      else leftOut = this.system.expand(this.state, this, sleepSet, waiting);
       if (this.overflowed === NO_SLOT) return leftOut;
       this.count = first;
       this.widen();

@@ -11,7 +11,7 @@ export const FAULTS = [...NODE_FAULTS, "unsent", "lost"] as const;
 
 export type Fault = (typeof FAULTS)[number];
 
-/** A channel is listed once for each message. */
+/** The nodes or channels that each fault strikes. A channel is listed once for each message. */
 export type Faults = { readonly [Kind in Fault]?: readonly number[] };
 
 /** What a Byzantine node puts on a channel, as JSON. */
@@ -82,7 +82,7 @@ export function renumbered(old: Action, to: Renumbering): Action | undefined {
   return "channel" in action ? moved({ ...action, node }) : { ...action, node };
 }
 
-/** The action without one of the faults that fall inside it, in each way. */
+/** Each action that results from taking one of the faults inside this one away. */
 export function withOneFaultFewer(action: Action): Action[] {
   if (action.kind === "machine") return [];
   const fewerFaults = Object.entries(action.faults ?? {}).flatMap(([fault, indices]) =>

@@ -23,25 +23,18 @@ export class Allowance {
     private readonly inRounds: boolean,
   ) {}
 
-  /** From the table's present size. A user who asks for more states gets as many steps. */
+  /** Starts the count again from the table's present size. A user who asks for more states gets as many steps. */
   renew(steps: number, characters: number, maxStates: number, nodesAndChannels: number): void {
     const stated = Number.isFinite(maxStates) ? Math.max(MAX_STEPS, maxStates) : MAX_STEPS;
-    this.limits = {
-      steps: steps + stated,
-      characters: characters + stated * CHARACTERS_A_STEP,
-      stated,
-      growths: stated > MAX_STEPS ? Infinity : MAX_GROWTHS + 4 * nodesAndChannels,
-    };
+    const growths = stated > MAX_STEPS ? Infinity : MAX_GROWTHS + 4 * nodesAndChannels;
+    this.limits = { ...this.limits, stated, growths };
+    this.restart(steps, characters);
   }
 
-  /** The same allowance again, from the table's present size. */
+  /** Starts the count again with the same limits. */
   restart(steps: number, characters: number): void {
-    const { stated } = this.limits;
-    this.limits = {
-      ...this.limits,
-      steps: steps + stated,
-      characters: characters + stated * CHARACTERS_A_STEP,
-    };
+    this.limits.steps = steps + this.limits.stated;
+    this.limits.characters = characters + this.limits.stated * CHARACTERS_A_STEP;
   }
 
   check(steps: number, characters: number): void {
@@ -55,7 +48,7 @@ export class Allowance {
       );
   }
 
-  /** For a new state of so many characters. */
+  /** Call it for each new local state, with the length of its text. */
   checkGrowth(process: Process, length: number): void {
     if (length <= LONG_STATE) return;
     const { longest, times } = this.growth.get(process) ?? { longest: 0, times: 0 };

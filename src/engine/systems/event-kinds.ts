@@ -119,14 +119,12 @@ const CRASH = kind({
   effects: ["stop"],
 });
 
-/** While the receiver is down, a drop does what a loss would, and a duplication can wait for the restart. */
-const unlessDown: EventKind["enabled"] = (network, state, slot) =>
-  network.localAt(state, slot).crashed ? NONE : network.channels.places(state[slot]);
-
+// While a receiver is down, a drop does what a loss would, and a duplication can wait for the restart.
 const LOSE = kind({
   ...atMessage("lose"),
   budget: "loss",
-  enabled: unlessDown,
+  enabled: (network, state, slot) =>
+    network.localAt(state, slot).crashed ? NONE : network.channels.places(state[slot]),
   leaves: (channels, contents, place) => channels.without(contents, place),
   commutes: true,
   effects: ["drop"],
@@ -135,7 +133,8 @@ const LOSE = kind({
 const DUPLICATE = kind({
   ...atMessage("duplicate"),
   budget: "duplication",
-  enabled: unlessDown,
+  enabled: (network, state, slot) =>
+    network.localAt(state, slot).crashed ? NONE : network.channels.places(state[slot]),
   leaves: (channels, contents, place) => channels.withCopy(contents, place),
   commutes: true,
   effects: ["copy"],

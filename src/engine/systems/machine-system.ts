@@ -19,7 +19,7 @@ type Listed = Omit<Steps, "labels"> & { labels?: readonly unknown[]; groups?: nu
 
 type Successors = Listed | Thrown;
 
-/** The steps from some states, as many as fit. */
+/** Remembers the steps from states, until it is full. */
 class StepMemo {
   outcomes = 0;
   private readonly byState = new Map<number, Successors>();
@@ -33,7 +33,7 @@ class StepMemo {
     if (this.outcomes > MAX_REMEMBERED) return;
     this.highest = Math.max(this.highest, state);
     this.outcomes += 5 + ("states" in next ? next.states.length : 0);
-    // A copy has no spare room.
+    // An array that was built by pushing has spare room, and a copy has none.
     this.byState.set(
       state,
       "states" in next ? { states: next.states.slice(), messages: next.messages.slice() } : next,
@@ -68,10 +68,10 @@ export class MachineSystem implements BaseSystem {
   readonly isOptional: System["isOptional"];
   private readonly terms: Terms;
   private starts: Successors | undefined;
-  /** Those that are right on this network only. */
+  /** The steps for which `next` read the network, and which are therefore right only on this one. */
   private readonly ownSteps = new StepMemo();
   private last: { state: number; next: Successors } | undefined;
-  /** The states that predicates have seen last, so that equal ones are the same object. */
+  /** The two states that predicates have seen last. They are kept so that equal states are the same object. */
   private shown: { id: number; value: unknown }[] = [];
 
   constructor(
@@ -103,7 +103,7 @@ export class MachineSystem implements BaseSystem {
     return this.fairnessOf ? [...new Set(this.groups(state, next))] : next.states.length === 0 ? [] : [NEXT];
   }
 
-  /** No step that is not fair has to happen, even where it is the only one. */
+  /** A step that is not fair need never happen, even where it is the only one. */
   mayEnd(state: Int32Array): boolean {
     return this.events(state).every((event) => this.isOptional?.(state, event));
   }
@@ -149,7 +149,7 @@ export class MachineSystem implements BaseSystem {
     if (action.kind === "start") return { event: START, picks };
     if (action.kind !== "machine" || this.events(state).length === 0) return undefined;
     const labels = this.labels(state);
-    // With no labels, `next` throws.
+    // An enabled event with no labels means that `next` throws.
     if (labels.length === 0) return { event: NEXT, picks };
     const recorded = picks.get(NO_NODE) ?? 0;
     const outcome =
@@ -161,7 +161,7 @@ export class MachineSystem implements BaseSystem {
     return { event, picks: new Map([[NO_NODE, this.outcomesOf(state, event)?.indexOf(outcome) ?? outcome]]) };
   }
 
-  /** The outcomes of `next` that make up an event. Nothing where they all do. */
+  /** The outcomes of `next` that make up an event, or `undefined` where they all do. */
   private outcomesOf(state: Int32Array, event: number): number[] | undefined {
     const next = this.fairnessOf && event !== START ? this.successors(state, NEXT) : undefined;
     if (next === undefined || !("states" in next)) return undefined;
@@ -173,7 +173,7 @@ export class MachineSystem implements BaseSystem {
     return next.groups;
   }
 
-  /** By outcome. */
+  /** The label of each outcome of `next`. */
   private labels(state: Int32Array): readonly string[] {
     const next = this.successors(state, NEXT);
     if (!("states" in next)) return [];
@@ -213,7 +213,7 @@ export class MachineSystem implements BaseSystem {
   }
 }
 
-/** The audit keeps this for the whole sweep, so it must not keep the states alive. */
+/** The audit keeps this record for the whole sweep, so it refers to the table of states only weakly. */
 function auditedCall(
   machine: MachineCalls,
   terms: Terms,

@@ -13,7 +13,10 @@ import { NEXT, type Pick, type Sink, START } from "./system.ts";
 /** Each node's outcomes in the coming round, or the `msgs` that threw. */
 type Round = (readonly LocalStep[])[] | { readonly node: number; readonly thrown: Thrown };
 
-/** A run that has taken so many distinct steps is not repeating itself. It then keeps few, which are quicker to find. */
+/**
+ * A single run that has taken `STEPS_AT_FIRST` distinct steps is not repeating itself, so the memo no longer helps it.
+ * From then on the memo is emptied about every `STEPS_THEN` steps, since a small one is quicker to search.
+ */
 const STEPS_AT_FIRST = 100_000;
 const STEPS_THEN = 4000;
 
@@ -134,7 +137,7 @@ export class RoundSystem extends ProcessSystem {
   }
 }
 
-/** A run ends where no choice could send or change anything. Where only some would not, they are a loop. */
+/** A run ends where no outcome of `choose` could send or change anything. If just some do nothing, those make a loop. */
 function isIdle(table: StepTable, round: Round): boolean {
   return Array.isArray(round) && round.every((steps) => areIdle(table, steps));
 }

@@ -11,25 +11,28 @@ export const NEXT = 0;
 /** Stands for the node in a machine's picks and exceptions. */
 export const NO_NODE = -1;
 
-/** For an event that a fair run may put off for ever. */
+/** What `fairnessOf` gives for an event that a fair run may put off for ever. */
 export const UNFAIR = -1;
 
-/** A bit to go with a set of redundant events: the step changed channels, but no node. */
+// Each transition comes with a number, its hints. In a search it is the successor's sleep set, as bits, with
+// `SAME_NODES` if that applies. The two negative values take the place of all that.
+
+/** The transition changed channels, but no node. */
 export const SAME_NODES = 1 << 30;
 
-/** In place of a set of waiting events. Any negative number will do. */
-export const UNTOLD = -1;
-
-/** In place of hints, for a transition that need never happen. Only `fire` has to say so. */
+/** The transition need never happen. `fire` must say so, and `expand` may. */
 export const OPTIONAL = -1;
 
-/** The same, for one that also changes nothing. It is no edge, so it closes no cycle. */
+/** The transition is optional and also changes nothing. It is no edge, so it closes no cycle. */
 export const STUTTER = -2;
 
-/** Decides among a node's outcomes. It is asked only where there are several. */
+/** Stands for a set of waiting events that is not known. Any negative number means the same. */
+export const UNTOLD = -1;
+
+/** Decides among a node's outcomes, or whether a fault strikes. It is asked only where there are several options. */
 export interface Pick {
   (node: number, count: number): number;
-  /** Whether it follows one run, and so can do without the true count. */
+  /** Whether it follows just one run, and so can do without the true count of a call's outcomes. */
   isBlind?: boolean;
 }
 
@@ -37,13 +40,14 @@ export interface Pick {
 export interface Sink {
   begin(): void;
   set(slot: number, value: number): void;
+  /** The transition includes this step of this node. */
   took(node: number, step: LocalStep): void;
   /**
-   * `hints` are the successor's redundant events and `SAME_NODES`, should this be the edge that first reaches it.
-   * `waiting` is then given back to `expand` too, which it spares a look at every slot.
+   * `messages` is how many the transition sends. A search keeps the `hints` and `waiting` of the edge that first reaches
+   * a state, and gives them back to `expand`. Knowing which events are waiting spares that a look at every slot.
    */
   end(messages: number, hints?: number, waiting?: number): void;
-  /** In place of a successor. */
+  /** A handler threw, so there is no successor. */
   threw(node: number, thrown: Thrown, step?: LocalStep): void;
 }
 
@@ -54,21 +58,21 @@ export interface System {
   /** Every value that this slot has had is below it. */
   bound(slot: number): number;
   /**
-   * Every outcome of every enabled event. The events in the bit set `redundant` are known to lead only to
-   * states that a breadth-first search already has, so their outcomes may be left out and counted instead.
+   * Gives the sink every outcome of every enabled event. The events in `sleepSet` lead only to states that a
+   * breadth-first search already has, so their outcomes may be left out. Returns how many were.
    */
-  expand(state: Int32Array, sink: Sink, redundant: number, waiting?: number): number;
-  /** The enabled events: none where the run ends. */
+  expand(state: Int32Array, sink: Sink, sleepSet: number, waiting?: number): number;
+  /** The enabled events. A run ends where there are none. */
   events(state: Int32Array): number[];
-  /** Where some events need not happen: whether a run may stop here. */
+  /** Whether a run may stop here. Without this method, it may only where no event is enabled. */
   mayEnd?(state: Int32Array): boolean;
-  /** What the event serves, which a fair run cannot leave waiting; or `UNFAIR`. Absent where every run is fair. */
+  /** The event's group under weak fairness, or `UNFAIR`. A fair run leaves no group enabled for ever without taking it. */
   fairnessOf?(event: number): number;
   /** Whether an enabled event need never happen. Absent where every event must. */
   isOptional?(state: Int32Array, event: number): boolean;
   /** Whether the spec's `within` cuts runs here. Such a state has no events, and is no end. */
   isOutside?(state: Int32Array): boolean;
-  /** One outcome of one enabled event. The sink may write into `state`. */
+  /** Gives the sink one outcome of one enabled event. The sink may write into `state`. */
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void;
 }
 

@@ -127,7 +127,7 @@ function bySymmetry(system, host) {
 test.for([
   ["a search", 30, recipes, (system) => system, ["wide"]],
   ["a search by symmetry", 15, recipes.filter(({ nodes }) => nodes < 7), bySymmetry, []],
-])("%s has the same layers and counts without its redundant events", async ([, runs, drawn, wrap, more]) => {
+])("%s has the same layers and counts with its sleep sets", async ([, runs, drawn, wrap, more]) => {
   const seen = new Set();
   function agrees({ automaton, steps, ...place }) {
     const host = nodeHost();

@@ -125,7 +125,7 @@ export class Orbits {
     this.applied = element;
   }
 
-  /** The redundant events of the state that was canonicalized last, as events of its representative. */
+  /** The sleep set of the state that was canonicalized last, as events of its representative. */
   movedHints(hints: number): number {
     return this.system.expander.movedHints(hints, this.targets[this.applied]);
   }
