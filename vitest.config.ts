@@ -20,7 +20,6 @@ export default defineConfig({
     testTimeout: 600_000,
     hookTimeout: 600_000,
     expect: { poll: { timeout: 300_000 } },
-    maxWorkers: "100%",
     projects: [
       // Loading and warming up the engine again for each file would take a third of the time.
       {
