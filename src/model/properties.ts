@@ -15,6 +15,7 @@ import {
 import { isAutomaton } from "./define-automaton.ts";
 import { checkScope, networkFrom, type Scope } from "./scope.ts";
 import { boundOn, refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
+import { encodeWithAliases } from "./value/aliases.ts";
 import { encode } from "./value/encode.ts";
 import { equal } from "./value/equal.ts";
 import type { NodeOf, NodeView, Traffic, TrafficOf, View, ViewOf } from "./views.ts";
@@ -325,7 +326,12 @@ export function linearizable<Seen = View, State = unknown, Call = unknown, Resul
   requireFunction(apply, "the apply of linearizable()");
   requireFunction(operations, "the operations of linearizable()");
   return define(
-    { name, checks: [{ kind: "linearizability", start: encode(start, "start", true), apply, operations }] },
+    {
+      name,
+      checks: [
+        { kind: "linearizability", start: encodeWithAliases(start, "start", true), apply, operations },
+      ],
+    },
     options,
   );
 }

@@ -1,6 +1,7 @@
 import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { Odometer } from "../model/base/odometer.ts";
 import { counted, grouped, listed } from "../model/base/words.ts";
+import { encodeWithAliases } from "../model/value/aliases.ts";
 import { decode } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
 import { show, showKind } from "../model/value/show.ts";
@@ -24,7 +25,7 @@ export class CallInProgress implements Capabilities {
     readonly odometer: Odometer,
     private readonly inRounds: boolean,
     public encoder: typeof encode,
-    public noteResult: (objects: object[]) => void,
+    private readonly noteResult?: (objects: object[], keepsAliases: boolean) => void,
   ) {}
 
   /** Forgets what was done, so that the handler can run again with the same choices. */
@@ -107,11 +108,14 @@ export class CallInProgress implements Capabilities {
     breakRule(new UserError(`${name}() works only in wake and receive${others}`));
   }
 
-  /** Of a value that the call gives. */
-  textOf(value: unknown, name: string): string {
-    const objects: object[] = [];
-    const text = this.encoder(value, name, this.call.keepsOrder, objects);
-    if (objects.length > 0) this.noteResult(objects);
+  /** Of a value that the call gives. An output has no aliases, since equal outputs must have one text. */
+  textOf(value: unknown, name: "state" | "message" | "output"): string {
+    const [objects, { keepsOrder }] = [[] as object[], this.call];
+    const text =
+      name === "output"
+        ? this.encoder(value, name, keepsOrder, objects)
+        : encodeWithAliases(value, name, keepsOrder, objects, this.encoder);
+    if (objects.length > 0) this.noteResult?.(objects, name !== "output");
     return text;
   }
 

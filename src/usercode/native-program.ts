@@ -6,22 +6,22 @@ import { Odometer } from "../model/base/odometer.ts";
 import { Random } from "../model/base/random.ts";
 import { grouped } from "../model/base/words.ts";
 import { handlerOf, handlersOf } from "../model/signature.ts";
+import { encodeWithAliases, hasAliases } from "../model/value/aliases.ts";
 import { objectsIn } from "../model/value/containers.ts";
 import { decode, decodeFrozen } from "../model/value/decode.ts";
-import { draftOf } from "../model/value/draft.ts";
+import { draftAround, draftOf } from "../model/value/draft.ts";
 import { encode } from "../model/value/encode.ts";
 import { isRecord, showKind } from "../model/value/show.ts";
 import { CallInProgress } from "./call-in-progress.ts";
 import type { Code } from "./code.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
 import { guarded } from "./guard.ts";
-import { IdentityAudit, reliesOnIdentity } from "./identity.ts";
+import { Constants, IdentityAudit, reliesOnIdentity } from "./identity.ts";
 import type { Capabilities } from "./node-object.ts";
 import { nodeObject } from "./node-object.ts";
 import type { Call, CallResult, Knowledge, Program } from "./program.ts";
-import { handlerName, onlyReads, placeOf } from "./program.ts";
+import { handlerName, placeOf } from "./program.ts";
 import { callEditing, type Rebinding } from "./rebinding.ts";
-import { Constants, editTrial, valuesReliedOn } from "./sharing.ts";
 
 const MAX_OUTCOMES = 100_000;
 
@@ -38,15 +38,16 @@ export interface HandlerFacts extends Pick<Code, "mayEditCopy" | "compares" | "c
 
 /** Runs a trusted automaton's handlers in this thread. */
 export class NativeProgram implements Program {
-  private readonly nodes = new WeakMap<Knowledge, ReceivingNode<unknown>>();
+  private readonly nodes = new WeakMap<Knowledge, [ReceivingNode<unknown>, Constants]>();
   readonly identity = new IdentityAudit();
-  private constants: Constants | undefined;
+  private readonly ofCode: Constants;
+  /** Those of the code, and of the node in hand. */
+  private constants!: Constants;
   /** The state that this call reads, which `msgs` does once for each port. */
   private frozenText: string | undefined;
   private frozen: unknown;
-  private readonly noteResult = (objects: object[]) =>
-    // A frozen object in a new state or a message comes from the node, as its input does.
-    this.identity.noteResult(objects, this.code.constants, !onlyReads(this.current.call));
+  private readonly noteResult = (objects: object[], keepsAliases: boolean) =>
+    this.identity.noteResult(objects, this.constants, keepsAliases);
   private current!: CallInProgress;
   private readonly capabilities: Capabilities = {
     send: (port, message) => this.current.send(port, message),
@@ -61,14 +62,19 @@ export class NativeProgram implements Program {
     private readonly code: HandlerFacts,
     /** For what the code makes of a copy of the state. Drafts need `encode` itself. */
     private readonly encoder = encode,
-  ) {}
+  ) {
+    this.ofCode = new Constants(code.constants);
+  }
 
   run(knowledge: Knowledge, call: Call): CallResult[] {
-    let node = this.nodes.get(knowledge);
-    if (node === undefined) {
-      node = nodeObject(knowledge, this.capabilities);
-      this.nodes.set(knowledge, node);
+    let known = this.nodes.get(knowledge);
+    if (known === undefined) {
+      const made = nodeObject(knowledge, this.capabilities);
+      known = [made, this.ofCode.and(Object.values(made))];
+      this.nodes.set(knowledge, known);
     }
+    const node = known[0];
+    this.constants = known[1];
     this.frozenText = undefined;
     this.identity.noteCall();
     const odometer = new Odometer(call.seed === undefined ? undefined : new Random(call.seed));
@@ -79,16 +85,21 @@ export class NativeProgram implements Program {
           `one call of ${handlerName(call)} has more than ${grouped(MAX_OUTCOMES)} outcomes`,
         );
       }
-      this.begin(knowledge, call, odometer);
+      this.begin(knowledge, call, odometer, this.noteResult);
       outcomes.push(this.runOnce(node));
       if (this.identity.mayHaveCompared(this.code)) this.auditIdentity(node);
     } while (call.seed === undefined && outcomes.length !== call.most && odometer.advance());
     return outcomes;
   }
 
-  private begin(knowledge: Knowledge, call: Call, odometer: Odometer): void {
+  private begin(
+    knowledge: Knowledge,
+    call: Call,
+    odometer: Odometer,
+    noteResult?: typeof this.noteResult,
+  ): void {
     const inRounds = this.automaton.kind === "synchronous";
-    this.current = new CallInProgress(knowledge, call, odometer, inRounds, this.encoder, this.noteResult);
+    this.current = new CallInProgress(knowledge, call, odometer, inRounds, this.encoder, noteResult);
   }
 
   private get handler(): unknown {
@@ -164,23 +175,25 @@ export class NativeProgram implements Program {
     if (!identity.seeksReliance || call.handler === "start") return;
     const again = ([state, received]: unknown[]) => {
       this.begin(knowledge, call, odometer.replay());
-      this.current.noteResult = () => {};
       const ports = range(call.handler === "msgs" ? node.outDegree : 1);
       const results = ports.map((port) => guarded(() => this.invoke(node, state, received, port)));
       return [state, results, this.current.sends];
     };
-    this.constants ??= new Constants(this.code.constants);
-    const texts = valuesReliedOn({
-      ...editTrial(() => [decode(call.state), receivedIn(call)], again, this.code.compares === "telling"),
-      constants: knowledge.input ? new Constants(objectsIn(node.input), this.constants) : this.constants,
-      isKnown: (text) => identity.reliances.has(text),
-    });
-    identity.noteReliance(texts, () => reliesOnIdentity(`${placeOf(knowledge, call)}: `, this.handler));
+    const inputs = [decode(call.state), receivedIn(call)];
+    identity.examine(
+      {
+        inputs,
+        constants: this.constants,
+        keepsAliases: true,
+        call: (copy) => again(inputs.map((each) => copy(each))),
+      },
+      () => reliesOnIdentity(`${placeOf(knowledge, call)}: `, this.handler),
+    );
     identity.mayHaveCompared(this.code);
     this.current = current;
   }
 
-  private encode(value: unknown, name: string): string {
+  private encode(value: unknown, name: "state" | "message" | "output"): string {
     return this.current.textOf(value, name);
   }
 
@@ -232,7 +245,7 @@ export class NativeProgram implements Program {
   private editDraft(text: string, handler: (state: unknown) => unknown): string {
     this.current.encoder = encode;
     const base = decode(text);
-    const draft = draftOf(base, text);
+    const draft = hasAliases(text) ? draftAround(base as object) : draftOf(base, text);
     const returned = callEditing(
       this.rebinding,
       draft,
@@ -241,7 +254,7 @@ export class NativeProgram implements Program {
     );
     if (returned === undefined || returned === draft) return this.encode(draft, "state");
     const next = this.encode(returned === nothing ? undefined : returned, "state");
-    if (draft === base) return next;
+    if (Object(base) !== base) return next;
     const edited =
       !this.isUnchanged(draft, text) || (!looksLike(base, returned) && this.writes(text, handler));
     if (edited || typeof returned === "boolean") {
@@ -250,7 +263,8 @@ export class NativeProgram implements Program {
           "not both. An arrow function without braces returns its value: write (s) => { s.x = 1; }",
       );
     }
-    if (isDraft(returned) && isRecord(base) && !sharesKey(base, returned)) {
+    const isPart = isDraft(returned) || (hasAliases(text) && objectsIn(base).includes(returned as object));
+    if (isPart && isRecord(base) && !sharesKey(base, returned)) {
       throw new UserError(
         "it returns a part of the state, which would replace the whole state. Return nothing, or the next state",
       );
@@ -261,8 +275,8 @@ export class NativeProgram implements Program {
   /** The text's keys may be in another order than this call gives. */
   private isUnchanged(draft: unknown, text: string): boolean {
     const { keepsOrder } = this.current.call;
-    const now = encode(draft, "state", keepsOrder);
-    return now === text || now === encode(decode(text), "state", keepsOrder);
+    const now = encodeWithAliases(draft, "state", keepsOrder);
+    return now === text || now === encodeWithAliases(decode(text), "state", keepsOrder);
   }
 
   /** `(s) => s.x = 1` leaves no trace in a draft where x is already 1, but it fails on a frozen state. */

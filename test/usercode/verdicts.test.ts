@@ -64,9 +64,20 @@ describe.each([
       `${counting("{ t: 0 }", "{ last: DONE }", 's.last === DONE ? [["bad", { t: 402 }]] : []')}, properties: []`,
     ],
     [
-      "an edit that depends on it, after 700 steps",
-      `scope: r.rings({ maxNodes: 1 }), properties: [], automaton: r.synchronous({ start: () => ({ t: 0, all: [] }), msgs: () => null, output: () => 0,
-        trans(s) { if (s.t < 700) s.t++; else if (!s.job) s.all.push((s.job = { id: 1 })); else s.all = s.all.filter((job) => job !== s.job); } })`,
+      "an alias among three equal objects of a machine",
+      `${counting("{ t: 0, q: [{}, {}] }", "{ cur: s.q[1] }", 's.q.indexOf(s.cur) > 0 ? [["bad", { ...s, q: [] }]] : []')}, properties: []`,
+    ],
+    [
+      "an edit of a machine's clone through an alias",
+      `${counting("{ t: 0, q: [{}] }", "{ cur: s.q[0] }", '[["edit", ((c) => ((c.cur.x = 1), c))(structuredClone(s))]]')}, properties: []`,
+    ],
+    [
+      "a constant behind its equal",
+      `${node("start: () => ({ q: [{}, A] }), output: (s) => s.q.indexOf(A) > 0")}, properties: []`,
+    ],
+    [
+      "a constant that would otherwise be edited",
+      `${node("start: () => ({ job: A }), wake(s) { if (s.job === A) s.job = null; else s.job.tries = 1; }")}, properties: []`,
     ],
     [
       "a constant message",
@@ -100,6 +111,27 @@ describe.each([
   ])("%s is an error", async (_, fields) => {
     const result = await checkFields(top, fields);
     expect([result.verdict, JSON.stringify(result)]).toEqual(["error", expect.stringMatching(IDENTITY)]);
+  });
+
+  const aliased = (receive) =>
+    node(`start: () => ({ q: [{ n: 0 }, { n: 0 }], cur: null, seen: false }), receive(s, m) { ${receive} },
+      wake(s, { send }) { s.cur = s.q[1]; send(0, s); }`);
+
+  test.each([
+    ["among equal objects", "s.seen = s.q.indexOf(s.cur) === 1;"],
+    ["in a message", "s.seen = m.q.indexOf(m.cur) === 1;"],
+    ["when it is edited", "s.cur.n++; s.seen = s.q[1].n === 1 && s.q[0].n === 0;"],
+    ["when it is edited and compared", "s.cur.n++; s.seen = s.q.includes(s.cur);"],
+    ["in a draft", "delete s.q[1].n; s.seen = !('n' in s.cur);"],
+  ])("an alias lasts from step to step, %s", async (_, receive) => {
+    const seen = 'r.everyNodeAtEnd("p", ({ state }) => state.seen && state.q.indexOf(state.cur) === 1)';
+    expect((await checkFields("", `${aliased(receive)}, properties: [${seen}]`)).verdict).toBe("holds");
+  });
+
+  test("a start state that is a constant may be edited, and is left as it was", async () => {
+    const handlers = "start: () => FIRST, wake(s) { s.q.push({}); s.isFound = s.q.includes(s.q[0]); }";
+    const fields = `${node(handlers)}, properties: [r.everyNodeAtEnd("p", ({ state }) => state.q.length === 1 && state.r.length === 0)]`;
+    expect((await checkFields("const FIRST = { q: [], r: [] };", fields)).verdict).toBe("holds");
   });
 
   test.each([

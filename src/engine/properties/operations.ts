@@ -1,6 +1,7 @@
 import { times } from "../../model/base/arrays.ts";
 import { UserError } from "../../model/base/errors.ts";
 import type { LinearizabilityCheck } from "../../model/check.ts";
+import { encodeWithAliases } from "../../model/value/aliases.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord, showKind } from "../../model/value/show.ts";
@@ -59,7 +60,7 @@ export class Operations {
           () => [decode(state), decode(call)],
           (inputs) => apply(...inputs),
         );
-        return [encode(pair[0], "state", true), encode(pair[1], "result")] as const;
+        return [encodeWithAliases(pair[0], "state", true), encode(pair[1], "result")] as const;
       });
     this.applied.set(key, outcome);
     return outcome;

@@ -2,12 +2,11 @@
 // could tell is called through a wrapper. Its own code alone decides that, so the properties beside it make no difference.
 
 import type { Predicate } from "../../model/check.ts";
-import { copyOf, isContainer, mapParts, objectsIn } from "../../model/value/containers.ts";
+import { copyOf, isContainer, mapParts } from "../../model/value/containers.ts";
 import type { Code } from "../../usercode/code.ts";
 import { breakRule, guarded } from "../../usercode/guard.ts";
 import { hooks } from "../../usercode/hooks.ts";
-import { type IdentityAudit, reliesOnIdentity } from "../../usercode/identity.ts";
-import { Constants, editTrial, valuesReliedOn } from "../../usercode/sharing.ts";
+import { Constants, type IdentityAudit, reliesOnIdentity, valuesReliedOn } from "../../usercode/identity.ts";
 import { withCacheAudit } from "./cache-audit.ts";
 import { FieldReads } from "./missing-fields.ts";
 
@@ -37,8 +36,12 @@ export function refuseReliance(
 ): void {
   const prepared = current.get(edit);
   if (!prepared?.identity.mayHaveCompared(prepared.code)) return;
-  const trial = editTrial(inputs, call, prepared.code.compares === "telling");
-  if (valuesReliedOn({ ...trial, constants: prepared.constants }).length > 0)
+  const { constants } = prepared;
+  const given = inputs();
+  if (
+    valuesReliedOn({ inputs: given, constants, call: (copy) => call(given.map((each) => copy(each))) })
+      .length > 0
+  )
     throw reliesOnIdentity("", edit);
 }
 
@@ -60,7 +63,7 @@ export class PreparedPredicate {
     this.call = code.compares === "silently" ? this.callTwice : this.callOnce;
     // A predicate that keeps a cache would keep the copies that watch it.
     this.fields = code.maps.size > 0 ? undefined : new FieldReads(predicate);
-    this.constants = new Constants([...objectsIn(inputs), ...code.constants]);
+    this.constants = new Constants(code.constants).and(inputs);
     for (const constant of code.constants) hooks.constants.add(constant);
   }
 
@@ -76,16 +79,14 @@ export class PreparedPredicate {
       inputs.push(value);
       return seen.has(value) ? copyOf(value) : seen.add(value) && value;
     });
-    // A state shares its parts with its output, and with the state before it, though no call shows that.
-    const isShared = sources.size > 1;
-    const isKnown = (text: string) => !isShared && identity.reliances.has(text);
-    const trial = { inputs, constants: this.constants, call: callWith, isKnown };
-    const texts = isShared || identity.seeksReliance ? valuesReliedOn(trial) : [];
-    identity.mayHaveCompared(code);
+    const trial = { inputs, constants: this.constants, call: callWith };
     const error = () => reliesOnIdentity("", this.predicate);
-    if (texts.some((text) => isShared || identity.shared.has(text))) breakRule(error());
-    identity.noteReliance(texts, error);
-    return answer;
+    // A state shares its parts with its output, and with the state before it, though no call shows that.
+    if (sources.size > 1 && valuesReliedOn(trial).length > 0) breakRule(error());
+    const earlier = identity.error;
+    if (sources.size === 1 && identity.seeksReliance) identity.examine(trial, error);
+    identity.mayHaveCompared(code);
+    return identity.error === earlier ? answer : breakRule(identity.error as Error);
   };
 }
 

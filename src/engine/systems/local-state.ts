@@ -1,4 +1,5 @@
 import type { Signature } from "../../model/signature.ts";
+import { withoutAliases } from "../../model/value/aliases.ts";
 import { decodeFrozen } from "../../model/value/decode.ts";
 import type { Call, Knowledge, Thrown } from "../../usercode/program.ts";
 
@@ -32,7 +33,8 @@ export class LocalState {
     readonly id: number,
     /** Counts within the table. */
     readonly serial: number,
-    readonly text: string,
+    /** With its aliases, as a handler is given it. */
+    readonly fullText: string,
     readonly awake: boolean,
     /** The output's id, and its value. */
     readonly output: number,
@@ -40,6 +42,10 @@ export class LocalState {
     readonly crashed = false,
     readonly byzantine = false,
   ) {}
+
+  get text(): string {
+    return withoutAliases(this.fullText);
+  }
 
   /** Whether the node runs its handlers. */
   get live(): boolean {
@@ -51,7 +57,7 @@ export class LocalState {
   }
 
   get value(): unknown {
-    this.decoded ??= decodeFrozen(this.text);
+    this.decoded ??= decodeFrozen(this.fullText);
     return this.decoded;
   }
 }
@@ -108,7 +114,7 @@ export class Process {
       for (const each of [state, state.crashedState, state.byzantineState])
         if (each) each.unprompted = undefined;
       if (state.id < from || state === kept || state.crashedState || state.byzantineState) continue;
-      this.awake.delete(state.text);
+      this.awake.delete(state.fullText);
       // With `delete`, V8 would turn the array into a dictionary.
       (this.states as unknown[])[state.id] = undefined;
     }

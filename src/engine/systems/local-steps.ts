@@ -51,7 +51,7 @@ export class StepTable extends StepFactory {
   }
 
   wake(state: LocalState): readonly LocalStep[] {
-    state.unprompted ??= this.compute(state.process, state, { handler: "wake", state: state.text }, []);
+    state.unprompted ??= this.compute(state.process, state, { handler: "wake", state: state.fullText }, []);
     return state.unprompted;
   }
 
@@ -76,7 +76,7 @@ export class StepTable extends StepFactory {
     crashed.unprompted ??= this.compute(
       crashed.process,
       crashed,
-      { handler: "recover", state: crashed.text },
+      { handler: "recover", state: crashed.fullText },
       [],
     );
     return crashed.unprompted;
@@ -141,7 +141,7 @@ export class StepTable extends StepFactory {
 
   /** What an unordered channel is sorted by. A message's place does not hang on whether the order of keys is kept. */
   sortKey(message: number): string {
-    const text = this.messages.text(message);
+    const text = this.messages.fullText(message);
     if (!this.keepsOrder) return text;
     this.sortKeys[message] ??= `${withSortedKeys(text)} ${text}`;
     return this.sortKeys[message];
@@ -194,7 +194,12 @@ export class StepTable extends StepFactory {
 
   private computeReceive(state: LocalState, port: number, message: number): readonly LocalStep[] {
     const event = envelopeKey(message, port, state.process.ports);
-    const call: Call = { handler: "receive", state: state.text, port, message: this.messages.text(message) };
+    const call: Call = {
+      handler: "receive",
+      state: state.fullText,
+      port,
+      message: this.messages.fullText(message),
+    };
     return this.remember(state, event, this.compute(state.process, state, call, [{ port, message }]));
   }
 
@@ -203,15 +208,15 @@ export class StepTable extends StepFactory {
     const texts = inbox.map((message, port) => {
       if (message === NO_MESSAGE) return null;
       received.push({ port, message });
-      return this.messages.text(message);
+      return this.messages.fullText(message);
     });
-    const call: Call = { handler: "trans", state: state.text, inbox: texts };
+    const call: Call = { handler: "trans", state: state.fullText, inbox: texts };
     return this.remember(state, path, this.compute(state.process, state, call, received));
   }
 
   private computeOutbox(state: LocalState): Outbox {
     const { knowledge } = state.process;
-    const [outcome] = this.program.run(knowledge, { handler: "msgs", state: state.text });
+    const [outcome] = this.program.run(knowledge, { handler: "msgs", state: state.fullText });
     const sent = this.envelopes(outcome);
     this.noteActivity(knowledge, "msgs", sent.length > 0);
     const byPort = new Array<number>(knowledge.outDegree).fill(NO_MESSAGE);

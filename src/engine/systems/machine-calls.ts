@@ -11,10 +11,9 @@ import { NO_COPY, type Terms } from "../../model/value/terms.ts";
 import type { Code } from "../../usercode/code.ts";
 import { asThrown, callSpecFunction, failedByWriting } from "../../usercode/failures.ts";
 import { guarded, renewCallLimits } from "../../usercode/guard.ts";
-import { type IdentityAudit, reliesOnIdentity } from "../../usercode/identity.ts";
+import { Constants, type IdentityAudit, reliesOnIdentity } from "../../usercode/identity.ts";
 import { dependsOnOrder, type KeyOrder, withReversedKeys } from "../../usercode/key-order.ts";
 import type { Thrown } from "../../usercode/program.ts";
-import { Constants, valuesReliedOn } from "../../usercode/sharing.ts";
 import { NEXT } from "./system.ts";
 
 const MAX_SUCCESSORS = 2_000_000;
@@ -121,13 +120,14 @@ export class MachineCalls {
     if (!identity.mayHaveCompared(this.code) || !identity.seeksReliance) return steps;
     const state = terms.value(term);
     const again = (given: unknown) => this.successors(network, given, (next) => terms.intern(next, term));
-    const texts = valuesReliedOn({
-      inputs: [state],
-      constants: this.constants,
-      call: (copy) => resultsOf(guarded(() => again(copy(state)))),
-      isKnown: (text) => identity.reliances.has(text),
-    });
-    identity.noteReliance(texts, () => reliesOnIdentity("in next: ", this.handlers.next));
+    identity.examine(
+      {
+        inputs: [state],
+        constants: this.constants,
+        call: (copy) => resultsOf(guarded(() => again(copy(state)))),
+      },
+      () => reliesOnIdentity("in next: ", this.handlers.next),
+    );
     return steps;
   }
 
@@ -156,7 +156,7 @@ export class MachineCalls {
     const steps = this.stepsIn(given, (next) => {
       const queued = terms.enqueue(next, term, copy);
       if (old && hasMoved(next, state, old, constants, []))
-        this.identity.noteResult(objectsIn(next), constants);
+        this.identity.noteResult(objectsIn(next), this.constants);
       return queued;
     });
     terms.resolved(steps.states);
@@ -215,7 +215,7 @@ export class MachineCalls {
     this.characters += text.length;
     if (this.characters > MAX_CHARACTERS)
       throw new LimitReached(`one call gives more than ${grouped(MAX_CHARACTERS)} characters of states`);
-    this.identity.noteResult(objectsIn(state), this.code.constants);
+    this.identity.noteResult(objectsIn(state), this.constants);
     // A copy, since frozen arrays would slow the interning of all others.
     return terms.intern(decode(text));
   }

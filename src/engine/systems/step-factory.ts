@@ -81,8 +81,8 @@ export class StepFactory {
   }
 
   protected silenced(state: LocalState, fault: "crashed" | "byzantine"): LocalState {
-    const { process, text, awake, output } = state;
-    const copy = this.addState(process, text, awake, output, fault);
+    const { process, fullText, awake, output } = state;
+    const copy = this.addState(process, fullText, awake, output, fault);
     copy.original = state;
     copy.enabledActions = 0;
     copy.outbox = {
@@ -125,7 +125,7 @@ export class StepFactory {
     this.noteActivity(
       process.knowledge,
       handlerName(call),
-      outcome.value !== before?.text || outcome.sends.length > 0,
+      outcome.value !== before?.fullText || outcome.sends.length > 0,
     );
     // A node that crashed before it woke has still to wake.
     const awake = before ? before.awake || call.handler !== "recover" : !process.signature.wakes;

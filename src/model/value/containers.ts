@@ -33,9 +33,13 @@ function withImages(container: object, image: (part: unknown) => unknown): objec
   );
 }
 
-/** A copy in which no object occurs twice. */
-export function copyOf<T>(value: T): T {
-  return isContainer(value) ? (mapParts(behindDraft(value), copyOf) as T) : value;
+/** A copy of each of the frozen values in some lists or records. Each keeps its own aliases, and shares with no other. */
+export function copyOf<T>(value: T, copies?: Map<object, object>): T {
+  if (!isContainer(value)) return value;
+  const own = copies ?? (Object.isFrozen(value) ? new Map() : undefined);
+  const copy = own?.get(value) ?? mapParts(value, (part) => copyOf(part, own));
+  own?.set(value, copy);
+  return copy;
 }
 
 /** Every container in a value, including the value itself, and each as often as it occurs. */

@@ -1,5 +1,6 @@
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
+import { withoutAliases } from "./aliases.ts";
 import { decodeFrozen } from "./decode.ts";
 
 /** Just under the most that V8 lets a Map hold. */
@@ -27,6 +28,11 @@ export class ValueTable {
   }
 
   text(id: number): string {
+    return withoutAliases(this.texts[id]);
+  }
+
+  /** With its aliases, as users' code is given it. */
+  fullText(id: number): string {
     return this.texts[id];
   }
 

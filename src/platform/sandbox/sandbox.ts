@@ -265,7 +265,7 @@ export class Sandbox implements Program {
     );
     for (const text of reply.shared ?? []) identity.noteShared(text);
     for (const { value, message, stack } of reply.reliances ?? [])
-      identity.noteReliance([value], () => new UserError(message, { stack }));
+      identity.noteReliance(value, new UserError(message, { stack }));
     const outcomes = vetOutcomes(reply.outcomes, knowledge, call, this.automaton.kind === "synchronous");
     const stack = outcomes.find(({ thrown }) => thrown)?.thrown?.stack ?? "";
     if (this.guest.ranOutOfMemory) throw new Exhausted(place + OUT_OF_MEMORY, { stack });
