@@ -1,10 +1,12 @@
-import { assignment } from "ringleader";
+import { assignment, graphs } from "ringleader";
 import { byTheJob } from "../marking.ts";
 import { countsAll, growsATree } from "./rules.ts";
 import spec from "./spec.ts";
 
 export default assignment({
   spec,
+  // Three nodes have no cycle that avoids the root.
+  scope: graphs({ maxNodes: 4 }),
   points: {
     "the output has a parent and a size": 5,
     "the parent is the first port heard from": 5,

@@ -6,7 +6,7 @@ export default spec({
   name: "echo",
   description: "A spanning tree with echo, under every schedule",
   automaton: echo,
-  scope: graphs({ maxNodes: 4 }),
+  scope: graphs({ maxNodes: 3 }),
   knows: ["isRoot"],
   properties: rules,
 });

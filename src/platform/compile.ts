@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import type { BuildFailure, Plugin } from "esbuild";
 import { UserError } from "../model/base/errors.ts";
 import { instrument } from "../usercode/instrument.ts";
+import { Syntax } from "../usercode/syntax.ts";
 import { fileSize } from "./files.ts";
 import type { Compiled } from "./load-module.ts";
 import { PROVIDED, provide } from "./provided.ts";
@@ -39,7 +40,12 @@ export async function compile(path: string): Promise<Compiled> {
     const errors = warnings.filter(({ text }) => testOnlyImport(text));
     if (errors.length > 0) throw Object.assign(new Error(), { errors });
     const text = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
-    return { file, code: instrument(text(".js"), { ticks: true }), map: text(".js.map"), packages };
+    return {
+      file,
+      code: instrument(new Syntax(text(".js")), { ticks: true }),
+      map: text(".js.map"),
+      packages,
+    };
   } catch (failure) {
     const [first] = (failure as BuildFailure).errors ?? [];
     if (first === undefined) throw failure;

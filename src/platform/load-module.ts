@@ -22,7 +22,7 @@ export interface Compiled {
 /** Runs the code afresh. */
 export async function defaultExportOf({ file, code, map, packages }: Compiled): Promise<unknown> {
   await Promise.all(packages.map(provide));
-  const name = registerBundle({ code, map, folder: dirname(file) });
+  const name = registerBundle(code, map, dirname(file));
   const removeTraps = setTraps();
   try {
     // The name is in the URL too, for test runners that print stack traces without the sourceURL.

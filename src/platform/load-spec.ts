@@ -10,7 +10,7 @@ import { compile } from "./compile.ts";
 import { type Compiled, defaultExportOf } from "./load-module.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
 import { displayPath } from "./source-locations.ts";
-import { codeOf, specIn } from "./spec-code.ts";
+import { specCodes, specIn } from "./spec-code.ts";
 
 /** How a spec is named on the command line, and in a counterexample file. */
 export interface SpecSource {
@@ -55,7 +55,7 @@ export async function loadSpec(source: SpecSource): Promise<Spec> {
   if (!isSpec(spec)) throw wrongExport(source.spec, "spec({ … })", spec);
   const automaton = source.automaton === undefined ? undefined : await compile(source.automaton);
   const loaded = automaton ? withAutomaton(spec, await automatonFrom(automaton, spec)) : spec;
-  codeOf.set(loaded, { spec: code, automaton });
+  specCodes.set(loaded, { spec: code, automaton });
   return loaded;
 }
 

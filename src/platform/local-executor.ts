@@ -9,7 +9,7 @@ import type { Host } from "../usercode/host.ts";
 import { noticeInterrupt } from "./interrupt.ts";
 import { nodeHost } from "./node-host.ts";
 import { startPool } from "./pool.ts";
-import { codeOf, type SpecCode } from "./spec-code.ts";
+import { type SpecCode, specCodes } from "./spec-code.ts";
 import type { ThreadData } from "./thread.ts";
 import { timedRunner } from "./timeouts.ts";
 
@@ -32,7 +32,7 @@ export class LocalExecutor implements Executor {
     private readonly options: ThreadData["options"] & { readonly workers?: number },
   ) {
     // A spec that came as an object cannot be sent to another thread.
-    this.threads = codeOf.has(spec) ? (options.workers ?? availableParallelism()) : 1;
+    this.threads = specCodes.has(spec) ? (options.workers ?? availableParallelism()) : 1;
   }
 
   width({ spent, left, total, done }: Progress): number {
@@ -41,7 +41,7 @@ export class LocalExecutor implements Executor {
     // The smallest networks come first and most often fail, so they are tried before any thread starts.
     const isLarge = total - done > WORTH_THREADS.candidates && spent > WORTH_THREADS.spent / 3;
     if (this.threads > 1 && (isLong || isLarge))
-      this.pool ??= this.moveToThreads(codeOf.get(this.spec) as SpecCode);
+      this.pool ??= this.moveToThreads(specCodes.get(this.spec) as SpecCode);
     return this.pool ? this.threads * JOBS_A_THREAD : 1;
   }
 

@@ -2,22 +2,22 @@ import { SourceMap } from "node:module";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Origin } from "../model/base/errors.ts";
-import { placeAt, writtenColumn } from "../usercode/marks.ts";
+import { definitionIn, type Mapped, placeIn } from "../usercode/marks.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
 
-interface Bundle {
-  readonly code: string;
-  readonly map: string;
-  /** What the map's sources are relative to. */
-  readonly folder: string;
-  parsed?: SourceMap;
-}
+const bundles: Mapped[] = [];
 
-const bundles: Bundle[] = [];
-
-/** Returns the name that the bundle must have in stack traces. */
-export function registerBundle(bundle: Bundle): string {
-  return `ringleader-bundle-${bundles.push(bundle) - 1}`;
+/** Returns the name that the bundle must have in stack traces. The map's sources are relative to `folder`. */
+export function registerBundle(code: string, map: string, folder: string): string {
+  let parsed: SourceMap | undefined;
+  const original = (line: number, column: number) => {
+    parsed ??= new SourceMap(JSON.parse(map));
+    const entry = parsed.findEntry(line, column);
+    if (!("originalSource" in entry) || entry.originalSource.startsWith("provided:")) return undefined;
+    const file = join(folder, decodeURIComponent(entry.originalSource));
+    return `${displayPath(file)}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
+  };
+  return `ringleader-bundle-${bundles.push({ code, original }) - 1}`;
 }
 
 /** A path that holds nothing of this machine: relative to the package if it is a bundled spec's. */
@@ -31,9 +31,11 @@ export function relativePath(file: string, from = process.cwd()): string {
 
 /** The first place in the user's own code, as "file:line:column". */
 export function locate({ stack = "", userFunction }: Origin): string | undefined {
-  const frames = framesOf(stack);
+  const [frames, source] = [framesOf(stack), typeof userFunction === "function" ? String(userFunction) : ""];
   return (
-    frames.map(inBundle).find(Boolean) ?? definitionOf(userFunction) ?? frames.map(inUsersFile).find(Boolean)
+    frames.map(inBundle).find(Boolean) ??
+    definitionIn(bundles, source) ??
+    frames.map(inUsersFile).find(Boolean)
   );
 }
 
@@ -62,7 +64,7 @@ function framesOf(stack: string): Frame[] {
 
 function inBundle({ file, line, column }: Frame): string | undefined {
   const bundle = bundles[Number(/(?:^|#)ringleader-bundle-(\d+)$/.exec(file)?.[1])];
-  return bundle && original(bundle, line - 1, column - 1);
+  return bundle && placeIn(bundle, line - 1, column - 1);
 }
 
 /** For code that a test runner has loaded, not we. */
@@ -78,18 +80,4 @@ export function isUsersScript(name: string): boolean {
 
 function isOurs(file: string): boolean {
   return ["src", "dist"].some((folder) => file.startsWith(join(PACKAGE_ROOT, folder, sep)));
-}
-
-function definitionOf(userFunction: unknown): string | undefined {
-  const source = typeof userFunction === "function" && String(userFunction);
-  const home = source && bundles.findLast(({ code }) => code.includes(source));
-  return home ? original(home, ...placeAt(home.code, home.code.indexOf(source))) : undefined;
-}
-
-function original(bundle: Bundle, line: number, column: number): string | undefined {
-  bundle.parsed ??= new SourceMap(JSON.parse(bundle.map));
-  const entry = bundle.parsed.findEntry(line, writtenColumn(bundle.code, line, column));
-  if (!("originalSource" in entry) || entry.originalSource.startsWith("provided:")) return undefined;
-  const file = join(bundle.folder, decodeURIComponent(entry.originalSource));
-  return `${displayPath(file)}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
 }

@@ -10,7 +10,7 @@ export interface SpecCode {
 }
 
 /** Of the specs that were loaded from files. */
-export const codeOf = new WeakMap<Spec, SpecCode>();
+export const specCodes = new WeakMap<Spec, SpecCode>();
 
 /** An assignment stands for its spec. */
 export function specIn(exported: unknown): unknown {

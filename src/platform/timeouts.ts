@@ -9,8 +9,8 @@ import { LimitReached } from "../model/base/errors.ts";
 import type { Spec } from "../model/spec.ts";
 import { CallMeter, gauges, MAX_SECONDS, now } from "../usercode/call-limits.ts";
 import { inUserCode, resetGuard, supervision, type Timer } from "../usercode/guard.ts";
-import { unmarked } from "../usercode/marks.ts";
-import { codeOf } from "./spec-code.ts";
+import { MAY_BACKTRACK } from "../usercode/marks.ts";
+import { specCodes } from "./spec-code.ts";
 
 // All in milliseconds. The first stretch is short, since a loop that allocates can fill the heap in a second or two.
 const FIRST_STRETCH = 300;
@@ -20,9 +20,6 @@ const GRACE = 100;
 /** A later attempt has too long a stretch to save the heap. So its first calls, where most loops are met, are timed singly. */
 const FIRST_CALLS = 2000;
 const LONGEST = 2 ** 31;
-
-/** Matching cannot tick, and may take for ever where a group is repeated. Compiled code has no other `)*`. */
-const MAY_BACKTRACK = /\)[*+{]/;
 
 const TIMED_OUT = Symbol();
 const RUN = new Script("work()");
@@ -85,9 +82,8 @@ class Timeouts implements Timer {
   private mustRestart = false;
 
   constructor(spec: Spec) {
-    const code = codeOf.get(spec);
-    this.isNeeded =
-      !code || Object.values(code).some((each) => MAY_BACKTRACK.test(unmarked(each?.code ?? "")));
+    const code = specCodes.get(spec);
+    this.isNeeded = !code || Object.values(code).some((each) => each?.code.includes(MAY_BACKTRACK));
   }
 
   /** When `isAgain`, the work must use nothing that its last attempt made, since that may be half made. */

@@ -19,8 +19,8 @@ export class Facts {
   readonly numbers: number[] = [];
   readonly numbersInTables: number[] = [];
   hasForIn = false;
-  /** `delete` and getters work differently on an immer draft, or make objects that are not data. */
-  hasDeleteOrGetter = false;
+  /** Whether an object that it writes out has a getter, a prototype or a `toJSON`. */
+  hasGetter = false;
   /** Whether it may compare objects by identity, and whether it may do so where instrumenting cannot tell. */
   compares = false;
   comparesUnseen = false;
@@ -51,11 +51,10 @@ export class Facts {
       for (const field of node.properties) words.add(keyOf(field) ?? "");
     else if (node.type === "ImportDeclaration") this.outer.set(`"${node.source.value}"`, new Set([WHOLE]));
     else if (node.type === "ForInStatement") this.hasForIn = true;
-    else if (node.type === "UnaryExpression") this.hasDeleteOrGetter ||= node.operator === "delete";
     else if (node.type === "TemplateElement") words.add(node.value.raw);
     else if (node.type === "Literal" && typeof node.value === "string") words.add(node.value);
     else if (node.type === "Property") {
-      this.hasDeleteOrGetter ||= node.kind !== "init" || ["__proto__", "toJSON"].includes(keyOf(node) ?? "");
+      this.hasGetter ||= node.kind !== "init" || ["__proto__", "toJSON"].includes(keyOf(node) ?? "");
     }
     const number = numberAt(node);
     if (number === undefined) return;

@@ -9,8 +9,8 @@ const SIMPLE = `undefined NaN Infinity Math Number String Boolean BigInt Array S
 
 /** These cannot show in which order an object's keys were added. */
 const BLIND_TO_ORDER = wordSet(`${SIMPLE} console Symbol Object.freeze "immer"`);
-/** These cannot tell a plain object from an immer draft, and make no getter or hidden field. */
-const BLIND_TO_DRAFTS = wordSet(`${SIMPLE} Object.keys Object.values Object.entries JSON.stringify`);
+/** These make no getter or hidden field. */
+const ORDINARY = wordSet(`${SIMPLE} Object.keys Object.values Object.entries JSON.stringify`);
 
 /** Any object leads to `Object` or `Function` through these. */
 const ESCAPES = ["constructor", "prototype", "__proto__", "__defineGetter__", "__defineSetter__"];
@@ -23,8 +23,10 @@ const COMPARE_MEMBERS =
 export interface Allowed {
   /** Whether states that differ only in the order of keys may be merged. */
   readonly mayIgnoreOrder: boolean;
-  /** Whether a handler may edit a plain copy of its state, which is several times quicker than a draft. */
-  readonly mayEditCopy: boolean;
+  /** Whether its objects have only ordinary fields, so that the sandbox may write them with `JSON.stringify`. */
+  readonly isOrdinary: boolean;
+  /** Whether it may pass its state to immer, whose `current` and `original` need a draft. */
+  readonly usesImmer: boolean;
 }
 
 /** `globals` are those that the code uses, each with the members that it takes from it. */
@@ -43,8 +45,8 @@ export function allowedBy(
       isAmong(BLIND_TO_ORDER) &&
       !mentions("record") &&
       !facts.some(({ hasForIn }) => hasForIn),
-    mayEditCopy:
-      staysInside && isAmong(BLIND_TO_DRAFTS) && !facts.some(({ hasDeleteOrGetter }) => hasDeleteOrGetter),
+    isOrdinary: staysInside && isAmong(ORDINARY) && !facts.some(({ hasGetter }) => hasGetter),
+    usesImmer: mentions("immer") || globals.some(([name]) => name === '"immer"' || name === "?"),
   };
 }
 

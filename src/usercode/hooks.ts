@@ -4,6 +4,17 @@ import { HOOKS } from "./marks.ts";
 
 export type Readers = readonly (readonly [name: string, read: () => unknown])[];
 
+export const isObject = (value: unknown): value is object => Object(value) === value;
+
+/** A variable whose declaration has not run yet throws when it is read. */
+export function valueFrom(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 export const hooks = {
   /** Called at each turn of a loop, and at each call of a function. */
   tick(): void {},

@@ -41,8 +41,8 @@ export class IdentityAudit {
   private readonly untried = new Set<string>();
   private isUntriedShared = false;
 
-  /** It is for a machine, whose results are not encoded anyway. */
-  constructor(private readonly isSharingCostly = false) {}
+  /** A machine's states keep no aliases. They are not encoded either, so a look for what they share has a cost. */
+  constructor(readonly isForMachine = false) {}
 
   /** Whether something that was left out has turned out to be needed. */
   get hasMissed(): boolean {
@@ -52,7 +52,7 @@ export class IdentityAudit {
 
   noteCall(): void {
     if (++this.calls !== FIRST_CALLS || !this.mayRelax) return;
-    this.seeksSharing = this.hasCompared || !this.isSharingCostly;
+    this.seeksSharing = this.hasCompared || !this.isForMachine;
     this.seeksReliance = this.shared.size > 0;
   }
 

@@ -1,9 +1,9 @@
 // Makes the code that we compile report to `hooks`. It adds text but no line.
 import type { AnyNode } from "acorn";
 import type * as ESTree from "estree";
-import { CLOSING, HOOKS, marked } from "./marks.ts";
+import { CLOSING, HOOKS, MAY_BACKTRACK, marked } from "./marks.ts";
 import { isLoop } from "./parameters.ts";
-import { isFunction, keyOf, Syntax } from "./syntax.ts";
+import { isFunction, keyOf, type Syntax } from "./syntax.ts";
 
 export interface Instruments {
   /** So that an endless loop can be stopped. */
@@ -14,8 +14,8 @@ export interface Instruments {
   readonly scopes?: boolean;
 }
 
-export function instrument(code: string, { ticks, probes, scopes }: Instruments): string {
-  const syntax = new Syntax(code);
+export function instrument(syntax: Syntax, { ticks, probes, scopes }: Instruments): string {
+  const { code } = syntax;
   const insertions: [at: number, text: string][] = [];
   const insert = (at: number, text: string) => insertions.push([at, marked(text)]);
   const readersOf = (node: AnyNode) => {
@@ -27,6 +27,8 @@ export function instrument(code: string, { ticks, probes, scopes }: Instruments)
     if (operand) {
       insert(operand.start, `${HOOKS}.${hook}(`);
       insertions.push([operand.end, CLOSING]);
+    } else if (ticks && mayBacktrack(node)) {
+      insertions.push([(node.type === "TemplateElement" ? syntax.parentOf(node) : node).end, MAY_BACKTRACK]);
     } else if (isLoop(node) && ticks) {
       insert(node.body.start, `{${HOOKS}.tick();`);
       insert(node.body.end, "}");
@@ -57,6 +59,12 @@ export function instrument(code: string, { ticks, probes, scopes }: Instruments)
   insertions.sort(([a], [b]) => a - b);
   const pieces = insertions.map(([at, text], i) => code.slice(insertions[i - 1]?.[0] ?? 0, at) + text);
   return pieces.join("") + code.slice(insertions.at(-1)?.[0] ?? 0);
+}
+
+/** A pattern may also be written as a string. */
+function mayBacktrack(node: AnyNode): boolean {
+  const text = node.type === "Literal" ? node.raw : node.type === "TemplateElement" && node.value.raw;
+  return /\)[*+{]/.test(text || "");
 }
 
 function capturedIn({ scopes }: Syntax, definition: AnyNode): string[] {

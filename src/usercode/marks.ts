@@ -16,10 +16,26 @@ export const unmarked = (code: string) => code.replace(/\/\*<\+\*\/.*?(?:\/\*\+>
 /** Each function of an instrumented file has a mark. */
 export const isInstrumented = (source: string) => source.includes(OPENING);
 
-/** Where a place in instrumented code was before. Lines and columns count from 0, and no line was added. */
-export function writtenColumn(code: string, line: number, column: number): number {
-  return unmarked(code.split("\n", line + 1)[line]?.slice(0, column) ?? "").length;
+/** Instrumented code, with the way back to the user's own files. Lines and columns count from 0. */
+export interface Mapped {
+  readonly code: string;
+  /** Takes a place in the code as it was before instrumenting, and gives "file:line:column". */
+  original(line: number, column: number): string | undefined;
 }
+
+/** Takes a place in the instrumented code, to which no line was added. */
+export function placeIn({ code, original }: Mapped, line: number, column: number): string | undefined {
+  return original(line, unmarked(code.split("\n", line + 1)[line]?.slice(0, column) ?? "").length);
+}
+
+/** Where the function with this source was written. */
+export function definitionIn(scripts: readonly Mapped[], source: string): string | undefined {
+  const home = source ? scripts.findLast(({ code }) => code.includes(source)) : undefined;
+  return home && placeIn(home, ...placeAt(home.code, home.code.indexOf(source)));
+}
+
+/** It follows a pattern with a repeated group. Matching cannot tick, and such a match may take for ever. */
+export const MAY_BACKTRACK = marked("/*backtracks*/");
 
 /** The line and column of an offset in some code. */
 export function placeAt(code: string, offset: number): [line: number, column: number] {

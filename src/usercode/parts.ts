@@ -1,5 +1,7 @@
 // Everything that can be reached from a value that users' code has captured.
-import { hooks } from "./hooks.ts";
+import { hooks, isObject, valueFrom } from "./hooks.ts";
+
+export { isObject };
 
 /** What JavaScript itself cannot see. Node has an inspector for it, and in a browser the code is instrumented. */
 export interface Inspector {
@@ -98,8 +100,6 @@ function positionOf(iterator: Iterator<unknown>): number {
   return position.steps;
 }
 
-export const isObject = (value: unknown): value is object => Object(value) === value;
-
 export const sourceOf = (target: object): string => Function.prototype.toString.call(target);
 
 /** Whether it is a function that has a source. */
@@ -115,11 +115,4 @@ export function isModule(value: unknown): value is object {
   return typeof value === "object" && value !== null && valueIn(value, Symbol.toStringTag) === "Module";
 }
 
-/** A variable whose declaration has not run yet throws when it is read. */
-export function valueIn(object: object, name: PropertyKey): unknown {
-  try {
-    return Reflect.get(object, name);
-  } catch {
-    return undefined;
-  }
-}
+export const valueIn = (object: object, name: PropertyKey) => valueFrom(() => Reflect.get(object, name));

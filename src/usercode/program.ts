@@ -73,10 +73,10 @@ export interface CallResult {
 
 export interface Caller {
   run(knowledge: Knowledge, call: Call): CallResult[];
-  /** For the audit, where `run` would hide what calls share. */
-  repeat?(knowledge: Knowledge, call: Call): CallResult[];
 }
 
 export interface Program extends Caller {
   readonly identity: IdentityAudit;
+  /** For the audit, where `run` would hide what calls share. */
+  repeat?(knowledge: Knowledge, call: Call): CallResult[];
 }

@@ -28,7 +28,7 @@ export class Syntax {
   private readonly parents = new Map<AnyNode, AnyNode>();
   private readonly references = new Map<unknown, Reference>();
 
-  constructor(code: string) {
+  constructor(readonly code: string) {
     const root = parse(code, {
       ecmaVersion: "latest",
       sourceType: "module",

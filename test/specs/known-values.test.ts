@@ -16,7 +16,7 @@ describe("the bundled specs hold on their default scopes", () => {
     ["yoyo", [1, 1, 4, 38, 728]],
     ["async-flood", [1, 1, 4]],
     // Each graph with each root, and each cluster with each assignment of two inputs.
-    ["echo", [1, 2, 12, 152]],
+    ["echo", [1, 2, 12]],
     ["floodset", [4, 8, 16]],
     ["ricart-agrawala", [1, 1]],
     ["raft", [1, 1]],

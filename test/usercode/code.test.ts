@@ -29,7 +29,7 @@ test("a library is noted but not entered, unless it is one that we supply", () =
   expect(codeOf([() => expect(1)])).toMatchObject({
     isPartial: true,
     mayIgnoreOrder: false,
-    mayEditCopy: false,
+    isOrdinary: false,
   });
   expect(codeOf([(x) => match(produce(x, () => {})).with(P.number, () => 1)]).isPartial).toBe(false);
 });
@@ -48,8 +48,8 @@ test.each([
   ["return Reflect.ownKeys(s);", false, false],
   ["const O = Object; return O.is(s, 1);", false, false],
   ["const Object = { keys: () => 1 }; return Object.keys(s);", true, true],
-])("%s may ignore the order of keys: %s, and edit a copy: %s", (body, mayIgnoreOrder, mayEditCopy) => {
-  expect(codeOf([new Function("s", body)])).toMatchObject({ mayIgnoreOrder, mayEditCopy });
+])("%s may ignore the order of keys: %s, and is ordinary: %s", (body, mayIgnoreOrder, isOrdinary) => {
+  expect(codeOf([new Function("s", body)])).toMatchObject({ mayIgnoreOrder, isOrdinary });
 });
 
 test.each([

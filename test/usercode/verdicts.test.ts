@@ -13,7 +13,7 @@ test.each([
   ["keys-by-alias", "violated", ""],
   ["stringify-digest", "violated", ""],
   ["stringify-history", "violated", ""],
-  ["identity-predicate", "error", IDENTITY],
+  ["identity-predicate", "violated", ""],
   ["ignored-timers-key", "error", /no handler \\"timers\\"/],
 ])("%s is %s", async (name, verdict, cause) => {
   for (const reduction of [true, false]) {

@@ -14,7 +14,7 @@ import { readSaved, trustedAutomaton, trustedSpec } from "../../platform/open-sa
 import { readSources } from "../../platform/sandbox/read-sources.ts";
 import { withSavedCounterexamples } from "../../platform/save.ts";
 import { relativePath } from "../../platform/source-locations.ts";
-import { codeOf } from "../../platform/spec-code.ts";
+import { specCodes } from "../../platform/spec-code.ts";
 import { hasNetwork, nodeNamed, storyLines, storySetting } from "../../report/story-text.ts";
 import { indented, plain } from "../../report/text.ts";
 import type { SavedStory } from "../../trace/file.ts";
@@ -108,7 +108,7 @@ export async function open(file: string, options: ReplayOptions): Promise<Opened
 }
 
 function openSandboxed({ spec, provenance }: Target, automaton: string, story: SavedStory["story"]): Opened {
-  const code = codeOf.get(spec)?.spec;
+  const code = specCodes.get(spec)?.spec;
   if (code === undefined)
     throw new UserError(
       "a counterexample from grade runs in the sandbox, which needs its spec by name or file",

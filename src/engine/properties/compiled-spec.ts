@@ -166,7 +166,7 @@ export class CompiledSpec {
       this.unknownHandler ??= new UserError(unknown.message, { userFunction, stack: "" });
     }
     const isSorted = this.shortcuts && code.mayIgnoreOrder;
-    return new Semantics(automaton, this.spec, host, isSorted ? "sorted" : order, this.shortcuts);
+    return new Semantics(automaton, this.spec, host, isSorted ? "sorted" : order);
   }
 
   private get all(): Semantics[] {

@@ -79,7 +79,8 @@ export class PreparedPredicate {
       inputs.push(value);
       return seen.has(value) ? copyOf(value) : seen.add(value) && value;
     });
-    const trial = { inputs, constants: this.constants, call: callWith };
+    const keepsAliases = sources.size === 1 && !identity.isForMachine && ![...sources][0].includes("output");
+    const trial = { inputs, constants: this.constants, keepsAliases, call: callWith };
     const error = () => reliesOnIdentity("", this.predicate);
     // A state shares its parts with its output, and with the state before it, though no call shows that.
     if (sources.size > 1 && valuesReliedOn(trial).length > 0) breakRule(error());

@@ -5,7 +5,7 @@ import { checkRoles } from "../../model/signature.ts";
 import type { Spec } from "../../model/spec.ts";
 import { objectsIn } from "../../model/value/containers.ts";
 import { Audit } from "../../usercode/audit.ts";
-import { auditedProgram, nativeProgram, programOf } from "../../usercode/audited-program.ts";
+import { callerOf, nativeProgram, programOf } from "../../usercode/audited-program.ts";
 import type { Host } from "../../usercode/host.ts";
 import { MAX_MEMO_BYTES } from "../../usercode/host.ts";
 import { IdentityAudit } from "../../usercode/identity.ts";
@@ -36,12 +36,10 @@ export class Semantics {
     { knows, lies, inputs }: Pick<Spec, "knows" | "lies" | "inputs">,
     private readonly host: Host,
     order: KeyOrder,
-    shortcuts: boolean,
   ) {
     const code = host.codeOf([automaton.handlers]);
     const sandboxed = programOf(automaton);
-    const program =
-      automaton.kind === "machine" ? undefined : (sandboxed ?? nativeProgram(automaton, code, shortcuts));
+    const program = automaton.kind === "machine" ? undefined : (sandboxed ?? nativeProgram(automaton, code));
     const identity = program?.identity ?? new IdentityAudit(true);
     this.audit = new Audit(host.watchHandlers(automaton.handlers), identity, sandboxed !== undefined);
     if (automaton.kind === "machine") {
@@ -55,7 +53,7 @@ export class Semantics {
     }
     const table = new StepTable(
       automaton,
-      auditedProgram(automaton, program as Program, this.audit, order),
+      callerOf(automaton, program as Program, this.audit, order),
       host,
       order === "kept",
     );

@@ -15,7 +15,7 @@ import type { Compiled } from "../load-module.ts";
 import { VERSION } from "../manifest.ts";
 import { hashOf, outlineOf } from "../outline.ts";
 import { inBuild } from "../package-root.ts";
-import { codeOf } from "../spec-code.ts";
+import { specCodes } from "../spec-code.ts";
 import { checked, chunkSchema, count, packResult, resultSchema, unpackResult } from "./wire.ts";
 
 export type Settings = Selection & SweepOptions;
@@ -66,7 +66,7 @@ export const identitySchema = z.strictObject({
 export type Identity = z.infer<typeof identitySchema>;
 
 export function identityOf(spec: Spec, settings: Settings): Identity {
-  const code = codeOf.get(spec);
+  const code = specCodes.get(spec);
   if (code === undefined) throw new UserError("only a spec from a file can be shared or resumed");
   const entries = Object.entries(settings).filter(([name]) => !INCIDENTAL.includes(name));
   const options = JSON.parse(

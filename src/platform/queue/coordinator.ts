@@ -9,7 +9,7 @@ import type { Spec } from "../../model/spec.ts";
 import { interruptSignal } from "../interrupt.ts";
 import { SPECS } from "../load-spec.ts";
 import { displayPath } from "../source-locations.ts";
-import { codeOf, type SpecCode } from "../spec-code.ts";
+import { type SpecCode, specCodes } from "../spec-code.ts";
 import { type Identity, ServerCheckpoint } from "./checkpoint.ts";
 import { Discovery, type Reply, Server } from "./server.ts";
 import { readJobResult } from "./wire.ts";
@@ -21,7 +21,7 @@ export async function coordinate(url: string, spec: Spec, identity: Identity, sa
   const server = await Server.connect(url, say);
   // A restart gets a new id, so no job or result of an earlier run can be taken for this run's.
   const id = randomUUID();
-  const code = codeOf.get(spec) as SpecCode;
+  const code = specCodes.get(spec) as SpecCode;
   const labels = {
     spec: displayPath(code.spec.file),
     automaton: code.automaton && displayPath(code.automaton.file),

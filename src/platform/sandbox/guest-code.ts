@@ -4,7 +4,7 @@ import type { Reference, Variable } from "eslint-scope";
 import { type Code, codeFrom } from "../../usercode/code.ts";
 import { Facts } from "../../usercode/facts.ts";
 import { instrument, readersFor } from "../../usercode/instrument.ts";
-import { placeAt, unmarked, writtenColumn } from "../../usercode/marks.ts";
+import { definitionIn, type Mapped, placeAt, placeIn } from "../../usercode/marks.ts";
 import { deadAssignmentIn } from "../../usercode/parameters.ts";
 import { droppedValue } from "../../usercode/rebinding.ts";
 import { Syntax, wordSet } from "../../usercode/syntax.ts";
@@ -19,12 +19,9 @@ export interface Sources {
 
 const FOR_AUTOMATA = wordSet("synchronous asynchronous roles equal");
 
-interface GuestFile {
-  readonly path: string;
-  readonly map: SourceMap;
-  /** As CommonJS, before and after instrumenting. */
-  readonly plain: string;
-  readonly code: string;
+interface GuestFile extends Mapped {
+  /** As CommonJS, before instrumenting. */
+  readonly script: Syntax;
 }
 
 /** A submission's files as scripts for the guest, and the way back from them to the student's own lines. */
@@ -66,18 +63,17 @@ export class GuestCode {
   }
 
   /** The first place inside a function that changes a top-level variable, or else mentions it. */
-  placeOfChange(file: number, name: string): string | undefined {
-    const syntax = this.files[file] && new Syntax(this.files[file].plain);
-    const variable = syntax && topLevelOf(syntax).find((each) => each.name === name);
+  placeOfChange(index: number, name: string): string | undefined {
+    const file = this.files[index];
+    const variable = file && topLevelOf(file.script).find((each) => each.name === name);
     const uses =
       variable?.references.filter(isInFunction).map(({ identifier }) => identifier as AnyNode) ?? [];
-    const use = uses.find((each) => syntax.isWritten(each)) ?? uses[0];
-    return use && placeOf(this.files[file], ...placeAt(this.files[file].plain, use.start));
+    const use = uses.find((each) => file.script.isWritten(each)) ?? uses[0];
+    return use && file.original(...placeAt(file.script.code, use.start));
   }
 
   placeOfFunction(source: string): string | undefined {
-    const file = source ? this.files.find(({ code }) => code.includes(source)) : undefined;
-    return file && placeOf(file, ...placeAt(file.plain, file.plain.indexOf(unmarked(source))));
+    return definitionIn(this.files, source);
   }
 
   /** The student's frames on a guest's stack, innermost first, as "file:line:column". */
@@ -86,9 +82,7 @@ export class GuestCode {
       ([, number, row, column = "1"]) => {
         // A script's first line is ours.
         const [file, line] = [this.files[Number(number)], Number(row) - 2];
-        return (
-          (file && line >= 0 && placeOf(file, line, writtenColumn(file.code, line, Number(column) - 1))) || []
-        );
+        return (file && line >= 0 && placeIn(file, line, Number(column) - 1)) || [];
       },
     );
   }
@@ -113,17 +107,18 @@ export class GuestCode {
         sourcemap: "external",
         sourcesContent: false,
       });
-      const file = {
-        path,
-        plain,
-        code: instrument(plain, { scopes: true }),
-        map: new SourceMap(JSON.parse(map)),
+      const [script, parsedMap] = [new Syntax(plain), new SourceMap(JSON.parse(map))];
+      const original = (line: number, column: number) => {
+        const entry = parsedMap.findEntry(line, column);
+        return "originalLine" in entry
+          ? `${path}:${entry.originalLine + 1}:${entry.originalColumn + 1}`
+          : undefined;
       };
-      const script = new Syntax(plain);
+      const file = { script, code: instrument(script, { scopes: true }), original };
       // The script has esbuild's own helpers, which would turn every shortcut off.
       const syntax = new Syntax((await transform(text, { ...options, treeShaking: true })).code);
       const dead = deadAssignmentIn(syntax) && deadAssignmentIn(script);
-      if (dead) return refuse(placeOf(file, ...placeAt(plain, dead.start)), droppedValue(dead.name));
+      if (dead) return refuse(original(...placeAt(plain, dead.start)), droppedValue(dead.name));
       const used = topLevelOf(script).filter(({ references }) => !isEntry || references.some(isInFunction));
       const expose = `arguments[3](${this.files.length}, ${readersFor(used.map(({ name }) => name))})`;
       this.scripts.push({
@@ -141,13 +136,6 @@ export class GuestCode {
       refuse(where, text.includes("\0") ? "it is not UTF-8 text. Save it as UTF-8" : first.text);
     }
   }
-}
-
-function placeOf({ path, map }: GuestFile, line: number, column: number): string | undefined {
-  const entry = map.findEntry(line, column);
-  return "originalLine" in entry
-    ? `${path}:${entry.originalLine + 1}:${entry.originalColumn + 1}`
-    : undefined;
 }
 
 /** Without esbuild's helpers. */

@@ -1,7 +1,7 @@
 // Runs inside QuickJS, which has no encodings, and whose own `localeCompare` goes by character codes.
 import { UserError } from "../../model/base/errors.ts";
+import { notAvailable } from "../../usercode/failures.ts";
 import { breakRule } from "../../usercode/guard.ts";
-import { notAvailable } from "../../usercode/missing-built-ins.ts";
 import type { TextService } from "./text.ts";
 
 export const refuse = (name: string) => breakRule(new UserError(notAvailable(name)));

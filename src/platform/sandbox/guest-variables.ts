@@ -4,7 +4,7 @@ import { scramble } from "../../model/base/random.ts";
 import { isContainer, partsIn } from "../../model/value/containers.ts";
 import { isRecord } from "../../model/value/show.ts";
 import { SHORT } from "../../model/value/sparse.ts";
-import { hooks, type Readers } from "../../usercode/hooks.ts";
+import { hooks, isObject, type Readers, valueFrom } from "../../usercode/hooks.ts";
 
 const readers: Record<string, () => unknown> = {};
 
@@ -28,17 +28,6 @@ function partsOf(object: object): unknown[] {
   if (isContainer(object) && !isRecord(object)) return partsIn(object);
   return Object.values(Object.getOwnPropertyDescriptors(object)).map(({ value }) => value);
 }
-
-/** A variable whose declaration never ran throws when it is read. */
-function valueFrom(read: () => unknown): unknown {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-const isObject = (value: unknown): value is object => Object(value) === value;
 
 export function readVariables(): Record<string, string> {
   return Object.fromEntries(Object.entries(readers).map(([name, read]) => [name, digest(read)]));

@@ -19,9 +19,11 @@ import { refuseLongArrays } from "./guest-arrays.ts";
 import { logs, prepareGlobals } from "./guest-globals.ts";
 import { encodeLoosely } from "./guest-json.ts";
 import { capturedObjects, exposeVariables, readVariables } from "./guest-variables.ts";
-import { FILE_PREFIX, PACKAGES, type Reply, type Request } from "./protocol.ts";
+import { FILE_PREFIX, PACKAGES, type Request } from "./protocol.ts";
 import { filesLike, resolveImport } from "./resolve-import.ts";
+import type { Reply } from "./vet.ts";
 
+type Answer = Partial<Record<keyof Reply, unknown>>;
 type Module = { exports: unknown };
 /** A file's code, or why it does not compile. */
 type Definition =
@@ -63,7 +65,7 @@ function imported(from: string, specifier: string): unknown {
   );
 }
 
-function load(entry: string): Omit<Reply, "logs"> {
+function load(entry: string): Answer {
   hooks.isLoading = true;
   const exported = Object(guarded(() => exportsOf(entry)));
   hooks.isLoading = false;
@@ -84,7 +86,7 @@ function load(entry: string): Omit<Reply, "logs"> {
 
 function prepare({ prepare: code, rebindings }: Extract<Request, { prepare: object }>): object {
   const byHandler = new Map(rebindings.map((each) => [handlerOf(submitted, each.role, each.handler), each]));
-  const encoder = code.mayEditCopy ? encodeLoosely : undefined;
+  const encoder = code.isOrdinary && !code.usesImmer ? encodeLoosely : undefined;
   program = new NativeProgram(
     submitted,
     { ...code, constants: capturedObjects(submitted.handlers), rebindings: byHandler },
@@ -94,7 +96,7 @@ function prepare({ prepare: code, rebindings }: Extract<Request, { prepare: obje
 }
 
 /** The memory is restored for each call, so the host keeps what has been found. */
-function run({ knowledge, call, hasLargeUids }: Extract<Request, { call: object }>): Omit<Reply, "logs"> {
+function run({ knowledge, call, hasLargeUids }: Extract<Request, { call: object }>): Answer {
   const { shared, reliances } = program.identity;
   if (hasLargeUids) refuseLongArrays();
   const outcomes = program.run(knowledge, call).map((outcome) => located(outcome, knowledge.role));
@@ -122,7 +124,7 @@ function located(outcome: CallResult, role: string | undefined): CallResult {
   };
 }
 
-function answer(request: Request): Omit<Reply, "logs"> {
+function answer(request: Request): Answer {
   try {
     if ("load" in request) return load(request.load);
     if ("prepare" in request) return prepare(request);
@@ -145,7 +147,7 @@ const { parse, stringify } = JSON;
 Object.assign(globalThis, {
   define: (path: string, definition: Definition) => void definitions.set(path, definition),
   serve: (request: string) => {
-    const reply: Partial<Record<keyof Reply, unknown>> = answer(parse(request));
+    const reply = answer(parse(request));
     reply.logs = logs.splice(0);
     return stringify(reply);
   },

@@ -1,22 +1,21 @@
 import type { Automaton, Process } from "../../model/automaton.ts";
 import { LimitReached, type Origin, UserError } from "../../model/base/errors.ts";
 import { NO_ROLE } from "../../model/signature.ts";
+import { missingBuiltIn } from "../../usercode/failures.ts";
 import type { Host } from "../../usercode/host.ts";
 import { IdentityAudit } from "../../usercode/identity.ts";
 import type { Member } from "../../usercode/members.ts";
-import { missingBuiltIn } from "../../usercode/missing-built-ins.ts";
 import { rebindingIn } from "../../usercode/parameters.ts";
 import type { Call, CallResult, Knowledge, Program } from "../../usercode/program.ts";
 import { placeOf } from "../../usercode/program.ts";
 import { unknownHandlerAmong } from "../../usercode/unknown-handlers.ts";
 import { nodeHost } from "../node-host.ts";
-import { exhaustion, growthIn } from "./causes.ts";
 import { GuestCode, type Sources } from "./guest-code.ts";
 import { NARROWED, Narrowing } from "./narrowing.ts";
-import { Exhausted, type Reply, type Request } from "./protocol.ts";
+import { Exhausted, type Request } from "./protocol.ts";
 import { Guest, OUT_OF_MEMORY } from "./quickjs.ts";
 import { guestRuntime } from "./toolchain.ts";
-import { parseReply, vetOutcomes } from "./vet.ts";
+import { exhaustion, growthIn, parseReply, type Reply, vetOutcomes } from "./vet.ts";
 
 /** Some five million operations. */
 const TICKS_A_CALL = 500;
@@ -118,15 +117,15 @@ export class Sandbox implements Program {
   }
 
   private prepare(members: readonly Member[], kind: Process["kind"]): void {
-    const { mayEditCopy, compares, words } = this.code.known;
+    const { isOrdinary, usesImmer, compares, words } = this.code.known;
     const unknown = unknownHandlerAmong(members, kind, words);
     if (unknown) throw errorAt(this.code.placeOfFunction(unknown.member.source), unknown.message);
     const rebindings = members.flatMap(({ role, name: handler, source }) => {
       const rebinding = rebindingIn(source);
       return rebinding ? [{ ...rebinding, role, handler }] : [];
     });
-    this.request({ prepare: { mayEditCopy, compares }, rebindings }, false);
-    for (const { role, name, source } of mayEditCopy ? members : [])
+    this.request({ prepare: { isOrdinary, usesImmer, compares }, rebindings }, false);
+    for (const { role, name, source } of isOrdinary ? members : [])
       if (NARROWED.includes(name)) this.narrowings.set(`${role} ${name}`, new Narrowing(name, source));
   }
 

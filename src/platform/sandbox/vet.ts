@@ -6,7 +6,8 @@ import { encodeWithAliases, withoutAliases } from "../../model/value/aliases.ts"
 import { decode } from "../../model/value/decode.ts";
 import type { Call, CallResult, Knowledge } from "../../usercode/program.ts";
 import { handlerName, onlyReads } from "../../usercode/program.ts";
-import { Exhausted, type Reply } from "./protocol.ts";
+import { Exhausted } from "./protocol.ts";
+import { OUT_OF_MEMORY, STACK_OVERFLOW } from "./quickjs.ts";
 
 const MAX_CHARACTERS = 1_000_000;
 const MAX_MESSAGE = 2000;
@@ -24,39 +25,32 @@ const outcome = z.object({
   thrown: z.optional(z.object({ handler: text, message: text, stack: text })),
 });
 
+const action = z.object({ name: z.string(), optional: z.boolean(), whenIdle: z.boolean() });
+const signature = z.object({
+  role: z.string(),
+  wakes: z.boolean(),
+  recovers: z.boolean(),
+  actions: z.array(action).check(z.maxLength(MAX_ACTIONS)),
+});
+const member = z.object({ role: text, name: text, source: z.string(), isOwnerCaptured: z.boolean() });
+
 const reply = z.object({
+  /** After `load`: the kind of automaton, and what its handlers are. */
   kind: z.optional(z.string()),
-  signatures: z.optional(
-    z
-      .array(
-        z.object({
-          role: z.string(),
-          wakes: z.boolean(),
-          recovers: z.boolean(),
-          actions: z
-            .array(z.object({ name: z.string(), optional: z.boolean(), whenIdle: z.boolean() }))
-            .check(z.maxLength(MAX_ACTIONS)),
-        }),
-      )
-      .check(z.minLength(1)),
-  ),
-  members: z.optional(
-    z.array(
-      z.object({
-        role: text,
-        name: text,
-        source: z.string(),
-        isOwnerCaptured: z.boolean(),
-      }),
-    ),
-  ),
+  signatures: z.optional(z.array(signature).check(z.minLength(1))),
+  members: z.optional(z.array(member)),
+  /** What this call adds to the `IdentityAudit`. */
   shared: z.optional(z.array(z.string())),
   reliances: z.optional(z.array(z.object({ value: z.string(), message: text, stack: text }))),
   outcomes: z.optional(z.array(outcome).check(z.minLength(1))),
+  /** The code broke a rule, or could not be loaded. */
   mistake: z.optional(z.object({ message: text, stack: text, isLimit: z.optional(z.boolean()) })),
+  /** After `variables`: each top-level variable as "file:name", and a text that changes when it does. */
   variables: z.optional(z.record(z.string(), z.string())),
   logs: z.array(text),
 });
+
+export type Reply = z.output<typeof reply>;
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
 /** One outcome with no choice, exception or log. Matching its text is much quicker than the schema. */
@@ -113,4 +107,20 @@ function canonical(json: string, keepsOrder?: true): string {
   } catch {
     throw new UserError(TAMPERED);
   }
+}
+
+const LARGE_STATE = 100_000;
+
+/** The cause, if these are QuickJS's own words for a limit. */
+export function exhaustion(message: string): string | undefined {
+  if (message === "InternalError: stack overflow") return STACK_OVERFLOW;
+  if (/^InternalError: (out of memory|string too long)$/.test(message)) return OUT_OF_MEMORY;
+  const isTooLarge =
+    /^RangeError: (too many arguments|BigInt is too large|invalid (array buffer|string) length)/;
+  return isTooLarge.test(message) ? `a value is too large (${message})` : undefined;
+}
+
+export function growthIn(call: Call): string {
+  const size = "state" in call ? call.state.length : 0;
+  return size > LARGE_STATE ? `. Its state has ${grouped(size)} characters: does it grow for ever?` : "";
 }

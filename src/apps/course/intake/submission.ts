@@ -1,8 +1,9 @@
 // Tells entry files from helpers by their text alone: nothing may be run to find out.
+
 import { posix } from "node:path";
 import { UserError } from "../../../model/base/errors.ts";
 import { listed } from "../../../model/base/words.ts";
-import { importedBy, MAX_FILES } from "../../../platform/sandbox/imported-by.ts";
+import { importedBy, MAX_FILES, summaryOf } from "../../../platform/sandbox/imported-by.ts";
 import { type FilesLike, filesLike, foldCase } from "../../../platform/sandbox/resolve-import.ts";
 import { type Item, isCode, isFolder, isImportable, PROJECT_MANIFEST, type Received } from "./item.ts";
 
@@ -114,14 +115,10 @@ function commonFolder(items: readonly Item[]): string {
   return folder === "." ? "" : `${folder}/`;
 }
 
-const DEFAULT_EXPORT =
-  /\bexport\s*(default\b|=|\{[^}]{0,500}\bdefault\b)|\bmodule\.exports\b|\bexports\.default\b/;
-const MAKES_AUTOMATON = /\ba?synchronous\s*[<(]|\ba?synchronous\s+as\b/;
-const EXPORTS_SPEC = /\bexport\s+default\s+(\w+\.)?(spec|assignment)\s*[<(]/;
 const TOOLING = /\.(test|config|d)\.[cm]?[jt]s$/;
 const BUILT = /(^|\/)(dist|build)\//;
 
-export const makesAutomaton = ({ path, text = "" }: Item) => isCode(path) && MAKES_AUTOMATON.test(text);
+export const makesAutomaton = ({ path, text = "" }: Item) => isCode(path) && summaryOf(text).makesAutomaton;
 
 /** The entry file that a manifest names, where this item is one. */
 export function declaredEntry({ path, text = "" }: Item, items: readonly Item[]): Item | undefined {
@@ -170,7 +167,7 @@ export class CodeIndex {
   /** The files most like an entry. Where none is, any code will do: loading it then says what is wrong. */
   candidates(): Item[] {
     const code = this.code();
-    const exporting = code.filter(({ text = "" }) => DEFAULT_EXPORT.test(text));
+    const exporting = code.filter(({ text = "" }) => summaryOf(text).hasDefaultExport);
     const likely = exporting.filter((item) => this.reachOf(item).some(makesAutomaton));
     // One that could not be read may well be the one that was meant.
     const unread = code.filter(({ problem }) => problem !== undefined);
@@ -187,7 +184,7 @@ export class CodeIndex {
       const isBeside = ({ path }: Item) => path.startsWith(item.path.slice(0, -PROJECT_MANIFEST.length));
       if (entry) code = code.filter((each) => each === entry || !isBeside(each));
     }
-    const own = code.filter(({ path, text = "" }) => !TOOLING.test(path) && !EXPORTS_SPEC.test(text));
+    const own = code.filter(({ path, text = "" }) => !TOOLING.test(path) && !summaryOf(text).exportsSpec);
     return own.length > 0 ? own : code;
   }
 

@@ -1,4 +1,5 @@
 // The worker that turns files into code, with the command's compiler and settings. It runs none of it.
+
 import type { BuildFailure, Plugin, TransformFailure, TransformOptions } from "esbuild";
 import * as esbuild from "esbuild-wasm";
 import type { Compiled } from "../../../../platform/load-module.ts";
@@ -6,6 +7,7 @@ import { PROVIDED, provide } from "../../../../platform/provided.ts";
 import { filesLike, resolveImport } from "../../../../platform/sandbox/resolve-import.ts";
 import { onlyForTests, testOnlyImport } from "../../../../platform/test-only.ts";
 import { instrument } from "../../../../usercode/instrument.ts";
+import { Syntax } from "../../../../usercode/syntax.ts";
 import { isCode, type Project } from "../../project.ts";
 import { Channel, whenConnected } from "../channel.ts";
 import { unpack } from "../unpack.ts";
@@ -38,7 +40,7 @@ const methods = {
       const map = text(".js.map").replaceAll(`"${FILES}:`, '"');
       return {
         file,
-        code: instrument(text(".js"), { ticks: true, probes: true }),
+        code: instrument(new Syntax(text(".js")), { ticks: true, probes: true }),
         map,
         packages,
       };

@@ -1,10 +1,11 @@
 // A browser has no inspector, so users' functions are instrumented to show their own variables.
+
 import { isDraft } from "immer";
 import { UserError } from "../../../../model/base/errors.ts";
 import { inUserCode, supervision } from "../../../../usercode/guard.ts";
-import { hooks, type Readers } from "../../../../usercode/hooks.ts";
+import { hooks, type Readers, valueFrom } from "../../../../usercode/hooks.ts";
 import { isInstrumented } from "../../../../usercode/marks.ts";
-import { type Inspector, sourceOf, valueIn } from "../../../../usercode/parts.ts";
+import { type Inspector, sourceOf } from "../../../../usercode/parts.ts";
 
 /** More than any list of parameters, or any pattern among them, takes. */
 const STAND_INS = 64;
@@ -23,13 +24,7 @@ export const inspector: Inspector = {
     const readers = isInstrumented(sourceOf(target))
       ? (hooks.classes.get(target)?.variables ?? ask(target))
       : [];
-    const variables = Object.defineProperties(
-      {},
-      Object.fromEntries(readers.map(([name, get]) => [name, { get }])),
-    );
-    return names
-      .filter((name) => Object.hasOwn(variables, name))
-      .map((name) => [name, valueIn(variables, name)]);
+    return readers.filter(([name]) => names.includes(name)).map(([name, read]) => [name, valueFrom(read)]);
   },
 
   hiddenValuesOf(target) {
