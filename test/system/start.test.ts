@@ -9,10 +9,10 @@ const specCount = readdirSync(new URL("../../specs", import.meta.url), { recursi
 
 test("check with no spec checks them all, a line each, and ends on the core invariants", async () => {
   const folder = folderWith();
-  const { code, stdout } = await ringleader(["check", "--max-nodes", "3"], folder);
+  const { code, stdout } = await ringleader(["check"], folder);
   expect(code).toBe(0);
   for (const name of BUNDLED)
-    expect(stdout).toMatch(new RegExp(`^${name}: holds on .* to 3 nodes.* \\([\\d.]+ s\\)(;|$)`, "m"));
+    expect(stdout).toMatch(new RegExp(`^${name}: holds on .* to \\d nodes.* \\([\\d.]+ s\\)(;|$)`, "m"));
   const [lines, refuted, invariants, next] = stdout.trim().split("\n\n");
   expect(lines.split("\n").filter((line) => !line.startsWith("  Note: "))).toHaveLength(specCount);
   expect(refuted).toContain('"all decide, whatever the size", by floodmax-claims');

@@ -1,5 +1,6 @@
 // What the commands for specs print, and their exit codes. The work itself is done in apps/commands, as for the API.
 // A module that needs a large package is imported where it is used, so that the other commands start quickly.
+
 import { randomInt } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -20,7 +21,7 @@ import { indented, jsonWithoutStories, plain, table } from "../../report/text.ts
 import { judgementOf, replayHeadline } from "../../report/viewer/headline.ts";
 import type { ViewerOptions } from "../../report/viewer/page.ts";
 import type { Story } from "../../trace/story.ts";
-import { type CheckOptions, sweep } from "../commands/check.ts";
+import { type CheckOptions, sweep, sweepSideBySide } from "../commands/check.ts";
 import type { FuzzOptions, RunOptions } from "../commands/fuzz.ts";
 import type { LowerBoundOptions } from "../commands/lower-bound.ts";
 import type { ReplayOptions } from "../commands/replay.ts";
@@ -61,14 +62,21 @@ export async function list({ json }: Shown): Promise<void> {
   print(table([["assignment", "searched in full", "points"], ...assignmentRows]));
 }
 
-export async function check(specs: readonly string[], flags: CheckOptions & Shown): Promise<void> {
+/** `isAsWritten` says that no flag changes the search, so that a bundled spec is soon done. */
+export async function check(
+  specs: readonly string[],
+  flags: CheckOptions & Shown,
+  isAsWritten = false,
+): Promise<void> {
   if (flags.checkpoint !== undefined && specs.length !== 1)
     throw new UserError("--checkpoint needs exactly one spec");
   const names = specs.length > 0 ? specs : bundledNames();
   const results: SpecResult[] = [];
   // After Ctrl-C the specs that are left are still reported, as inconclusive.
-  for (const name of names) {
-    const result = await sweep(name, flags, process.stderr);
+  async function* inTurn() {
+    for (const name of names) yield sweep(name, flags, process.stderr);
+  }
+  for await (const result of specs.length === 0 && isAsWritten ? sweepSideBySide(names, flags) : inTurn()) {
     results.push(result);
     show(result, flags, names.length > 1 ? briefLines : resultLines);
   }

@@ -126,3 +126,10 @@ export function assigned(text: string, earlier: Record<string, string[]> = {}): 
     throw new InvalidArgumentError(`Give all of ${row}'s students at once, with commas.`);
   return { ...earlier, [row]: whose.split(",").map((id) => id.trim()) };
 }
+
+export function changesNoSearch(command: Command): boolean {
+  const given = Object.keys(command.opts()).filter(
+    (name) => command.getOptionValueSource(name) !== "default",
+  );
+  return given.every((name) => name === "json" || name === "out");
+}

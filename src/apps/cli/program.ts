@@ -60,7 +60,7 @@ command(
   .action(async (specs, flags, self) =>
     flags.watch
       ? (await import("./watch.ts")).watch(specs, flags)
-      : (await actions()).check(specs, shared.scopeFlags(self)),
+      : (await actions()).check(specs, shared.scopeFlags(self), shared.changesNoSearch(self)),
   );
 
 command(

@@ -1,4 +1,4 @@
-// `check` and `costs`, which search every network in a scope.
+import { availableParallelism } from "node:os";
 import type { SweepOptions } from "../../check/chunk-runner.ts";
 import type { Journal } from "../../check/journal.ts";
 import type { Selection } from "../../check/plan.ts";
@@ -10,6 +10,8 @@ import { withGraphFile } from "../../platform/graph-file.ts";
 import { interruptSignal } from "../../platform/interrupt.ts";
 import { LocalExecutor } from "../../platform/local-executor.ts";
 import { requireQueue } from "../../platform/manifest.ts";
+// `check` and `costs`, which search every network in a scope.
+import { startPool } from "../../platform/pool.ts";
 import { ProgressDisplay, type Screen } from "../../platform/progress.ts";
 import type { Settings } from "../../platform/queue/checkpoint.ts";
 import { timed } from "../../platform/timeouts.ts";
@@ -98,4 +100,27 @@ async function openBackend(
       await (queue ?? here).close(finished);
     },
   };
+}
+
+/** Each thread has to warm up, so more would gain little. */
+const MAX_SIDE_BY_SIDE = 4;
+
+/** For many specs that take a second or so each. That is too short to share one among threads, so each gets one. */
+export async function* sweepSideBySide(
+  names: readonly string[],
+  options: CheckOptions,
+): AsyncGenerator<SpecResult> {
+  const pool = startPool(
+    "apps/commands/sweep-thread.js",
+    Math.min(availableParallelism(), MAX_SIDE_BY_SIDE),
+    {},
+  );
+  const results = names.map((name) => pool.run({ name, options }));
+  // Once one has failed, the others fail as the pool is destroyed.
+  Promise.allSettled(results);
+  try {
+    yield* results;
+  } finally {
+    await pool.destroy();
+  }
 }

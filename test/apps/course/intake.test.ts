@@ -39,6 +39,17 @@ describe.each([
     ]);
   });
 
+  test("goes by code, and not by comments or strings", async () => {
+    const intake = await read({
+      "ann/lcr.ts": `import { one } from /* mine */ "./ring.ts";\nconst half = one! / 2;\n${CORRECT}`,
+      "ann/ring.ts": HELPER,
+      "ann/notes.ts": `/* import "./lcr.ts"; */ export const plan = "export default synchronous({})";`,
+      "bob/lcr.ts": `// import "./old.ts";\n${CORRECT}`,
+      "bob/old.ts": `/* ${CORRECT} */`,
+    });
+    expect(outline(intake)).toEqual(["ann: lcr.ts ring.ts", "bob: lcr.ts"]);
+  });
+
   test("from Canvas takes a file's latest upload, and flags that", async () => {
     const intake = await read({
       "a_1_998_lcr.ts": importing("./ring.ts"),
