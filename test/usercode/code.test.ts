@@ -40,7 +40,7 @@ test.each([
   ["return Object.values(s).sort();", false, true],
   ["for (const key in s) return key;", false, true],
   ["return JSON.stringify(s);", false, true],
-  ["delete s.list[0];", true, false],
+  ["return { get x() { return 1; } };", true, false],
   ["Object.freeze(s.list);", true, false],
   ["s.x = { get y() { return 1; } };", true, false],
   ["console.log(s);", true, false],
