@@ -1,5 +1,5 @@
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
-import { LinearizabilityMonitor } from "../engine/properties/linearizability-monitor.ts";
+import { LinearizabilityMonitor } from "../engine/properties/linearizability.ts";
 import type { Violation } from "../engine/properties/obligation.ts";
 import { Run } from "../engine/runs/run.ts";
 import type { BaseSystem } from "../engine/systems/automaton-system.ts";

@@ -1,6 +1,6 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
-import { Matcher, type Mismatch, nearest } from "../../engine/properties/matcher.ts";
 import { ask, type Obligation, PropertyError, type Violation } from "../../engine/properties/obligation.ts";
+import { Matcher, type Mismatch, nearest } from "../../engine/properties/simulation.ts";
 import { movesFrom, type Played } from "../../engine/systems/moves.ts";
 import { NEXT, NO_NODE } from "../../engine/systems/system.ts";
 import type { Automaton } from "../../model/automaton.ts";

@@ -1,6 +1,6 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
-import { outputText } from "../../engine/properties/matcher.ts";
 import type { Obligation } from "../../engine/properties/obligation.ts";
+import { outputText } from "../../engine/properties/simulation.ts";
 import { range } from "../../model/base/arrays.ts";
 import type { InductionCheck } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";

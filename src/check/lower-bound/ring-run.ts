@@ -1,8 +1,8 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
 import { nodesOf } from "../../engine/systems/automaton-system.ts";
 import type { LocalState } from "../../engine/systems/local-state.ts";
-import type { StepTable } from "../../engine/systems/local-steps.ts";
 import { play } from "../../engine/systems/moves.ts";
+import type { StepTable } from "../../engine/systems/step-table.ts";
 import { NEXT, START } from "../../engine/systems/system.ts";
 import { times } from "../../model/base/arrays.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";

@@ -21,12 +21,12 @@ import { Semantics } from "../systems/semantics.ts";
 import { BoundedSystem } from "./bounded-system.ts";
 import { Evaluator } from "./evaluator.ts";
 import { HistorySystem } from "./history-system.ts";
-import { LinearizabilityMonitor } from "./linearizability-monitor.ts";
+import { LinearizabilityMonitor } from "./linearizability.ts";
 import { type Monitor, MonitoredSystem } from "./monitor.ts";
 import { type Finding, Obligation } from "./obligation.ts";
 import { errored } from "./outcome.ts";
 import { judgeWith, PreparedPredicate } from "./predicate-calls.ts";
-import { RefinementMonitor } from "./refinement-monitor.ts";
+import { RefinementMonitor } from "./simulation.ts";
 
 /** The automaton on one network, with the obligations to put to it. */
 export interface InstanceModel {

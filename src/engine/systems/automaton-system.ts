@@ -5,8 +5,8 @@ import type { Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
 import type { PickedFault } from "./fault-picks.ts";
 import type { LocalState, Process } from "./local-state.ts";
-import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
+import type { StepTable } from "./step-table.ts";
 import type { System } from "./system.ts";
 
 export interface BaseSystem extends System {

@@ -5,7 +5,7 @@ import type { ChannelNetwork } from "./channel-network.ts";
 import { type Channels, EMPTY } from "./channels.ts";
 import { EventBits, MAX_BITS, WAKE_PORT } from "./event-bits.ts";
 import { doesNothing, type LocalState, type LocalStep } from "./local-state.ts";
-import type { StepTable } from "./local-steps.ts";
+import type { StepTable } from "./step-table.ts";
 import { type Pick, SAME_NODES, type Sink, STUTTER, UNTOLD } from "./system.ts";
 
 /** A wake-up or an action takes no message, so it has just one variant. */

@@ -4,11 +4,10 @@ import type { Thrown } from "../../usercode/program.ts";
 import type { Fault } from "./action.ts";
 import type { Budget } from "./budgets.ts";
 import type { PickedFault } from "./fault-picks.ts";
-import { areIdle, isIdleStep } from "./idle.ts";
 import type { LocalStep } from "./local-state.ts";
 import { type LocalState, NO_MESSAGE } from "./local-state.ts";
 import { fireEvery } from "./moves.ts";
-import { RoundSystem } from "./round-system.ts";
+import { areIdle, isIdleStep, RoundSystem } from "./round-system.ts";
 import type { Pick, Sink } from "./system.ts";
 import { NEXT, OPTIONAL, START, STUTTER } from "./system.ts";
 

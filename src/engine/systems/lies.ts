@@ -5,7 +5,7 @@ import type { Topology } from "../../model/network/network.ts";
 import { encode } from "../../model/value/encode.ts";
 import { showKind } from "../../model/value/show.ts";
 import { callSpecFunction } from "../../usercode/failures.ts";
-import type { StepTable } from "./local-steps.ts";
+import type { StepTable } from "./step-table.ts";
 
 const MAX_LIES = 10_000;
 

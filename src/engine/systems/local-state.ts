@@ -14,24 +14,25 @@ export interface Envelope {
 
 /** One node's state. */
 export class LocalState {
-  /** Memoized: the outcomes of waking, or after a crash of recovering; in rounds, those of an empty inbox and what `msgs` gives. */
+  // The step table keeps here whatever depends on the state alone, which saves it a look-up.
+  /** The outcomes of waking, of recovering if it has crashed, or of a round in which nothing arrives. */
   unprompted: readonly LocalStep[] | undefined;
   outbox: Outbox | undefined;
-  /** Memoized: the actions that are enabled, as bits, and the outcomes of each. */
+  /** The actions that are enabled, as bits, and the outcomes of each. */
   enabledActions = UNKNOWN;
   actions: (readonly LocalStep[] | undefined)[] | undefined;
   /** The same state at a node that has crashed, and at one that is Byzantine. */
   crashedState: LocalState | undefined;
   byzantineState: LocalState | undefined;
-  /** Of such a state: the one of a live node. */
+  /** In a crashed or Byzantine state: the live one that it was made from. */
   original: LocalState | undefined;
+  /** Its place in its process's list of states. That is a small number, so it packs into few bits. */
+  readonly id: number;
   private decoded: unknown;
 
   constructor(
     readonly process: Process,
-    /** Counts within the process, so that it packs into few bits. */
-    readonly id: number,
-    /** Counts within the table. */
+    /** Its number among the states of all processes. */
     readonly serial: number,
     /** With its aliases, as a handler is given it. */
     readonly fullText: string,
@@ -41,7 +42,21 @@ export class LocalState {
     readonly shown: unknown,
     readonly crashed = false,
     readonly byzantine = false,
-  ) {}
+  ) {
+    this.id = process.states.push(this) - 1;
+  }
+
+  /** The same state at a node that runs no handlers and sends nothing. */
+  silenced(fault: "crashed" | "byzantine", serial: number): LocalState {
+    const { process, fullText, awake, output, shown } = this;
+    const crashed = fault === "crashed";
+    const copy = new LocalState(process, serial, fullText, awake, output, shown, crashed, !crashed);
+    const byPort = new Array<number>(process.knowledge.outDegree).fill(NO_MESSAGE);
+    copy.original = this;
+    copy.enabledActions = 0;
+    copy.outbox = { sent: [], byPort, thrown: undefined };
+    return copy;
+  }
 
   get text(): string {
     return withoutAliases(this.fullText);
@@ -79,7 +94,7 @@ export interface LocalStep {
   /** By port, and on each port in sending order. */
   readonly sent: readonly Envelope[];
   readonly choices: readonly string[];
-  /** The inverse of its probability, were each choice a fair die. */
+  /** The inverse of its probability, if each choice is taken as a fair die. */
   readonly oneIn: number;
   readonly handler: Call["handler"];
   readonly action: string | undefined;
@@ -90,14 +105,14 @@ export function doesNothing(step: LocalStep): boolean {
   return step.after === step.before && step.sent.length === 0;
 }
 
-/** Every node, in any network, that knows the same things. */
+/** Stands for every node, in any network, that knows the same things. Such nodes share their states and steps. */
 export class Process {
   readonly states: LocalState[] = [];
   readonly awake = new Map<string, LocalState>();
   readonly asleep = new Map<string, LocalState>();
   starts: readonly LocalStep[] | undefined;
 
-  /** With the port on which a node hears from itself, whether or not it has one. */
+  /** How many in-ports it has, counting the one on which a node hears from itself, whether or not it has one. */
   readonly ports: number;
 
   constructor(

@@ -20,7 +20,7 @@ const MAX_SUCCESSORS = 2_000_000;
 const MAX_CHARACTERS = 100_000_000;
 const MAX_MESSAGES = 1_000_000;
 
-/** So many first calls, and then one in `THEN_ONE_IN`, get a frozen state and have all that they give validated. */
+/** The first `ALL_STRICT` calls, and then one in `THEN_ONE_IN`, get a frozen state and have all their results validated. */
 const ALL_STRICT = 300;
 const THEN_ONE_IN = 1024;
 
@@ -42,7 +42,7 @@ export class MachineCalls {
   private readonly groupsByLabel = new Map<string, number>();
   private readonly groups = new Map<string | null, number>([[null, NEXT]]);
   private calls = 0;
-  /** Of the states that the strict call in progress has given. */
+  /** The length of all the states that the strict call in progress has given. */
   private characters = 0;
 
   constructor(
@@ -216,7 +216,7 @@ export class MachineCalls {
     if (this.characters > MAX_CHARACTERS)
       throw new LimitReached(`one call gives more than ${grouped(MAX_CHARACTERS)} characters of states`);
     this.identity.noteResult(objectsIn(state), this.constants);
-    // A copy, since frozen arrays would slow the interning of all others.
+    // It interns a copy, since frozen arrays would slow the interning of all others.
     return terms.intern(decode(text));
   }
 }
@@ -248,7 +248,7 @@ function resultsOf({ states, messages }: Steps): string {
     .join("\n");
 }
 
-/** Counted, since a handler may catch the error. */
+/** How often a handler has looked at `NO_NETWORK`. The error is not proof enough, since the handler may catch it. */
 let looks = 0;
 
 function look(): never {
@@ -271,7 +271,7 @@ function iterable(given: unknown, wanted: string): Iterable<unknown> {
   throw new UserError(`it must give a list of ${wanted}, not ${showKind(given)}`);
 }
 
-/** A loop would drop what a generator returns, and so the search would lack those steps. */
+/** Whether an iterator is done. What a generator returns is refused, since the search would silently lack those steps. */
 function isOver({ done, value }: IteratorResult<unknown>): boolean {
   if (done && Object(value) === value && value.length !== 0)
     throw new UserError("it is a generator, so the steps that it returns would be lost. Use yield or yield*");
@@ -288,6 +288,6 @@ function add(steps: Steps, label: unknown, state: number, messages: number): voi
   steps.labels.push(label);
   if (count > MAX_SUCCESSORS)
     throw new LimitReached(`one call gives more than ${grouped(MAX_SUCCESSORS)} states`);
-  // Taking in a state is our work, and the limit above ends a call that gives them for ever.
+  // The time spent interning must not count against the handler. The limit above ends a call that yields for ever.
   renewCallLimits();
 }

@@ -1,10 +1,10 @@
 import type { Which } from "../../usercode/program.ts";
 import type { LocalStep } from "./local-state.ts";
 
-/** A call's outcomes are worked out at once only as far as one more than this. */
+/** If a call has more outcomes than this, the table works out just one more, and the rest when they are needed. */
 export const FEW_OUTCOMES = 32;
 
-/** What a blind pick is told that there are. From `FIRST_SEED` up, its answer seeds the choices. */
+/** A blind pick is told that such a call has this many. An answer of `FIRST_SEED` or more is a seed for its choices. */
 export const MANY_OUTCOMES = 2 ** 30;
 export const FIRST_SEED = 2 ** 20;
 
@@ -13,7 +13,7 @@ export class ManyOutcomes {
   private whole: readonly LocalStep[] | undefined;
   private readonly drawn = new Map<number, LocalStep>();
 
-  /** `run` makes the call, and leaves out so many first outcomes. */
+  /** `run` makes the call again, and leaves out the outcomes before `from`. */
   constructor(
     private readonly first: readonly LocalStep[],
     private readonly run: (which: Which, from?: number) => LocalStep[],

@@ -15,8 +15,8 @@ import { FaultPicks } from "./fault-picks.ts";
 import type { Lies } from "./lies.ts";
 import { liesOn } from "./lies.ts";
 import type { LocalState, LocalStep, Process } from "./local-state.ts";
-import type { StepTable } from "./local-steps.ts";
 import type { Move } from "./moves.ts";
+import type { StepTable } from "./step-table.ts";
 import type { Pick, Sink } from "./system.ts";
 
 /** What the systems of one automaton share, from network to network. */

@@ -15,11 +15,11 @@ import type { BaseSystem } from "./automaton-system.ts";
 import { ChannelSystem } from "./channel-system.ts";
 import { BagChannels, FifoChannels } from "./channels.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
-import { StepTable } from "./local-steps.ts";
 import { MachineCalls } from "./machine-calls.ts";
 import { MachineMemo, MachineSystem } from "./machine-system.ts";
 import type { Setup } from "./process-system.ts";
 import { RoundSystem } from "./round-system.ts";
+import { StepTable } from "./step-table.ts";
 
 /** Where steps are not shared between networks, states are kept only while they are few. */
 const MAX_STATES_BYTES = 20e6;

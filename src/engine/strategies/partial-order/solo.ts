@@ -1,7 +1,7 @@
 import { sameNumbers, times } from "../../../model/base/arrays.ts";
 import { ABSENT, PairTable } from "../../../model/base/pair-table.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
-import type { StepTable } from "../../systems/local-steps.ts";
+import type { StepTable } from "../../systems/step-table.ts";
 import type { LocalSet } from "./local-proofs.ts";
 
 /** A point's number is split in two for the table. */
