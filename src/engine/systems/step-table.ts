@@ -354,8 +354,8 @@ export class StepTable {
   }
 }
 
-function actionCall(handler: "when" | "run", { text, process }: LocalState, index: number): Call {
-  return { handler, state: text, action: process.signature.actions[index].name };
+function actionCall(handler: "when" | "run", { fullText, process }: LocalState, index: number): Call {
+  return { handler, state: fullText, action: process.signature.actions[index].name };
 }
 
 /** One number for a message on a port. Nodes of different degrees may share keys, since the state is in the index too. */
