@@ -73,11 +73,10 @@ function wordsForIdle(automaton: Automaton, role: string): (readonly [handler: s
       ["msgs", "never sent a message"],
       ["trans", "never changed a state"],
     ];
-  const { wakes, actions } = signatureOf(automaton, role);
-  return [...(wakes ? ["wake"] : []), "receive", ...actions.map(({ name }) => `${name}.run`)].map((name) => [
-    name,
-    DOES_NOTHING,
-  ]);
+  const { wakes, mayRefuse, actions } = signatureOf(automaton, role);
+  const editors = [...(wakes ? ["wake"] : []), "receive", ...actions.map(({ name }) => `${name}.run`)];
+  const words = editors.map((name) => [name, DOES_NOTHING] as const);
+  return mayRefuse ? [...words, ["accepts", "never made a message wait"]] : words;
 }
 
 /** For a check that has a premise, the words for its never being true. */

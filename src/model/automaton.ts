@@ -97,6 +97,12 @@ export interface AsynchronousHandlers<State, Message, Output, Action extends str
   start(node: ChoosingNode): State;
   /** Without it, the node begins awake. */
   wake?(state: Editable<State>, node: SendingNode<Message>): Next<State>;
+  /** While it is false the message waits, and on a FIFO channel so do those behind it. It may only read. */
+  accepts?(
+    state: NoInfer<State>,
+    message: NoInfer<Message>,
+    node: Node & { readonly sender: number },
+  ): boolean;
   receive(state: Editable<State>, message: Message, port: number, node: ReceivingNode<Message>): Next<State>;
   readonly actions?: { readonly [Name in Action]: LocalAction<NoInfer<State>, NoInfer<Message>> };
   /** After a restart: erases what is not durable. */

@@ -25,7 +25,7 @@ const NEEDED = {
 
 const OPTIONAL = {
   synchronous: ["recover"],
-  asynchronous: ["wake", "recover"],
+  asynchronous: ["wake", "accepts", "recover"],
   machine: ["setUpMessages", "fair"],
 };
 

@@ -6,6 +6,8 @@ import { listed, suggestion } from "./base/words.ts";
 export interface Signature {
   readonly wakes: boolean;
   readonly recovers: boolean;
+  /** Whether it has `accepts`. */
+  readonly mayRefuse: boolean;
   readonly actions: readonly {
     readonly name: string;
     readonly optional: boolean;
@@ -38,6 +40,7 @@ export function signatureOf(automaton: Automaton, role = NO_ROLE): Signature {
   if (signatures) return signatures.get("roles" in automaton ? role : NO_ROLE) as Signature;
   const {
     wake,
+    accepts,
     recover,
     actions = {},
   } = handlersOf(automaton, role) as AsynchronousHandlers<unknown, unknown, unknown>;
@@ -45,6 +48,7 @@ export function signatureOf(automaton: Automaton, role = NO_ROLE): Signature {
   return {
     wakes: hasEvents && wake !== undefined,
     recovers: recover !== undefined,
+    mayRefuse: hasEvents && accepts !== undefined,
     actions: Object.entries(hasEvents ? actions : {}).map(
       ([name, { optional = false, whenIdle = false }]) => ({ name, optional, whenIdle }),
     ),
@@ -80,6 +84,7 @@ export function featureBeyondBasics(
 ): string | undefined {
   const signatures = automaton.kind === "asynchronous" ? signaturesOf(automaton) : [];
   if (signatures.some(({ actions }) => actions.length > 0)) return "actions";
+  if (signatures.some(({ mayRefuse }) => mayRefuse)) return "accepts";
   if (signatures.some(({ wakes }) => !wakes)) return "a node that has no wake";
   if (signatures.length > 0 && knows.includes("neighbours")) return "nodes that can send to themselves";
   return history ? "a history" : within && "within";

@@ -115,8 +115,12 @@ export class NativeProgram implements Program {
     if (!onlyReads(call)) return this.edit(call.state);
     const state = decodeFrozen(call.state);
     if (call.handler === "output") return this.textOf(this.read(call.state, state), "output");
-    if (call.handler === "when") {
-      const isEnabled = this.read(call.state, state);
+    if (call.handler === "when" || call.handler === "accepts") {
+      const isEnabled = this.read(
+        call.state,
+        state,
+        "message" in call ? decodeFrozen(call.message) : undefined,
+      );
       if (typeof isEnabled === "boolean") return String(isEnabled);
       throw new UserError(`it returns ${showKind(isEnabled)}, not true or false`);
     }
@@ -137,6 +141,8 @@ export class NativeProgram implements Program {
         return handlers.start(node);
       case "receive":
         return handlers.receive(state, second, call.port, node);
+      case "accepts":
+        return handlers.accepts(state, second, node);
       case "trans":
         return handlers.trans(state, second, node);
       case "msgs":
@@ -151,15 +157,15 @@ export class NativeProgram implements Program {
     }
   };
 
-  private read(text: string, frozen: unknown, port?: number): unknown {
+  private read(text: string, frozen: unknown, second?: unknown): unknown {
     try {
-      return guarded(this.invoke, frozen, port);
+      return guarded(this.invoke, frozen, second);
     } catch (error) {
-      if (error instanceof UserError || !failedByWriting(text, (copy) => this.invoke(copy, port)))
-        throw error;
-      throw new UserError("it writes to the state, which msgs, output and when may only read", {
-        stack: stackOf(error),
-      });
+      const { call } = this.current;
+      const onCopies = (copy: unknown) => this.invoke(copy, receivedIn(call) ?? second);
+      if (error instanceof UserError || !failedByWriting(text, onCopies)) throw error;
+      const rule = "message" in call ? " or the message, which accepts" : ", which msgs, output and when";
+      throw new UserError(`it writes to the state${rule} may only read`, { stack: stackOf(error) });
     }
   }
 
@@ -253,7 +259,7 @@ export class NativeProgram implements Program {
 }
 
 function receivedIn(call: Call): unknown {
-  if (call.handler === "receive") return decode(call.message);
+  if ("message" in call) return decode(call.message);
   return "inbox" in call
     ? call.inbox.map((message) => (message === null ? null : decode(message)))
     : undefined;

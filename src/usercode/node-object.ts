@@ -134,7 +134,7 @@ export class CallInProgress {
   }
 
   sender(): number {
-    if (!("port" in this.call)) breakRule(new UserError("node.sender works only in receive"));
+    if (!("port" in this.call)) breakRule(new UserError("node.sender works only in receive and accepts"));
     return this.knowledge.senders?.[this.call.port] ?? this.knowledge.uid;
   }
 

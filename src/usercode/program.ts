@@ -36,7 +36,12 @@ type Invocation =
   | { readonly handler: "start" }
   | { readonly handler: "wake" | "recover" | "msgs" | "output"; readonly state: string }
   | { readonly handler: "when" | "run"; readonly state: string; readonly action: string }
-  | { readonly handler: "receive"; readonly state: string; readonly port: number; readonly message: string }
+  | {
+      readonly handler: "receive" | "accepts";
+      readonly state: string;
+      readonly port: number;
+      readonly message: string;
+    }
   | { readonly handler: "trans"; readonly state: string; readonly inbox: readonly (string | null)[] };
 
 /** As in "receive" or "timeout.run". */
@@ -50,7 +55,7 @@ export function placeOf({ uid, role = "node" }: Knowledge, call: Call): string {
 
 /** Whether the handler may only read the state. It then has one outcome. */
 export function onlyReads({ handler }: Call): boolean {
-  return handler === "msgs" || handler === "output" || handler === "when";
+  return handler === "msgs" || handler === "output" || handler === "when" || handler === "accepts";
 }
 
 export interface Thrown {
@@ -61,7 +66,7 @@ export interface Thrown {
 
 /** What one sequence of choices came to. */
 export interface CallResult {
-  /** The new state, or what `output` or `when` gave. */
+  /** The new state, or what `output`, `when` or `accepts` gave. */
   readonly value: string;
   readonly sends: readonly (readonly [port: number, message: string])[];
   /** The chosen options, as they are printed. */

@@ -66,10 +66,18 @@ export function processAt(index, { automaton, knows = [], environment }, network
     start: () => outcomes((node) => handlers.start(node)),
     handle: (handler, state, ...args) =>
       editing(state, (draft, node) => handlers[handler](draft, ...copy(args), node)),
-    receive: (state, message, port) =>
-      editing(state, (draft, node) =>
-        handlers.receive(draft, copy(message), port, { ...node, sender: uids[incoming[port].from] }),
-      ),
+    /** A message that the node refuses has no outcomes. */
+    receive(state, message, port) {
+      const sender = uids[incoming[port].from];
+      try {
+        if (handlers.accepts?.(copy(state), copy(message), { ...knowledge, sender }) === false) return [];
+      } catch {
+        return [THROWN];
+      }
+      return editing(state, (draft, node) =>
+        handlers.receive(draft, copy(message), port, { ...node, sender }),
+      );
+    },
     act: ({ when = () => true, run }, state) => (when(copy(state), knowledge) ? editing(state, run) : []),
     msgs(state) {
       try {

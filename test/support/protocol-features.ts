@@ -21,6 +21,9 @@ export function protocolFeaturesOf({ automaton, place }, graph, claims) {
           ({ from, to, messages }) => to === move.index && from !== to && messages.length > 0,
         ),
     ),
+    "an end with a message waiting": graph.vertices.some(
+      ({ edges, view }) => edges.length === 0 && view.channels?.some(({ messages }) => messages.length > 0),
+    ),
     "an optional action": ran("optional"),
     "an idle action": ran("whenIdle"),
     "an action without effect": graph.vertices.some(({ stutters }) => stutters.length > 0),

@@ -47,6 +47,14 @@ export function randomProtocol(kind, fixed = {}) {
     .map((recipe) => ({ kind, ...recipe, ...fixed }));
 }
 
+/** About one message in `refuses` waits. With "one refusal", one node accepts some that the others do not, or the reverse. */
+export function refusingProtocol(fixed = {}) {
+  const extras = oneOf({}, {}, { asymmetry: undefined }, { asymmetry: "one refusal" });
+  return fc
+    .tuple(randomProtocol("asynchronous", fixed), oneOf(2, 3, 5), extras)
+    .map(([recipe, refuses, extra]) => ({ ...recipe, refuses, ...extra }));
+}
+
 /** The recipe's `roles`, if it has any, are a list of names. */
 export function buildProtocol(recipe) {
   const [define, handlersOf] =
@@ -254,6 +262,15 @@ function underSchedules(recipe, place) {
     actions: Object.fromEntries(
       recipe.actions.slice(place).map((each, at) => [`act${at}`, actionOf(each, `act${at}`)]),
     ),
+    ...(recipe.refuses > 0 && {
+      accepts(state, message, node) {
+        const seen = [summary(recipe, state, node), heard(recipe, state, node, message, node.sender)];
+        const planted = recipe.asymmetry === "one refusal" && node.uid === 1 + (recipe.seed % 3);
+        const roll = hash(recipe.seed, "accepts", seen);
+        if (sometimes(recipe.throws, roll, "throw")) throw new Error("planted");
+        return !sometimes(recipe.refuses, roll, "waits") !== (planted && sometimes(3, roll, "odd"));
+      },
+    }),
     receive(state, message, port, node) {
       const { sender } = node;
       if (sender !== (node.senders[port] ?? node.uid)) throw new Error("the port is not the sender's");

@@ -25,6 +25,7 @@ export abstract class ChannelNetwork extends ProcessSystem {
   readonly outSlots: readonly (readonly number[])[];
   readonly wakingIsOptional: boolean;
   readonly hasRestarts: boolean;
+  readonly hasRefusals = this.processes.some(({ signature }) => signature.mayRefuse);
 
   constructor(setup: Setup, network: Topology) {
     const wires = setup.knows.includes("neighbours") ? withSelfChannels(network) : network;
@@ -56,6 +57,12 @@ export abstract class ChannelNetwork extends ProcessSystem {
   /** Whether a node takes messages now. A sleeping node must wake first, unless waking is optional. */
   isListening({ live, awake }: LocalState): boolean {
     return live && (awake || this.wakingIsOptional);
+  }
+
+  /** Whether the node at a channel's end accepts this message from it. */
+  accepts(state: Int32Array, slot: number, message: number): boolean {
+    const { to, inPort } = this.wires.channels[slot - this.wires.n];
+    return this.table.accepts(this.local(state, to), inPort, message);
   }
 
   /** Whether the node could come back if it were down. */

@@ -104,14 +104,17 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
   }
 
   revives(event: number): boolean {
-    return event >= this.count && this.kindOf(event).call !== undefined;
+    const { call, name } = this.kindOf(event);
+    // A network at rest can lose only a message that is refused, and the next in its channel may be accepted.
+    return event >= this.count && (call !== undefined || name === "lose");
   }
 
   enabledBy(event: number, changed: readonly number[]): number[] {
     const sources = changed.filter((slot) => slot >= this.network.n && slot < this.count);
     const node = this.actor(event);
     if (this.hasActions || event >= this.count) sources.push(node);
-    return event === node ? [...sources, ...this.inSlots[node]] : sources;
+    // A node that wakes begins to listen, and any event at a node may change what it accepts.
+    return event === node || this.hasRefusals ? [...sources, ...this.inSlots[node]] : sources;
   }
 
   decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {

@@ -83,7 +83,10 @@ export class EventBits {
     return waiting;
   }
 
-  /** The enabled events among those that have a bit. This is `EventKind.enabled` for all of them at once. */
+  /**
+   * The enabled events among those that have a bit. This is `EventKind.enabled` for all of them at once, except that it
+   * includes the receipts that `accepts` refuses. Those have no outcomes, so they are never taken or put to sleep.
+   */
   enabled(state: Int32Array, waiting: number): number {
     const { actions, nodes, ofNode } = this;
     let enabled = waiting;

@@ -81,8 +81,13 @@ export const WAKE = kind({
 
 export const RECEIVE = kind({
   ...atMessage("receive"),
-  enabled: (network, state, slot) =>
-    network.isListening(network.localAt(state, slot)) ? network.channels.places(state[slot]) : NONE,
+  enabled(network, state, slot) {
+    const local = network.localAt(state, slot);
+    if (!network.isListening(local)) return NONE;
+    const places = network.channels.places(state[slot]);
+    if (!local.process.signature.mayRefuse) return places;
+    return places.filter((place) => network.accepts(state, slot, network.channels.at(state[slot], place)));
+  },
   leaves: (channels, contents, place) => channels.without(contents, place),
   call: (network, state, slot, place) =>
     receipt(network, state, slot, network.channels.at(state[slot], place)),
@@ -101,7 +106,8 @@ const LIE = kind({
   enabled(network, state, slot) {
     const { from, to } = network.wires.channels[slot - network.wires.n];
     const isHeard = network.local(state, from).byzantine && network.isListening(network.local(state, to));
-    return isHeard ? range(network.lies.ids.length) : NONE;
+    const { ids } = network.lies;
+    return isHeard ? range(ids.length).filter((lie) => network.accepts(state, slot, ids[lie])) : NONE;
   },
   call: (network, state, slot, lie) => receipt(network, state, slot, network.lies.ids[lie]),
   commutes: true,

@@ -39,6 +39,8 @@ export class StepTable {
   /** For a local state and what it receives, the place in `outcomes` of the steps that follow. */
   private index = new SmallPairTable();
   private readonly outcomes: Steps[] = [];
+  /** For a local state and a message on a port, 1 if it is accepted and 0 if not. */
+  private readonly acceptance = new PairTable();
   /** A trie that gives each inbox of a round a number, one port at a time. */
   private inboxes = new PairTable();
   private readonly unfinished = new Map<Steps, ManyOutcomes>();
@@ -100,6 +102,15 @@ export class StepTable {
     return state.unprompted;
   }
 
+  /** A message for which `accepts` throws is accepted, and throws when it is received. */
+  accepts(state: LocalState, port: number, message: number): boolean {
+    if (!state.process.signature.mayRefuse) return true;
+    const key = envelopeKey(message, port, state.process.ports);
+    const known = this.acceptance.get(state.serial, key);
+    return known === ABSENT ? this.callAccepts(state, { port, message }, key) : known === 1;
+  }
+
+  /** A message that is not accepted has no outcomes. */
   receive(state: LocalState, port: number, message: number): Steps {
     const known = this.index.get(state.serial, message * state.process.ports + port);
     return known === ABSENT ? this.callReceive(state, port, message) : this.outcomes[known];
@@ -245,8 +256,24 @@ export class StepTable {
     return this.stateCharacters + this.messages.characters + this.outputs.characters;
   }
 
+  private callAccepts(state: LocalState, envelope: Envelope, key: number): boolean {
+    const { process } = state;
+    const message = this.messages.fullText(envelope.message);
+    const call: Call = { handler: "accepts", state: state.fullText, port: envelope.port, message };
+    const [outcome] = this.caller.run(process.knowledge, call);
+    const isRefused = outcome.value === "false";
+    this.noteActivity(process.knowledge, "accepts", isRefused);
+    if (outcome.thrown) this.remember(state, key, [this.stepOf(process, state, call, [envelope], outcome)]);
+    this.acceptance.add(state.serial, key, Number(!isRefused));
+    return !isRefused;
+  }
+
   private callReceive(state: LocalState, port: number, message: number): Steps {
     const key = envelopeKey(message, port, state.process.ports);
+    if (!this.accepts(state, port, message)) return this.remember(state, key, []);
+    // If `accepts` has just thrown, that is the receipt's outcome.
+    const thrown = this.index.get(state.serial, key);
+    if (thrown !== ABSENT) return this.outcomes[thrown];
     const text = this.messages.fullText(message);
     const call: Call = { handler: "receive", state: state.fullText, port, message: text };
     return this.remember(state, key, this.call(state.process, state, call, [{ port, message }]));

@@ -246,7 +246,9 @@ export class Sandbox implements Program {
     this.allowance -= steps;
     this.spent += steps;
     const received =
-      "inbox" in call ? call.inbox.filter((message) => message !== null).length : Number("message" in call);
+      "inbox" in call
+        ? call.inbox.filter((message) => message !== null).length
+        : Number(call.handler === "receive");
     if (received === 0 || overtime.messages <= 0) return;
     const refund = Math.min(overtime.steps, CALLS_A_TRANSITION * steps);
     this.overtime = { messages: overtime.messages - received, steps: overtime.steps - refund };

@@ -30,6 +30,7 @@ const signature = z.object({
   role: z.string(),
   wakes: z.boolean(),
   recovers: z.boolean(),
+  mayRefuse: z.boolean(),
   actions: z.array(action).check(z.maxLength(MAX_ACTIONS)),
 });
 const member = z.object({ role: text, name: text, source: z.string(), isOwnerCaptured: z.boolean() });

@@ -10,7 +10,7 @@ import { protocolFeaturesOf } from "../../support/protocol-features.ts";
 import { randomMachine } from "../../support/random-machines.ts";
 import { randomGraph, randomRing } from "../../support/random-networks.ts";
 import { buildProtocolSpec, randomProtocolSpec } from "../../support/random-protocol-specs.ts";
-import { randomProtocol } from "../../support/random-protocols.ts";
+import { randomProtocol, refusingProtocol } from "../../support/random-protocols.ts";
 import { ANCHOR } from "../../support/random-specs.ts";
 
 const oneOf = fc.constantFrom;
@@ -128,6 +128,28 @@ const SUITES = [
     runs: 10,
     specs: randomProtocolSpec(randomMachine, randomRing(1, 1), { history: never }),
     features: ["fairness matters", "within", "a loop", "a stop"],
+  },
+  {
+    name: "messages that wait to be accepted",
+    runs: 8,
+    specs: randomProtocolSpec(refusingProtocol({ fuel: 1 }), fc.oneof(pairs, anywhere), {
+      environment: fc.oneof(
+        fc.record({ ...channels, duplication: oneOf(0, 0, 1) }),
+        fc.record({ ...channels, ...failing }),
+        fc.record({ ...channels, ...lying }),
+      ),
+    }),
+    features: ["an end with a message waiting", "an idle action", "lose", "drop", "lie", "a loop"],
+  },
+  {
+    name: "clusters that refuse messages alike, or nearly",
+    runs: 3,
+    states: { least: 110, most: 400 },
+    specs: randomProtocolSpec(refusingProtocol({ fuel: 1 }), fc.oneof(triples, clusters(3, 4)), {
+      environment: oneOf({}, {}, { unordered: true }, { loss: 1 }, { crashes: 1 }, { byzantine: 1 }),
+      history: never,
+    }),
+    features: ["an end with a message waiting", "by symmetry"],
   },
 ];
 

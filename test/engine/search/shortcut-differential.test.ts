@@ -17,7 +17,7 @@ import { nodeHost } from "../../../src/platform/node-host.ts";
 import { withTraps } from "../../../src/usercode/traps.ts";
 import { expectExercised, forRandom, roomFor } from "../../support/differential.ts";
 import { buildProperty } from "../../support/random-properties.ts";
-import { buildProtocol, randomProtocol } from "../../support/random-protocols.ts";
+import { buildProtocol, randomProtocol, refusingProtocol } from "../../support/random-protocols.ts";
 import { ANCHOR } from "../../support/random-specs.ts";
 
 // The naive explorer checks `events` and `fire`, but only on a few nodes. Here they in turn check the search's own
@@ -38,6 +38,10 @@ const recipes = fc.record({
     byzantine: oneOf(0, 0, 0, 1),
   }),
 });
+
+const refusing = fc
+  .tuple(recipes, refusingProtocol())
+  .map(([recipe, automaton]) => ({ ...recipe, automaton }));
 
 function systemOf(automaton, { nodes, environment }, host) {
   const scope = cluster(nodes);
@@ -127,6 +131,8 @@ function bySymmetry(system, host) {
 test.for([
   ["a search", 30, recipes, (system) => system, ["wide"]],
   ["a search by symmetry", 15, recipes.filter(({ nodes }) => nodes < 7), bySymmetry, []],
+  ["a search in which messages wait", 15, refusing, (system) => system, ["wide"]],
+  ["such a search by symmetry", 15, refusing.filter(({ nodes }) => nodes < 7), bySymmetry, []],
 ])("%s has the same layers and counts with its sleep sets", async ([, runs, drawn, wrap, more]) => {
   const seen = new Set();
   function agrees({ automaton, steps, ...place }) {

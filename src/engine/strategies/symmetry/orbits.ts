@@ -1,6 +1,6 @@
 import { times, withRoom } from "../../../model/base/arrays.ts";
 import { LimitReached } from "../../../model/base/errors.ts";
-import { ABSENT } from "../../../model/base/pair-table.ts";
+import { ABSENT, PairTable } from "../../../model/base/pair-table.ts";
 import type { Host } from "../../../usercode/host.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { EMPTY } from "../../systems/channels.ts";
@@ -21,6 +21,8 @@ export class Orbits {
   private readonly mirrors: Mirror[];
   /** By the serial number of a step. */
   private isVerified: Int32Array = new Int32Array(0);
+  /** The (local state, port and message) that have been verified to be refused. */
+  private readonly refusals = new PairTable();
   /** By element and slot: the slot to which the element moves that one. */
   private readonly targets: Int32Array[];
   /** At `slot * order + element`: the slot that the element moves there. */
@@ -69,6 +71,40 @@ export class Orbits {
   /** Checks a step's call against every generator, and then its images likewise. Throws an `Asymmetry`. */
   verify(node: number, step: LocalStep): void {
     if (step.before !== undefined && !this.hasVerified(step)) this.verifyNew(node, step);
+  }
+
+  /** Throws an `Asymmetry` unless each message that a node refuses in this state is refused in every image of it. */
+  verifyRefusals(state: Int32Array): void {
+    const { system } = this;
+    const { channels, wires, lies } = system;
+    for (let slot = wires.n; system.hasRefusals && slot < system.count; slot++) {
+      const local = system.localAt(state, slot);
+      if (!system.isListening(local)) continue;
+      const next = system.local(state, wires.channels[slot - wires.n].from).byzantine
+        ? lies.ids
+        : channels.places(state[slot]).map((place) => channels.at(state[slot], place));
+      for (const message of next)
+        if (!system.accepts(state, slot, message)) this.verifyRefusal(slot, local, message);
+    }
+  }
+
+  /** The images of an accepted message are checked with its call, so only a refusal needs this. */
+  private verifyRefusal(...first: [slot: number, local: LocalState, message: number]): void {
+    const { table, wires, receivers, channels, processes } = this.system;
+    const portOf = (slot: number) => wires.channels[slot - wires.n].inPort;
+    const found = [first];
+    for (const [slot, local, message] of found) {
+      const event = message * local.process.ports + portOf(slot);
+      if (this.refusals.get(local.serial, event) !== ABSENT) continue;
+      this.refusals.add(local.serial, event, 1);
+      for (const mirror of this.mirrors) {
+        const target = mirror.slots[slot];
+        const image = processes[receivers[target]].states[mirror.valueImage(receivers[slot], local.id)];
+        const sent = channels.at(mirror.valueImage(slot, channels.add(EMPTY, message)), 0);
+        if (table.accepts(image, portOf(target), sent)) throw new Asymmetry(mirror.permutation);
+        found.push([target, image, sent]);
+      }
+    }
   }
 
   private hasVerified({ serial }: LocalStep): boolean {

@@ -31,13 +31,16 @@ export class QuotientSystem extends SystemDecorator implements Sink {
 
   override expand(state: Int32Array, sink: Sink, sleepSet: number): number {
     if (this.isOutside(state)) return 0;
+    this.orbits.verifyRefusals(state);
     this.before = state;
     this.sink = sink;
     return this.inner.expand(state, this, sleepSet);
   }
 
   override events(state: Int32Array): number[] {
-    return this.isOutside(state) ? [] : this.inner.events(state);
+    if (this.isOutside(state)) return [];
+    this.orbits.verifyRefusals(state);
+    return this.inner.events(state);
   }
 
   /** Throws an `Asymmetry` if `within` tells the state from one of its images. */
