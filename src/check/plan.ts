@@ -263,6 +263,7 @@ export function environmentOf(
   refuseUnknownKeys(changes ?? {}, ENVIRONMENT_KEYS, "an environment");
   checkEnvironment(changes ?? {});
   const environment = mergeEnvironments(spec.environment, changes);
+  checkEnvironment(environment ?? {});
   const phrases = unfitFor(spec.automaton.kind, environment);
   const nature = spec.automaton.kind === "machine" ? "is a machine" : "runs in rounds";
   if (phrases.length > 0) throw new UserError(`${spec.name} ${nature}, so it cannot have ${listed(phrases)}`);

@@ -120,7 +120,8 @@ export class Snapshot {
 
   /** Where the step's message is in its channel. In an unordered one, it is the oldest that is equal to it. */
   private placeOf(channel: number, step: Step): number {
-    if (!this.network.wiring.environment?.unordered) return 0;
+    const { unordered, unreliable } = this.network.wiring.environment ?? {};
+    if (!unordered && !unreliable) return 0;
     const text = encode(messageIn(step)?.message, "message");
     return this.inFlight[channel].findIndex(({ message }) => encode(message, "message") === text);
   }

@@ -1,6 +1,6 @@
 // The options that several commands share, and how their values are read.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { FIELDS } from "../../model/network/environment.ts";
+import { FLAGS } from "../../model/network/environment.ts";
 
 const FAMILIES = ["rings", "graphs", "digraphs", "trees", "complete"];
 
@@ -39,11 +39,9 @@ export const network = [
   ),
   new Option("--ring <uids>", "one ring: uids in sending order, as 3,1,2"),
   automaton,
-  ...FIELDS.map(([, field]) => {
-    const flags = `--${field.flag} <${field.argument}>`;
-    return field.type === "count"
-      ? number(flags, field.help, count)
-      : oneOf(flags, field.help, ...field.words);
+  ...FLAGS.map(({ flag, argument, help, words }) => {
+    const flags = `--${flag} <${argument}>`;
+    return words.length === 0 ? number(flags, help, count) : oneOf(flags, help, ...words);
   }),
   new Option("--inputs <json>", "the inputs that a node may have, as [0,1]").argParser(jsonList),
 ];
@@ -77,14 +75,10 @@ export const output = [
 /** The flags of a command that takes a `network`, in the shape of the API's options. One that is absent changes nothing. */
 export function scopeFlags(command: Command) {
   const flags = command.opts();
-  const settings = FIELDS.map(([key, field]) => {
-    const given = flags[field.flag];
-    return [key, field.type === "switch" && given !== undefined ? given === field.words[1] : given];
-  });
   return {
     ...flags,
     family: flags.family === "complete" ? "complete graphs" : flags.family,
-    environment: Object.fromEntries(settings),
+    environment: Object.assign({}, ...FLAGS.map(({ flag, read }) => read(flags[flag]))),
     properties: flags.property,
     saveBundled: command.getOptionValueSource("out") !== "default",
   };

@@ -32,7 +32,7 @@ export abstract class ChannelNetwork extends ProcessSystem {
     super(setup, network, wires, wires.channelCount);
     const { environment, budgets } = this;
     const toSlots = (channels: readonly number[]) => channels.map((channel) => network.n + channel);
-    this.channels = setup.channels[environment.unordered ? "bag" : "fifo"];
+    this.channels = setup.channels[environment.unreliable ? "set" : environment.unordered ? "bag" : "fifo"];
     this.count = wires.n + wires.channelCount;
     this.receivers = [...range(network.n), ...wires.channels.map(({ to }) => to)];
     this.inSlots = wires.incoming.map(toSlots);

@@ -217,7 +217,7 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
 
   /** Whether no event is owed, but for those that wait for just that. Receipts are looked for first, as most likely. */
   private isIdle(state: Int32Array): boolean {
-    for (let slot = this.network.n; slot < this.count; slot++)
+    for (let slot = this.network.n; slot < this.count && !this.channels.isSet; slot++)
       if (state[slot] !== EMPTY && RECEIVE.enabled(this, state, slot).length > 0) return false;
     for (const kind of this.owedKinds) {
       if (kind === RECEIVE || this.isOptionalIn(state, kind)) continue;

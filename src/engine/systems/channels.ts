@@ -16,6 +16,8 @@ const MAX_LENGTH = 200_000;
 export abstract class Channels {
   /** Whether only the oldest message may arrive next, so that sending never changes what that is. */
   abstract readonly isFifo: boolean;
+  /** Whether a channel is the set of all that was ever sent on it. Then a receipt leaves it as it is, and is never owed. */
+  readonly isSet: boolean = false;
   /** How many different contents there have been. */
   size = 1;
   // A list is stored as its last message and the list of those before it, which is its prefix.
@@ -153,7 +155,8 @@ export class BagChannels extends Channels {
   private insert(contents: number, message: number): number {
     const messages = this.messages(contents);
     const place = messages.findLastIndex((other) => this.sortKey(other) <= this.sortKey(message)) + 1;
-    const result = this.intern(messages.toSpliced(place, 0, message));
+    const isKnown = this.isSet && messages.includes(message);
+    const result = isKnown ? contents : this.intern(messages.toSpliced(place, 0, message));
     this.inserted.add(contents, message, result);
     return result;
   }
@@ -165,5 +168,14 @@ export class BagChannels extends Channels {
     const messages = this.messages(contents);
     knownPlaces[contents] = [...messages.keys()].filter((place) => messages[place] !== messages[place - 1]);
     return knownPlaces[contents];
+  }
+}
+
+/** The unreliable network: a message that was sent may arrive at any time, any number of times, or never. */
+export class SetChannels extends BagChannels {
+  override readonly isSet = true;
+
+  override without(contents: number): number {
+    return contents;
   }
 }

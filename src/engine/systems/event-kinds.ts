@@ -146,10 +146,10 @@ const DUPLICATE = kind({
   effects: ["copy"],
 });
 
-/** A message that arrives while its node is down is dropped. That is no fault, so no budget limits it. */
+/** A message that arrives while its node is down is dropped. That is no fault, so no budget limits it. A set keeps it. */
 const DROP = kind({
   ...atMessage("drop"),
-  occursIn: ({ hasRestarts }) => hasRestarts,
+  occursIn: ({ hasRestarts, channels }) => hasRestarts && !channels.isSet,
   enabled: (network, state, slot) =>
     network.localAt(state, slot).crashed ? network.channels.places(state[slot]) : NONE,
   leaves: (channels, contents, place) => channels.without(contents, place),

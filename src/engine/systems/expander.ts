@@ -202,7 +202,7 @@ export class Expander {
         const step = steps[outcome];
         let hints = this.commutingWith(node, step.sent.length > 0);
         if (doesNothing(step)) {
-          if (slot !== node) hints |= this.ignoredBy(state, node, bits);
+          if (slot !== node) hints |= this.channels.isSet ? 0 : this.ignoredBy(state, node, bits);
           else if (this.network.processes[node].signature.actions[bits.ports[event]].optional)
             hints = STUTTER;
         }

@@ -22,7 +22,7 @@ import type { Pick, Sink } from "./system.ts";
 /** What the systems of one automaton share, from network to network. */
 export interface Setup {
   readonly table: StepTable;
-  readonly channels: Readonly<Record<"fifo" | "bag", Channels>>;
+  readonly channels: Readonly<Record<"fifo" | "bag" | "set", Channels>>;
   readonly knows: readonly Grant[];
   readonly lies: Predicate | undefined;
 }

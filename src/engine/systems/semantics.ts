@@ -13,7 +13,7 @@ import type { KeyOrder } from "../../usercode/key-order.ts";
 import type { Program } from "../../usercode/program.ts";
 import type { BaseSystem } from "./automaton-system.ts";
 import { ChannelSystem } from "./channel-system.ts";
-import { BagChannels, FifoChannels } from "./channels.ts";
+import { BagChannels, FifoChannels, SetChannels } from "./channels.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
 import { MachineCalls } from "./machine-calls.ts";
 import { MachineMemo, MachineSystem } from "./machine-system.ts";
@@ -57,7 +57,12 @@ export class Semantics {
       host,
       order === "kept",
     );
-    const channels = { fifo: new FifoChannels(host), bag: new BagChannels(host, (id) => table.sortKey(id)) };
+    const sortKey = (message: number) => table.sortKey(message);
+    const channels = {
+      fifo: new FifoChannels(host),
+      bag: new BagChannels(host, sortKey),
+      set: new SetChannels(host, sortKey),
+    };
     this.setup = { table, channels, knows, lies };
   }
 
@@ -65,7 +70,7 @@ export class Semantics {
   get bytes(): number {
     if (this.setup === undefined) return this.machineMemo?.bytes ?? 0;
     const { table, channels } = this.setup;
-    return table.bytes + (channels.fifo.size + channels.bag.size) * 60;
+    return table.bytes + (channels.fifo.size + channels.bag.size + channels.set.size) * 60;
   }
 
   get activity(): ReadonlyMap<string, boolean> {

@@ -5,6 +5,8 @@ import { counted } from "../base/words.ts";
 export interface Environment {
   /** Any message in a channel may arrive next. */
   readonly unordered?: boolean;
+  /** A message that was sent may be received at any time, any number of times, or never. It overrides `unordered`. */
+  readonly unreliable?: boolean;
   /** Any non-empty set of nodes wakes. The others take messages without `wake` having run. */
   readonly anyInitiators?: boolean;
   /** The most messages lost, messages duplicated and nodes crashed in one run. */
@@ -49,19 +51,19 @@ const ALL = [...PROCESSES, "machine"] as const;
 const OF_RUNS = { altersRuns: true, allowsReduction: false };
 const OF_NETWORKS = { altersRuns: false, allowsReduction: true };
 const FAULT = { ...OF_RUNS, type: "count", argument: "n" } as const;
+const CHANNELS = {
+  ...OF_RUNS,
+  type: "switch",
+  flag: "channels",
+  argument: "kind",
+  help: "how messages arrive",
+  kinds: () => ["asynchronous"] as const,
+} as const;
 
 /** Validation, flags, wording and the schema of saved files all come from this table. */
 export const ENVIRONMENT: { readonly [Key in keyof Environment]-?: Field<NonNullable<Environment[Key]>> } = {
-  unordered: {
-    ...OF_RUNS,
-    type: "switch",
-    words: ["fifo", "unordered"],
-    flag: "channels",
-    argument: "order",
-    help: "the order in which messages arrive",
-    phrase: () => "unordered channels",
-    kinds: () => ["asynchronous"],
-  },
+  unordered: { ...CHANNELS, words: ["fifo", "unordered"], phrase: () => "unordered channels" },
+  unreliable: { ...CHANNELS, words: ["fifo", "unreliable"], phrase: () => "an unreliable network" },
   anyInitiators: {
     ...OF_RUNS,
     type: "switch",
@@ -133,10 +135,26 @@ export const FIELDS = Object.entries(ENVIRONMENT) as [keyof Environment, Field<u
 
 export const ENVIRONMENT_KEYS = FIELDS.map(([key]) => key);
 
+/** A flag of the command line, or a control of a form. Switches that exclude each other share one. */
+export const FLAGS = [...new Set(FIELDS.map(([, { flag }]) => flag))].map((flag) => {
+  const fields = FIELDS.filter(([, field]) => field.flag === flag);
+  const { argument, help } = fields[0][1];
+  const words = [...new Set(fields.flatMap(([, field]) => (field.type === "count" ? [] : field.words)))];
+  /** The fields that a word or a count sets. Given nothing, they are all undefined. */
+  const read = (given: unknown): Environment =>
+    Object.fromEntries(
+      fields.map(([key, field]) => [
+        key,
+        field.type === "switch" && given !== undefined ? given === field.words[1] : given,
+      ]),
+    );
+  return { flag, argument, help, words, read };
+});
+
 /** The fields that differ from their defaults. */
 function inUse(environment: Environment | undefined) {
   return FIELDS.flatMap(([key, field]) => {
-    const value = environment?.[key];
+    const value = key === "unordered" && environment?.unreliable ? false : environment?.[key];
     return value && !(field.type === "choice" && value === field.words[0]) ? [{ key, field, value }] : [];
   });
 }
@@ -157,6 +175,11 @@ export function checkEnvironment(environment: Environment): void {
     const wanted = value !== undefined && unmetBy(value, field);
     if (wanted) throw new UserError(`${key} must be ${wanted}`);
   }
+  const budget = (["loss", "duplication"] as const).find((key) => environment[key]);
+  if (environment.unreliable && budget)
+    throw new UserError(
+      `an unreliable network has ${budget} without limit, so ${budget} must be 0 or left out`,
+    );
 }
 
 function unmetBy(value: unknown, values: Values): string | false {

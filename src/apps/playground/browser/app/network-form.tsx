@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { FIELDS, type Field } from "../../../../model/network/environment.ts";
+import { type Environment, FLAGS } from "../../../../model/network/environment.ts";
 import { parseLinks } from "../../../../model/network/notation.ts";
 import type { Settings } from "../../work-link.ts";
 import { drive } from "./driving.ts";
@@ -62,8 +62,8 @@ export function NetworkForm() {
             onInput={({ currentTarget }) => change({ maxNodes: numberIn(currentTarget) })}
           />
         </label>
-        {FIELDS.map(([key, field]) => (
-          <EnvironmentField key={key} name={key} field={field} />
+        {FLAGS.map((each) => (
+          <EnvironmentField key={each.flag} {...each} />
         ))}
         <label>
           go on after a violation
@@ -84,32 +84,38 @@ export function NetworkForm() {
   );
 }
 
-function EnvironmentField({ name, field }: { name: string; field: Field<unknown> }) {
-  const { [name]: value, ...others }: Record<string, unknown> = { ...settings.value.environment };
-  const set = (next: unknown) =>
-    change({ environment: next === undefined ? others : { ...others, [name]: next } });
-  if (field.type === "count") {
+function EnvironmentField({ flag, help, words, read }: (typeof FLAGS)[number]) {
+  const { environment = {} } = settings.value;
+  const keys = Object.keys(read(undefined)) as (keyof Environment)[];
+  const set = (given: unknown) => {
+    const fields = Object.entries({ ...environment, ...read(given) });
+    change({ environment: Object.fromEntries(fields.filter(([, value]) => value !== undefined)) });
+  };
+  if (words.length === 0) {
     return (
-      <label title={field.help}>
-        {field.flag}
+      <label title={help}>
+        {flag}
         <input
           type="number"
           min="0"
-          value={String(value ?? "")}
+          value={String(environment[keys[0]] ?? "")}
           onInput={({ currentTarget }) => set(numberIn(currentTarget))}
         />
       </label>
     );
   }
-  const values: unknown[] = [undefined, ...(field.type === "switch" ? [false, true] : field.words)];
+  // A link made by an earlier release may lack a switch that now shares the flag.
+  const isChosen = (word: string) =>
+    keys.some((key) => key in environment) &&
+    keys.every((key) => read(word)[key] === (environment[key] ?? false));
   return (
-    <label title={field.help}>
-      {field.flag}
+    <label title={help}>
+      {flag}
       <select
-        value={values.indexOf(value)}
-        onChange={({ currentTarget }) => set(values[currentTarget.selectedIndex])}
+        value={words.findIndex(isChosen) + 1}
+        onChange={({ currentTarget }) => set(words[currentTarget.selectedIndex - 1])}
       >
-        {["", ...field.words].map((word, place) => (
+        {["", ...words].map((word, place) => (
           <option key={word} value={place}>
             {word}
           </option>
