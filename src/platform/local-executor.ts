@@ -23,13 +23,13 @@ const JOBS_A_THREAD = 4;
 /** Runs jobs in this thread until it is clear that more threads would pay. */
 export class LocalExecutor implements Executor {
   readonly threads: number;
-  listener: Pick<Host, "onStates" | "onSearch" | "onGrowth"> | undefined;
   private here: Pick<JobRunner, "run"> | undefined;
   private pool: Piscina | undefined;
 
   constructor(
     private readonly spec: Spec,
     private readonly options: ThreadData["options"] & { readonly workers?: number },
+    private readonly listener: Pick<Host, "onStates" | "onSearch" | "onGrowth"> = {},
   ) {
     // A spec that came as an object cannot be sent to another thread.
     this.threads = specCodes.has(spec) ? (options.workers ?? availableParallelism()) : 1;
@@ -57,16 +57,10 @@ export class LocalExecutor implements Executor {
   }
 
   private runHere(job: Job): JobResult {
-    this.here ??= timedRunner(
-      this.spec,
-      () =>
-        new JobRunner(this.spec, this.options, {
-          ...nodeHost(this.options.maxMemory),
-          onStates: this.listener?.onStates,
-          onSearch: this.listener?.onSearch,
-          onGrowth: this.listener?.onGrowth,
-        }),
-    );
+    const { spec, options } = this;
+    const { onStates, onSearch, onGrowth } = this.listener;
+    const host = () => ({ ...nodeHost(options.maxMemory), onStates, onSearch, onGrowth });
+    this.here ??= timedRunner(spec, () => new JobRunner(spec, options, host()));
     return this.here.run(job);
   }
 

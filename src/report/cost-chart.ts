@@ -39,15 +39,12 @@ th:last-child, td:last-child { text-align: left; white-space: normal; }`;
 /** One self-contained page with no script: a chart and a table for each measure. */
 export function costsPage(result: SpecResult): string {
   const { name, scope, sizes, message } = result;
+  const notes = costNotes(sizes).map((note) => `\n<p>${escaped(note)}</p>`);
   return `${htmlHead(`${name}: costs`, STYLE)}
 <body>
 <h1>${escaped(name)}</h1>
 <p>Costs on ${escaped(scope + qualifierText(result))}.</p>
-<p>Each instance counts with its worst run, and is held against its own bound. The bound shown is that of the instance furthest over its bound, or else of the worst.</p>${costNotes(
-    sizes,
-  )
-    .map((note) => `\n<p>${escaped(note)}</p>`)
-    .join("")}
+<p>Each instance counts with its worst run, and is held against its own bound. The bound shown is that of the instance furthest over its bound, or else of the worst.</p>${notes.join("")}
 ${message ? `<p class="note">Inconclusive: ${escaped(message)}</p>` : ""}
 <main>
 ${seriesToShow(sizes).map(section).join("\n")}

@@ -160,8 +160,8 @@ export async function worker(
   flags: CheckOptions & { redis: string },
 ): Promise<void> {
   requireQueue();
-  const { serve, SpecRegistry } = await import("../../platform/queue/worker.ts");
-  const registry = await SpecRegistry.load(files);
+  const { loadRegistry, serve } = await import("../../platform/queue/worker.ts");
+  const registry = await loadRegistry(files);
   const { redis, workers: threads = availableParallelism(), maxMemory } = flags;
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());

@@ -39,10 +39,7 @@ export function sweep(
     // Planning calls the function that gives the networks.
     const search = timed(spec, () => new Sweep(spec, settings));
     const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
-    const { executor, journal, threads, close } = await openBackend(spec, settings, (line) =>
-      display?.say(line),
-    );
-    if (executor instanceof LocalExecutor) executor.listener = display;
+    const { executor, journal, threads, close } = await openBackend(spec, settings, display);
     let finished = false;
     try {
       await search.run(
@@ -75,12 +72,13 @@ interface Backend {
 async function openBackend(
   spec: Spec,
   { redis, checkpoint, ...settings }: Settings & Pick<CheckOptions, "redis" | "checkpoint">,
-  say: (line: string) => void,
+  display?: ProgressDisplay,
 ): Promise<Backend> {
-  const local = new LocalExecutor(spec, settings);
+  const local = new LocalExecutor(spec, settings, display);
   const here: Backend = { executor: local, threads: () => local.threads, close: () => local.close() };
   if (redis === undefined && checkpoint === undefined) return here;
   if (redis !== undefined) requireQueue();
+  const say = (line: string) => display?.say(line);
   const { CheckpointFile, identityOf } = await import("../../platform/queue/checkpoint.ts");
   const identity = identityOf(spec, settings);
   const file = checkpoint === undefined ? undefined : new CheckpointFile(checkpoint, identity, say);

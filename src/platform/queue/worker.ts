@@ -14,7 +14,8 @@ import { type Compiled, defaultExportOf } from "../load-module.ts";
 import { bundledNames, fileOfSpec } from "../load-spec.ts";
 import { startThreads } from "../local-executor.ts";
 import { outlineOf } from "../outline.ts";
-import { type SpecCode, specIn } from "../spec-code.ts";
+import { specIn } from "../spec-code.ts";
+import type { ThreadData } from "../thread.ts";
 import { engineVersion, hashOfCode, type Settings } from "./checkpoint.ts";
 import { numberOf } from "./coordinator.ts";
 import { type Announcement, announcementSchema, Discovery, type Reply, Server } from "./server.ts";
@@ -31,7 +32,7 @@ interface KnownSweep {
 /** Works on every sweep on the server that the registry has the code for, until `stop`. */
 export async function serve(
   url: string,
-  registry: SpecRegistry,
+  registry: Registry,
   resources: Resources,
   stop: AbortSignal,
   say: (line: string) => void,
@@ -44,7 +45,7 @@ export async function serve(
   const join = (id: string, data: unknown): KnownSweep => {
     const name = String(Object(data).name ?? "a sweep");
     try {
-      const match = registry.match(checked(announcementSchema, data, "its notice"));
+      const match = matchIn(registry, checked(announcementSchema, data, "its notice"));
       const worker = new SweepWorker(server, id, match, resources);
       say(`${name}: working`);
       return { name, worker, reply: { threads: resources.threads } };
@@ -102,10 +103,8 @@ class SweepWorker {
     private readonly match: Match,
     { threads, maxMemory }: Resources,
   ) {
-    this.pool = startThreads(
-      { code: match.code, outline: match.outline, options: { ...match.options, maxMemory } },
-      threads,
-    );
+    const { code, outline, options } = match;
+    this.pool = startThreads({ code, outline, options: { ...options, maxMemory } }, threads);
     this.worker = new Worker(id, (job) => this.run(job.data, numberOf(job.id ?? "")), {
       ...server.queueOptions,
       concurrency: threads,
@@ -147,57 +146,47 @@ class SweepWorker {
 }
 
 /** A sweep, made from a worker's own code. */
-interface Match {
-  readonly code: SpecCode;
-  readonly options: Settings;
-  readonly parts: readonly Part[];
-  readonly outline: string;
-}
+type Match = ThreadData & { readonly parts: readonly Part[] };
 
 /** The only code that a worker runs: the bundled specs and the files that it was started with, by hash. */
-export class SpecRegistry {
-  private readonly engine = engineVersion();
-  private readonly items = new Map<string, { code: Compiled; exported: unknown }>();
+type Registry = ReadonlyMap<string, { code: Compiled; exported: unknown }>;
 
-  /** Every file is loaded at the start, so that a broken file is reported then, and a later save changes nothing. */
-  static async load(files: readonly string[]): Promise<SpecRegistry> {
-    const registry = new SpecRegistry();
-    for (const file of [...files, ...bundledNames()]) {
-      const code = await compile(fileOfSpec(file));
-      const exported = specIn(await defaultExportOf(code));
-      if (!isSpec(exported) && !isAutomaton(exported))
-        throw new UserError(`${file}: the default export must be a spec or an automaton`);
-      registry.items.set(hashOfCode(code), { code, exported });
-    }
-    return registry;
+/** All is read at the start, so that a broken file is reported then, and a later save or build changes nothing. */
+export async function loadRegistry(files: readonly string[]): Promise<Registry> {
+  engineVersion();
+  const registry = new Map();
+  for (const file of [...files, ...bundledNames()]) {
+    const code = await compile(fileOfSpec(file));
+    const exported = specIn(await defaultExportOf(code));
+    if (!isSpec(exported) && !isAutomaton(exported))
+      throw new UserError(`${file}: the default export must be a spec or an automaton`);
+    registry.set(hashOfCode(code), { code, exported });
   }
+  return registry;
+}
 
-  /** Makes the announced sweep from this worker's own code, or throws a `UserError` that says why it cannot. */
-  match({ identity, labels }: Announcement): Match {
-    if (identity.engine !== this.engine)
-      throw new UserError(`the worker is Ringleader ${this.engine}, and the sweep needs ${identity.engine}`);
-    const spec = this.find(identity.spec, labels.spec, isSpec);
-    const other =
-      identity.automaton === undefined
-        ? undefined
-        : this.find(identity.automaton, labels.automaton ?? "the automaton", isAutomaton);
-    const options = identity.options as Settings;
-    const whole = other ? withAutomaton(spec.value, other.value) : spec.value;
-    if (outlineOf(whole) !== identity.outline)
-      throw new UserError(`${labels.spec} reads other data on the worker`);
-    const parts = plan(whole, selectionOf(options));
-    return { code: { spec: spec.code, automaton: other?.code }, options, parts, outline: identity.outline };
-  }
-
-  private find<T>(
-    hash: string,
-    label: string,
-    is: (value: unknown) => value is T,
-  ): { code: Compiled; value: T } {
-    const { code, exported } = this.items.get(hash) ?? {};
+/** Makes the announced sweep from this worker's own code, or throws a `UserError` that says why it cannot. */
+function matchIn(registry: Registry, { identity, labels }: Announcement): Match {
+  function find<T>(hash: string, label: string, is: (value: unknown) => value is T) {
+    const { code, exported } = registry.get(hash) ?? {};
     if (code === undefined || !is(exported))
       throw new UserError(`the worker was not started with ${label}, or its copy differs`);
     // The path only names places in reports, which must read as they would on the coordinator.
     return { code: { ...code, file: resolve(label) }, value: exported };
   }
+  const { engine, automaton, outline } = identity;
+  if (engine !== engineVersion())
+    throw new UserError(`the worker is Ringleader ${engineVersion()}, and the sweep needs ${engine}`);
+  const spec = find(identity.spec, labels.spec, isSpec);
+  const other =
+    automaton === undefined ? undefined : find(automaton, labels.automaton ?? "the automaton", isAutomaton);
+  const whole = other ? withAutomaton(spec.value, other.value) : spec.value;
+  if (outlineOf(whole) !== outline) throw new UserError(`${labels.spec} reads other data on the worker`);
+  const options = identity.options as Settings;
+  return {
+    code: { spec: spec.code, automaton: other?.code },
+    options,
+    outline,
+    parts: plan(whole, selectionOf(options)),
+  };
 }

@@ -3,13 +3,14 @@ import { isViolation } from "../../../engine/properties/obligation.ts";
 import { searchInFull } from "../../../engine/search/full-search.ts";
 import { StateGraph } from "../../../engine/search/state-graph.ts";
 import type { BaseSystem } from "../../../engine/systems/automaton-system.ts";
-import { type Move, type Path, play } from "../../../engine/systems/moves.ts";
+import { type Move, play } from "../../../engine/systems/moves.ts";
 import { type Pick, type Sink, START } from "../../../engine/systems/system.ts";
 import { SystemDecorator } from "../../../engine/systems/system-decorator.ts";
 import { UserError } from "../../../model/base/errors.ts";
 import { counted } from "../../../model/base/words.ts";
-import type { PropertyDefinition } from "../../../model/check.ts";
-import type { Spec } from "../../../model/spec.ts";
+import { isInduction, isReachability } from "../../../model/check.ts";
+import { propertiesOf, type Spec } from "../../../model/spec.ts";
+import { JudgedRun } from "../../../trace/judged-run.ts";
 import { recordStory } from "../../../trace/record-story.ts";
 import type { Story } from "../../../trace/story.ts";
 import type { Host } from "../../../usercode/host.ts";
@@ -75,17 +76,18 @@ class PrefixedSpec extends CompiledSpec {
   }
 }
 
-/**
- * A shortest run that begins with a path and breaks one of the properties, or else a sentence on what was searched.
- * `pathIn` gives the path, since the numbers of events are those of one compiled spec.
- */
-export function failureFrom(
-  spec: Spec,
-  host: Host,
-  pathIn: (compiled: CompiledSpec) => { path: Path; open: readonly PropertyDefinition[] },
-): Story | string {
+/** A shortest run that begins as `start` does and breaks another property, or else a sentence on what was searched. */
+export function failureFrom(spec: Spec, host: Host, start: Story): Story | string {
   const compiled = new PrefixedSpec(spec, host, MAX_STATES);
-  const { path, open } = pathIn(compiled);
+  // The run is followed again, since the numbers of events are those of one compiled spec.
+  const run = new JudgedRun(compiled, start);
+  const broken = run
+    .conclude()
+    .flatMap(({ kind, obligation }) => (kind === "failed" ? [obligation?.property] : []));
+  const open = propertiesOf(spec).filter(
+    (each) => !isInduction(each) && !isReachability(each) && !broken.includes(each),
+  );
+  const { path } = run.driver;
   compiled.prefix = path.moves;
   const obligations = open.flatMap((property) => compiled.obligationsOf(property));
   const options = { keepGoing: false, measuresCosts: false };

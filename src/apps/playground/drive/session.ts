@@ -6,13 +6,13 @@ import { CompiledSpec } from "../../../engine/properties/compiled-spec.ts";
 import { isViolation } from "../../../engine/properties/obligation.ts";
 import { endsIn, START } from "../../../engine/systems/system.ts";
 import { UserError } from "../../../model/base/errors.ts";
-import { isInduction, isLiveness, isReachability, type PropertyDefinition } from "../../../model/check.ts";
+import { isLiveness, isReachability } from "../../../model/check.ts";
 import type { Environment } from "../../../model/network/environment.ts";
 import type { Topology } from "../../../model/network/network.ts";
 import { propertiesOf, type Spec } from "../../../model/spec.ts";
 import type { Headline } from "../../../report/viewer/headline.ts";
 import { recordStory } from "../../../trace/record-story.ts";
-import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/replay.ts";
+import { isJudgedInOneRun, JudgedRun } from "../../../trace/replay.ts";
 import { firstDifference } from "../../../trace/steps.ts";
 import type { Story } from "../../../trace/story.ts";
 import type { Host } from "../../../usercode/host.ts";
@@ -111,18 +111,7 @@ export class Session {
   }
 
   failureFrom(story: Story, step: number): Driven | string {
-    const found = withTraps(() =>
-      failureFrom(this.spec, this.host, (compiled) => {
-        const run = new JudgedRun(compiled, upTo(story, step));
-        const broken = run
-          .conclude()
-          .flatMap(({ kind, obligation }) => (kind === "failed" ? [obligation?.property] : []));
-        const open = propertiesOf(this.spec).filter(
-          (property) => !isInduction(property) && !isReachability(property) && !broken.includes(property),
-        );
-        return { path: run.driver.path, open };
-      }),
-    );
+    const found = withTraps(() => failureFrom(this.spec, this.host, upTo(story, step)));
     return typeof found === "string" ? found : { story: found };
   }
 

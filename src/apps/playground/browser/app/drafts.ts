@@ -5,7 +5,6 @@ import { projectSchema } from "../../work-link.ts";
 import type { Work } from "./state.ts";
 
 const PREFIX = "ringleader:draft:";
-const LAST = "ringleader:last";
 
 /** This number goes up whenever a draft is written or removed. */
 export const revision = signal(0);
@@ -15,12 +14,12 @@ export const unkept = signal<ReadonlyMap<string, string>>(new Map());
 
 addEventListener("beforeunload", (event) => unkept.value.size > 0 && event.preventDefault());
 
-/** A private window may refuse storage altogether. */
-function stored(key: string, storage: "localStorage" | "sessionStorage" = "localStorage"): string | null {
+/** Gives nothing where `work` throws: a private window may refuse storage altogether, and a draft may be damaged. */
+function ifPossible<Value>(work: () => Value): Value | undefined {
   try {
-    return window[storage].getItem(key);
+    return work();
   } catch {
-    return null;
+    return undefined;
   }
 }
 
@@ -34,21 +33,14 @@ interface Draft {
 }
 
 export function readDraft(id: string): Draft | undefined {
-  try {
-    const { project, edited } = JSON.parse(unkept.value.get(id) ?? stored(PREFIX + id) ?? "");
+  return ifPossible(() => {
+    const { project, edited } = JSON.parse(unkept.value.get(id) ?? localStorage.getItem(PREFIX + id) ?? "");
     return { project: projectSchema.parse(project), edited: [...edited] };
-  } catch {
-    return undefined;
-  }
+  });
 }
 
-function storedIds(): string[] {
-  try {
-    return Object.keys(localStorage).flatMap((key) => idOfKey(key) ?? []);
-  } catch {
-    return [];
-  }
-}
+const storedIds = () =>
+  ifPossible(() => Object.keys(localStorage).flatMap((key) => idOfKey(key) ?? [])) ?? [];
 
 export const draftIds = () => [...new Set([...storedIds(), ...unkept.value.keys()])].sort();
 
@@ -77,16 +69,13 @@ function write(id: string, text: string | undefined): void {
 }
 
 /** All pages on a disk or a site share one storage, so each notes its own. */
-const lastKey = `${LAST}:${location.pathname}`;
+const lastKey = `ringleader:last:${location.pathname}`;
 
 /** A tab that is reloaded goes back to its own work, whatever another has opened. */
-export const lastOpened = () => stored(lastKey, "sessionStorage") ?? stored(lastKey);
+export const lastOpened = () =>
+  ifPossible(() => sessionStorage.getItem(lastKey)) ?? ifPossible(() => localStorage.getItem(lastKey));
 
 export function noteOpened(id: string): void {
-  try {
-    sessionStorage.setItem(lastKey, id);
-    localStorage.setItem(lastKey, id);
-  } catch {
-    // The next visit opens on the first entry.
-  }
+  ifPossible(() => sessionStorage.setItem(lastKey, id));
+  ifPossible(() => localStorage.setItem(lastKey, id));
 }

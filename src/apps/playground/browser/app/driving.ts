@@ -12,12 +12,10 @@ import type { Sandbox } from "./workers.ts";
 const TITLE = "Drive";
 
 /** The position is kept with the run and step that it is for, since the viewer may have moved on. */
-export const position = signal<(Position & { story: Story; step: number; picks: Picks }) | undefined>(
-  undefined,
-);
+export const position = signal<Position & { story: Story; step: number; picks: Picks }>();
 export const earlier = signal<readonly { run: ShownRun; step: number }[]>([]);
 /** The moves of the message or node that was clicked, and where. */
-export const menu = signal<{ offers: readonly Offer[]; x: number; y: number } | undefined>(undefined);
+export const menu = signal<{ offers: readonly Offer[]; x: number; y: number }>();
 
 const picks = signal<Picks>(new Map());
 let sandbox: Sandbox;

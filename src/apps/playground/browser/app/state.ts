@@ -36,15 +36,13 @@ export const file = signal("");
 export const settings = signal<Settings>({});
 
 /** Why the live project may differ from the files on the disk. */
-export const diskProblem = signal<string | undefined>(undefined);
+export const diskProblem = signal<string>();
 
 export const pane = signal<"code" | "run">("code");
-export const dialog = signal<"gallery" | "network" | "open" | "save" | "share" | "hand-in" | undefined>(
-  undefined,
-);
-export const notice = signal<{ readonly text: string; readonly isError?: boolean } | undefined>(undefined);
+export const dialog = signal<"gallery" | "network" | "open" | "save" | "share" | "hand-in">();
+export const notice = signal<{ readonly text: string; readonly isError?: boolean }>();
 
-export const job = signal<(Progress & { readonly title: string }) | undefined>(undefined);
+export const job = signal<Progress & { readonly title: string }>();
 
 /** What a report is about, since that may be changed afterwards. */
 export interface Subject {
@@ -55,15 +53,15 @@ export interface Subject {
 
 export type ShownReport = Report & Subject;
 
-export const report = signal<ShownReport | undefined>(undefined);
+export const report = signal<ShownReport>();
 export const log = signal<readonly string[]>([]);
 
-export const run = signal<(ShownRun & { readonly sandboxed?: boolean }) | undefined>(undefined);
+export const run = signal<ShownRun & { readonly sandboxed?: boolean }>();
 export const step = signal(0);
 export const isDriving = signal(false);
 
 /** A line for the editor to go to. */
-export const place = signal<{ readonly line: number; readonly column: number } | undefined>(undefined);
+export const place = signal<{ readonly line: number; readonly column: number }>();
 
 export function complain(error: unknown): void {
   notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
