@@ -1,3 +1,5 @@
+// `check` and `costs`, which search every network in a scope.
+
 import { availableParallelism } from "node:os";
 import type { SweepOptions } from "../../check/chunk-runner.ts";
 import type { Journal } from "../../check/journal.ts";
@@ -10,7 +12,6 @@ import { withGraphFile } from "../../platform/graph-file.ts";
 import { interruptSignal } from "../../platform/interrupt.ts";
 import { LocalExecutor } from "../../platform/local-executor.ts";
 import { requireQueue } from "../../platform/manifest.ts";
-// `check` and `costs`, which search every network in a scope.
 import { startPool } from "../../platform/pool.ts";
 import { ProgressDisplay, type Screen } from "../../platform/progress.ts";
 import type { Settings } from "../../platform/queue/checkpoint.ts";

@@ -3,7 +3,7 @@ import { check } from "ringleader";
 import { expect, test } from "vitest";
 import * as everything from "../../../src/api/index.ts";
 import * as forSpecs from "../../../src/model/api.ts";
-import { TEST_ONLY } from "../../../src/platform/test-only.ts";
+import { TEST_ONLY } from "../../../src/platform/bundle.ts";
 import { folderWith, ROOT, ringleader } from "../../support/cli.ts";
 import { specFile } from "../../support/files.ts";
 

@@ -10,8 +10,8 @@ import { UserError } from "../../../model/base/errors.ts";
 import { counted } from "../../../model/base/words.ts";
 import { isInduction, isReachability } from "../../../model/check.ts";
 import { propertiesOf, type Spec } from "../../../model/spec.ts";
-import { JudgedRun } from "../../../trace/judged-run.ts";
 import { recordStory } from "../../../trace/record-story.ts";
+import { JudgedRun } from "../../../trace/replay.ts";
 import type { Story } from "../../../trace/story.ts";
 import type { Host } from "../../../usercode/host.ts";
 
