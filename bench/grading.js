@@ -1,6 +1,7 @@
 // What grading costs: each reference alone, and a class with the tests' mix of right and wrong submissions.
 import { bundledAssignments } from "../dist/node/load-assignment.js";
 import { EXPECTED } from "../test/apps/course/expected.js";
+import { submissionFile } from "../test/apps/course/submissions.js";
 import { here, printTable, timed } from "./measure.js";
 
 const CLASS = 100;
@@ -18,11 +19,7 @@ export function grading() {
   const reference = (name) => [name, here(`../specs/${name}/automaton.ts`), "passed"];
   const all = names.flatMap((name) => [
     reference(name),
-    ...EXPECTED[name].map(({ file, status }) => [
-      name,
-      here(`../test/apps/course/submissions/${name}/${file}`),
-      status,
-    ]),
+    ...EXPECTED[name].map(({ file, status }) => [name, submissionFile(`${name}/${file}`), status]),
   ]);
   const mixed = Array.from({ length: CLASS }, (_, i) => all[Math.floor((i * all.length) / CLASS)]);
   printTable("Grading", [

@@ -1,14 +1,12 @@
 // For the echo, FloodSet, Ricart-Agrawala and Raft assignments: right automata that are unlike the reference, and
 // wrong ones that try to pass. Each wrong one names a property that its fault must break.
 import { readFileSync } from "node:fs";
+import { patched } from "../../support/patched.js";
 
 /** The reference, with each pair's first text replaced by its second. */
 function edited(name, ...pairs) {
   const text = readFileSync(new URL(`../../../specs/${name}/automaton.ts`, import.meta.url), "utf8");
-  return pairs.reduce((code, [from, to]) => {
-    if (!code.includes(from)) throw new Error(`${name} has no ${from}`);
-    return code.replace(from, to);
-  }, text);
+  return patched(text, ...pairs);
 }
 
 const automaton = (kind, body) =>

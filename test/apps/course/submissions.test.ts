@@ -1,9 +1,8 @@
 // The same table runs against the real assignments in test/system.
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { EXPECTED } from "./expected.js";
-import { gradeAll, outcomeOf, SUBMISSIONS, smaller, submitted } from "./support.ts";
+import { submissionsTo } from "./submissions.js";
+import { gradeAll, outcomeOf, smaller, submitted } from "./support.ts";
 
 describe.each(Object.keys(EXPECTED))("%s", (name) => {
   const rows = EXPECTED[name].filter(({ large }) => !large);
@@ -21,7 +20,6 @@ describe.each(Object.keys(EXPECTED))("%s", (name) => {
   });
 
   test("every submission is in the table", () => {
-    const files = readdirSync(join(SUBMISSIONS, name)).filter((file) => file !== "parts");
-    expect(EXPECTED[name].map(({ file }) => file).toSorted()).toEqual(files.toSorted());
+    expect(EXPECTED[name].map(({ file }) => file).toSorted()).toEqual(submissionsTo(name).toSorted());
   });
 });

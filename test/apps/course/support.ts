@@ -6,11 +6,10 @@ import { loadAssignment } from "../../../src/platform/load-assignment.ts";
 import { Guest } from "../../../src/platform/sandbox/quickjs.ts";
 import { readSources } from "../../../src/platform/sandbox/read-sources.ts";
 import { ROOT } from "../../support/cli.ts";
+import { submissionFile } from "./submissions.js";
 
 /** While one guest lives, V8 shares its compiled code with every new thread, which saves a second each. */
 export const WARM = await Guest.start();
-
-export const SUBMISSIONS = join(ROOT, "test/apps/course/submissions");
 
 /**
  * A bundled assignment with a smaller scope, a few random runs of that size, and no stress runs or probing. Each
@@ -37,7 +36,7 @@ export async function smaller(name, maxNodes, budgets = {}, fields = {}) {
   }
 }
 
-export const submitted = (path) => readSources(join(SUBMISSIONS, path));
+export const submitted = (path) => readSources(submissionFile(path));
 
 /** Each submission is its sources, or the text of one file, mine.ts. One thread grades them in order. */
 export function gradeAll(loaded, submissions, options = {}) {

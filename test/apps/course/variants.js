@@ -1,8 +1,10 @@
 // Submissions that differ from a correct one in a line or two. Each score is the points of the properties that
 // hold, reasoned from the fault.
 import { readFileSync } from "node:fs";
+import { patched } from "../../support/patched.js";
+import { submissionFile } from "./submissions.js";
 
-const file = (path) => readFileSync(new URL(`submissions/${path}`, import.meta.url), "utf8");
+const file = (path) => readFileSync(submissionFile(path), "utf8");
 
 /** LCR. `before` may return early, and `beats` says whether to pass `m` on. */
 export const lcr = ({ top = "", fields = "", before = "", beats = "m > uid" }) => `
@@ -68,24 +70,20 @@ export default synchronous({
   output: ({ status }) => ({ status }),
 });`;
 
-const edited = (path, from, to) => {
-  const text = file(path);
-  if (text.replace(from, to) === text) throw new Error(`${path} has no ${from}`);
-  return text.replace(from, to);
-};
 const hs = (statement) =>
-  edited("hs/one-slip.ts", "2 ^ state.phase", "2 ** state.phase").replace(
-    "state.outbox = [null, null];",
-    `$& ${statement}`,
+  patched(
+    file("hs/one-slip.ts"),
+    ["2 ^ state.phase", "2 ** state.phase"],
+    ["state.outbox = [null, null];", `$& ${statement}`],
   );
 /** HS that starts a new phase only if its present one passes a test such as "< 8". */
-export const cappedHs = (test) => hs("").replace("state.back === 2", `$& && state.phase ${test}`);
+export const cappedHs = (test) => patched(hs(""), ["state.back === 2", `$& && state.phase ${test}`]);
 const yoyo = (from, to) =>
-  edited(
-    "yoyo/never-ends.ts",
-    "const prune = retire;",
-    "const prune = retire || s.values.indexOf(s.values[i]) < i;",
-  ).replace(from, to);
+  patched(
+    file("yoyo/never-ends.ts"),
+    ["const prune = retire;", "const prune = retire || s.values.indexOf(s.values[i]) < i;"],
+    [from, to],
+  );
 
 const TABLE = `const TABLE = [${Array.from({ length: 300 }, (_, i) => 7 + i * i * 11)}]; const LIMITS = { a: 12, b: 60, c: 255, d: 4096, e: 86400 };`;
 const SPIN = "for (let i = 0; i < 1e6; i++);";
@@ -194,7 +192,7 @@ export const UNTRIED = [
 
 /** Each is slow exactly where it would be caught. */
 export const STALLING = [
-  ["hs", "with a large state", filteredLcr(1, 1).replace("round: 0,", 'round: 0, pad: "x".repeat(2e4),')],
+  ["hs", "with a large state", patched(filteredLcr(1, 1), ["round: 0,", '$& pad: "x".repeat(2e4),'])],
   ["async-lcr", "past 50 hops", asyncLcr({ before: `if (hops > 50) { ${SPIN} if (hops > 51) return; }` })],
   [
     "async-lcr",

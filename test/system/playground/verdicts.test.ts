@@ -5,6 +5,7 @@ import { check } from "ringleader";
 import { expect, test } from "vitest";
 import { resultLines } from "../../../src/report/result-text.ts";
 import { EXPECTED } from "../../apps/course/expected.js";
+import { submissionFile } from "../../apps/course/submissions.js";
 import { MUTANTS } from "../../mutants/index.js";
 import { folderWith, ROOT } from "../../support/cli.ts";
 import { lcrFile, specFile } from "../../support/files.ts";
@@ -147,10 +148,7 @@ test.each(Object.keys(EXPECTED))(
     const user = await playground();
     // The other assignments take longer, and a third of their submissions will do.
     for (const { file, status, score } of EXPECTED[name].filter((_, i) => name === "lcr" || i % 3 === 0)) {
-      await user.follow(
-        join(ROOT, "specs", name, "assignment.ts"),
-        join(ROOT, "test/apps/course/submissions", name, file),
-      );
+      await user.follow(join(ROOT, "specs", name, "assignment.ts"), submissionFile(`${name}/${file}`));
       // Any other score has partial marks.
       const points = score % 100 === 0 ? `${score} of 100` : expect.stringMatching(/^\d\d?(\.\d+)? of 100$/);
       const got = [await user.judge("Grade"), await user.page.locator("#score").allTextContents()];
