@@ -7,7 +7,7 @@ const SYSTEM = "test/system/**/*.test.ts";
 /** These replace modules, so each needs its own copy of the engine. */
 const MOCKING = ["test/engine/reduction/differential.test.ts", "test/engine/reduction/limits.test.ts"];
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^ringleader$/, replacement: here("src/api/index.ts") },
@@ -16,10 +16,13 @@ export default defineConfig({
     ],
   },
   test: {
+    env: { TEST_SIZE: mode === "full" ? "full" : "quick" },
     // These are only for a test that hangs, so a busy machine must never reach them.
     testTimeout: 600_000,
     hookTimeout: 600_000,
     expect: { poll: { timeout: 300_000 } },
+    // Most searches here are over before the optimizer pays for itself. Without inlining it takes less time from them.
+    execArgv: ["--no-turbo-inlining"],
     projects: [
       // Loading and warming up the engine again for each file would take a third of the time.
       {
@@ -30,4 +33,4 @@ export default defineConfig({
       { extends: true, test: { name: "system", include: [SYSTEM], setupFiles: "test/system/setup.ts" } },
     ],
   },
-});
+}));

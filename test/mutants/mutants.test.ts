@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { check } from "ringleader";
 import { describe, expect, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
+import { sized } from "../support/size.ts";
 import { MUTANTS } from "./index.js";
 
 const foldersIn = (path) =>
@@ -21,13 +22,22 @@ describe.each(foldersIn(join(ROOT, "specs")))("%s", async (name) => {
   });
 
   for (const { file, properties, nodes, relabelled } of mutants) {
-    test.each(properties)(`${basename(file, ".ts")} breaks %j`, async (property) => {
+    const together = sized(
+      [properties],
+      properties.map((property) => [property]),
+    );
+    test.for(together)(`${basename(file, ".ts")} breaks %j`, async (names) => {
       const { default: automaton } = await import(file);
       // The `automaton` option would leave the proof's properties out.
-      const result = await check({ ...spec, automaton }, { properties: [property] });
-      expect(result.properties).toMatchObject([
-        { name: property, verdict: "violated", ...(nodes && { counterexample: { nodes, relabelled } }) },
-      ]);
+      const result = await check(
+        { ...spec, automaton },
+        { properties: names, keepGoing: names.length > 1, workers: 1 },
+      );
+      for (const name of names)
+        expect(
+          result.properties.find((property) => property.name === name),
+          name,
+        ).toMatchObject({ verdict: "violated", ...(nodes && { counterexample: { nodes, relabelled } }) });
     });
   }
 });

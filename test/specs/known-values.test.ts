@@ -3,8 +3,12 @@ import { check, costs, spec } from "ringleader";
 import { describe, expect, test } from "vitest";
 import flood from "../../specs/async-flood/automaton.ts";
 import lcr from "../../specs/async-lcr/automaton.ts";
+import { inFull, sized } from "../support/size.ts";
 
 const column = ({ sizes }, read) => sizes.map(read);
+
+// The quick size leaves out the largest networks of those that take seconds. test/system/claims.test.ts has them.
+const QUICK = { hs: 5, floodmax: 3, "opt-floodmax": 3, yoyo: 4, echo: 3, lcr: 6 };
 
 describe("the bundled specs hold on their default scopes", () => {
   test.each([
@@ -21,9 +25,13 @@ describe("the bundled specs hold on their default scopes", () => {
     ["ricart-agrawala", [1, 1]],
     ["raft", [1, 1]],
   ])("%s", async (name, instances) => {
-    const result = await check(name);
+    const maxNodes = sized(QUICK[name], undefined);
+    const result = await check(name, { maxNodes, workers: 1 });
     expect(result.verdict).toBe("holds");
-    expect(column(result, (size) => size.instances)).toEqual(instances);
+    expect(column(result, (size) => size.instances)).toEqual(
+      maxNodes ? instances.slice(0, result.sizes.length) : instances,
+    );
+    if (maxNodes) expect(result.sizes.at(-1).nodes).toBe(maxNodes);
   });
 });
 
@@ -76,8 +84,10 @@ describe("costs", () => {
 describe("states and transitions equal SPIN's", () => {
   test.each([
     ["lcr, 8 nodes", lcr, { ring: "8,7,6,5,4,3,2,1" }, 9932, 41_262],
-    ["lcr, 12 nodes", lcr, { ring: "12,11,10,9,8,7,6,5,4,3,2,1" }, 1_604_664, 9_895_428],
-    ["lcr, every ring of 7", lcr, { family: "rings", nodes: 7 }, 1_049_081, 3_877_275],
+    ...inFull(
+      ["lcr, 12 nodes", lcr, { ring: "12,11,10,9,8,7,6,5,4,3,2,1" }, 1_604_664, 9_895_428],
+      ["lcr, every ring of 7", lcr, { family: "rings", nodes: 7 }, 1_049_081, 3_877_275],
+    ),
     ["flood, ring of 4", flood, { graph: "1-2 2-3 3-4 4-1" }, 4763, 19_611],
     ["flood, star of 5", flood, { graph: "1-2 1-3 1-4 1-5" }, 25_783, 105_788],
     ["flood, ring of 6", flood, { graph: "1-2 2-3 3-4 4-5 5-6 6-1" }, 1_101_895, 6_867_412],

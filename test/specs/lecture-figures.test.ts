@@ -9,6 +9,7 @@ import { fibonacciTree } from "../../specs/yoyo-fibonacci/trees.ts";
 import { FAMILIES } from "../../src/model/network/families.ts";
 import { parseGraph } from "../../src/model/network/notation.ts";
 import { ROOT } from "../support/cli.ts";
+import { inFull } from "../support/size.ts";
 
 const PAGE = readFileSync(join(ROOT, "docs/lectures/claims.md"), "utf8").split("\n");
 
@@ -89,8 +90,10 @@ describe.each([
   ["lazy", "any", { ...LAZY, max: [4, 18, 40, 68], total: [4, 50, 908, 28_008] }, LAZY_BREAKS],
   ["eager", "any", { ...EAGER, total: [4, 40, 670, 19_704] }, EAGER_BREAKS],
   ["repaired", "any", { ...EAGER, total: [4, 40, 670, 19_688] }, JUST_HALVING],
-  ["lazy", "the smallest", { ...LAZY, max: [4, 16, 36, 58], total: [4, 48, 848, 25_538] }, LAZY_BREAKS],
-  ["eager", "the smallest", { ...EAGER, total: [4, 40, 664, 19_414] }, EAGER_BREAKS],
+  ...inFull(
+    ["lazy", "the smallest", { ...LAZY, max: [4, 16, 36, 58], total: [4, 48, 848, 25_538] }, LAZY_BREAKS],
+    ["eager", "the smallest", { ...EAGER, total: [4, 40, 664, 19_414] }, EAGER_BREAKS],
+  ),
   ["repaired", "the smallest", { ...EAGER, total: [4, 40, 664, 19_398] }, JUST_HALVING],
 ])("Yo-Yo with pruning %s, keeping %s link", (pruning, kept, figures, breaks) => {
   const automaton = yoyoMachine(pruning, kept === "any" ? keepAny : keepSmallest);

@@ -56,12 +56,13 @@ function expectTrapped({ name, trap }, built) {
 
 /** A search that is cut short, or random runs, may miss a failure. Nothing that they report may be wrong. */
 export function expectSound(result, { byName }, built, passing) {
-  expect(result.verdict, result.message).not.toBe("error");
+  expect([passing, "violated", "inconclusive"], result.message).toContain(result.verdict);
   for (const property of result.properties) {
     const { name, verdict, counterexample } = property;
-    if (passing === "sampled") expect(verdict, name).not.toBe("holds");
-    if (verdict !== "inconclusive" && verdict !== "sampled")
-      expect(verdict, name).toBe(byName.get(name)?.verdict);
+    const truth = byName.get(name)?.verdict;
+    // Random runs prove nothing, and pass whatever they do not break. A search passes only what is true.
+    const due = passing === "sampled" ? ["sampled", ...(truth === "holds" ? [] : [truth])] : [truth];
+    expect([...due, "inconclusive"], name).toContain(verdict);
     if (counterexample) expectReal(property, built);
   }
 }

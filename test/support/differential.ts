@@ -1,32 +1,38 @@
 import fc from "fast-check";
 import { expect } from "vitest";
+import { sized } from "./size.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=50 npx vitest run --project unit differential independence
+// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=50 npm run test:differential
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
 
-/** It multiplies the number of random cases. */
-export const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
-
-/** The scale of test/system/differential.test.ts. */
+/** The scale at which the cases meet every feature that a test lists. */
 const THOROUGH = 6;
 
-/** A hunt beyond the system tests also takes larger cases. */
+/** It multiplies the number of random cases. */
+export const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? sized(0.2, THOROUGH));
+
+/** A hunt beyond that scale also takes larger cases. */
 export const roomFor = (states) => states * Math.min(4, Math.ceil(SCALE / THOROUGH));
 
-/** Suites with different `offset`s draw unrelated cases. */
-export function forRandom(recipes, runs, agrees, offset = 0) {
-  const settings = {
-    seed: SEED + 1000 * offset,
-    numRuns: Math.ceil(runs * SCALE),
-    unbiased: true,
-    endOnFailure: true,
+/**
+ * Asks `agrees` of random cases, which add what they exercise to `seen`. At the thorough scale that must be all of
+ * `features`. A quick run needs one of them, and those in `always`, and draws further cases until it has those.
+ * Suites with different `offset`s draw unrelated cases.
+ */
+export async function forRandom(recipes, runs, agrees, { seen, features, always = [], offset = 0 }) {
+  const missing = (due) => due.filter((feature) => !seen.has(feature));
+  const lacking = () => {
+    if (SCALE >= THOROUGH) return missing(features);
+    return missing(features).length === features.length ? features : missing(always);
   };
-  return fc.assert(fc.asyncProperty(recipes, agrees), settings);
-}
-
-/** The cases were not vacuous. The few of a quick run can be asked for only some of the features. */
-export function expectExercised(features, seen) {
-  const missing = features.filter((feature) => !seen.has(feature));
-  if (SCALE >= THOROUGH) expect(missing).toEqual([]);
-  else expect(missing.length, missing.join()).toBeLessThan(features.length);
+  const least = Math.max(1, Math.floor(runs * SCALE));
+  let tried = 0;
+  const property = fc.asyncProperty(recipes, async (recipe) => {
+    if (tried >= least && lacking().length === 0) return;
+    await agrees(recipe);
+    tried++;
+  });
+  const numRuns = Math.max(least, runs * THOROUGH);
+  await fc.assert(property, { seed: SEED + 1000 * offset, numRuns, unbiased: true, endOnFailure: true });
+  expect(lacking()).toEqual([]);
 }

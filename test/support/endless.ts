@@ -12,6 +12,9 @@ export default spec({ name: "endless", scope: rings({ maxNodes: 2 }), automaton:
   properties: [${properties}], ${more} });`;
 }
 
+/** Flags for Node. */
+export const FAST_CLOCK = ["--require", join(ROOT, "test/system/fast-clock.cjs")];
+
 export const FILL_A_LIST = "const list = []; for (;;) list.push(1);";
 
 /** Hub 1 asks node 4 once 2 or 3 has reported, so no run has the answer before a report. The certificate tries that. */

@@ -54,8 +54,8 @@ const variantRows = page.slice(tableStart + 2, page.indexOf("", tableStart)).fla
 
 const rows = [...commandRows, ...variantRows];
 
-/** Other tests check these on their whole scopes. */
-const SMALLER = { lcr: 4, hs: 4, floodmax: 3, "opt-floodmax": 3, "opt-floodmax-proof": 2, yoyo: 3 };
+/** Another test checks this on its whole scope. */
+const SMALLER = { "opt-floodmax-proof": 2 };
 
 test("every row with a command can be read", () => {
   expect(lines.filter((line) => !ROW.test(line))).toEqual([]);

@@ -1,9 +1,10 @@
 import { run } from "ringleader";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import yoyo from "../../specs/yoyo/spec.ts";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
 import { range } from "../../src/model/base/arrays.ts";
 import { falseLemma, staleRead, twiceDown } from "../report/viewer/stories.ts";
+import { across } from "../support/size.ts";
 import { faultyRound, sparseGraph } from "../support/stories.ts";
 import { PHONE, view } from "./browser.ts";
 
@@ -41,23 +42,27 @@ function overlaps() {
   return { found, labels };
 }
 
-describe.each([
+const SCREENS = [
   ["1280x720", {}],
   ["1920x1080", { viewport: { width: 1920, height: 1080 } }],
   ["a phone", PHONE],
-])("on %s, no label covers another or a node", (_, screen) => {
-  test.each([
-    ["Yo-Yo", runOf(yoyo, LECTURE), yoyo.draw],
-    ["Yo-Yo on a path", runOf(yoyo, "1-5 2-4 3-4 3-5"), yoyo.draw],
-    ["Yo-Yo on a complete graph of 6", runOf(yoyo, clique(6).join(" ")), yoyo.draw],
-    ["Yo-Yo on 20 nodes", runOf(yoyo, sparseGraph(20)), yoyo.draw],
-    ["the false lemma", falseLemma, lazy.draw],
-    ["FloodMax on a complete graph of 6", runOf("floodmax", clique(6).join(" "))],
-    ["weights", runOf("bellman-ford", clique(5).join(" "))],
-    ["faults in a round", faultyRound],
-    ["restarts", twiceDown],
-    ["operations", staleRead],
-  ])("%s", async (_, make, draw = undefined) => {
+];
+
+const RUNS = [
+  ["Yo-Yo", runOf(yoyo, LECTURE), yoyo.draw],
+  ["Yo-Yo on a path", runOf(yoyo, "1-5 2-4 3-4 3-5"), yoyo.draw],
+  ["Yo-Yo on a complete graph of 6", runOf(yoyo, clique(6).join(" ")), yoyo.draw],
+  ["Yo-Yo on 20 nodes", runOf(yoyo, sparseGraph(20)), yoyo.draw],
+  ["the false lemma", falseLemma, lazy.draw],
+  ["FloodMax on a complete graph of 6", runOf("floodmax", clique(6).join(" "))],
+  ["weights", runOf("bellman-ford", clique(5).join(" "))],
+  ["faults in a round", faultyRound],
+  ["restarts", twiceDown],
+  ["operations", staleRead],
+];
+
+for (const [[name, make, draw], [where, screen]] of across(RUNS, SCREENS)) {
+  test(`on ${where}, no label covers another or a node in ${name}`, async () => {
     const story = await make();
     const { page } = await view(story, { draw }, "", screen);
     // The second time, a node is chosen, which adds its ports and messages.
@@ -68,7 +73,7 @@ describe.each([
       await page.keyboard.press("n");
     }
   });
-});
+}
 
 test("at 1280x720, Yo-Yo shows every message and the whole step, and a receipt is at its receiver", async () => {
   const story = await runOf(yoyo, LECTURE)();

@@ -6,24 +6,49 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { folderWith, ROOT, ringleader, start } from "../support/cli.ts";
-import { FILL_A_LIST, machineWith, specWith, unrealStep, withRingleader } from "../support/endless.ts";
+import {
+  FAST_CLOCK,
+  FILL_A_LIST,
+  machineWith,
+  specWith,
+  unrealStep,
+  withRingleader,
+} from "../support/endless.ts";
 
 const SPIN = "for (;;);";
+const SMALL_HEAP = ["--max-old-space-size=400"];
 const IN_RECEIVE = /s\.ts:4:\d+: in receive at node 2: it (did not return|took about)/;
 
-async function resultOf(source: string, command = "check", ...flags: string[]) {
-  const { stdout } = await ringleader([command, "s.ts", "--json", ...flags], folderWith({ "s.ts": source }));
-  return JSON.parse(stdout).specs[0];
+/** A loop that allocates is stopped soon, since there is little memory. */
+async function resultOf(source: string, command = "check", flags: string[] = [], nodeFlags: string[] = []) {
+  const args = [command, "s.ts", "--json", "--max-memory", "400", ...flags];
+  const { code, stdout, stderr } = await ringleader(args, folderWith({ "s.ts": source }), nodeFlags);
+  return { code, stderr, ...JSON.parse(stdout).specs[0] };
 }
+
+/** For a loop that only spins, which would take five seconds. */
+const hurried = (source: string, ...flags: string[]) => resultOf(source, "check", flags, FAST_CLOCK);
 
 const failing = (pattern: RegExp) => ({ verdict: "error", message: expect.stringMatching(pattern) });
 
+const NO_RETURN = /^s\.ts:4:\d+: in receive at node 2: it did not return within 5 seconds/;
+
 test.each([
   ["waits for its state to change", "while (!s.got);"],
+  ["backtracks", '/^(a+)+$/.test("a".repeat(60) + "b");'],
+])("a handler that %s is stopped by the real clock", async (_, statement) => {
+  expect(await resultOf(specWith(statement))).toMatchObject({ code: 2, ...failing(NO_RETURN) });
+});
+
+test.each([
   ["catches everything", "for (;;) try { for (;;); } catch {}"],
   ["spins in a generator", `[...(function* () { ${SPIN} })()];`],
-  ["backtracks", '/^(a+)+$/.test("a".repeat(60) + "b");'],
   ["recurses in two ways", "const ways = (n) => n < 2 ? 1 : ways(n - 1) + ways(n - 2); ways(90);"],
+])("a handler that %s", async (_, statement) => {
+  expect(await hurried(specWith(statement))).toMatchObject(failing(NO_RETURN));
+});
+
+test.each([
   ["fills a list", FILL_A_LIST],
   ["fills a list with objects", "const list = []; for (let i = 0; ; i++) list.push({ i });"],
   // With bare numbers, a Map meets its own limit at about the same size as ours.
@@ -31,11 +56,23 @@ test.each([
   ["fills a string", 'let text = ""; for (;;) text += "x";'],
   ["fills buffers", "const list = []; for (;;) list.push(new Uint8Array(1e6).fill(1));"],
 ])("a handler that %s", async (_, statement) => {
-  expect(await resultOf(specWith(statement))).toMatchObject(failing(IN_RECEIVE));
+  expect(await resultOf(specWith(statement))).toMatchObject({
+    code: 2,
+    ...failing(/^s\.ts:4:\d+: in receive at node 2: it took about 200 MB of memory/),
+  });
+});
+
+test("a list that gains an entry at each step is diagnosed", async () => {
+  const source = specWith("")
+    .replace("got: false", "seen: []")
+    .replace("{ uid }) {", "{ uid, send }) { s.seen.push(m); send(0, m);");
+  const { verdict, message } = await resultOf(source);
+  expect(verdict).toBe("inconclusive");
+  expect(message).toMatch(/the state of node 1 has grown .* list grow for ever/);
 });
 
 test.each([["costs"], ["fuzz"], ["run", "--ring", "1,2"]])("in %s", async (command, ...flags) => {
-  const result = await resultOf(specWith(FILL_A_LIST), command, "--max-memory", "400", ...flags);
+  const result = await resultOf(specWith(FILL_A_LIST), command, flags);
   expect(result).toMatchObject(failing(IN_RECEIVE));
 });
 
@@ -45,7 +82,7 @@ test("in replay and minimize", async () => {
   const [file] = /counterexamples[^"]*\.json/.exec(stdout) as RegExpExecArray;
   writeFileSync(join(folder, "s.ts"), specWith(FILL_A_LIST));
   for (const command of ["replay", "minimize"]) {
-    const { code, stdout, stderr } = await ringleader([command, file], folder);
+    const { code, stdout, stderr } = await ringleader([command, file], folder, SMALL_HEAP);
     expect([code, stdout + stderr]).toEqual([2, expect.stringMatching(IN_RECEIVE)]);
   }
 });
@@ -55,20 +92,20 @@ test("in lower-bound", async () => {
     export default synchronous({ start: () => 0, msgs: () => null, output: () => ({ status: "unknown" }),
       trans() { ${FILL_A_LIST} } });`;
   const args = ["lower-bound", "lcr", "--automaton", "a.ts", "--nodes", "4"];
-  const { code, stdout } = await ringleader(args, folderWith({ "a.ts": source }));
+  const { code, stdout } = await ringleader(args, folderWith({ "a.ts": source }), SMALL_HEAP);
   expect([code, stdout]).toEqual([2, expect.stringMatching(/a\.ts:3:\d+: in trans at node \d+: it took/)]);
 });
 
 test("on a thread", async () => {
   const source = `import { threadId } from "node:worker_threads";
     ${specWith(`if (threadId > 1) ${SPIN}`).replace("maxNodes: 2", "maxNodes: 10")}`;
-  const result = await resultOf(source, "check", "--workers", "2");
+  const result = await hurried(source, "--workers", "2");
   expect(result).toMatchObject(failing(/s\.ts:5:\d+: in receive at node 2: it did not return/));
 });
 
 test("a predicate spoils only its own property", async () => {
   const properties = `invariant("spins", () => { ${SPIN} }), terminates()`;
-  expect((await resultOf(specWith("", properties))).properties).toMatchObject([
+  expect((await hurried(specWith("", properties))).properties).toMatchObject([
     { name: "spins", ...failing(/s\.ts:5:\d+: it did not return/) },
     { verdict: "holds" },
   ]);
@@ -85,20 +122,25 @@ test.each([
     specWith("").replace("rings({", `given({ name: "lines", networks: () => { ${FILL_A_LIST} },`),
     /s\.ts:2:\d+: in generating lines of 1 node: it took/,
   ],
-  ["the top level", `\n${SPIN}`, /s\.ts:2:\d+: it did not return/],
   ["a machine's generator", machineWith(FILL_A_LIST), /s\.ts:3:\d+: in next: it took/],
 ])("%s", async (_, source, pattern) => {
   expect(await resultOf(source)).toMatchObject(failing(pattern));
 });
 
+test("the top level", async () => {
+  expect(await hurried(`\n${SPIN}`)).toMatchObject(failing(/s\.ts:2:\d+: it did not return/));
+});
+
 test("a draw hint leaves a page without hints", async () => {
   const folder = folderWith({ "s.ts": specWith("", "terminates()", `draw: () => { ${FILL_A_LIST} }`) });
-  await ringleader(["run", "s.ts", "--ring", "1,2", "--html", "run.html"], folder);
+  await ringleader(["run", "s.ts", "--ring", "1,2", "--html", "run.html"], folder, SMALL_HEAP);
   expect(readFileSync(join(folder, "run.html"), "utf8")).toMatch(/Drawn without hints: at node 1.*it took/);
 });
 
 test("a loop on a step that no run takes is not reported", async () => {
-  expect(await resultOf(unrealStep(SPIN))).toMatchObject({ verdict: "holds" });
+  const unreported = { verdict: "holds", stderr: expect.stringContaining("unreal\n") };
+  expect(await hurried(unrealStep(SPIN))).toMatchObject(unreported);
+  expect(await resultOf(unrealStep(FILL_A_LIST))).toMatchObject(unreported);
 });
 
 test("nor is a loop on a state that no run has", async () => {
@@ -112,12 +154,13 @@ test("nor is a loop on a state that no run has", async () => {
         while (on(2) && !on(1));
         return true;
       })] });`;
-  expect(await resultOf(source)).toMatchObject({ verdict: "holds" });
+  expect(await hurried(source)).toMatchObject({ verdict: "holds" });
 });
 
 test("a machine may give a million states at once", async () => {
   const source = machineWith('if (state === 0) for (let i = 1; i <= 1e6; i++) yield ["go", i];');
-  expect(await resultOf(source)).toMatchObject({ verdict: "holds", sizes: [{ states: 1_000_001 }] });
+  const { stdout } = await ringleader(["check", "s.ts", "--json"], folderWith({ "s.ts": source }));
+  expect(JSON.parse(stdout).specs).toMatchObject([{ verdict: "holds", sizes: [{ states: 1_000_001 }] }]);
 });
 
 test.skipIf(process.platform === "win32")(
@@ -159,8 +202,10 @@ test("a large domain is not charged to the function that describes it", async ()
   const { stdout } = await ringleader(["check", "s.ts", "--json"], folderWith({ "s.ts": source }), [
     "--max-old-space-size=352",
   ]);
-  expect(JSON.parse(stdout).specs[0].verdict).toMatch(/holds|inconclusive/);
-  expect(stdout).toMatch(/"preStates": ?160000|heap memory/);
+  // Whether the heap has room for the search itself depends on when garbage is collected.
+  const verdict = stdout.includes("heap memory") ? "inconclusive" : "holds";
+  expect(JSON.parse(stdout).specs[0].verdict).toBe(verdict);
+  if (verdict === "holds") expect(stdout).toMatch(/"preStates": ?160000/);
 });
 
 describe("in a spec that is passed as an object", () => {

@@ -4,6 +4,7 @@ import { addEdge, addVertex, newProcess, ROOT } from "../../src/engine/costs/dec
 import { expectedMessages } from "../../src/engine/costs/expected-messages.ts";
 import { expectedRounds } from "../../src/engine/costs/expected-rounds.ts";
 import { nodeHost } from "../../src/platform/node-host.ts";
+import { sized } from "../support/size.ts";
 
 const STATES = 4;
 const STEPS = 80;
@@ -73,7 +74,7 @@ test.each([
 ])("expected %s are the limits of backward induction", (_, solve, price) => {
   const host = nodeHost();
   const seen = new Set();
-  for (const game of fc.sample(games, { seed: 14, numRuns: 500, unbiased: true })) {
+  for (const game of fc.sample(games, { seed: 14, numRuns: sized(150, 500), unbiased: true })) {
     const found = solve(runsOf(game, host));
     for (const [goal, best] of Object.entries({ least: Math.min, greatest: Math.max })) {
       const values = byInduction(game, best, price);

@@ -5,6 +5,7 @@ import { CORRECT, filesUnder, TWO_LEADERS, tiny } from "../support/class.ts";
 import { folderWith, start } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";
 import { gradesIn, put, scoresOf } from "../support/gradebook.ts";
+import { inFull } from "../support/size.ts";
 
 // A loop around a slow built-in, which only the watchdog would end.
 const stuck = lcrFile('const text = "a".repeat(1e6); for (;;) text.includes("a".repeat(5e5) + "b");');
@@ -22,7 +23,7 @@ test.each(["SIGINT", "SIGKILL"])("after %s the finished grades are kept", async 
   expect("overview.html" in files).toBe(signal === "SIGINT");
 });
 
-test.each(["SIGINT", "SIGTERM", "SIGKILL"])(
+test.each([...inFull("SIGINT"), "SIGTERM", "SIGKILL"])(
   "after %s a regrade has lost no grade, and can be run again",
   async (signal) => {
     const folder = folderWith({ ...tiny(), "s1.ts": CORRECT, "s2.ts": CORRECT, "s3.ts": CORRECT });

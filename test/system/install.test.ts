@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { folderWith, ROOT } from "../support/cli.ts";
+import { inFull } from "../support/size.ts";
 
 const { devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
@@ -50,53 +51,56 @@ function packed() {
   return join(folder, filename);
 }
 
-test.for([
-  ["npm pack", packed],
-  ["a git URL", () => `git+${pathToFileURL(ROOT)}`],
-])("installed from %s, it works in an empty folder", { timeout: 900_000 }, ([, source]) => {
-  const cwd = folderWith(FILES);
-  const run = (command, ...args) => {
-    const { status, stdout, stderr } = spawnSync(command, args, {
-      cwd,
-      encoding: "utf8",
-      env: { ...process.env, NO_COLOR: "1" },
-    });
-    expect(status, `${command} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
-    return stdout;
-  };
-  const installed = (bin, ...args) => run(join(cwd, "node_modules/.bin", bin), ...args);
-  run(
-    "npm",
-    "install",
-    source(),
-    ...["vitest", "typescript"].map((name) => `${name}@${devDependencies[name]}`),
-  );
+test.for([["npm pack", packed], ...inFull(["a git URL", () => `git+${pathToFileURL(ROOT)}`])])(
+  "installed from %s, it works in an empty folder",
+  { timeout: 900_000 },
+  ([, source]) => {
+    const cwd = folderWith(FILES);
+    const run = (command, ...args) => {
+      const { status, stdout, stderr } = spawnSync(command, args, {
+        cwd,
+        encoding: "utf8",
+        env: { ...process.env, NO_COLOR: "1" },
+      });
+      expect(status, `${command} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
+      return stdout;
+    };
+    const installed = (bin, ...args) => run(join(cwd, "node_modules/.bin", bin), ...args);
+    run(
+      "npm",
+      "install",
+      source(),
+      ...["vitest", "typescript"].map((name) => `${name}@${devDependencies[name]}`),
+    );
 
-  expect(installed("ringleader", "check", "lcr")).toContain("lcr: holds");
-  expect(installed("ringleader", "check", "spec.ts")).toContain("mine: holds");
-  expect(
-    JSON.parse(installed("ringleader", "grade", "lcr", "automaton.ts", "--json")).submissions,
-  ).toMatchObject([{ status: "passed" }]);
-  installed("ringleader", "run", "yoyo", "--graph", "1-3 2-3", "--html", "run.html");
-  expect(readFileSync(join(cwd, "run.html"), "utf8")).toContain('type="range"');
-  const flags = "--noEmit --strict --module nodenext --target es2023 --allowImportingTsExtensions".split(" ");
-  installed("tsc", ...flags, "spec.ts");
-  expect(installed("vitest", "run")).toMatch(/Tests +3 passed/);
+    expect(installed("ringleader", "check", "lcr")).toContain("lcr: holds");
+    expect(installed("ringleader", "check", "spec.ts")).toContain("mine: holds");
+    expect(
+      JSON.parse(installed("ringleader", "grade", "lcr", "automaton.ts", "--json")).submissions,
+    ).toMatchObject([{ status: "passed" }]);
+    installed("ringleader", "run", "yoyo", "--graph", "1-3 2-3", "--html", "run.html");
+    expect(readFileSync(join(cwd, "run.html"), "utf8")).toContain('type="range"');
+    const flags = "--noEmit --strict --module nodenext --target es2023 --allowImportingTsExtensions".split(
+      " ",
+    );
+    installed("tsc", ...flags, "spec.ts");
+    expect(installed("vitest", "run")).toMatch(/Tests +3 passed/);
 
-  expect(existsSync(join(cwd, "node_modules/bullmq"))).toBe(false);
-  installed("ringleader", "check", "lcr", "--checkpoint", "lcr.json");
-  // The address is refused once the queue has loaded, so nothing is connected to.
-  const withQueue = (...args) => {
-    const bin = join(cwd, "node_modules/.bin/ringleader");
-    const { status, stdout, stderr } = spawnSync(bin, [...args, "--redis", "nowhere"], {
-      cwd,
-      encoding: "utf8",
-    });
-    expect(status).toBe(2);
-    return stdout + stderr;
-  };
-  const [, packages] = /run: npm install (.*)/.exec(withQueue("worker"));
-  expect(withQueue("check", "lcr")).toContain(`npm install ${packages}`);
-  run("npm", "install", ...packages.split(" "));
-  expect(withQueue("worker")).toContain("--redis takes redis://");
-});
+    expect(existsSync(join(cwd, "node_modules/bullmq"))).toBe(false);
+    installed("ringleader", "check", "lcr", "--checkpoint", "lcr.json");
+    // The address is refused once the queue has loaded, so nothing is connected to.
+    const withQueue = (...args) => {
+      const bin = join(cwd, "node_modules/.bin/ringleader");
+      const { status, stdout, stderr } = spawnSync(bin, [...args, "--redis", "nowhere"], {
+        cwd,
+        encoding: "utf8",
+      });
+      expect(status).toBe(2);
+      return stdout + stderr;
+    };
+    const [, packages] = /run: npm install (.*)/.exec(withQueue("worker"));
+    expect(withQueue("check", "lcr")).toContain(`npm install ${packages}`);
+    run("npm", "install", ...packages.split(" "));
+    expect(withQueue("worker")).toContain("--redis takes redis://");
+  },
+);

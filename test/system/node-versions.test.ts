@@ -6,11 +6,15 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { bin, folderWith, ROOT } from "../support/cli.ts";
-import { machineWith, specWith, withRingleader } from "../support/endless.ts";
+import { FAST_CLOCK, machineWith, specWith, withRingleader } from "../support/endless.ts";
+import { inFull, sized } from "../support/size.ts";
 
 const NEWEST_LTS = 26;
 
-describe.each([20, 22, NEWEST_LTS])("on Node %i", (version) => {
+/** Each with the providers of coverage that the quick size tries on it. */
+const VERSIONS = [[20, ["istanbul"]], ...inFull([22, []]), [NEWEST_LTS, ["v8"]]] as const;
+
+describe.each(VERSIONS)("on Node %i", (version, providers) => {
   let node: string;
 
   // npm keeps what it has fetched, so only the first run needs the registry.
@@ -21,7 +25,10 @@ describe.each([20, 22, NEWEST_LTS])("on Node %i", (version) => {
   });
 
   async function checked(source: string, signal?: NodeJS.Signals) {
-    const child = spawn(node, [bin(), "check", "s.ts", "--json"], { cwd: folderWith({ "s.ts": source }) });
+    const nodeFlags = signal ? [] : FAST_CLOCK;
+    const child = spawn(node, [...nodeFlags, bin(), "check", "s.ts", "--json"], {
+      cwd: folderWith({ "s.ts": source }),
+    });
     child.stderr.once("data", () => signal && child.kill(signal));
     const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, "close")]);
     return { code, ...JSON.parse(stdout).specs[0] };
@@ -50,7 +57,7 @@ describe.each([20, 22, NEWEST_LTS])("on Node %i", (version) => {
     });
   });
 
-  test.each(["v8", "istanbul"])(
+  test.each(sized(providers, ["v8", "istanbul"]))(
     "Vitest with %s coverage stops a loop, and ends at Ctrl-C",
     async (provider) => {
       const folder = withRingleader({

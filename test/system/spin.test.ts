@@ -11,6 +11,7 @@ import { restarting } from "../../bench/specs/restarts.ts";
 import { traitor } from "../../bench/specs/traitor.ts";
 import { twoPhase } from "../../bench/specs/two-phase.ts";
 import { folderWith, ROOT } from "../support/cli.ts";
+import { inFull } from "../support/size.ts";
 
 /** SPIN's counts for a model in bench/spin, with these macros. */
 function spin(model, macros) {
@@ -42,8 +43,7 @@ test.each([
   "3,2,1",
   "2,4,1,3",
   "1,2,3,4,5,6",
-  "4,1,6,2,7,3,5",
-  "8,7,6,5,4,3,2,1",
+  ...inFull("4,1,6,2,7,3,5", "8,7,6,5,4,3,2,1"),
   "5,9,2,7,1,8,3,6,4",
 ])("LCR on the ring %s", async (ring) => {
   const uids = ring.split(",");
@@ -79,28 +79,27 @@ test.each([
   ["RING", 5, 0],
   ["PATH", 2, 0],
   ["PATH", 4, 1],
-  ["PATH", 5, 3],
+  ...inFull(["PATH", 5, 3]),
   ["STAR", 4, 0],
-  ["STAR", 5, 2],
+  ...inFull(["STAR", 5, 2]),
   ["STAR", 5, 4],
 ])("flooding on a %s of %i, with uids shifted by %i", async (shape, N, SHIFT) => {
   const edges = EDGES[shape](N).map((ends) => ends.map((node) => ((node + SHIFT) % N) + 1).join("-"));
   expect(await ours(flood, { graph: edges.join(" ") })).toEqual(spin("flood.pml", { N, SHIFT, [shape]: 1 }));
 });
 
-test.each([
-  [3, 2],
-  [3, 3],
-  [4, 1],
-])("Raft's election among %i servers, with terms up to %i", async (N, T) => {
-  expect(await ours(raft(N, T))).toEqual(spin("raft.pml", { N, T }));
-});
+test.each([[3, 2], ...inFull([3, 3]), [4, 1]])(
+  "Raft's election among %i servers, with terms up to %i",
+  async (N, T) => {
+    expect(await ours(raft(N, T))).toEqual(spin("raft.pml", { N, T }));
+  },
+);
 
-test.each([3, 4])("Paxos with %i acceptors and 2 proposers", async (A) => {
+test.each([3, ...inFull(4)])("Paxos with %i acceptors and 2 proposers", async (A) => {
   expect(await ours(paxos(A, 2))).toEqual(spin("paxos.pml", { A, P: 2 }));
 });
 
-test.each([3, 6])("two-phase commit with %i managers", async (N) => {
+test.each([3, ...inFull(6)])("two-phase commit with %i managers", async (N) => {
   expect(await ours(twoPhase(N))).toEqual(spin("two-phase.pml", { N }));
 });
 
@@ -114,7 +113,7 @@ test.each([
   expect(await ours(restarting(N, C, R))).toEqual(spin("restarts.pml", { N, C, R }));
 });
 
-test.each([3, 4])("echo broadcast among %i nodes, with a traitor", async (N) => {
+test.each([3, ...inFull(4)])("echo broadcast among %i nodes, with a traitor", async (N) => {
   const { states, transitions } = spin("traitor.pml", { N });
   // The model has one more state, from which it chooses a traitor or none.
   expect(await ours(traitor(N))).toEqual({ states: states - 1, transitions: transitions - (N + 1) });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, ringleader, start } from "../support/cli.ts";
 import { until } from "../support/gated.ts";
+import { inFull } from "../support/size.ts";
 import { saying, verdicts } from "../support/specs.ts";
 
 const ONE_LEADER = 'r.atMostOne("one leader", ({ output }) => output.leads)';
@@ -51,7 +52,7 @@ async function outcome(fields, args) {
   return { threaded: stderr.includes("in a thread"), stderr, code, result, files };
 }
 
-describe("counts, verdicts and counterexample files are the same on 1, 2 and 3 threads", () => {
+describe("counts, verdicts and counterexample files are the same on one thread and on several", () => {
   const falseClaim = (order) => `r.falseClaim(${avoids(order)})`;
 
   test.each([
@@ -71,7 +72,7 @@ describe("counts, verdicts and counterexample files are the same on 1, 2 and 3 t
     },
   ])("$name", async ({ properties, args, expected, nodes }) => {
     const [one, ...more] = await Promise.all(
-      ["1", "2", "3"].map((workers) => outcome({ properties }, [...args, "--workers", workers])),
+      ["1", ...inFull("2"), "3"].map((workers) => outcome({ properties }, [...args, "--workers", workers])),
     );
     expect(one.threaded).toBe(false);
     for (const other of more) expect(other).toEqual({ ...one, threaded: true, stderr: expect.any(String) });

@@ -18,6 +18,7 @@ import { describe, expect, test } from "vitest";
 import { MUTANTS } from "../mutants/index.js";
 import { publicFace } from "../naive/networks.ts";
 import { enterFolder, foundIn } from "../support/saved.ts";
+import { inFull } from "../support/size.ts";
 import { inEvents, inRounds } from "../support/specs.ts";
 
 const specOf = (automaton, properties, scope, fields = {}) =>
@@ -42,7 +43,7 @@ test.each([
   const [property] = mutant.properties;
   const { default: original } = await import(`../../specs/${mutant.spec}/spec.ts`);
   const broken = { ...original, automaton: (await import(mutant.file)).default };
-  for (const seed of [1, 2]) {
+  for (const seed of [1, ...inFull(2)]) {
     const options = { seed, properties: [property] };
     expect(await shrunk(broken, options)).toMatchObject({
       property,

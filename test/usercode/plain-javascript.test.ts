@@ -17,6 +17,7 @@ import { itfText } from "../../src/report/itf.ts";
 import { gradeAll, smaller } from "../apps/course/support.ts";
 import { folderWith, ROOT } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";
+import { sized } from "../support/size.ts";
 import { anything, checked, inEvents, inRounds, saying, verdicts } from "../support/specs.ts";
 
 const alone = { scope: rings({ maxNodes: 1 }) };
@@ -75,7 +76,7 @@ test("random edits, one a round, come to what plain JavaScript gives", async () 
     const same = everyNodeAtEnd("same", ({ output }) => output === expected);
     expect((await checked(inRounds({ start, trans, output: seen }), [same], alone)).verdict).toBe("holds");
   });
-  await fc.assert(agrees, { seed: 1, numRuns: 25 });
+  await fc.assert(agrees, { seed: 1, numRuns: sized(5, 25) });
 });
 
 describe("under check and grade alike", async () => {

@@ -1,15 +1,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { vi } from "vitest";
 import { gradeClass } from "../../../src/apps/course/marking/grade-class.ts";
 import { loadAssignment } from "../../../src/platform/load-assignment.ts";
-import { Guest } from "../../../src/platform/sandbox/quickjs.ts";
+import * as pools from "../../../src/platform/pool.ts";
 import { readSources } from "../../../src/platform/sandbox/read-sources.ts";
 import { ROOT } from "../../support/cli.ts";
 import { submissionFile } from "./submissions.js";
-
-/** While one guest lives, V8 shares its compiled code with every new thread, which saves a second each. */
-export const WARM = await Guest.start();
 
 /**
  * A bundled assignment with a smaller scope, a few random runs of that size, and no stress runs or probing. Each
@@ -43,7 +41,24 @@ export function gradeAll(loaded, submissions, options = {}) {
   const sourcesOf = (each) =>
     typeof each === "string" ? { entry: "mine.ts", files: { "mine.ts": each } } : each;
   const all = submissions.map((each, id) => ({ id: String(id), sources: sourcesOf(each) }));
-  return gradeClass(loaded, all, { workers: 1, ...options });
+  const grading = () => gradeClass(loaded, all, { workers: 1, ...options });
+  return Object.keys(options).length > 0 ? grading() : onKeptThread(grading);
+}
+
+let kept: object | undefined;
+
+/** Starting a thread and warming it up takes longer than most of these grades, so one lasts from test to test. */
+async function onKeptThread(grading) {
+  const { startPool } = pools;
+  const spy = vi.spyOn(pools, "startPool").mockImplementation((...args) => {
+    kept ??= Object.assign(startPool(...args), { destroy: async () => {} });
+    return kept;
+  });
+  try {
+    return await grading();
+  } finally {
+    spy.mockRestore();
+  }
 }
 
 export function outcomeOf({ status, score, properties }) {

@@ -12,25 +12,26 @@ const horizons = fc.option(fc.nat(6), { nil: undefined, freq: 2 });
 
 /** Calls `compare` with each counterexample that fuzz finds, and the naive explorer's failures of that property. */
 async function forEachFailure(specs, runs, optionsFor, compare) {
+  const seen = new Set();
   let compared = 0;
-  await forRandom(specs, runs, async (recipe) => {
+  async function agrees(recipe) {
     const { spec, options, model, networks, claims } = buildSpec(recipe);
     const naive = small(() => verdictsOf(exploreAll(model, networks, 500), claims, true));
     const sampling = { seed: recipe.automaton.seed, runs: 6, keepGoing: true, maxStates: 60 };
     const result = await fuzz(spec, { ...options, ...sampling, ...optionsFor(recipe) });
-    expect(result.verdict, result.message).not.toBe("error");
+    expect(["sampled", "violated", "inconclusive"], result.message).toContain(result.verdict);
     for (const { name, verdict, counterexample } of result.properties) {
       const expected = naive.find((each) => each.name === name);
       const isReached = verdict === "sampled" && name.startsWith("reachable");
       if (isReached) expect(expected.verdict, name).toBe("holds");
-      expect(verdict, name).not.toBe("holds");
-      expect(counterexample !== undefined, name).toBe(verdict === "violated" || verdict === "refuted");
+      expect(counterexample ? ["violated", "refuted"] : ["sampled", "inconclusive"], name).toContain(verdict);
       if (counterexample === undefined) continue;
       expect(verdict, name).toBe(expected?.verdict);
       compared += Number(compare(counterexample, expected.failures, name));
     }
-  });
-  expect(compared).toBeGreaterThan((runs * SCALE) / 2);
+    if (compared > (runs * SCALE) / 2) seen.add("enough failures");
+  }
+  await forRandom(specs, runs, agrees, { seen, features: ["enough failures"] });
 }
 
 test.for(["synchronous", "asynchronous", "machine"])(

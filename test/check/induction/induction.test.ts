@@ -10,6 +10,7 @@ import {
 } from "ringleader";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../../src/model/base/random.ts";
+import { sized } from "../../support/size.ts";
 import { checked, counter, inRounds, saying } from "../../support/specs.ts";
 
 const upTo = (last) => Array.from({ length: last + 1 }, (_, i) => i);
@@ -25,7 +26,7 @@ const walker = (edges, starts = [0]) =>
 test("on random machines, verdicts and counts are those of the definition", async () => {
   const random = new Random(7);
   const seen = new Set();
-  for (let trial = 0; trial < 80; trial++) {
+  for (let trial = 0; trial < sized(30, 80); trial++) {
     const some = (chance) => upTo(4).filter(() => random.below(100) < chance);
     const [edges, domain, good] = [upTo(4).map(() => some(25)), some(85), some(80)];
     const reached = new Set([0]);

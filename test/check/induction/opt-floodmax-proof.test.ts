@@ -7,6 +7,7 @@ import floodMax from "../../../specs/floodmax/automaton.ts";
 import { aheadHasNews, guarded, sameVariables } from "../../../specs/opt-floodmax-proof/proof.ts";
 import proof from "../../../specs/opt-floodmax-proof/spec.ts";
 import { folderWith, ROOT, ringleader } from "../../support/cli.ts";
+import { IS_FULL, inFull, sized } from "../../support/size.ts";
 import { saying, verdicts } from "../../support/specs.ts";
 
 const NAME = "opt-floodmax-proof";
@@ -17,6 +18,8 @@ const witness = (words) =>
     SAVED,
     readdirSync(SAVED).find((file) => file.startsWith(`${NAME}-${words}`)),
   );
+
+const maxNodes = sized(2, 3);
 
 /** The spec with one claim, under the first one's name. */
 const claiming = (fields) => ({
@@ -46,22 +49,23 @@ test("the first two attempts fail on two nodes, with the committed witnesses, an
   }
 });
 
-test("on three nodes, the failing attempts have the known counts", async () => {
-  const arcs = ["1>2", "1>3", "2>1", "2>3", "3>1", "3>2"];
-  // On three nodes, an arc into each and one out of each make a digraph strongly connected.
-  const graphs = Array.from({ length: 64 }, (_, set) =>
-    arcs.filter((_, i) => set & (1 << i)).join(" "),
-  ).filter((graph) => [1, 2, 3].every((node) => graph.includes(`${node}>`) && graph.includes(`>${node}`)));
-  const results = await Promise.all(
-    graphs.map((graph) => check(proof, { graph, properties: [ALONE, UNGUARDED] })),
-  );
-  const total = (claim, field) =>
-    results.reduce((sum, each) => sum + each.properties[claim].induction[0][field], 0);
-  expect([0, 1].map((claim) => [total(claim, "preStates"), total(claim, "counterexamples")])).toEqual([
-    [15_336, 3210],
-    [7350, 2856],
-  ]);
-});
+if (IS_FULL)
+  test("on three nodes, the failing attempts have the known counts", async () => {
+    const arcs = ["1>2", "1>3", "2>1", "2>3", "3>1", "3>2"];
+    // On three nodes, an arc into each and one out of each make a digraph strongly connected.
+    const graphs = Array.from({ length: 64 }, (_, set) =>
+      arcs.filter((_, i) => set & (1 << i)).join(" "),
+    ).filter((graph) => [1, 2, 3].every((node) => graph.includes(`${node}>`) && graph.includes(`>${node}`)));
+    const results = await Promise.all(
+      graphs.map((graph) => check(proof, { graph, properties: [ALONE, UNGUARDED] })),
+    );
+    const total = (claim, field) =>
+      results.reduce((sum, each) => sum + each.properties[claim].induction[0][field], 0);
+    expect([0, 1].map((claim) => [total(claim, "preStates"), total(claim, "counterexamples")])).toEqual([
+      [15_336, 3210],
+      [7350, 2856],
+    ]);
+  });
 
 test("the distance invariant repairs it too", async () => {
   const knowsNearby = ({ states, network }) =>
@@ -70,9 +74,10 @@ test("the distance invariant repairs it too", async () => {
     );
   const { properties } = await check(
     claiming({ invariant: (view) => aheadHasNews(view) && knowsNearby(view) }),
+    { maxNodes },
   );
   expect(properties).toMatchObject([
-    { verdict: "holds", induction: [{ preStates: 14 }, { preStates: 894 }] },
+    { verdict: "holds", induction: [{ preStates: 14 }, ...inFull({ preStates: 894 })] },
   ]);
 });
 
@@ -82,12 +87,15 @@ test("stepping only before round diam repairs it too", async () => {
     round: Array.from({ length: where.network.diam }, (_, round) => round),
   });
   const [domain, otherDomain] = [sameVariables.domain, sameVariables.otherDomain].map(early);
-  const { properties } = await check({
-    ...claiming({ domain, otherDomain, invariant: aheadHasNews }),
-    horizon: ({ diam }) => diam - 1,
-  });
+  const { properties } = await check(
+    {
+      ...claiming({ domain, otherDomain, invariant: aheadHasNews }),
+      horizon: ({ diam }) => diam - 1,
+    },
+    { maxNodes },
+  );
   expect(properties).toMatchObject([
-    { verdict: "holds", induction: [{ preStates: 12 }, { preStates: 3630 }] },
+    { verdict: "holds", induction: [{ preStates: 12 }, ...inFull({ preStates: 3630 })] },
   ]);
 });
 

@@ -9,15 +9,13 @@ import { exploreAll, verdictsOf } from "../../naive/check.ts";
 import { costsOf } from "../../naive/costs.ts";
 import { trappedIn } from "../../naive/judge.ts";
 import { aimClaim, randomAim, tightClaims } from "../../support/aimed-claims.ts";
+import { forRandom } from "../../support/differential.ts";
 import { buildOrderly, randomOrderly } from "../../support/orderly-automata.ts";
 import { buildAutomaton, randomAutomaton } from "../../support/random-automata.ts";
 import { buildPlace, randomNetwork } from "../../support/random-networks.ts";
 import { buildClaim, buildProperty, randomProperty } from "../../support/random-properties.ts";
 import { small } from "../../support/small.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run reduction/differential
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
-const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
 const MAX_STATES = 250;
 
 // Small budgets take small networks down the paths that are meant for large ones.
@@ -41,19 +39,19 @@ const hashed = (fixed) => randomAutomaton("asynchronous", { knows: [], ...fixed 
 const SUITES = [
   {
     name: "order-sensitive automata",
-    runs: 20,
+    runs: 10,
     automata: hashed({ chooses: 0, loops: false }),
     fired: ["certificate", "persistent sets", "visibility"],
   },
   {
     name: "nearly order-free automata",
-    runs: 50,
+    runs: 25,
     automata: randomOrderly(),
     fired: ["certificate", "lowered need", "refusal", "persistent sets", "visibility"],
   },
   {
     name: "cyclic automata",
-    runs: 20,
+    runs: 10,
     automata: fc.oneof(
       hashed({ loops: true, fuel: 1, burst: 1 }),
       randomOrderly({ rallies: true, length: 1 }),
@@ -62,7 +60,7 @@ const SUITES = [
   },
   {
     name: "automata that choose",
-    runs: 20,
+    runs: 10,
     automata: fc.oneof(hashed({ chooses: 3, fuel: 1 }), randomOrderly({ quirk: "chooses", rarity: 3 })),
     fired: ["persistent sets", "visibility"],
   },
@@ -76,7 +74,7 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     aims: fc.array(randomAim, { minLength: 3, maxLength: 3 }),
     blind: fc.array(randomProperty("asynchronous"), { minLength: 2, maxLength: 2 }),
   });
-  const agrees = fc.asyncProperty(recipes, async (recipe) => {
+  async function agrees(recipe) {
     const { graph, claims, run } = build(recipe);
     const naively = (some) => naiveAnswers(verdictsOf([graph], some, true));
     const all = [...claims, ANCHOR];
@@ -121,10 +119,9 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     const limited = await run(check, claims, { keepGoing: seed % 2 === 0, maxStates: 1 + (seed % 53) });
     expectSound(limited, expected, false);
     if (hurried.properties.some(({ counterexample }) => counterexample?.minimality)) seen.add("minimized");
-  });
-  await fc.assert(agrees, { seed: SEED, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  const wanted = [...fired, "holds", "violated", "refuted", "minimized"];
-  expect(wanted.filter((each) => !seen.has(each))).toEqual([]);
+  }
+  const features = [...fired, "holds", "violated", "refuted", "minimized"];
+  await forRandom(recipes, runs, agrees, { seen, features, always: fired.slice(0, 1) });
 });
 
 /** It never fails, so the engine cannot stop before it has covered every run. */

@@ -93,8 +93,7 @@ test.each([
 ])("%s has the effect that it has in plain JavaScript", async (_, onLateState) => {
   const alike = r.invariant("alike", ({ state: { items } }) => items[0].mark === items[1].mark);
   const { verdict } = await checked(counting(onLateState), [alike]);
-  // Playing the run again may come upon the write, which is then an error.
-  expect(["violated", "error"]).toContain(verdict);
+  expect(verdict).toBe("violated");
 });
 
 test("a next that gives an array has the states of its generator, and its late write is an error too", async () => {

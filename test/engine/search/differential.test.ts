@@ -6,7 +6,7 @@ import { costsOf } from "../../naive/costs.ts";
 import { sum } from "../../naive/data.ts";
 import { isCut } from "../../naive/judge.ts";
 import { shortestLasso } from "../../naive/runs.ts";
-import { expectExercised, forRandom } from "../../support/differential.ts";
+import { forRandom } from "../../support/differential.ts";
 import { featuresOf } from "../../support/features.ts";
 import { randomAutomaton } from "../../support/random-automata.ts";
 import { randomGraph, randomNetwork, randomRing, randomScope } from "../../support/random-networks.ts";
@@ -106,7 +106,7 @@ const SUITES = [
 
 test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ runs, specs, features }) => {
   const seen = new Set();
-  await forRandom(specs, runs, async (recipe) => {
+  async function agrees(recipe) {
     const built = buildSpec(recipe);
     const { graphs, verdicts } = naively(built);
     const run = (command, spec, more) => command(spec, { ...built.options, reduction: false, ...more });
@@ -120,8 +120,8 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
     if (graphs.every(canBeMeasured)) expectSameCosts(await run(costs, built.spec), graphs);
 
     for (const feature of featuresOf(recipe, graphs, built.claims, verdicts)) seen.add(feature);
-  });
-  expectExercised(runs >= 4 ? [...VERDICTS, ...features] : features, seen);
+  }
+  await forRandom(specs, runs, agrees, { seen, features: runs >= 4 ? [...VERDICTS, ...features] : features });
 });
 
 const byName = (list) => Object.fromEntries(list.map(({ name, verdict }) => [name, verdict]));

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import * as r from "../../../src/api/index.ts";
 import { resultLines } from "../../../src/report/result-text.ts";
 import { jsonWithoutStories } from "../../../src/report/text.ts";
+import { sized } from "../../support/size.ts";
 
 const verdicts = ({ properties }) => properties.map(({ verdict }) => verdict);
 
@@ -125,7 +126,7 @@ describe("an end property, where a state can reach no end", () => {
       const { verdict } = await r.check(specOf(machineOf(edges), [anyEnd]));
       expect(verdict).toBe(free.size === reached.size ? "holds" : "inconclusive");
     });
-    return fc.assert(agrees, { seed: 1, numRuns: 150 });
+    return fc.assert(agrees, { seed: 1, numRuns: sized(40, 150) });
   });
 });
 

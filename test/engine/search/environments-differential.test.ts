@@ -5,7 +5,7 @@ import { countsOf } from "../../naive/check.ts";
 import { LIVENESS } from "../../naive/liveness.ts";
 import { expectReal, expectSame, expectSound, naively } from "../../support/agreement.ts";
 import { folderWith } from "../../support/cli.ts";
-import { expectExercised, forRandom, roomFor } from "../../support/differential.ts";
+import { forRandom, roomFor } from "../../support/differential.ts";
 import { randomAutomaton } from "../../support/random-automata.ts";
 import { randomNetwork, randomRing, randomScope } from "../../support/random-networks.ts";
 import { buildSpec, inEnvironments, randomSpec } from "../../support/random-specs.ts";
@@ -82,7 +82,7 @@ const SUITES = [
 test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ runs, specs, features }) => {
   const seen = new Set();
   const out = folderWith();
-  await forRandom(specs, runs, async (recipe) => {
+  async function agrees(recipe) {
     const built = { ...buildSpec(recipe), seen };
     const { spec, options } = built;
     const naive = naively(built, MAX_STATES);
@@ -112,7 +112,7 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async ({ 
       expect(smaller.properties[0]?.name, smaller.message).toBe(name);
       expectReal(smaller.properties[0], built);
     }
-  });
+  }
   const verdicts = runs < 3 ? [] : LIVENESS.flatMap((form) => [`${form} holds`, `${form} violated`]);
-  expectExercised([...features, ...verdicts], seen);
+  await forRandom(specs, runs, agrees, { seen, features: [...features, ...verdicts] });
 });

@@ -5,7 +5,7 @@ import { countsOf } from "../../naive/check.ts";
 import { isBounded } from "../../naive/judge.ts";
 import { expectReal, expectSame, expectSound, naively } from "../../support/agreement.ts";
 import { folderWith } from "../../support/cli.ts";
-import { expectExercised, forRandom, roomFor } from "../../support/differential.ts";
+import { forRandom, roomFor } from "../../support/differential.ts";
 import { protocolFeaturesOf } from "../../support/protocol-features.ts";
 import { randomMachine } from "../../support/random-machines.ts";
 import { randomGraph, randomRing } from "../../support/random-networks.ts";
@@ -187,8 +187,11 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async (su
     await expectSavedRunsFail(sampled, built, seed);
     for (const feature of protocolFeaturesOf(recipe, naive.graphs[0], claims)) seen.add(feature);
   }
-  await forRandom(suite.specs, suite.runs, agrees, SUITES.indexOf(suite));
-  expectExercised(suite.features, seen);
+  await forRandom(suite.specs, suite.runs, agrees, {
+    seen,
+    features: suite.features,
+    offset: SUITES.indexOf(suite),
+  });
 });
 
 /** Each replays from its file, and one is minimized too. */

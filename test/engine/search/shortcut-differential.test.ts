@@ -15,7 +15,7 @@ import { Random } from "../../../src/model/base/random.ts";
 import { Topology } from "../../../src/model/network/network.ts";
 import { nodeHost } from "../../../src/platform/node-host.ts";
 import { withTraps } from "../../../src/usercode/traps.ts";
-import { expectExercised, forRandom, roomFor } from "../../support/differential.ts";
+import { forRandom, roomFor } from "../../support/differential.ts";
 import { buildProperty } from "../../support/random-properties.ts";
 import { buildProtocol, randomProtocol, refusingProtocol } from "../../support/random-protocols.ts";
 import { ANCHOR } from "../../support/random-specs.ts";
@@ -149,11 +149,17 @@ test.for([
     for (const [name, value] of Object.entries(place.environment)) if (value) seen.add(name);
     if (place.nodes > 5) seen.add("wide");
   }
-  await forRandom(drawn, runs, async (recipe) => withTraps(() => agrees(recipe)));
-  expectExercised(
-    ["unordered", "anyInitiators", "loss", "duplication", "crashes", "restarts", "byzantine", ...more],
-    seen,
-  );
+  const features = [
+    "unordered",
+    "anyInitiators",
+    "loss",
+    "duplication",
+    "crashes",
+    "restarts",
+    "byzantine",
+    ...more,
+  ];
+  await forRandom(drawn, runs, async (recipe) => withTraps(() => agrees(recipe)), { seen, features });
 });
 
 test("a step that a crash cuts short may have only a node to hear of it that another such step stops", () => {

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import * as r from "../../../src/api/index.ts";
 import { follow } from "../../naive/follow.ts";
 import { trappedIn } from "../../naive/judge.ts";
-import { expectExercised, forRandom } from "../../support/differential.ts";
+import { forRandom } from "../../support/differential.ts";
 
 // Most random automata end in every run or in none. These pass tokens round a ring by a random table, so that many have
 // both ends and loops.
@@ -36,7 +36,7 @@ function build({ table, tick, environment }) {
 
 test("a trap is found with and without reductions just where the naive explorer has one", async () => {
   const seen = new Set();
-  await forRandom(recipes, 15, async (recipe) => {
+  async function agrees(recipe) {
     const model = build(recipe);
     const spec = r.spec({ ...model, properties: [r.atEnd("any", () => true)] });
     // A run that has only started gives the network, in the naive explorer's terms.
@@ -54,10 +54,8 @@ test("a trap is found with and without reductions just where the naive explorer 
       expect(trapped.includes(follow(model, trap.story).path.at(-1))).toBe(true);
       if (!reduction) expect(trap.steps).toBe(trapped[0].depth);
     }
-  });
+  }
   const methods = ["full search", "persistent sets", "symmetry"];
-  expectExercised(
-    methods.flatMap((method) => [`a trap by ${method}`, `holds by ${method}`]),
-    seen,
-  );
+  const features = methods.flatMap((method) => [`a trap by ${method}`, `holds by ${method}`]);
+  await forRandom(recipes, 15, agrees, { seen, features, always: ["a trap by full search"] });
 });

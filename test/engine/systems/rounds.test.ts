@@ -120,7 +120,7 @@ describe("a horizon", () => {
       [reachable("later", ({ states }) => states[0] === 7)],
       cut,
     );
-    expect(result.verdict).not.toBe("holds");
+    expect(result.verdict).toBe("inconclusive");
   });
 
   test.each([Number.NaN, undefined, -1])("of %s is an error", async (rounds) => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { FAMILIES } from "../../../src/model/network/families.ts";
 import { describeNetwork } from "../../../src/model/network/notation.ts";
+import { inFull } from "../../support/size.ts";
 
 function* instances(family, n) {
   for (const { links, candidates } of FAMILIES[family].groups(n)) {
@@ -17,7 +18,7 @@ const COUNTS = [
   ["two-way rings", [1, 1, 2, 6, 24, 120, 720]],
   ["trees", [1, 1, 3, 16, 125, 1296]],
   ["graphs", [1, 1, 4, 38, 728, 26_704]],
-  ["digraphs", [1, 1, 18, 1606, 565_080]],
+  ["digraphs", [1, 1, 18, 1606, ...inFull(565_080)]],
 ];
 
 test.each(COUNTS)("the number of %s", (family, counts) => {

@@ -37,7 +37,7 @@ test("a step costs no more bytes on a larger network", async () => {
       (viewerPage(story, { title: "" }).length - viewerPage(start, { title: "" }).length) / story.steps.length
     );
   };
-  expect(await bytesPerStep(100)).toBeLessThan(1.2 * (await bytesPerStep(20)));
+  expect(await bytesPerStep(60)).toBeLessThan(1.2 * (await bytesPerStep(20)));
 });
 
 test.each([

@@ -1,13 +1,13 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
+import { inFull } from "../../support/size.ts";
 import { PHONE, TABLET } from "../browser.ts";
 import { playground } from "./playground.ts";
 
 test.each([
   ["light", {}],
-  ["dark", { colorScheme: "dark" }],
-  ["a tablet", TABLET],
-  ["a phone", PHONE],
+  ["a dark phone", { ...PHONE, colorScheme: "dark" }],
+  ...inFull(["dark", { colorScheme: "dark" }], ["a tablet", TABLET], ["a phone", PHONE]),
 ])("%s: axe finds nothing wrong, and nothing is wider than the screen", async (_, screen) => {
   const user = await playground("", screen);
   const { page } = user;

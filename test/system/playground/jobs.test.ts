@@ -23,7 +23,7 @@ test("one press draws a counterexample, and mending the bug makes it hold", asyn
 });
 
 test("the editor completes the API, and marks type errors, syntax errors and exceptions at their line", async () => {
-  const user = await playground();
+  const user = await playground("", {}, { checksTypes: true });
   const { page } = user;
   const marked = () =>
     page.locator(".cm-line:has(.cm-lintRange-error, .cm-lintPoint-error)").allTextContents();

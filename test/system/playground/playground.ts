@@ -1,10 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
 import { bundledGallery, readFiles } from "../../../src/apps/playground/gallery.ts";
 import { playgroundPage } from "../../../src/apps/playground/page.ts";
 import { linkTo } from "../../../src/apps/playground/work-link.ts";
+import { inBuild } from "../../support/build.ts";
 import { folderWith, ROOT } from "../../support/cli.ts";
+import { patched } from "../../support/patched.js";
+import { IS_FULL } from "../../support/size.ts";
 import { open } from "../browser.ts";
 
 export const GALLERY = bundledGallery();
@@ -12,10 +16,16 @@ export const FIRST_BUG = readFileSync(join(ROOT, "examples/first-bug/automaton.t
 
 let html: string;
 
+/** Type checking is most of what a page costs, so most tests give its worker a script that does nothing. */
+function withoutTypes(page) {
+  const script = readFileSync(inBuild("apps/playground/assets/language.gz"), "base64");
+  return patched(page, [script, gzipSync("").toString("base64")]);
+}
+
 /** Opens the playground from a file, offline. The test fails if it makes a request or logs anything. */
-export async function playground(address = "", screen = {}) {
+export async function playground(address = "", screen = {}, { checksTypes = IS_FULL } = {}) {
   html ??= playgroundPage({ gallery: GALLERY });
-  return using((await open(html, address, screen)).page);
+  return using((await open(checksTypes ? html : withoutTypes(html), address, screen)).page);
 }
 
 /** What a user does on the page. */
@@ -58,7 +68,7 @@ export function using(page) {
     /** Opens files by a link, as a colleague would send them. */
     async follow(spec, automaton, settings = {}, root = ROOT) {
       const { files, pathOf } = readFiles([spec, automaton].filter(Boolean), root);
-      const name = `${pathOf(automaton ?? spec)} ${JSON.stringify(settings)}`.slice(0, 200);
+      const name = `${pathOf(automaton ?? spec)} ${JSON.stringify(settings)} ${pathOf(spec)}`.slice(0, 200);
       const graded = spec.endsWith("assignment.ts");
       const project = { name, files, spec: pathOf(spec), automaton: automaton && pathOf(automaton), graded };
       await page.evaluate((hash) => location.replace(hash), await linkTo({ project, settings }));

@@ -1,6 +1,6 @@
 // The playground must say what the command says, down to the counts of states and the steps of a failure.
 
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { check } from "ringleader";
 import { expect, test } from "vitest";
 import { resultLines } from "../../../src/report/result-text.ts";
@@ -9,6 +9,7 @@ import { submissionFile } from "../../apps/course/submissions.js";
 import { MUTANTS } from "../../mutants/index.js";
 import { folderWith, ROOT } from "../../support/cli.ts";
 import { lcrFile, specFile } from "../../support/files.ts";
+import { inFull, representatives, sized } from "../../support/size.ts";
 import { spellings } from "../../support/spellings.ts";
 import { GALLERY, playground } from "./playground.ts";
 
@@ -26,15 +27,24 @@ async function expectSame(user, spec, automaton, settings, root) {
   return verdict;
 }
 
-test.each([...new Set(MUTANTS.map(({ spec }) => spec))])("the mutants of %s", async (name) => {
+/** One of each model, with a relabelling, a simulation and faults among them. */
+const SOME_MUTANTS = representatives(MUTANTS, ({ spec, file }) => `${spec} ${basename(file, ".ts")}`, [
+  "lcr compares-as-text",
+  "opt-floodmax compares-after-update",
+  "yoyo sources-claim-early",
+  "yoyo-lazy never-flips",
+  "floodset decides-at-once",
+]);
+
+test("mutants", { timeout: 1_800_000 }, async () => {
   const user = await playground();
-  for (const { file, nodes } of MUTANTS.filter(({ spec }) => spec === name))
-    await expectSame(user, join(ROOT, "specs", name, "spec.ts"), file, { maxNodes: nodes });
+  for (const { spec, file, nodes } of SOME_MUTANTS)
+    await expectSame(user, join(ROOT, "specs", spec, "spec.ts"), file, { maxNodes: nodes });
 });
 
-test("every entry of the gallery opens and can be driven", async () => {
+test("entries of the gallery open and can be driven", async () => {
   const user = await playground();
-  for (const { name } of GALLERY) {
+  for (const { name } of GALLERY.filter((_, place) => place % sized(4, 1) === 0)) {
     await user.choose(name);
     await user.press("Drive");
     await user.page.waitForSelector('#driving[aria-busy="false"], #outcome');
@@ -42,15 +52,18 @@ test("every entry of the gallery opens and can be driven", async () => {
   }
 });
 
-test.each([
-  "specs/yoyo/spec",
-  "specs/opt-floodmax-proof/spec",
-  "examples/raft/forgotten-vote",
-  "examples/abd/no-write-back",
-  "examples/token-ring/too-few-states",
-])("%s", async (file) => {
-  const settings = file.startsWith("specs") ? { maxNodes: 3 } : {};
-  await expectSame(await playground(), join(ROOT, `${file}.ts`), undefined, settings);
+test("bundled specs and examples", async () => {
+  const user = await playground();
+  for (const file of [
+    ...inFull("specs/yoyo/spec"),
+    "specs/opt-floodmax-proof/spec",
+    "examples/raft/forgotten-vote",
+    "examples/abd/no-write-back",
+    "examples/token-ring/too-few-states",
+  ]) {
+    const settings = file.startsWith("specs") ? { maxNodes: 3 } : {};
+    await expectSame(user, join(ROOT, `${file}.ts`), undefined, settings);
+  }
 });
 
 /** Declarations, and a statement for the start of LCR's `trans`. A counter is too slow for repeated calls to show. */
@@ -115,7 +128,7 @@ test.each([
   }
 });
 
-test.each([
+const PREDICATES = [
   ["error", 'r.everyNode("mine", () => ++n < 1e6)'],
   ["error", 'r.everyNodeByRound("mine", 1, () => ++n < 1e6)'],
   ["error", 'r.allOf("mine", [r.atMostOne("one", () => ++n > 1e6)])'],
@@ -124,13 +137,20 @@ test.each([
     'r.invariant("mine", ({ network }) => weak.set(network, (weak.get(network) ?? 0) + 1).get(network) < 1e6)',
   ],
   ["holds", 'r.invariant("mine", ({ network }) => weak.set(network, network.n).get(network) > 0)'],
-])("a predicate's purity: %s for %s", async (verdict, property) => {
-  const text = specFile(`automaton: lcr, scope: r.rings({ maxNodes: 3 }), properties: [${property}]`);
-  const folder = folderWith({
-    "lcr.ts": lcrFile(),
-    "spec.ts": `${text}\nimport lcr from "./lcr.ts";\nlet n = 0; const weak = new WeakMap();`,
-  });
-  expect(await expectSame(await playground(), join(folder, "spec.ts"), undefined, {}, folder)).toBe(verdict);
+];
+
+test("a predicate's purity", async () => {
+  const user = await playground();
+  for (const [number, [verdict, property]] of PREDICATES.entries()) {
+    const text = specFile(`automaton: lcr, scope: r.rings({ maxNodes: 3 }), properties: [${property}]`);
+    const folder = folderWith({
+      "lcr.ts": lcrFile(),
+      [`spec${number}.ts`]: `${text}\nimport lcr from "./lcr.ts";\nlet n = 0; const weak = new WeakMap();`,
+    });
+    expect
+      .soft(await expectSame(user, join(folder, `spec${number}.ts`), undefined, {}, folder), property)
+      .toBe(verdict);
+  }
 });
 
 test("newer built-ins work on the page as under the command", async () => {
@@ -142,26 +162,34 @@ test("newer built-ins work on the page as under the command", async () => {
   expect(await expectSame(await playground(), lcr, file, { maxNodes: 3 })).toBe("holds");
 });
 
-test.each(Object.keys(EXPECTED))(
-  "the submissions to %s get their grades",
-  async (name) => {
-    const user = await playground();
-    // The other assignments take longer, and a third of their submissions will do.
-    for (const { file, status, score } of EXPECTED[name].filter((_, i) => name === "lcr" || i % 3 === 0)) {
-      await user.follow(join(ROOT, "specs", name, "assignment.ts"), submissionFile(`${name}/${file}`));
-      // Any other score has partial marks.
-      const points = score % 100 === 0 ? `${score} of 100` : expect.stringMatching(/^\d\d?(\.\d+)? of 100$/);
-      const got = [await user.judge("Grade"), await user.page.locator("#score").allTextContents()];
-      expect.soft(got, `${file}: ${await user.page.innerText("#results")}`).toEqual([status, [points]]);
-    }
-  },
-  1_800_000,
+/** The other assignments take longer, and a third of their submissions will do. */
+const SUBMISSIONS = Object.entries(EXPECTED).flatMap(([name, rows]) =>
+  rows
+    .filter((_, i) => name === "lcr" || i % 3 === 0)
+    .map((row) => ({ ...row, name, path: `${name}/${row.file}` })),
 );
+
+test("submissions get their grades", { timeout: 1_800_000 }, async () => {
+  const user = await playground();
+  const some = [
+    "lcr/siblings.ts",
+    "lcr/compares-as-text.ts",
+    "lcr/shared-variable.ts",
+    "async-lcr/forwards-everything.ts",
+  ];
+  for (const { name, path, status, score } of representatives(SUBMISSIONS, (row) => row.path, some)) {
+    await user.follow(join(ROOT, "specs", name, "assignment.ts"), submissionFile(path));
+    // Any other score has partial marks.
+    const points = score % 100 === 0 ? `${score} of 100` : expect.stringMatching(/^\d\d?(\.\d+)? of 100$/);
+    const got = [await user.judge("Grade"), await user.page.locator("#score").allTextContents()];
+    expect.soft(got, `${path}: ${await user.page.innerText("#results")}`).toEqual([status, [points]]);
+  }
+});
 
 test("every spelling gets the same verdict and grade in the page", async () => {
   const user = await playground();
   const status = { holds: "passed", violated: "failed", error: "invalid" };
-  for (const [number, { files, verdict }] of spellings(12, 2).entries()) {
+  for (const [number, { files, verdict }] of spellings(sized(3, 12), 2).entries()) {
     const { "mine.ts": mine, "other.ts": other } = files;
     const text = mine.replace("./other", `./other${number}`);
     const file = join(

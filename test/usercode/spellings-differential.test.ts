@@ -8,7 +8,7 @@ import { spellings } from "../support/spellings.ts";
 const STATUS = { holds: "passed", violated: "failed", error: "invalid" };
 
 test("every spelling of a handler or a predicate gets the verdict of plain JavaScript", async () => {
-  const all = spellings(40 * SCALE, 1);
+  const all = spellings(Math.ceil(60 * SCALE), 1);
   expect(new Set(all.map(({ verdict }) => verdict)).size).toBe(3);
   for (const { files, asProperty, verdict } of all) {
     const folder = folderWith({ ...files, "spec.ts": asProperty });
@@ -26,7 +26,7 @@ test("every spelling of a handler or a predicate gets the verdict of plain JavaS
 });
 
 test("check without reduction and grade give it too", async () => {
-  const all = spellings(12 * SCALE, 2);
+  const all = spellings(Math.ceil(16 * SCALE), 2);
   const grades = await gradeAll(
     await smaller("lcr", 2),
     all.map(({ files }) => ({ entry: "mine.ts", files })),

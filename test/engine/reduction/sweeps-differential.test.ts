@@ -8,16 +8,14 @@ import { costsOf } from "../../naive/costs.ts";
 import { keyOf, sum, upTo } from "../../naive/data.ts";
 import { explore } from "../../naive/explore.ts";
 import { withRepeats } from "../../naive/networks.ts";
+import { forRandom, roomFor } from "../../support/differential.ts";
 import { hash } from "../../support/hash.ts";
 import { buildPlace } from "../../support/random-networks.ts";
 import { buildProperty } from "../../support/random-properties.ts";
 import { small } from "../../support/small.ts";
 import { unwatched } from "../../support/unwatched.ts";
 
-// For a longer hunt: DIFFERENTIAL_SEED=7 DIFFERENTIAL_SCALE=20 npx vitest run reduction/sweeps
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
-const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? 1);
-const MAX_STATES = 1500;
+const MAX_STATES = roomFor(1500);
 
 const oneOf = fc.constantFrom;
 const recipes = fc.record({
@@ -132,18 +130,14 @@ function lateClaims(graphs) {
 
 test("a reduced sweep agrees with the naive explorer on each of its networks", async () => {
   const methods = new Set();
-  const agrees = fc.asyncProperty(recipes, async (recipe) => {
+  async function agrees(recipe) {
     const { scope, networks } = buildPlace(recipe.place);
     const { knows, uids, seed } = recipe;
     const model = { automaton: automatonOf(recipe), knows, environment: uids && { uids } };
     const run = (command, properties, options) =>
       command(spec({ name: "random", ...model, scope, properties }), options);
     const graphs = small(() =>
-      exploreAll(
-        model,
-        uids === "repeated" ? networks.flatMap(withRepeats) : networks,
-        MAX_STATES * Math.min(SCALE, 5),
-      ),
+      exploreAll(model, uids === "repeated" ? networks.flatMap(withRepeats) : networks, MAX_STATES),
     );
 
     for (const method of await expectAllShown(model, run, networks)) methods.add(method);
@@ -154,7 +148,7 @@ test("a reduced sweep agrees with the naive explorer on each of its networks", a
       const { properties } = await run(check, [buildProperty(claim)]);
       expect(properties[0].counterexample?.nodes, claim.form).toBeLessThanOrEqual(smallest);
       const limited = await run(check, [buildProperty(claim)], { maxStates: 1 + (seed % 40) });
-      expect(limited.verdict).not.toBe("holds");
+      expect(limited.verdict).toBe(limited.properties[0].counterexample ? "violated" : "inconclusive");
     }
 
     // With ties, the engine and the naive explorer meet the same instances different numbers of times.
@@ -162,7 +156,7 @@ test("a reduced sweep agrees with the naive explorer on each of its networks", a
     const totals = bySize(graphs).map((size) => sum(size.graphs.map((graph) => costsOf(graph).messages)));
     expect((await run(costs, [])).sizes.map(({ messages }) => messages.total)).toEqual(totals);
     expect((await run(costs, [], { reduction: false })).sizes).toMatchObject(countsOf(graphs));
-  });
-  await fc.assert(agrees, { seed: SEED, numRuns: 8 * SCALE, unbiased: true, endOnFailure: true });
-  expect([...methods].sort()).toEqual(["fixed histories", "persistent sets"]);
+  }
+  const features = ["fixed histories", "persistent sets"];
+  await forRandom(recipes, 8, agrees, { seen: methods, features, always: features });
 });

@@ -1,17 +1,9 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import {
-  CORRECT,
-  filesUnder,
-  HIDING,
-  SMALLEST_LEADS,
-  TWO_LEADERS,
-  tiny,
-  zipOf,
-} from "../../support/class.ts";
-import { folderWith, ringleader } from "../../support/cli.ts";
-import { lcrFile } from "../../support/files.ts";
+import { CORRECT, filesUnder, HIDING, SMALLEST_LEADS, TWO_LEADERS, tiny, zipOf } from "../support/class.ts";
+import { folderWith, ringleader } from "../support/cli.ts";
+import { lcrFile } from "../support/files.ts";
 
 const grade = (args, folder) => ringleader(["grade", "tiny.ts", ...args, "--workers", "1"], folder);
 

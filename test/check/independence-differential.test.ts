@@ -9,7 +9,7 @@ import { Sweep } from "../../src/check/sweep.ts";
 import { nodeHost } from "../../src/platform/node-host.ts";
 import { exploreAll } from "../naive/check.ts";
 import { keyOf } from "../naive/data.ts";
-import { expectExercised, forRandom } from "../support/differential.ts";
+import { forRandom } from "../support/differential.ts";
 import { hash } from "../support/hash.ts";
 import { randomAutomaton } from "../support/random-automata.ts";
 import { formsFor } from "../support/random-properties.ts";
@@ -91,7 +91,7 @@ test.for([
   },
 ])("a verdict is the same however it is asked for, in $name", async ({ runs, specs, forms }) => {
   const seen = new Set();
-  await forRandom(specs, runs, async (recipe) => {
+  async function agrees(recipe) {
     const built = buildSpec(recipe, { anchored: false });
     const graphs = small(() => exploreAll(built.model, built.networks, 300));
     const properties = [
@@ -120,6 +120,6 @@ test.for([
     for (const [way, result] of Object.entries(ways))
       expect({ [way]: verdictsIn(result, names) }).toEqual({ [way]: alone });
     for (const { name, verdict } of alone) seen.add(name.split(" ")[0]).add(verdict);
-  });
-  expectExercised([...forms, "holds", "violated"], seen);
+  }
+  await forRandom(specs, runs, agrees, { seen, features: [...forms, "holds", "violated"] });
 });

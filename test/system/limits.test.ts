@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { folderWith, ringleader, start } from "../../support/cli.ts";
-import { specFile } from "../../support/files.ts";
-import { until } from "../../support/gated.ts";
-import { saying } from "../../support/specs.ts";
+import { folderWith, ringleader, start } from "../support/cli.ts";
+import { specFile } from "../support/files.ts";
+import { until } from "../support/gated.ts";
+import { saying } from "../support/specs.ts";
 
 const finished = ({ sizes }) => sizes.filter(({ complete }) => complete).map(({ nodes }) => nodes);
 

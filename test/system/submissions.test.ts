@@ -1,8 +1,8 @@
-// The same table runs against the real assignments in test/system.
+// The same table runs against the real assignments in assignments.test.ts.
 import { beforeAll, describe, expect, test } from "vitest";
-import { EXPECTED } from "./expected.js";
-import { submissionsTo } from "./submissions.js";
-import { gradeAll, outcomeOf, smaller, submitted } from "./support.ts";
+import { EXPECTED } from "../apps/course/expected.js";
+import { submissionsTo } from "../apps/course/submissions.js";
+import { gradeAll, outcomeOf, smaller, submitted } from "../apps/course/support.ts";
 
 describe.each(Object.keys(EXPECTED))("%s", (name) => {
   const rows = EXPECTED[name].filter(({ large }) => !large);
