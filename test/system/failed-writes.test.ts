@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bin, folderWith, ringleader, start } from "../../support/cli.ts";
-import { SAVED } from "../../support/saved.ts";
+import { bin, folderWith, ringleader, start } from "../support/cli.ts";
+import { SAVED } from "../support/saved.ts";
 
 /** A limit on the size of files, in blocks of 512 bytes, fails a write part of the way through as a full disk does. */
 function withRoomFor(blocks, line, cwd) {

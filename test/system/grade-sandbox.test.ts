@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { lcrFile } from "../../support/files.ts";
-import { gradeAll, outcomeOf, smaller } from "./support.ts";
+import { gradeAll, outcomeOf, smaller } from "../apps/course/support.ts";
+import { lcrFile } from "../support/files.ts";
 
 const loaded = await smaller("lcr", 2);
 

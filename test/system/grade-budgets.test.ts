@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { lcrFile } from "../../support/files.ts";
-import { gradeAll, outcomeOf, smaller, submitted } from "./support.ts";
+import { gradeAll, outcomeOf, smaller, submitted } from "../apps/course/support.ts";
+import { lcrFile } from "../support/files.ts";
 
 const PASSED = { status: "passed", score: 100, violated: [] };
 

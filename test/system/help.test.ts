@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { check } from "ringleader";
 import { expect, test } from "vitest";
-import * as everything from "../../../src/api/index.ts";
-import * as forSpecs from "../../../src/model/api.ts";
-import { TEST_ONLY } from "../../../src/platform/bundle.ts";
-import { folderWith, ROOT, ringleader } from "../../support/cli.ts";
-import { specFile } from "../../support/files.ts";
+import * as everything from "../../src/api/index.ts";
+import * as forSpecs from "../../src/model/api.ts";
+import { TEST_ONLY } from "../../src/platform/bundle.ts";
+import { folderWith, ROOT, ringleader } from "../support/cli.ts";
+import { specFile } from "../support/files.ts";
 
 /** Lists the files that were loaded, on standard error. The engine cannot start without immer. */
 const LOGGING = {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { folderWith, ringleader } from "../../support/cli.ts";
-import { edit, SAVED } from "../../support/saved.ts";
+import { folderWith, ringleader } from "../support/cli.ts";
+import { edit, SAVED } from "../support/saved.ts";
 
 const command = (line, folder) => ringleader(line.split(" "), folder);
 const isPage = (folder, name) => /^<!doctype html/i.test(readFileSync(join(folder, name), "utf8"));

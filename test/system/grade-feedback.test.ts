@@ -1,11 +1,11 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { gradeClass } from "../../../src/apps/course/marking/grade-class.ts";
-import { readSources } from "../../../src/platform/sandbox/read-sources.ts";
-import { folderWith } from "../../support/cli.ts";
-import { lcrFile } from "../../support/files.ts";
-import { gradeAll, outcomeOf, smaller, submitted } from "./support.ts";
+import { gradeClass } from "../../src/apps/course/marking/grade-class.ts";
+import { readSources } from "../../src/platform/sandbox/read-sources.ts";
+import { gradeAll, outcomeOf, smaller, submitted } from "../apps/course/support.ts";
+import { folderWith } from "../support/cli.ts";
+import { lcrFile } from "../support/files.ts";
 
 const loaded = await smaller("lcr", 3);
 
