@@ -8,6 +8,7 @@ import { describeNetwork } from "../model/network/notation.ts";
 import { Snapshot } from "../trace/snapshot.ts";
 import { topologyOf } from "../trace/steps.ts";
 import { type Ending, lengthOf, type Pending, type Premise, type Step, type Story } from "../trace/story.ts";
+import { waitsAfter } from "../trace/waiting.ts";
 import { describeStep, namesIn, nodeNames, showJson, stepNoun } from "./step-text.ts";
 import { clipped, indented, plain, table, tidy } from "./text.ts";
 
@@ -111,14 +112,15 @@ function finalLines(story: Story, snapshot: Snapshot, only?: number): string[] {
   if (story.kind === "machine")
     return lengthOf(story) === 0 ? [] : [`state: ${showJson(snapshot.states[0])}`];
   const name = (node: number) => nodeNames(story, [node]);
-  const waiting = snapshot.network.channels.flatMap(({ from, to }, channel) => {
-    const messages = snapshot.inFlight[channel];
-    return messages.length === 0 || !isShown(from, to)
-      ? []
-      : [
-          `${name(from)} to ${name(to)}: ${messages.map(({ message = null }) => showJson(message)).join(", ")}`,
-        ];
-  });
+  const waits = waitsAfter(story);
+  const held = (title: string, areWaiting: boolean) => {
+    const lines = snapshot.network.channels.flatMap(({ from, to }, channel) => {
+      const messages = snapshot.inFlight[channel].filter((each) => waits(each) === areWaiting);
+      if (messages.length === 0 || !isShown(from, to)) return [];
+      return `${name(from)} to ${name(to)}: ${messages.map(({ message = null }) => showJson(message)).join(", ")}`;
+    });
+    return lines.length > 0 ? [title, ...indented(lines)] : [];
+  };
   return [
     "outputs",
     ...indented(
@@ -131,7 +133,8 @@ function finalLines(story: Story, snapshot: Snapshot, only?: number): string[] {
         .filter((_, node) => isShown(node)),
     ),
     ...(snapshot.history === undefined ? [] : [`history: ${showJson(snapshot.history)}`]),
-    ...(waiting.length > 0 ? ["still in flight", ...indented(waiting)] : []),
+    ...held("still in flight", false),
+    ...held("waiting to be accepted", true),
   ];
 }
 

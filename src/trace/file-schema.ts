@@ -128,6 +128,7 @@ const schema = z.strictObject({
   }),
   steps: z.array(step).check(z.minLength(1)),
   loopsTo: z.optional(count),
+  waiting: z.optional(z.array(z.strictObject({ channel: count, message: z.unknown() }))),
   checksum: z.string(),
 });
 

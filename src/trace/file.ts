@@ -35,10 +35,10 @@ export interface FileContent {
 
 /** The same failure always gives the same text. Throws `LimitReached` if that is plainly too large. */
 export function fileContent({ spec, automaton, sandboxed, story }: SavedStory): FileContent {
-  const { kind, network, steps, loopsTo, failure } = story;
+  const { kind, network, steps, loopsTo, waiting, failure } = story;
   const body = compact({
     format: FORMAT,
-    version: network.recovering ? VERSION : 1,
+    version: network.recovering || waiting ? VERSION : 1,
     spec,
     automaton,
     sandboxed,
@@ -47,6 +47,7 @@ export function fileContent({ spec, automaton, sandboxed, story }: SavedStory): 
     network,
     steps,
     loopsTo,
+    waiting,
   });
   let length = 0;
   for (const piece of withinLimit(jsonPieces(body))) length += piece.length;

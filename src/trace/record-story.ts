@@ -18,6 +18,7 @@ import { type InFlight, Snapshot } from "./snapshot.ts";
 import { describeStarved } from "./starved.ts";
 import { nodeStepsOf } from "./steps.ts";
 import type { Ending, Interval, Step, Story } from "./story.ts";
+import { waitingIn } from "./waiting.ts";
 
 /** A failure quotes an output of up to this length. A longer one can be read in the story. */
 const MAX_FOUND = 120;
@@ -89,6 +90,7 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
     network: networkOf(model.base),
     steps,
     loopsTo,
+    waiting: run.exception ? undefined : waitingIn(model.base, run.state),
     failure,
   });
 }

@@ -78,7 +78,7 @@ export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
     // The drops that `followRecorded` adds count towards the horizon, which then comes sooner.
     if (driver.run.atHorizon && story.failure?.at === "horizon" && dropsAtOnce(story)) break;
     const followed = followRecorded(driver, story, step);
-    if (followed === "impossible") return diverges(number, whyImpossible(step.action, wires));
+    if (followed === "impossible") return diverges(number, whyImpossible(step.action, wires, driver));
     if (followed === "altered" && !driver.stopped) return diverges(number, ALTERED);
   }
   // No single run can break such a property, so a longer one would show nothing.
@@ -138,7 +138,10 @@ function dropsAtOnce({ kind, network }: Story): boolean {
   return kind === "asynchronous" && Boolean(network.environment?.restarts) && !network.recovering;
 }
 
-function whyImpossible(action: Action, { uids, channels }: Topology): string {
+function whyImpossible(action: Action, { uids, channels }: Topology, { run }: Driver): string {
+  const { nodes } = run.model.base;
+  const orRefuses = (node: number) =>
+    nodes?.processes[node].signature.mayRefuse ? ", or does not accept it" : "";
   const names = namesOf(uids);
   return match(action)
     .with({ kind: "machine" }, ({ label = "" }) => `the machine has no step "${label}" there`)
@@ -146,7 +149,7 @@ function whyImpossible(action: Action, { uids, channels }: Topology): string {
     .with(
       { kind: "receive" },
       ({ node, channel }) =>
-        `node ${names[node]} has no message to receive from node ${names[channels[channel].from]}`,
+        `node ${names[node]} has no message to receive from node ${names[channels[channel].from]}${orRefuses(node)}`,
     )
     .with({ kind: "action" }, ({ node, name }) => `node ${names[node]} has no action "${name}" enabled`)
     .with({ kind: "lie" }, ({ message }) => `the lie ${message} cannot be told`)
@@ -180,7 +183,7 @@ export class JudgedRun {
       const followed = followRecorded(this.driver, story, step);
       this.collect();
       if (followed === "followed") continue;
-      const message = followed === "altered" ? ALTERED : whyImpossible(step.action, wires);
+      const message = followed === "altered" ? ALTERED : whyImpossible(step.action, wires, this.driver);
       this.divergence = { step: number, message };
       break;
     }

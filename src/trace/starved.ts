@@ -26,7 +26,9 @@ export function describeStarved(system: BaseSystem, entry: Int32Array, loop: rea
   const taken = new Set<string>();
   const served = new Set(loop.map(({ event }) => system.fairnessOf?.(event)));
   for (const move of loop) {
-    const steps = nodes ? waitingAtNodes(system, nodes, state) : waitingInMachine(system, state, served);
+    const steps = nodes
+      ? waitingAtNodes(system, nodes, state, served)
+      : waitingInMachine(system, state, served);
     for (const [name, reason] of steps) waiting.set(name, reason);
     taken.add(nameOf(system, state, move));
     play(system, state, move.event, (key) => move.picks?.get(key) ?? 0);
@@ -56,7 +58,12 @@ function waitingInMachine(system: BaseSystem, state: Int32Array, served: Readonl
 }
 
 /** The steps that nodes could take, apart from faults. An action counts if its `when` is true, idle network or not. */
-function waitingAtNodes(system: BaseSystem, nodes: Nodes, state: Int32Array): Waiting {
+function waitingAtNodes(
+  system: BaseSystem,
+  nodes: Nodes,
+  state: Int32Array,
+  served: ReadonlySet<unknown>,
+): Waiting {
   const waiting: Waiting = new Map();
   for (const [node, { signature }] of nodes.processes.entries()) {
     const local = nodes.local(state, node);
@@ -73,7 +80,9 @@ function waitingAtNodes(system: BaseSystem, nodes: Nodes, state: Int32Array): Wa
     if (kind === "receive")
       waiting.set(
         nameOf(system, state, { event }),
-        "an unordered channel that keeps delivering may hold a message back for ever",
+        served.has(system.fairnessOf?.(event))
+          ? "an unordered channel that keeps delivering may hold a message back for ever"
+          : NOT_THROUGHOUT,
       );
   }
   return waiting;

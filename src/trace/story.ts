@@ -108,6 +108,8 @@ export interface Story {
   readonly steps: readonly Step[];
   /** The last step leads back to the state after this one. */
   readonly loopsTo?: number;
+  /** After the last step: the messages that `accepts` refuses, and those behind them on a FIFO channel. */
+  readonly waiting?: readonly { readonly channel: number; readonly message: Json }[];
   /** Absent from a run that passes. */
   readonly failure?: Ending;
 }

@@ -97,6 +97,8 @@ function featuresOf({ spec, scope }: Assignment): string {
       "`actions: { NAME: { when, run } }` are steps that a node takes of its own accord. `run(state, node)` edits the state and may send. It can happen whenever `when(state, node)` is true, and does in the end, unless it has `optional: true`.",
     actions.some(({ whenIdle }) => whenIdle) &&
       "An action with `whenIdle: true` waits until nothing else is left to do anywhere.",
+    signaturesOf(spec.automaton).some(({ mayRefuse }) => mayRefuse) &&
+      "While `accepts(state, message, node)` is false, a message waits in its channel. It may only read.",
     spec.environment?.restarts &&
       "`recover(state, node)` gets the state that a node crashed with, and erases what does not survive a crash.",
     roles.length > 0 &&

@@ -65,6 +65,14 @@ export abstract class ChannelNetwork extends ProcessSystem {
     return this.table.accepts(this.local(state, to), inPort, message);
   }
 
+  /** The messages that could arrive next on a channel, but that its node refuses. */
+  refusedOn(state: Int32Array, slot: number): number[] {
+    const { channels } = this;
+    const places = this.isListening(this.localAt(state, slot)) ? channels.places(state[slot]) : [];
+    const next = places.map((place) => channels.at(state[slot], place));
+    return next.filter((message) => !this.accepts(state, slot, message));
+  }
+
   /** Whether the node could come back if it were down. */
   mayRestart(state: Int32Array, node: number): boolean {
     return this.budgets.restarts.left(state) > 0 && this.processes[node].signature.recovers;

@@ -7,6 +7,7 @@ import { isRecord, show } from "../../model/value/show.ts";
 import type { Fate, InFlight, Snapshot } from "../../trace/snapshot.ts";
 import { nodeStepsOf, replayStepOf } from "../../trace/steps.ts";
 import { lengthOf, type Story, startsAwake } from "../../trace/story.ts";
+import { waitsAfter } from "../../trace/waiting.ts";
 import { namesIn, showJson } from "../step-text.ts";
 import { tidy } from "../text.ts";
 import type { Actor, Global, Link, LinkLook, Look, Message, Text, ViewModel } from "./view-model.ts";
@@ -176,6 +177,9 @@ export class LinkTimelines {
         })
         .exhaustive();
     }
+    if (step === lengthOf(this.story))
+      for (const each of this.snapshot.inFlight.flat().filter(waitsAfter(this.story)))
+        (this.drawn.get(each) as Message).waits = true;
     // A story does not record the messages that a crash kept from being sent.
     const text = () => this.text("not sent");
     for (const channel of new Set(played.event === "machine" ? [] : played.faults?.unsent)) {

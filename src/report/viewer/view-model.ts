@@ -72,6 +72,8 @@ export interface Message {
   readonly unsent?: true;
   /** The step that received it changed nothing at that node. */
   ignored?: true;
+  /** After the last step, it waits to be accepted. */
+  waits?: true;
 }
 
 export interface Frame {

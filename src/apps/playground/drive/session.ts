@@ -15,6 +15,7 @@ import { recordStory } from "../../../trace/record-story.ts";
 import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/replay.ts";
 import { firstDifference } from "../../../trace/steps.ts";
 import type { Story } from "../../../trace/story.ts";
+import { waitingIn } from "../../../trace/waiting.ts";
 import type { Host } from "../../../usercode/host.ts";
 import { withTraps } from "../../../usercode/traps.ts";
 import { failureFrom } from "./failure-from.ts";
@@ -182,7 +183,10 @@ function endingOf({ driver: { run } }: JudgedRun): string {
   if (run.exception) return "A handler threw, which ends the run.";
   if (run.isOutside) return "The run has left the spec's within, and is cut here.";
   if (run.atHorizon) return "The run has reached the horizon.";
-  return run.model.system.events(run.state).length > 0 ? "The run may end here." : "The run has ended.";
+  const ending = run.model.system.events(run.state).length > 0 ? "The run may end here" : "The run has ended";
+  return waitingIn(run.model.base, run.state)
+    ? `${ending}, with messages waiting to be accepted.`
+    : `${ending}.`;
 }
 
 /** Enough to be of interest, and few enough to follow. */

@@ -76,15 +76,13 @@ export class Orbits {
   /** Throws an `Asymmetry` unless each message that a node refuses in this state is refused in every image of it. */
   verifyRefusals(state: Int32Array): void {
     const { system } = this;
-    const { channels, wires, lies } = system;
+    const { wires, lies } = system;
     for (let slot = wires.n; system.hasRefusals && slot < system.count; slot++) {
       const local = system.localAt(state, slot);
-      if (!system.isListening(local)) continue;
-      const next = system.local(state, wires.channels[slot - wires.n].from).byzantine
-        ? lies.ids
-        : channels.places(state[slot]).map((place) => channels.at(state[slot], place));
-      for (const message of next)
-        if (!system.accepts(state, slot, message)) this.verifyRefusal(slot, local, message);
+      for (const message of system.refusedOn(state, slot)) this.verifyRefusal(slot, local, message);
+      if (system.local(state, wires.channels[slot - wires.n].from).byzantine && system.isListening(local))
+        for (const lie of lies.ids)
+          if (!system.accepts(state, slot, lie)) this.verifyRefusal(slot, local, lie);
     }
   }
 

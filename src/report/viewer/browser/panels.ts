@@ -160,7 +160,12 @@ function inFlight({ step, selected }: Moment): Child[] {
       "tr",
       { class: classes("row", { changed: (message.copied ?? message.sent) === step }) },
       html("th", {}, way.join(" → ")),
-      html("td", {}, html("code", {}, model.texts[message.text])),
+      html(
+        "td",
+        {},
+        html("code", {}, model.texts[message.text]),
+        step === LAST && message.waits && html("code", { class: "state" }, "waiting to be accepted"),
+      ),
     );
   });
   const where = selected === undefined ? "" : ` at ${titleOf(selected)}`;
