@@ -1,11 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
-import { Reports } from "../../src/apps/course/grades-folder.ts";
+import { GradesFolder } from "../../src/apps/course/grades-folder.ts";
 import { readSubmissions } from "../../src/apps/course/intake/intake.ts";
 import { FolderLock } from "../../src/apps/course/ledger/out-folder.ts";
-import { UNREACHED } from "../../src/apps/course/ledger/results.ts";
-import { pointsOf } from "../../src/apps/course/marking/grade.ts";
+import { pointsOf, UNREACHED } from "../../src/apps/course/marking/grade.ts";
 import { loadAssignment } from "../../src/platform/load-assignment.ts";
 import { CORRECT, zipOf } from "./class.ts";
 
@@ -66,7 +65,9 @@ export async function gradeInto(
   const out = join(folder, "grades");
   const lock = await FolderLock.acquire(out);
   try {
-    const reports = await Reports.open(out, lock, loaded, { ...intake, ...merge }, (each) => gradeOf(each));
+    const reports = await GradesFolder.open(out, lock, loaded, { ...intake, ...merge }, (each) =>
+      gradeOf(each),
+    );
     for (const each of reports.submissions.slice(0, stopAfter)) {
       const score = Number(/worth (\d+)/.exec(each.sources?.files[each.sources.entry])?.[1] ?? 0);
       const isInvalid = !each.sources || each.sources.files[each.sources.entry].includes("invalid");

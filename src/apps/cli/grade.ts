@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
+import type { SingleBar } from "cli-progress";
 import { UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
 import { replaceFile } from "../../platform/files.ts";
@@ -7,11 +9,10 @@ import { abortOnSignal } from "../../platform/interrupt.ts";
 import { loadAssignment } from "../../platform/load-assignment.ts";
 import { plain } from "../../report/text.ts";
 import { type GradeOptions, gradeIntake } from "../commands/grade.ts";
-import { type Intake, readSubmissions } from "../course/intake/intake.ts";
+import { readSubmissions } from "../course/intake/intake.ts";
 import { OtherAssignment } from "../course/ledger/ledger.ts";
-import { type GradeResult, gradesJson, outOf } from "../course/ledger/results.ts";
+import { type GradedSubmission, type GradeResult, gradesJson, outOf } from "../course/ledger/results.ts";
 import { type Platform, platformResults, unfinishedResults } from "../course/report/platform-results.ts";
-import { GradeProgress } from "../course/report/progress.ts";
 import { summaryLines } from "../course/report/summary.ts";
 import { COLOURED, EXIT_CODES, print } from "./output.ts";
 
@@ -48,11 +49,9 @@ export async function grade(assignment: string, paths: readonly string[], flags:
 async function forClass(assignment: string, paths: readonly string[], flags: Flags): Promise<GradeResult> {
   const loaded = await loadAssignment(assignment);
   const intake = await readSubmissions(paths, flags, loaded.assignment.spec.name);
-  const progress = new GradeProgress(process.stderr);
+  const progress = progressOn(process.stderr);
   const isAlone = intake.submissions.length === 1 && !flags.json;
-  const onFailure = isAlone
-    ? (message: string) => console.error(plain(`${message} Still grading…`))
-    : undefined;
+  const onFailure = (message: string) => isAlone && console.error(plain(`${message} Still grading…`));
   const options = { ...flags, signal: abortOnSignal(), onGrade: progress.onGrade, onFailure };
   const into = (out: string, notes = intake.notes) =>
     gradeIntake(loaded, { ...intake, notes }, { ...options, out }, () =>
@@ -98,18 +97,25 @@ async function gradeAlone(
 ): Promise<GradeResult> {
   if (paths.length !== 1) throw new UserError("--format grades one submission: give its folder");
   const loaded = await loadAssignment(assignment);
-  const nothing: Intake = {
-    submissions: [
-      {
-        id: "submission",
-        name: "submission",
-        origin: paths[0],
-        problem: "nothing was handed in",
-        notes: [],
-      },
-    ],
-    notes: [],
+  const [origin, id] = [paths[0], "submission"];
+  if (existsSync(origin)) return gradeIntake(loaded, await readSubmissions(paths, { as: "one", entry }), {});
+  const nothing = { id, name: id, origin, problem: "nothing was handed in", notes: [] };
+  return gradeIntake(loaded, { submissions: [nothing], notes: [] }, {});
+}
+
+/** A bar on a terminal, and otherwise a line for each grade. A single submission shows neither. */
+function progressOn(stream: NodeJS.WriteStream) {
+  let bar: SingleBar | undefined;
+  const onGrade = ({ id, status }: GradedSubmission, done: number, total: number): void => {
+    if (total === 1) return;
+    if (!stream.isTTY) return void stream.write(`${done}/${total} ${id}: ${status}\n`);
+    if (bar === undefined) {
+      const bars: typeof import("cli-progress") = createRequire(import.meta.url)("cli-progress");
+      const format = "Grading [{bar}] {value}/{total}";
+      bar = new bars.SingleBar({ stream, format, barsize: 24, clearOnComplete: true });
+      bar.start(total, done);
+    }
+    bar.update(done);
   };
-  const intake = existsSync(paths[0]) ? await readSubmissions(paths, { as: "one", entry }) : nothing;
-  return gradeIntake(loaded, intake, {});
+  return { onGrade, close: () => bar?.stop() };
 }

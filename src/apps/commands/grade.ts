@@ -1,11 +1,11 @@
 import { UserError } from "../../model/base/errors.ts";
 import { type LoadedAssignment, loadAssignment } from "../../platform/load-assignment.ts";
-import type { Reports } from "../course/grades-folder.ts";
+import type { GradesFolder } from "../course/grades-folder.ts";
 import { type Intake, type IntakeOptions, readSubmissions } from "../course/intake/intake.ts";
 import type { Received } from "../course/intake/item.ts";
 import type { Corrections } from "../course/ledger/merged-grades.ts";
-import { type GradedSubmission, type GradeResult, UNREACHED } from "../course/ledger/results.ts";
-import type { Grade } from "../course/marking/grade.ts";
+import type { GradedSubmission, GradeResult } from "../course/ledger/results.ts";
+import { type Grade, UNREACHED } from "../course/marking/grade.ts";
 import { gradeClass } from "../course/marking/grade-class.ts";
 import { ungraded } from "../course/marking/scoring.ts";
 import { compare, likenessesOf } from "../course/report/similar.ts";
@@ -46,11 +46,8 @@ export async function grade(
     throw new UserError("grade() needs the submissions as a path, or a list of paths");
   checkOptions(options, GRADE_RULES, "grade()");
   const loaded = await loadAssignment(assignment);
-  return gradeIntake(
-    loaded,
-    await readSubmissions([paths].flat(), options, loaded.assignment.spec.name),
-    options,
-  );
+  const intake = await readSubmissions([paths].flat(), options, loaded.assignment.spec.name);
+  return gradeIntake(loaded, intake, options);
 }
 
 /** `onWait` is called if another run is writing to `out`, and this one must wait for it. */
@@ -73,7 +70,7 @@ export async function gradeIntake(
     throw new UserError("there is nothing to grade: give a file, a folder or a zip");
   const roster = options.roster === undefined ? undefined : readRoster(options.roster, column, groups);
   if (out === undefined) return gradeAll(loaded, intake, options);
-  const { Reports } = await import("../course/grades-folder.ts");
+  const { GradesFolder } = await import("../course/grades-folder.ts");
   const { FolderLock } = await import("../course/ledger/out-folder.ts");
   const lock = await FolderLock.acquire(out, signal, onWait);
   // It was stopped while it waited, so nothing is graded or written.
@@ -81,8 +78,8 @@ export async function gradeIntake(
   try {
     const byId = roster && studentsById(roster.students);
     const merge = { ...intake, assign, drop, isStudent: byId && ((id: string) => byId(id).length === 1) };
-    const reports = await Reports.open(out, lock, loaded, merge, (each) => unreached(loaded, each));
-    return await gradeAll(loaded, { ...intake, submissions: reports.submissions }, options, reports, roster);
+    const folder = await GradesFolder.open(out, lock, loaded, merge, (each) => unreached(loaded, each));
+    return await gradeAll(loaded, { ...intake, submissions: folder.submissions }, options, folder, roster);
   } finally {
     lock.release();
   }
@@ -100,38 +97,21 @@ async function gradeAll(
   loaded: LoadedAssignment,
   { submissions, notes }: Intake,
   { workers, signal, onGrade, onFailure }: GradeOptions,
-  reports?: Reports,
+  folder?: GradesFolder,
   roster?: Roster,
 ): Promise<GradeResult> {
   const finished = new Map<string, GradedSubmission>();
-  // An error here stops the other threads' work first, so that their end is not recorded as their grade.
-  const stop = new AbortController();
-  const errors: unknown[] = [];
-  const fail = (error: unknown) => {
-    errors.push(error);
-    stop.abort();
-  };
-  if (signal?.aborted) stop.abort();
-  signal?.addEventListener("abort", () => stop.abort(), { signal: stop.signal });
   const record = (grade: Grade, submission: Received) => {
-    try {
-      const graded = withOrigin(grade, submission);
-      const reported =
-        reports?.record(graded, submission, finished.size + 1 === submissions.length) ?? graded;
-      finished.set(grade.id, reported);
-      onGrade?.(reported, finished.size, submissions.length);
-    } catch (error) {
-      fail(error);
-    }
+    const graded = withOrigin(grade, submission);
+    const reported = folder?.record(graded, submission, finished.size + 1 === submissions.length) ?? graded;
+    finished.set(grade.id, reported);
+    onGrade?.(reported, finished.size, submissions.length);
   };
-  await gradeClass(loaded, submissions, {
-    onFailure,
-    workers,
-    cache: reports?.cache,
-    signal: stop.signal,
-    onGrade: (grade, submission) => record(grade, submission as Received),
-  }).catch(fail);
-  const alike = await compare(loaded, reports?.everyone ?? submissions);
+  // An error is thrown only at the end, so that the grades that were finished still get their reports.
+  const errors: unknown[] = [];
+  const options = { workers, signal, onFailure, onGrade: record, cache: folder?.cache };
+  await gradeClass(loaded, submissions, options).catch((error) => errors.push(error));
+  const alike = await compare(loaded, folder?.everyone ?? submissions);
   const run: GradeResult = {
     assignment: loaded.assignment.spec.name,
     complete: finished.size === submissions.length,
@@ -140,7 +120,7 @@ async function gradeAll(
     ...likenessesOf(alike, submissions),
     files: [],
   };
-  const result = reports?.finish(run, alike, roster) ?? run;
+  const result = folder?.finish(run, alike, roster) ?? run;
   if (errors.length > 0) throw errors[0];
   return result;
 }

@@ -1,15 +1,15 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+// The zip from which Gradescope builds its autograder.
+
+import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
 import { bundledAssignments, type LoadedAssignment } from "../../platform/load-assignment.ts";
-import { PACKAGE_ROOT } from "../../platform/package-root.ts";
+import { packageFiles } from "../../platform/own-package.ts";
 import { unfinishedResults } from "./report/platform-results.ts";
 
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
-
-const NEVER_RUN = /\.(map|d\.[cm]?ts)$/;
 
 /** The scripts, the assignment, and this package with its dependencies as installed, so that grades match ours. */
 export async function autograderZip({ source, code }: LoadedAssignment, entry?: string): Promise<Buffer> {
@@ -19,10 +19,9 @@ export async function autograderZip({ source, code }: LoadedAssignment, entry?: 
   script("setup.sh", setupScript(esbuild.version));
   script("run_autograder", runScript(isBundled ? source : "source/assignment.js", entry));
   if (!isBundled) zip.addBuffer(Buffer.from(await withImports(code.file)), "assignment.js");
-
-  for (const name of ["package.json", "LICENSE", "dist", "specs"])
-    add(zip, join(PACKAGE_ROOT, name), `ringleader/${name}`);
-  addDependencies(zip, [realpathSync(PACKAGE_ROOT)], "ringleader");
+  for (const [name, path] of packageFiles(["package.json", "specs"]))
+    if (!/\.d\.[cm]?ts$/.test(name))
+      zip.addBuffer(readFileSync(path), `ringleader/${name}`, { mode: statSync(path).mode });
   zip.end();
   return buffer(zip.outputStream);
 }
@@ -41,30 +40,6 @@ async function withImports(file: string): Promise<string> {
     tsconfigRaw: {},
   });
   return outputFiles[0].text;
-}
-
-function add(zip: ZipFile, path: string, name: string): void {
-  const stats = statSync(path);
-  if (stats.isDirectory()) {
-    for (const each of readdirSync(path))
-      if (each !== "node_modules" && `${name}/${each}` !== "ringleader/dist/apps/playground")
-        add(zip, join(path, each), `${name}/${each}`);
-  } else if (!NEVER_RUN.test(name)) zip.addBuffer(readFileSync(path), name, { mode: stats.mode });
-}
-
-/** Each package goes inside the one that needs it, so that two versions never meet. `chain` ends with that one. */
-function addDependencies(zip: ZipFile, chain: readonly string[], name: string): void {
-  const manifest = join(chain[chain.length - 1], "package.json");
-  const { dependencies, optionalDependencies } = JSON.parse(readFileSync(manifest, "utf8"));
-  for (const dependency of Object.keys({ ...dependencies, ...optionalDependencies })) {
-    const places = createRequire(manifest).resolve.paths(`${dependency}/package.json`) ?? [];
-    const found = places.map((place) => join(place, dependency)).find((place) => existsSync(place));
-    const folder = found && realpathSync(found);
-    // What is not installed is another system's optional binary.
-    if (folder === undefined || chain.includes(folder)) continue;
-    add(zip, folder, `${name}/node_modules/${dependency}`);
-    addDependencies(zip, [...chain, folder], `${name}/node_modules/${dependency}`);
-  }
 }
 
 /** Gradescope runs this once, as root and with a network, to build its image. */
@@ -104,7 +79,7 @@ fi
 }
 
 /** Gradescope copies this from `source` to the folder above, and runs it for each submission. */
-export function runScript(assignment: string, entry?: string): string {
+function runScript(assignment: string, entry?: string): string {
   const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
   return `#!/usr/bin/env bash
 set -euo pipefail

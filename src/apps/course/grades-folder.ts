@@ -5,9 +5,9 @@ import { counted } from "../../model/base/words.ts";
 import type { LoadedAssignment } from "../../platform/load-assignment.ts";
 import type { Sources } from "../../platform/sandbox/guest-code.ts";
 import { flag, type Received } from "./intake/item.ts";
-import { some } from "./intake/submission.ts";
+import { firstFew } from "./intake/submission.ts";
 import { GradeCache, searchKey } from "./ledger/cache.ts";
-import { LEDGER, ledgerText, stampOf } from "./ledger/ledger.ts";
+import { LEDGER, stampOf } from "./ledger/ledger.ts";
 import { type Merge, MergedGrades } from "./ledger/merged-grades.ts";
 import { type FolderLock, OutFolder } from "./ledger/out-folder.ts";
 import { type GradedSubmission, type GradeResult, gradesJson, isUnreached } from "./ledger/results.ts";
@@ -22,7 +22,7 @@ const UPLOAD = "upload.csv";
 const NOT_REGRADED = "This is its earlier grade, since this run gave it none.";
 
 /** Everything that one run of `grade` writes. No failure to write stops the grading. */
-export class Reports {
+export class GradesFolder {
   private readonly recorded = new Set<string>();
   private readonly warnings: string[] = [];
   private readonly unsaved: string[] = [];
@@ -44,22 +44,16 @@ export class Reports {
     loaded: LoadedAssignment,
     merge: Merge,
     unreached: (submission: Received) => GradedSubmission,
-  ): Promise<Reports> {
+  ): Promise<GradesFolder> {
     const out = new OutFolder(folder);
     // A folder that `rm grades/*` has emptied starts afresh. The reader is slow to load, so a new one does without.
     const isUsed = readdirSync(folder).some((name) => !name.startsWith("."));
     const reader = isUsed ? await import("./ledger/read-ledger.ts") : undefined;
     const cache = new GradeCache(folder, await searchKey(loaded));
-    const grades = new MergedGrades(
-      folder,
-      stampOf(loaded, out.realRoot),
-      reader?.readLedger(out),
-      merge,
-      unreached,
-      cache,
-    );
+    const stamp = stampOf(loaded, out.realRoot);
+    const grades = new MergedGrades(folder, stamp, reader?.readLedger(out), merge, unreached, cache);
     attempt(() => out.compact());
-    return new Reports(out, lock, loaded, grades, cache, reader?.withStories ?? ((grade) => grade));
+    return new GradesFolder(out, lock, loaded, grades, cache, reader?.withStories ?? ((grade) => grade));
   }
 
   /** Under the ids of their rows. */
@@ -69,7 +63,7 @@ export class Reports {
 
   /** Everyone in the folder, with the code that was graded. */
   get everyone(): { id: string; sources?: Sources }[] {
-    return this.grades.allRows.map((row) => ({ id: row.grade.id, sources: this.cache.codeOf(row) }));
+    return this.grades.allRows.map((row) => ({ id: row.grade.id, sources: this.cache.sourcesOf(row) }));
   }
 
   /** Saves as it goes, so that even a killed run leaves the grades that it finished. */
@@ -84,7 +78,7 @@ export class Reports {
     if (this.hasSaved && this.cache.isRecalled(submission.sources)) return this.gradeOf(submission);
     this.hasSaved = true;
     const result = this.grades.result(isLast);
-    this.writeSomewhere(LEDGER, this.ledgerText());
+    this.writeSomewhere(LEDGER, this.grades.nextLedger());
     attempt(() => this.out.write("gradebook.csv", gradebookCsv(result)));
     attempt(() => this.out.write("grades.json", `${gradesJson(result)}\n`));
     return this.gradeOf(submission);
@@ -101,7 +95,7 @@ export class Reports {
     const upload = filled && { ...filled.upload, file: uploaded[0] };
     const graded = this.grades.result(run.complete);
     const whole = { ...graded, ...likenessesOf(alike, graded.submissions), upload };
-    const ledger = this.ledgerText();
+    const ledger = this.grades.nextLedger();
     const saved = this.writeSomewhere(LEDGER, ledger, true).file;
     if (saved === undefined) this.unsaved.push(join(root, LEDGER));
     else this.updateCopies(LEDGER, saved, ledger);
@@ -112,7 +106,7 @@ export class Reports {
       this.publish("overview.html", overviewPage(whole, root, alike)),
       uploaded,
     ].flat();
-    if (!roster && this.out.copiesOf(UPLOAD).some((name) => this.out.wasOurs(name)))
+    if (!roster && this.out.hasWritten(UPLOAD))
       this.warnings.push(
         `${join(root, UPLOAD)} is from an earlier run. Add --roster to bring it up to date.`,
       );
@@ -121,11 +115,7 @@ export class Reports {
     attempt(() => this.out.compact());
     if (saved !== undefined) this.cache.prune(allRows);
     const others = (done: string, ids: readonly string[]) =>
-      ids.length === 0
-        ? []
-        : [
-            `${done} ${counted(ids.length, "other grade")} in ${root}: ${some(ids.map((path) => ({ path })))}.`,
-          ];
+      ids.length > 0 ? [`${done} ${counted(ids.length, "other grade")} in ${root}: ${firstFew(ids)}.`] : [];
     return {
       ...run,
       notes: [...run.notes, ...others("Kept", kept), ...others("Applied the new points to", rescored)],
@@ -158,10 +148,6 @@ export class Reports {
     } catch (error) {
       return flag(grade, `Its feedback could not be written: ${describeThrown(error)}`);
     }
-  }
-
-  private ledgerText(): string {
-    return ledgerText(this.grades.nextLedger());
   }
 
   private publish(name: string, text: string): string[] {

@@ -17,16 +17,11 @@ import { readFiles } from "../playground/gallery.ts";
 
 const STRING_OR_COMMENT = /((["'])(?:\\.|(?!\2).)*\2|`(?:\\.|[^`])*`|\\.)|[ \t]*(?:\/\/.*|\/\*[\s\S]*?\*\/)/g;
 
-const minified = async (path: string, text: string) =>
-  (
-    await transform(text, {
-      loader: /\.json$/i.test(path) ? "json" : "ts",
-      minifyWhitespace: true,
-      legalComments: "none",
-      ignoreAnnotations: true,
-      logLevel: "silent",
-    })
-  ).code;
+async function minified(path: string, text: string): Promise<string> {
+  const loader = /\.json$/i.test(path) ? "json" : "ts";
+  const options = { minifyWhitespace: true, legalComments: "none", ignoreAnnotations: true } as const;
+  return (await transform(text, { ...options, loader, logLevel: "silent" })).code;
+}
 
 /** What the starter imports, by path. `code` is the assignment's. */
 export async function givenFiles(starterFile: string, code: Compiled): Promise<Record<string, string>> {

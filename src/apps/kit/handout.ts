@@ -1,5 +1,5 @@
-// The part of a handout that follows from the assignment.
-// An assignment's faults, horizon and networks, in a student's words.
+// The part of a handout that follows from the assignment: its points, faults and networks, in a student's words.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chunksOf, instancesOf, sizesOf } from "../../check/chunks.ts";
@@ -14,9 +14,10 @@ import type { Grant, Spec } from "../../model/spec.ts";
 import { boundOn } from "../../model/validate.ts";
 import { show } from "../../model/value/show.ts";
 import { SPECS } from "../../platform/load-spec.ts";
+import { percent } from "../course/marking/grade.ts";
 
 /** How the student's commands begin, and what they name. */
-export interface Usage {
+interface Usage {
   readonly command: string;
   readonly assignment: string;
   readonly starter: string;
@@ -39,8 +40,8 @@ export function handoutText(written: string, assignment: Assignment, usage: Usag
     pointsOf(assignment),
     stock(inRounds ? "rounds.md" : "schedules.md"),
     featuresOf(assignment),
-    section("What a node knows", bullets(knowledgeOf(assignment))),
-    section("Faults", bullets(faultLines(assignment.spec))),
+    section("What a node knows", knowledgeOf(assignment)),
+    section("Faults", faultsOf(assignment.spec)),
     section("What is tried", bullets([...networksOf(assignment), ...horizonLines(assignment)])),
     stock("handing-in.md"),
     commandsOf(assignment, usage),
@@ -50,8 +51,8 @@ export function handoutText(written: string, assignment: Assignment, usage: Usag
 
 const section = (title: string, ...paragraphs: string[]) =>
   [`## ${title}`, ...paragraphs.filter(Boolean)].join("\n\n");
-const bullets = (lines: readonly string[]) => lines.map((line) => `- ${line}`).join("\n");
-const percent = (fraction: number) => `${Math.round(fraction * 100)}%`;
+/** A list of those lines that apply. A line that does not is given as the false value of its condition. */
+const bullets = (lines: readonly unknown[]) => lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n");
 
 function pointsOf({ points, hidden, requires, needsJob, partial, job }: Assignment): string {
   const cell = (text: string) => text.replaceAll("|", "\\|");
@@ -63,36 +64,23 @@ function pointsOf({ points, hidden, requires, needsJob, partial, job }: Assignme
     const needed = listed([...(needsJob.includes(name) ? ["the job"] : []), ...others]);
     return [name, String(worth), percent(mosts.get(name) ?? 0), needed];
   });
-  const table = [["Property", "Points", "At most, if broken", "Needs"], ["---", "---", "---", "---"], ...rows]
-    .map(
-      (row) =>
-        `| ${row
-          .slice(0, isPlain ? 2 : 4)
-          .map(cell)
-          .join(" | ")} |`,
-    )
-    .join("\n");
+  const header = ["Property", "Points", "At most, if broken", "Needs"];
+  const line = (row: string[]) => `| ${row.map(cell).join(" | ")} |`;
+  const table = [header, header.map(() => "---"), ...rows].map((row) => line(row.slice(0, isPlain ? 2 : 4)));
   const rules = [
     "A broken property earns its percentage times the share of some sample networks on which it is right.",
-    ...(job
-      ? [
-          `The job is that ${job.name}. Nothing is right on a network where the job is not done.`,
-          `What needs the job counts in full if the job is done on ${percent(JOB_SHARES.full)} of the sample, and not at all up to ${percent(JOB_SHARES.none)}.`,
-        ]
-      : []),
+    job && `The job is that ${job.name}. Nothing is right on a network where the job is not done.`,
+    job &&
+      `What needs the job counts in full if the job is done on ${percent(JOB_SHARES.full)} of the sample, and not at all up to ${percent(JOB_SHARES.none)}.`,
   ];
-  return section(
-    "Points",
-    table,
-    isPlain ? "" : bullets(rules),
-    hidden.length > 0 ? "There are hidden properties too." : "",
-  );
+  const more = hidden.length > 0 ? "There are hidden properties too." : "";
+  return section("Points", table.join("\n"), isPlain ? "" : bullets(rules), more);
 }
 
 function featuresOf({ spec, scope }: Assignment): string {
   const actions = signaturesOf(spec.automaton).flatMap((signature) => signature.actions);
   const roles = [...new Set(scope.cluster?.roles)].map((role) => `\`${role}\``);
-  const lines = [
+  return bullets([
     actions.length > 0 &&
       "`actions: { NAME: { when, run } }` are steps that a node takes of its own accord. `run(state, node)` edits the state and may send. It can happen whenever `when(state, node)` is true, and does in the end, unless it has `optional: true`.",
     actions.some(({ whenIdle }) => whenIdle) &&
@@ -103,33 +91,27 @@ function featuresOf({ spec, scope }: Assignment): string {
       "`recover(state, node)` gets the state that a node crashed with, and erases what does not survive a crash.",
     roles.length > 0 &&
       `Nodes have the roles ${listed(roles)}. Export \`roles({ … })\`, with an automaton under each name, or read \`node.role\`.`,
-  ];
-  return bullets(lines.filter((line) => typeof line === "string"));
+  ]);
 }
 
-function knowledgeOf({ spec, scope }: Assignment): string[] {
+function knowledgeOf({ spec, scope }: Assignment): string {
   const { knows, inputs, environment, automaton } = spec;
   const isAddressed = knows.includes("neighbours") && automaton.kind === "asynchronous";
-  return [
+  return bullets([
     environment?.uids === "anonymous"
       ? "Nodes are anonymous, so there is no `node.uid`."
       : `\`node.uid\`. ${uidsOf(scope)}`,
-    ...(environment?.uids === "repeated" ? ["Several nodes may have the same uid."] : []),
+    environment?.uids === "repeated" && "Several nodes may have the same uid.",
     "`node.inDegree` and `node.outDegree`: its numbers of ports, which count from 0.",
-    ...(environment?.unoriented ? ["Nodes do not agree on which way round the ring port 0 faces."] : []),
+    environment?.unoriented && "Nodes do not agree on which way round the ring port 0 faces.",
     ...knows.map(
       (grant) => KNOWLEDGE[grant] + (grant === "input" ? ` That is one of \`${show(inputs)}\`.` : ""),
     ),
-    ...(isAddressed
-      ? [
-          "`node.sender`, in `receive`: the uid that the message came from. `node.sendTo(uid, message)` sends by uid.",
-        ]
-      : []),
-    ...(scope.cluster?.roles
-      ? ["`node.role`, and `node.members(role)`: the uids of the nodes that have a role."]
-      : []),
+    isAddressed &&
+      "`node.sender`, in `receive`: the uid that the message came from. `node.sendTo(uid, message)` sends by uid.",
+    scope.cluster?.roles && "`node.role`, and `node.members(role)`: the uids of the nodes that have a role.",
     "Reading anything else of `node` is an error.",
-  ];
+  ]);
 }
 
 function uidsOf({ uids, given, cluster }: Scope): string {
@@ -164,10 +146,10 @@ function commandsOf(assignment: Assignment, { command, assignment: name, starter
 
 const EXAMPLE_NODES = 3;
 
-export function faultLines({ environment = {}, automaton }: Spec): string[] {
+function faultsOf({ environment = {}, automaton }: Spec): string {
   const { unordered, anyInitiators, loss, duplication, crashes, restarts, byzantine } = environment;
   const inRounds = automaton.kind === "synchronous";
-  const lines = [
+  const faults = bullets([
     unordered && "A channel may deliver its messages in any order.",
     anyInitiators &&
       "Only some nodes wake, and at least one. A message rouses any other, whose `wake` then never runs.",
@@ -180,13 +162,11 @@ export function faultLines({ environment = {}, automaton }: Spec): string[] {
       `Up to ${counted(restarts, "time")} in a run, a node that has crashed may come back.${inRounds ? "" : " Messages that are still on their way then reach it."}`,
     byzantine &&
       `Up to ${counted(byzantine, "node")} may be Byzantine, and send lies in place of running your code.`,
-  ].filter((line) => typeof line === "string");
-  return lines.length > 0
-    ? lines
-    : [`No node fails, and every message arrives once${inRounds ? "" : ", in the order sent"}.`];
+  ]);
+  return faults || `- No node fails, and every message arrives once${inRounds ? "" : ", in the order sent"}.`;
 }
 
-export function horizonLines(assignment: Assignment): string[] {
+function horizonLines(assignment: Assignment): string[] {
   const { horizon, within } = assignment.spec;
   const cut = within ? ["Runs that could go on for ever are followed up to a bound."] : [];
   if (horizon === undefined) return cut;
@@ -203,7 +183,7 @@ export function horizonLines(assignment: Assignment): string[] {
 }
 
 /** The options that name one small network of the scope, and one of its nodes. */
-export function exampleNetwork(assignment: Assignment): { flags: string; node: number } {
+function exampleNetwork(assignment: Assignment): { flags: string; node: number } {
   const network = networkNear(assignment, EXAMPLE_NODES);
   const isSized = assignment.scope.cluster || network.n === 1;
   return { flags: isSized ? `--nodes ${network.n}` : flagsFor(network), node: network.uids[0] };

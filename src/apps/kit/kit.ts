@@ -1,11 +1,12 @@
-// What makes a kit's folder a project for Node, npm and an editor.
+// What a student is given for an assignment: the starter, the handout, a grader and a playground.
 
 import { createRequire } from "node:module";
 import { UserError } from "../../model/base/errors.ts";
 import type { LoadedAssignment } from "../../platform/load-assignment.ts";
+import { manifestIn, packageFiles } from "../../platform/own-package.ts";
+import { PACKAGE_ROOT } from "../../platform/package-root.ts";
 import { playgroundPage } from "../playground/page.ts";
 import { givenFiles } from "./given-files.ts";
-import { graderFiles, graderManifest } from "./grader-files.ts";
 import { handoutText } from "./handout.ts";
 import { materialsOf } from "./materials.ts";
 import { studentCopy } from "./student-copy.ts";
@@ -28,12 +29,8 @@ export async function kitFor(loaded: LoadedAssignment): Promise<Kit> {
     throw new UserError("every property is hidden, so a student could not grade anything. Show at least one");
   const helpers = await givenFiles(starterFile, code);
   const starter = `${name}.ts` in helpers ? `my-${name}.ts` : `${name}.ts`;
-  const handout = handoutText(written, assignment, {
-    command: `node ${LAUNCHER}`,
-    assignment: name,
-    starter,
-  });
-  const work = { [starter]: text, ...helpers, [`${name}.md`]: handout };
+  const usage = { command: `node ${LAUNCHER}`, assignment: name, starter };
+  const work = { [starter]: text, ...helpers, [`${name}.md`]: handoutText(written, assignment, usage) };
   const { rules, names } = await studentCopy(code);
   refuseHiddenNames(assignment.hidden, { ...work, "the code of a visible property": rules });
   const rulesFile = `${GRADER}/specs/${name}/assignment.ts`;
@@ -53,11 +50,10 @@ export async function kitFor(loaded: LoadedAssignment): Promise<Kit> {
         },
       ],
     }),
-    [`${GRADER}/package.json`]: JSON.stringify(graderManifest(), null, 2),
     [rulesFile]: rules,
     [`${GRADER}/specs/${name}/spec.ts`]: 'export { default } from "./assignment.ts";\n',
   };
-  const copies = new Map([...graderFiles()].map(([place, path]) => [`${GRADER}/${place}`, path]));
+  const copies = new Map([...packageFiles()].map(([place, path]) => [`${GRADER}/${place}`, path]));
   return { starter, given: ["starter.ts", "handout.md", ...Object.keys(helpers)], names, texts, copies };
 }
 
@@ -72,8 +68,10 @@ function refuseHiddenNames(hidden: readonly string[], texts: Record<string, stri
   }
 }
 
-export const GRADER = "grader";
-export const LAUNCHER = "ringleader.js";
+const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
+
+const GRADER = "grader";
+const LAUNCHER = "ringleader.js";
 
 const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -95,12 +93,22 @@ try {
 await import("./${GRADER}/dist/cli/main.js");
 `;
 
-export function projectFiles(name: string, starter: string): Record<string, string> {
-  const { version }: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
+/** What makes a kit's folder a project for Node, npm and an editor. */
+function projectFiles(name: string, starter: string): Record<string, string> {
+  const { name: own, version, license, type, exports, dependencies } = manifestIn(PACKAGE_ROOT);
   const grade = `node ${LAUNCHER} grade ${name} ${starter}`;
   const library = (folder: string) => [`./${GRADER}/node_modules/${folder}`];
   return {
     [LAUNCHER]: LAUNCHER_TEXT,
+    [`${GRADER}/package.json`]: json({
+      name: own,
+      version,
+      license,
+      type,
+      exports,
+      dependencies,
+      private: true,
+    }),
     "package.json": json({
       name: "ringleader-kit",
       private: true,
@@ -112,7 +120,7 @@ export function projectFiles(name: string, starter: string): Record<string, stri
         watch: `${grade} --watch`,
         "hand-in": `node ${LAUNCHER} hand-in ${name} ${starter}`,
       },
-      dependencies: { esbuild: version },
+      dependencies: { esbuild: esbuild.version },
     }),
     "tsconfig.json": json({
       compilerOptions: {

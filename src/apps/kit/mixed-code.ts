@@ -26,11 +26,8 @@ export class MixedCode {
   constructor(code: string, given: readonly unknown[]) {
     this.text = unmarked(code);
     this.syntax = new Syntax(this.text);
-    this.references = new Map(
-      this.syntax.scopes.scopes.flatMap((scope) =>
-        scope.references.map((each) => [each.identifier, each] as const),
-      ),
-    );
+    const references = this.syntax.scopes.scopes.flatMap((scope) => scope.references);
+    this.references = new Map(references.map((each) => [each.identifier, each]));
     this.isGiven = this.isIn(given);
   }
 
@@ -91,7 +88,6 @@ export class MixedCode {
   private picksBy(helper: FunctionNode & AnyNode, at: number, callers: AnyNode[] = []): boolean {
     const param = helper.params[at];
     if (!param || callers.includes(helper)) return false;
-    const names = this.inside(param).map(nameOf);
     const decides = (node: AnyNode): boolean => {
       const parent = this.syntax.parentOf(node);
       const { test, discriminant, left, right, object, id, callee, arguments: args } = Object(parent);
@@ -107,20 +103,11 @@ export class MixedCode {
           decides(parent)
         );
       if (object || keyOf(callee) === "get") return this.isTable(object ?? callee.object);
-      if (id)
-        return this.inside(helper).some(
-          (each) =>
-            each.start > parent.end &&
-            this.inside(id).map(nameOf).includes(nameOf(each)) &&
-            each.type === "Identifier" &&
-            decides(each),
-        );
+      if (id) return this.usesOf(id, helper).some((each) => each.start > parent.end && decides(each));
       const next = callee && this.valueOf(callee);
       return next && isFunction(next) && this.picksBy(next, args.indexOf(node), [...callers, helper]);
     };
-    const uses = this.inside(helper.body).filter(
-      (node) => node.type === "Identifier" && names.includes(node.name),
-    );
+    const uses = this.usesOf(param, helper.body);
     // What is reckoned with is a quantity, and its base case is no secret.
     const isQuantity = uses.some((node) => /^[-*/%]/.test(Object(this.syntax.parentOf(node)).operator));
     return !isQuantity && uses.some(decides);
@@ -178,6 +165,12 @@ export class MixedCode {
     return this.syntax.nodes.filter(
       (node) => node.type !== "Property" && nameOf(node) === name.split(".").at(-1),
     );
+  }
+
+  /** The identifiers in `outer` that have one of the names in a pattern. */
+  private usesOf(pattern: AnyNode, outer: AnyNode): AnyNode[] {
+    const names = this.inside(pattern).map(nameOf);
+    return this.inside(outer).filter((node) => node.type === "Identifier" && names.includes(node.name));
   }
 
   private inside(outer: AnyNode): AnyNode[] {

@@ -1,5 +1,4 @@
 // Writes values back as code. Only what they reach is written, so whatever else their file held stays behind.
-
 import { createRequire } from "node:module";
 import * as immer from "immer";
 import * as pattern from "ts-pattern";
@@ -19,7 +18,7 @@ import type { Whole } from "./mixed-code.ts";
 import { constantsIn, membersOn, type Path, pathsOf } from "./paths.ts";
 
 /** How one of our own functions made a value. `field` marks a part of its result. */
-export interface Origin {
+interface Origin {
   readonly maker: string;
   readonly args: readonly unknown[];
   readonly field?: string;
@@ -51,11 +50,8 @@ export async function recordAssignment(code: Compiled): Promise<RecordedAssignme
   const assignment = await withProvided("ringleader", Object.fromEntries(recording), () =>
     defaultExportOf(code),
   );
-  return {
-    assignment: assignment as Assignment,
-    origins,
-    makers: new Map(recording.map(([name, record]) => [record, name])),
-  };
+  const makers = new Map(recording.map(([name, record]) => [record, name]));
+  return { assignment: assignment as Assignment, origins, makers };
 }
 
 const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
@@ -190,12 +186,7 @@ export class ModuleWriter {
     const captures = this.closures
       .of(value)
       .captures.filter(({ name }) => !/\.|^(Math|globalThis)$/.test(name))
-      .map(({ name: variable, value: held }) => ({
-        name: this.fresh(variable),
-        variable,
-        value: held,
-        user,
-      }));
+      .map(({ name, value }) => ({ name: this.fresh(name), variable: name, value, user }));
     // With its constants in place, a function that serves a hidden property too loses the branches that only that takes.
     const constants = captures.flatMap(({ variable, value: held }) =>
       factsOf(source)?.assigned.has(variable)
@@ -225,16 +216,12 @@ export class ModuleWriter {
 
 /** Without comments or dead branches. A method is no expression until it is put in an object. */
 function rewritten(source: string, define: Record<string, string>, user: string): string {
+  const options = { define, minifyWhitespace: true, minifySyntax: true, legalComments: "none" } as const;
   for (const expression of [`(${source})`, `Object.values({ ${source} })[0]`]) {
     try {
-      const options = {
-        define,
-        minifyWhitespace: true,
-        minifySyntax: true,
-        legalComments: "none",
-        logLevel: "silent",
-      } as const;
-      return esbuild.transformSync(`$=${expression}`, options).code.slice("$=".length);
+      return esbuild
+        .transformSync(`$=${expression}`, { ...options, logLevel: "silent" })
+        .code.slice("$=".length);
     } catch {}
   }
   throw cannotWrite(user, "a function whose code cannot stand alone");

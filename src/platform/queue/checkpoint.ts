@@ -1,6 +1,6 @@
 // A sweep's saved progress, in a file or on the server, and the identity that says which sweep it belongs to.
-import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+
+import { lstatSync, readFileSync, rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Redis } from "ioredis";
 import * as z from "zod/mini";
@@ -12,9 +12,8 @@ import { listed } from "../../model/base/words.ts";
 import type { Spec } from "../../model/spec.ts";
 import { fileSize, writeAtomically } from "../files.ts";
 import type { Compiled } from "../load-module.ts";
-import { VERSION } from "../manifest.ts";
 import { hashOf, outlineOf } from "../outline.ts";
-import { inBuild } from "../package-root.ts";
+import { engineVersion } from "../own-package.ts";
 import { specCodes } from "../spec-code.ts";
 import { checked, chunkSchema, count, packResult, resultSchema, unpackResult } from "./wire.ts";
 
@@ -86,19 +85,6 @@ export function identityOf(spec: Spec, settings: Settings): Identity {
 /** It covers what the file imports, and the lines that a report would name, but not where the folder is. */
 export function hashOfCode({ code, map }: Compiled): string {
   return hashOf([code, map]);
-}
-
-let engine: string | undefined;
-
-/** The version with a hash of the build, since two checkouts of one version may number their chunks differently. */
-export function engineVersion(): string {
-  if (engine !== undefined) return engine;
-  const build = inBuild();
-  const files = readdirSync(build, { recursive: true, encoding: "utf8" })
-    .map((name) => name.replaceAll("\\", "/"))
-    .filter((name) => name.endsWith(".js") && !name.startsWith("cli/"));
-  engine = `${VERSION}+${hashOf(files.sort().map((name) => readFileSync(join(build, name), "utf8"))).slice(0, 12)}`;
-  return engine;
 }
 
 const FORMAT = "ringleader-checkpoint";

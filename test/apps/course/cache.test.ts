@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CACHE, GradeCache, searchKey } from "../../../src/apps/course/ledger/cache.ts";
 import { Evidence } from "../../../src/apps/course/marking/evidence.ts";
-import { packFindings, unpackFindings } from "../../../src/apps/course/marking/packing.ts";
 import { loadAssignment } from "../../../src/platform/load-assignment.ts";
 import { HIDING, tiny } from "../../support/class.ts";
 import { folderWith } from "../../support/cli.ts";
@@ -67,14 +66,15 @@ test("an assignment that may read the outside has no key", async () => {
   expect(await keyOf(leading('["leader"].find((process) => process)'))).toBeDefined();
 });
 
-test("evidence comes back with any field of plain data, or is not kept", () => {
-  const evidenceWith = (more) => ({ log: "", evidence: Object.assign(new Evidence([], 4), { more }) });
-  const findings = evidenceWith(new Map([["a", [Infinity, undefined]]]));
-  findings.evidence.flag(["p"], "Look.");
-  const { evidence } = unpackFindings(packFindings(findings));
-  expect([evidence.more.get("a"), evidence.of("p").caveat]).toEqual([[Infinity, undefined], "Look."]);
-  expect(packFindings(evidenceWith(() => 1))).toBeUndefined();
-  expect(packFindings(evidenceWith(new (class Counter {})()))).toBeUndefined();
+test("evidence is kept, unless it names a line of the assignment", () => {
+  const [cache, evidence] = [new GradeCache(folderWith(), "a".repeat(64)), new Evidence([], 4)];
+  const sourcesOf = (text) => ({ entry: "a.ts", files: { "a.ts": text } });
+  evidence.flag(["p"], "Look.");
+  cache.keepFindings(sourcesOf("1"), { log: "", evidence });
+  expect(cache.findings(sourcesOf("1")).evidence.coverage.get("p").caveat).toBe("Look.");
+  evidence.outcomes.set("p", { kind: "errored", message: "tiny.ts:3" });
+  cache.keepFindings(sourcesOf("2"), { log: "", evidence });
+  expect(cache.findings(sourcesOf("2"))).toBeUndefined();
 });
 
 test("findings are for the same files under the same key, and a damaged entry is none", () => {
@@ -84,7 +84,7 @@ test("findings are for the same files under the same key, and a damaged entry is
     { invalid: "a.ts:1", log: "" },
   ];
   const cache = new GradeCache(folder, "a".repeat(64));
-  cache.keepFindings(sources, packFindings(findings));
+  cache.keepFindings(sources, findings);
   expect(cache.findings(sources)).toEqual(findings);
   expect(cache.findings({ entry: "b.ts", files: { "b.ts": "1" } })).toBeUndefined();
   expect(cache.findings({ entry: "a.ts", files: { "a.ts": "2" } })).toBeUndefined();

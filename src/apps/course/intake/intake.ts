@@ -4,9 +4,9 @@ import { UserError } from "../../../model/base/errors.ts";
 import { counted } from "../../../model/base/words.ts";
 import { readSources } from "../../../platform/sandbox/read-sources.ts";
 import { type Found, type Item, isCode, isZip, type Received } from "./item.ts";
-import { classIn, rosterOf } from "./layout.ts";
+import { classIn, splitClass } from "./layout.ts";
 import { namesOf, ownerOf, uniqueIds } from "./names.ts";
-import { type Contents, contentsOf, makesAutomaton, NOT_TEXT, some, unjudged } from "./submission.ts";
+import { type Contents, contentsOf, firstFew, makesAutomaton, NOT_TEXT, unjudged } from "./submission.ts";
 import { unpack, unpackEach } from "./unpack.ts";
 
 export interface IntakeOptions {
@@ -24,9 +24,8 @@ export interface Intake {
 }
 
 /** What one path gives. */
-interface Part {
+interface Part extends Pick<Intake, "notes"> {
   readonly submissions: readonly Found[];
-  readonly notes: readonly string[];
 }
 
 /** Throws a `UserError` for a path that leads nowhere, or for a class that cannot be read at all. */
@@ -51,7 +50,7 @@ export async function readSubmissions(
     const uploads = students[place] ? places.filter((_, other) => students[other] === students[place]) : [];
     if (uploads.length > 1) {
       if (students.indexOf(students[place]) === place)
-        parts.push({ ...rosterOf(await unpackEach(uploads), options.entry, true), notes: [] });
+        parts.push({ ...splitClass(await unpackEach(uploads), options.entry, true), notes: [] });
       continue;
     }
     const isContainer = existsSync(path) && (isZip(path) || statSync(path).isDirectory());
@@ -103,28 +102,21 @@ function helpersAmong(paths: readonly string[]): string[] {
 
 function asOne(submissions: readonly Found[], { as }: IntakeOptions): Part {
   const [{ origin, sources }] = submissions;
-  const files = sources ? ` (${some(Object.keys(sources.files).map((path) => ({ path })))})` : "";
-  return {
-    submissions,
-    notes: as ? [] : [`Read ${origin} as one submission${files}. If it is a class, add --as class.`],
-  };
+  const files = sources ? ` (${firstFew(Object.keys(sources.files))})` : "";
+  const note = `Read ${origin} as one submission${files}. If it is a class, add --as class.`;
+  return { submissions, notes: as ? [] : [note] };
 }
 
 function asClass(path: string, items: readonly Item[], { as, entry }: IntakeOptions): Part | undefined {
   const layout = classIn(items);
   if (layout === undefined && as !== "class") return undefined;
-  const { submissions, strays } = rosterOf(layout?.items ?? items, entry);
+  const { submissions, strays } = splitClass(layout?.items ?? items, entry);
   const why = as ? "" : `, going by ${layout?.sign}. If it is one submission, add --as one`;
-  return {
-    submissions,
-    notes: [
-      `Read ${path} as a class of ${counted(submissions.length, "submission")}${why}.`,
-      // One line each, since any of them may be all that a student handed in.
-      ...[...(layout?.outside ?? []), ...strays].map(
-        (stray) => `Left out ${stray.path}: it is not code, and not in a student's folder.`,
-      ),
-    ],
-  };
+  const notes = [`Read ${path} as a class of ${counted(submissions.length, "submission")}${why}.`];
+  // Each file gets a line, since any of them may be all that a student handed in.
+  for (const stray of [...(layout?.outside ?? []), ...strays])
+    notes.push(`Left out ${stray.path}: it is not code, and not in a student's folder.`);
+  return { submissions, notes };
 }
 
 function namedFile(file: string, places: readonly string[]): Contents {

@@ -1,4 +1,3 @@
-import { UserError } from "../../../model/base/errors.ts";
 import { grouped } from "../../../model/base/words.ts";
 import type { Submission } from "../marking/grade.ts";
 import type { Account } from "./names.ts";
@@ -14,14 +13,6 @@ export interface Item {
   /** Where it is on the disk, unless it is in a zip. */
   readonly file?: string;
 }
-
-/** A file that has been found, and not yet read. */
-export interface Listed extends Item {
-  readonly size?: number;
-  readonly read?: () => Uint8Array | Promise<Uint8Array>;
-}
-
-export const LINK = "is a link, which is not followed";
 
 /** A submission, and what the instructor should know about how it was read. */
 export interface Received extends Submission {
@@ -59,44 +50,4 @@ export function isClutter(name: string): boolean {
   return name !== MANIFEST && /^(\..*|__MACOSX|node_modules|Thumbs\.db|desktop\.ini)$/is.test(name);
 }
 
-/** Without an earlier run's reports, whose copies of code would pass for more submissions. */
-export function withoutReports(items: readonly Item[]): Item[] {
-  const folders = items.flatMap(({ path }) =>
-    `/${path}`.endsWith(`/${MANIFEST}`) ? [path.slice(0, -MANIFEST.length)] : [],
-  );
-  const ours =
-    /^($|\.|(feedback|hidden)\/|(gradebook|grades|junit|overview|results|upload)(-\d+)?\.(csv|json|xml|html)$)/;
-  return items.filter(
-    ({ path }) => !folders.some((folder) => path.startsWith(folder) && ours.test(path.slice(folder.length))),
-  );
-}
-
 export const megabytes = (bytes: number) => `${grouped(bytes / 1e6)} MB`;
-
-export interface Limits {
-  /** Files and folders, without those that are skipped. */
-  readonly entries: number;
-  /** The same with them, since even skipping takes time. */
-  readonly listed: number;
-  /** Bytes of code. */
-  readonly code: number;
-  /** Bytes of zips. These are mostly what is skipped, so they are counted apart. */
-  readonly zips: number;
-}
-
-/** What reading one folder or zip may cost. Its mistakes are the rest of a sentence about that. */
-export class Allowance {
-  private readonly spent = { entries: 0, listed: 0, code: 0, zips: 0 };
-
-  constructor(private readonly limits: Limits) {}
-
-  spend(kind: keyof Limits, amount: number): void {
-    const limit = this.limits[kind];
-    this.spent[kind] += amount;
-    if (this.spent[kind] <= limit) return;
-    const isCount = kind === "entries" || kind === "listed";
-    throw new UserError(
-      isCount ? `has over ${grouped(limit)} entries` : `holds over ${megabytes(limit)} of code and zips`,
-    );
-  }
-}

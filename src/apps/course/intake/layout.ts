@@ -1,5 +1,4 @@
 // Whether a folder or zip is one student's or a class's, and whose each file is.
-// One student's files in a platform's download, where the same file may have been handed in more than once.
 import { listed } from "../../../model/base/words.ts";
 import { foldCase } from "../../../platform/sandbox/resolve-import.ts";
 import { type Found, type Item, isCode, isFolder } from "./item.ts";
@@ -10,23 +9,17 @@ import {
   contentsFrom,
   contentsOf,
   declaredEntry,
+  firstFew,
   makesAutomaton,
-  some,
 } from "./submission.ts";
 
-export interface ClassLayout {
+interface ClassLayout {
   /** How it was recognized. */
   readonly sign: string;
   /** Relative to the folder that holds the students. */
   readonly items: readonly Item[];
   /** Those around that folder. */
   readonly outside: readonly Item[];
-}
-
-export interface Roster {
-  readonly submissions: Found[];
-  /** Files that are nobody's. */
-  readonly strays: Item[];
 }
 
 /** The first part of a path: "a/" or "a.ts". */
@@ -51,11 +44,7 @@ export function classIn(items: readonly Item[]): ClassLayout | undefined {
   const automata = new CodeIndex(items).automata().filter((item) => !PROJECT_FOLDER.test(topOf(item)));
   const folders = [...new Set(items.filter((item) => !isLoose(item)).map(topOf))];
   const hasLooseCode = items.some((item) => isLoose(item) && isCode(item.path));
-  if (
-    automata.some(isLoose) &&
-    new Set(automata.map((item) => (isLoose(item) ? item : topOf(item)))).size > 1
-  )
-    return found("several entry files");
+  if (automata.some(isLoose) && automata.length > 1) return found("several entry files");
   const personal = folders.filter((folder) => !PROJECT_FOLDER.test(folder));
   if (personal.length > 1 && !automata.some(isLoose)) return found("a folder or zip for each student");
   if (hasLooseCode || folders.length !== 1) return undefined;
@@ -64,11 +53,11 @@ export function classIn(items: readonly Item[]): ClassLayout | undefined {
 }
 
 /** A class that is flat, nested or a platform's, or a mix of those. */
-export function rosterOf(
+export function splitClass(
   items: readonly Item[],
   entryName?: string,
   isDownload = platformOf(items) !== undefined,
-): Roster {
+): { submissions: Found[]; strays: Item[] } {
   const ownerIn = ({ path }: Item) => {
     const owner = ownerOf(path);
     return isDownload || owner?.account.platform !== "Canvas" ? owner : undefined;
@@ -109,28 +98,23 @@ function withHelpers(entry: Item, helpers: ReadonlySet<Item>): Contents {
 
 /** One student's files in a platform's download. */
 function uploaded(own: readonly Item[], owners: readonly Owner[], entryName?: string): Contents {
-  const uploads = own.map((item, place) => ({
-    ...item,
-    path: owners[place].path,
-    order: owners[place].order,
-  }));
+  const uploads = own.map((item, i) => ({ ...item, path: owners[i].path, order: owners[i].order }));
   const { items, replaced } = latestUploads(uploads, entryName);
   // Canvas numbers each file, so its order does not tell one attempt from the next.
   const attempts = owners[0].account.platform === "Canvas" ? [] : items;
   const superseded = supersededEntries(attempts);
   const last = Math.max(0, ...attempts.map(({ order }) => order));
   const endsWithoutCode = last > 0 && !attempts.some(({ order, path }) => order === last && isCode(path));
-  const contents = contentsOf(
-    items.filter((item) => !superseded.includes(item)),
-    entryName,
-  );
+  const current = items.filter((item) => !superseded.includes(item));
+  const contents = contentsOf(current, entryName);
   const notes = [
     ...(replaced.length > 0 ? [`Took the latest upload of ${listed(replaced)}.`] : []),
-    ...(superseded.length > 0 ? [`Took the latest attempt, and not the earlier ${some(superseded)}.`] : []),
-    ...(endsWithoutCode && contents.sources
-      ? ["The latest attempt has no code, so took an earlier one."]
+    ...(superseded.length > 0
+      ? [`Took the latest attempt, and not the earlier ${firstFew(superseded)}.`]
       : []),
   ];
+  if (endsWithoutCode && contents.sources)
+    notes.push("The latest attempt has no code, so took an earlier one.");
   return notes.length > 0 ? { ...contents, notes: [...notes, ...contents.notes], flagged: true } : contents;
 }
 
@@ -152,7 +136,7 @@ function within(items: readonly Item[], folder: string): Item[] {
 }
 
 /** An item under the student's own name for it. */
-export interface Upload extends Item {
+interface Upload extends Item {
   /** Larger for a later one. 0 where the platform does not say. */
   readonly order: number;
 }
@@ -160,10 +144,10 @@ export interface Upload extends Item {
 const nameOf = ({ path }: Item) => path.split("/")[0];
 
 /** Canvas saves a second upload of `ring.ts` as `ring-1.ts`, while the imports still say `./ring.ts`. */
-export const unnumbered = (path: string) => path.replace(/^([^/]+)-\d+(\.\w+)$/, "$1$2");
+const unnumbered = (path: string) => path.replace(/^([^/]+)-\d+(\.\w+)$/, "$1$2");
 
 /** The latest upload of each file, under the name by which it is imported or is the entry. */
-export function latestUploads(
+function latestUploads(
   uploads: readonly Upload[],
   entryName?: string,
 ): { items: Upload[]; replaced: string[] } {
@@ -184,16 +168,15 @@ export function latestUploads(
   const items = latest.map((item) => {
     const path = unnumbered(item.path);
     if (path === item.path || isNamed(item.path) || !isNamed(path)) return item;
-    return latest.some((other) => other !== item && unnumbered(other.path) === path)
-      ? item
-      : { ...item, path };
+    const hasRival = latest.some((other) => other !== item && unnumbered(other.path) === path);
+    return hasRival ? item : { ...item, path };
   });
   const replaced = uploads.filter((upload) => upload.path !== "" && !isLatest(upload)).map(fileOf);
   return { items, replaced: [...new Set(replaced)] };
 }
 
 /** Where uploads come in dated attempts: the entry files that a later attempt has another in place of. */
-export function supersededEntries(uploads: readonly Upload[]): Upload[] {
+function supersededEntries(uploads: readonly Upload[]): Upload[] {
   const entries = new CodeIndex(uploads).automata() as Upload[];
   const latest = Math.max(...entries.map(({ order }) => order));
   return entries.filter(({ order }) => order > 0 && order < latest);

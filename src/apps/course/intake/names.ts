@@ -1,7 +1,6 @@
-// Whose a submission is, going by its name alone: the platform's, or else its file's or folder's.
+// Whose a submission is, going by its name alone: the platform's, or else its file's or folder's. Its id is made from that.
 import { basename, relative, resolve, sep } from "node:path";
 import { foldCase } from "../../../platform/sandbox/resolve-import.ts";
-import type { Received } from "./item.ts";
 
 /** How a learning platform's download names a student or a team. */
 export interface Account {
@@ -68,8 +67,6 @@ export const PROJECT_FOLDER = /^(src|lib|code|tests?|dist|build|docs?|report|cou
 const COMMON_NAME =
   /^(my[-_ ]?)?(hw|homework|lab|assign(ment)?|pset|problem|proj(ect)?|exercise|task|week|sheet|submission|solution|main|index|automaton|starter|answer|final|hand-?in)s?[-_ ]?\d{0,2}$|^(my)?$/;
 
-export type Named = Pick<Received, "name" | "account" | "late">;
-
 /** A name that any student might give their work, such as `lcr` or `main`. */
 export function isCommonName(name: string, assignment: string): boolean {
   const rest = name
@@ -89,7 +86,7 @@ export function stemOf(name: string): string {
  * A common name gives way to that of the folder around it, up to the working folder: `s2/lcr.ts` is `s2`. Paths that
  * would have one name get their folders' names too.
  */
-export function namesOf(paths: readonly string[], assignment?: string): Named[] {
+export function namesOf(paths: readonly string[], assignment?: string) {
   const homes = paths.map((path) => {
     const parts = stemOf(resolve(path)).normalize().split(sep);
     if (assignment === undefined) return parts;
@@ -100,7 +97,7 @@ export function namesOf(paths: readonly string[], assignment?: string): Named[] 
     return own >= parts.length - given.length ? parts.slice(0, own + 1) : parts;
   });
   const tail = (parts: string[], length: number) => parts.slice(-length).join("-");
-  return homes.map((own, place) => {
+  return homes.map((own, place): { name: string; account?: Account; late?: boolean } => {
     // Canvas names only files. The other platforms also name the folder around them.
     const folders = own.map(ownerOf).filter((each) => each && each.account.platform !== "Canvas");
     const owner = ownerOf(basename(resolve(paths[place])).normalize()) ?? folders.at(-1);
@@ -137,14 +134,7 @@ export const idKey = (name: string) => foldCase(safe(name));
 function safe(name: string): string {
   const characters = [...name.normalize().replace(/[^\p{L}\p{M}\p{N}_.]+/gu, "-")];
   // The end is kept too, since a platform's number for the student is there.
-  const kept =
-    characters.length > MAX_CHARACTERS
-      ? [...characters.slice(0, 45), "-", ...characters.slice(-14)]
-      : characters;
-  return (
-    kept
-      .join("")
-      .replace(/^[-._]+|[-._]+$/g, "")
-      .replace(RESERVED_ON_WINDOWS, "$1_") || "unnamed"
-  );
+  if (characters.length > MAX_CHARACTERS) characters.splice(45, characters.length - MAX_CHARACTERS + 1, "-");
+  const trimmed = characters.join("").replace(/^[-._]+|[-._]+$/g, "");
+  return trimmed.replace(RESERVED_ON_WINDOWS, "$1_") || "unnamed";
 }

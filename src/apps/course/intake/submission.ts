@@ -1,5 +1,4 @@
-// Tells entry files from helpers by their text alone: nothing may be run to find out.
-
+// Which of a student's files is the entry, and which it imports. This goes by their text, since nothing may be run.
 import { posix } from "node:path";
 import { UserError } from "../../../model/base/errors.ts";
 import { listed } from "../../../model/base/words.ts";
@@ -13,29 +12,34 @@ const MAX_CODE_FILES = 5 * MAX_FILES;
 /** An empty file, or a document or an archive that was only renamed. */
 export const NOT_TEXT = /^\s*$|^(%PDF|\{\\rtf)|\0/;
 
+const isUnread = ({ problem }: Item) => problem !== undefined;
+
 export type Contents = Pick<Received, "sources" | "problem" | "file" | "flagged" | "notes">;
 
 /** One student's items, as an entry file and its imports. `entryName` settles which, where a file has that name. */
 export function contentsOf(items: readonly Item[], entryName?: string): Contents {
   const code = items.filter(({ path }) => isCode(path));
-  if (code.length === 0) return noCode(items);
+  if (code.length === 0) {
+    const [unread, files] = [items.find(isUnread), items.filter((item) => !isFolder(item))];
+    const only = files.length > 0 ? `, only ${firstFew(files)}` : "";
+    return unjudged(unread ? complaint(unread) : `there is no TypeScript or JavaScript file${only}`);
+  }
   if (code.length > MAX_CODE_FILES) return unjudged(`it has over ${MAX_CODE_FILES} files of code`);
   const named = namedEntries(code, entryName);
   const candidates = named.length > 0 ? named : new CodeIndex(items).candidates();
-  if (candidates.length > 1) {
+  if (candidates.length > 1)
     return unjudged(
-      `the entry file is ambiguous: it could be any of ${some(candidates)}. Hand in one, or choose with --entry`,
+      `the entry file is ambiguous: it could be any of ${firstFew(candidates)}. Hand in one, or choose with --entry`,
     );
-  }
   // The answer may be in an archive, beside a helper that is all that can be read.
   const others = items.filter((item) => !isFolder(item) && !isImportable(item.path));
-  if (others.length > 0 && !code.some((item) => makesAutomaton(item) || item.problem !== undefined))
-    return unjudged(`none of its code makes an automaton, and ${some(others)} cannot be read as code`);
+  if (others.length > 0 && !code.some((item) => makesAutomaton(item) || isUnread(item)))
+    return unjudged(`none of its code makes an automaton, and ${firstFew(others)} cannot be read as code`);
   return contentsFrom(candidates[0], items);
 }
 
 /** The files that `--entry` names: exactly or, failing that, in another case. */
-export function namedEntries(items: readonly Item[], entryName?: string): Item[] {
+function namedEntries(items: readonly Item[], entryName?: string): Item[] {
   if (!entryName) return [];
   const named = (fold: (name: string) => string) =>
     items.filter(({ path }) => fold(`/${path}`).endsWith(fold(`/${entryName}`)));
@@ -50,7 +54,7 @@ export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = 
     if (error instanceof UserError) return unjudged(error.message);
     throw error;
   }
-  const unread = used.find(({ problem }) => problem !== undefined);
+  const unread = used.find(isUnread);
   if (unread) return unjudged(complaint(unread));
   if (NOT_TEXT.test(entry.text ?? "")) return unjudged(`${entry.path} holds no code`);
   const twice = used.find(({ path, text }) =>
@@ -67,21 +71,12 @@ export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = 
   const mayBeGarbled =
     unused.some(({ path }) => isImportable(path) && /\P{ASCII}/u.test(posix.basename(path))) &&
     used.some(({ text = "" }) => /["']\.\.?\/[^"'\n]{0,200}\P{ASCII}/u.test(text));
-  return {
-    ...(mayBeGarbled && { flagged: true }),
-    sources: {
-      entry: own(entry),
-      files: Object.fromEntries(used.map((item) => [own(item), item.text ?? ""])),
-    },
-    file: own(entry).includes("/") ? undefined : entry.file,
-    notes: [
-      ...(notesUnused && unused.length > 0 ? [`Graded ${entry.path}, and not ${some(unused)}.`] : []),
-      ...items
-        .filter(({ problem }) => problem !== undefined)
-        .slice(0, MAX_NAMED)
-        .map((item) => `${complaint(item)}.`),
-    ],
-  };
+  const files = Object.fromEntries(used.map((item) => [own(item), item.text ?? ""]));
+  const notes =
+    notesUnused && unused.length > 0 ? [`Graded ${entry.path}, and not ${firstFew(unused)}.`] : [];
+  for (const item of items.filter(isUnread).slice(0, MAX_NAMED)) notes.push(`${complaint(item)}.`);
+  const file = own(entry).includes("/") ? undefined : entry.file;
+  return { ...(mayBeGarbled && { flagged: true }), sources: { entry: own(entry), files }, file, notes };
 }
 
 /** The work may well be right, so its zero is flagged. */
@@ -89,19 +84,10 @@ export function unjudged(problem: string): Contents {
   return { problem, notes: [], flagged: true };
 }
 
-/** The first few paths. */
-export function some(items: readonly Item[]): string {
-  const more = items.length > MAX_NAMED ? [`${items.length - MAX_NAMED} more`] : [];
-  return listed([...items.slice(0, MAX_NAMED).map(({ path }) => path), ...more]);
-}
-
-function noCode(items: readonly Item[]): Contents {
-  const unread = items.find(({ problem }) => problem !== undefined);
-  if (unread) return unjudged(complaint(unread));
-  const files = items.filter((item) => !isFolder(item));
-  return unjudged(
-    `there is no TypeScript or JavaScript file${files.length > 0 ? `, only ${some(files)}` : ""}`,
-  );
+/** The first few names or paths, as a list in words. */
+export function firstFew(items: readonly (string | Item)[]): string {
+  const names = items.slice(0, MAX_NAMED).map((item) => (typeof item === "string" ? item : item.path));
+  return listed(items.length > MAX_NAMED ? [...names, `${items.length - MAX_NAMED} more`] : names);
 }
 
 function complaint({ path, problem }: Item): string {
@@ -170,7 +156,7 @@ export class CodeIndex {
     const exporting = code.filter(({ text = "" }) => summaryOf(text).hasDefaultExport);
     const likely = exporting.filter((item) => this.reachOf(item).some(makesAutomaton));
     // One that could not be read may well be the one that was meant.
-    const unread = code.filter(({ problem }) => problem !== undefined);
+    const unread = code.filter(isUnread);
     const tiers = [likely, code.filter(makesAutomaton), unread, exporting, code];
     const best = this.roots(tiers.find((tier) => tier.length > 0) ?? []);
     const written = best.filter(({ path }) => !BUILT.test(path));

@@ -1,3 +1,5 @@
+// Reads a folder or a zip into memory, within limits, since a student may have made it.
+
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { basename, normalize, sep } from "node:path";
@@ -11,25 +13,40 @@ import {
   type ZipFile,
 } from "yauzl";
 import { UserError } from "../../../model/base/errors.ts";
+import { grouped } from "../../../model/base/words.ts";
 import { MAX_FILE_BYTES, sourceText } from "../../../platform/sandbox/read-sources.ts";
-import {
-  Allowance,
-  type Item,
-  isClutter,
-  isImportable,
-  isZip,
-  LINK,
-  type Listed,
-  megabytes,
-  withoutReports,
-} from "./item.ts";
+import { type Item, isClutter, isImportable, isZip, MANIFEST, megabytes } from "./item.ts";
 
+/** The limits are on one zip's bytes, the entries that are kept, all entries, and the total bytes of code and of zips. */
 const OUTER = { zipBytes: 20e9, entries: 100_000, listed: 5e6, code: 1e9, zips: 20e9 };
 /** A zip inside has an allowance of its own, so that one student's cannot spend the class's. */
 const INNER = { zipBytes: 500e6, entries: 20_000, listed: 500_000, code: 20e6, zips: 500e6 };
 const MAX_DEPTH = 3;
 
 const ZIP_OPTIONS = { autoClose: false, decodeStrings: false };
+const LINK = "is a link, which is not followed";
+
+/** A file that has been found, and not yet read. */
+interface Listed extends Item {
+  readonly size?: number;
+  readonly read?: () => Buffer | Promise<Buffer>;
+}
+
+/** What reading one folder or zip may cost. Its errors are the rest of a sentence about that folder or zip. */
+class Allowance {
+  // Skipping an entry takes time too, so all are `listed`. Zips hold mostly what is skipped, so they count apart.
+  private readonly spent = { entries: 0, listed: 0, code: 0, zips: 0 };
+
+  constructor(private readonly limits: typeof OUTER) {}
+
+  spend(kind: keyof typeof this.spent, amount: number): void {
+    const limit = this.limits[kind];
+    this.spent[kind] += amount;
+    if (this.spent[kind] <= limit) return;
+    if (kind === "entries" || kind === "listed") throw new UserError(`has over ${grouped(limit)} entries`);
+    throw new UserError(`holds over ${megabytes(limit)} of code and zips`);
+  }
+}
 
 /** All that is in a folder or zip, in order of name. Nothing is written to the disk. */
 export async function unpack(path: string): Promise<Item[]> {
@@ -51,10 +68,8 @@ export async function unpack(path: string): Promise<Item[]> {
 /** Some of the files, zips and folders of one download, as `unpack` would give them. */
 export async function unpackEach(paths: readonly string[]): Promise<Item[]> {
   const allowance = new Allowance(OUTER);
-  const listed = paths.flatMap((path) => [
-    ...listEntry(Buffer.from(path), basename(path).normalize(), allowance),
-  ]);
-  return readAll(listed, allowance, 0);
+  const list = (path: string) => [...listEntry(Buffer.from(path), basename(path).normalize(), allowance)];
+  return readAll(paths.flatMap(list), allowance, 0);
 }
 
 /** Paths are bytes, since unpacking a zip from Windows can leave names that are not UTF-8. */
@@ -117,7 +132,7 @@ async function readAll(listed: readonly Listed[], allowance: Allowance, depth: n
       else if (depth === MAX_DEPTH) throw new UserError(`is a zip nested over ${MAX_DEPTH} deep`);
       else {
         const own = depth === 0 ? new Allowance(INNER) : allowance;
-        inside = [{ path: "" }, ...(await readZip(asBuffer(await read()), own, depth + 1))];
+        inside = [{ path: "" }, ...(await readZip(await read(), own, depth + 1))];
       }
     } catch (error) {
       items.push([{ path: item.path + (isZip(item.path) ? "/" : ""), problem: reason(error) }]);
@@ -135,9 +150,16 @@ function reason(error: unknown): string {
   return `cannot be read: ${syscall ? code : message}`;
 }
 
-/** Users' type checkers reach `Listed` and may lack Node's types, so it has no `Buffer`. This makes no copy. */
-function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
-  return Buffer.from(buffer, byteOffset, byteLength);
+/** Without an earlier run's reports, whose copies of code would pass for more submissions. */
+function withoutReports(items: readonly Item[]): Item[] {
+  const folders = items.flatMap(({ path }) =>
+    `/${path}`.endsWith(`/${MANIFEST}`) ? [path.slice(0, -MANIFEST.length)] : [],
+  );
+  const ours =
+    /^($|\.|(feedback|hidden)\/|(gradebook|grades|junit|overview|results|upload)(-\d+)?\.(csv|json|xml|html)$)/;
+  return items.filter(
+    ({ path }) => !folders.some((folder) => path.startsWith(folder) && ours.test(path.slice(folder.length))),
+  );
 }
 
 const UTF8_FLAG = 0x800;
@@ -146,7 +168,7 @@ const UTF8_FLAG = 0x800;
  * macOS writes names in UTF-8 without saying so. Any other name is CP437, as the format says. That garbles GBK and
  * Shift JIS, but it loses no byte, so two names never become one.
  */
-export function decodeName(raw: Buffer, extraFields: ExtraField[] = []): string {
+function decodeName(raw: Buffer, extraFields: ExtraField[] = []): string {
   // Some Windows tools part folders with backslashes. In GBK, that byte can also be the second half of a letter.
   const keepsBackslashes = !isUtf8(raw) && raw.includes("/");
   const name = getFileNameLowLevel(isUtf8(raw) ? UTF8_FLAG : 0, raw, extraFields, keepsBackslashes);
@@ -154,7 +176,7 @@ export function decodeName(raw: Buffer, extraFields: ExtraField[] = []): string 
 }
 
 /** What is skipped, such as `node_modules`, is not counted among the entries. */
-export async function listZip(zip: ZipFile, allowance: Allowance): Promise<Listed[]> {
+async function listZip(zip: ZipFile, allowance: Allowance): Promise<Listed[]> {
   allowance.spend("listed", zip.entryCount);
   const listed: Listed[] = [];
   const folders = new Set([""]);
@@ -188,9 +210,6 @@ function listZipEntry(zip: ZipFile, entry: Entry, name: string): Listed {
   if (fileType === 0o120000) return { path, problem: LINK };
   if (entry.isEncrypted()) return { path, problem: "needs a password" };
   // yauzl fails a stream that is longer than its entry says.
-  return {
-    path,
-    size: entry.uncompressedSize,
-    read: async () => buffer(await zip.openReadStreamPromise(entry)),
-  };
+  const read = async () => buffer(await zip.openReadStreamPromise(entry));
+  return { path, size: entry.uncompressedSize, read };
 }

@@ -1,30 +1,26 @@
-// A hash of everything, other than a submission's code, that can change what examining it finds.
+// What a grades folder remembers between runs, so that the same code is not examined twice.
 
-import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
+import { deserialize, serialize } from "node:v8";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { AnyNode, ObjectExpression } from "acorn";
 import { writeAtomically } from "../../../platform/files.ts";
 import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
-import { inBuild, PACKAGE_ROOT } from "../../../platform/package-root.ts";
+import { dependencyManifests, engineVersion } from "../../../platform/own-package.ts";
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { transform } from "../../../platform/sandbox/toolchain.ts";
 import { Facts } from "../../../usercode/facts.ts";
 import { unmarked } from "../../../usercode/marks.ts";
 import { COMPUTED, keyOf, Syntax, WHOLE, wordSet } from "../../../usercode/syntax.ts";
-import { unpackFindings } from "../marking/packing.ts";
-import type { Findings } from "../marking/scoring.ts";
+import type { Findings } from "../marking/evidence.ts";
 import { codeHash, hashOf, type Row } from "./ledger.ts";
+import { quietly } from "./out-folder.ts";
 
 export const CACHE = ".ringleader-cache";
 
-/**
- * What an output folder remembers between runs: each submission's code, and what was found about it. An entry that
- * is missing, fails gzip's checksum or cannot be written costs only time.
- */
+/** Each submission's code and findings. An entry that is missing, damaged or cannot be written costs only time. */
 export class GradeCache {
   private readonly folder: string;
   private readonly written = new Set<string>();
@@ -40,7 +36,7 @@ export class GradeCache {
 
   findings(sources: Sources): Findings | undefined {
     const name = this.nameOf(sources);
-    const findings = this.searchKey === undefined ? undefined : this.read(name, unpackFindings);
+    const findings = this.searchKey === undefined ? undefined : this.read<Findings>(name, deserialize);
     if (findings && !this.written.has(name)) this.recalled.add(sources);
     return findings;
   }
@@ -50,15 +46,17 @@ export class GradeCache {
     return sources !== undefined && this.recalled.has(sources);
   }
 
-  keepFindings(sources: Sources, packed: Uint8Array): void {
-    if (this.searchKey !== undefined) this.write(this.nameOf(sources), packed);
+  keepFindings(sources: Sources, findings: Findings): void {
+    // An error in a predicate names a line of the assignment, which an edit of its points or comments may move.
+    const outcomes = "evidence" in findings ? [...findings.evidence.outcomes.values()] : [];
+    if (this.searchKey === undefined || outcomes.some(({ kind }) => kind === "errored")) return;
+    this.write(this.nameOf(sources), serialize(findings));
   }
 
   /** The code that gave a row its grade. */
-  codeOf({ grade, code: hash = "" }: Row): Sources | undefined {
-    return /^\w+$/.test(hash)
-      ? this.read(codeName(hash, grade.id), (bytes) => JSON.parse(String(bytes)))
-      : undefined;
+  sourcesOf({ grade, code: hash = "" }: Row): Sources | undefined {
+    if (!/^\w+$/.test(hash)) return undefined;
+    return this.read(codeName(hash, grade.id), (bytes) => JSON.parse(String(bytes)));
   }
 
   keepCode(id: string, sources: Sources): void {
@@ -98,14 +96,6 @@ function codeName(hash: string, id: string): string {
   return `${hash}.code.${hashOf(id).slice(0, 32)}`;
 }
 
-function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 /** The fields of an assignment that only scoring reads. */
 const SCORING = ["points", "requires", "partial", "needsJob"];
 
@@ -117,16 +107,17 @@ const STEADY =
 /** How the bundler reaches this package and its libraries. */
 const PROVIDED = /globalThis\[Symbol\.for\("ringleader\.provided"\)\]/g;
 
-/** There is none if the code cannot be parsed, or may read the outside, where a change could not be seen. */
+/**
+ * A hash of everything but a submission's code that can change its findings. There is none for an assignment that
+ * cannot be parsed, or that may read the outside, where a change could not be seen.
+ */
 export async function searchKey({ assignment, code }: LoadedAssignment): Promise<string | undefined> {
   const text = await withoutScoring(unmarked(code.code)).catch(() => undefined);
   if (text === undefined || readsOutside(text)) return undefined;
   // The values too, in case the points feed into a budget or the like.
   const fields = Object.entries(assignment).filter(([name]) => !SCORING.includes(name));
   const values = inspect(fields, { depth: null, maxArrayLength: null, maxStringLength: null });
-  return createHash("sha256")
-    .update(JSON.stringify([engineBuild(), text, values]))
-    .digest("hex");
+  return hashOf(JSON.stringify([process.version, engineVersion(), dependencyManifests(), text, values]));
 }
 
 /** The bundler drops the constants that only those fields used, and keeps any that a predicate uses too. */
@@ -160,24 +151,4 @@ function readsOutside(code: string): boolean {
     ["random", COMPUTED, WHOLE].some((use) => outer.get("Math")?.has(use)) ||
     syntax.nodes.some(({ type }) => type === "ImportExpression")
   );
-}
-
-/** A version number would miss a build from a checkout, so it goes by the files. */
-function engineBuild(): string {
-  const hash = createHash("sha256").update(process.version);
-  const dist = inBuild();
-  const files = readdirSync(dist, { recursive: true, encoding: "utf8" }).filter((name) =>
-    /\.c?js$/.test(name),
-  );
-  for (const name of files.sort()) hash.update(readFileSync(join(dist, name)));
-  const manifest = join(PACKAGE_ROOT, "package.json");
-  const { resolve } = createRequire(manifest);
-  for (const name of Object.keys(JSON.parse(readFileSync(manifest, "utf8")).dependencies)) {
-    const installed = resolve
-      .paths(name)
-      ?.map((place) => join(place, name, "package.json"))
-      .find(existsSync);
-    hash.update(installed ? readFileSync(installed) : name);
-  }
-  return hash.digest("hex");
 }

@@ -1,6 +1,4 @@
-// The record from which a folder's reports are made. It is apart from them, so that they can be edited or deleted.
-// Whether a folder's grades are for the assignment that is being graded.
-
+// The record from which a folder's reports are made. It is a file of its own, so that they can be edited or deleted.
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { UserError } from "../../../model/base/errors.ts";
@@ -8,7 +6,6 @@ import { bundledAssignments, type LoadedAssignment } from "../../../platform/loa
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { slug } from "../../../platform/save.ts";
 import { relativePath } from "../../../platform/source-locations.ts";
-import { jsonWithoutStories } from "../../../report/text.ts";
 import { unmarked } from "../../../usercode/marks.ts";
 import type { Account } from "../intake/names.ts";
 import type { GradedSubmission } from "./results.ts";
@@ -59,10 +56,7 @@ export const hashOf = (content: string | Uint8Array) => createHash("sha256").upd
 /** Without the names, so that a file is the same whatever folder it is read from. */
 export const codeHash = ({ files }: Sources) => hashOf(JSON.stringify(Object.values(files)));
 
-export function ledgerText(ledger: Ledger): string {
-  return `${jsonWithoutStories({ version: LEDGER_VERSION, ...ledger })}\n`;
-}
-
+/** What tells whether a folder's grades are for the assignment that is being graded. */
 export interface AssignmentStamp {
   readonly name: string;
   readonly points: readonly (readonly [property: string, worth: number])[];

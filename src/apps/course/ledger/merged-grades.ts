@@ -1,10 +1,11 @@
-// A folder never mixes grades by old points with grades by new ones.
+// How a run's grades are merged with those that its folder already holds.
+
 import { UserError } from "../../../model/base/errors.ts";
 import { counted } from "../../../model/base/words.ts";
-import type { Sources } from "../../../platform/sandbox/guest-code.ts";
+import { jsonWithoutStories } from "../../../report/text.ts";
 import type { Intake } from "../intake/intake.ts";
 import { flag, type Received } from "../intake/item.ts";
-import { some } from "../intake/submission.ts";
+import { firstFew } from "../intake/submission.ts";
 import type { GradeCache } from "./cache.ts";
 import { rowIds, unclearRows } from "./identity.ts";
 import {
@@ -12,6 +13,7 @@ import {
   codeHash,
   hasSamePoints,
   isSameAssignment,
+  LEDGER_VERSION,
   type Ledger,
   OtherAssignment,
   type Row,
@@ -60,12 +62,11 @@ export class MergedGrades {
     earlier: Ledger | undefined,
     merge: Merge,
     unreached: (submission: Received) => GradedSubmission,
-    cache: Recall,
+    private readonly cache: GradeCache,
   ) {
     const { submissions, notes, assign = {}, drop = [], isStudent } = merge;
-    this.isClass = Boolean(
-      earlier?.isClass || isStudent || submissions.length > 1 || submissions[0]?.account,
-    );
+    const isClassRun = Boolean(isStudent || submissions.length > 1 || submissions[0]?.account);
+    this.isClass = isClassRun || earlier?.isClass === true;
     if (earlier && !isSameAssignment(earlier.assignment, assignment)) {
       const isPersonal = !this.isClass && earlier.assignment.name !== assignment.name;
       throw new OtherAssignment(folder, earlier.assignment, assignment.name, isPersonal);
@@ -83,16 +84,12 @@ export class MergedGrades {
       const grade = row && !isUnreached(row.grade) ? row.grade : unreached({ ...submission, id });
       this.rows.set(id, { ...row, name: row?.name ?? name, account: account ?? row?.account, grade });
     }
-    for (const [id, whose] of Object.entries(assign)) this.assign(id, [whose].flat(), cache, isStudent);
+    for (const [id, whose] of Object.entries(assign)) this.assign(id, [whose].flat(), isStudent);
     for (const id of drop) this.drop(id);
     const listed = new Map(this.given);
     for (const [id, submission] of listed) this.expect(id, submission);
 
-    const others = this.allRows.filter(({ grade }) => !this.given.has(grade.id));
-    const rescored =
-      earlier && !hasSamePoints(earlier.assignment, assignment)
-        ? toRescore(folder, others, earlier.assignment, assignment, cache)
-        : toRemark(others, assignment, cache);
+    const rescored = earlier ? this.toRescore(earlier.assignment) : [];
     this.rescored = rescored.map(({ id }) => id);
     for (const submission of rescored) listed.set(submission.id, submission);
     this.submissions = [...listed.values()];
@@ -106,11 +103,11 @@ export class MergedGrades {
     this.revision = earlier?.revision ?? 0;
   }
 
-  private assign(id: string, whose: readonly string[], cache: Recall, isStudent: Merge["isStudent"]): void {
+  private assign(id: string, whose: readonly string[], isStudent: Merge["isStudent"]): void {
     const [row, [target]] = [this.row(id), whose];
     const isRow = whose.length === 1 && this.rows.has(target);
     if (isRow && target !== id) {
-      const work = this.given.get(id) ?? submissionOf(row, cache.codeOf(row));
+      const work = this.given.get(id) ?? this.submissionOf(row);
       if (!work) throw new UserError(`${this.folder} no longer has the code of ${id}. Give its path too`);
       this.drop(id);
       this.given.set(target, { ...work, id: target });
@@ -127,6 +124,39 @@ export class MergedGrades {
       this.rows.set(id, { ...row, ...accepted, ...(isNamed && { students: whose }) });
     }
     if (isRow) this.confirmed.add(target);
+  }
+
+  /**
+   * The rows that this run was not given and must score again, so that old points never stand beside new ones. After
+   * an edit that keeps the points, such as one of `partial`, it takes only the rows that need no new search.
+   */
+  private toRescore(earlier: AssignmentStamp): Received[] {
+    const graded = this.allRows.filter(({ grade }) => !this.given.has(grade.id) && !isUngraded(grade));
+    const again = (rows: Row[]) => rows.flatMap((row) => this.submissionOf(row) ?? []);
+    if (hasSamePoints(earlier, this.assignment))
+      return again(graded.filter((row) => this.isOld(row))).filter(
+        ({ sources }) => sources && this.cache.findings(sources),
+      );
+    const namesIn = ({ points }: AssignmentStamp) => JSON.stringify(points.map(([name]) => name).sort());
+    const submissions = again(graded);
+    const isPossible = submissions.length === graded.length && namesIn(earlier) === namesIn(this.assignment);
+    if (graded.length === 0 || isPossible) return submissions;
+    const ids = firstFew(graded.map(({ grade }) => grade.id));
+    throw new UserError(
+      `the assignment's points or properties have changed, and ${this.folder} holds ${counted(graded.length, "grade")} by the old ones (${ids}), so nothing was written. Grade everyone again in one run, or give a new folder with --out`,
+    );
+  }
+
+  /** A row as a submission again, if the cache has its code. A flag stays, since it may be about the upload. */
+  private submissionOf(row: Row): Received | undefined {
+    const { id, origin, late, notes, flagged, status, message } = row.grade;
+    const sources = this.cache.sourcesOf(row);
+    if (sources === undefined && (row.code !== undefined || status !== "invalid")) return undefined;
+    return { id, name: id, origin, late, notes, flagged, ...(sources ? { sources } : { problem: message }) };
+  }
+
+  private isOld({ version = this.assignment.version }: Row): boolean {
+    return version !== this.assignment.version;
   }
 
   private drop(id: string): void {
@@ -185,8 +215,8 @@ export class MergedGrades {
 
   /** As the reports show it. */
   grade(id: string): GradedSubmission {
-    const { grade, doubt, unread, outdated, version = this.assignment.version } = this.row(id);
-    const isOld = version !== this.assignment.version;
+    const { grade, doubt, unread, outdated } = this.row(id);
+    const isOld = this.isOld(this.row(id));
     const doubts = [this.unclear.get(id), doubt, unread, outdated && OUTDATED, isOld && OLD_VERSION];
     return doubts.reduce((shown: GradedSubmission, note) => (note ? flag(shown, note) : shown), grade);
   }
@@ -227,56 +257,16 @@ export class MergedGrades {
     return [...this.rows.values()];
   }
 
-  nextLedger(): Ledger {
+  /** The text of the ledger's next revision. */
+  nextLedger(): string {
     const { assignment, isClass, allRows: rows, runs } = this;
-    return { revision: ++this.revision, assignment, isClass, rows, runs };
+    const ledger: Ledger = { revision: ++this.revision, assignment, isClass, rows, runs };
+    return `${jsonWithoutStories({ version: LEDGER_VERSION, ...ledger })}\n`;
   }
 
   private row(id: string): Row {
     const row = this.rows.get(id);
     if (row) return row;
-    const ids = some([...this.rows.keys()].map((path) => ({ path })));
-    throw new UserError(`${this.folder} has no row "${id}". It has ${ids}`);
+    throw new UserError(`${this.folder} has no row "${id}". It has ${firstFew([...this.rows.keys()])}`);
   }
-}
-
-export type Recall = Pick<GradeCache, "codeOf" | "findings">;
-
-/**
- * The rows that a run was not given, as submissions again, from the code that the folder keeps. Throws a `UserError`
- * if some of that is gone, or if the properties have changed too.
- */
-export function toRescore(
-  folder: string,
-  kept: readonly Row[],
-  earlier: AssignmentStamp,
-  next: AssignmentStamp,
-  cache: Recall,
-): Received[] {
-  const namesIn = ({ points }: AssignmentStamp) => JSON.stringify(points.map(([name]) => name).sort());
-  const graded = kept.filter(({ grade }) => !isUngraded(grade));
-  const submissions = graded.flatMap((row) => submissionOf(row, cache.codeOf(row)) ?? []);
-  if (graded.length === 0 || (submissions.length === graded.length && namesIn(earlier) === namesIn(next)))
-    return submissions;
-  const ids = some(graded.map(({ grade }) => ({ path: grade.id })));
-  throw new UserError(
-    `the assignment's points or properties have changed, and ${folder} holds ${counted(graded.length, "grade")} by the old ones (${ids}), so nothing was written. Grade everyone again in one run, or give a new folder with --out`,
-  );
-}
-
-/** The rows from before an edit that needs no search, such as one of `partial` or `requires`, as submissions again. */
-export function toRemark(kept: readonly Row[], next: AssignmentStamp, cache: Recall): Received[] {
-  return kept
-    .filter(({ grade, version = next.version }) => version !== next.version && !isUngraded(grade))
-    .flatMap((row) => {
-      const sources = cache.codeOf(row);
-      return (sources && cache.findings(sources) && submissionOf(row, sources)) ?? [];
-    });
-}
-
-/** A flag stays, since its cause may lie in how the work was handed in. */
-export function submissionOf({ grade, code }: Row, sources?: Sources): Received | undefined {
-  const { id, origin, late, notes, flagged, status, message } = grade;
-  if (sources === undefined && (code !== undefined || status !== "invalid")) return undefined;
-  return { id, name: id, origin, late, notes, flagged, ...(sources ? { sources } : { problem: message }) };
 }

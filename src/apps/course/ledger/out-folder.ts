@@ -1,3 +1,4 @@
+// Writing into a folder that people and other runs use too.
 import { randomUUID } from "node:crypto";
 import {
   appendFileSync,
@@ -72,20 +73,12 @@ export class OutFolder {
 
   /** Removes what an earlier run wrote under a folder, but for the files to `keep`. */
   clear(folder: string, keep: (path: string) => boolean = () => false): void {
+    const isEmpty = (path: string) => readdirSync(join(this.root, path)).length === 0;
     for (const path of this.hashes.keys()) {
-      if (
-        !path.startsWith(`${folder}/`) ||
-        posix.normalize(path) !== path ||
-        keep(path) ||
-        !this.isOurs(path)
-      )
-        continue;
+      const isInside = path.startsWith(`${folder}/`) && posix.normalize(path) === path;
+      if (!isInside || keep(path) || !this.isOurs(path)) continue;
       rmSync(join(this.root, path));
-      for (
-        let up = dirname(path);
-        up !== "." && readdirSync(join(this.root, up)).length === 0;
-        up = dirname(up)
-      )
+      for (let up = dirname(path); up !== "." && isEmpty(up); up = dirname(up))
         rmdirSync(join(this.root, up));
     }
   }
@@ -105,19 +98,15 @@ export class OutFolder {
     return this.hashes.get(path)?.has(this.hashAt(path) ?? "") ?? false;
   }
 
-  /** True also if it has been edited since. */
-  wasOurs(path: string): boolean {
-    return this.hashes.has(path);
+  /** Whether the folder has a file that we wrote under this name or a numbered one, even if it was edited since. */
+  hasWritten(name: string): boolean {
+    return this.copiesOf(name).some((path) => this.hashes.has(path));
   }
 
   private hashAt(path: string): string | undefined {
     const file = join(this.root, path);
-    try {
-      return lstatSync(file).isFile() ? hashOf(readFileSync(file)) : undefined;
-    } catch {
-      // It is gone, or another program has it locked.
-      return undefined;
-    }
+    // The file may be gone, or another program may have it locked.
+    return quietly(() => (lstatSync(file).isFile() ? hashOf(readFileSync(file)) : undefined));
   }
 
   private remember(path: string, hash: string): void {
@@ -170,19 +159,13 @@ export class FolderLock {
 
   release(): void {
     clearInterval(this.timer);
-    try {
-      rmSync(this.file);
-    } catch {
-      // Without its heartbeat, it goes stale.
-    }
+    // A lock that cannot be removed goes stale, since its heartbeat has stopped.
+    quietly(() => rmSync(this.file));
   }
 
   private touch(): void {
-    try {
-      utimesSync(this.file, new Date(), new Date());
-    } catch {
-      // `isHeld` is asked before each write.
-    }
+    // A lock that is gone is noticed by `isHeld`, which is asked before each write.
+    quietly(() => utimesSync(this.file, new Date(), new Date()));
   }
 }
 
@@ -201,5 +184,14 @@ function isRunning(pid: number): boolean {
     return process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** The result of some work on files, or nothing if it fails. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
   }
 }

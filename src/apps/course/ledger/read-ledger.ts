@@ -1,5 +1,5 @@
-// What a folder's files must hold to be merged with. Fields that are only carried along are let through.
-
+// Reads the grades that a folder holds, also one that an earlier release wrote. The schemas say what its files must
+// hold to be merged with, and let through the fields that are only carried along.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type ZodType, z } from "zod";
@@ -11,10 +11,11 @@ import { sourceText } from "../../../platform/sandbox/read-sources.ts";
 import { plain } from "../../../report/text.ts";
 import { type Account, idKey, isCommonName, namesOf, stemOf } from "../intake/names.ts";
 import { LEDGER, LEDGER_VERSION, type Ledger, type Row } from "./ledger.ts";
-import type { OutFolder } from "./out-folder.ts";
+import { type OutFolder, quietly } from "./out-folder.ts";
 import type { GradedSubmission, GradeResult, ReportedProperty } from "./results.ts";
 
 const texts = z.array(z.string());
+const maybeText = z.string().optional();
 
 const property = z.looseObject({
   name: z.string(),
@@ -23,10 +24,8 @@ const property = z.looseObject({
   score: z.number(),
   maxScore: z.number(),
   hidden: z.boolean(),
-  counterexample: z
-    .looseObject({ nodes: z.number(), steps: z.number(), file: z.string().optional() })
-    .optional(),
-  page: z.string().optional(),
+  counterexample: z.looseObject({ nodes: z.number(), steps: z.number(), file: maybeText }).optional(),
+  page: maybeText,
 });
 
 const grade = z.looseObject({
@@ -42,11 +41,11 @@ const grade = z.looseObject({
   flagged: z.boolean(),
   origin: z.string(),
   notes: texts,
-  feedback: z.string().optional(),
-  page: z.string().optional(),
+  feedback: maybeText,
+  page: maybeText,
 });
 
-export const gradesSchema = z.object({
+const gradesSchema = z.object({
   assignment: z.string(),
   notes: texts,
   submissions: z.array(grade).min(1),
@@ -54,8 +53,8 @@ export const gradesSchema = z.object({
 
 const row = z.object({
   grade,
-  version: z.string().optional(),
-  doubt: z.string().optional(),
+  version: maybeText,
+  doubt: maybeText,
   outdated: z.boolean().optional(),
 });
 
@@ -64,46 +63,37 @@ const ledger = z.object({
   assignment: z.object({
     name: z.string(),
     points: z.array(z.tuple([z.string(), z.number()])),
-    source: z.string().optional(),
-    version: z.string().optional(),
+    source: maybeText,
+    version: maybeText,
   }),
   runs: z.array(z.object({ notes: texts, ids: texts })),
 });
 
-const firstRow = row.extend({
-  identities: z
-    .array(
-      z.object({
-        person: z.string(),
-        roster: z.string().optional(),
-        account: z.string().optional(),
-        code: z.string().optional(),
-      }),
-    )
-    .min(1),
-  replacement: z.object({ note: z.string(), isDoubtful: z.boolean() }).optional(),
-});
+const identity = z.object({ person: z.string(), roster: maybeText, account: maybeText, code: maybeText });
 
 /** A row of a ledger of version 1. */
-export type FirstRow = z.infer<typeof firstRow>;
+const firstRow = row.extend({
+  identities: z.array(identity).min(1),
+  replacement: z.object({ note: z.string(), isDoubtful: z.boolean() }).optional(),
+});
 
 const currentRow = row.extend({
   name: z.string(),
   account: z.object({ platform: z.string(), name: z.string(), number: z.string() }).optional(),
   students: texts.optional(),
-  code: z.string().optional(),
+  code: maybeText,
   earlier: texts.optional(),
-  unread: z.string().optional(),
+  unread: maybeText,
 });
 
-export const ledgerSchema = z.discriminatedUnion("version", [
+const ledgerSchema = z.discriminatedUnion("version", [
   ledger.extend({ version: z.literal(1), rows: z.array(firstRow) }),
   ledger.extend({ version: z.literal(LEDGER_VERSION), isClass: z.boolean(), rows: z.array(currentRow) }),
 ]);
 
 type FirstLedger = Omit<Ledger, "rows"> & {
   readonly version: 1;
-  readonly rows: readonly (FirstRow & Pick<Row, "grade">)[];
+  readonly rows: readonly (z.infer<typeof firstRow> & Pick<Row, "grade">)[];
 };
 
 /**
@@ -128,7 +118,12 @@ export function readLedger(out: OutFolder): Ledger | undefined {
     .sort((a, b) => Number(b.isOurs) - Number(a.isOurs))
     .map(({ content }) => fromReport(content));
   const [first, ...others] = saved ? [saved, ...reports] : reports;
-  if (first === undefined) return void refuseIfGradesWereHere(out, problems);
+  if (first === undefined) {
+    if (![LEDGER, "grades.json", "gradebook.csv"].some((name) => out.hasWritten(name))) return undefined;
+    throw new UserError(
+      `the grades in ${out.root} cannot be merged with, so nothing was written: ${listed(problems) || "grades.json is missing"}. Restore it, or give a new folder with --out`,
+    );
+  }
   const ledger = others.reduce(withMissingRows, first);
   return { ...ledger, rows: ledger.rows.map((row) => ({ ...row, grade: relinked(row.grade, out.root) })) };
 }
@@ -138,14 +133,8 @@ export function withStories(grade: GradedSubmission): GradedSubmission {
   const properties = grade.properties.map((property): ReportedProperty => {
     const { counterexample, ...rest } = property;
     if (counterexample === undefined || counterexample.story) return property;
-    try {
-      return {
-        ...property,
-        counterexample: { ...counterexample, story: readSaved(counterexample.file ?? "").story },
-      };
-    } catch {
-      return rest;
-    }
+    const story = quietly(() => readSaved(counterexample.file ?? "").story);
+    return story ? { ...property, counterexample: { ...counterexample, story } } : rest;
   });
   return { ...grade, properties };
 }
@@ -165,14 +154,6 @@ function parsed<T>(file: string, schema: ZodType): T | string {
   }
 }
 
-function refuseIfGradesWereHere(out: OutFolder, problems: readonly string[]): void {
-  const names = [LEDGER, "grades.json", "gradebook.csv"];
-  if (!names.flatMap((name) => out.copiesOf(name)).some((path) => out.wasOurs(path))) return;
-  throw new UserError(
-    `the grades in ${out.root} cannot be merged with, so nothing was written: ${listed(problems) || "grades.json is missing"}. Restore it, or give a new folder with --out`,
-  );
-}
-
 function withMissingRows(ledger: Ledger, other: Ledger): Ledger {
   if (other.assignment.name !== ledger.assignment.name) return ledger;
   const ids = new Set(ledger.rows.map(({ grade }) => grade.id));
@@ -188,16 +169,13 @@ function upgraded({ revision, assignment, rows, runs }: FirstLedger): Ledger {
     const number = platform === "Brightspace" ? id.replace(/-.*/, "") : id;
     const account = platform ? ({ platform, name, number } as Account) : undefined;
     const codes = identities.map(({ code }) => code);
+    const owner = listed && { name: account ? `${name}_${number}` : listed.person, account };
+    // That version gave an upload without code a plain zero.
+    const flagged = row.grade.flagged || (!codes.at(-1) && row.grade.status === "invalid");
     return {
       ...row,
-      ...(listed
-        ? { name: account ? `${name}_${number}` : listed.person, account }
-        : whose(row.grade, assignment.name)),
-      // That version gave an upload without code a plain zero.
-      grade: {
-        ...row.grade,
-        flagged: row.grade.flagged || (!codes.at(-1) && row.grade.status === "invalid"),
-      },
+      ...(owner ?? whose(row.grade, assignment.name)),
+      grade: { ...row.grade, flagged },
       code: codes.at(-1),
       earlier: codes.slice(0, -1).flatMap((code) => code ?? []),
       doubt: replacement?.isDoubtful ? replacement.note : row.doubt,
@@ -237,11 +215,8 @@ function relinked(grade: GradedSubmission, root: string): GradedSubmission {
   const properties = grade.properties.map((property) => {
     const { counterexample, page } = property;
     if (counterexample === undefined) return property;
-    return {
-      ...property,
-      counterexample: { ...counterexample, file: link(counterexample.file) },
-      page: link(page),
-    };
+    const file = link(counterexample.file);
+    return { ...property, counterexample: { ...counterexample, file }, page: link(page) };
   });
   return { ...grade, properties, feedback: link(grade.feedback), page: link(grade.page) };
 }

@@ -1,6 +1,7 @@
+import { NO_EXCEPTION } from "../../../model/spec.ts";
 import { jsonWithoutStories } from "../../../report/text.ts";
 import type { Received } from "../intake/item.ts";
-import type { Grade, GradedProperty } from "../marking/grade.ts";
+import { type Grade, type GradedProperty, PASSING, UNREACHED } from "../marking/grade.ts";
 
 export interface ReportedProperty extends GradedProperty {
   /** The viewer's page for its counterexample. */
@@ -70,8 +71,6 @@ export interface GradeResult {
   readonly unsaved?: readonly string[];
 }
 
-export const UNREACHED = "Grading was stopped before it got here.";
-
 export function isUnreached(grade: Grade): boolean {
   return grade.message === UNREACHED && isUngraded(grade);
 }
@@ -81,13 +80,21 @@ export function isUngraded({ status, properties }: Grade): boolean {
   return status === "inconclusive" && properties.every(({ verdict }) => verdict === "inconclusive");
 }
 
+export const wasNotRun = (grade: Grade) => grade.status === "invalid" || isUngraded(grade);
+
+/** The assignment's properties, each once. Rows differ in them while a changed assignment is being graded again. */
+export function propertiesIn(grades: readonly Grade[]): GradedProperty[] {
+  const all = grades.flatMap(({ properties }) => properties).filter(({ name }) => name !== NO_EXCEPTION);
+  return [...new Map(all.map((property) => [property.name, property])).values()];
+}
+
 export function outOf({ score, maxScore }: Pick<Grade, "score" | "maxScore">): string {
   return `${score}/${maxScore}`;
 }
 
 /** A property that is worth nothing loses no points, and can still be broken. */
 export function isMet({ verdict, score, maxScore }: GradedProperty): boolean {
-  return maxScore > 0 ? score === maxScore : ["holds", "sampled", "refuted"].includes(verdict);
+  return maxScore > 0 ? score === maxScore : PASSING.includes(verdict);
 }
 
 export function gradesJson(result: GradeResult): string {

@@ -9,9 +9,8 @@ import { grouped } from "../../../model/base/words.ts";
 import type { Scope } from "../../../model/scope.ts";
 import type { GuestCode } from "../../../platform/sandbox/guest-code.ts";
 import { bare, keyOf } from "../../../usercode/syntax.ts";
-import { STALLED } from "./required-runs.ts";
-import { refuseError, type Trial, type TrialRunner } from "./trial-runner.ts";
-import { familyScope, fits, hardNetworks, randomTrial, trialOn, withUids } from "./trials.ts";
+import { refuseError, STALLED, type Trial, type TrialRunner } from "./trial-runner.ts";
+import { fits, hardNetworks, randomTrial, trialOn, withUids } from "./trials.ts";
 
 /** Takes a rank, counted from 0. */
 type Uids = (rank: number) => number;
@@ -32,7 +31,7 @@ const MAX_NODES = 1100;
 const PAST = 2;
 
 /** Those in tables come last, since a budget may not reach them all. */
-export function constantsIn({ known }: GuestCode): number[] {
+function constantsIn({ known }: GuestCode): number[] {
   const all = new Set(known.numbers.flatMap((numbers) => numbers.toReversed()));
   return [...all].filter((constant) => constant > 1 && constant <= MAX_UID + 1);
 }
@@ -66,11 +65,11 @@ function labellings(constants: readonly number[], n: number): Uids[] {
   return [...general, ...around.flatMap((make) => constants.map(make))].filter(isAllowed);
 }
 
-export function tryUids(runner: TrialRunner, constants: readonly number[], budget: number): void {
-  const scope = familyScope(runner.part);
-  if (scope === undefined || scope.uids) return;
+export function tryUids(runner: TrialRunner, scope: Scope, code: GuestCode, budget: number): void {
+  if (scope.uids) return;
   const n = Math.max(NODES, scope.minNodes);
-  const networks = smallTrials(runner, scope, n);
+  const hard = hardNetworks(scope.family, n).map((network, seed) => trialOn(network, runner.part, seed));
+  const networks = [...hard.slice(0, NETWORKS_A_LABELLING - 1), randomTrial(runner.part, scope, n, 0)];
   let left = budget * ALL_UIDS;
   /** From here on, the size of the uids alone is too much for the submission. */
   let tooLarge = Infinity;
@@ -79,14 +78,14 @@ export function tryUids(runner: TrialRunner, constants: readonly number[], budge
     left -= Math.max(trial.spent, MIN_STEPS);
     return trial;
   };
-  for (const uids of labellings(constants, n)) {
+  for (const uids of labellings(constantsIn(code), n)) {
     for (const network of networks) {
       if (left <= 0 || runner.isSettled) return;
       if (uids(n - 1) >= tooLarge) break;
       let trial = run(withUids(network, uids));
-      if (!isOver(runner, trial)) {
+      if (!isClean(runner, trial)) {
         const control = withUids(network, (rank) => uids(rank) + SHIFT);
-        if (control.network.maxUid > MAX_UID || !isOver(runner, run(control))) {
+        if (control.network.maxUid > MAX_UID || !isClean(runner, run(control))) {
           if (trial.ending !== "finished") tooLarge = uids(n - 1);
           runner.takeExtra(givenUp(trial));
           break;
@@ -102,13 +101,8 @@ export function tryUids(runner: TrialRunner, constants: readonly number[], budge
   }
 }
 
-function smallTrials({ part }: TrialRunner, scope: Scope, n: number): Instance[] {
-  const hard = hardNetworks(scope.family, n).map((network, seed) => trialOn(network, part, seed));
-  return [...hard.slice(0, NETWORKS_A_LABELLING - 1), randomTrial(part, scope, n, 0)];
-}
-
 /** Whether it was finished, and left no property undecided that was not so before. */
-function isOver({ evidence }: TrialRunner, { ending, result }: Trial): boolean {
+function isClean({ evidence }: TrialRunner, { ending, result }: Trial): boolean {
   const doubts = [...result.outcomes].filter(([, { kind }]) => kind === "unknown");
   return ending === "finished" && !doubts.some(([name, outcome]) => evidence.isNews(name, outcome));
 }
@@ -116,11 +110,8 @@ function isOver({ evidence }: TrialRunner, { ending, result }: Trial): boolean {
 /** A run whose length is no fault. What it broke on the way still counts. */
 function givenUp(trial: Trial): Trial {
   const outcomes = new Map([...trial.result.outcomes].filter(([, { kind }]) => kind !== "unknown"));
-  return {
-    ...trial,
-    ending: trial.ending === "exhausted" ? "exhausted" : "cut",
-    result: { ...trial.result, outcomes },
-  };
+  const ending = trial.ending === "exhausted" ? "exhausted" : "cut";
+  return { ...trial, ending, result: { ...trial.result, outcomes } };
 }
 
 /** Where something doubles in each phase, a cap of c phases shows past 2^c nodes, or 2^(c+1) if it allows phase c too. */
@@ -133,13 +124,10 @@ function limitsIn(code: GuestCode): number[] {
 function distantCapIn(code: GuestCode): number | undefined {
   return nodesOf(code).flatMap((node) => {
     const [named, value] = sidesOf(node);
-    const [name, number] = [nameOf(named)?.toLowerCase() ?? "", nameOf(value)];
-    const n = name.includes("phase")
-      ? 2 ** (Number(number) + 1)
-      : name.includes("round")
-        ? Number(number)
-        : 0;
-    return value?.type === "Literal" && n + PAST > MAX_NODES && n <= MAX_UID ? [Number(number)] : [];
+    const [name, cap] = [nameOf(named)?.toLowerCase() ?? "", Number(nameOf(value))];
+    if (value?.type !== "Literal" || !/phase|round/.test(name)) return [];
+    const n = name.includes("phase") ? 2 ** (cap + 1) : cap;
+    return n + PAST > MAX_NODES && n <= MAX_UID ? [cap] : [];
   })[0];
 }
 
@@ -149,17 +137,13 @@ const nodesOf = ({ syntaxes }: GuestCode) => syntaxes.flatMap(({ nodes }) => nod
 function sidesOf(node: AnyNode): (AnyNode | undefined)[] {
   if (node.type === "VariableDeclarator") return [node.id, node.init ?? undefined];
   if (node.type === "Property") return [node.key, node.value];
-  return "operator" in node && "left" in node && !/[-+*/%]/.test(node.operator)
-    ? [node.left, node.right]
-    : [];
+  const isRelation = "operator" in node && "left" in node && !/[-+*/%]/.test(node.operator);
+  return isRelation ? [node.left, node.right] : [];
 }
 
 function nameOf(node: AnyNode | undefined): string | undefined {
-  return node?.type === "Identifier"
-    ? node.name
-    : node?.type === "Literal"
-      ? String(node.value)
-      : keyOf(node && bare(node));
+  if (node?.type === "Identifier") return node.name;
+  return node?.type === "Literal" ? String(node.value) : keyOf(node && bare(node));
 }
 
 function doubles(node: AnyNode): boolean {
@@ -169,9 +153,7 @@ function doubles(node: AnyNode): boolean {
   return operator === "*" ? left === "2" || right === "2" : operator === "**" || operator === "<<";
 }
 
-export function trySizes(runner: TrialRunner, code: GuestCode, budget: number): void {
-  const scope = familyScope(runner.part);
-  if (scope === undefined) return;
+export function trySizes(runner: TrialRunner, scope: Scope, code: GuestCode, budget: number): void {
   const ascending = (limits: number[], offsets: number[]) =>
     [...new Set(limits.flatMap((limit) => offsets.map((offset) => limit + offset)))]
       .filter((n) => n > scope.maxNodes && n <= MAX_NODES && fits(scope, n))
@@ -193,13 +175,7 @@ export function trySizes(runner: TrialRunner, code: GuestCode, budget: number): 
 }
 
 /** Goes up the sizes on one of the hard networks. Returns the size at which a run was cut, if one was. */
-function climb(
-  runner: TrialRunner,
-  { family }: Scope,
-  sizes: number[],
-  shape: number,
-  budget: number,
-): number | undefined {
+function climb(runner: TrialRunner, { family }: Scope, sizes: number[], shape: number, budget: number) {
   let left = budget;
   for (const n of sizes) {
     const network = runner.isSettled ? undefined : hardNetworks(family, n)[shape];

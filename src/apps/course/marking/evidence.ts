@@ -1,6 +1,5 @@
 import type { PropertyOutcome } from "../../../check/tally.ts";
 import { replaces } from "../../../engine/properties/outcome.ts";
-import type { PropertyDefinition } from "../../../model/check.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";
 import { TELLING_NODES } from "./trials.ts";
 
@@ -33,7 +32,13 @@ export interface Share {
   readonly cut: number;
 }
 
-/** All that is known about one submission, by property. It is kept between runs only if its fields are plain data. */
+/** What examining a submission found, before any points are given for it. `log` is what its code printed. */
+export type Findings = { readonly log: string } & (
+  | { readonly evidence: Evidence }
+  | { readonly invalid: string }
+);
+
+/** All that is known about one submission, by property. Its fields must be plain data, since it leaves its thread. */
 export class Evidence {
   readonly outcomes = new Map<string, PropertyOutcome>();
   /** By property, and for the job. Work with no flaw is not surveyed. */
@@ -82,12 +87,4 @@ export class Evidence {
   flag(names: readonly string[], caveat: string): void {
     for (const name of names) this.of(name).caveat ??= caveat;
   }
-}
-
-/** Whether only a run that ends, or goes round a loop, can show that it holds. */
-export function needsEnd({ checks }: PropertyDefinition): boolean {
-  return checks.some(
-    (check) =>
-      check.kind === "terminates" || check.kind === "liveness" || ("when" in check && check.when === "end"),
-  );
 }

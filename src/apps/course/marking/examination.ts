@@ -13,7 +13,7 @@ import { rolesOf, signatureOf, signaturesOf } from "../../../model/signature.ts"
 import { NO_EXCEPTION, withAutomaton } from "../../../model/spec.ts";
 import type { NodeView, Traffic } from "../../../model/views.ts";
 import type { Sandbox } from "../../../platform/sandbox/sandbox.ts";
-import { constantsIn, trySizes, tryUids } from "./constant-trials.ts";
+import { trySizes, tryUids } from "./constant-trials.ts";
 import { Evidence } from "./evidence.ts";
 import { measureGrowth, strainBounds } from "./growth.ts";
 import { makeRequiredRuns } from "./required-runs.ts";
@@ -42,25 +42,16 @@ export function examine(
     const properties = spec.properties.filter(({ name }) => assignment.hidden.includes(name) === isHidden);
     return { ...assignment, spec: { ...spec, properties } };
   });
+  const isSilent = builtIn((_: NodeView, __: NodeView, { sent }: Traffic) => sent.length === 0);
+  const keepsOutput = builtIn((before: NodeView, after: NodeView) => !changesOutput(before, after));
+  // Code that does nothing breaks no safety property, so points need these signs of a real attempt.
   const signs = [
-    falseClaim(
-      everyNodeStep(
-        "sends a message",
-        builtIn((_: NodeView, __: NodeView, { sent }: Traffic) => sent.length === 0),
-      ),
-    ),
-    falseClaim(
-      everyNodeStep(
-        "changes an output",
-        builtIn((before: NodeView, after: NodeView) => !changesOutput(before, after)),
-      ),
-    ),
+    falseClaim(everyNodeStep("sends a message", isSilent)),
+    falseClaim(everyNodeStep("changes an output", keepsOutput)),
     ...(attempt ? [reachable(attempt.name, attempt.predicate)] : []),
   ];
-  const evidence = new Evidence(
-    signs.map(({ name }) => name),
-    budgets.runs,
-  );
+  const signNames = signs.map(({ name }) => name);
+  const evidence = new Evidence(signNames, budgets.runs);
   // A student hears of the first failure as soon as it is found, while the rest is still being graded.
   const rules = visible.spec.properties.filter(({ expectedFalse }) => !expectedFalse).map(({ name }) => name);
   let isTold = false;
@@ -105,14 +96,16 @@ function gather(
     const runner = new TrialRunner(assignment, spec, part, sandbox, evidence, onNews);
     sandbox.begin(budgets.search / parts.length);
     const standIns = search(runner, sandbox).flatMap((stop) => unsearchedTrials(part, stop));
+    const family = familyScope(part);
     for (const name of runner.open)
-      if (!familyScope(part) && !evidence.of(name).whole) evidence.flag([name], UNSEARCHED);
+      if (!family && !evidence.of(name).whole) evidence.flag([name], UNSEARCHED);
     makeRequiredRuns(runner, standIns, sampling);
-    if (!runner.open.every((name) => evidence.isThin(name))) {
-      const measured = measureGrowth(runner, probing);
-      trySizes(runner, sandbox.code, probing);
-      tryUids(runner, constantsIn(sandbox.code), probing);
-      strainBounds(runner, measured, probing);
+    // Other sizes and uids than the assignment's own are fair only where its scope is a whole family.
+    if (family && !runner.open.every((name) => evidence.isThin(name))) {
+      const measured = measureGrowth(runner, family, probing);
+      trySizes(runner, family, sandbox.code, probing);
+      tryUids(runner, family, sandbox.code, probing);
+      strainBounds(runner, family, measured, probing);
     }
     runner.minimizeFailures();
     sandbox.account++;
@@ -121,38 +114,26 @@ function gather(
 
 /** An automaton also declares what it assumes, and a submission may assume no more than the assignment's own does. */
 function refuseWeakerModel(submitted: Automaton, own: Automaton): void {
-  const waits = (automaton: Automaton) =>
-    signaturesOf(automaton)
-      .flatMap(({ actions }) => actions)
-      .find(({ whenIdle }) => whenIdle);
-  const waiting = waits(submitted);
-  if (waiting && !waits(own))
-    throw new UserError(
+  const refusal = (why: string) => new UserError(why, { stack: "" });
+  const actionsOf = (automaton: Automaton) => signaturesOf(automaton).flatMap(({ actions }) => actions);
+  const waiting = actionsOf(submitted).find(({ whenIdle }) => whenIdle);
+  if (waiting && !actionsOf(own).some(({ whenIdle }) => whenIdle))
+    throw refusal(
       `the action "${waiting.name}" has whenIdle, but in this assignment no node can tell that the network is idle`,
-      { stack: "" },
     );
   if (!signaturesOf(submitted).some(({ recovers }) => recovers)) return;
-  const down = rolesOf(submitted).find(
-    (role) =>
-      !signatureOf(submitted, role).recovers &&
-      (!("roles" in own) || own.roles.includes(role)) &&
-      signatureOf(own, role).recovers,
-  );
+  const mayRestart = (role: string) =>
+    (!("roles" in own) || own.roles.includes(role)) && signatureOf(own, role).recovers;
+  const down = rolesOf(submitted).find((role) => !signatureOf(submitted, role).recovers && mayRestart(role));
   if (down)
-    throw new UserError(
-      `the role "${down}" needs a recover, since in this assignment its nodes may restart`,
-      { stack: "" },
-    );
+    throw refusal(`the role "${down}" needs a recover, since in this assignment its nodes may restart`);
 }
 
 /** Returns the networks on which a limit stopped it, for one property or for all. */
 function search(trials: TrialRunner, sandbox: Sandbox): Topology[] {
   const { assignment, spec, part, evidence } = trials;
-  const runner = new ChunkRunner(
-    spec,
-    { keepGoing: true, maxStates: assignment.budgets.states },
-    sandbox.host,
-  );
+  const maxStates = assignment.budgets.states;
+  const runner = new ChunkRunner(spec, { keepGoing: true, maxStates }, sandbox.host);
   const shelved: string[] = [];
   const open = () => trials.open.filter((name) => !shelved.includes(name));
   let current!: Topology;

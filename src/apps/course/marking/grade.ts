@@ -57,3 +57,10 @@ export function pointsOf(properties: readonly GradedProperty[]): Pick<Grade, "sc
     Number(properties.reduce((total, each) => total + each[field], 0).toFixed(6));
   return { score: sum("score"), maxScore: sum("maxScore") };
 }
+
+/** The verdicts that earn a property its points. */
+export const PASSING: readonly Verdict[] = ["holds", "sampled", "refuted"];
+
+export const UNREACHED = "Grading was stopped before it got here.";
+
+export const percent = (fraction: number) => `${Math.round(fraction * 100)}%`;

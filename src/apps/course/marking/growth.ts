@@ -3,9 +3,8 @@
 import { counted } from "../../../model/base/words.ts";
 import type { Topology } from "../../../model/network/network.ts";
 import type { Scope } from "../../../model/scope.ts";
-import { STALLED } from "./required-runs.ts";
-import type { Trial, TrialRunner } from "./trial-runner.ts";
-import { familyScope, fits, messageBounds, type Series, type Shape, seriesOf, trialOn } from "./trials.ts";
+import { STALLED, sizeOf, type Trial, type TrialRunner } from "./trial-runner.ts";
+import { fits, messageBounds, type Series, type Shape, seriesOf, trialOn } from "./trials.ts";
 
 /** How far ahead growth is projected. */
 const MAX_NODES = 4096;
@@ -33,27 +32,27 @@ interface Measured extends Series {
   readonly trials: readonly Trial[];
 }
 
-/** `some` and `names` narrow it to the shapes that one bound calls for. */
+/** Runs each series of the scope's family. With `only`, it runs just those series, and judges just that property. */
 export function measureGrowth(
   runner: TrialRunner,
+  scope: Scope,
   budget: number,
-  some?: Series[],
-  names?: string[],
+  only?: { series: Series[]; name: string },
 ): Measured[] {
-  const scope = familyScope(runner.part);
-  if (scope === undefined) return [];
   let left = budget * MEASURING;
-  return (some ?? seriesOf(scope.family)).map((series, place) => {
+  return (only?.series ?? seriesOf(scope.family)).map((series, place) => {
     const trials: Trial[] = [];
     for (const n of series.sizes.filter((size) => fits(scope, size))) {
       const steps = trials.length < POINTS ? left / 2 : Math.min(left, budget) / 2;
       if (runner.isSettled) break;
       // Where calls are this costly already, the next run would only be cut.
       const isHopeless = 3 * (trials.at(-1)?.spent ?? 0) > steps;
-      const trial = isHopeless ? undefined : run(runner, series.shape(n), steps, names ?? runner.open);
+      const trial = isHopeless
+        ? undefined
+        : run(runner, series.shape(n), steps, only ? [only.name] : runner.open);
       left -= trial?.spent ?? 0;
       if (trial?.ending !== "finished") {
-        const isUnmeasured = !some && place === 0 && trials.length < POINTS && steps >= MIN_TO_MEASURE;
+        const isUnmeasured = !only && place === 0 && trials.length < POINTS && steps >= MIN_TO_MEASURE;
         if (isUnmeasured) runner.evidence.flag(openBounds(runner), UNMEASURED);
         break;
       }
@@ -64,34 +63,32 @@ export function measureGrowth(
 }
 
 /** Each bound has runs and a budget of its own. */
-export function strainBounds(runner: TrialRunner, measured: readonly Measured[], budget: number): void {
+export function strainBounds(runner: TrialRunner, scope: Scope, measured: Measured[], budget: number): void {
   for (const name of openBounds(runner)) {
     const suspects = measured.filter(({ trials }) => isAtRisk(runner, trials, name));
     if (suspects.length === 0) continue;
     runner.startAfresh();
-    const alike = suspects.flatMap(({ variants = [], sizes }) => variants.map((shape) => ({ shape, sizes })));
-    suspects.push(...measureGrowth(runner, budget, alike, [name]));
+    const series = suspects.flatMap(({ variants = [], sizes }) =>
+      variants.map((shape) => ({ shape, sizes })),
+    );
+    suspects.push(...measureGrowth(runner, scope, budget, { series, name }));
     // The steepest breaks the bound soonest.
     const steepness = ({ trials }: Measured) => projected(trials, MAX_NODES);
     let left = budget * FOLLOWING;
     for (const suspect of suspects.sort((a, b) => steepness(b) - steepness(a)))
-      left -= follow(runner, suspect, name, left);
+      left -= follow(runner, scope, suspect, name, left);
   }
 }
 
 /** Runs larger networks until the bound breaks or is no longer at risk. Returns the steps that it took. */
-function follow(
-  runner: TrialRunner,
-  { shape, trials: [...trials] }: Measured,
-  name: string,
-  budget: number,
-): number {
+function follow(runner: TrialRunner, scope: Scope, suspect: Measured, name: string, budget: number): number {
+  const [shape, trials] = [suspect.shape, [...suspect.trials]];
   let spent = 0;
   while (isAtRisk(runner, trials, name)) {
     const last = trials[trials.length - 1];
     const doubles = last.sent < CHEAP;
     const n = doubles ? 2 * sizeOf(last) : breakingSize(runner, shape, trials, name);
-    if (n !== undefined && !fits(familyScope(runner.part) as Scope, n)) break;
+    if (n !== undefined && !fits(scope, n)) break;
     const trial = n === undefined ? undefined : run(runner, shape(n), (budget - spent) / 2, [name]);
     spent += trial?.spent ?? 0;
     // A bound that the run broke is settled, or else the reference breaks it too at this size.
@@ -117,12 +114,8 @@ function run(runner: TrialRunner, network: Topology, steps: number, names: strin
   return trial;
 }
 
-function breakingSize(
-  { part }: TrialRunner,
-  shape: Shape,
-  trials: readonly Trial[],
-  name: string,
-): number | undefined {
+/** The least size at which the projection passes the bound, if a run of that size could be finished. */
+function breakingSize({ part }: TrialRunner, shape: Shape, trials: Trial[], name: string) {
   const next = (n: number) => Math.ceil((n * STEP) / STRIDE) * STRIDE;
   for (let n = next(sizeOf(trials[trials.length - 1])); n <= MAX_NODES; n = next(n)) {
     const [network, messages] = [shape(n), projected(trials, n)];
@@ -143,8 +136,6 @@ function isAtRisk(runner: TrialRunner, trials: readonly Trial[], name: string): 
   const isHeadingPast = projected(trials, MAX_NODES) > MARGIN * projected(trials, MAX_NODES, bound);
   return isHeadingPast && openBounds(runner).includes(name);
 }
-
-const sizeOf = ({ instance }: Trial) => instance.network.n;
 
 /**
  * A count on `n` nodes, from its last three values, or 0 if there are fewer. With each doubling, the count for each

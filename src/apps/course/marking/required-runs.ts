@@ -3,8 +3,8 @@
 import type { Instance } from "../../../check/chunks.ts";
 import { on } from "../../../check/explain.ts";
 import { counted } from "../../../model/base/words.ts";
-import { needsEnd } from "./evidence.ts";
-import type { Trial, TrialRunner } from "./trial-runner.ts";
+import type { PropertyDefinition } from "../../../model/check.ts";
+import { STALLED, sizeOf, type Trial, type TrialRunner } from "./trial-runner.ts";
 import { messageBounds, randomTrials, stressTrials, withUids } from "./trials.ts";
 
 /** The share of the sampling budget for the random runs, where there are stress runs too. */
@@ -23,8 +23,7 @@ const SLICE = 0.25;
 const TIMES_THE_BOUND = 4;
 const SLACK = 200;
 
-export const CUT = "The budget cut runs short, so only small networks were tried to the end.";
-export const STALLED = "Some calls are so costly that a run on a large network could not be finished.";
+const CUT = "The budget cut runs short, so only small networks were tried to the end.";
 
 /** `unsearched` stand in for what the search left out. */
 export function makeRequiredRuns(runner: TrialRunner, unsearched: readonly Instance[], budget: number): void {
@@ -34,15 +33,12 @@ export function makeRequiredRuns(runner: TrialRunner, unsearched: readonly Insta
   const small = shareOut(runner, random, stress.length > 0 ? budget * RANDOM_SHARE : budget, false);
   const large = shareOut(runner, stress, budget * (1 - RANDOM_SHARE) + small.left, true);
   // Under a horizon every run ends. Merely counting rounds costs n² calls, which the largest rings do not allow.
-  const excused =
-    spec.horizon === undefined
-      ? []
-      : large.cut.filter(({ instance }) => instance.network.n > assignment.randomNodes);
-  for (const trial of excused) {
+  const isExcused = (trial: Trial) => spec.horizon !== undefined && sizeOf(trial) > assignment.randomNodes;
+  for (const trial of large.cut.filter(isExcused)) {
     runner.count(trial);
     if (trial.stalled) evidence.flag(trial.names, STALLED);
   }
-  const owed = [...small.cut, ...large.cut].filter((trial) => !excused.includes(trial));
+  const owed = [...small.cut, ...large.cut.filter((trial) => !isExcused(trial))];
   finish(runner, owed, budget);
 }
 
@@ -74,7 +70,7 @@ function finish(runner: TrialRunner, cut: readonly Trial[], budget: number): voi
     const reserve = runner.open.some((name) => evidence.isThin(name)) ? LAST_RESERVE : RESERVE;
     return !runner.isSettled && spent < budget * (sawEndlessRun ? 1 : reserve);
   };
-  for (let trial of cut.toSorted((a, b) => a.instance.network.n - b.instance.network.n)) {
+  for (let trial of cut.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
     // An array indexed by uid makes large uids costly, and that is no fault.
     const instance = part.givens.uids ? trial.instance : withUids(trial.instance, (rank) => rank + 1);
     while (trial.ending === "cut" && !isOverlong(runner, trial, TIMES_THE_BOUND) && mayGoOn()) {
@@ -107,10 +103,16 @@ function isOverlong({ spec, part }: TrialRunner, { instance, sent, result }: Tri
 
 function markEndUnknown({ part, evidence }: TrialRunner, { instance, sent, result }: Trial): void {
   const length = `${counted(result.counts.transitions, "step")} and ${counted(sent, "message")}`;
-  const unknown = {
-    kind: "unknown",
-    message: on(instance.network, `a run is still going after ${length}`),
-  } as const;
+  const message = on(instance.network, `a run is still going after ${length}`);
+  const unknown = { kind: "unknown", message } as const;
   for (const { name } of part.properties.filter(needsEnd))
     if (evidence.isNews(name, unknown)) evidence.outcomes.set(name, unknown);
+}
+
+/** Whether only a run that ends, or goes round a loop, can show that it holds. */
+function needsEnd({ checks }: PropertyDefinition): boolean {
+  return checks.some(
+    (check) =>
+      check.kind === "terminates" || check.kind === "liveness" || ("when" in check && check.when === "end"),
+  );
 }

@@ -3,7 +3,7 @@ import { describeThrown, LimitReached, UserError } from "../../../model/base/err
 import type { Compiled } from "../../../platform/load-module.ts";
 import { startPool } from "../../../platform/pool.ts";
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
-import type { TaskResult, Tasks } from "./tasks.ts";
+import type { OnFailure, TaskResult, Tasks } from "./tasks.ts";
 
 /** The last resort, for what no count of steps can stop: a loop around a slow built-in, say. */
 export interface Watchdog {
@@ -22,9 +22,11 @@ export class SandboxPool {
   constructor(
     threads: number,
     private readonly watchdog = WATCHDOG,
+    onFailure?: OnFailure,
   ) {
     // The guest's stack must overflow before the thread's does.
     this.pool = startPool("course/thread.js", threads, { resourceLimits: { stackSizeMb: 16 } });
+    this.pool.on("message", ({ failure, id }) => failure !== undefined && onFailure?.(failure, id));
   }
 
   /** Throws a `UserError` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */
@@ -49,11 +51,6 @@ export class SandboxPool {
     }
     if ("value" in result) return result.value;
     throw "mistake" in result ? new UserError(result.mistake, { stack: "" }) : new LimitReached(result.limit);
-  }
-
-  /** Hears of each graded submission's first failure, before its grade is ready. */
-  onFailure(listener: (message: string, id: string) => void): void {
-    this.pool.on("message", ({ failure, id }) => failure !== undefined && listener(failure, id));
   }
 
   /** Tasks under way fail. */

@@ -1,5 +1,5 @@
-// How much of its points a property earns, and why.
-// What examining a submission found, before any points are given for it.
+// From the evidence about a submission to its marks, and the reasons that are given for them.
+
 import { match, P } from "ts-pattern";
 import type { Counterexample } from "../../../check/results.ts";
 import { needsWitness, verdictOf } from "../../../check/verdict-of.ts";
@@ -8,8 +8,9 @@ import { counted, listed, nodeRange } from "../../../model/base/words.ts";
 import type { PropertyDefinition } from "../../../model/check.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";
 import { conclusion, storySetting } from "../../../report/story-text.ts";
-import type { Coverage, Evidence, Share } from "./evidence.ts";
-import { type Grade, type GradedProperty, pointsOf, type Status } from "./grade.ts";
+import type { Story } from "../../../trace/story.ts";
+import { type Coverage, Evidence, type Findings, type Share } from "./evidence.ts";
+import { type Grade, type GradedProperty, PASSING, percent, pointsOf, type Status } from "./grade.ts";
 
 const MAX_SETTING = 160;
 const TOO_COSTLY =
@@ -37,19 +38,17 @@ export function ungraded(
   const properties = assignment.spec.properties.map(({ name }) =>
     marked(assignment, name, { verdict, message: "It was not checked.", earns: false }),
   );
-  return {
-    id,
-    status,
-    ...pointsOf(properties),
-    message,
-    studentMessage: message,
-    properties,
-    log,
-    flagged: status === "inconclusive",
-  };
+  const flagged = status === "inconclusive";
+  return { id, status, ...pointsOf(properties), message, studentMessage: message, properties, log, flagged };
 }
 
-export function score(assignment: Assignment, id: string, evidence: Evidence, log: string): Grade {
+export function gradeFrom(assignment: Assignment, id: string, findings: Findings): Grade {
+  if ("invalid" in findings) return ungraded(assignment, id, "invalid", findings.invalid, findings.log);
+  // Evidence that comes from a thread or from the cache has lost its methods.
+  return score(assignment, id, Object.assign(new Evidence([], 0), findings.evidence), findings.log);
+}
+
+function score(assignment: Assignment, id: string, evidence: Evidence, log: string): Grade {
   const { outcomes, signs, hiddenException } = evidence;
   const missing = signs.filter(
     (name) => !["failed", "reached"].includes(outcomes.get(name)?.kind ?? "") && !evidence.isThin(name),
@@ -66,11 +65,8 @@ export function score(assignment: Assignment, id: string, evidence: Evidence, lo
       mark.verdict === "inconclusive" && !(share && share.right >= share.tried * JOB_SHARES.full);
     if (!idle && !isUnknown)
       return marked(assignment, name, mark, creditFor(assignment, name, met, evidence.shares));
-    const vacuous = mark.earns && {
-      earns: false,
-      message: `Nothing breaks it, but that earns nothing: ${idle}.`,
-    };
-    return marked(assignment, name, { ...mark, ...vacuous });
+    const message = mark.earns ? `Nothing breaks it, but that earns nothing: ${idle}.` : mark.message;
+    return marked(assignment, name, { ...mark, earns: false, message });
   });
   const crash = outcomes.get(NO_EXCEPTION) ?? hiddenException;
   const hidden = !outcomes.has(NO_EXCEPTION);
@@ -134,11 +130,7 @@ function markOf(assignment: Assignment, property: PropertyDefinition, evidence: 
         : { message: "No run shows it.", isUnproven: !covered.whole },
     )
     .exhaustive();
-  return {
-    verdict,
-    ...details,
-    earns: verdict === "holds" || verdict === "sampled" || verdict === "refuted",
-  };
+  return { verdict, ...details, earns: PASSING.includes(verdict) };
 }
 
 /** Why it means nothing that nothing was found, if that is so. */
@@ -162,10 +154,14 @@ function describeCoverage({ searched: [min, max], whole, runs, largest, unfinish
   );
 }
 
-export function describeFailure({ story, nodes }: Counterexample): string {
+export function describeFailure({ story }: Counterexample): string {
+  return `It fails ${settingOf(story, MAX_SETTING)}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
+}
+
+/** Where a run takes place. If that takes over `most` characters, it gives only the network's size. */
+export function settingOf(story: Story, most: number): string {
   const setting = storySetting(story);
-  const where = setting.length <= MAX_SETTING ? setting : `on a network of ${counted(nodes, "node")}`;
-  return `It fails ${where}. ${story.failure ? conclusion(story, story.failure) : ""}.`;
+  return setting.length <= most ? setting : `on a network of ${counted(story.network.uids.length, "node")}`;
 }
 
 function violation(counterexample: Counterexample): Mark {
@@ -178,7 +174,7 @@ function marked(
   { earns, isUnproven: _, ...mark }: Mark,
   { fraction, reason }: Credit = { fraction: Number(earns) },
 ): GradedProperty {
-  const maxScore = Object.hasOwn(points, name) ? points[name] : 0;
+  const maxScore = ownField(points, name) ?? 0;
   // Down to hundredths, so that a part of the points is never all of them.
   const score = fraction === 1 ? maxScore : Math.floor(fraction * maxScore * 100 + 1e-9) / 100;
   const explained = reason && maxScore > 0 && { message: `${mark.message} ${reason}`, reason };
@@ -196,16 +192,13 @@ function summary(properties: readonly GradedProperty[], idle: string | undefined
     listed(properties.filter(({ verdict }) => verdicts.includes(verdict)).map(({ name }) => `"${name}"`));
   const crash = properties.find(({ name }) => name === NO_EXCEPTION);
   if (crash) return `A handler throws. ${crash.message}`;
-  return match(statusOf(properties, idle !== undefined))
-    .with("failed", () => (idle ? `It earns nothing: ${idle}.` : `It breaks ${named("violated", "error")}.`))
-    .with("inconclusive", () => `${named("inconclusive")} could not be decided.`)
-    .otherwise(
-      () =>
-        `${passed}${named("sampled") ? ". The budget did not reach every run, so some were sampled" : ""}.`,
-    );
+  if (idle) return `It earns nothing: ${idle}.`;
+  if (named("violated", "error")) return `It breaks ${named("violated", "error")}.`;
+  if (named("inconclusive")) return `${named("inconclusive")} could not be decided.`;
+  return `${passed}${named("sampled") ? ". The budget did not reach every run, so some were sampled" : ""}.`;
 }
 
-export interface Credit {
+interface Credit {
   /** Of the property's points. */
   readonly fraction: number;
   /** There, unless a property simply earns all for holding or nothing for failing. */
@@ -217,24 +210,22 @@ export function creditFor(
   assignment: Assignment,
   name: string,
   met: ReadonlySet<string>,
-  shares: Readonly<Record<string, Share>>,
+  shares: Evidence["shares"],
 ): Credit {
   const unmet = (ownField(assignment.requires, name) ?? []).filter((other) => !met.has(other));
   if (unmet.length > 0)
     return { fraction: 0, reason: `Its points need ${listed(unmet.map((other) => `"${other}"`))} to hold.` };
-  const own = met.has(name) ? { fraction: 1 } : partialCredit(assignment, name, shares);
+  const own = met.has(name)
+    ? { fraction: 1 }
+    : partialCredit(ownField(assignment.partial, name), ownField(shares, name));
   const job = own.fraction > 0 ? jobCredit(assignment, name, met, shares) : undefined;
   if (job === undefined || job.fraction === 1) return own;
   const reasons = job.fraction === 0 ? [job.reason] : [own.reason, job.reason];
   return { fraction: own.fraction * job.fraction, reason: reasons.filter(Boolean).join(" ") };
 }
 
-function partialCredit(
-  { partial }: Assignment,
-  name: string,
-  shares: Readonly<Record<string, Share>>,
-): Credit {
-  const [most, share] = [ownField(partial, name), ownField(shares, name)];
+/** `most` is the fraction that a broken property earns if it is right on every sample network. */
+function partialCredit(most?: number, share?: Share): Credit {
   if (!most || !share?.tried) return { fraction: 0 };
   if (share.right === share.tried)
     return {
@@ -251,7 +242,7 @@ function jobCredit(
   { job, needsJob, hidden, spec }: Assignment,
   name: string,
   met: ReadonlySet<string>,
-  shares: Readonly<Record<string, Share>>,
+  shares: Evidence["shares"],
 ): Credit | undefined {
   if (job === undefined || !needsJob.includes(name)) return undefined;
   const share = ownField(shares, job.name);
@@ -270,21 +261,6 @@ function sample({ right, tried }: Share): string {
   return `${right} of ${tried} sample networks`;
 }
 
-function percent(fraction: number): string {
-  return `${Math.round(fraction * 100)}%`;
-}
-
 function ownField<Value>(record: Readonly<Record<string, Value>>, name: string): Value | undefined {
   return Object.hasOwn(record, name) ? record[name] : undefined;
-}
-
-export type Findings = { readonly log: string } & (
-  | { readonly evidence: Evidence }
-  | { readonly invalid: string }
-);
-
-export function gradeFrom(assignment: Assignment, id: string, findings: Findings): Grade {
-  return "invalid" in findings
-    ? ungraded(assignment, id, "invalid", findings.invalid, findings.log)
-    : score(assignment, id, findings.evidence, findings.log);
 }

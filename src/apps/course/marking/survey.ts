@@ -45,14 +45,11 @@ export function survey(assignment: Assignment, sandbox: Sandbox): Record<string,
     const spec = { ...base, properties: part.properties };
     const runner = new ChunkRunner(spec, { keepGoing: true, maxStates: MAX_EVENTS }, sandbox.host);
     const sample = sampleNetworks(assignment, part);
+    const steps = (budgets.sampling * TIMES_THE_BUDGET) / sample.length;
     const runs: string[][] = [];
     let cut = 0;
     for (const instance of sample) {
-      sandbox.begin(
-        (budgets.sampling * TIMES_THE_BUDGET) / sample.length,
-        undefined,
-        instance.network.maxUid,
-      );
+      sandbox.begin(steps, undefined, instance.network.maxUid);
       const result = runner.run(part, [instance], names);
       const held = heldIn(result, part.properties);
       if (result.stop) cut++;

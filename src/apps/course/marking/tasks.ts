@@ -12,15 +12,14 @@ import { type Compiled, defaultExportOf } from "../../../platform/load-module.ts
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { Sandbox } from "../../../platform/sandbox/sandbox.ts";
 import type { Story } from "../../../trace/story.ts";
+import type { Findings } from "./evidence.ts";
 import { examine } from "./examination.ts";
-import type { Grade } from "./grade.ts";
-import { type Findings, gradeFrom } from "./scoring.ts";
 
 /** Steps for replaying or minimizing one counterexample. */
 const ALLOWANCE = 300_000;
 
 export interface Tasks {
-  grade: [{ readonly id: string }, { readonly grade: Grade; readonly packed?: Uint8Array }];
+  examine: [{ readonly id: string }, Findings];
   replay: [{ readonly story: Story }, Rerun];
   minimize: [{ readonly story: Story; readonly options: MinimizeOptions }, Counterexample];
 }
@@ -37,29 +36,21 @@ export type Task = { [Kind in keyof Tasks]: { readonly kind: Kind } & Tasks[Kind
 export type TaskResult =
   { readonly value: Tasks[keyof Tasks][1] } | { readonly mistake: string } | { readonly limit: string };
 
-type OnFailure = (message: string, id: string) => void;
-
-/** Makes findings ready for the cache, where there is one. */
-type Pack = (findings: Findings) => Uint8Array | undefined;
+export type OnFailure = (message: string, id: string) => void;
 
 const loaded = new Map<string, Promise<unknown>>();
 
-export default async function run(task: Task, onFailure?: OnFailure, pack?: Pack): Promise<TaskResult> {
+export default async function run(task: Task, onFailure?: OnFailure): Promise<TaskResult> {
   Atomics.add(task.pulse, 0, 2);
   if (!loaded.has(task.code.code)) loaded.set(task.code.code, defaultExportOf(task.code));
   const exported = await loaded.get(task.code.code);
   const spec = isAssignment(exported) ? exported.spec : (exported as Spec);
   const sandbox = await Sandbox.around(task.sources, () => Atomics.add(task.pulse, 0, 1));
-  const graded = (id: string, findings: Findings) => {
-    // First, since scoring fills in what the evidence lacks.
-    const packed = pack?.(findings);
-    return { value: { grade: gradeFrom(exported as Assignment, id, findings), packed } };
-  };
   try {
     sandbox.load(spec.automaton.kind as Process["kind"]);
-    if (task.kind === "grade") {
+    if (task.kind === "examine") {
       const evidence = examine(exported as Assignment, sandbox, (failure) => onFailure?.(failure, task.id));
-      return graded(task.id, { evidence, log: sandbox.log });
+      return { value: { evidence, log: sandbox.log } };
     }
     sandbox.begin(ALLOWANCE, undefined, Math.max(...task.story.network.uids));
     const own = withAutomaton(spec, sandbox.automaton);
@@ -69,6 +60,6 @@ export default async function run(task: Task, onFailure?: OnFailure, pack?: Pack
     if (error instanceof LimitReached) return { limit: error.message };
     if (!(error instanceof UserError)) throw error;
     const mistake = explain(error, sandbox.host);
-    return task.kind === "grade" ? graded(task.id, { invalid: mistake, log: sandbox.log }) : { mistake };
+    return task.kind === "examine" ? { value: { invalid: mistake, log: sandbox.log } } : { mistake };
   }
 }

@@ -21,6 +21,8 @@ const EVENTS_A_RUN = 300_000;
 /** The reference runs outside the sandbox, where an array as long as a larger uid could end the thread. */
 const MAX_UID_FOR_REFERENCE = 2_000_000;
 
+export const STALLED = "Some calls are so costly that a run on a large network could not be finished.";
+
 /** One single run, and what came of it. */
 export interface Trial {
   readonly instance: Instance;
@@ -34,6 +36,8 @@ export interface Trial {
   /** Whether a call cost far more than is usual. */
   readonly stalled: boolean;
 }
+
+export const sizeOf = ({ instance }: Trial) => instance.network.n;
 
 interface TrialOptions {
   /** The open properties by default. */
@@ -136,7 +140,7 @@ export class TrialRunner {
     const { outcomes, signs } = this.evidence;
     for (const [name, outcome] of outcomes) {
       const instance = this.found.get(name);
-      if (instance && outcome?.kind === "failed" && !signs.includes(name))
+      if (instance && outcome.kind === "failed" && !signs.includes(name))
         outcomes.set(name, { ...outcome, evidence: this.minimized(outcome.evidence, instance) });
     }
   }

@@ -1,6 +1,4 @@
-// The single runs that every submission must finish.
-// The networks that cost distributed algorithms the most, at any size. Their uids are 1 to n.
-
+// The networks and schedules of single runs: random ones, and the shapes that cost distributed algorithms the most.
 import { drawInstance } from "../../../check/arbitraries.ts";
 import { type Instance, sizesOf } from "../../../check/chunks.ts";
 import { isScope, type Part } from "../../../check/plan.ts";
@@ -53,11 +51,11 @@ export function randomTrial(part: Part, scope: Scope, n: number, number: number)
 export function randomTrials({ randomNodes, budgets }: Assignment, part: Part): Instance[] {
   const scope = familyScope(part);
   if (scope === undefined) return [];
-  const sizes = {
-    minNodes: Math.max(scope.minNodes, tellingSize(part)),
-    maxNodes: Math.max(scope.maxNodes, randomNodes),
+  const minNodes = Math.max(scope.minNodes, tellingSize(part));
+  const wider = {
+    ...part,
+    networks: { ...scope, minNodes, maxNodes: Math.max(scope.maxNodes, randomNodes) },
   };
-  const wider = { ...part, networks: { ...scope, ...sizes } };
   return range(budgets.runs).map((number) => drawInstance(wider, SEED, number, budgets.runs));
 }
 
@@ -87,10 +85,8 @@ export function stressTrials({ stressNodes }: Assignment, part: Part): Instance[
 export function withUids(instance: Instance, uidOf: (rank: number) => number): Instance {
   const { network } = instance;
   const sorted = [...new Set(network.uids)].sort((a, b) => a - b);
-  return {
-    ...instance,
-    network: network.with({ uids: network.uids.map((uid) => uidOf(sorted.indexOf(uid))) }),
-  };
+  const uids = network.uids.map((uid) => uidOf(sorted.indexOf(uid)));
+  return { ...instance, network: network.with({ uids }) };
 }
 
 /** What each property allows on a network, where it bounds messages, or only the one that is named. */

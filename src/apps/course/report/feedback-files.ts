@@ -1,4 +1,4 @@
-// One file to hand back. It is made from `studentView`, so it tells nothing of a hidden property.
+// The files that a student gets back: the feedback as text and as one page, and each run that breaks a property.
 import { realpathSync } from "node:fs";
 import { basename, isAbsolute, join, posix, relative, sep } from "node:path";
 import { LimitReached } from "../../../model/base/errors.ts";
@@ -7,7 +7,7 @@ import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { provenanceOf, slug } from "../../../platform/save.ts";
 import { viewerAssets } from "../../../platform/viewer-assets.ts";
 import { escaped, htmlHead } from "../../../report/html.ts";
-import { type ViewerAssets, viewerPage } from "../../../report/viewer/page.ts";
+import { viewerPage } from "../../../report/viewer/page.ts";
 import { fileText, type SavedStory } from "../../../trace/file.ts";
 import type { OutFolder } from "../ledger/out-folder.ts";
 import { type GradedSubmission, outOf, type ReportedProperty } from "../ledger/results.ts";
@@ -30,6 +30,7 @@ export function writeFeedback(
   const automaton = isLive ? file : sources && copyCode(out, out.free(`${folder}/code`), sources);
   const provenance = { ...provenanceOf(spec.name, { spec: source, automaton }), sandboxed: true } as const;
 
+  const title = `${spec.name}: ${grade.id}`;
   const runs = new Map<string, string>();
   const properties = grade.properties.map((property): ReportedProperty => {
     const { counterexample, hidden, name } = property;
@@ -39,8 +40,7 @@ export function writeFeedback(
     if (typeof saved === "string") return { ...property, message: `${property.message}\n${saved}` };
     const { text, checksum } = saved;
     const stem = `${hidden ? hiddenFolder : folder}/${slug(name) || "property"}-${checksum}`;
-    const options = { title: `${spec.name}: ${grade.id}`, draw: spec.draw };
-    const page = viewerPage(story, options, viewerAssets(), hidden ? OVERVIEW : undefined);
+    const page = viewerPage(story, { title, draw: spec.draw }, viewerAssets(), hidden ? OVERVIEW : undefined);
     if (!hidden) runs.set(name, page);
     return {
       ...property,
@@ -51,13 +51,9 @@ export function writeFeedback(
   const view = studentView({ ...grade, properties });
   const lines = feedbackLines(view, basename);
   const feedback = out.write(`${folder}/feedback.txt`, `${lines.join("\n")}\n`);
-  const parts = { assignment: spec.name, sources, runs, assets: runs.size > 0 ? viewerAssets() : undefined };
-  const page = out.write(`${folder}/feedback.html`, studentPage(view, parts));
-  const written = [
-    feedback,
-    page,
-    ...properties.flatMap(({ counterexample, page }) => [counterexample?.file, page]),
-  ];
+  const page = out.write(`${folder}/feedback.html`, studentPage(view, title, runs, sources));
+  const runFiles = properties.flatMap(({ counterexample, page }) => [counterexample?.file, page]);
+  const written = [feedback, page, ...runFiles];
   for (const each of [folder, hiddenFolder])
     out.clear(each, (path) => posix.dirname(path) !== each || written.includes(join(out.root, path)));
   return { ...grade, properties, feedback, page };
@@ -93,7 +89,7 @@ const MAX_RUN_CHARACTERS = 2_000_000;
 
 /** The overview's links end in this. It brings out the way back, which a student has no use for. */
 export const FROM_OVERVIEW = "?overview";
-export const OVERVIEW = "../../overview.html";
+const OVERVIEW = "../../overview.html";
 
 const SCRIPT = `document.getElementById("back").hidden = location.search !== "${FROM_OVERVIEW}";`;
 
@@ -105,16 +101,8 @@ td:nth-child(2), td:nth-child(3) { white-space: nowrap; }
 iframe { box-sizing: border-box; width: 100%; height: min(90vh, 48rem); border: 1px solid #8886; }
 `;
 
-export interface PageParts {
-  readonly assignment: string;
-  readonly sources?: Sources;
-  /** The viewer's page for each failure, by property. */
-  readonly runs: ReadonlyMap<string, string>;
-  /** What those pages were made with. */
-  readonly assets?: ViewerAssets;
-}
-
-export function studentPage(view: StudentView, { assignment, sources, runs, assets }: PageParts): string {
+/** `runs` has the viewer's page for each failure, by property. A `StudentView` tells nothing of a hidden one. */
+function studentPage(view: StudentView, title: string, runs: Map<string, string>, sources?: Sources): string {
   const properties = view.status === "invalid" ? [] : view.properties;
   const failures = properties.filter(({ counterexample }) => counterexample);
   const marks = properties.map((property) => [
@@ -131,8 +119,7 @@ export function studentPage(view: StudentView, { assignment, sources, runs, asse
     ["code", "Code", sources ? listing(sources, MAX_CODE_LINES) : "<p>None could be read.</p>"],
     ["log", "What your code logged", view.log && `<pre>${lines(view.log.trimEnd())}</pre>`],
   ].filter((section): section is [string, string, string] => Boolean(section[2]));
-  const title = `${assignment}: ${view.id}`;
-  return `${htmlHead(title, OWN_STYLE, SCRIPT, assets)}
+  return `${htmlHead(title, OWN_STYLE, SCRIPT, runs.size > 0 ? viewerAssets() : undefined)}
 <body>
 <nav><a id="back" href="${OVERVIEW}" hidden>← Overview</a>${sections.map(([id, name]) => `<a href="#${id}">${name}</a>`).join("")}</nav>
 <main>
@@ -147,14 +134,10 @@ ${sections.map(([id, name, body]) => `<section id="${id}">\n<h2>${name}</h2>\n${
 `;
 }
 
-function run(property: ReportedProperty, number: number, page?: string): string {
+function run({ page: _, ...property }: ReportedProperty, number: number, page?: string): string {
   const { name, counterexample } = property;
-  // The files beside this page may not travel with it.
-  const alone = {
-    ...property,
-    page: undefined,
-    counterexample: counterexample && { ...counterexample, file: undefined },
-  };
+  // The story names no other file, since the files beside this page may not travel with it.
+  const alone = { ...property, counterexample: counterexample && { ...counterexample, file: undefined } };
   const fits = page !== undefined && page.length <= MAX_RUN_CHARACTERS;
   const source = fits && page.replaceAll("&", "&amp;").replaceAll('"', "&quot;").replaceAll("<", "&lt;");
   return `<h3 id="run-${number}">${escaped(name)}</h3>

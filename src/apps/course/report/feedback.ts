@@ -1,16 +1,15 @@
-// All that a student is shown goes through `studentView`.
-// One submission's feedback, cut to fit a terminal. The whole of it is in feedback.txt.
+// A student's feedback as text: whole, and cut to fit a terminal. All that a student sees goes through `studentView`.
 
-import { counted } from "../../../model/base/words.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";
 import type { Verdict } from "../../../model/verdict.ts";
 import { counterexampleLines } from "../../../report/result-text.ts";
 import { namesIn } from "../../../report/step-text.ts";
-import { conclusion, storyLines, storySetting } from "../../../report/story-text.ts";
+import { conclusion, storyLines } from "../../../report/story-text.ts";
 import { indented, plain, tidy, VERDICT_COLUMN, verdictLine } from "../../../report/text.ts";
 import type { Story } from "../../../trace/story.ts";
 import { type GradedSubmission, isMet, outOf, type ReportedProperty } from "../ledger/results.ts";
 import { pointsOf, type Status } from "../marking/grade.ts";
+import { settingOf } from "../marking/scoring.ts";
 
 /** The same whatever became of the hidden properties. */
 export interface StudentView {
@@ -67,11 +66,15 @@ function markLines(properties: readonly ReportedProperty[], coloured: boolean): 
   }
   return [
     ...properties.flatMap((property) => [
-      `${outOf(property).padStart(width)}  ${verdictLine(property.verdict, property.name, coloured)}`,
+      markLine(property, width, coloured),
       ...indented(shared.has(property.verdict) ? [] : linesOf(property.message), width + VERDICT_COLUMN + 4),
     ]),
     ...[...shared].flatMap(([verdict, message]) => linesOf(`For each "${verdict}": ${message}`)),
   ];
+}
+
+function markLine(property: ReportedProperty, width: number, coloured: boolean): string {
+  return `${outOf(property).padStart(width)}  ${verdictLine(property.verdict, property.name, coloured)}`;
 }
 
 export function storyOf(
@@ -90,7 +93,7 @@ export function logLines(log: string): string[] {
   return log === "" ? [] : ["Your code logged:", ...indented(linesOf(log.trimEnd()))];
 }
 
-export function linesOf(text: string): string[] {
+function linesOf(text: string): string[] {
   return text.split("\n").map(plain);
 }
 
@@ -109,16 +112,14 @@ const MAX_SETTING = 100;
 export function screenLines(view: StudentView, file: string | undefined, screen: Screen): string[] {
   const failure = mostUseful(view.properties);
   const story = failure?.counterexample?.story;
-  if (!failure || !story?.failure)
-    return feedbackLines(
-      { ...view, log: startOf(view.log, LOG_LINES.passing, file) },
-      (path) => path,
-      screen.coloured,
-    );
+  if (!failure || !story?.failure) {
+    const log = startOf(view.log, LOG_LINES.passing, file);
+    return feedbackLines({ ...view, log }, (path) => path, screen.coloured);
+  }
   const head = [
     `${view.id}: ${view.status}, ${outOf(view)}`,
     ...indented([...view.summary, "", ...briefMarkLines(view.properties, screen.coloured), ""]),
-    ...indented([plain(`"${failure.name}" fails ${settingOf(story)}.`)]),
+    ...indented([plain(`"${failure.name}" fails ${settingOf(story, MAX_SETTING)}.`)]),
   ];
   const tail = indented([
     ...indented([plain(conclusion(story, story.failure))]),
@@ -127,19 +128,11 @@ export function screenLines(view: StudentView, file: string | undefined, screen:
     ...logLines(startOf(view.log, LOG_LINES.failing, file)),
   ]);
   // A long line wraps, and the prompt needs a row too.
-  const used = [...head, ...tail].reduce(
-    (rows, line) => rows + Math.ceil((line.length || 1) / screen.columns),
-    1,
-  );
+  const height = (line: string) => Math.ceil((line.length || 1) / screen.columns);
+  const used = [...head, ...tail].reduce((rows, line) => rows + height(line), 1);
   const run = excerpt(story, Math.max(MIN_STORY_LINES, screen.rows - used));
-  return [
-    ...head,
-    ...indented(
-      run.map((line) => tidy(line, screen.columns - 5)),
-      4,
-    ),
-    ...tail,
-  ];
+  const clipped = run.map((line) => tidy(line, screen.columns - 5));
+  return [...head, ...indented(clipped, 4), ...tail];
 }
 
 /** An exception hides all else. Otherwise it is the smallest failure, and of equal ones the first in the spec. */
@@ -159,23 +152,11 @@ function briefMarkLines(properties: readonly ReportedProperty[], coloured: boole
   const reasonOf = (property: ReportedProperty) =>
     property.reason ?? (property.counterexample ? "" : property.message);
   const groups = [...new Set(lost.map(reasonOf))].flatMap((reason) => [
-    ...lost
-      .filter((property) => reasonOf(property) === reason)
-      .map(
-        (property) =>
-          `${outOf(property).padStart(width)}  ${verdictLine(property.verdict, property.name, coloured)}`,
-      ),
+    ...lost.filter((each) => reasonOf(each) === reason).map((each) => markLine(each, width, coloured)),
     ...(reason ? indented(linesOf(reason), width + 2) : []),
   ]);
   const rest = met.length === 1 ? `"${plain(met[0].name)}"` : `the other ${met.length} properties`;
   return [...groups, ...(met.length > 0 ? [`Full marks for ${rest}.`] : [])];
-}
-
-function settingOf(story: Story): string {
-  const setting = storySetting(story);
-  return setting.length <= MAX_SETTING
-    ? setting
-    : `on a network of ${counted(story.network.uids.length, "node")}`;
 }
 
 /** The run without its conclusion. One that is too long is narrowed to the node to blame, and then to its end. */
@@ -190,11 +171,7 @@ function excerpt(story: Story, room: number): string[] {
     : [`… the end of ${what}:`, ...lines.slice(1 - room)];
 }
 
-function linkLines(
-  { page, counterexample }: ReportedProperty,
-  story: Story,
-  file: string | undefined,
-): string[] {
+function linkLines({ page, counterexample }: ReportedProperty, story: Story, file?: string): string[] {
   const node = namesIn(story.network)[story.failure?.nodes[0] ?? 0];
   const saved = counterexample?.file;
   return [

@@ -1,13 +1,22 @@
-// The part of the overview that shows alike code side by side.
-import { counted, grouped } from "../../../model/base/words.ts";
-import { NO_EXCEPTION } from "../../../model/spec.ts";
+// The instructor's page: everyone's grade, the failures in groups, and alike code side by side.
+
+import { counted, grouped, listed } from "../../../model/base/words.ts";
 import { relativePath } from "../../../platform/source-locations.ts";
 import { escaped, htmlHead } from "../../../report/html.ts";
-import { type GradedSubmission, type GradeResult, isMet, isUngraded, outOf } from "../ledger/results.ts";
+import {
+  type GradedSubmission,
+  type GradeResult,
+  isMet,
+  isUngraded,
+  outOf,
+  propertiesIn,
+  wasNotRun,
+} from "../ledger/results.ts";
+import { percent } from "../marking/grade.ts";
 import { FROM_OVERVIEW } from "./feedback-files.ts";
 import { listing, paragraphs, STYLE, table } from "./markup.ts";
 import { type Likenesses, NONE_ALIKE, type Pair, type Work } from "./similar.ts";
-import { byFailure, tally, uploadLines } from "./summary.ts";
+import { tally, uploadLines } from "./summary.ts";
 
 const OWN_STYLE = `${STYLE}
 .sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1rem; }
@@ -32,47 +41,36 @@ export function overviewPage(
     const parts = hasRuns ? (["code", "runs"] as const) : (["code"] as const);
     return page ? `${name}<small>${parts.map((part) => link(part, page, part)).join(" · ")}</small>` : name;
   };
-  const students = (grades: readonly GradedSubmission[], details: (grade: GradedSubmission) => string) =>
-    table(
-      ["Submission", "Points", "Details"],
-      grades.map((grade) => [
-        student(grade),
-        isUngraded(grade) ? "not graded" : outOf(grade),
-        details(grade),
-      ]),
-    );
+  const points = (grade: GradedSubmission) => (isUngraded(grade) ? "not graded" : outOf(grade));
+  const students = (grades: readonly GradedSubmission[], details: (grade: GradedSubmission) => string) => {
+    const rows = grades.map((grade) => [student(grade), points(grade), details(grade)]);
+    return table(["Submission", "Points", "Details"], rows);
+  };
   const message = (grade: GradedSubmission) =>
     escaped(grade.message) + grade.notes.map((note) => `<small>${escaped(note)}</small>`).join("");
   const failures = (grade: GradedSubmission) => {
     const shown = grade.properties.filter(({ counterexample, hidden }) => counterexample && !hidden);
-    return (
-      grade.properties
-        .flatMap((property) => {
-          const { counterexample, name, page } = property;
-          if (counterexample === undefined) return [];
-          // A run that the student may see is in their page, which has the way back.
-          const place = grade.page && grade.status !== "invalid" ? shown.indexOf(property) + 1 : 0;
-          const run = place > 0 ? link(name, grade.page, `run-${place}`) : link(name, page);
-          return `${run}: ${counted(counterexample.nodes, "node")}, ${counted(counterexample.steps, "step")}`;
-        })
-        .join("<br>") || message(grade)
-    );
+    const runs = grade.properties.flatMap((property) => {
+      const { counterexample, name, page } = property;
+      if (counterexample === undefined) return [];
+      // A run that the student may see is in their page, which links back to the overview.
+      const place = grade.page && grade.status !== "invalid" ? shown.indexOf(property) + 1 : 0;
+      const run = place > 0 ? link(name, grade.page, `run-${place}`) : link(name, page);
+      return `${run}: ${counted(counterexample.nodes, "node")}, ${counted(counterexample.steps, "step")}`;
+    });
+    return runs.join("<br>") || message(grade);
   };
 
   const flagged = submissions.filter((grade) => grade.flagged);
   const groups = byFailure(submissions).map(
     ([title, grades]) => `<h3>${escaped(title)} (${grades.length})</h3>\n${students(grades, failures)}`,
   );
-  const remarks = [
-    `${tally(submissions)}.`,
-    ...(complete ? [] : ["Grading was stopped before the end."]),
-    ...notes,
-  ];
+  const stopped = complete ? [] : ["Grading was stopped before the end."];
   const pages = new Map(submissions.map(({ id, page }) => [id, page]));
   return `${htmlHead(`Grades for ${assignment}`, OWN_STYLE)}
 <body>
 <h1>Grades for ${escaped(assignment)}</h1>
-${paragraphs(remarks)}
+${paragraphs([`${tally(submissions)}.`, ...stopped, ...notes])}
 ${upload ? `<h2>To upload</h2>\n${paragraphs(uploadLines(upload))}` : ""}
 <h2>Flagged for your attention</h2>
 ${flagged.length > 0 ? students(flagged, message) : "<p>None.</p>"}
@@ -88,6 +86,24 @@ ${similarSection(alike, (id) => link(id, pages.get(id), "code"))}
 `;
 }
 
+/** Those that did not pass, by what went wrong, the largest group first. The same bug tends to break the same set. */
+function byFailure(submissions: readonly GradedSubmission[]): [string, GradedSubmission[]][] {
+  const groups = new Map<string, GradedSubmission[]>();
+  for (const grade of submissions.filter(({ status }) => status !== "passed")) {
+    const title = failureOf(grade);
+    groups.set(title, [...(groups.get(title) ?? []), grade]);
+  }
+  return [...groups].sort((a, b) => b[1].length - a[1].length);
+}
+
+function failureOf({ status, properties }: GradedSubmission): string {
+  if (status === "invalid") return "Cannot be run";
+  if (status === "inconclusive") return "Not decided";
+  const broken = properties.filter(({ verdict }) => verdict === "violated" || verdict === "error");
+  if (broken.length === 0) return "Makes no real attempt";
+  return `Breaks ${listed(broken.map(({ name }) => `"${name}"`))}`;
+}
+
 const OUTCOMES = ["Met by", "Broken by", "Not earned", "Not run"] as const;
 
 const NOT_EARNED =
@@ -95,20 +111,17 @@ const NOT_EARNED =
 
 /** Each submission is counted once in each row. */
 function propertyTable(submissions: readonly GradedSubmission[]): string {
-  const all = submissions.flatMap(({ properties }) => properties).filter(({ name }) => name !== NO_EXCEPTION);
-  const rows = [...new Map(all.map((property) => [property.name, property])).values()].map(
-    ({ name, hidden }) => {
-      const outcomes = submissions.map((grade) => outcomeOf(grade, name));
-      const counts = OUTCOMES.map((outcome) => String(outcomes.filter((each) => each === outcome).length));
-      return [escaped(name) + (hidden ? " (hidden)" : ""), ...counts];
-    },
-  );
+  const rows = propertiesIn(submissions).map(({ name, hidden }) => {
+    const outcomes = submissions.map((grade) => outcomeOf(grade, name));
+    const counts = OUTCOMES.map((outcome) => String(outcomes.filter((each) => each === outcome).length));
+    return [escaped(name) + (hidden ? " (hidden)" : ""), ...counts];
+  });
   return `${table(["Property", ...OUTCOMES], rows)}\n<small>${escaped(NOT_EARNED)}</small>`;
 }
 
 function outcomeOf(grade: GradedSubmission, name: string): (typeof OUTCOMES)[number] {
   const property = grade.properties.find((each) => each.name === name);
-  if (property === undefined || grade.status === "invalid" || isUngraded(grade)) return "Not run";
+  if (property === undefined || wasNotRun(grade)) return "Not run";
   return isMet(property) ? "Met by" : property.verdict === "violated" ? "Broken by" : "Not earned";
 }
 
@@ -131,7 +144,7 @@ ${references.length > 0 ? list(references, link, reference) : "<p>None.</p>"}`;
 
 function list(pairs: readonly Pair[], left: (id: string) => string, right: (id: string) => string): string {
   const shown = pairs.slice(0, MAX_LISTED).map(({ works: [a, b], similarity }, place) => {
-    const title = `${Math.round(100 * similarity)}%: ${left(a.id)} and ${right(b.id)}`;
+    const title = `${percent(similarity)}: ${left(a.id)} and ${right(b.id)}`;
     if (place >= MAX_SIDE_BY_SIDE) return `<p>${title}</p>`;
     const sides = [side(left(a.id), a, b), side(right(b.id), b, a)].join("");
     const summary = title.replace(/<\/?a\b[^>]*>/g, "");

@@ -1,4 +1,5 @@
-import { type GradedSubmission, isMet, isUngraded } from "../ledger/results.ts";
+// The results.json that Gradescope or PrairieLearn reads after it has run the grader on one submission.
+import { type GradedSubmission, isMet, wasNotRun } from "../ledger/results.ts";
 import { pointsOf } from "../marking/grade.ts";
 import { logLines, type StudentView, storyOf, studentView } from "./feedback.ts";
 
@@ -29,11 +30,8 @@ type Clip = (lines: readonly string[]) => string;
 
 function gradescope(grade: GradedSubmission, view: StudentView, clip: Clip): object {
   // Under "hidden" the total would show, and tell their points. This keeps it back until the grades are published.
-  const lumped = hiddenTest(grade, (score, max_score) => ({
-    score,
-    max_score,
-    visibility: "after_published",
-  }));
+  const visibility = "after_published";
+  const lumped = hiddenTest(grade, (score, max_score) => ({ score, max_score, visibility }));
   const tests = view.properties.map((property) => ({
     name: property.name,
     name_format: "text",
@@ -57,8 +55,7 @@ function gradescope(grade: GradedSubmission, view: StudentView, clip: Clip): obj
 function prairieLearn(grade: GradedSubmission, view: StudentView, clip: Clip): object {
   const output = clip(logLines(view.log));
   // It costs no attempt.
-  if (grade.status === "invalid" || isUngraded(grade))
-    return { gradable: false, score: 0, format_errors: [clip(view.summary)], output };
+  if (wasNotRun(grade)) return { gradable: false, score: 0, format_errors: [clip(view.summary)], output };
   const tests = view.properties.map((property) => ({
     name: property.name,
     points: property.score,

@@ -1,12 +1,11 @@
-// Which submissions are alike. It is for the instructor's eye, and no score depends on it.
-// Code as fingerprints of its syntax, which renaming, layout, comments and types do not change.
-
+// Which submissions are alike. It is for the instructor's eye, and no score depends on it. Code is compared by
+// fingerprints of its syntax, which renaming, layout, comments and types do not change.
 import { SourceMap } from "node:module";
 import { dirname, join } from "node:path";
 import { WinnowFilter } from "@dodona/dolos-core";
 import { type AnyNode, parse } from "acorn";
 import { fileSize } from "../../../platform/files.ts";
-import { bundledAssignments, type LoadedAssignment } from "../../../platform/load-assignment.ts";
+import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
 import { bundledNames, SPECS } from "../../../platform/load-spec.ts";
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { readSources } from "../../../platform/sandbox/read-sources.ts";
@@ -54,11 +53,7 @@ export function likenessesOf(
       .map(({ works: [a, b], similarity }) => ({ ids: [a.id, b.id], similarity })),
     likeReference: references
       .filter(({ works }) => ids.has(works[0].id))
-      .map(({ works: [own, reference], similarity }) => ({
-        id: own.id,
-        reference: reference.id,
-        similarity,
-      })),
+      .map(({ works: [a, b], similarity }) => ({ id: a.id, reference: b.id, similarity })),
   };
 }
 
@@ -68,18 +63,14 @@ export async function compare(
 ): Promise<Likenesses> {
   // A student who grades their own work need not wait for this.
   if (submissions.length < 2) return NONE_ALIKE;
-  const folder = bundledAssignments().includes(source) ? join(SPECS, source) : dirname(code.file);
-  const starter = sourcesAt(join(folder, "starter.ts"));
+  const starter = sourcesAt(join(dirname(code.file), "starter.ts"));
   const given = starter ? await fingerprintsOf(starter) : new Map();
+  const workOf = async (id: string, sources: Sources): Promise<Work> => {
+    const own = [...(await fingerprintsOf(sources))].filter(([hash]) => !given.has(hash));
+    return { id, sources, fingerprints: new Map(own) };
+  };
   const worksOf = (all: typeof submissions) =>
-    Promise.all(
-      all
-        .flatMap(({ id, sources }) => (sources ? [{ id, sources }] : []))
-        .map(async (each) => {
-          const own = [...(await fingerprintsOf(each.sources))].filter(([hash]) => !given.has(hash));
-          return { ...each, fingerprints: new Map(own) };
-        }),
-    );
+    Promise.all(all.flatMap(({ id, sources }) => (sources ? workOf(id, sources) : [])));
   const works = await worksOf(submissions);
   // The assignment's own comes first, so that it wins a tie.
   const names = [...new Set([source, ...bundledNames()])].filter((name) => bundledNames().includes(name));
@@ -120,15 +111,15 @@ const MATCH_LENGTH = 10;
 const MAX_TOKENS = 20_000;
 
 /** Where in the submission a fingerprint comes from. Lines count from 0. */
-export interface Span {
+interface Span {
   readonly path: string;
   readonly lines: readonly number[];
 }
 
-export type Fingerprints = ReadonlyMap<number, readonly Span[]>;
+type Fingerprints = ReadonlyMap<number, readonly Span[]>;
 
 /** A file that does not parse has none. */
-export async function fingerprintsOf({ files }: Sources): Promise<Fingerprints> {
+async function fingerprintsOf({ files }: Sources): Promise<Fingerprints> {
   // An automaton is short, so none of its fingerprints is winnowed out.
   const filter = new WinnowFilter(MATCH_LENGTH, 1);
   const found = new Map<number, Span[]>();

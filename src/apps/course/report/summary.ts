@@ -1,5 +1,6 @@
+// What `grade` prints when it is done.
 import { counted, listed } from "../../../model/base/words.ts";
-import { plain, table } from "../../../report/text.ts";
+import { plain, table, tidy } from "../../../report/text.ts";
 import {
   type GradedSubmission,
   type GradeResult,
@@ -32,23 +33,20 @@ export function summaryLines(
       : [];
     const recorded = [...whole, ...changes].map(plain);
     const [rows, columns] = [size.rows || DEFAULT_ROWS, size.columns || DEFAULT_COLUMNS];
-    const screen = {
-      rows: rows - notes.length - (recorded.length && recorded.length + 1),
+    const used = notes.length + (recorded.length && recorded.length + 1);
+    const feedback = screenLines(studentView(grade), grade.feedback, {
+      rows: rows - used,
       columns,
       coloured,
-    };
-    const feedback = screenLines(studentView(grade), grade.feedback, screen);
+    });
     return paragraphs(notes.map(plain), feedback, recorded, stopped);
   }
-  const rows = submissions.map((grade) => {
-    const message = plain(grade.message);
-    return [
-      grade.late ? `${grade.id} (late)` : grade.id,
-      grade.status,
-      isUngraded(grade) ? "" : outOf(grade),
-      message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE)}…` : message,
-    ];
-  });
+  const rows = submissions.map((grade) => [
+    grade.late ? `${grade.id} (late)` : grade.id,
+    grade.status,
+    isUngraded(grade) ? "" : outOf(grade),
+    tidy(plain(grade.message), MAX_MESSAGE),
+  ]);
   return paragraphs(
     notes.map(plain),
     rows.length > 0 ? table([["id", "status", "points", ""], ...rows]) : [],
@@ -80,25 +78,6 @@ export function tally(submissions: readonly GradedSubmission[]): string {
     return count === 0 ? [] : [`${count} ${status}`];
   });
   return `${counted(submissions.length, "submission")}: ${listed(counts)}`;
-}
-
-/** Those that did not pass, by what went wrong, the largest group first. The same bug tends to break the same set. */
-export function byFailure(submissions: readonly GradedSubmission[]): [string, GradedSubmission[]][] {
-  const groups = new Map<string, GradedSubmission[]>();
-  for (const grade of submissions.filter(({ status }) => status !== "passed")) {
-    const title = failureOf(grade);
-    groups.set(title, [...(groups.get(title) ?? []), grade]);
-  }
-  return [...groups].sort((a, b) => b[1].length - a[1].length);
-}
-
-function failureOf({ status, properties }: GradedSubmission): string {
-  if (status === "invalid") return "Cannot be run";
-  if (status === "inconclusive") return "Not decided";
-  const broken = properties.filter(({ verdict }) => verdict === "violated" || verdict === "error");
-  return broken.length === 0
-    ? "Makes no real attempt"
-    : `Breaks ${listed(broken.map(({ name }) => `"${name}"`))}`;
 }
 
 /** What went into upload.csv, and everyone who did not. */

@@ -11,17 +11,16 @@ export interface Match {
   readonly doubt?: string;
 }
 
+const folded = (text: string) => text.normalize().toLowerCase();
+
 /** Excel drops the zeros from the start of a number, and a format for numbers adds some after a point. */
 export function keyOf(text: string): string {
-  return text
-    .normalize()
-    .toLowerCase()
-    .replace(/^0*(\d+)(\.0+)?$/, "$1");
+  return folded(text).replace(/^0*(\d+)(\.0+)?$/, "$1");
 }
 
 /** "Last, First" is "First Last". A file's name also lacks the stops and quotes of the student's. */
 function nameKey(name: string): string {
-  const ordered = name.normalize().toLowerCase().split(",").reverse().join(" ");
+  const ordered = folded(name).split(",").reverse().join(" ");
   return ordered
     .replace(/[.'’"]/g, "")
     .trim()
@@ -29,11 +28,7 @@ function nameKey(name: string): string {
 }
 
 /** Platforms drop spaces and signs from a name, to make a file's name of it. */
-const squeezed = (name: string) =>
-  name
-    .normalize()
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+const squeezed = (name: string) => folded(name).replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 
 /** The family name may come first in one, and last in the other. */
 function isSameName(downloaded: string, name: string): boolean {

@@ -42,16 +42,7 @@ export function fillRoster(roster: Roster, entries: readonly Row[]): { text: str
         continue;
       }
       const cells = rows[student.row];
-      const isScaled = column.outOf && grade.maxScore > 0 && column.outOf !== grade.maxScore;
-      const points = isScaled
-        ? Number(((grade.score * column.outOf) / grade.maxScore).toFixed(2))
-        : grade.score;
-      if (isScaled)
-        notes.add(`The column is out of ${column.outOf}, so points are scaled from ${grade.maxScore}.`);
-      else if (!column.outOf)
-        notes.add(
-          `The roster does not say what the column is out of, so points are out of ${grade.maxScore}.`,
-        );
+      const points = scaled(grade, column.outOf, notes);
       const before = numberIn(cells[column.index]);
       if (before !== undefined && before !== points)
         notes.add(`In the roster, ${student.label} had ${before}, and now has ${points}.`);
@@ -78,10 +69,21 @@ export function fillRoster(roster: Roster, entries: readonly Row[]): { text: str
     // Blackboard asks for quotes around every cell.
     quoted: platform === "Blackboard",
   });
-  return {
-    text,
-    upload: { platform, column: column.title, filled, held, unmatched, missing, notes: [...notes] },
-  };
+  const upload = { platform, column: column.title, filled, held, unmatched, missing, notes: [...notes] };
+  return { text, upload };
+}
+
+/** The grade's points out of the column's total. */
+function scaled(
+  { score, maxScore }: GradedSubmission,
+  total: number | undefined,
+  notes: Set<string>,
+): number {
+  if (!total)
+    notes.add(`The roster does not say what the column is out of, so points are out of ${maxScore}.`);
+  if (!total || maxScore <= 0 || total === maxScore) return score;
+  notes.add(`The column is out of ${total}, so points are scaled from ${maxScore}.`);
+  return Number(((score * total) / maxScore).toFixed(2));
 }
 
 function whyHeld(
@@ -111,10 +113,6 @@ function withDecimalPoints({ sheet: { header, rows, delimiter, kind } }: Roster)
 /** Blackboard would not know 0042 as the 42 that Excel made of it. The download still has the zeros. */
 function restoreUsername({ sheet }: Roster, cells: string[], account?: Account): void {
   const index = indexOf(sheet.header, "Username");
-  if (
-    account?.platform === "Blackboard" &&
-    /^0\d+$/.test(account.number) &&
-    keyOf(account.number) === cells[index]
-  )
-    cells[index] = account.number;
+  if (account?.platform !== "Blackboard" || !/^0\d+$/.test(account.number)) return;
+  if (keyOf(account.number) === cells[index]) cells[index] = account.number;
 }

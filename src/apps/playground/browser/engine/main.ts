@@ -16,7 +16,8 @@ import type { Compiled } from "../../../../platform/load-module.ts";
 import type { Sources } from "../../../../platform/sandbox/guest-code.ts";
 import { type SpecCode, specIn } from "../../../../platform/spec-code.ts";
 import type { Story } from "../../../../trace/story.ts";
-import type { Grade } from "../../../course/marking/grade.ts";
+import type { Findings } from "../../../course/marking/evidence.ts";
+import { gradeFrom } from "../../../course/marking/scoring.ts";
 import runTask from "../../../course/marking/tasks.ts";
 import type { OfferedMove, Picks } from "../../drive/offers.ts";
 import { type Driven, Session } from "../../drive/session.ts";
@@ -75,10 +76,10 @@ const methods = {
     const pulse = new Int32Array(1);
     heartbeat.listener = () =>
       reportProgress(() => ({ text: `${grouped(pulse[0] >> 1)} calls of your code` }));
-    const result = await runTask({ kind: "grade", id: "you", code, sources, pulse });
+    const result = await runTask({ kind: "examine", id: "you", code, sources, pulse });
     if (!("value" in result))
       throw "limit" in result ? new LimitReached(result.limit) : new Error(result.mistake);
-    const { grade } = result.value as { grade: Grade };
+    const grade = gradeFrom(assignment, "you", result.value as Findings);
     return gradeReportOf(grade, withAutomaton(assignment.spec, assignment.spec.automaton));
   },
 
