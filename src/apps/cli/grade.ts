@@ -76,7 +76,7 @@ async function forPlatform(
   { out = DEFAULT_OUT, entry }: Flags,
 ): Promise<GradeResult | undefined> {
   const file = join(out, "results.json");
-  // First of all, so that it stands after an error, a crash or the platform's time limit.
+  // This is written first, so that it stands after an error, a crash or the platform's time limit.
   replaceFile(file, RESULTS, unfinishedResults(platform));
   try {
     const result = await gradeAlone(assignment, paths, entry);

@@ -19,7 +19,7 @@ export async function kit(source: string, { out }: { readonly out: string }): Pr
     );
   const loaded = await loadAssignment(source);
   const made = await kitFor(loaded);
-  // Grading it finds the reference in any spelling.
+  // The starter is graded, since that finds a solution however it is written.
   const { starterFile } = materialsOf(loaded, "kit");
   const [{ score, maxScore }] = (await gradeIntake(loaded, await readSubmissions([starterFile]), {}))
     .submissions;

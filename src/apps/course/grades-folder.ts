@@ -56,7 +56,7 @@ export class GradesFolder {
     return new GradesFolder(out, lock, loaded, grades, cache, reader?.withStories ?? ((grade) => grade));
   }
 
-  /** Under the ids of their rows. */
+  /** The submissions to grade, under the ids of their rows. */
   get submissions(): readonly Received[] {
     return this.grades.submissions;
   }
@@ -66,7 +66,7 @@ export class GradesFolder {
     return this.grades.allRows.map((row) => ({ id: row.grade.id, sources: this.cache.sourcesOf(row) }));
   }
 
-  /** Saves as it goes, so that even a killed run leaves the grades that it finished. */
+  /** Records one grade and saves at once, so that even a killed run leaves the grades that it finished. */
   record(grade: GradedSubmission, submission: Received, isLast: boolean): GradedSubmission {
     this.requireLock();
     if (!this.grades.addsNothing(grade)) {
@@ -74,7 +74,7 @@ export class GradesFolder {
       this.grades.record(this.withFeedback(grade, submission));
       this.recorded.add(grade.id);
     }
-    // Saving the whole class takes longer than scoring again, and a kill would lose nothing that took time.
+    // A grade from the cache is not saved at once: saving the class takes longer than scoring it again after a kill.
     if (this.hasSaved && this.cache.isRecalled(submission.sources)) return this.gradeOf(submission);
     this.hasSaved = true;
     const result = this.grades.result(isLast);
@@ -166,7 +166,7 @@ export class GradesFolder {
     return [file];
   }
 
-  /** A copy from an earlier run would pass for a later one, by its number. */
+  /** Brings the higher-numbered copies up to date, since an old one would pass for the latest by its number. */
   private updateCopies(name: string, written: string, text: string): void {
     const copies = this.out.copiesOf(name);
     for (const copy of copies.slice(copies.indexOf(basename(written)) + 1))
@@ -196,7 +196,7 @@ export class GradesFolder {
   }
 }
 
-/** For a write that is done again later, or that can be done without. */
+/** Ignores a failure of the file system, for a write that is done again later or can be done without. */
 function attempt<T>(write: () => T): T | undefined {
   try {
     return write();

@@ -55,7 +55,7 @@ export async function givenFiles(starterFile: string, code: Compiled): Promise<R
       throw refuse("It may hold a solution or a property. Move what the starter needs to a file of its own");
     // A library that is only for students may well have more than the starter needs.
     const unused = isShared || !module.isUsed ? module.unused() : [];
-    // The compiler drops an import of types, so the assignment's own text says who else wrote for this file.
+    // The compiler drops an import of types, so only the assignment's own text shows whether it shares this file.
     const secret = readFiles([code.file], dirname(code.file));
     if (isShared || secret.pathOf(file) in secret.files) {
       helpers[path] = text.replace(STRING_OR_COMMENT, "$1");

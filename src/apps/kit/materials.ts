@@ -8,7 +8,7 @@ import { SPECS } from "../../platform/load-spec.ts";
 import { sourceText } from "../../platform/sandbox/read-sources.ts";
 
 /** What lies beside an assignment's file. */
-export interface Materials {
+interface Materials {
   readonly name: string;
   readonly starterFile: string;
   readonly starter: string;

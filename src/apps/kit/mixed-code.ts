@@ -16,7 +16,7 @@ const numbersIn = (value: unknown): unknown[] =>
     ? Object.values(value instanceof Map ? [...value] : value).flatMap(numbersIn)
     : [value].filter(Number.isFinite);
 
-/** The assignment's whole program, since a hidden property may have taken its part while that loaded. */
+/** Looks at the assignment's whole program, since a hidden property may have taken its part while that loaded. */
 export class MixedCode {
   private readonly text: string;
   private readonly syntax: Syntax;
@@ -31,7 +31,7 @@ export class MixedCode {
     this.isGiven = this.isIn(given);
   }
 
-  /** Both sides must ask a helper for the same branches and formulas. */
+  /** Refuses a helper unless the visible code asks it for every branch and formula that the secret code does. */
   refuseModes({ name, value, user }: Whole, isShared: boolean): void {
     const helper = this.nodesOf([value]).at(-1);
     if (!helper) return;
@@ -64,7 +64,7 @@ export class MixedCode {
       );
   }
 
-  /** `held` are the hidden properties' values. The reference's constants are no answer. */
+  /** Refuses a table from which hidden code takes a number. `held` are the values that the hidden properties use. */
   refuseNumbers(
     { name, value, user }: Whole,
     held: ReadonlyMap<unknown, string>,
@@ -108,7 +108,7 @@ export class MixedCode {
       return next && isFunction(next) && this.picksBy(next, args.indexOf(node), [...callers, helper]);
     };
     const uses = this.usesOf(param, helper.body);
-    // What is reckoned with is a quantity, and its base case is no secret.
+    // A parameter that is used in arithmetic is a quantity, and a test for its base case is no secret.
     const isQuantity = uses.some((node) => /^[-*/%]/.test(Object(this.syntax.parentOf(node)).operator));
     return !isQuantity && uses.some(decides);
   }
@@ -130,7 +130,7 @@ export class MixedCode {
     return definition?.node.init ? this.constantsIn(definition.node.init) : [];
   }
 
-  /** A helper's parameter may only pass a constant on. A callback's comes from the run. */
+  /** Whether an argument depends on the run. A callback's parameter does, but a helper's may pass a constant on. */
   private varies(argument: AnyNode | undefined): boolean {
     if (!argument || argument.type === "ObjectExpression" || this.constantsIn(argument).length > 0)
       return false;
@@ -138,7 +138,7 @@ export class MixedCode {
     return definition?.type !== "Parameter" || "callee" in this.syntax.parentOf(definition.node as AnyNode);
   }
 
-  /** From a call's result, at once or through a variable. */
+  /** The members that are read from a call's result, at once or through a variable. */
   private membersTaken(call: AnyNode): string[] {
     const holders = this.syntax.nodes.filter(
       (node) => node.type === "Identifier" && this.valueOf(node) === call,
@@ -177,7 +177,7 @@ export class MixedCode {
     return this.syntax.nodes.filter((node) => isWithin(node, outer));
   }
 
-  /** A method's source begins with its name, and its node does not. */
+  /** The nodes of these functions. They are matched by their ends, since a method's node lacks the name in its source. */
   private nodesOf(values: readonly unknown[]): (FunctionNode & AnyNode)[] {
     const sources = values.filter(isWritten).map((each) => unmarked(sourceOf(each)));
     return this.syntax.nodes

@@ -127,7 +127,7 @@ export class ModuleWriter {
       throw new UserError(`${user} uses ${secret}, which a kit must not hold. Hide it, or do without`);
   }
 
-  /** Only the members that `paths` name, since the others may be a hidden property's. */
+  /** Writes only the members that `paths` name, since the others may be a hidden property's. */
   private writeParts(value: unknown, paths: readonly Path[], name: string, user: string): string {
     this.refuseSecret(value, user);
     if (isWritten(value)) this.wholes.push({ name, value, user });
@@ -214,7 +214,7 @@ export class ModuleWriter {
   }
 }
 
-/** Without comments or dead branches. A method is no expression until it is put in an object. */
+/** A function's source without comments or dead branches. A method is no expression until it is put in an object. */
 function rewritten(source: string, define: Record<string, string>, user: string): string {
   const options = { define, minifyWhitespace: true, minifySyntax: true, legalComments: "none" } as const;
   for (const expression of [`(${source})`, `Object.values({ ${source} })[0]`]) {

@@ -100,7 +100,7 @@ function reachOfSecrets({ assignment: { spec, hidden }, origins }: RecordedAssig
   return used;
 }
 
-/** It does nothing, and declares only what the reference assumes, since a submission may assume as much. */
+/** A stand-in for the reference. It does nothing, but declares the same assumptions, which a submission may share. */
 function standIn(automaton: Automaton): string {
   const processOf = (role: string) => {
     const { recovers, actions } = signatureOf(automaton, role);

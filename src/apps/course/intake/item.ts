@@ -6,7 +6,7 @@ import type { Account } from "./names.ts";
 export interface Item {
   /** Relative, with `/`. A folder's ends in one. */
   readonly path: string;
-  /** Of code. Other files are only named. */
+  /** The content, if it is code. Other files are only named. */
   readonly text?: string;
   /** Why it was not read, as the rest of a sentence about it. */
   readonly problem?: string;
@@ -18,12 +18,12 @@ export interface Item {
 export interface Received extends Submission {
   /** Its path, or its name in the class's folder or zip. */
   readonly origin: string;
-  /** Canvas marked it so. */
+  /** Whether Canvas marked it as late. */
   readonly late?: boolean;
   readonly notes: readonly string[];
   /** Whose it is. Its id is made from this. */
   readonly name: string;
-  /** If a learning platform named it. */
+  /** The student's account, if a learning platform named the submission. */
   readonly account?: Account;
 }
 
@@ -39,10 +39,10 @@ export const isImportable = (path: string) => isCode(path) || /\.json$/i.test(pa
 export const isZip = (path: string) => /\.zip$/i.test(path);
 export const isFolder = ({ path }: Item) => path === "" || path.endsWith("/");
 
-/** Lists what each output folder holds of ours. */
+/** The file in each grades folder that lists the files that we wrote there. */
 export const MANIFEST = ".ringleader-files";
 
-/** In a zip that the playground or `hand-in` wrote. Its `automaton` is the entry file. */
+/** This file is in every zip that the playground or `hand-in` writes. Its `automaton` is the entry file. */
 export const PROJECT_MANIFEST = "playground.json";
 
 /** What systems and tools leave in a folder. */

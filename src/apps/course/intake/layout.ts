@@ -16,9 +16,9 @@ import {
 interface ClassLayout {
   /** How it was recognized. */
   readonly sign: string;
-  /** Relative to the folder that holds the students. */
+  /** The class's items, with paths from the folder that holds the students. */
   readonly items: readonly Item[];
-  /** Those around that folder. */
+  /** The files outside that folder. */
   readonly outside: readonly Item[];
 }
 
@@ -52,7 +52,7 @@ export function classIn(items: readonly Item[]): ClassLayout | undefined {
   return inner && { ...inner, outside: [...items.filter(isLoose), ...inner.outside] };
 }
 
-/** A class that is flat, nested or a platform's, or a mix of those. */
+/** Splits a class that is flat, nested, a platform's or a mix of those. `strays` are the files that are nobody's. */
 export function splitClass(
   items: readonly Item[],
   entryName?: string,
@@ -76,7 +76,7 @@ export function splitClass(
     const [first] = own;
     const origin = topOf(first).replace(/\/$/, "");
     const owners = own.flatMap((item) => ownerIn(item) ?? []);
-    // No `file`: the files beside it are other students'.
+    // It gets no `file`, since the files beside it are other students'.
     if (owners.length > 0) {
       const late = owners.some((owner) => owner.late);
       const [{ student: name, account }] = owners;
@@ -137,7 +137,7 @@ function within(items: readonly Item[], folder: string): Item[] {
 
 /** An item under the student's own name for it. */
 interface Upload extends Item {
-  /** Larger for a later one. 0 where the platform does not say. */
+  /** It is larger for a later upload, and 0 where the platform does not say. */
   readonly order: number;
 }
 
@@ -175,7 +175,7 @@ function latestUploads(
   return { items, replaced: [...new Set(replaced)] };
 }
 
-/** Where uploads come in dated attempts: the entry files that a later attempt has another in place of. */
+/** The entry files that a later attempt has replaced, where uploads come in dated attempts. */
 function supersededEntries(uploads: readonly Upload[]): Upload[] {
   const entries = new CodeIndex(uploads).automata() as Upload[];
   const latest = Math.max(...entries.map(({ order }) => order));

@@ -15,14 +15,14 @@ export interface Owner {
   /** The name and the number, since two students may have one name. */
   readonly student: string;
   readonly late: boolean;
-  /** As the student had it. */
+  /** The file's path as the student had it. */
   readonly path: string;
   /** Larger for a later upload. 0 where the name does not say. */
   readonly order: number;
 }
 
 const NAMES = [
-  // First, since "HW_1_2001_attempt_…" fits Canvas's pattern too. The .txt is the platform's receipt.
+  // Blackboard comes first, since "HW_1_2001_attempt_…" fits Canvas's pattern too. The .txt is its receipt.
   [
     "Blackboard",
     /^(?<name>[^/]*)_(?<id>[^_/]+)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:\.txt$|_)(?<path>.*)$/s,
@@ -55,7 +55,7 @@ export function ownerOf(path: string): Owner | undefined {
   return undefined;
 }
 
-/** From Brightspace's "Sep 24, 2024 926 PM". It is 0 for a month in a language that `Date` does not read. */
+/** The time in Brightspace's "Sep 24, 2024 926 PM". It is 0 for a month in a language that `Date` does not read. */
 function timeOf({ day, hour, minute, half }: Record<string, string>): number {
   const hours = half ? (Number(hour) % 12) + (half === "P" ? 12 : 0) : Number(hour);
   return Date.parse(`${day} UTC`) + (hours * 60 + Number(minute)) * 60_000 || 0;
@@ -77,7 +77,7 @@ export function isCommonName(name: string, assignment: string): boolean {
   return COMMON_NAME.test(rest) || PROJECT_FOLDER.test(`${name}/`);
 }
 
-/** Without the ending of code, or of anything else that is handed in. A folder such as `ann.lee` keeps its name. */
+/** The name without the ending of anything that is handed in. A folder such as `ann.lee` keeps its name. */
 export function stemOf(name: string): string {
   return name.replace(/(\.([cm]?[jt]sx?|zip|7z|rar|tar|t?gz|bz2|xz|pdf|txt|rtf|docx?|odt|html))+$/i, "");
 }
@@ -109,14 +109,14 @@ export function namesOf(paths: readonly string[], assignment?: string) {
   });
 }
 
-/** At four bytes each, this many fit in a file name. */
+/** At four bytes each, this many characters fit in a file name. */
 const MAX_CHARACTERS = 60;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(?=$|\.)/i;
 
-/** Readable, safe as folder names, and distinct from each other and from `taken`, also where a disk ignores case. */
+/** Ids that are safe as folder names, and differ from each other and from `taken` even where a disk ignores case. */
 export function uniqueIds(names: readonly string[], taken: readonly string[] = []): string[] {
   const wanted = names.map(safe);
-  // So that a numbered copy never takes a name that is someone's own.
+  // These are set aside, so that a numbered copy never takes a name that is someone's own.
   const spoken = new Set(wanted.map(foldCase));
   const given = new Set(taken.map(foldCase));
   return wanted.map((name) => {
@@ -128,7 +128,7 @@ export function uniqueIds(names: readonly string[], taken: readonly string[] = [
   });
 }
 
-/** The same for names whose ids only a number would tell apart. */
+/** Two names have the same key if only a number would tell their ids apart. */
 export const idKey = (name: string) => foldCase(safe(name));
 
 function safe(name: string): string {

@@ -7,7 +7,7 @@ import { type FilesLike, filesLike, foldCase } from "../../../platform/sandbox/r
 import { type Item, isCode, isFolder, isImportable, PROJECT_MANIFEST, type Received } from "./item.ts";
 
 const MAX_NAMED = 8;
-/** Finding the entry reads each file once for each that leads to it. */
+/** There is a limit, since finding the entry reads each file once for each file that leads to it. */
 const MAX_CODE_FILES = 5 * MAX_FILES;
 /** An empty file, or a document or an archive that was only renamed. */
 export const NOT_TEXT = /^\s*$|^(%PDF|\{\\rtf)|\0/;
@@ -79,7 +79,7 @@ export function contentsFrom(entry: Item, items: readonly Item[], notesUnused = 
   return { ...(mayBeGarbled && { flagged: true }), sources: { entry: own(entry), files }, file, notes };
 }
 
-/** The work may well be right, so its zero is flagged. */
+/** A submission that cannot be run. The work may well be right, so its zero is flagged. */
 export function unjudged(problem: string): Contents {
   return { problem, notes: [], flagged: true };
 }

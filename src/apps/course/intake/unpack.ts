@@ -118,7 +118,7 @@ async function readZip(source: string | Buffer, allowance: Allowance, depth: num
 
 async function readAll(listed: readonly Listed[], allowance: Allowance, depth: number): Promise<Item[]> {
   const limitOf = (path: string) => (isZip(path) ? INNER.zipBytes : isImportable(path) ? MAX_FILE_BYTES : 0);
-  // Paid for at once, so that a refusal comes before any work.
+  // All the files are charged first, so that a refusal comes before any work.
   for (const { path, size = 0 } of listed)
     allowance.spend(isZip(path) ? "zips" : "code", size <= limitOf(path) ? size : 0);
   const items: Item[][] = [];
@@ -150,7 +150,7 @@ function reason(error: unknown): string {
   return `cannot be read: ${syscall ? code : message}`;
 }
 
-/** Without an earlier run's reports, whose copies of code would pass for more submissions. */
+/** Leaves out an earlier run's reports, whose copies of code would pass for more submissions. */
 function withoutReports(items: readonly Item[]): Item[] {
   const folders = items.flatMap(({ path }) =>
     `/${path}`.endsWith(`/${MANIFEST}`) ? [path.slice(0, -MANIFEST.length)] : [],

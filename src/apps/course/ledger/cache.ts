@@ -41,7 +41,7 @@ export class GradeCache {
     return findings;
   }
 
-  /** Whether `findings` has answered for it with what an earlier run found. */
+  /** Whether `findings` has answered for this code with what an earlier run found. */
   isRecalled(sources: Sources | undefined): boolean {
     return sources !== undefined && this.recalled.has(sources);
   }
@@ -75,7 +75,7 @@ export class GradeCache {
     });
   }
 
-  /** The files' names count too, since imports and messages have them. */
+  /** The name of an entry of findings. It covers the files' names too, since imports and messages have them. */
   private nameOf(sources: Sources): string {
     const whole = hashOf(JSON.stringify([this.searchKey, sources]));
     return `${codeHash(sources)}.${this.searchKey?.slice(0, 16)}.${whole.slice(0, 32)}`;
@@ -91,7 +91,7 @@ export class GradeCache {
   }
 }
 
-/** Two students may have the same code under different file names. */
+/** The name of an entry of code. It covers the id, since two students may have the same code under other names. */
 function codeName(hash: string, id: string): string {
   return `${hash}.code.${hashOf(id).slice(0, 32)}`;
 }
@@ -114,13 +114,13 @@ const PROVIDED = /globalThis\[Symbol\.for\("ringleader\.provided"\)\]/g;
 export async function searchKey({ assignment, code }: LoadedAssignment): Promise<string | undefined> {
   const text = await withoutScoring(unmarked(code.code)).catch(() => undefined);
   if (text === undefined || readsOutside(text)) return undefined;
-  // The values too, in case the points feed into a budget or the like.
+  // The key covers the fields' values too, in case the points feed into a budget or the like.
   const fields = Object.entries(assignment).filter(([name]) => !SCORING.includes(name));
   const values = inspect(fields, { depth: null, maxArrayLength: null, maxStringLength: null });
   return hashOf(JSON.stringify([process.version, engineVersion(), dependencyManifests(), text, values]));
 }
 
-/** The bundler drops the constants that only those fields used, and keeps any that a predicate uses too. */
+/** The code without the scoring fields, and without the constants that only those fields use. */
 async function withoutScoring(code: string): Promise<string> {
   const { nodes } = new Syntax(code);
   const writes = nodes.filter(({ type }) => /^(Assignment|Update)Expression$/.test(type));

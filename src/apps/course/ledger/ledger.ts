@@ -14,12 +14,12 @@ export const LEDGER = ".ringleader-grades.json";
 export const LEDGER_VERSION = 2;
 
 export interface Row {
-  /** One that was read back has no stories: they are in its counterexample files. */
+  /** A grade that was read back has no stories, since they are in its counterexample files. */
   readonly grade: GradedSubmission;
   /** Whose it is. The id cannot tell, since it drops characters and may be numbered. */
   readonly name: string;
   readonly account?: Account;
-  /** The roster's ids of those whose the instructor said it is. */
+  /** The roster's ids of the students to whom the instructor has assigned this row. */
   readonly students?: readonly string[];
   /** A hash of the code that gave the grade. */
   readonly code?: string;
@@ -42,7 +42,7 @@ export interface Run {
 }
 
 export interface Ledger {
-  /** Counts the saves. Where one had to go under another name, the highest is the latest. */
+  /** It counts the saves. Where one had to go under another name, the highest revision is the latest. */
   readonly revision: number;
   readonly assignment: AssignmentStamp;
   /** The folder is an instructor's, and does not only hold one student's own tries. */
@@ -53,7 +53,7 @@ export interface Ledger {
 
 export const hashOf = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex");
 
-/** Without the names, so that a file is the same whatever folder it is read from. */
+/** A hash of the files without their names, so that a file is the same whatever folder it is read from. */
 export const codeHash = ({ files }: Sources) => hashOf(JSON.stringify(Object.values(files)));
 
 /** What tells whether a folder's grades are for the assignment that is being graded. */
@@ -98,12 +98,12 @@ export function stampOf({ assignment, code, source }: LoadedAssignment, folder: 
     source: bundledAssignments().includes(source)
       ? source
       : `./${relativePath(realpathSync(code.file), folder)}`.replace(/^\.\/\.\./, ".."),
-    // Without what the bundler makes of the files' names, so that a moved or renamed file is still the same.
+    // The hash leaves out what the bundler makes of the files' names, so that a moved or renamed file is the same.
     version: hashOf(unmarked(code.code).replace(/^\/\/ .*$|\b\w+_default\b/gm, "")),
   };
 }
 
-/** True also for a later edit of it, unless no property is left. */
+/** A later edit of an assignment counts as the same one, unless none of its properties is left. */
 export function isSameAssignment(earlier: AssignmentStamp, next: AssignmentStamp): boolean {
   if (earlier.name !== next.name) return false;
   if (earlier.source === undefined) return hasSamePoints(earlier, next);

@@ -39,11 +39,11 @@ export interface Merge extends Intake, Corrections {
 
 /** A folder's earlier grades, with those of this run put in as they come. It writes nothing. */
 export class MergedGrades {
-  /** This run's, each under the id of its row, and then the folder's others if the marking has changed. */
+  /** This run's submissions under the ids of their rows, and then the rows that must be scored again. */
   readonly submissions: readonly Received[];
   /** The ids of the rows that this run leaves alone. */
   readonly kept: readonly string[];
-  /** The ids of those that it was not given, and scores again. */
+  /** The ids of the rows that this run was not given, and scores again. */
   readonly rescored: readonly string[];
   readonly isClass: boolean;
   private readonly before: ReadonlyMap<string, Row>;
@@ -179,7 +179,7 @@ export class MergedGrades {
       this.rows.set(id, { ...row, outdated: row.code !== (sources && codeHash(sources)) });
   }
 
-  /** True for an upload that cannot be read, and for a regrade of the same code that decided nothing. */
+  /** Whether to leave the row alone: the upload cannot be read, or a regrade of the same code decided nothing. */
   addsNothing(grade: GradedSubmission): boolean {
     const row = this.row(grade.id);
     if (!this.given.has(grade.id) && !this.rescored.includes(grade.id)) return true;
@@ -193,12 +193,12 @@ export class MergedGrades {
     if (work === undefined) return void this.rows.set(grade.id, { ...row, grade, version });
     const { name, account, students } = row;
     const code = work.sources && codeHash(work.sources);
-    // A student's own tries are many, and are not worth remembering.
+    // Only a class's earlier code is remembered, since a student's own tries are many.
     const had = this.isClass ? new Set([...(row.earlier ?? []), row.code]) : [];
     this.rows.set(grade.id, {
       grade: { ...grade, late: grade.late ?? row.grade.late },
       ...{ name, account, students, code, version },
-      // The download from before the upload that cannot be read says nothing about that upload.
+      // Grading the older download again does not settle a later upload that cannot be read, so that note stays.
       unread: account && code === row.code && grade.origin === row.grade.origin ? row.unread : undefined,
       earlier: [...had].flatMap((each) => (each && each !== code ? each : [])),
       doubt: this.isClass && !this.confirmed.has(grade.id) ? this.doubtAbout(row, grade, code) : undefined,
@@ -213,7 +213,7 @@ export class MergedGrades {
     return status === "invalid" && row.grade.score > 0 ? `A file may be missing. ${rest}` : undefined;
   }
 
-  /** As the reports show it. */
+  /** A row's grade as the reports show it, with a flag for each doubt. */
   grade(id: string): GradedSubmission {
     const { grade, doubt, unread, outdated } = this.row(id);
     const isOld = this.isOld(this.row(id));
@@ -239,7 +239,7 @@ export class MergedGrades {
     });
   }
 
-  /** The whole folder's. */
+  /** The result for the whole folder, and not only for this run. */
   result(isRunComplete: boolean): GradeResult {
     const isPending = ({ grade, outdated }: Row) => outdated || isUnreached(grade);
     return {

@@ -41,11 +41,11 @@ export class OutFolder {
     }
   }
 
-  /** Returns the file, which is numbered if another's has the name, or it is to `avoid`. `path` is relative, with `/`. */
+  /** `path` is relative, with `/`. Returns the file, which is numbered if the name is taken or is in `avoid`. */
   write(path: string, text: string, { avoid = [] as readonly string[], flush = false } = {}): string {
     const [own, hash] = [this.free(path, avoid), hashOf(text)];
     const file = join(this.root, own);
-    // On a line of its own, even after one that a full disk cut short.
+    // The entry starts a line of its own, even after one that a full disk cut short.
     appendFileSync(this.manifest, `\n${hash} ${own}`);
     this.remember(own, hash);
     writeAtomically(file, text, { flush });
@@ -53,7 +53,7 @@ export class OutFolder {
     return file;
   }
 
-  /** The path, or the first numbered one like it, that nothing but a file of ours is in the way of. */
+  /** The path, or else the first numbered one like it, where there is either nothing or a file of ours. */
   free(path: string, avoid: readonly string[] = []): string {
     const ending = extname(path);
     for (let copy = 1; ; copy++) {
@@ -146,7 +146,7 @@ export class FolderLock {
         throw new UserError(`${folder} cannot be written: ${(error as Error).message}`);
       }
       if (tries === 1) onWait?.();
-      // At random, so that two runs that gave way to each other do not do so again.
+      // The wait is random, so that two runs that gave way to each other do not do so again.
       await sleep(50 + 200 * Math.random());
     }
     return undefined;
@@ -169,7 +169,7 @@ export class FolderLock {
   }
 }
 
-/** Removes a lock whose run has ended. */
+/** Whether a lock's run is still going. If it is not, the lock is removed. */
 function isHeld(folder: string, name: string): boolean {
   const { host, pid } = LOCK.exec(name)?.groups ?? {};
   const touched = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -180,7 +180,7 @@ function isHeld(folder: string, name: string): boolean {
 
 function isRunning(pid: number): boolean {
   try {
-    // Signal 0 only asks.
+    // Signal 0 only asks whether the process exists.
     return process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM";

@@ -29,7 +29,7 @@ const property = z.looseObject({
 });
 
 const grade = z.looseObject({
-  // It names a folder whose files are replaced.
+  // An id names a folder whose files are replaced, so it must not be a path.
   id: z.string().regex(/^[^./\\\p{Cs}][^/\\\p{Cs}]*$/u),
   status: z.enum(["passed", "failed", "invalid", "inconclusive"]),
   score: z.number(),
@@ -128,7 +128,7 @@ export function readLedger(out: OutFolder): Ledger | undefined {
   return { ...ledger, rows: ledger.rows.map((row) => ({ ...row, grade: relinked(row.grade, out.root) })) };
 }
 
-/** A counterexample whose file is gone is left out. */
+/** Reads a grade's stories back from their files. A counterexample whose file is gone is left out. */
 export function withStories(grade: GradedSubmission): GradedSubmission {
   const properties = grade.properties.map((property): ReportedProperty => {
     const { counterexample, ...rest } = property;
@@ -196,7 +196,7 @@ function fromReport({ assignment, notes, submissions }: GradeResult): Ledger {
   };
 }
 
-/** For a row that has no name on record. Where its id was not made from its `origin`, the id is the name. */
+/** The owner of a row that has no name on record. Where its id was not made from its `origin`, the id is the name. */
 function whose({ id, origin }: GradedSubmission, assignment: string): Pick<Row, "name" | "account"> {
   const [{ name, account }] = namesOf([origin], assignment);
   const stem = stemOf(basename(origin));
@@ -206,7 +206,7 @@ function whose({ id, origin }: GradedSubmission, assignment: string): Pick<Row, 
 
 const OWN_FILE = /(?:^|[/\\])((?:feedback|hidden)[/\\][^/\\]+[/\\][^/\\]+)$/;
 
-/** The folder may have been moved, or be named from elsewhere. */
+/** Points a grade's links into `root`, since the folder may have been moved, or be named from elsewhere. */
 function relinked(grade: GradedSubmission, root: string): GradedSubmission {
   const link = (file: string | undefined) => {
     const own = file && OWN_FILE.exec(file)?.[1];

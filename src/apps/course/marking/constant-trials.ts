@@ -12,31 +12,31 @@ import { bare, keyOf } from "../../../usercode/syntax.ts";
 import { refuseError, STALLED, type Trial, type TrialRunner } from "./trial-runner.ts";
 import { fits, hardNetworks, randomTrial, trialOn, withUids } from "./trials.ts";
 
-/** Takes a rank, counted from 0. */
+/** Gives the uid of a rank, which is counted from 0. */
 type Uids = (rank: number) => number;
 
 const NODES = 3;
 const NETWORKS_A_LABELLING = 3;
-/** In multiples of the budget: for all the runs with other uids, and for one. */
+/** What all the runs with other uids may spend, and what one may, in multiples of the budget. */
 const ALL_UIDS = 1.5;
 const ONE_RUN = 0.15;
 /** What a run costs even if all of its calls are remembered. */
 const MIN_STEPS = 25;
-/** It takes a run's uids clear of the constant that they were made from. */
+/** A control run adds this to every uid, which takes them clear of the constant that they were made from. */
 const SHIFT = 37;
 
-/** Just past 1000 and 1024. */
+/** The largest size that is tried lies just past the common limits of 1000 and 1024. */
 const MAX_NODES = 1100;
-/** So many nodes more than a limit break it, however it is counted. */
+/** A network with this many nodes more than a limit breaks it, however the code counts. */
 const PAST = 2;
 
-/** Those in tables come last, since a budget may not reach them all. */
+/** The numbers in the code that could be uids. Those in tables come last, since the budget may not reach them all. */
 function constantsIn({ known }: GuestCode): number[] {
   const all = new Set(known.numbers.flatMap((numbers) => numbers.toReversed()));
   return [...all].filter((constant) => constant > 1 && constant <= MAX_UID + 1);
 }
 
-/** The most telling for every constant come first. */
+/** Sets of uids that find common bugs, and then sets around each constant. The budget may cut the list short. */
 function labellings(constants: readonly number[], n: number): Uids[] {
   const from =
     (first: number, gap = 1): Uids =>
@@ -71,7 +71,7 @@ export function tryUids(runner: TrialRunner, scope: Scope, code: GuestCode, budg
   const hard = hardNetworks(scope.family, n).map((network, seed) => trialOn(network, runner.part, seed));
   const networks = [...hard.slice(0, NETWORKS_A_LABELLING - 1), randomTrial(runner.part, scope, n, 0)];
   let left = budget * ALL_UIDS;
-  /** From here on, the size of the uids alone is too much for the submission. */
+  /** Uids from this one up are too costly for the submission, just by their size. */
   let tooLarge = Infinity;
   const run = (instance: Instance, times = 1) => {
     const trial = runner.run(instance, budget * ONE_RUN * times);
@@ -90,7 +90,7 @@ export function tryUids(runner: TrialRunner, scope: Scope, code: GuestCode, budg
           runner.takeExtra(givenUp(trial));
           break;
         }
-        // Slightly larger uids are no trouble, so these very ones are.
+        // The control run was clean, so the trouble lies in these very uids, and not in their size.
         trial = run(trial.instance, 4);
         refuseError(trial.result);
         if (trial.ending === "cut")
@@ -101,13 +101,13 @@ export function tryUids(runner: TrialRunner, scope: Scope, code: GuestCode, budg
   }
 }
 
-/** Whether it was finished, and left no property undecided that was not so before. */
+/** Whether a run was finished, and left no property undecided that was not so before. */
 function isClean({ evidence }: TrialRunner, { ending, result }: Trial): boolean {
   const doubts = [...result.outcomes].filter(([, { kind }]) => kind === "unknown");
   return ending === "finished" && !doubts.some(([name, outcome]) => evidence.isNews(name, outcome));
 }
 
-/** A run whose length is no fault. What it broke on the way still counts. */
+/** Treats a run as cut through no fault of the submission. What it broke on the way still counts. */
 function givenUp(trial: Trial): Trial {
   const outcomes = new Map([...trial.result.outcomes].filter(([, { kind }]) => kind !== "unknown"));
   const ending = trial.ending === "exhausted" ? "exhausted" : "cut";
@@ -120,7 +120,7 @@ function limitsIn(code: GuestCode): number[] {
   return nodesOf(code).some(doubles) ? constants.flatMap((c) => [c, 2 ** c, 2 ** (c + 1)]) : constants;
 }
 
-/** No run reaches it, so only its name gives it away. One that no network of distinct uids reaches does no harm. */
+/** A cap on rounds or phases that is too high for any run, found by its name. One beyond `MAX_UID` is harmless. */
 function distantCapIn(code: GuestCode): number | undefined {
   return nodesOf(code).flatMap((node) => {
     const [named, value] = sidesOf(node);
@@ -133,7 +133,7 @@ function distantCapIn(code: GuestCode): number | undefined {
 
 const nodesOf = ({ syntaxes }: GuestCode) => syntaxes.flatMap(({ nodes }) => nodes);
 
-/** Of a comparison, an assignment, a declaration or a field. */
+/** The two sides of a comparison, an assignment, a declaration or a field. */
 function sidesOf(node: AnyNode): (AnyNode | undefined)[] {
   if (node.type === "VariableDeclarator") return [node.id, node.init ?? undefined];
   if (node.type === "Property") return [node.key, node.value];

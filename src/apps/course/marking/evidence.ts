@@ -3,18 +3,18 @@ import { replaces } from "../../../engine/properties/outcome.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";
 import { TELLING_NODES } from "./trials.ts";
 
-/** A pass needs a search up to `TELLING_NODES`, or this share of the random runs. */
+/** To pass, a property needs a search up to `TELLING_NODES`, or this share of the random runs. */
 const TELLING_RUNS = 0.25;
 
 /** What was tried against one property. */
 export interface Coverage {
-  /** The sizes searched in full: none if they cross. */
+  /** The sizes that were searched in full. There are none if `max` is less than `min`. */
   searched: [min: number, max: number];
   /** Whether that is the whole of its scope. */
   whole: boolean;
   /** Single runs that were followed to their end. */
   runs: number;
-  /** Those of them on enough nodes to tell. */
+  /** Those of the runs that had enough nodes for most bugs to show. */
   telling: number;
   largest: number;
   /** Runs that the budget cut short. */
@@ -41,9 +41,9 @@ export type Findings = { readonly log: string } & (
 /** All that is known about one submission, by property. Its fields must be plain data, since it leaves its thread. */
 export class Evidence {
   readonly outcomes = new Map<string, PropertyOutcome>();
-  /** By property, and for the job. Work with no flaw is not surveyed. */
+  /** The survey's result for each property, and for the job. Work with no flaw is not surveyed. */
   shares: Readonly<Record<string, Share>> = {};
-  /** One that the runs for the hidden properties met. It costs only their points. */
+  /** An exception that only the runs for the hidden properties met. It costs only their points. */
   hiddenException?: PropertyOutcome;
   private readonly coverage = new Map<string, Coverage>();
 
@@ -78,7 +78,7 @@ export class Evidence {
     this.shares = { ...shares, ...this.shares };
   }
 
-  /** Whether the budgets ran out so soon that finding nothing says nothing. */
+  /** Whether the budgets ran out so soon that finding no failure is no evidence for the property. */
   isThin(name: string): boolean {
     const { whole, searched, telling } = this.of(name);
     return !whole && searched[1] < TELLING_NODES && telling < this.randomRuns * TELLING_RUNS;

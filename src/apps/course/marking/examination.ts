@@ -22,7 +22,7 @@ import { survey } from "./survey.ts";
 import { TrialRunner } from "./trial-runner.ts";
 import { familyScope, unsearchedTrials } from "./trials.ts";
 
-/** States that one step of the search's budget pays for, so that the engine's own work is bounded too. */
+/** One step of the search's budget pays for this many states, so that the engine's own work is bounded too. */
 const STATES_A_STEP = 50;
 
 const UNSEARCHED = "The budget ran out before all of the given networks were searched.";
@@ -79,13 +79,13 @@ export function examine(
   return evidence;
 }
 
-/** Which runs are made depends on the submission's code and on what its calls cost, and not on what has failed. */
+/** Makes the search and all single runs. Which are made depends on the code and its costs, not on what has failed. */
 function gather(
   assignment: Assignment,
   signs: readonly PropertyDefinition[],
   sandbox: Sandbox,
   evidence: Evidence,
-  onNews = () => {},
+  onOutcome = () => {},
 ): void {
   const { scope, budgets } = assignment;
   const properties = [...assignment.spec.properties, ...signs];
@@ -93,7 +93,7 @@ function gather(
   const parts = plan(spec, {});
   const [sampling, probing] = [budgets.sampling / parts.length, budgets.probing / parts.length];
   for (const part of parts) {
-    const runner = new TrialRunner(assignment, spec, part, sandbox, evidence, onNews);
+    const runner = new TrialRunner(assignment, spec, part, sandbox, evidence, onOutcome);
     sandbox.begin(budgets.search / parts.length);
     const standIns = search(runner, sandbox).flatMap((stop) => unsearchedTrials(part, stop));
     const family = familyScope(part);
@@ -129,13 +129,13 @@ function refuseWeakerModel(submitted: Automaton, own: Automaton): void {
     throw refusal(`the role "${down}" needs a recover, since in this assignment its nodes may restart`);
 }
 
-/** Returns the networks on which a limit stopped it, for one property or for all. */
+/** Searches the scope exhaustively. Returns the networks on which a limit stopped it, for one property or for all. */
 function search(trials: TrialRunner, sandbox: Sandbox): Topology[] {
   const { assignment, spec, part, evidence } = trials;
   const maxStates = assignment.budgets.states;
   const runner = new ChunkRunner(spec, { keepGoing: true, maxStates }, sandbox.host);
-  const shelved: string[] = [];
-  const open = () => trials.open.filter((name) => !shelved.includes(name));
+  const givenUp: string[] = [];
+  const open = () => trials.open.filter((name) => !givenUp.includes(name));
   let current!: Topology;
   const stops: Topology[] = [];
   function* noted(instances: Iterable<Instance>) {
@@ -157,7 +157,7 @@ function search(trials: TrialRunner, sandbox: Sandbox): Topology[] {
       trials.learn({ result });
     } while (result.stop && open().length < names.length);
     const abandoned = names.filter((name) => result.outcomes.get(name)?.kind === "abandoned");
-    shelved.push(...abandoned);
+    givenUp.push(...abandoned);
     sandbox.allowance -= result.counts.states / STATES_A_STEP;
     const isSpent = result.stop !== undefined || sandbox.allowance <= 0;
     if (isSpent || abandoned.length > 0) stops.push(current);

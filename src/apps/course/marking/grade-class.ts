@@ -8,7 +8,7 @@ import { type Grade, type Submission, UNREACHED } from "./grade.ts";
 import { SandboxPool, type Watchdog } from "./sandbox-pool.ts";
 import { gradeFrom, ungraded } from "./scoring.ts";
 
-export interface ClassOptions<Each> {
+interface ClassOptions<Each> {
   /** The most threads to use: all cores by default. */
   readonly workers?: number;
   /** Called as each grade is ready, in any order. If it throws, the work ends. */

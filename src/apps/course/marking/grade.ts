@@ -6,7 +6,7 @@ import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 export interface Submission {
   /** Unique in the class. */
   readonly id: string;
-  /** Absent where there is a `problem`. */
+  /** The code. It is absent where there is a `problem`. */
   readonly sources?: Sources;
   /** Why there is nothing to run: no code, several possible entry files, a file that is too large. */
   readonly problem?: string;
@@ -43,7 +43,7 @@ export interface Grade {
   readonly studentMessage: string;
   /** The status by the visible properties alone, where some are hidden. */
   readonly studentStatus?: Status;
-  /** Each of the assignment's, and then "no handler throws", worth nothing, if one did. */
+  /** The assignment's properties, and then "no handler throws", which is worth nothing, if a handler did throw. */
   readonly properties: readonly GradedProperty[];
   /** What the code logged in the runs for the visible properties, up to a cap. */
   readonly log: string;
@@ -52,7 +52,7 @@ export interface Grade {
 }
 
 export function pointsOf(properties: readonly GradedProperty[]): Pick<Grade, "score" | "maxScore"> {
-  // Rounded, so that 0.1 and 0.2 make 0.3.
+  // The sum is rounded, so that 0.1 and 0.2 make 0.3.
   const sum = (field: "score" | "maxScore") =>
     Number(properties.reduce((total, each) => total + each[field], 0).toFixed(6));
   return { score: sum("score"), maxScore: sum("maxScore") };

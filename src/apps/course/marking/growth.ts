@@ -6,7 +6,7 @@ import type { Scope } from "../../../model/scope.ts";
 import { STALLED, sizeOf, type Trial, type TrialRunner } from "./trial-runner.ts";
 import { fits, messageBounds, type Series, type Shape, seriesOf, trialOn } from "./trials.ts";
 
-/** How far ahead growth is projected. */
+/** Growth is projected up to this size. */
 const MAX_NODES = 4096;
 /** A bound may be tight, so a projection must pass it by this factor. */
 const MARGIN = 1.25;
@@ -17,10 +17,10 @@ const STEP = 1.04;
 const STRIDE = 8;
 /** No run with more messages, or a tenth as many channels, could be finished. */
 const MAX_MESSAGES = 250_000;
-/** In multiples of the budget: for all the runs that measure, and for following up one bound. */
+/** What all the measuring runs may spend, and what following up one bound may, in multiples of the budget. */
 const MEASURING = 10;
 const FOLLOWING = 60;
-/** The runs that a projection needs. */
+/** A projection needs this many runs. */
 const POINTS = 3;
 /** With fewer steps than this, the assignment has turned measuring off. */
 const MIN_TO_MEASURE = 10_000;
@@ -62,7 +62,7 @@ export function measureGrowth(
   });
 }
 
-/** Each bound has runs and a budget of its own. */
+/** Tries to break each bound that the measured runs are heading past. Each has runs and a budget of its own. */
 export function strainBounds(runner: TrialRunner, scope: Scope, measured: Measured[], budget: number): void {
   for (const name of openBounds(runner)) {
     const suspects = measured.filter(({ trials }) => isAtRisk(runner, trials, name));
@@ -72,7 +72,7 @@ export function strainBounds(runner: TrialRunner, scope: Scope, measured: Measur
       variants.map((shape) => ({ shape, sizes })),
     );
     suspects.push(...measureGrowth(runner, scope, budget, { series, name }));
-    // The steepest breaks the bound soonest.
+    // The shape with the steepest growth goes first, since it breaks the bound soonest.
     const steepness = ({ trials }: Measured) => projected(trials, MAX_NODES);
     let left = budget * FOLLOWING;
     for (const suspect of suspects.sort((a, b) => steepness(b) - steepness(a)))

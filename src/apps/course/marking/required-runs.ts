@@ -9,15 +9,15 @@ import { messageBounds, randomTrials, stressTrials, withUids } from "./trials.ts
 
 /** The share of the sampling budget for the random runs, where there are stress runs too. */
 const RANDOM_SHARE = 0.25;
-/** A random run may have one in so many of the steps left. Finishing the small ones beats starting them all. */
+/** A random run may spend at least one in this many of the steps left: finishing a few beats starting them all. */
 const RANDOM_AT_LEAST = 6;
-/** How many times its share a stress run may spend on top, while its messages add up towards a bound. */
+/** A stress run may spend this many times its share on top, while its messages add up towards a bound. */
 const OVERTIME = 10;
-/** How many times the sampling budget there is for finishing the runs that were cut. */
+/** The runs that were cut get this many times the sampling budget to finish. */
 const RESERVE = 8;
-/** The same, while too few runs have finished to say anything. */
+/** The reserve is larger while too few runs have finished to say anything. */
 const LAST_RESERVE = 32;
-/** The reserve is given out in such shares of the budget, so that an endless run is noticed early. */
+/** The reserve is given out in slices of this share of the budget, so that an endless run is noticed early. */
 const SLICE = 0.25;
 /** A run that has sent so many times its bound, and some more for the smallest networks, is not waited for. */
 const TIMES_THE_BOUND = 4;
@@ -25,14 +25,14 @@ const SLACK = 200;
 
 const CUT = "The budget cut runs short, so only small networks were tried to the end.";
 
-/** `unsearched` stand in for what the search left out. */
+/** `unsearched` are runs on the networks that the search did not reach. */
 export function makeRequiredRuns(runner: TrialRunner, unsearched: readonly Instance[], budget: number): void {
   const { assignment, part, spec, evidence } = runner;
   const stress = stressTrials(assignment, part);
   const random = [...unsearched, ...randomTrials(assignment, part)];
   const small = shareOut(runner, random, stress.length > 0 ? budget * RANDOM_SHARE : budget, false);
   const large = shareOut(runner, stress, budget * (1 - RANDOM_SHARE) + small.left, true);
-  // Under a horizon every run ends. Merely counting rounds costs n² calls, which the largest rings do not allow.
+  // Under a horizon every run ends, so a large one that was cut is excused: merely counting rounds costs n² calls.
   const isExcused = (trial: Trial) => spec.horizon !== undefined && sizeOf(trial) > assignment.randomNodes;
   for (const trial of large.cut.filter(isExcused)) {
     runner.count(trial);
@@ -42,7 +42,7 @@ export function makeRequiredRuns(runner: TrialRunner, unsearched: readonly Insta
   finish(runner, owed, budget);
 }
 
-/** No run may use up all that is left. */
+/** Makes each run with its share of the budget, so that no run uses up all that is left. */
 function shareOut(runner: TrialRunner, instances: readonly Instance[], budget: number, isStress: boolean) {
   const cut: Trial[] = [];
   let left = budget;
@@ -62,6 +62,7 @@ function shareOut(runner: TrialRunner, instances: readonly Instance[], budget: n
   return { cut, left };
 }
 
+/** Continues the runs that were cut, the smallest first, out of the reserve. */
 function finish(runner: TrialRunner, cut: readonly Trial[], budget: number): void {
   const { evidence, part } = runner;
   let spent = 0;

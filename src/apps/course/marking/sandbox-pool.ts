@@ -29,7 +29,7 @@ export class SandboxPool {
     this.pool.on("message", ({ failure, id }) => failure !== undefined && onFailure?.(failure, id));
   }
 
-  /** Throws a `UserError` for the student's, and `LimitReached` where the watchdog or anything else stopped it. */
+  /** Throws a `UserError` for the student's mistake, and `LimitReached` if the watchdog or anything else stopped it. */
   async run<Kind extends keyof Tasks>(
     kind: Kind,
     code: Compiled,
@@ -53,12 +53,12 @@ export class SandboxPool {
     throw "mistake" in result ? new UserError(result.mistake, { stack: "" }) : new LimitReached(result.limit);
   }
 
-  /** Tasks under way fail. */
+  /** Ends the threads. The tasks that are under way fail. */
   close(): Promise<void> {
     return this.pool.destroy();
   }
 
-  /** It counts its own turns, so that time spent suspended is not held against anyone. */
+  /** The watchdog counts its own turns and not the clock, so that time spent suspended is held against nobody. */
   private watch(pulse: Int32Array, stop: AbortController): () => void {
     const { secondsACall, secondsInAll } = this.watchdog;
     let [last, stuck, running] = [0, 0, 0];

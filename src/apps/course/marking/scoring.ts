@@ -22,7 +22,7 @@ const SAMPLE_CUT = "The budget cut many runs on the sample networks, so its part
 
 type Mark = Pick<GradedProperty, "verdict" | "message" | "counterexample"> & {
   readonly earns: boolean;
-  /** It loses its points with nothing to show for it, so the instructor should look. */
+  /** The property loses its points with no run to show for it, so the instructor should look. */
   readonly isUnproven?: boolean;
 };
 
@@ -60,7 +60,7 @@ function score(assignment: Assignment, id: string, evidence: Evidence, log: stri
   const met = new Set(graded.flatMap(({ name }, place) => (marks[place].earns ? name : [])));
   const properties = graded.map(({ name }, place) => {
     const [mark, share] = [marks[place], evidence.shares[name]];
-    // What could not be decided earns only where the trouble is rare.
+    // An undecided property earns partial marks only if it held on nearly all of the sample networks.
     const isUnknown =
       mark.verdict === "inconclusive" && !(share && share.right >= share.tried * JOB_SHARES.full);
     if (!idle && !isUnknown)
@@ -82,7 +82,7 @@ function score(assignment: Assignment, id: string, evidence: Evidence, log: stri
     caveats.add(BY_SAMPLE);
   const shares = properties.flatMap(({ name, reason }) => (reason && evidence.shares[name]) || []);
   if (shares.some(({ cut, tried }) => cut > tried / 4)) caveats.add(SAMPLE_CUT);
-  // A run that loops is reason enough for what could not be decided.
+  // A run that loops explains why other properties could not be decided, so those need no flag.
   const loops = marks.some(({ counterexample }) => counterexample?.story.loopsTo !== undefined);
   return {
     id,
@@ -104,7 +104,7 @@ function score(assignment: Assignment, id: string, evidence: Evidence, log: stri
   };
 }
 
-/** Work with no flaw needs no survey. */
+/** Whether any property loses its points. Work with no flaw needs no survey. */
 export function isFlawed(assignment: Assignment, evidence: Evidence): boolean {
   return assignment.spec.properties.some((property) => !markOf(assignment, property, evidence).earns);
 }
@@ -133,7 +133,7 @@ function markOf(assignment: Assignment, property: PropertyDefinition, evidence: 
   return { verdict, ...details, earns: PASSING.includes(verdict) };
 }
 
-/** Why it means nothing that nothing was found, if that is so. */
+/** Why finding no failure is no evidence for the property, if that is so. */
 function whyInsufficient({ hidden }: Assignment, name: string, evidence: Evidence): string | undefined {
   // Any property might have broken in the very next step, so points for one would reward throwing just in time.
   if (evidence.outcomes.has(NO_EXCEPTION) || (hidden.includes(name) && evidence.hiddenException))
@@ -175,7 +175,7 @@ function marked(
   { fraction, reason }: Credit = { fraction: Number(earns) },
 ): GradedProperty {
   const maxScore = ownField(points, name) ?? 0;
-  // Down to hundredths, so that a part of the points is never all of them.
+  // The score is rounded down to hundredths, so that a part of the points is never all of them.
   const score = fraction === 1 ? maxScore : Math.floor(fraction * maxScore * 100 + 1e-9) / 100;
   const explained = reason && maxScore > 0 && { message: `${mark.message} ${reason}`, reason };
   return { name, ...mark, ...explained, score, maxScore, hidden: hidden.includes(name) };
@@ -199,9 +199,9 @@ function summary(properties: readonly GradedProperty[], idle: string | undefined
 }
 
 interface Credit {
-  /** Of the property's points. */
+  /** The share of the property's points that it earns. */
   readonly fraction: number;
-  /** There, unless a property simply earns all for holding or nothing for failing. */
+  /** It is absent if the property simply earns all for holding or nothing for failing. */
   readonly reason?: string;
 }
 
@@ -238,6 +238,7 @@ function partialCredit(most?: number, share?: Share): Credit {
   };
 }
 
+/** Scales the points of a property in `needsJob` by how often the assignment's job was done on the sample. */
 function jobCredit(
   { job, needsJob, hidden, spec }: Assignment,
   name: string,

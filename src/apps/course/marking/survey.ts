@@ -17,21 +17,21 @@ import type { Share } from "./evidence.ts";
 import { familyScope, randomTrial, tellingSize, withUids } from "./trials.ts";
 
 const NETWORKS = 12;
-/** A given scope has small clusters, as a rule, where the faults that matter show in few runs. */
+/** A scope of given networks gets more runs. They are small as a rule, and few runs show the faults that matter. */
 const GIVEN_RUNS = 40;
 /** On smaller networks, a rule that looks only a hop or two away is too often right. */
 const UP_TO_NODES = 12;
 const SIZES = 4;
-/** Of so many random networks, the widest is taken, since in a star or a dense graph all nodes are near. */
+/** Of this many random networks the widest is taken, since in a star or a dense graph all nodes are near. */
 const DRAWS = 3;
 const SEED = 2;
-/** The runs get equal parts of so many times the sampling budget. */
+/** The runs get equal parts of this many times the sampling budget. */
 const TIMES_THE_BUDGET = 4;
 const MAX_EVENTS = 3000;
 /** The survey looks for loops itself, so that one property's share does not depend on another's failure. */
 const NO_LOOP = allOf("a sample run has no loop", [terminates()]);
 
-/** By property, and for the job. */
+/** For each property, and for the job, the share of the sample networks on which it held. */
 export function survey(assignment: Assignment, sandbox: Sandbox): Record<string, Share> {
   const { job, scope, budgets } = assignment;
   const graded = assignment.spec.properties.filter((property) => !needsWitness(property));
@@ -74,7 +74,7 @@ function sampleNetworks({ randomNodes }: Assignment, part: Part): Instance[] {
     const trial = range(scope.family.endsWith("rings") ? 1 : DRAWS)
       .map((draw) => randomTrial(part, scope, n, number * DRAWS + draw))
       .reduce((widest, next) => (next.network.diam > widest.network.diam ? next : widest));
-    // Sorted uids have one local maximum, and uids that always start at one number tell a node its rank.
+    // Uids are shuffled and shifted, since sorted ones have one local maximum, and a fixed start tells a node its rank.
     const pool = scope.uids ? [...new Set(trial.network.uids)] : range(n).map((i) => 10 + number + i);
     const uids = new Random(number).shuffled(pool);
     return withUids(trial, (rank) => uids[rank]);
@@ -87,7 +87,7 @@ function heldIn({ outcomes, stop }: ChunkResult, properties: readonly PropertyDe
   const loops = outcomes.get(NO_LOOP.name)?.kind === "failed";
   const holds = (property: PropertyDefinition) => {
     const outcome = outcomes.get(property.name);
-    // A loop that broke a liveness property would have been seen to, but it has no end for the others to judge.
+    // A loop that broke a liveness property would have been reported as its failure. The other kinds need an end.
     return outcome === undefined || (loops && isLiveness(property) && outcome.kind === "unknown");
   };
   return properties.filter(holds).map(({ name }) => name);

@@ -15,7 +15,7 @@ import type { Story } from "../../../trace/story.ts";
 import type { Findings } from "./evidence.ts";
 import { examine } from "./examination.ts";
 
-/** Steps for replaying or minimizing one counterexample. */
+/** Replaying or minimizing one counterexample may take this many steps. */
 const ALLOWANCE = 300_000;
 
 export interface Tasks {
@@ -32,7 +32,7 @@ export type Task = { [Kind in keyof Tasks]: { readonly kind: Kind } & Tasks[Kind
   readonly pulse: Int32Array;
 };
 
-/** Errors lose their class on the way out of a thread. */
+/** Errors are returned as values, since they lose their class on the way out of a thread. */
 export type TaskResult =
   { readonly value: Tasks[keyof Tasks][1] } | { readonly mistake: string } | { readonly limit: string };
 

@@ -14,9 +14,9 @@ import type { Sandbox } from "../../../platform/sandbox/sandbox.ts";
 import type { Evidence } from "./evidence.ts";
 import { familyScope, messageBounds, randomTrial, tellingSize } from "./trials.ts";
 
-/** Steps for minimizing each failure that a single run has found. */
+/** Minimizing each failure that a single run has found may take this many steps. */
 const MINIMIZING = 6000;
-/** What a single run may take, however small the budget of states. */
+/** A single run may have this many events, however small the budget of states. */
 const EVENTS_A_RUN = 300_000;
 /** The reference runs outside the sandbox, where an array as long as a larger uid could end the thread. */
 const MAX_UID_FOR_REFERENCE = 2_000_000;
@@ -40,9 +40,9 @@ export interface Trial {
 export const sizeOf = ({ instance }: Trial) => instance.network.n;
 
 interface TrialOptions {
-  /** The open properties by default. */
+  /** The properties to judge the run by: the open ones by default. */
   readonly names?: readonly string[];
-  /** Further steps, which only messages that add up towards a bound can earn, even one that is broken already. */
+  /** Further steps, which the run earns as its messages add up towards a bound, even one that is broken already. */
   readonly overtime?: number;
 }
 
@@ -59,7 +59,7 @@ export class TrialRunner {
     readonly part: Part,
     private readonly sandbox: Sandbox,
     readonly evidence: Evidence,
-    private readonly onNews: () => void,
+    private readonly onOutcome: () => void,
   ) {
     this.runner = new ChunkRunner(spec, this.options, sandbox.host);
   }
@@ -79,7 +79,7 @@ export class TrialRunner {
     return this.evidence.outcomes.has(NO_EXCEPTION) || this.open.length === 0;
   }
 
-  /** The runs after this pay for every call, whichever runs were made before. */
+  /** Forgets the remembered calls, so that the next runs pay for every call, whichever runs were made before. */
   startAfresh(): void {
     this.sandbox.account++;
     this.runner = new ChunkRunner(this.spec, this.options, this.sandbox.host);
@@ -108,10 +108,10 @@ export class TrialRunner {
       evidence.outcomes.set(name, outcome);
       this.found.set(name, instance);
     }
-    this.onNews();
+    this.onOutcome();
   }
 
-  /** Call it once for each instance, after the last try. */
+  /** Adds a run to the coverage. Call it once for each instance, after the last try. */
   count({ names, ending, instance }: Trial): void {
     const { n } = instance.network;
     for (const coverage of names.map((name) => this.evidence.of(name))) {
@@ -123,8 +123,8 @@ export class TrialRunner {
   }
 
   /**
-   * For a size or uids that the assignment does not name. A property may not be meant for those, so what is found
-   * against it is dropped if the reference fails it there too.
+   * Takes a run with a size or uids that the assignment does not name. A property may not be meant for those, so
+   * what is found against it is dropped if the reference fails it there too.
    */
   takeExtra(trial: Trial): void {
     const { instance, result, ending, names } = trial;
@@ -135,7 +135,7 @@ export class TrialRunner {
     this.count({ ...trial, names: names.filter((name) => !excused.includes(name)) });
   }
 
-  /** Call it after the last run, which would otherwise find some of its calls paid for. */
+  /** Call this after the last run, since it would pay for some of a later run's calls. */
   minimizeFailures(): void {
     const { outcomes, signs } = this.evidence;
     for (const [name, outcome] of outcomes) {
@@ -145,6 +145,7 @@ export class TrialRunner {
     }
   }
 
+  /** The properties that the reference fails on this instance, though it keeps them within the scope. */
   private beyondReference(instance: Instance): string[] {
     const { part, assignment } = this;
     const scope = familyScope(part);
@@ -169,7 +170,7 @@ export class TrialRunner {
   private minimized(found: Counterexample, { network }: Instance): Counterexample {
     this.sandbox.begin(MINIMIZING, undefined, network.maxUid);
     try {
-      // The small networks have been searched already.
+      // It need not search the small networks, since they have been searched already.
       return minimizeStory(this.spec, found.story, { exhaustive: false }, this.sandbox.host);
     } catch (error) {
       if (error instanceof LimitReached) return found;

@@ -47,7 +47,7 @@ export function randomTrial(part: Part, scope: Scope, n: number, number: number)
   return drawInstance({ ...part, networks: { ...scope, minNodes: n, maxNodes: n } }, SEED, number, 1);
 }
 
-/** Small ones first. */
+/** The random runs that every submission must finish, the small ones first. */
 export function randomTrials({ randomNodes, budgets }: Assignment, part: Part): Instance[] {
   const scope = familyScope(part);
   if (scope === undefined) return [];
@@ -162,7 +162,7 @@ function bothWays(family: FamilyName, linksOf: (n: number) => Link[]): Shape {
 const star = (n: number) => range(n).flatMap((leaf): Link[] => (leaf === n >> 1 ? [] : [[leaf, n >> 1]]));
 const complete = (n: number) => range(n).flatMap((to) => range(to).map((from): Link => [from, to]));
 
-/** The first is the cheapest for most algorithms. */
+/** Costly networks with the uids 1 to n. The first is the cheapest of them for most algorithms. */
 export function hardNetworks(family: FamilyName, n: number): Topology[] {
   if (family === "complete graphs") return n <= MAX_COMPLETE ? [bothWays(family, complete)(n)] : [];
   if (family.endsWith("rings")) {

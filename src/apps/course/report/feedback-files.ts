@@ -23,7 +23,7 @@ export function writeFeedback(
   { sources, file }: Submission,
 ): GradedSubmission {
   const [folder, hiddenFolder] = [`feedback/${grade.id}`, `hidden/${grade.id}`];
-  // The student's own file is best, since a replay then shows a fix. But `replay` runs nothing from elsewhere.
+  // A replay uses the student's own file if it may, since it then shows a fix. It runs nothing from other folders.
   const isLive = file !== undefined && isInside(file, ".") && !isInside(file, join(out.root, "feedback"));
   // The copies of its code go now. The earlier feedback stays until the new is written, in case that fails.
   out.clear(folder, (path) => posix.dirname(path) === folder);
@@ -87,7 +87,7 @@ const MAX_CODE_LINES = 10_000;
 /** A larger run is only told in words, so that the page can still be sent by mail. */
 const MAX_RUN_CHARACTERS = 2_000_000;
 
-/** The overview's links end in this. It brings out the way back, which a student has no use for. */
+/** The overview's links end in this query. It reveals the link back, which a student has no use for. */
 export const FROM_OVERVIEW = "?overview";
 const OVERVIEW = "../../overview.html";
 

@@ -11,7 +11,7 @@ import { type GradedSubmission, isMet, outOf, type ReportedProperty } from "../l
 import { pointsOf, type Status } from "../marking/grade.ts";
 import { settingOf } from "../marking/scoring.ts";
 
-/** The same whatever became of the hidden properties. */
+/** What a student sees of a grade. It is the same whatever became of the hidden properties. */
 export interface StudentView {
   readonly id: string;
   readonly status: Status;
@@ -104,11 +104,11 @@ export interface Screen {
 }
 
 const LOG_LINES = { passing: 20, failing: 4 };
-/** However small the screen, so much of the run is shown. */
+/** However small the screen, this many lines of the run are shown. */
 const MIN_STORY_LINES = 4;
 const MAX_SETTING = 100;
 
-/** `file` has the whole feedback. */
+/** The feedback, cut to fit the screen. `file` is where the whole of it is. */
 export function screenLines(view: StudentView, file: string | undefined, screen: Screen): string[] {
   const failure = mostUseful(view.properties);
   const story = failure?.counterexample?.story;
@@ -135,7 +135,7 @@ export function screenLines(view: StudentView, file: string | undefined, screen:
   return [...head, ...indented(clipped, 4), ...tail];
 }
 
-/** An exception hides all else. Otherwise it is the smallest failure, and of equal ones the first in the spec. */
+/** The failure to show: an exception, or else the smallest failure, and of equal ones the first in the spec. */
 function mostUseful(properties: readonly ReportedProperty[]): ReportedProperty | undefined {
   const failures = properties.flatMap((property) =>
     property.counterexample ? [{ property, ...property.counterexample }] : [],

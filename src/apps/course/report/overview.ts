@@ -125,7 +125,7 @@ function outcomeOf(grade: GradedSubmission, name: string): (typeof OUTCOMES)[num
   return isMet(property) ? "Met by" : property.verdict === "violated" ? "Broken by" : "Not earned";
 }
 
-/** For each of the two lists. */
+/** These limits hold for each of the two lists of alike code. */
 const MAX_SIDE_BY_SIDE = 50;
 const MAX_LISTED = 500;
 const MAX_LINES = 400;

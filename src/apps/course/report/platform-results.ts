@@ -17,7 +17,7 @@ export function platformResults(platform: Platform, grade: GradedSubmission): st
   return json((platform === "gradescope" ? gradescope : prairieLearn)(grade, view, clip));
 }
 
-/** For when there is no grade. It does not say why, since the reason may quote the assignment. */
+/** The results for when there is no grade. They do not say why, since the reason may quote the assignment. */
 export function unfinishedResults(platform: Platform): string {
   return json(
     platform === "gradescope"
@@ -29,7 +29,8 @@ export function unfinishedResults(platform: Platform): string {
 type Clip = (lines: readonly string[]) => string;
 
 function gradescope(grade: GradedSubmission, view: StudentView, clip: Clip): object {
-  // Under "hidden" the total would show, and tell their points. This keeps it back until the grades are published.
+  // With the visibility "hidden", the total would still tell their points. This holds it back until grades are
+  // published.
   const visibility = "after_published";
   const lumped = hiddenTest(grade, (score, max_score) => ({ score, max_score, visibility }));
   const tests = view.properties.map((property) => ({
@@ -54,7 +55,7 @@ function gradescope(grade: GradedSubmission, view: StudentView, clip: Clip): obj
 
 function prairieLearn(grade: GradedSubmission, view: StudentView, clip: Clip): object {
   const output = clip(logLines(view.log));
-  // It costs no attempt.
+  // A submission that is not gradable costs the student no attempt.
   if (wasNotRun(grade)) return { gradable: false, score: 0, format_errors: [clip(view.summary)], output };
   const tests = view.properties.map((property) => ({
     name: property.name,
@@ -80,7 +81,7 @@ function hiddenTest({ properties }: GradedSubmission, fields: (score: number, mo
   return hidden.length > 0 ? [{ name: "Hidden checks", ...fields(score, maxScore) }] : [];
 }
 
-/** The middle goes, since a story's point is at its end. */
+/** Cuts a long text in the middle, since the point of a story is at its end. */
 function clipping(most: number): Clip {
   return (lines) => {
     const whole = lines.join("\n").trimEnd();

@@ -41,7 +41,7 @@ export interface Likenesses {
 
 export const NONE_ALIKE: Likenesses = { pairs: [], references: [] };
 
-/** Those that concern one of these submissions, as the JSON has them. */
+/** The pairs that concern one of these submissions, as the JSON has them. */
 export function likenessesOf(
   { pairs, references }: Likenesses,
   submissions: readonly { readonly id: string }[],
@@ -85,7 +85,7 @@ function sourcesAt(file: string): Sources | undefined {
   return fileSize(file) === undefined ? undefined : readSources(file);
 }
 
-/** Without the files that it imports, which have its types and the spec's properties. */
+/** A reference without the files that it imports, which have its types and the spec's properties. */
 function referenceOf(name: string): Sources | undefined {
   const { entry, files } = sourcesAt(join(SPECS, name, "automaton.ts")) ?? {};
   return entry && files ? { entry, files: { [entry]: files[entry] } } : undefined;
@@ -107,7 +107,7 @@ function ranked(pairs: Pair[]): Pair[] {
 
 /** A match is at least this many nodes of the syntax tree in a row, which is about a line. */
 const MATCH_LENGTH = 10;
-/** What is beyond is not compared. It is some 2,000 lines. */
+/** Code beyond this many tokens, which is some 2,000 lines, is not compared. */
 const MAX_TOKENS = 20_000;
 
 /** Where in the submission a fingerprint comes from. Lines count from 0. */
@@ -136,7 +136,7 @@ async function fingerprintsOf({ files }: Sources): Promise<Fingerprints> {
 }
 
 async function tokensOf(text: string, most: number): Promise<{ kind: string; line: number }[]> {
-  // Without types, comments, or declarations that nothing uses.
+  // Compiling drops types, comments, and declarations that nothing uses.
   const output = await transform(text, {
     loader: "ts",
     treeShaking: true,

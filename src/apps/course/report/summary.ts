@@ -12,7 +12,7 @@ import type { Status } from "../marking/grade.ts";
 import { screenLines, studentView } from "./feedback.ts";
 
 const MAX_MESSAGE = 120;
-/** Where the output is no terminal. */
+/** This size is assumed where the output is no terminal. */
 const DEFAULT_ROWS = 36;
 const DEFAULT_COLUMNS = 160;
 
