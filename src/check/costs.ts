@@ -2,7 +2,7 @@ import type { Bound, Check, PropertyDefinition } from "../model/check.ts";
 import type { Network } from "../model/network/network.ts";
 import { everyNodeStep, isActive } from "../model/properties.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
-import { boundOn } from "../usercode/bound.ts";
+import { boundOn } from "../usercode/failures.ts";
 
 export type Measure = "messages" | "rounds";
 

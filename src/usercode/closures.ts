@@ -25,6 +25,8 @@ const EXTENSIBLE = Object.entries({ Object, Array, Map, Set, String, Number }).f
   ],
 );
 
+const OURS = new Set<unknown>(Object.values(api));
+const PATTERNS: object = { ...patterns };
 export const IMMER: object = { ...immer };
 
 /** A variable that a function uses. A module's member, or a global's, is named "owner.member". */
@@ -53,7 +55,6 @@ export interface Reach {
 export class Closures {
   private readonly closures = new Map<object, Closure>();
   private readonly parts = new Map<unknown, unknown[]>();
-  private supplied: ReadonlySet<unknown> | undefined;
 
   constructor(readonly inspector: Inspector) {}
 
@@ -66,12 +67,14 @@ export class Closures {
 
   /** Whether it is exported by a package that we supply. That is not so of what they make, such as a curried recipe. */
   isSupplied(target: object): boolean {
-    this.supplied ??= new Set([
-      ...Object.values(api),
-      ...this.partsOf(IMMER),
-      ...this.partsOf({ ...patterns }),
-    ]);
-    return this.supplied.has(target);
+    return (
+      !isInstrumented(sourceOf(target)) &&
+      (OURS.has(target) || this.isInside(PATTERNS, target) || this.isInside(IMMER, target))
+    );
+  }
+
+  isInside(exports: object, target: object): boolean {
+    return this.partsOf(exports).includes(target);
   }
 
   /** An object among `roots` stands for its methods. A package's function is entered only for the user's that it holds. */
@@ -85,10 +88,11 @@ export class Closures {
     const functions = new Set(first);
     const reach = { own: [] as object[], foreign: [] as object[], captures: [] as Capture[] };
     for (const user of functions) {
-      reach[isOwn(user) ? "own" : "foreign"].push(user);
-      for (const capture of this.isSupplied(user) ? [] : this.of(user).captures) {
+      const isUsers = isOwn(user);
+      reach[isUsers ? "own" : "foreign"].push(user);
+      for (const capture of !isUsers && this.isSupplied(user) ? [] : this.of(user).captures) {
         const { value } = capture;
-        if (isOwn(user)) reach.captures.push(capture);
+        if (isUsers) reach.captures.push(capture);
         else if (!isWritten(value) || !isOwn(value)) continue;
         for (const part of this.partsOf(value)) if (isWritten(part)) functions.add(part);
       }

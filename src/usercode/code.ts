@@ -53,12 +53,11 @@ export function codeOf(roots: readonly unknown[], closures: Closures): Code {
     facts.some(({ hasOuterThis, outer }) => hasOuterThis || outer.has("arguments")) ||
     foreign.some((each) => !closures.isSupplied(each)) ||
     objects.some((each) => !closures.inspector.isProxy(each) && privateFactsOf(each).length > 0);
-  const ofImmer = new Set(closures.partsOf(IMMER));
   const builtIns = objects.filter((each) => typeof each === "function" && !isWritten(each) && !isBound(each));
   const globals = [
     ...own.flatMap((user) => closures.of(user).globals),
     ...builtIns.map(globalOf),
-    ...(foreign.some((each) => ofImmer.has(each)) ? [['"immer"', [WHOLE]] as const] : []),
+    ...(foreign.some((each) => closures.isInside(IMMER, each)) ? [['"immer"', [WHOLE]] as const] : []),
     ...(isPartial ? [["?", [WHOLE]] as const] : []),
   ];
   const isSilent = (source: string) => factsOf(source)?.compares && !isInstrumented(source);

@@ -1,10 +1,7 @@
-import type { Automaton } from "../model/automaton.ts";
 import type { Origin } from "../model/base/errors.ts";
 import { Closures } from "./closures.ts";
 import { type Code, codeOf } from "./code.ts";
-import { type Member, membersIn } from "./members.ts";
 import type { Inspector } from "./parts.ts";
-import { type Watch, watchHandlers, watchPredicates } from "./watch.ts";
 
 /** A memo that holds about this much is dropped. */
 export const MAX_MEMO_BYTES = 300e6;
@@ -31,10 +28,7 @@ export interface Host extends CodeReader {
 export interface CodeReader {
   /** An object stands for its methods and constants, so handlers can be given whole. */
   codeOf(functions: readonly unknown[]): Code;
-  /** The automaton's functions, for judging each of them. */
-  membersOf(automaton: Automaton, code: Code): readonly Member[];
-  watchHandlers(handlers: object): Watch;
-  watchPredicates(predicates: readonly object[]): Watch;
+  readonly closures: Closures;
 }
 
 export function codeReader(inspector: Inspector): CodeReader {
@@ -46,8 +40,6 @@ export function codeReader(inspector: Inspector): CodeReader {
       if (!known.has(functions[0])) known.set(functions[0], codeOf(functions, closures));
       return known.get(functions[0]) as Code;
     },
-    membersOf: (automaton, { captured }) => membersIn(automaton, captured),
-    watchHandlers: (handlers) => watchHandlers(handlers, closures),
-    watchPredicates: (predicates) => watchPredicates(predicates, closures),
+    closures,
   };
 }

@@ -74,6 +74,11 @@ export class IdentityAudit {
     }
   }
 
+  /** A node's input is a copy of a constant in the spec. */
+  noteInputs(inputs: readonly unknown[] = []): void {
+    for (const object of objectsIn(inputs).slice(1)) this.noteShared(textOf(object));
+  }
+
   noteShared(text: string): void {
     this.shared.add(text);
     this.isUntriedShared ||= this.untried.has(text);

@@ -228,9 +228,12 @@ export class NativeProgram implements Program {
 
   private auditIdentity(): void {
     const { knowledge, call } = this.current;
-    if (!this.identity.seeksReliance || call.handler === "start") return;
-    const inputs = [decode(call.state), receivedIn(call)];
-    const rerun = ([state, received]: unknown[]) => {
+    if (!this.identity.seeksReliance) return;
+    const own = knowledge.input && this.node.object.input;
+    const inputs = ["state" in call ? decode(call.state) : undefined, receivedIn(call), own];
+    const rerun = ([state, received, input]: unknown[]) => {
+      if (input !== own)
+        this.node = { ...this.node, object: nodeObject(knowledge, () => this.current, input) };
       const seconds = call.handler === "msgs" ? range(knowledge.outDegree) : [received];
       return [state, seconds.map((second) => guarded(this.invoke, state, second)), this.current.sends];
     };
@@ -248,12 +251,12 @@ export class NativeProgram implements Program {
 
   /** Runs the handler again with the same choices. Nothing that it sends counts. */
   private again<T>(work: () => T): T {
-    const { current } = this;
+    const { current, node } = this;
     this.current = current.replay();
     try {
       return work();
     } finally {
-      this.current = current;
+      [this.current, this.node] = [current, node];
     }
   }
 }

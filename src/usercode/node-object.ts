@@ -39,11 +39,15 @@ const UNGRANTED = refusingOtherFields(
 );
 
 /** The `node` argument of a handler. Its methods work without their `this`, on the call in progress. */
-export function nodeObject(knowledge: Knowledge, current: () => CallInProgress): ReceivingNode<unknown> {
+export function nodeObject(
+  knowledge: Knowledge,
+  current: () => CallInProgress,
+  ownInput?: unknown,
+): ReceivingNode<unknown> {
   const { uid, anonymous, roles, input, ...facts } = knowledge;
   const node: Record<string, unknown> = anonymous ? facts : { uid, ...facts };
   for (const name of LISTS) if (name in facts) node[name] = Object.freeze([...(facts[name] as number[])]);
-  if (input !== undefined) node.input = decodeFrozen(input);
+  if (input !== undefined) node.input = ownInput ?? decodeFrozen(input);
   node.send = (port: unknown, message: unknown) => current().send(port, message);
   node.sendTo = (to: unknown, message: unknown) => current().sendTo(to, message);
   node.broadcast = (message: unknown) => current().broadcast(message);

@@ -3,7 +3,6 @@ import { UserError } from "../model/base/errors.ts";
 import { clone } from "../model/value/containers.ts";
 import { showLogged } from "../model/value/show.ts";
 import { breakRule, inUserCode, resetGuard, supervision } from "./guard.ts";
-import { hooks } from "./hooks.ts";
 
 // While a user's function runs, sources of randomness and time throw. Outside it they work as ever.
 
@@ -81,10 +80,7 @@ function replace(owner: object | undefined, key: string, handler: ProxyHandler<C
 }
 
 function cloneDrafts(target: Callable, self: unknown, args: unknown[]): unknown {
-  if (!inUserCode()) return Reflect.apply(target, self, args);
-  // A clone keeps aliases, so an edit of it can show which objects are one.
-  hooks.hasComparedObjects = true;
-  return clone(args[0], target);
+  return inUserCode() ? clone(args[0], target) : Reflect.apply(target, self, args);
 }
 
 /** Logged as it is, a draft shows only immer's bookkeeping. */

@@ -72,6 +72,14 @@ describe.each([
       `${counting("{ t: 0, q: [{}] }", "{ cur: s.q[0] }", '[["edit", ((c) => ((c.cur.x = 1), c))(structuredClone(s))]]')}, properties: []`,
     ],
     [
+      "an input that is a constant",
+      `${node("start: ({ input }) => [PING, DONE].indexOf(input)")}, knows: ["input"], inputs: [PING, DONE], properties: []`,
+    ],
+    [
+      "an input that is a constant, in a predicate",
+      `${node("start: () => 0")}, knows: ["input"], inputs: [PING, DONE], properties: [r.everyNode("p", ({ network }) => network.inputs[0] !== DONE)]`,
+    ],
+    [
       "a constant behind its equal",
       `${node("start: () => ({ q: [{}, A] }), output: (s) => s.q.indexOf(A) > 0")}, properties: []`,
     ],

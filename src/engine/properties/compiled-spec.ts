@@ -10,12 +10,14 @@ import {
 import type { Topology } from "../../model/network/network.ts";
 import { handlerOf } from "../../model/signature.ts";
 import { propertiesOf, type Spec } from "../../model/spec.ts";
-import { boundOn } from "../../usercode/bound.ts";
+import { boundOn } from "../../usercode/failures.ts";
 import { type Host, MAX_MEMO_BYTES } from "../../usercode/host.ts";
 import type { IdentityAudit } from "../../usercode/identity.ts";
 import type { KeyOrder } from "../../usercode/key-order.ts";
+import { membersIn } from "../../usercode/members.ts";
 import { unknownHandlerAmong } from "../../usercode/unknown-handlers.ts";
 import type { Watch } from "../../usercode/watch.ts";
+import { watchPredicates } from "../../usercode/watch.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
 import { Semantics } from "../systems/semantics.ts";
 import { BoundedSystem } from "./bounded-system.ts";
@@ -65,7 +67,7 @@ export class CompiledSpec {
       spec.history?.record,
       spec.lies,
     ].filter((each) => each !== undefined);
-    this.watch = host.watchPredicates(this.predicates);
+    this.watch = watchPredicates(this.predicates, host.closures);
     this.semantics = this.semanticsOf(spec.automaton, "kept");
     const { identity } = this;
     for (const each of this.predicates)
@@ -160,7 +162,7 @@ export class CompiledSpec {
   private semanticsOf(automaton: Automaton, order: KeyOrder): Semantics {
     const { host } = this;
     const code = host.codeOf([automaton.handlers, ...this.predicates]);
-    const unknown = unknownHandlerAmong(host.membersOf(automaton, code), automaton.kind, code.words);
+    const unknown = unknownHandlerAmong(membersIn(automaton, code.captured), automaton.kind, code.words);
     if (unknown) {
       const userFunction = handlerOf(automaton, unknown.member.role, unknown.member.name);
       this.unknownHandler ??= new UserError(unknown.message, { userFunction, stack: "" });

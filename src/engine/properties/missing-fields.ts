@@ -4,7 +4,7 @@ import { LimitReached } from "../../model/base/errors.ts";
 import type { Predicate } from "../../model/check.ts";
 import { guarded } from "../../usercode/guard.ts";
 
-/** These first calls are watched, and after them each one whose number is a power of two. */
+/** These first calls are watched, and after them one whenever the count has doubled. */
 const FIRST_CALLS = 4;
 /** An optional field may appear late. While one is missing, `MAX_IN_A_ROW` calls are watched, then one in `THEN_ONE_IN`. */
 const MAX_IN_A_ROW = 1000;
@@ -17,20 +17,24 @@ export class FieldReads {
   readonly found = new Set<string>();
   /** The fields that it has read, but that have never been there. */
   readonly missing = new Set<string>();
-  private calls = 0;
+  /** The caller counts this down, and calls `watch` at 0. */
+  untilNext = 1;
+  private calls = 1;
 
   constructor(private readonly predicate: Predicate) {}
 
-  afterCall(first: unknown, second: unknown, third: unknown): void {
-    const calls = ++this.calls;
-    const isSeeking = this.missing.size > 0 && (calls <= MAX_IN_A_ROW || calls % THEN_ONE_IN === 0);
-    const isPowerOfTwo = (calls & (calls - 1)) === 0;
-    if (calls > FIRST_CALLS && !isPowerOfTwo && !isSeeking) return;
+  watch(first: unknown, second: unknown, third: unknown): void {
     try {
       guarded(this.predicate, this.watched(first), this.watched(second), this.watched(third));
     } catch (error) {
       // The real call has already given the answer, so an error in this one does not matter.
       if (error instanceof LimitReached) throw error;
+    } finally {
+      const { calls } = this;
+      const whileMissing = calls < MAX_IN_A_ROW ? 1 : THEN_ONE_IN;
+      this.untilNext =
+        this.missing.size > 0 ? whileMissing : calls < FIRST_CALLS ? 1 : Math.min(calls, 2 ** 29);
+      this.calls += this.untilNext;
     }
   }
 

@@ -1,7 +1,7 @@
 import { UserError } from "../../model/base/errors.ts";
 import type { Bound, PredicateCheck } from "../../model/check.ts";
 import type { Network } from "../../model/network/network.ts";
-import { boundOn } from "../../usercode/bound.ts";
+import { boundOn } from "../../usercode/failures.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
 import type { LocalState, LocalStep } from "../systems/local-state.ts";
 import { ask, type Obligation, PropertyError } from "./obligation.ts";

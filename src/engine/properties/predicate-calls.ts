@@ -23,7 +23,8 @@ export function callPredicate(predicate: Predicate, a: unknown, b?: unknown, c?:
   if (prepared === undefined) return guarded(predicate, a, b, c);
   let answer = guarded(prepared.call, a, b, c);
   if (hooks.hasComparedStored) answer = guarded(prepared.callTwice, a, b, c);
-  prepared.fields?.afterCall(a, b, c);
+  const { fields } = prepared;
+  if (fields !== undefined && --fields.untilNext === 0) fields.watch(a, b, c);
   hooks.hasComparedObjects = false;
   return answer;
 }
@@ -106,6 +107,10 @@ function mappedView(
 ): unknown {
   const fields = new Map<unknown, unknown>();
   const mapped = (value: unknown, key: string): unknown => {
+    if (key === "network") {
+      const get = () => mapped(Object(value).inputs, "inputs");
+      return Object.create(value as object, { inputs: { get } });
+    }
     if (!isContainer(value)) return value;
     if (key === "nodes") return mapParts(value, (node) => mappedView(node, image, place));
     return Object.isFrozen(value)

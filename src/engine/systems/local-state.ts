@@ -28,6 +28,8 @@ export class LocalState {
   original: LocalState | undefined;
   /** Its place in its process's list of states. That is a small number, so it packs into few bits. */
   readonly id: number;
+  /** As it is shown and saved. */
+  readonly text: string;
   private decoded: unknown;
 
   constructor(
@@ -43,6 +45,7 @@ export class LocalState {
     readonly crashed = false,
     readonly byzantine = false,
   ) {
+    this.text = withoutAliases(fullText);
     this.id = process.states.push(this) - 1;
   }
 
@@ -56,10 +59,6 @@ export class LocalState {
     copy.enabledActions = 0;
     copy.outbox = { sent: [], byPort, thrown: undefined };
     return copy;
-  }
-
-  get text(): string {
-    return withoutAliases(this.fullText);
   }
 
   /** Whether the node runs its handlers. */

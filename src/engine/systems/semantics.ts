@@ -11,6 +11,7 @@ import { MAX_MEMO_BYTES } from "../../usercode/host.ts";
 import { IdentityAudit } from "../../usercode/identity.ts";
 import type { KeyOrder } from "../../usercode/key-order.ts";
 import type { Program } from "../../usercode/program.ts";
+import { watchHandlers } from "../../usercode/watch.ts";
 import type { BaseSystem } from "./automaton-system.ts";
 import { ChannelSystem } from "./channel-system.ts";
 import { BagChannels, FifoChannels, SetChannels } from "./channels.ts";
@@ -41,12 +42,22 @@ export class Semantics {
     const sandboxed = programOf(automaton);
     const program = automaton.kind === "machine" ? undefined : (sandboxed ?? nativeProgram(automaton, code));
     const identity = program?.identity ?? new IdentityAudit(true);
-    this.audit = new Audit(host.watchHandlers(automaton.handlers), identity, sandboxed !== undefined);
+    identity.noteInputs(inputs);
+    this.audit = new Audit(
+      watchHandlers(automaton.handlers, host.closures),
+      identity,
+      sandboxed !== undefined,
+    );
     if (automaton.kind === "machine") {
       this.machine = new MachineCalls(
         automaton,
         order,
-        { ...code, constants: new Set([...objectsIn(inputs), ...code.constants]) },
+        {
+          ...code,
+          constants: new Set([...objectsIn(inputs), ...code.constants]),
+          // A clone keeps aliases, so an edit of it shows which objects are one.
+          compares: code.words.has("structuredClone") ? "silently" : code.compares,
+        },
         identity,
       );
       return;
