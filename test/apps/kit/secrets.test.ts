@@ -148,7 +148,6 @@ test.each([
     { ...SHARING, starter: 'import * as c from "./common.ts"; c.twice(1);' },
     "does not use secret",
   ],
-  ["an import in a comment", { ...SHARING, starter: '// import "./common.ts";' }, "use twice, secret and"],
   [
     "a file that is passed on",
     {
@@ -189,6 +188,11 @@ test.each([
   ],
 ])("no kit is made with a secret in %s", async (_, parts, message) => {
   await expect(kitWith(parts)).rejects.toThrow(message);
+});
+
+test("a file that the starter imports only in a comment stays out of the kit", async () => {
+  const { given, texts } = await kitWith({ ...SHARING, starter: '// import "./common.ts";' });
+  expect([given, "common.ts" in texts]).toEqual([["starter.ts", "handout.md"], false]);
 });
 
 test.each([
