@@ -4,8 +4,6 @@ import { defineConfig } from "vitest/config";
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 const SYSTEM = "test/system/**/*.test.ts";
-/** These replace modules, so each needs its own copy of the engine. */
-const MOCKING = ["test/engine/reduction/differential.test.ts", "test/engine/reduction/limits.test.ts"];
 
 export default defineConfig(({ mode }) => ({
   resolve: {
@@ -27,9 +25,8 @@ export default defineConfig(({ mode }) => ({
       // Loading and warming up the engine again for each file would take a third of the time.
       {
         extends: true,
-        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [SYSTEM, ...MOCKING], isolate: false },
+        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [SYSTEM], isolate: false },
       },
-      { extends: true, test: { name: "mocking", include: MOCKING } },
       { extends: true, test: { name: "system", include: [SYSTEM], setupFiles: "test/system/setup.ts" } },
     ],
   },

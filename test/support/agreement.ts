@@ -23,7 +23,7 @@ const SAFETY =
 
 const claimOf = (name, { claims }) => claims.find((claim) => claim.name === name);
 
-export function expectSame(result, { graphs, byName }, built) {
+export function expectSame(result, { graphs, byName }, built, findsShortest = true) {
   expect(result.properties.length, result.message).toBe(byName.size);
   for (const property of result.properties) {
     const { name, verdict, counterexample } = property;
@@ -43,7 +43,7 @@ export function expectSame(result, { graphs, byName }, built) {
         failures.map((each) => each.steps),
         name,
       ).toContain(steps);
-    else expect(story.loopsTo, name).toBeDefined();
+    else if (findsShortest) expect(story.loopsTo, name).toBeDefined();
   }
 }
 

@@ -274,6 +274,7 @@ function underSchedules(recipe, place) {
     receive(state, message, port, node) {
       const { sender } = node;
       if (sender !== (node.senders[port] ?? node.uid)) throw new Error("the port is not the sender's");
+      if (recipe.isStale?.(state, message)) return;
       const roll = decide(
         recipe,
         node,

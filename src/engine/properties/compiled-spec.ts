@@ -105,10 +105,15 @@ export class CompiledSpec {
     return horizon === undefined ? Infinity : Math.floor(boundOn(horizon, network, "the horizon"));
   }
 
+  /** The same spec, with the automaton's own system wrapped on each network. The two share all that they remember. */
+  wrapping(wrap: (system: BaseSystem) => BaseSystem): CompiledSpec {
+    return Object.create(this, { wrap: { value: wrap } });
+  }
+
   instantiate(network: Topology, obligations: readonly Obligation[], timed = false): InstanceModel {
     const { history, within } = this.spec;
     judgeWith(this.prepared);
-    let base = this.semantics.on(network, this.maxStates, timed);
+    let base = this.wrap(this.semantics.on(network, this.maxStates, timed));
     if (history) base = new HistorySystem(base, history, this.host);
     if (within) base = new BoundedSystem(base, within);
     const horizon = this.horizonOn(network);
@@ -169,6 +174,10 @@ export class CompiledSpec {
     }
     const isSorted = this.shortcuts && code.mayIgnoreOrder;
     return new Semantics(automaton, this.spec, host, isSorted ? "sorted" : order);
+  }
+
+  private wrap(system: BaseSystem): BaseSystem {
+    return system;
   }
 
   private get all(): Semantics[] {

@@ -18,6 +18,8 @@ export interface FailingRun {
 export type RunFinding = Finding<FailingRun> & {
   /** Where a check of end states is undecided: a run to a state from which no end can be reached. */
   readonly toTrap?: Path;
+  /** Whether it comes from a random run, which is a real one whatever system was being searched. */
+  readonly isSampled?: boolean;
 };
 
 export function failureOn(

@@ -84,6 +84,7 @@ export class TrackedView {
   }
 
   private listChannels(): View["channels"] {
+    this.system.onChannelsRead?.();
     const nodes = nodesOf(this.system);
     this.channels ??= nodes.wires.channels.map(({ from, to }, channel) => ({
       from,

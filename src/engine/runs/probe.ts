@@ -31,7 +31,7 @@ export function probe(
       );
       left -= 1 + driver.work;
       for (const finding of driver.findings)
-        if (finding.kind === "failed") failures.set(finding.obligation, finding);
+        if (finding.kind === "failed") failures.set(finding.obligation, { ...finding, isSampled: true });
     }
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;

@@ -8,7 +8,7 @@ import {
 } from "../properties/search-result.ts";
 import { searchInFull } from "../search/full-search.ts";
 import type { PassOptions } from "../search/pass.ts";
-import { PATIENCE, SHORTEST_RUN, TRIAL, WHILE_ONE_WAITS } from "./budgets.ts";
+import { budgets } from "./budgets.ts";
 import { type Attempt, FULL_SEARCH, fullSearch, type Plan, type Strategy, type Task } from "./strategy.ts";
 
 type Instance = Pick<Task, "compiled" | "graph" | "network">;
@@ -99,20 +99,23 @@ class Decision {
       if (plan === undefined) continue;
       const budget = Math.min(
         most,
-        this.options.defers && this.hasDecidedSome ? PATIENCE : Infinity,
-        firstWaiting === undefined ? Infinity : WHILE_ONE_WAITS,
+        this.options.defers && this.hasDecidedSome ? budgets.patience : Infinity,
+        firstWaiting === undefined ? Infinity : budgets.whileOneWaits,
       );
-      const isTrial = mayWait && plan.pays !== undefined && TRIAL < budget;
-      let found = this.attempt(plan, isTrial ? TRIAL : budget);
-      if (isTrial && found && this.stop?.isOurs && unconfirmed(plan, found).length === 0) {
-        const pays = plan.pays?.(found, () => this.attempt(fullSearch(this.task), 2 * TRIAL) as Attempt);
+      const isTrial = mayWait && plan.pays !== undefined && budgets.trial < budget;
+      let found = this.attempt(plan, isTrial ? budgets.trial : budget);
+      if (isTrial && found && this.stop?.isOurs && !needsConfirming(plan, found)) {
+        const pays = plan.pays?.(
+          found,
+          () => this.attempt(fullSearch(this.task), 2 * budgets.trial) as Attempt,
+        );
         if (!pays) firstWaiting ??= place;
         if (!pays || this.isOver) continue;
         found = this.attempt(plan, budget);
       }
       if (found === undefined) continue;
-      if (unconfirmed(plan, found).length > 0) {
-        this.confirm(unconfirmed(plan, found));
+      if (needsConfirming(plan, found)) {
+        this.confirm(found);
         // That decided an obligation, and the strategy gets another turn with the rest.
         place--;
       } else if (this.stop && !plan.handsOnAtLimit) break;
@@ -130,7 +133,7 @@ class Decision {
         maxStates: Math.min(budget, options.maxStates),
         measuresCosts: options.measuresCosts && this.cover === undefined,
         // Random runs are made only in a search that is meant to be long.
-        probe: budget > SHORTEST_RUN || !isOurs ? options.probe : undefined,
+        probe: budget > budgets.shortestRun || !isOurs ? options.probe : undefined,
       });
     } catch (error) {
       if (plan.findsShortest || !(error instanceof UserError)) throw error;
@@ -149,7 +152,7 @@ class Decision {
     this.stop = message === undefined ? undefined : { message, isOurs };
     const wasInVain = this.stop?.isOurs && found.findings.length === 0;
     if (!wasInVain && found.states >= (this.largest?.states ?? 0)) this.largest = found;
-    if (unconfirmed(plan, found).length > 0) return found;
+    if (needsConfirming(plan, found)) return found;
     this.adopt(
       found.findings.filter(({ kind }) => kind !== "abandoned"),
       plan.method,
@@ -167,18 +170,20 @@ class Decision {
   }
 
   /** A reduction's failures are real, but a shortest run tells them better. They stand if none is cheap to find. */
-  private confirm(evidence: readonly RunFinding[]): void {
+  private confirm({ findings }: Attempt): void {
     this.seekShortest();
     if (this.halted) return;
-    const failed = evidence.map(({ obligation }) => obligation);
+    const failed = findings.filter(isEvidence).map(({ obligation }) => obligation);
     this.suspects.push(...failed);
     this.hasGivenUp = failed.includes(undefined);
     this.adopt(
-      evidence.map((finding) =>
-        finding.kind === "failed"
-          ? { ...finding, evidence: { ...finding.evidence, shortest: false } }
-          : finding,
-      ),
+      findings
+        .filter(({ kind }) => kind !== "abandoned")
+        .map((finding) =>
+          finding.kind === "failed"
+            ? { ...finding, evidence: { ...finding.evidence, shortest: false } }
+            : finding,
+        ),
       FULL_SEARCH,
     );
   }
@@ -190,7 +195,7 @@ class Decision {
         return plan?.findsShortest ? plan : undefined;
       };
     });
-    this.tryEach(exact, false, SHORTEST_RUN);
+    this.tryEach(exact, false, budgets.shortestRun);
   }
 
   /** A finding decides its obligation, and a failure decides the whole property. */
@@ -237,7 +242,6 @@ class Decision {
   }
 }
 
-/** The failures of a strategy whose runs need not be the shortest. */
-function unconfirmed({ findsShortest }: Plan, { findings }: Attempt): readonly RunFinding[] {
-  return findsShortest ? [] : findings.filter(isEvidence);
+function needsConfirming({ findsShortest }: Plan, { findings }: Attempt): boolean {
+  return !findsShortest && findings.some(isEvidence);
 }

@@ -1,5 +1,6 @@
 import type { Spec } from "../../model/spec.ts";
-import { SMALL } from "./budgets.ts";
+import { budgets } from "./budgets.ts";
+import { deadMessages, deadMessagesAndSymmetry } from "./dead-messages/dead-messages.ts";
 import { fixedHistories } from "./partial-order/fixed-histories.ts";
 import { LocalProofs } from "./partial-order/local-proofs.ts";
 import { OF_OUTPUTS, OF_STATES, persistentSets, withVisibility } from "./partial-order/persistent-sets.ts";
@@ -15,21 +16,22 @@ export function strategiesFor({ automaton }: Spec): Strategy[] {
     persistentSets(proofs),
     withVisibility(OF_OUTPUTS),
     withVisibility(OF_STATES),
-    fullSearchUntil(SMALL, symmetry),
+    fullSearchUntil([budgets.small, symmetry], [budgets.medium, deadMessages]),
+    deadMessagesAndSymmetry,
+    deadMessages,
     symmetry,
     fullSearch,
   ];
 }
 
-/** A full search that gives way once it has so many states, if the next strategy applies. A small one never pays for asking. */
-function fullSearchUntil(states: number, next: Strategy): Strategy {
+/** A full search that gives way to a later strategy that applies. It asks only at so many states, as asking takes time. */
+function fullSearchUntil(...checkpoints: [states: number, later: Strategy][]): Strategy {
   return (task) => {
     const plan = fullSearch(task);
-    let hasAsked = false;
-    const afterLayer = (size: number) => {
-      if (hasAsked || size <= states) return;
-      hasAsked = true;
-      if (next(task)) throw GIVES_WAY;
+    let next = 0;
+    const afterLayer = (states: number) => {
+      while (next < checkpoints.length && states > checkpoints[next][0])
+        if (checkpoints[next++][1](task)) throw GIVES_WAY;
     };
     const search: typeof plan.search = (options) => {
       try {

@@ -1,3 +1,4 @@
+import { LimitReached, UserError } from "../../model/base/errors.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
@@ -31,7 +32,7 @@ export interface Plan {
   readonly findsShortest?: boolean;
   /** Whether a later strategy may succeed where this one has met a limit. */
   readonly handsOnAtLimit?: boolean;
-  /** For a plan that can cost more than it saves. It is asked once a search has used up the budget `TRIAL`. */
+  /** For a plan that can cost more than it saves. It is asked once a search has used up the budget `budgets.trial`. */
   pays?(trial: SearchResult, fullTrial: () => SearchResult): boolean;
 }
 
@@ -53,4 +54,14 @@ export function fullSearch({ compiled, graph, network, open }: Task): Plan {
     findsShortest: true,
     search: (options) => searchInFull(compiled, graph, network, open, options),
   };
+}
+
+/** For calls of handlers that no run need make. Where one that a run makes breaks a rule, the full search meets it too. */
+export function unlessBroken<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof UserError || error instanceof LimitReached) return undefined;
+    throw error;
+  }
 }

@@ -30,6 +30,8 @@ export interface BaseSystem extends System {
   faultOfPick?(key: number): PickedFault | undefined;
   /** Gives a function to call after each step of a run that starts now. It drops the run's old states from the memo. */
   forgetting?(): (state: Int32Array) => void;
+  /** Is called when a predicate reads the channels. */
+  readonly onChannelsRead?: () => void;
   /** Present where the spec keeps a history. */
   readonly history?: { text(state: Int32Array): string; value(state: Int32Array): unknown };
 }

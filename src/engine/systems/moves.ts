@@ -1,4 +1,5 @@
 import { Odometer } from "../../model/base/odometer.ts";
+import { Random } from "../../model/base/random.ts";
 import type { Check } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { Thrown } from "../../usercode/program.ts";
@@ -91,6 +92,22 @@ export function play(system: System, state: Int32Array, event: number, pick: Pic
 }
 
 /** Gives the sink every outcome of one event. */
+/** The local steps of one seeded random run of at most so many moves. Its start is left out. */
+export function randomSteps(system: System, seed: number, length: number): MoveResult["steps"] {
+  const random = new Random(seed);
+  const state = new Int32Array(system.slots);
+  const steps: MoveResult["steps"] = [];
+  for (let moves = 0, events = [START]; moves <= length && events.length > 0; moves++) {
+    const { effect } = play(system, state, events[random.below(events.length)], (_, count) =>
+      random.below(count),
+    );
+    if (effect.failure) break;
+    if (moves > 0) steps.push(...effect.steps);
+    events = system.events(state);
+  }
+  return steps;
+}
+
 export function fireEvery(system: System, state: Int32Array, event: number, sink: Sink): void {
   const odometer = new Odometer();
   const pick: Pick = (_, count) => odometer.pick(count);

@@ -13,6 +13,7 @@ export abstract class SystemDecorator<Inner extends BaseSystem = BaseSystem> imp
   readonly nodes: BaseSystem["nodes"];
   readonly sources: BaseSystem["sources"];
   readonly history: BaseSystem["history"];
+  readonly onChannelsRead: BaseSystem["onChannelsRead"];
   readonly fairnessOf: BaseSystem["fairnessOf"];
   readonly isOptional: BaseSystem["isOptional"];
   readonly faultOfPick: BaseSystem["faultOfPick"];
@@ -27,6 +28,7 @@ export abstract class SystemDecorator<Inner extends BaseSystem = BaseSystem> imp
     this.nodes = inner.nodes;
     this.sources = inner.sources;
     this.history = inner.history;
+    this.onChannelsRead = inner.onChannelsRead;
     this.fairnessOf = inner.fairnessOf?.bind(inner);
     this.isOptional = inner.isOptional?.bind(inner);
     this.faultOfPick = inner.faultOfPick?.bind(inner);

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { check, costs, spec } from "../../../src/api/index.ts";
 import { Pass } from "../../../src/engine/search/pass.ts";
 import { Certifier } from "../../../src/engine/strategies/partial-order/fixed-histories.ts";
@@ -9,6 +9,7 @@ import { exploreAll, verdictsOf } from "../../naive/check.ts";
 import { costsOf } from "../../naive/costs.ts";
 import { trappedIn } from "../../naive/judge.ts";
 import { aimClaim, randomAim, tightClaims } from "../../support/aimed-claims.ts";
+import { useBudgets } from "../../support/budgets.ts";
 import { forRandom } from "../../support/differential.ts";
 import { buildOrderly, randomOrderly } from "../../support/orderly-automata.ts";
 import { buildAutomaton, randomAutomaton } from "../../support/random-automata.ts";
@@ -18,21 +19,12 @@ import { small } from "../../support/small.ts";
 
 const MAX_STATES = 250;
 
-// Small budgets take small networks down the paths that are meant for large ones.
-const budgets = vi.hoisted(() => ({
-  SMALL: 100,
-  SHORTEST_RUN: 0,
-  PATIENCE: 0,
-  TRIAL: 0,
-  WHILE_ONE_WAITS: 0,
-}));
-vi.mock("../../../src/engine/strategies/budgets.ts", () => budgets);
-
 // These only watch, to tell which reductions fired.
 const passes = vi.spyOn(Pass.prototype, "run");
 const certify = vi.spyOn(Certifier.prototype, "certify");
 const computeClocks = vi.spyOn(Histories.prototype, "computeClocks");
 const applyCycleProviso = vi.spyOn(PersistentSystem.prototype, "applyCycleProviso");
+afterAll(() => vi.restoreAllMocks());
 
 const hashed = (fixed) => randomAutomaton("asynchronous", { knows: [], ...fixed });
 
@@ -79,7 +71,7 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     const naively = (some) => naiveAnswers(verdictsOf([graph], some, true));
     const all = [...claims, ANCHOR];
     const expected = naively(all);
-    Object.assign(budgets, { SHORTEST_RUN: 1e6, PATIENCE: 1e6, TRIAL: 1e6, WHILE_ONE_WAITS: 1e6 });
+    useBudgets({ shortestRun: 1e6, patience: 1e6, trial: 1e6, whileOneWaits: 1e6 });
     expect(answers(await run(check, all, { keepGoing: true, reduction: false }))).toEqual(expected);
     expect(answers(await run(check, all, { keepGoing: true }))).toEqual(expected);
 
@@ -107,11 +99,11 @@ test.for(SUITES)("reductions change no answer on $name", async ({ runs, automata
     }
 
     const { seed } = recipe.automaton;
-    Object.assign(budgets, {
-      SHORTEST_RUN: 1 + (seed % 37),
-      PATIENCE: 1 + (seed % 11),
-      TRIAL: 1 + (seed % 19),
-      WHILE_ONE_WAITS: 1 + (seed % 53),
+    useBudgets({
+      shortestRun: 1 + (seed % 37),
+      patience: 1 + (seed % 11),
+      trial: 1 + (seed % 19),
+      whileOneWaits: 1 + (seed % 53),
     });
     const hurried = await run(check, all, { keepGoing: true });
     // Past an exception, a search that was cut short does not look for more.

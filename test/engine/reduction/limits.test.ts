@@ -1,20 +1,11 @@
 import * as r from "ringleader";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { useBudgets } from "../../support/budgets.ts";
 import { onRing, passer, waker } from "../../support/reducible.ts";
 import { anything, checked, inEvents, saying, verdicts } from "../../support/specs.ts";
 
-// Small budgets let small networks stand for large ones.
-const budgets = vi.hoisted(() => ({
-  SMALL: 100,
-  SHORTEST_RUN: 0,
-  PATIENCE: 0,
-  TRIAL: 0,
-  WHILE_ONE_WAITS: 0,
-}));
-vi.mock("../../../src/engine/strategies/budgets.ts", () => budgets);
-beforeEach(
-  () => void Object.assign(budgets, { SHORTEST_RUN: 200, PATIENCE: 20, TRIAL: 100, WHILE_ONE_WAITS: 400 }),
-);
+const SMALL = { shortestRun: 200, patience: 20, trial: 100, whileOneWaits: 400 };
+beforeEach(() => useBudgets(SMALL));
 
 /** True, but only the full search can show it. */
 const hard = r.invariant("hard", ({ channels }) => channels.every(({ messages }) => messages.length <= 2));
@@ -60,13 +51,13 @@ test("a violation that comes first leaves it undecided, not holding", async () =
 });
 
 test("a search by persistent sets that outgrows its first try is finished later", async () => {
-  Object.assign(budgets, { TRIAL: 5, WHILE_ONE_WAITS: 20 });
+  useBudgets({ ...SMALL, trial: 5, whileOneWaits: 20 });
   const result = await onRing(6, passer({ chooses: true }), [r.terminates()]);
   expect(result.properties).toMatchObject([{ verdict: "holds", methods: ["persistent sets"] }]);
 });
 
 test("where persistent sets do not pay, the full search is made, and only it is counted", async () => {
-  Object.assign(budgets, { TRIAL: 5, WHILE_ONE_WAITS: 1e6 });
+  useBudgets({ ...SMALL, trial: 5, whileOneWaits: 1e6 });
   const [result, full] = await Promise.all(
     [{}, { reduction: false }].map((options) =>
       onRing(4, passer({ chooses: true }), [r.terminates()], options),
@@ -140,7 +131,7 @@ test("a simulation whose own search is the long one is put off, not given up", a
       output: () => null,
     });
   // Just over the plain search: both asleep, one awake, or both awake with any subset of two messages taken.
-  budgets.PATIENCE = 1 + (1 + 2 + 4 * 4);
+  useBudgets({ ...SMALL, patience: 1 + (1 + 2 + 4 * 4) });
   const relation = {
     everyNode: (own, other) => own.state.length === 2 || own.state.join() === other.state.join(),
   };

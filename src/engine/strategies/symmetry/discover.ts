@@ -1,9 +1,7 @@
 import { range } from "../../../model/base/arrays.ts";
 import { UserError, wasStopped } from "../../../model/base/errors.ts";
-import { Random } from "../../../model/base/random.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
-import { play } from "../../systems/moves.ts";
-import { START } from "../../systems/system.ts";
+import { randomSteps } from "../../systems/moves.ts";
 import type { Permutation } from "./group.ts";
 import { Group } from "./group.ts";
 import type { LocalCall } from "./mirror.ts";
@@ -22,7 +20,8 @@ export class SymmetryFinder {
     private readonly system: ChannelSystem,
     private candidates: readonly Permutation[],
   ) {
-    this.calls = range(WALKS).flatMap((seed) => walk(system, new Random(seed)));
+    // The calls of a few random runs rule out most false candidates before any search.
+    this.calls = range(WALKS).flatMap((seed) => randomSteps(system, seed, STEPS_A_WALK));
   }
 
   /** Made of the candidates that agree with the calls seen so far. */
@@ -59,22 +58,4 @@ export class SymmetryFinder {
       throw error;
     }
   }
-}
-
-/** The calls of one random run, which rule out most false candidates before any search. */
-function walk(system: ChannelSystem, random: Random): LocalCall[] {
-  const state = new Int32Array(system.slots);
-  const calls: LocalCall[] = [];
-  for (
-    let step = 0, events = [START];
-    step <= STEPS_A_WALK && events.length > 0;
-    step++, events = system.events(state)
-  ) {
-    const { effect } = play(system, state, events[random.below(events.length)], (_, count) =>
-      random.below(count),
-    );
-    if (effect.failure) break;
-    if (step > 0) calls.push(...effect.steps);
-  }
-  return calls;
 }

@@ -92,7 +92,7 @@ export class Mirror {
     return this.slots[n + channel] - n;
   }
 
-  private stateImage(state: LocalState): LocalState {
+  stateImage(state: LocalState): LocalState {
     const image = this.states.get(state.original ?? state);
     this.expect(image !== undefined);
     return state.crashed

@@ -18,7 +18,8 @@ export class Orbits {
   readonly calls: LocalCall[] = [];
   /** The element that `canonicalize` applied last. */
   applied = 0;
-  private readonly mirrors: Mirror[];
+  /** One for each generator. */
+  readonly mirrors: Mirror[];
   /** By the serial number of a step. */
   private isVerified: Int32Array = new Int32Array(0);
   /** The (local state, port and message) that have been verified to be refused. */

@@ -1,10 +1,9 @@
-import { LimitReached, UserError } from "../../../model/base/errors.ts";
 import { altersRuns } from "../../../model/network/environment.ts";
 import type { Obligation } from "../../properties/obligation.ts";
 import type { RunFinding, SearchResult } from "../../properties/search-result.ts";
 import { Pass, type PassOptions } from "../../search/pass.ts";
 import { ChannelSystem } from "../../systems/channel-system.ts";
-import type { Plan, Task } from "../strategy.ts";
+import { type Plan, type Task, unlessBroken } from "../strategy.ts";
 import { SymmetryFinder } from "./discover.ts";
 import { automorphismsOf, type Group } from "./group.ts";
 import { lift, liftPath } from "./lift.ts";
@@ -17,8 +16,14 @@ import { QuotientSystem } from "./quotient-system.ts";
 const LEAST_ORDER = { usual: 6, underFaults: 2, besideAFullSearch: 24 };
 const MAX_RESTARTS = 12;
 
+/** Makes a search as often as another reduction needs it, and gives the result that stands. */
+export type Repeat = (
+  search: (afterLayer: PassOptions["afterLayer"]) => SearchResult | undefined,
+  orbits?: Orbits,
+) => SearchResult | undefined;
+
 /** Stores one state of each orbit, where the automaton turns out to be symmetric. */
-export function symmetry(task: Task): Plan | undefined {
+export function symmetry(task: Task, repeat: Repeat = (search) => search(undefined)): Plan | undefined {
   const { compiled, network, open } = task;
   const candidates = compiled.spec.history ? [] : automorphismsOf(network);
   const asked = open.filter((each) => suitsSymmetry(each, network));
@@ -35,19 +40,9 @@ export function symmetry(task: Task): Plan | undefined {
       asked,
       findsShortest: true,
       pays: group.order < leastOrder ? () => false : undefined,
-      search: (options) => unlessBroken(() => searchOrbits(task, asked, options, finder, group)),
+      search: (options) => unlessBroken(() => searchOrbits(task, asked, options, finder, group, repeat)),
     };
   });
-}
-
-/** The call that broke a rule may be one that no run makes. If not, the full search meets it too. */
-function unlessBroken<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof UserError || error instanceof LimitReached) return undefined;
-    throw error;
-  }
 }
 
 /** It starts again with a smaller group whenever a permutation turns out to be no symmetry. */
@@ -57,33 +52,27 @@ function searchOrbits(
   options: PassOptions,
   finder: SymmetryFinder,
   firstGroup: Group,
+  repeat: Repeat,
 ): SearchResult | undefined {
   const model = compiled.instantiate(network, asked);
-  // The probe runs on the real system, so its findings need no lifting.
-  const probed = new Set<RunFinding>();
-  const probe: PassOptions["probe"] = (open, steps) => {
-    const found = options.probe?.(open, steps) ?? [];
-    for (const finding of found) probed.add(finding);
-    return found;
-  };
   for (let restarts = 0, group = firstGroup; restarts < MAX_RESTARTS && group.order > 1; restarts++) {
     const orbits = new Orbits(ChannelSystem.under(model.base), group, compiled.host);
     const system = new QuotientSystem(model.base, orbits);
     const observer = new OrbitEvaluator(compiled.evaluator, orbits);
     const real = (finding: RunFinding): RunFinding => {
       if (finding.toTrap) return { ...finding, toTrap: liftPath(model.base, system, orbits, finding.toTrap) };
-      return finding.kind !== "failed" || probed.has(finding)
+      return finding.kind !== "failed" || finding.isSampled
         ? finding
         : lift(compiled, system, orbits, finding);
     };
     try {
-      const purpose = "up to symmetry";
-      const result = new Pass(
-        compiled,
-        graph,
-        { ...model, system },
-        { ...options, probe, observer, purpose },
-      ).run();
+      const more = { observer, purpose: "up to symmetry" };
+      const result = repeat(
+        (afterLayer) =>
+          new Pass(compiled, graph, { ...model, system }, { ...options, ...more, afterLayer }).run(),
+        orbits,
+      );
+      if (result === undefined) return undefined;
       // A cycle through representatives is not itself a run, so the full search is asked for the lasso.
       if (result.findings.some((each) => each.kind === "failed" && each.evidence.path.loopsTo !== undefined))
         return undefined;

@@ -1,0 +1,120 @@
+import { LimitReached, UserError, wasStopped } from "../../../model/base/errors.ts";
+import { ABSENT, PairTable } from "../../../model/base/pair-table.ts";
+import type { Host } from "../../../usercode/host.ts";
+import { type AddEdge, ROOT, shortestPath } from "../../search/graph-algorithms.ts";
+import type { ChannelSystem } from "../../systems/channel-system.ts";
+import { doesNothing, type Envelope, type LocalState, type LocalStep } from "../../systems/local-state.ts";
+import type { Orbits } from "../symmetry/orbits.ts";
+
+const [ALIVE, DEAD] = [0, 1];
+
+/** Ends a search that drops dead messages, with nothing proved. */
+export class CannotPrune extends UserError {
+  constructor() {
+    super("dead messages cannot be dropped");
+  }
+}
+
+/**
+ * A message is dead in its receiver's local state if it is ignored there, and in every local state that the steps seen
+ * so far lead to. Each answer is an assumption, which a later step may break. It is never changed within one pass, so
+ * that a state always has the same successors.
+ */
+export class Deadness {
+  /** Whether every message that this pass took for dead still is. */
+  stands = true;
+  /** The pairs of local states with a step from one to the other, by serial. They are kept from pass to pass. */
+  private readonly steps = new PairTable();
+  /** By node and local state: the ids of the states that its steps lead to. */
+  private readonly successors: (number[] | undefined)[][];
+  /** By local state and message. */
+  private answers = new PairTable();
+  private deadIn = new Map<LocalState, Envelope[]>();
+
+  /**
+   * A receipt counts as ignored only if it `isUnseen` by the properties. Under symmetry, each step stands for all its
+   * images, and an ignored receipt is verified like a real one.
+   */
+  constructor(
+    private readonly system: ChannelSystem,
+    private readonly host: Host,
+    private readonly isUnseen: (node: number, step: LocalStep) => boolean = () => true,
+    public orbits?: Orbits,
+  ) {
+    this.successors = system.processes.map(() => []);
+  }
+
+  startPass(): void {
+    [this.stands, this.answers, this.deadIn] = [true, new PairTable(), new Map()];
+  }
+
+  noteStep(node: number, from: LocalState, to: LocalState): void {
+    if (from !== to && this.steps.get(from.serial, to.serial) === ABSENT) this.addStep(node, from, to);
+  }
+
+  isDead(node: number, local: LocalState, port: number, message: number): boolean {
+    const known = this.answers.get(local.serial, message * local.process.ports + port);
+    return known === ABSENT ? this.workOut(node, local, { port, message }) : known === DEAD;
+  }
+
+  private addStep(firstNode: number, firstFrom: LocalState, firstTo: LocalState): void {
+    const steps: [number, LocalState, LocalState][] = [[firstNode, firstFrom, firstTo]];
+    for (const [node, from, to] of steps) {
+      if (this.steps.get(from.serial, to.serial) !== ABSENT) continue;
+      this.steps.add(from.serial, to.serial, 0);
+      this.successors[node][from.id] ??= [];
+      this.successors[node][from.id]?.push(to.id);
+      for (const mirror of this.orbits?.mirrors ?? [])
+        steps.push([mirror.permutation[node], mirror.stateImage(from), mirror.stateImage(to)]);
+      for (const { port, message } of this.deadIn.get(from) ?? [])
+        this.stands &&= this.isDead(node, to, port, message);
+    }
+  }
+
+  /** Looks for a way to a state that heeds the message. All on that way are alive; with no such way, all are dead. */
+  private workOut(node: number, first: LocalState, envelope: Envelope): boolean {
+    const { states, ports } = first.process;
+    const key = envelope.message * ports + envelope.port;
+    const answerAt = (id: number) => this.answers.get(states[id].serial, key);
+    const seen = new Set<number>();
+    const edges = (id: number, add: AddEdge) => {
+      for (const next of id === ROOT ? [first.id] : (this.successors[node][id] ?? [])) {
+        if (seen.has(next) || answerAt(next) === DEAD) continue;
+        seen.add(next);
+        add(next, 0);
+      }
+    };
+    const heeds = (id: number) => answerAt(id) === ALIVE || !this.ignores(node, states[id], envelope);
+    const way = shortestPath(this.host, edges, heeds);
+    for (const id of way?.map(({ vertex }) => vertex) ?? seen) {
+      if (answerAt(id) !== ABSENT) continue;
+      this.answers.add(states[id].serial, key, way ? ALIVE : DEAD);
+      if (way) continue;
+      if (!this.deadIn.has(states[id])) this.deadIn.set(states[id], []);
+      this.deadIn.get(states[id])?.push(envelope);
+    }
+    return way === undefined;
+  }
+
+  /** A node that is down drops whatever arrives. No run need bring this message here, so a broken rule is not reported. */
+  private ignores(node: number, local: LocalState, { port, message }: Envelope): boolean {
+    if (!local.live) return true;
+    const { table } = this.system;
+    try {
+      if (!local.awake) return false;
+      const steps = table.all(table.receive(local, port, message));
+      if (steps.length === 0 || !steps.every(doesNothing)) return false;
+      this.orbits?.verify(node, steps[0]);
+      return steps.every((step) =>
+        [...(this.orbits?.stepsLike(node, step) ?? [[step, node] as const])].every(([image, at]) =>
+          this.isUnseen(at, image),
+        ),
+      );
+    } catch (error) {
+      // After a call that did not return, each further one could lose as many seconds.
+      if (wasStopped(error)) throw new CannotPrune();
+      if (error instanceof UserError || error instanceof LimitReached) return false;
+      throw error;
+    }
+  }
+}
