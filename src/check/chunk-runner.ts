@@ -9,7 +9,9 @@ import { StateGraph } from "../engine/search/state-graph.ts";
 import { decide } from "../engine/strategies/decide.ts";
 import { strategiesFor } from "../engine/strategies/list.ts";
 import { fullSearch, type Strategy } from "../engine/strategies/strategy.ts";
-import { LimitReached, UserError } from "../model/base/errors.ts";
+import { ChannelSystem } from "../engine/systems/channel-system.ts";
+import { INTERRUPTED, LimitReached, UserError } from "../model/base/errors.ts";
+import { grouped } from "../model/base/words.ts";
 import type { InductionCheck, PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
 import type { UidMap } from "../model/network/relabel.ts";
@@ -17,6 +19,7 @@ import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
 import { shortenRun } from "../trace/shrink/minimize.ts";
 import type { Story } from "../trace/story.ts";
+import { programOf } from "../usercode/audited-program.ts";
 import type { Host } from "../usercode/host.ts";
 import { withTraps } from "../usercode/traps.ts";
 import type { Instance } from "./chunks.ts";
@@ -147,7 +150,11 @@ export class ChunkRunner {
     // A limit may stop one property alone, but an interrupt leaves the whole instance unfinished.
     if (!tally.stop && result.findings.some(({ kind }) => kind === "abandoned" || kind === "deferred"))
       this.host.checkInterrupt();
-    if (result.limit) tally.stop ??= { kind: "limit", message: on(network, result.limit) };
+    if (result.limit)
+      tally.stop ??= {
+        kind: "limit",
+        message: on(network, result.limit + this.adviceAt(result.limit, network)),
+      };
     for (const obligation of obligations) {
       // Its domains are finite, so an induction can be made where the search found no end of states.
       if (obligation.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
@@ -163,6 +170,21 @@ export class ChunkRunner {
     if (!tally.stop) this.meter?.measure(this.compiled, network, result, tally);
     if ((++this.examined % 64 === 0 || result.states > 1000) && this.compiled.full)
       this.renew(tally, this.compiled.identity.mayRelax);
+  }
+
+  /** A cluster that resends fills its channels with copies. A student cannot choose the network, and gets no advice. */
+  private adviceAt(limit: string, network: Topology): string {
+    const { automaton, knows } = this.spec;
+    if (
+      limit === INTERRUPTED ||
+      automaton.kind !== "asynchronous" ||
+      !knows.includes("neighbours") ||
+      programOf(automaton)
+    )
+      return "";
+    const copies = ChannelSystem.under(this.compiled.instantiate(network, []).base).channels.mostCopies();
+    if (copies <= 2 + (network.wiring.environment?.duplication ?? 0)) return "";
+    return `. A channel has held ${grouped(copies)} copies of one message: if channels grow for ever, try --channels unreliable, which keeps one`;
   }
 
   private searchInstance(

@@ -1,12 +1,12 @@
 import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import { isViolation, type Obligation } from "../engine/properties/obligation.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
-import { type InductionCheck, needsSearch, type PropertyDefinition } from "../model/check.ts";
+import { type InductionCheck, isLiveness, needsSearch, type PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { sameJson } from "../trace/json.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
-import { JudgedRun, propertyOf, replayStory } from "../trace/replay.ts";
+import { JudgedRun, propertyOf, replayStory, starvedBy } from "../trace/replay.ts";
 import { ExhaustiveMinimizer } from "../trace/shrink/exhaustive.ts";
 import { FailureSignature } from "../trace/shrink/failure-signature.ts";
 import { firstDifference, topologyOf } from "../trace/steps.ts";
@@ -24,6 +24,8 @@ interface Replay {
   readonly story: Story;
   /** The first step that now does something else, where 0 is the start. */
   readonly differsAt?: number;
+  /** The strongly fair steps that the recorded loop starves, so that it is no longer a fair run. */
+  readonly starves?: readonly string[];
   /** Where the recorded run no longer fails: what a search of every schedule on its network found. */
   readonly otherRuns?: "pass" | "fail" | "unknown";
 }
@@ -43,11 +45,15 @@ export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
     const property = propertyOf(recorded, spec);
     const story = recordStory(compiled, outcome.path, outcome.status === "fails" ? property : undefined);
     const differs = firstDifference(recorded, story);
+    const wasFair =
+      recorded.loopsTo !== undefined && property && isLiveness(property) && !needsSearch(property);
+    const starves = wasFair ? starvedBy(compiled, recorded) : [];
     const base = {
       property: property?.name ?? NO_EXCEPTION,
       recorded,
       story,
       ...(differs >= 0 && { differsAt: differs }),
+      ...(starves.length > 0 && { starves }),
     };
     const others =
       outcome.status === "fails" ? undefined : otherRunsOn(compiled, outcome.path.network, property);

@@ -1,3 +1,4 @@
+import { UserError } from "../model/base/errors.ts";
 import { listed } from "../model/base/words.ts";
 import type { Spec } from "../model/spec.ts";
 import { ChunkQueue, Pace, type Progress } from "./chunk-queue.ts";
@@ -36,6 +37,10 @@ export class Sweep extends SpecCheck {
     private readonly options: Selection & SweepOptions,
   ) {
     super(spec, selectionOf(options), "holds");
+    if (options.costs && this.passes[0].part.givens.environment?.unreliable)
+      throw new UserError(
+        "costs cannot be measured on an unreliable network, where duplicates have no limit",
+      );
   }
 
   async run(

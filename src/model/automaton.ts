@@ -91,6 +91,11 @@ export interface LocalAction<State, Message> {
   readonly optional?: boolean;
   /** It is enabled only while the network has nothing else that it must do. */
   readonly whenIdle?: boolean;
+  /**
+   * A fair run takes a "weak" action that stays enabled, and a "strong" one that is enabled again and again. The default is
+   * "strong" with `whenIdle`, and otherwise "weak".
+   */
+  readonly fair?: "strong" | "weak";
 }
 
 export interface AsynchronousHandlers<State, Message, Output, Action extends string = string> {

@@ -118,12 +118,15 @@ function checkActions(actions: unknown = {}): void {
   if (Object.keys(actions).length > MAX_ACTIONS)
     throw new UserError(`an automaton may have ${MAX_ACTIONS} actions at most`);
   for (const [name, action] of Object.entries(actions)) {
-    refuseUnknownKeys(action, ["when", "run", "optional", "whenIdle"], `the action "${name}"`);
-    const { when, run, optional = false, whenIdle = false } = action as LocalAction<unknown, unknown>;
+    refuseUnknownKeys(action, ["when", "run", "optional", "whenIdle", "fair"], `the action "${name}"`);
+    const { when, run, optional = false, whenIdle = false, fair } = action as LocalAction<unknown, unknown>;
     requireFunction(run, `${name}.run`);
     if (when !== undefined) requireFunction(when, `${name}.when`);
     if (typeof optional !== "boolean" || typeof whenIdle !== "boolean")
       throw new UserError(`optional and whenIdle must be true or false, in the action "${name}"`);
+    if (fair !== undefined && fair !== "strong" && fair !== "weak")
+      throw new UserError(`fair must be "strong" or "weak", in the action "${name}"`);
+    if (fair && optional) throw new UserError(`the action "${name}" is optional, so it cannot also be fair`);
   }
 }
 

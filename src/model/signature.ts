@@ -12,6 +12,8 @@ export interface Signature {
     readonly name: string;
     readonly optional: boolean;
     readonly whenIdle: boolean;
+    /** Whether it is strongly fair. */
+    readonly strong: boolean;
   }[];
 }
 
@@ -50,7 +52,12 @@ export function signatureOf(automaton: Automaton, role = NO_ROLE): Signature {
     recovers: recover !== undefined,
     mayRefuse: hasEvents && accepts !== undefined,
     actions: Object.entries(hasEvents ? actions : {}).map(
-      ([name, { optional = false, whenIdle = false }]) => ({ name, optional, whenIdle }),
+      ([name, { optional = false, whenIdle = false, fair = whenIdle ? "strong" : "weak" }]) => ({
+        name,
+        optional,
+        whenIdle,
+        strong: fair === "strong" && !optional,
+      }),
     ),
   };
 }

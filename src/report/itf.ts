@@ -81,9 +81,9 @@ function variables(
   const { uids, roles, environment } = network;
   // A map's keys must differ, and be of one type.
   const keys: readonly unknown[] = new Set(uids).size < uids.length ? namesIn(network) : uids;
-  // A bag has no order, and a lasso's last state must equal an earlier one.
+  // A bag or a set has no order, and a lasso's last state must equal an earlier one.
   const inOrder = (messages: (Json | undefined)[]) =>
-    environment?.unordered
+    environment?.unordered || environment?.unreliable
       ? messages
           .map((each) => JSON.stringify(each))
           .sort()
@@ -117,7 +117,9 @@ function variables(
       to: keys[to],
       outPort,
       inPort,
-      messages: inOrder(snapshot.inFlight[index].map(({ message }) => message)).map(recorded),
+      messages: inOrder(
+        [...(snapshot.everSent ?? snapshot.inFlight)[index].values()].map(({ message }) => message),
+      ).map(recorded),
     })),
   };
 }

@@ -88,7 +88,11 @@ function describeAction(story: Story, snapshot: Snapshot, step: Step): Sentence[
     ])
     .with({ kind: "wake" }, () => does(() => "wakes"))
     .with({ kind: "action" }, ({ name }) => does(() => `takes the action ${name}`))
-    .with({ kind: P.union("receive", "lie") }, () => does(({ receives }) => receives))
+    .with({ kind: P.union("receive", "lie") }, ({ kind, channel }) =>
+      does(({ receives }) =>
+        kind === "receive" && snapshot.isRepeat(channel, step) ? `${receives} again` : receives,
+      ),
+    )
     .with({ kind: "restart" }, () => does(() => "restarts"))
     .with({ kind: "crash" }, ({ node }) => says(`${nodeNames(story, [node])} crashes`))
     .with({ kind: "lose" }, ({ channel }) => struck(channel, "lost"))

@@ -133,7 +133,7 @@ function finalLines(story: Story, snapshot: Snapshot, only?: number): string[] {
         .filter((_, node) => isShown(node)),
     ),
     ...(snapshot.history === undefined ? [] : [`history: ${showJson(snapshot.history)}`]),
-    ...held("still in flight", false),
+    ...held(snapshot.everSent ? "lost, or still in flight" : "still in flight", false),
     ...held("waiting to be accepted", true),
   ];
 }

@@ -65,7 +65,7 @@ const environment = Object.fromEntries(
 
 const schema = z.strictObject({
   format: z.literal(FORMAT),
-  version: z.literal([1, VERSION]),
+  version: z.literal([1, 2, VERSION]),
   spec: z.strictObject({
     name: z.string(),
     file: z.optional(z.string()),

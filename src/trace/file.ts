@@ -5,8 +5,8 @@ import { compact } from "./record-step.ts";
 import type { Story } from "./story.ts";
 
 export const FORMAT = "ringleader-counterexample";
-/** The latest version. A run that needs nothing new is written as version 1, which earlier releases can read. */
-export const VERSION = 2;
+/** The latest version. A run is written in the earliest that can hold it, so that earlier releases can read it. */
+export const VERSION = 3;
 /** No larger file is read, so none is written. */
 export const MAX_MEGABYTES = 200;
 /** Indentation can multiply a text's length, so a longer text has one step a line instead. */
@@ -38,7 +38,7 @@ export function fileContent({ spec, automaton, sandboxed, story }: SavedStory): 
   const { kind, network, steps, loopsTo, waiting, failure } = story;
   const body = compact({
     format: FORMAT,
-    version: network.recovering || waiting ? VERSION : 1,
+    version: network.environment?.unreliable ? 3 : network.recovering || waiting ? 2 : 1,
     spec,
     automaton,
     sandboxed,

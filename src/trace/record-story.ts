@@ -112,7 +112,8 @@ function loopEnding(
   const form = check?.kind === "liveness" ? check.form : undefined;
   const starved =
     form && form !== "alwaysReachable" ? describeStarved(system, entry, moves.slice(loopsTo + 1)) : [];
-  const detail = form && [LOOP_DETAILS[form], ...starved].join(". ");
+  const proviso = form === "alwaysReachable" && system.fairLoss ? ", once all that was sent is lost" : "";
+  const detail = form && [LOOP_DETAILS[form] + proviso, ...starved].join(". ");
   return compact({ ...blamed(name, check), nodes: [], at: "loop", detail });
 }
 

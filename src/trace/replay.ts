@@ -17,6 +17,7 @@ import type { Thrown } from "../usercode/program.ts";
 import { recordStory } from "./record-story.ts";
 import { ExhaustiveMinimizer } from "./shrink/exhaustive.ts";
 import { FailureSignature } from "./shrink/failure-signature.ts";
+import { strongStepsIn } from "./starved.ts";
 import { replayStepsOf, topologyOf, wiresOf } from "./steps.ts";
 import { lengthOf, type Story } from "./story.ts";
 
@@ -111,6 +112,22 @@ export function replayStory(compiled: CompiledSpec, story: Story): Replayed {
   }
   const { moves } = driver.path;
   return { status: "fixed", path: { network, moves: ended ? moves : moves.slice(0, story.steps.length) } };
+}
+
+/** The strongly fair steps that a story's loop, if it can still be followed, could take and never does. */
+export function starvedBy(compiled: CompiledSpec, story: Story): string[] {
+  const driver = new Driver(compiled, topologyOf(story), [], () => true);
+  const { model, state, moves } = driver.run;
+  const enabled = new Map<number, string>();
+  const taken = new Set<number | undefined>();
+  for (const [number, step] of replayStepsOf(story, wiresOf(story)).entries()) {
+    const [isInLoop, before, at] = [number > (story.loopsTo ?? Infinity), state.slice(), moves.length];
+    if (driver.stopped || followRecorded(driver, story, step) !== "followed") return [];
+    if (!isInLoop || at === moves.length) continue;
+    for (const [group, name] of strongStepsIn(model.base, before)) enabled.set(group, name);
+    taken.add(model.base.fairnessOf?.(moves[at].event, before));
+  }
+  return [...enabled].flatMap(([group, name]) => (taken.has(group) ? [] : name));
 }
 
 /** A loop that no longer closes after one lap may still go on for ever, though the plain schedule would leave it. */

@@ -16,7 +16,8 @@ export interface InFlight {
 
 export type Fate =
   | { readonly kind: "sent" | "received" | "lost"; readonly of: InFlight }
-  | { readonly kind: "copied"; readonly of: InFlight; readonly copy: InFlight };
+  /** On an unreliable network a message is "repeated" when it arrives once more than it was sent. */
+  | { readonly kind: "copied" | "repeated"; readonly of: InFlight; readonly copy: InFlight };
 
 /** The whole network at one point of a story, which itself records only changes. */
 export class Snapshot {
@@ -26,6 +27,8 @@ export class Snapshot {
   readonly outputs: Json[] = [];
   /** By channel, oldest first. */
   readonly inFlight: InFlight[][];
+  /** On an unreliable network, by channel: all that can still be received, by its text, as it was last sent. */
+  readonly everSent: Map<string, InFlight>[] | undefined;
   readonly awake: Set<number>;
   readonly crashed = new Set<number>();
   readonly byzantine = new Set<number>();
@@ -36,6 +39,7 @@ export class Snapshot {
   constructor(story: Story) {
     this.network = wiresOf(story);
     this.inFlight = this.network.channels.map(() => []);
+    this.everSent = story.network.environment?.unreliable ? this.inFlight.map(() => new Map()) : undefined;
     this.awake = new Set([...this.network.uids.keys()].filter((node) => startsAwake(story, node)));
     this.recovering = new Set(story.network.recovering);
     this.restartsLeft = story.network.environment?.restarts ?? 0;
@@ -54,9 +58,29 @@ export class Snapshot {
     const { action } = replayStepOf(step, this.network);
     // What `recover` sends to its own node arrives.
     if (action.kind === "restart") this.crashed.delete(action.node);
+    // But a receipt from a set takes the latest copy, which must not be one that the same step sends.
+    const taken =
+      this.everSent && action.kind === "receive" ? this.takeLatest(action.channel, step) : undefined;
     const sent = sendsIn(step, this.network).flatMap((each) => this.send(each));
-    const effects = effectsOf(action);
-    return [...sent, ...effects.flatMap((effect) => this.apply(effect, step))];
+    const effects = effectsOf(action).filter(({ kind }) => !taken || kind !== "deliver");
+    return [...(taken ?? []), ...sent, ...effects.flatMap((effect) => this.apply(effect, step))];
+  }
+
+  /** Whether the step's receipt is of a message that has already arrived as often as it was sent. */
+  isRepeat(channel: number, step: Step): boolean {
+    return this.everSent !== undefined && this.placeOf(channel, step) < 0;
+  }
+
+  private takeLatest(channel: number, step: Step): Fate[] {
+    const place = this.placeOf(channel, step);
+    if (place >= 0) return [{ kind: "received", of: this.inFlight[channel].splice(place, 1)[0] }];
+    const of = this.everSent?.[channel].get(textOf(messageIn(step)));
+    if (of === undefined) return [];
+    const copy = { ...of };
+    return [
+      { kind: "repeated", of, copy },
+      { kind: "received", of: copy },
+    ];
   }
 
   private isDownForGood(node: number): boolean {
@@ -69,6 +93,7 @@ export class Snapshot {
     if (this.isDownForGood(to)) return [sent, { kind: "lost", of }];
     if (this.byzantine.has(to)) return [sent, { kind: "received", of }];
     this.inFlight[of.channel].push(of);
+    this.everSent?.[of.channel].set(textOf(of), of);
     return [sent];
   }
 
@@ -78,7 +103,10 @@ export class Snapshot {
     const dropAllFor = (nodes: readonly number[]) =>
       nodes
         .flatMap((node) => (this.isDownForGood(node) ? this.network.incoming[node] : []))
-        .flatMap((channel) => fates("lost", this.inFlight[channel].splice(0)));
+        .flatMap((channel) => {
+          this.everSent?.[channel].clear();
+          return fates("lost", this.inFlight[channel].splice(0));
+        });
     return match(effect)
       .returnType<Fate[]>()
       .with({ kind: P.union("run", "stop", "corrupt") }, ({ kind, node }) => {
@@ -118,11 +146,16 @@ export class Snapshot {
       .exhaustive();
   }
 
-  /** Where the step's message is in its channel. In an unordered one, it is the oldest that is equal to it. */
+  /** Where the step's message is in its channel. Of equal ones, a bag gives the oldest and a set the latest. */
   private placeOf(channel: number, step: Step): number {
-    const { unordered, unreliable } = this.network.wiring.environment ?? {};
-    if (!unordered && !unreliable) return 0;
-    const text = encode(messageIn(step)?.message, "message");
-    return this.inFlight[channel].findIndex(({ message }) => encode(message, "message") === text);
+    if (!this.network.wiring.environment?.unordered && !this.everSent) return 0;
+    const text = textOf(messageIn(step));
+    return this.inFlight[channel][this.everSent ? "findLastIndex" : "findIndex"](
+      (each) => textOf(each) === text,
+    );
   }
+}
+
+function textOf(carrier: { readonly message: Json | undefined } | undefined): string {
+  return encode(carrier?.message ?? null, "message");
 }

@@ -24,7 +24,8 @@ export function describeStarved(system: BaseSystem, entry: Int32Array, loop: rea
   const state = entry.slice();
   const waiting: Waiting = new Map();
   const taken = new Set<string>();
-  const served = new Set(loop.map(({ event }) => system.fairnessOf?.(event)));
+  // No loop changes a set, so its receipts mean the same in each state.
+  const served = new Set(loop.map(({ event }) => system.fairnessOf?.(event, entry)));
   for (const move of loop) {
     const steps = nodes
       ? waitingAtNodes(system, nodes, state, served)
@@ -41,12 +42,20 @@ export function describeStarved(system: BaseSystem, entry: Int32Array, loop: rea
   });
 }
 
+/** The names of the strongly fair steps that are enabled in a state, by their groups. */
+export function strongStepsIn(system: BaseSystem, state: Int32Array): [group: number, name: string][] {
+  return system.events(state).flatMap((event): [number, string][] => {
+    const group = system.fairnessOf?.(event, state) ?? UNFAIR;
+    return group > UNFAIR && system.isStrong?.(group) ? [[group, nameOf(system, state, { event })]] : [];
+  });
+}
+
 /** The steps that a machine could take. One that changes nothing is left out, since no reader would miss it. */
 function waitingInMachine(system: BaseSystem, state: Int32Array, served: ReadonlySet<unknown>): Waiting {
   const waiting: Waiting = new Map();
   for (const { move, effect } of movesFrom(system, state)) {
     if (sameNumbers(effect.state, state)) continue;
-    const group = system.fairnessOf?.(move.event);
+    const group = system.fairnessOf?.(move.event, state);
     let reason = served.has(group)
       ? "fairness is to a group, and another step of it is taken"
       : NOT_THROUGHOUT;
@@ -77,10 +86,11 @@ function waitingAtNodes(
   for (const event of system.events(state)) {
     const { kind } = system.decode(state, { event }).action;
     if (kind === "wake") waiting.set(nameOf(system, state, { event }), "only the first wake-up is owed");
-    if (kind === "receive")
+    // A set also holds all that has arrived or been lost, and none of that is waiting.
+    if (kind === "receive" && !system.fairLoss)
       waiting.set(
         nameOf(system, state, { event }),
-        served.has(system.fairnessOf?.(event))
+        served.has(system.fairnessOf?.(event, state))
           ? "an unordered channel that keeps delivering may hold a message back for ever"
           : NOT_THROUGHOUT,
       );

@@ -45,7 +45,7 @@ export function firstDifference(recorded: Story, replayed: Story): number {
   return recorded.steps.findIndex((step) => step.event !== "drop" && !sameJson(step, steps[next++]));
 }
 
-function actionIn(step: Step, { incoming }: Topology): Action {
+function actionIn(step: Step, { incoming, wiring }: Topology): Action {
   return match(step)
     .returnType<Action>()
     .with({ event: "start" }, ({ faults }) => ({ kind: "start", faults }))
@@ -74,9 +74,13 @@ function actionIn(step: Step, { incoming }: Topology): Action {
       ({ event, actions: [{ node }], place = 0, faults }) => {
         const { port, message } = messageIn(step) as Carried;
         const where = { node, channel: incoming[node][port], faults };
-        return event === "lie"
-          ? { ...where, kind: event, message: JSON.stringify(message) }
-          : { ...where, kind: event, place };
+        if (event === "lie") return { ...where, kind: event, message: JSON.stringify(message) };
+        return {
+          ...where,
+          kind: event,
+          place,
+          ...(wiring.environment?.unreliable && { text: JSON.stringify(message) }),
+        };
       },
     )
     .exhaustive();

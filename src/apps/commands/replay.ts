@@ -5,6 +5,7 @@ import { type Rerun, rerun } from "../../check/rerun.ts";
 import type { SpecResult } from "../../check/results.ts";
 import { errorResult } from "../../check/spec-check.ts";
 import { UserError } from "../../model/base/errors.ts";
+import { listed } from "../../model/base/words.ts";
 import { describeNetwork } from "../../model/network/notation.ts";
 import { NO_EXCEPTION, type Spec, withAutomaton } from "../../model/spec.ts";
 import { showKind } from "../../model/value/show.ts";
@@ -133,7 +134,7 @@ function openSandboxed({ spec, provenance }: Target, automaton: string, story: S
 /** The outcome in a sentence or two. */
 export function replaySummary(result: ReplayResult): string[] {
   if (!("story" in result)) return [plain(`${result.status}: ${result.message}`)];
-  const { property, recorded, story, differsAt, otherRuns } = result;
+  const { property, recorded, story, differsAt, starves, otherRuns } = result;
   // A counterexample to induction is a step from a state of the domain, and need not be part of any run.
   const noun = recorded.failure?.induction ? "step" : "run";
   const within = noun === "run" && result.spec.horizon !== undefined ? ", within the horizon" : "";
@@ -150,6 +151,9 @@ export function replaySummary(result: ReplayResult): string[] {
     differsAt === undefined
       ? []
       : [`It first differs from the recorded run at ${differsAt === 0 ? "the start" : `step ${differsAt}`}.`];
+  const unfair = starves
+    ? [`The recorded loop is not fair: it starves ${listed(starves)}, which strong fairness forbids.`]
+    : [];
   const others = {
     pass: `No ${noun} on this network breaks "${property}" now${within}.`,
     fail:
@@ -158,7 +162,7 @@ export function replaySummary(result: ReplayResult): string[] {
         : `But another run on this network breaks "${property}": check finds it.`,
     unknown: "The search of this network's other runs did not finish, so one may still fail.",
   };
-  return [headline, ...change, ...(otherRuns ? [others[otherRuns]] : [])].map(plain);
+  return [headline, ...change, ...unfair, ...(otherRuns ? [others[otherRuns]] : [])].map(plain);
 }
 
 export function replayLines(result: ReplayResult, node?: string): string[] {

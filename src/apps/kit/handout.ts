@@ -87,6 +87,8 @@ function featuresOf({ spec, scope }: Assignment): string {
       "An action with `whenIdle: true` waits until nothing else is left to do anywhere.",
     signaturesOf(spec.automaton).some(({ mayRefuse }) => mayRefuse) &&
       "While `accepts(state, message, node)` is false, a message waits in its channel. It may only read.",
+    actions.some(({ strong, whenIdle }) => strong && !whenIdle) &&
+      'An action with `fair: "strong"` happens in the end even if `when` is only true again and again.',
     spec.environment?.restarts &&
       "`recover(state, node)` gets the state that a node crashed with, and erases what does not survive a crash.",
     roles.length > 0 &&
@@ -147,10 +149,13 @@ function commandsOf(assignment: Assignment, { command, assignment: name, starter
 const EXAMPLE_NODES = 3;
 
 function faultsOf({ environment = {}, automaton }: Spec): string {
-  const { unordered, anyInitiators, loss, duplication, crashes, restarts, byzantine } = environment;
+  const { unordered, unreliable, anyInitiators, loss, duplication, crashes, restarts, byzantine } =
+    environment;
   const inRounds = automaton.kind === "synchronous";
   const faults = bullets([
-    unordered && "A channel may deliver its messages in any order.",
+    unreliable
+      ? "A message may arrive at any time, any number of times, or never. One that is sent again and again does arrive."
+      : unordered && "A channel may deliver its messages in any order.",
     anyInitiators &&
       "Only some nodes wake, and at least one. A message rouses any other, whose `wake` then never runs.",
     loss && `Up to ${counted(loss, "message")} in a run may be lost.`,

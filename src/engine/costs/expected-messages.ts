@@ -1,5 +1,5 @@
-import { UNFAIR } from "../systems/system.ts";
-import { NONE, ROOT } from "./decision-process.ts";
+import { Lap } from "../systems/fairness.ts";
+import { endComponents, NONE, ROOT } from "./decision-process.ts";
 import { greatestCosts, leastCosts } from "./extremes.ts";
 import type { Runs } from "./unfold.ts";
 
@@ -13,25 +13,32 @@ export interface Extremes {
 export function expectedMessages(runs: Runs): Extremes {
   const { process, messages } = runs;
   return {
-    least: leastCosts(process, messages, (componentOf) => starving(runs, componentOf))[ROOT],
+    least: leastCosts(process, messages, fairAndSilent(runs))[ROOT],
     greatest: greatestCosts(process, messages)?.[ROOT] ?? Infinity,
   };
 }
 
-/** The silent end components in which some duty is owed in every state, and is served only by leaving or sending. */
-function starving({ process, states, messages, duties }: Runs, componentOf: Int32Array): Set<number> {
+/** The end components in which a fair run can stay without sending. A state that starves a duty is taken out, until none does. */
+function fairAndSilent({ process, states, messages, duties, system }: Runs): Int32Array {
   const { first, end, targets } = process;
-  const waiting = new Map<number, number[]>();
-  for (const state of states) {
-    const component = componentOf[state];
-    if (component === NONE) continue;
-    const owed = duties.slice(first[state], end[state]);
-    const served = owed.filter((_, place) => {
-      const edge = first[state] + place;
-      return messages[edge] === 0 && componentOf[targets[edge]] === component;
+  const isAllowed = messages.map((count) => count === 0);
+  for (;;) {
+    const componentOf = endComponents(process, (edge) => isAllowed[edge]);
+    const members = new Map<number, number[]>();
+    for (const state of states.filter((each) => componentOf[each] !== NONE))
+      members.get(componentOf[state])?.push(state) ?? members.set(componentOf[state], [state]);
+    const owedIn = (state: number) => duties.slice(first[state], end[state]);
+    const starving = [...members].flatMap(([component, own]) => {
+      const lap = new Lap(system);
+      for (const [time, state] of own.entries()) {
+        lap.visit(time, owedIn(state));
+        for (let edge = first[state]; edge < end[state]; edge++)
+          if (isAllowed[edge] && componentOf[targets[edge]] === component) lap.take(time, duties[edge]);
+      }
+      const offences = lap.offences();
+      return own.filter((state) => owedIn(state).some((duty) => offences.has(duty)));
     });
-    const isWaiting = (duty: number) => duty !== UNFAIR && owed.includes(duty) && !served.includes(duty);
-    waiting.set(component, (waiting.get(component) ?? owed).filter(isWaiting));
+    if (starving.length === 0) return componentOf;
+    for (const state of starving) isAllowed.fill(false, first[state], end[state]);
   }
-  return new Set([...waiting].flatMap(([component, left]) => (left.length > 0 ? [component] : [])));
 }

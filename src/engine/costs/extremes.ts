@@ -15,20 +15,13 @@ export function greatestCosts(process: DecisionProcess, costs: readonly number[]
   return optimize(process, costs, new Int32Array(componentOf.length).fill(STOP), "greatest");
 }
 
-/**
- * A run that goes on for ever at no cost is as good as one that stops. `unfairAmong` is given the end components that
- * cost nothing, and names those in which no run may stay.
- */
+/** A run that goes on for ever at no cost is as good as one that stops. `free` has the end components in which it may. */
 export function leastCosts(
   process: DecisionProcess,
   costs: readonly number[],
-  unfairAmong?: (componentOf: Int32Array) => ReadonlySet<number>,
+  free = endComponents(process, (edge) => costs[edge] === 0),
 ): Float64Array {
-  const free = endComponents(process, (edge) => costs[edge] === 0);
-  const unfair = unfairAmong?.(free);
-  const goals = [...free.keys()].filter(
-    (vertex) => process.mayStop[vertex] || (free[vertex] !== NONE && !unfair?.has(free[vertex])),
-  );
+  const goals = [...free.keys()].filter((vertex) => process.mayStop[vertex] || free[vertex] !== NONE);
   return optimize(process, costs, policyToReach(process, goals), "least");
 }
 

@@ -20,6 +20,7 @@ export interface Runs {
   readonly rounds: readonly Round[];
   /** What its event serves, which a fair run cannot leave waiting; or `UNFAIR`. */
   readonly duties: readonly number[];
+  readonly system: BaseSystem;
   /** Whether some handler calls `choose`. */
   readonly chooses: boolean;
   /** Whether the horizon or `within` stops a run that could go on. */
@@ -104,10 +105,10 @@ export function unfold(system: BaseSystem, horizon: number, maxStates: number, h
       if (isCut) continue;
       const edges = events.map((event) => edgeTo(outcomesOf(system, state, event), 0, system.lockstep));
       for (const [place, edge] of edges.entries())
-        connect(vertex, edge, 1, system.fairnessOf?.(events[place]));
+        connect(vertex, edge, 1, system.fairnessOf?.(events[place], state));
     }
   }
-  return { process, states: [...vertices.values()], messages, rounds, duties, chooses, cut };
+  return { process, states: [...vertices.values()], messages, rounds, duties, system, chooses, cut };
 }
 
 function outcomesOf(system: BaseSystem, state: Int32Array, event: number): Outcome[] {

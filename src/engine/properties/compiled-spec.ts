@@ -135,6 +135,10 @@ export class CompiledSpec {
         );
       } else if (obligation.check.kind === "messages") {
         try {
+          if (base.fairLoss)
+            throw new UserError(
+              "maxMessages cannot be checked on an unreliable network, where duplicates have no limit",
+            );
           messageBounds.push({ obligation, bound: boundOn(obligation.check.bound, network, "the bound") });
         } catch (error) {
           if (!(error instanceof UserError)) throw error;

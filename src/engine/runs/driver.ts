@@ -31,7 +31,7 @@ export class Driver {
     compiled.host.checkInterrupt();
     this.run = new Run(compiled.instantiate(network, obligations), compiled.evaluator);
     this.terminations = obligations.filter(({ check }) => check.kind === "terminates");
-    if (this.terminations.length > 0) this.loops = new LoopFinder(this.run.model.base.slots);
+    if (this.terminations.length > 0) this.loops = new LoopFinder(this.run.model.base, false);
   }
 
   get path(): Path {
@@ -99,10 +99,11 @@ export class Driver {
 
   private take(event: number, pick: Pick): MoveResult {
     const { run } = this;
-    const { effect } = run.take(event, (node, count) => {
+    const played = run.take(event, (node, count) => {
       this.chose = true;
       return pick(node, count);
     });
+    const { effect } = played;
     this.collect();
     if (effect.failure) {
       this.findings.push(
@@ -110,7 +111,7 @@ export class Driver {
       );
       this.stopped = true;
     } else if (this.terminations.length > 0) {
-      const loopsTo = this.loops?.visit(run.state, effect.slots, run.steps);
+      const loopsTo = this.loops?.visit(played, run.steps);
       if (loopsTo === undefined || effect.hints === STUTTER) return effect;
       for (const obligation of this.terminations.splice(0))
         this.add(failure(obligation, { path: { ...this.path, loopsTo }, shortest: false }));

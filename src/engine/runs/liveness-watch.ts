@@ -2,7 +2,8 @@ import type { LivenessCheck } from "../../model/check.ts";
 import { ask, type Obligation } from "../properties/obligation.ts";
 import { NO_ROUND, TrackedView } from "../properties/tracked-view.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
-import { START, UNFAIR } from "../systems/system.ts";
+import type { Played } from "../systems/moves.ts";
+import { START } from "../systems/system.ts";
 import { LoopFinder } from "./loop-finder.ts";
 
 const tracked = new TrackedView();
@@ -13,47 +14,34 @@ export class LivenessWatch {
   /** Whether the property would be broken if the run stopped here. */
   owed = false;
   private lastFalse = -1;
-  /** For each enabled action, the step since which it has waited. */
-  private waiting = new Map<number, number>();
 
   constructor(
     readonly obligation: Obligation<LivenessCheck>,
     private readonly system: BaseSystem,
   ) {
-    this.loops = new LoopFinder(system.slots);
+    this.loops = new LoopFinder(system, true);
   }
 
   /** The step from which the run has gone round a fair loop that breaks the property, if it now has. */
-  after(event: number, state: Int32Array, changed: readonly number[], step: number): number | undefined {
+  after(played: Played, step: number): number | undefined {
+    const { state } = played.effect;
     const { form, predicate, trigger } = this.obligation.check;
     tracked.system = this.system;
     const holds = ask(predicate, tracked.onNetwork(state, NO_ROUND));
     const asks =
       form === "eventually"
-        ? event === START
+        ? played.move.event === START
         : trigger
           ? ask(trigger, tracked.onNetwork(state, NO_ROUND))
           : true;
     this.obligation.triggered ||= asks;
     this.owed = !holds && (this.owed || asks);
     if (!holds) this.lastFalse = step;
-    this.noteWaiting(event, state, step);
     const mayPassThrough = form === "eventuallyAlways" || this.owed;
-    const earlier = this.loops.visit(state, changed, step);
+    const earlier = this.loops.visit(played, step);
     if (!mayPassThrough) this.loops.forget();
     if (earlier === undefined || !mayPassThrough || form === "alwaysReachable" || this.lastFalse <= earlier)
       return undefined;
-    return [...this.waiting.values()].every((since) => since > earlier) ? earlier : undefined;
-  }
-
-  private noteWaiting(event: number, state: Int32Array, step: number): void {
-    const { system, waiting } = this;
-    if (system.fairnessOf === undefined) return;
-    if (event !== START) waiting.delete(system.fairnessOf(event));
-    const enabled = system
-      .events(state)
-      .map((each) => system.fairnessOf?.(each) ?? UNFAIR)
-      .filter((action) => action !== UNFAIR);
-    this.waiting = new Map(enabled.map((action) => [action, waiting.get(action) ?? step]));
+    return earlier;
   }
 }

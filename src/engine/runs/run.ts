@@ -82,7 +82,7 @@ export class Run {
     const isAlone = !this.model.base.lockstep && effect.steps.length === 1;
     evaluator.state(state, this.steps, isAlone ? effect.steps[0].node : undefined);
     this.count(effect.messages);
-    for (const watch of this.watches) this.follow(watch, event, effect);
+    for (const watch of this.watches) this.follow(watch, played);
     return played;
   }
 
@@ -97,10 +97,10 @@ export class Run {
     }
   }
 
-  private follow(watch: LivenessWatch, event: number, { slots }: MoveResult): void {
+  private follow(watch: LivenessWatch, played: Played): void {
     const { obligation } = watch;
     try {
-      const loopsTo = watch.after(event, this.state, slots, this.steps);
+      const loopsTo = watch.after(played, this.steps);
       if (loopsTo === undefined) return;
       this.findings.push(failure(obligation, { nodes: [], loopsTo }));
     } catch (error) {

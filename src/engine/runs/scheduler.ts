@@ -4,6 +4,7 @@ import type { BaseSystem, EventSources } from "../systems/automaton-system.ts";
 import { FIRST_SEED, MANY_OUTCOMES } from "../systems/many-outcomes.ts";
 import type { MoveResult } from "../systems/moves.ts";
 import { endsIn, type Pick } from "../systems/system.ts";
+import { LossyLink } from "./lossy-link.ts";
 import type { Run } from "./run.ts";
 
 export const SCHEDULE_KINDS = [
@@ -40,6 +41,7 @@ export class Scheduler {
   private readonly restsOneIn: number = 1;
   /** In half of the runs a node tends to restart before its messages arrive, which a rare fault would seldom do. */
   private readonly restartsQuickly: boolean = false;
+  private readonly link: LossyLink | undefined;
   private now = 0;
   /** Under priorities, how often each node has been dropped to a new one. */
   private readonly demotions = new Map<number, number>();
@@ -55,6 +57,13 @@ export class Scheduler {
     this.random = new Random(schedule.seed);
     this.queued = new Uint8Array(sources);
     this.slow = schedule.kind === "slow-link" ? n + this.random.below(channelCount) : this.random.below(n);
+    if (this.system.fairLoss && this.system.sources)
+      this.link = new LossyLink(
+        this.system,
+        this.system.sources,
+        run.state,
+        schedule === PLAIN ? undefined : this.random,
+      );
     if (schedule === PLAIN || this.system.isOptional === undefined) return;
     this.faultsOneIn = 1 + this.random.below(2 * sources + 6);
     this.restartsQuickly = (scramble(schedule.seed, 1) & 1) === 1;
@@ -96,21 +105,30 @@ export class Scheduler {
       const mayRest = events.length > 0 && events.every((event) => this.system.isOptional?.(state, event));
       return mayRest && this.rests() ? undefined : this.oneOf(events);
     }
-    const fault = this.fault(sources) ?? this.quickRestart(sources);
-    if (fault !== undefined) return fault;
-    const due = this.nextDue(sources);
-    if (due.length > 0) return this.oneOf(due);
-    const { system } = this;
+    const event = this.fault(sources) ?? this.quickRestart(sources) ?? this.oneOf(this.candidates(sources));
+    if (event !== undefined) this.link?.before(event);
+    return event;
+  }
+
+  private candidates(sources: EventSources): number[] {
+    const { system, link } = this;
+    const { state } = this.run;
+    const interruptions = link?.interruptions(this.faultsOneIn ?? 1) ?? [];
+    const due = interruptions.length > 0 ? interruptions : this.nextDue(sources);
+    if (due.length > 0) return due;
     if (!endsIn(system, state))
-      return this.oneOf(system.events(state).filter((event) => !system.isOptional?.(state, event)));
+      return system
+        .events(state)
+        .filter((event) => !system.isOptional?.(state, event) && !link?.isStale(event));
     return this.rests()
-      ? undefined
-      : this.oneOf(system.events(state).filter((event) => sources.revives(event)));
+      ? []
+      : system.events(state).filter((event) => sources.revives(event) || link?.isStale(event));
   }
 
   after(event: number, effect: MoveResult): void {
     const { sources, network } = this.system;
     if (sources === undefined) return;
+    this.link?.after(effect);
     if (this.schedule.kind === "priority" && this.random.below(4 * network.n) === 0) {
       const node = sources.actor(event);
       this.demotions.set(node, (this.demotions.get(node) ?? 0) + 1);
@@ -151,14 +169,19 @@ export class Scheduler {
       const source = this.queue.pop() as number;
       this.queued[source] = 0;
       if (time < SLOW) this.now = Math.max(this.now, time);
-      const events = sources.due(this.run.state, source);
+      const events = this.due(sources, source);
       if (events.length > 0) return events;
     }
     return [];
   }
 
+  private due(sources: EventSources, source: number): number[] {
+    const events = sources.due(this.run.state, source);
+    return this.link?.fresh(events) ?? events;
+  }
+
   private offer(sources: EventSources, source: number): void {
-    if (this.queued[source] === 1 || sources.due(this.run.state, source).length === 0) return;
+    if (this.queued[source] === 1 || this.due(sources, source).length === 0) return;
     this.queued[source] = 1;
     this.queue.push(source, this.timeOf(source, sources.actor(source)));
   }

@@ -11,13 +11,16 @@ import type { StateGraph } from "./state-graph.ts";
  */
 export class EdgeList {
   readonly size: number;
-  private readonly graph: StateGraph;
+  readonly graph: StateGraph;
   private optional: Int32Array = new Int32Array(64);
   private count = 0;
   /** State s has the edges from `first[s]` up to `first[s + 1]`. */
   readonly first: Int32Array;
   targets: Int32Array = new Int32Array(64);
   events: Int32Array = new Int32Array(64);
+  /** By edge: its group under fairness, and on an unreliable network the groups of the messages that it sends. */
+  groups: Int32Array = new Int32Array(64);
+  readonly sends: (readonly number[] | undefined)[] = [];
   /** Where a run may stop. */
   readonly ends: Uint8Array;
 
@@ -32,48 +35,59 @@ export class EdgeList {
       host.checkInterrupt();
       const state = graph.load(index);
       this.ends[index] = Number(endsIn(system, state));
-      if (system.isOutside?.(state)) this.add(size, NEXT);
+      if (system.isOutside?.(state)) this.add(size, NEXT, UNFAIR);
       for (const event of system.events(state)) {
-        if (index < expanded) this.addOutcomes(state, event);
-        else this.add(size, event);
+        const group = system.fairnessOf?.(event, state) ?? UNFAIR;
+        if (index < expanded) this.addOutcomes(state, event, group);
+        else this.add(size, event, group);
       }
       this.first[index + 1] = this.count;
     }
   }
 
-  private addOutcomes(state: Int32Array, event: number): void {
+  private addOutcomes(state: Int32Array, event: number, group: number): void {
     const { graph } = this;
+    const { fairLoss } = graph.system;
+    const sends: (readonly number[])[] = [];
+    graph.listener = fairLoss && {
+      took(node, step) {
+        sends[graph.count] = fairLoss.sentBy(node, step);
+      },
+    };
     // A limit may have left another state's edges in the batch.
     graph.count = 0;
     if (graph.exceptions.length > 0) graph.exceptions = [];
     fireEvery(graph.system, state, event, graph);
-    if (graph.exceptions.length > 0) this.add(this.size, event, graph.system.isOptional?.(state, event));
+    graph.listener = undefined;
+    if (graph.exceptions.length > 0)
+      this.add(this.size, event, group, graph.system.isOptional?.(state, event));
     for (let i = 0, count = graph.resolve(); i < count; i++)
-      this.add(graph.targets[i], event, graph.hints[i] === OPTIONAL);
+      this.add(graph.targets[i], event, group, graph.hints[i] === OPTIONAL, sends[i]);
   }
 
-  private add(target: number, event: number, optional = false): void {
+  private add(
+    target: number,
+    event: number,
+    group: number,
+    optional = false,
+    sends?: readonly number[],
+  ): void {
     const edge = this.count++;
-    if (edge === this.targets.length) this.graph.host.checkMemory(edge * 16);
+    if (edge === this.targets.length) this.graph.host.checkMemory(edge * 32);
     this.targets = withRoom(this.targets, this.count);
     this.events = withRoom(this.events, this.count);
     this.targets[edge] = target;
     this.events[edge] = event;
+    this.groups = withRoom(this.groups, this.count);
+    this.groups[edge] = group;
+    if (this.graph.system.fairLoss) this.sends.push(sends);
     if (!optional) return;
     this.optional = withRoom(this.optional, this.count);
     this.optional[edge] = 1;
   }
 
-  /** What the edge serves, which a fair run cannot leave waiting; or `UNFAIR`. */
-  actionOf(edge: number): number {
-    return this.graph.system.fairnessOf?.(this.events[edge]) ?? UNFAIR;
-  }
-
-  actionsEnabledIn(state: number): Set<number> {
-    const actions = new Set<number>();
-    for (let edge = this.first[state]; edge < this.first[state + 1]; edge++) actions.add(this.actionOf(edge));
-    actions.delete(UNFAIR);
-    return actions;
+  groupsEnabledIn(state: number): Int32Array {
+    return this.groups.subarray(this.first[state], this.first[state + 1]);
   }
 
   /** The graph of the edges that `keeps` accepts, each labelled with its own number. */

@@ -1,61 +1,109 @@
+import { Lap } from "../systems/fairness.ts";
+import { isMessage } from "../systems/system.ts";
 import type { EdgeList } from "./edge-list.ts";
 import { type AddEdge, findComponents, ROOT, shortestPath, type Visit } from "./graph-algorithms.ts";
 
 /**
- * For each state, a positive number that names its strongly connected component among the `kept` states, if a fair
- * run can stay there: every action is taken somewhere inside it, or is disabled somewhere. Otherwise 0.
+ * The loops among some states that obey the rules of a `Lap`. Those rules are a Streett condition. A strongly connected
+ * component that breaks one may still hold a loop that does not, so the edges to blame are deleted and it is split again.
  */
-export function fairComponents(edges: EdgeList, kept: (state: number) => boolean): Int32Array {
-  const { cycleOf } = findComponents(edges.subgraph((_, source) => kept(source)));
-  const waiting = new Map<number, Set<number>>();
-  cycleOf.forEach((component, state) => {
-    if (component === 0 || waiting.get(component)?.size === 0) return;
-    const enabled = edges.actionsEnabledIn(state);
-    const actions = waiting.get(component) ?? enabled;
-    for (const action of actions) if (!enabled.has(action)) actions.delete(action);
-    for (let edge = edges.first[state]; edge < edges.first[state + 1]; edge++) {
-      if (cycleOf[edges.targets[edge]] === component) actions.delete(edges.actionOf(edge));
+export class FairLoops {
+  /** 1 for each state that lies on such a loop. */
+  readonly passes: Uint8Array;
+  private readonly deleted: Uint8Array;
+  /** 1 for each state that is still to be decided. */
+  private readonly open: Uint8Array;
+  private readonly componentOf: Int32Array;
+
+  constructor(
+    private readonly edges: EdgeList,
+    kept: (state: number) => boolean,
+    private readonly mustBeFair: boolean,
+  ) {
+    const { size, first } = edges;
+    this.passes = new Uint8Array(size);
+    this.deleted = new Uint8Array(first[size]);
+    this.open = new Uint8Array(size).map((_, state) => Number(kept(state)));
+    this.componentOf = new Int32Array(size);
+    const graph = edges.subgraph((edge, source) => this.open[source] === 1 && this.deleted[edge] === 0);
+    while (this.open.includes(1)) {
+      this.componentOf.fill(ROOT);
+      findComponents(graph, (members) => this.open[members[0]] === 1 && this.judge(members));
     }
-    waiting.set(component, actions);
-  });
-  return cycleOf.map((component) => (waiting.get(component)?.size === 0 ? component : 0));
-}
-
-/** The edges of a fair loop from `entry`, which goes to the nearest waiting action until none is left. */
-export function fairLoop(edges: EdgeList, componentOf: Int32Array, entry: number): number[] {
-  const waiting = edges.actionsEnabledIn(entry);
-  const served = (edge: number) => {
-    const enabled = edges.actionsEnabledIn(edges.targets[edge]);
-    return [...waiting].filter((action) => action === edges.actionOf(edge) || !enabled.has(action));
-  };
-  const loop: number[] = [];
-  let at = entry;
-  while (waiting.size > 0 || at !== entry || loop.length === 0) {
-    const isGoal =
-      waiting.size > 0
-        ? (edge: number) => served(edge).length > 0
-        : (edge: number) => edges.targets[edge] === entry;
-    const leg = nearest(edges, componentOf, at, isGoal);
-    for (const action of served(leg[leg.length - 1])) waiting.delete(action);
-    for (const edge of leg) loop.push(edge);
-    at = edges.targets[leg[leg.length - 1]];
   }
-  return loop;
-}
 
-/** The edges of a shortest way to a goal inside the component. A fair component always has one. */
-function nearest(
-  edges: EdgeList,
-  componentOf: Int32Array,
-  from: number,
-  isGoal: (edge: number) => boolean,
-): number[] {
-  const inside = edges.subgraph((edge) => componentOf[edges.targets[edge]] === componentOf[from]);
-  const seen = new Set([from]);
-  const onward = (state: number, add: AddEdge) =>
-    inside.edges(state === ROOT ? from : state, (target, edge) => {
-      if (!seen.has(target) || isGoal(edge)) add(target, edge);
-      seen.add(target);
-    });
-  return (shortestPath(inside.host, onward, (_, edge) => isGoal(edge)) as Visit[]).map(({ label }) => label);
+  /** The edges of a loop from `entry`, which goes on to mend its nearest offence until none is left. */
+  from(entry: number): number[] {
+    const { edges } = this;
+    const { targets, groups, sends } = edges;
+    const lap = new Lap(edges.graph.system, this.mustBeFair);
+    const mends = (edge: number, group: number) => {
+      if (lap.hasTaken(group)) return sends[edge]?.includes(group);
+      const isStrong = !isMessage(group) && edges.graph.system.isStrong?.(group);
+      return groups[edge] === group || (!isStrong && !edges.groupsEnabledIn(targets[edge]).includes(group));
+    };
+    const loop: number[] = [];
+    lap.visit(0, edges.groupsEnabledIn(entry));
+    for (let at = entry; ; ) {
+      const offences = [...lap.offences().keys()];
+      if (offences.length === 0 && at === entry && loop.length > 0) return loop;
+      const isGoal = (edge: number) =>
+        offences.length > 0 ? offences.some((group) => mends(edge, group)) : targets[edge] === entry;
+      for (const edge of this.nearest(at, isGoal)) {
+        at = targets[edge];
+        lap.take(loop.push(edge), groups[edge], sends[edge]);
+        lap.visit(loop.length, edges.groupsEnabledIn(at));
+      }
+    }
+  }
+
+  /** Takes a component as one loop through all its edges. It stays open only if that offends, and some edges are not to blame. */
+  private judge(members: readonly number[]): void {
+    const { edges, deleted, componentOf } = this;
+    const { first, targets, groups, sends } = edges;
+    /** Deletes the members' edges that fail a test, and says whether any is left. */
+    const keep = (test: (edge: number, source: number) => boolean) => {
+      let isLeft = false;
+      for (const state of members) {
+        for (let edge = first[state]; edge < first[state + 1]; edge++) {
+          if (deleted[edge] === 0 && test(edge, state)) isLeft = true;
+          else deleted[edge] = 1;
+        }
+      }
+      return isLeft;
+    };
+    for (const state of members) componentOf[state] = members[0];
+    if (keep((edge) => componentOf[targets[edge]] === members[0])) {
+      const lap = new Lap(edges.graph.system, this.mustBeFair);
+      for (const [time, state] of members.entries()) {
+        lap.visit(time, edges.groupsEnabledIn(state));
+        for (let edge = first[state]; edge < first[state + 1]; edge++)
+          if (deleted[edge] === 0) lap.take(time, groups[edge], sends[edge]);
+      }
+      const offences = lap.offences();
+      const offends = (group: number) => offences.has(group);
+      const starved = [...offences.keys()].filter((group) => !isMessage(group));
+      const isBlameless = (edge: number, source: number) =>
+        !offends(groups[edge]) &&
+        !sends[edge]?.some(offends) &&
+        !starved.some((group) => edges.groupsEnabledIn(source).includes(group));
+      if (offences.size === 0) for (const state of members) this.passes[state] = 1;
+      else if (keep(isBlameless)) return;
+    }
+    for (const state of members) this.open[state] = 0;
+  }
+
+  /** The edges of a shortest way to a goal inside the component, which always has one. */
+  private nearest(from: number, isGoal: (edge: number) => boolean): number[] {
+    const inside = this.edges.subgraph((edge) => this.deleted[edge] === 0);
+    const seen = new Set([from]);
+    const onward = (state: number, add: AddEdge) =>
+      inside.edges(state === ROOT ? from : state, (target, edge) => {
+        if (!seen.has(target) || isGoal(edge)) add(target, edge);
+        seen.add(target);
+      });
+    return (shortestPath(inside.host, onward, (_, edge) => isGoal(edge)) as Visit[]).map(
+      ({ label }) => label,
+    );
+  }
 }

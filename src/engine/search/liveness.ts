@@ -5,14 +5,15 @@ import { errored } from "../properties/outcome.ts";
 import type { RunFinding } from "../properties/search-result.ts";
 import { NO_ROUND, TrackedView } from "../properties/tracked-view.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
-import type { Path } from "../systems/moves.ts";
+import type { Path, Played } from "../systems/moves.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
 import { EdgeList } from "./edge-list.ts";
-import { fairComponents, fairLoop } from "./fair-loops.ts";
+import { FairLoops } from "./fair-loops.ts";
 import { type AddEdge, ROOT, shortestPath } from "./graph-algorithms.ts";
 import { movesAlong } from "./paths.ts";
+import { strandedStates } from "./stranded.ts";
 
-/** What the states searched so far have to say against these liveness obligations. */
+/** What the states searched so far have to say against these liveness obligations, or `terminates` on an unreliable network. */
 export function decideLiveness(
   obligations: readonly Obligation[],
   { base, horizon }: InstanceModel,
@@ -21,7 +22,7 @@ export function decideLiveness(
   const edges = new EdgeList(search);
   return obligations.flatMap((obligation): RunFinding[] => {
     try {
-      const path = refute(obligation as Obligation<LivenessCheck>, base, search, edges);
+      const path = refute(obligation, base, search, edges);
       if (path === undefined) return [];
       // No replay could follow it.
       if (path.moves.length - 1 > horizon) {
@@ -38,6 +39,8 @@ export function decideLiveness(
 
 type Test = (state: number) => boolean;
 
+const any: Test = () => true;
+
 /** A run breaks the property if from some `trigger` on it `stays`, and stops or goes round fairly at a `witness`. */
 interface Pattern {
   readonly trigger: Test;
@@ -49,36 +52,35 @@ const tracked = new TrackedView();
 
 /** A fair run that breaks a liveness property, within the states that the search has expanded. Its stem is a shortest. */
 function refute(
-  obligation: Obligation<LivenessCheck>,
+  obligation: Obligation,
   base: BaseSystem,
   search: BreadthFirst,
   edges: EdgeList,
 ): Path | undefined {
   const { graph } = search;
   const starts = Math.min(search.layers[1] ?? 0, edges.size);
-  const truthOf = (predicate: Predicate) => {
-    tracked.system = base;
-    return new Uint8Array(edges.size).map((_, state) => {
-      graph.host.checkInterrupt();
-      return Number(ask(predicate, tracked.onNetwork(graph.load(state), NO_ROUND)));
-    });
-  };
-  const { trigger, stays, witness } = patternOf(obligation, truthOf, edges, starts);
-  const componentOf = fairComponents(edges, stays);
-  const stopsAt = (state: number) => edges.ends[state] === 1;
+  const isLiveness = obligation.check.kind === "liveness";
+  const { trigger, stays, witness } = isLiveness
+    ? patternOf(obligation as Obligation<LivenessCheck>, base, search, edges, starts)
+    : { trigger: any, stays: any, witness: any };
+  const loops = new FairLoops(edges, stays, isLiveness);
+  const stopsAt = (state: number) => isLiveness && edges.ends[state] === 1;
   const stem = shortestStem(edges, starts, {
     trigger,
     stays,
-    witness: (state) => witness(state) && (stopsAt(state) || componentOf[state] > 0),
+    witness: (state) => witness(state) && (stopsAt(state) || loops.passes[state] === 1),
   });
   if (stem === undefined) return undefined;
   const entry = stem.edges.length > 0 ? edges.targets[stem.edges[stem.edges.length - 1]] : stem.start;
-  const taken = [...stem.edges, ...(stopsAt(entry) ? [] : fairLoop(edges, componentOf, entry))];
-  const moves = movesAlong(
-    graph,
-    [stem.start, ...taken.map((edge) => edges.targets[edge])],
-    [undefined, ...taken.map((edge) => edges.events[edge])],
-  );
+  const taken = [...stem.edges, ...(stopsAt(entry) ? [] : loops.from(entry))];
+  // A set hides a message that is sent again, so two outcomes may join the same states and differ in what they send.
+  const fits = ({ move, effect }: Played, at: number) =>
+    at === 0 ||
+    (move.event === edges.events[taken[at - 1]] &&
+      effect.steps.every(
+        ({ node, step }) => base.fairLoss?.sentBy(node, step) === edges.sends[taken[at - 1]],
+      ));
+  const moves = movesAlong(graph, [stem.start, ...taken.map((edge) => edges.targets[edge])], fits);
   return {
     network: base.network,
     moves,
@@ -89,14 +91,22 @@ function refute(
 
 function patternOf(
   obligation: Obligation<LivenessCheck>,
-  truthOf: (predicate: Predicate) => Uint8Array,
+  base: BaseSystem,
+  search: BreadthFirst,
   edges: EdgeList,
   starts: number,
 ): Pattern {
   const { form, predicate, trigger } = obligation.check;
+  const { graph } = search;
+  tracked.system = base;
+  const isTrue = (asked: Predicate, state: Int32Array) => ask(asked, tracked.onNetwork(state, NO_ROUND));
+  const truthOf = (asked: Predicate) =>
+    new Uint8Array(edges.size).map((_, state) => {
+      graph.host.checkInterrupt();
+      return Number(isTrue(asked, graph.load(state)));
+    });
   const holds = truthOf(predicate);
   const fails: Test = (state) => holds[state] === 0;
-  const any: Test = () => true;
   switch (form) {
     case "eventually":
       return { trigger: (state) => state < starts, stays: fails, witness: any };
@@ -108,6 +118,13 @@ function patternOf(
       return { trigger: (state) => triggers[state] === 1, stays: fails, witness: any };
     }
     case "alwaysReachable": {
+      const { fairLoss } = graph.system;
+      if (fairLoss) {
+        const stranded = strandedStates(search, fairLoss, (state) => isTrue(predicate, state), true);
+        // A predicate that reads channels may be true only once they are emptied, which is too late for a run that has ended.
+        const stays: Test = (state) => fails(state) && (stranded[state] === 1 || edges.ends[state] === 1);
+        return { trigger: any, stays, witness: any };
+      }
       const reaches = edges.canReach(holds);
       return { trigger: any, stays: (state) => reaches[state] === 0, witness: any };
     }

@@ -52,6 +52,7 @@ export class Pass {
   readonly search: BreadthFirst;
   private readonly findings: RunFinding[] = [];
   private readonly observer: Observer;
+  private readonly liveness: Obligation[];
   private readonly terminations: Obligation[];
   /** The checks of end states, which say nothing of a run that can no longer end. */
   private readonly needEnds: Obligation[];
@@ -66,7 +67,11 @@ export class Pass {
     private readonly model: InstanceModel,
     private readonly options: PassOptions,
   ) {
-    this.terminations = model.obligations.filter(({ check }) => check.kind === "terminates");
+    // On an unreliable network not every cycle is a run, so there `terminates` is decided as liveness is.
+    const isLive = ({ check }: Obligation) =>
+      check.kind === "liveness" || (check.kind === "terminates" && model.system.fairLoss !== undefined);
+    this.liveness = model.obligations.filter(isLive);
+    this.terminations = model.obligations.filter((each) => each.check.kind === "terminates" && !isLive(each));
     // A horizon cuts every run that does not end, and the cut is judged.
     this.needEnds = model.obligations.filter(
       ({ check }) =>
@@ -226,10 +231,7 @@ export class Pass {
   }
 
   private refuteLiveness(): void {
-    const open = this.model.obligations.filter(
-      (each) =>
-        each.check.kind === "liveness" && !this.findings.some(({ obligation }) => obligation === each),
-    );
+    const open = this.liveness.filter((each) => !this.findings.some(({ obligation }) => obligation === each));
     if (open.length > 0) this.findings.push(...decideLiveness(open, this.model, this.search));
   }
 

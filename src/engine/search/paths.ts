@@ -28,25 +28,25 @@ export function pathTo(search: BreadthFirst, index: number): number[] {
 export function movesAlong(
   graph: StateGraph,
   path: readonly number[],
-  events: readonly (number | undefined)[] = [],
+  fits?: (played: Played, at: number) => boolean,
 ): Move[] {
   return movesThrough(
     graph.system,
     path.map((index) => graph.load(index).slice()),
-    events,
+    fits,
   );
 }
 
-/** The moves that pass through these states. Of two between the same states, it takes the one that sends more. */
+/** The moves that pass through these states and that `fits` accepts. Of two between the same states, it takes the one that sends more. */
 export function movesThrough(
   system: System,
   states: readonly Int32Array[],
-  events: readonly (number | undefined)[] = [],
+  fits = (_: Played, _at: number) => true,
 ): Move[] {
   return states.map((to, at) => {
     let best: Played | undefined;
     for (const played of movesFrom(system, states[at - 1])) {
-      if (played.move.event !== (events[at] ?? played.move.event)) continue;
+      if (!fits(played, at)) continue;
       const { failure, state, messages, hints } = played.effect;
       // A stutter has the same ends as a loop of one step, but closes no cycle.
       if (hints === STUTTER) continue;

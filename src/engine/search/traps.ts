@@ -2,6 +2,7 @@ import { endsIn } from "../systems/system.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
 import { type AddEdge, canLeave } from "./graph-algorithms.ts";
 import type { StateGraph } from "./state-graph.ts";
+import { strandedStates } from "./stranded.ts";
 
 // A state is trapped if no run from it comes to a way out: an end, a cut by `within`, or an exception.
 
@@ -12,8 +13,13 @@ const GETS_OUT = 2;
 
 /** The trapped state that is nearest to the start, once the search is complete. */
 export function firstTrapped(search: BreadthFirst): number | undefined {
-  if (allGetOut(search)) return undefined;
   const { graph, expanded } = search;
+  const { system } = graph;
+  if (system.fairLoss) {
+    const first = strandedStates(search, system.fairLoss, (state) => endsIn(system, state), false).indexOf(1);
+    return first < 0 ? undefined : first;
+  }
+  if (allGetOut(search)) return undefined;
   const edges = (state: number, add: AddEdge) => {
     for (const target of successorsOf(graph, state) ?? [expanded]) add(target, 0);
   };

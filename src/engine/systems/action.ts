@@ -24,8 +24,13 @@ export type ScheduledAction = { readonly node: number; readonly faults?: Faults 
   | { readonly kind: (typeof NODE_ACTIONS)[number] }
   /** One of the automaton's own `actions`. */
   | { readonly kind: "action"; readonly name: string }
-  /** `place` is 0 unless the channel is unordered, and so kept sorted. */
-  | { readonly kind: (typeof MESSAGE_ACTIONS)[number]; readonly channel: number; readonly place: number }
+  /** `place` is 0 unless the channel is unordered, and so kept sorted. A message in a set also has its `text`. */
+  | {
+      readonly kind: (typeof MESSAGE_ACTIONS)[number];
+      readonly channel: number;
+      readonly place: number;
+      readonly text?: string;
+    }
   | ({ readonly kind: "lie" } & Lie)
 );
 

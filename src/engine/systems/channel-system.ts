@@ -2,12 +2,14 @@ import { InternalError } from "../../model/base/errors.ts";
 import { Odometer } from "../../model/base/odometer.ts";
 import { altersRuns } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
+import { withSortedKeys } from "../../usercode/key-order.ts";
 import type { ReplayStep, ScheduledAction } from "./action.ts";
 import type { BaseSystem, EventSources } from "./automaton-system.ts";
 import { ChannelNetwork } from "./channel-network.ts";
 import { EMPTY } from "./channels.ts";
 import { EVENT_KINDS, type EventKind, RECEIVE, WAKE } from "./event-kinds.ts";
 import { Expander } from "./expander.ts";
+import { FairLossLinks } from "./fair-loss.ts";
 import { doesNothing } from "./local-state.ts";
 import { type Move, NO_PICKS } from "./moves.ts";
 import type { Setup } from "./process-system.ts";
@@ -27,6 +29,7 @@ const AT_CHANNELS = EVENT_KINDS.filter(({ at }) => at === "channel");
 export class ChannelSystem extends ChannelNetwork implements EventSources {
   readonly sources: EventSources = this;
   readonly isOptional: System["isOptional"];
+  readonly fairLoss = this.channels.isSet ? new FairLossLinks(this) : undefined;
   readonly expander = new Expander(this);
   /** The kinds that can occur here, by when a run must take them. */
   private readonly owedKinds: readonly EventKind[];
@@ -96,11 +99,18 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
     return this.receivers[event % this.count];
   }
 
-  /** A fair run serves each action of a node, and each channel, whichever of its messages it takes. */
-  fairnessOf(event: number): number {
+  /** A fair run serves each action of a node, and each channel, whichever of its messages it takes. A set has a group for each. */
+  fairnessOf(event: number, state: Int32Array): number {
+    if (this.fairLoss && this.kindOf(event) === RECEIVE)
+      return this.fairLoss.groupOf(event % this.count, this.messageOf(state, event));
     if (event < this.count) return event < this.network.n && this.wakingIsOptional ? UNFAIR : event;
     const { optional, at } = this.kindOf(event);
     return optional ? UNFAIR : at === "node" ? event : event % this.count;
+  }
+
+  isStrong(group: number): boolean {
+    if (this.kindOf(group).name !== "action") return false;
+    return this.processes[this.actor(group)].signature.actions[this.variantOf(group)].strong;
   }
 
   revives(event: number): boolean {
@@ -117,8 +127,11 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
     return event === node || this.hasRefusals ? [...sources, ...this.inSlots[node]] : sources;
   }
 
-  decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
-    return this.faultPicks.decode(event === START ? { kind: "start" } : this.actionOf(event), picks);
+  decode(state: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
+    if (event === START) return this.faultPicks.decode({ kind: "start" }, picks);
+    const isFromSet = this.channels.isSet && this.kindOf(event) === RECEIVE;
+    const named = isFromSet && { text: this.table.messages.text(this.messageOf(state, event)) };
+    return this.faultPicks.decode({ ...this.actionOf(event), ...named }, picks);
   }
 
   encode(state: Int32Array, step: ReplayStep): Move | undefined {
@@ -129,8 +142,24 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
     const source = "channel" in action ? this.network.n + action.channel : action.node;
     if (source >= this.count) return undefined;
     const enabled = this.idleEvents(state, this.optional(state, source, this.due(state, source)));
-    const event = enabled.find((each) => each % this.count === source && isSame(this.actionOf(each), action));
+    const wanted = "place" in action ? { ...action, place: this.placeOf(state, action) } : action;
+    const event = enabled.find((each) => each % this.count === source && isSame(this.actionOf(each), wanted));
     return event === undefined ? undefined : { event, picks };
+  }
+
+  /** Where a recorded receipt's message is now. In a set that depends on all else that was sent, so its text decides. */
+  private placeOf(
+    state: Int32Array,
+    { channel, place, text }: { channel: number; place: number; text?: string },
+  ) {
+    if (text === undefined) return place;
+    const texts = this.inFlight(state, channel).map((message) => this.table.messages.text(message));
+    if (texts.includes(text)) return texts[place] === text ? place : texts.indexOf(text);
+    return texts.map(withSortedKeys).indexOf(withSortedKeys(text));
+  }
+
+  private messageOf(state: Int32Array, event: number): number {
+    return this.channels.at(state[event % this.count], this.variantOf(event));
   }
 
   private expandKind(state: Int32Array, kind: EventKind, sink: Sink): void {

@@ -8,6 +8,7 @@ import type { Host } from "../../usercode/host.ts";
 export const EMPTY = 0;
 
 const MAX_LENGTH = 200_000;
+const SAMPLE = 100;
 
 /**
  * A kind of channel. What a channel holds is a list of message ids, which is interned as a small integer so that it fits
@@ -60,6 +61,17 @@ export abstract class Channels {
     const messages: number[] = [];
     for (let rest = contents; rest !== EMPTY; rest = this.prefixes[rest]) messages.push(this.lasts[rest]);
     return messages.reverse();
+  }
+
+  /** The most copies of one message in a channel, among the contents that came up last. */
+  mostCopies(): number {
+    let most = 0;
+    for (let contents = Math.max(1, this.size - SAMPLE); contents < this.size; contents++)
+      most = Math.max(
+        most,
+        this.messages(contents).filter((message) => message === this.lasts[contents]).length,
+      );
+    return most;
   }
 
   protected append(contents: number, message: number): number {

@@ -15,6 +15,8 @@ export abstract class SystemDecorator<Inner extends BaseSystem = BaseSystem> imp
   readonly history: BaseSystem["history"];
   readonly onChannelsRead: BaseSystem["onChannelsRead"];
   readonly fairnessOf: BaseSystem["fairnessOf"];
+  readonly isStrong: BaseSystem["isStrong"];
+  readonly fairLoss: BaseSystem["fairLoss"];
   readonly isOptional: BaseSystem["isOptional"];
   readonly faultOfPick: BaseSystem["faultOfPick"];
 
@@ -30,6 +32,8 @@ export abstract class SystemDecorator<Inner extends BaseSystem = BaseSystem> imp
     this.history = inner.history;
     this.onChannelsRead = inner.onChannelsRead;
     this.fairnessOf = inner.fairnessOf?.bind(inner);
+    this.isStrong = inner.isStrong?.bind(inner);
+    this.fairLoss = inner.fairLoss;
     this.isOptional = inner.isOptional?.bind(inner);
     this.faultOfPick = inner.faultOfPick?.bind(inner);
   }

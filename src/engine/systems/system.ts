@@ -14,6 +14,11 @@ export const NO_NODE = -1;
 /** What `fairnessOf` gives for an event that a fair run may put off for ever. */
 export const UNFAIR = -1;
 
+/** On a fair-loss link each message of each channel is a group of its own, with a number below `UNFAIR`. */
+export function isMessage(group: number): boolean {
+  return group < UNFAIR;
+}
+
 // Each transition comes with a number, its hints. In a search it is the successor's sleep set, as bits, with
 // `SAME_NODES` if that applies. The two negative values take the place of all that.
 
@@ -51,6 +56,14 @@ export interface Sink {
   threw(node: number, thrown: Thrown, step?: LocalStep): void;
 }
 
+/** What liveness must know of an unreliable network, where a state does not show what is still on its way. */
+export interface FairLoss {
+  /** The groups of the messages that a step sends. */
+  sentBy(node: number, step: LocalStep): readonly number[];
+  /** A copy of the state, in which all that was sent has been lost. */
+  readonly emptied: (state: Int32Array) => Int32Array;
+}
+
 /** An automaton on a network. A state is a vector of small non-negative integers. */
 export interface System {
   readonly network: Topology;
@@ -66,8 +79,12 @@ export interface System {
   events(state: Int32Array): number[];
   /** Whether a run may stop here. Without this method, it may only where no event is enabled. */
   mayEnd?(state: Int32Array): boolean;
-  /** The event's group under weak fairness, or `UNFAIR`. A fair run leaves no group enabled for ever without taking it. */
-  fairnessOf?(event: number): number;
+  /** An enabled event's group, or `UNFAIR`. A fair run leaves no group enabled for ever without taking it. */
+  fairnessOf?(event: number, state: Int32Array): number;
+  /** Whether a fair run must take the group even if it is only enabled again and again. */
+  isStrong?(group: number): boolean;
+  /** Present on an unreliable network. */
+  readonly fairLoss?: FairLoss;
   /** Whether an enabled event need never happen. Absent where every event must. */
   isOptional?(state: Int32Array, event: number): boolean;
   /** Whether the spec's `within` cuts runs here. Such a state has no events, and is no end. */

@@ -25,7 +25,12 @@ const outcome = z.object({
   thrown: z.optional(z.object({ handler: text, message: text, stack: text })),
 });
 
-const action = z.object({ name: z.string(), optional: z.boolean(), whenIdle: z.boolean() });
+const action = z.object({
+  name: z.string(),
+  optional: z.boolean(),
+  whenIdle: z.boolean(),
+  strong: z.boolean(),
+});
 const signature = z.object({
   role: z.string(),
   wakes: z.boolean(),

@@ -170,8 +170,10 @@ export class LinkTimelines {
           message[kind] = step;
           if (kind === "received" && ignoring.includes(to)) message.ignored = true;
         })
-        .with({ kind: "copied" }, ({ copy }) => {
-          const twin = { ...message, copied: step };
+        .with({ kind: P.union("copied", "repeated") }, ({ kind, copy }) => {
+          // A repeat is drawn as a second arrow from the same send.
+          const { ignored: _, ...original } = message;
+          const twin = kind === "copied" ? { ...original, copied: step } : original;
           this.drawn.set(copy, twin);
           this.messages.splice(this.messages.lastIndexOf(message) + 1, 0, twin);
         })

@@ -9,7 +9,7 @@ import { UserError } from "../../../model/base/errors.ts";
 import { builtIn, type PropertyDefinition } from "../../../model/check.ts";
 import type { Topology } from "../../../model/network/network.ts";
 import { changesOutput, everyNodeStep, falseClaim, reachable } from "../../../model/properties.ts";
-import { rolesOf, signatureOf, signaturesOf } from "../../../model/signature.ts";
+import { rolesOf, type Signature, signatureOf, signaturesOf } from "../../../model/signature.ts";
 import { NO_EXCEPTION, withAutomaton } from "../../../model/spec.ts";
 import type { NodeView, Traffic } from "../../../model/views.ts";
 import type { Sandbox } from "../../../platform/sandbox/sandbox.ts";
@@ -121,6 +121,11 @@ function refuseWeakerModel(submitted: Automaton, own: Automaton): void {
     throw refusal(
       `the action "${waiting.name}" has whenIdle, but in this assignment no node can tell that the network is idle`,
     );
+  // The fairness that comes with whenIdle is no licence for other actions.
+  const isStrong = ({ strong, whenIdle }: Signature["actions"][number]) => strong && !whenIdle;
+  const strong = actionsOf(submitted).find(isStrong);
+  if (strong && !actionsOf(own).some(isStrong))
+    throw refusal(`the action "${strong.name}" has fair: "strong", but this assignment does not grant that`);
   if (!signaturesOf(submitted).some(({ recovers }) => recovers)) return;
   const mayRestart = (role: string) =>
     (!("roles" in own) || own.roles.includes(role)) && signatureOf(own, role).recovers;

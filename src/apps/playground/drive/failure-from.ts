@@ -21,6 +21,7 @@ import type { Host } from "../../../usercode/host.ts";
  */
 class PrefixedSystem extends SystemDecorator {
   override readonly isOptional: BaseSystem["isOptional"];
+  override readonly fairLoss: BaseSystem["fairLoss"];
 
   constructor(
     inner: BaseSystem,
@@ -29,6 +30,12 @@ class PrefixedSystem extends SystemDecorator {
     super(inner, 1);
     const isOptional = inner.isOptional?.bind(inner);
     this.isOptional = isOptional && ((state, event) => !this.forcedIn(state) && isOptional(state, event));
+    const { fairLoss } = inner;
+    this.fairLoss = fairLoss && {
+      sentBy: (node, step) => fairLoss.sentBy(node, step),
+      // A forced receipt needs its message.
+      emptied: (state) => (this.forcedIn(state) ? state.slice() : fairLoss.emptied(state)),
+    };
   }
 
   override bound(slot: number): number {

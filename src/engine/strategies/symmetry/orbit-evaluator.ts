@@ -13,6 +13,8 @@ import type { Orbits } from "./orbits.ts";
 
 /** Whether the obligation can be decided on one state of each orbit. */
 export function suitsSymmetry({ check }: Obligation, { wiring }: Topology): boolean {
+  // On an unreliable network it must match sends with receipts, which a loop through representatives does not keep apart.
+  if (check.kind === "terminates") return !wiring.environment?.unreliable;
   if (check.kind !== "predicate") return check.kind !== "liveness" && !needsMonitor(check);
   // A step that a crash cuts short has no image of its own.
   return check.when !== "step" || (check.over === "everyNode" && !wiring.environment?.crashes);
