@@ -1,6 +1,7 @@
 import { keyOf, orderOf, sum } from "./data.ts";
 import { withHistory } from "./history.ts";
 import { THROWN } from "./process.ts";
+import { isUnowed } from "./schedules.ts";
 import { systemOf } from "./systems.ts";
 
 export class TooLarge extends Error {}
@@ -39,7 +40,7 @@ export function explore(spec, network, maxStates = Infinity) {
   for (const vertex of known.values()) {
     if (vertex.outside) continue;
     const steps = system.next(vertex.state);
-    vertex.ends = steps.every(({ optional }) => optional);
+    vertex.ends = steps.every(isUnowed);
     vertex.goesOn = steps.length > 0;
     vertex.enabled = new Set(steps.flatMap(({ serves }) => serves ?? []));
     vertex.throws = steps.some(throws);

@@ -2,7 +2,7 @@ import { keyOf } from "./data.ts";
 import { boundOn } from "./explore.ts";
 import { trafficOf } from "./history.ts";
 import { shortestUnlinearizable } from "./linearizability.ts";
-import { grow, judgeLiveness, LIVENESS } from "./liveness.ts";
+import { afterLosses, goesOnForEver, grow, judgeLiveness, LIVENESS } from "./liveness.ts";
 import { shortestLasso, shortestOverrun, visitsOf } from "./runs.ts";
 import { shortestUnmatched } from "./simulation.ts";
 
@@ -24,7 +24,12 @@ export function trappedIn({ vertices, horizon }) {
     (vertex, set) =>
       vertex.ends || vertex.outside || vertex.throws || vertex.edges.some(({ to }) => set.has(to)),
   );
-  return vertices.filter((vertex) => !free.has(vertex));
+  return [
+    ...afterLosses(
+      vertices,
+      vertices.filter((vertex) => !free.has(vertex)),
+    ),
+  ];
 }
 
 /**
@@ -40,8 +45,11 @@ export function judge(graph, claim) {
   switch (form) {
     case "allOf":
       return all(claim.parts);
-    case "terminates":
-      return { steps: shortestLasso(graph), doubt: isCut(graph) || isBounded(graph), judged: true };
+    case "terminates": {
+      const doubt = isCut(graph) || isBounded(graph);
+      if (!graph.spec.environment?.unreliable) return { steps: shortestLasso(graph), doubt, judged: true };
+      return { steps: goesOnForEver(graph) ? Number.MAX_SAFE_INTEGER : Infinity, doubt, judged: true };
+    }
     case "linearizable":
       return { steps: shortestUnlinearizable(graph, claim.object), doubt: false, judged: true };
     case "maxMessages":
@@ -100,7 +108,9 @@ function judgePredicate(graph, { form, predicate, ignoresCuts }) {
   const edgesOf = ({ edges, stutters }) => (seesStutters ? [...edges, ...stutters] : edges);
   const steps = visits
     .filter(({ round }) => round < graph.horizon)
-    .flatMap(({ vertex, round }) => edgesOf(vertex).map((edge) => ({ ...edge, vertex, round: round + 1 })));
+    .flatMap(({ vertex, round }) => edgesOf(vertex).map((edge) => ({ ...edge, vertex, round: round + 1 })))
+    // The link's losses are no events of a run.
+    .filter(({ isLinkLoss }) => !isLinkLoss);
   const [occasions, passes] = {
     invariant: [visits, ofNetwork],
     reachable: [visits, (visit) => !ofNetwork(visit)],

@@ -1,4 +1,5 @@
 import { explore } from "./explore.ts";
+import { STRONG } from "./schedules.ts";
 
 // Liveness by fixed points over sets of states, where the engine uses strongly connected components.
 
@@ -29,10 +30,7 @@ export function breaks(graph, claim, { path, edges, loopsTo }) {
   const last = path.at(-1);
   if (loopsTo === undefined ? !last.ends : last !== path[loopsTo]) return false;
   const loop = path.slice(loopsTo ?? -1);
-  const starves = (action) =>
-    loop.every(({ enabled }) => enabled.has(action)) &&
-    edges.slice(loopsTo).every(({ serves }) => serves !== action);
-  if ([...last.enabled].some(starves)) return false;
+  if (loopsTo !== undefined && !obeys(fairnessIn, path.slice(loopsTo), edges.slice(loopsTo))) return false;
   return {
     eventually: () => path.every(fails),
     eventuallyAlways: () => loop.some(fails),
@@ -59,6 +57,11 @@ function failing({ vertices }, { form, predicate }) {
       ({ mayThrow, outside, edges }) =>
         mayThrow || outside || edges.some(({ to, optional }) => !optional && good.has(to)),
     );
+    const bad = afterLosses(
+      vertices,
+      vertices.filter((vertex) => !good.has(vertex)),
+    );
+    return (vertex) => bad.has(vertex);
   }
   return (vertex) => !good.has(vertex);
 }
@@ -71,25 +74,84 @@ export function grow(set, candidates, belongs) {
   return set;
 }
 
+/** These vertices, and those from which an unreliable link comes to one by losing messages. */
+export function afterLosses(vertices, some) {
+  return grow(new Set(some), vertices, ({ edges }, set) =>
+    edges.some(({ to, isLinkLoss }) => isLinkLoss && set.has(to)),
+  );
+}
+
+// A rule says that a run which takes infinitely many steps that `ask` takes infinitely many that `grant`.
+// A step is an edge with its `from`.
+
+const namesIn = (steps, of) => [...new Set(steps.flatMap((step) => of(step) ?? []))];
+const sends =
+  (name) =>
+  ({ posts = [] }) =>
+    posts.some((post) => post.name === name);
+
+export function finiteDuplicationIn(steps) {
+  return namesIn(steps, ({ duplicates }) => duplicates).map((name) => ({
+    ask: ({ duplicates }) => duplicates === name,
+    grant: sends(name),
+  }));
+}
+
+function fairnessIn(steps) {
+  const actions = namesIn(steps, ({ from }) => [...from.enabled]).map((action) =>
+    String(action).startsWith(STRONG)
+      ? { ask: ({ from }) => from.enabled.has(action), grant: ({ serves }) => serves === action }
+      : { ask: () => true, grant: ({ from, serves }) => serves === action || !from.enabled.has(action) },
+  );
+  const posts = new Map(steps.flatMap(({ posts = [] }) => posts.map(({ name, isDeaf }) => [name, isDeaf])));
+  const fairLoss = [...posts].map(([name, isDeaf]) => ({
+    ask: sends(name),
+    grant: ({ from, delivers }) => delivers === name || isDeaf(from),
+  }));
+  return [...actions, ...fairLoss, ...finiteDuplicationIn(steps)];
+}
+
+export function obeys(rulesIn, path, edges) {
+  const steps = edges.map((edge, at) => ({ ...edge, from: path[at] }));
+  return rulesIn(steps).every(({ ask, grant }) => !steps.some(ask) || steps.some(grant));
+}
+
+const stepsAmong = (vertices, mayStop) =>
+  vertices.flatMap((from) =>
+    [...from.edges, ...(mayStop && from.ends ? [{ to: from }] : [])].map((edge) => ({ ...edge, from })),
+  );
+
+/** The vertices from which these steps lead to one of the `goals`. */
+function leadingTo(goals, steps) {
+  const set = new Set(goals.map(({ from }) => from));
+  for (let size = -1; size < set.size; ) {
+    size = set.size;
+    for (const { from, to } of steps.toReversed()) if (set.has(to)) set.add(from);
+  }
+  return set;
+}
+
+/** The steps that are left once each has gone that asks for what no step after it can grant. */
+function recurring(steps, rules) {
+  let kept = steps;
+  for (const { ask, grant } of rules) {
+    const able = leadingTo(kept.filter(grant), kept);
+    kept = kept.filter((step) => !ask(step) || able.has(step.to));
+  }
+  return kept.length === steps.length ? kept : recurring(kept, rules);
+}
+
 /** Those of `vertices` from which a fair run stays among them, and meets a `wanted` one again and again. */
 function fairlyStaying(vertices, wanted) {
-  const inside = new Set(vertices);
-  const stepsOf = (vertex) =>
-    [...vertex.edges, ...(vertex.ends ? [{ to: vertex }] : [])].filter(({ to }) => inside.has(to));
-  const actions = new Set(vertices.flatMap(({ enabled }) => [...enabled]));
-  const duties = [...actions].map(
-    (action) =>
-      ({ enabled }, { serves }) =>
-        serves === action || !enabled.has(action),
-  );
-  const able = [wanted, ...duties].map((isDone) => {
-    const can = new Set();
-    return grow(can, vertices, (vertex) =>
-      stepsOf(vertex).some((step) => isDone(vertex, step) || can.has(step.to)),
-    );
-  });
-  const kept = vertices.filter((vertex) => able.every((can) => can.has(vertex)));
-  return kept.length === vertices.length ? kept : fairlyStaying(kept, wanted);
+  const steps = stepsAmong(vertices, true);
+  const rules = [{ ask: () => true, grant: ({ from }) => wanted(from) }, ...fairnessIn(steps)];
+  return [...leadingTo(recurring(steps, rules), steps)];
+}
+
+/** On an unreliable link: whether any run, fair or not, goes on for ever without endless duplicates. */
+export function goesOnForEver({ vertices }) {
+  const steps = stepsAmong(vertices, false);
+  return recurring(steps, [{ ask: () => true, grant: () => true }, ...finiteDuplicationIn(steps)]).length > 0;
 }
 
 function shortestStop({ vertices }, { form, trigger }, fails) {

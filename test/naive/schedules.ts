@@ -3,8 +3,13 @@ import { withSelfChannels } from "./networks.ts";
 import { liesOf, processAt, startsOf, THROWN } from "./process.ts";
 import { isLive, views } from "./views.ts";
 
+/** Begins the name of a duty that is strongly fair. */
+export const STRONG = "strongly ";
+
+export const isUnowed = ({ optional, mayBeLost }) => optional || mayBeLost;
+
 export function schedules(spec, network) {
-  const { unordered, anyInitiators, ...budgets } = spec.environment ?? {};
+  const { unordered, unreliable, anyInitiators, ...budgets } = spec.environment ?? {};
   const { loss = 0, duplication = 0, crashes = 0, restarts = 0 } = budgets;
   const wiring = spec.knows?.includes("neighbours") ? withSelfChannels(network) : network;
   const processes = wiring.uids.map((_, index) => processAt(index, spec, wiring));
@@ -20,7 +25,9 @@ export function schedules(spec, network) {
     const to = { ...state, locals: [...state.locals], queues: state.queues.map((queue) => [...queue]) };
     edit(to);
     to.queues = to.queues.map((queue, place) => (hasFuture(to, wiring.channels[place].to) ? queue : []));
-    if (unordered) for (const queue of to.queues) queue.sort(byKey);
+    if (unreliable)
+      to.queues = to.queues.map((queue) => [...new Map(queue.map((each) => [keyOf(each), each])).values()]);
+    if (unordered || unreliable) for (const queue of to.queues) queue.sort(byKey);
     return to;
   }
 
@@ -63,10 +70,23 @@ export function schedules(spec, network) {
       const to = sending(outcome.sent);
       const mayStutter = step.what[0] === "lie" || (event === "action" && step.optional);
       const stutter = mayStutter && outcome.sent.length === 0 && keyOf(to.locals[index]) === keyOf(own);
-      yield { ...step, to, moves: moves(outcome.sent), stutter };
+      const posts = unreliable
+        ? outcome.sent.map(({ port, message }) => postOf(processes[index].outgoing[port], message))
+        : [];
+      yield { ...step, to, moves: moves(outcome.sent), stutter, posts };
       for (const sent of cutShort(state, index, outcome.sent))
         yield { to: crash(sending(sent), index), moves: moves(sent), what: step.what, optional: true };
     }
+  }
+
+  /** A message on a channel, with a test of whether its receiver is unable to take it. */
+  function postOf(channel, message) {
+    const { to, inPort } = channel;
+    const isDeaf = ({ nodes: { [to]: own } }) =>
+      !isLive(own) ||
+      !(own.awake || anyInitiators) ||
+      processes[to].receive(own.state, message, inPort).length === 0;
+    return { name: keyOf([placeOf(channel), message]), isDeaf };
   }
 
   const fault = (to, what) => ({ to, moves: [], what, optional: true });
@@ -96,7 +116,10 @@ export function schedules(spec, network) {
       if (!isLive(own) || !own.awake) continue;
       for (const [action, definition] of Object.entries(processes[index].actions)) {
         if (Boolean(definition.whenIdle) !== whenIdle) continue;
-        const duty = definition.optional ? { optional: true } : { serves: `${action} at ${index}` };
+        const strong = definition.fair ? definition.fair === "strong" : whenIdle;
+        const duty = definition.optional
+          ? { optional: true }
+          : { serves: `${strong ? STRONG : ""}${action} at ${index}` };
         const outcomes = processes[index].act(definition, own.state);
         yield* run(state, { index, event: "action", action }, outcomes, {
           what: ["action", index, action],
@@ -119,10 +142,19 @@ export function schedules(spec, network) {
     if (listens && state.locals[from].byzantine) {
       for (const lie of lies) yield* receive(state, lie, { what: ["lie", index, port, lie], optional: true });
     }
-    const next = unordered ? state.queues[place] : state.queues[place].slice(0, 1);
+    const next = unordered || unreliable ? state.queues[place] : state.queues[place].slice(0, 1);
     for (const message of new Map(next.map((each) => [keyOf(each), each])).values()) {
       const what = (event) => [event, index, port, message];
       const rest = without(state, place, message);
+      // The link holds a message until it is lost, or delivered for the last time.
+      if (unreliable) {
+        const { name } = postOf(wiring.channels[place], message);
+        const step = { what: what("receive"), delivers: name, mayBeLost: true };
+        if (listens) yield* receive(state, message, { ...step, duplicates: name });
+        if (listens) yield* receive(rest, message, step);
+        yield { ...fault(rest, what("lose")), isLinkLoss: true };
+        continue;
+      }
       if (own.crashed) {
         yield { to: rest, moves: [], what: what("drop"), serves: `channel ${place}` };
         continue;
@@ -151,7 +183,7 @@ export function schedules(spec, network) {
         ...wiring.channels.flatMap((channel, place) => [...atChannel(state, channel, place)]),
         ...ofOwnAccord(state, false),
       ];
-      return steps.every(({ optional }) => optional) ? [...steps, ...ofOwnAccord(state, true)] : steps;
+      return steps.every(isUnowed) ? [...steps, ...ofOwnAccord(state, true)] : steps;
     },
   };
 }

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { exploreAll, verdictsOf } from "../naive/check.ts";
 import { alone, follow } from "../naive/follow.ts";
 import { isCut, judge, trappedIn } from "../naive/judge.ts";
-import { breaks, LIVENESS } from "../naive/liveness.ts";
+import { breaks, finiteDuplicationIn, LIVENESS, obeys } from "../naive/liveness.ts";
 import { small } from "./small.ts";
 
 // What it means for a result to agree with the naive explorer. `built` is a built random spec, with a set `seen` that
@@ -79,7 +79,13 @@ export function expectReal({ name, counterexample: { story } }, built) {
     built.seen.add("a crash in a step");
   if (story.steps.some(({ lies }) => lies)) built.seen.add("lie");
   if (run.edges.some(({ stutter }) => stutter)) built.seen.add("a stutter");
-  if (claim.form === "terminates") expect(run.path[story.loopsTo], name).toBe(run.path.at(-1));
+  if (claim.form === "terminates") {
+    expect(run.path[story.loopsTo], name).toBe(run.path.at(-1));
+    expect(
+      obeys(finiteDuplicationIn, run.path.slice(story.loopsTo), run.edges.slice(story.loopsTo)),
+      name,
+    ).toBe(true);
+  }
   if (SAFETY.includes(claim.form) && story.failure.at !== "horizon" && story.loopsTo === undefined)
     expect(judge(alone(run), claim).steps, name).toBeLessThan(Infinity);
   if (!LIVENESS.includes(claim.form)) return;

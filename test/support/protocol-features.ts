@@ -2,6 +2,7 @@ import { keyOf } from "../naive/data.ts";
 import { isBounded, judge } from "../naive/judge.ts";
 import { LIVENESS } from "../naive/liveness.ts";
 import { allPairs } from "../naive/networks.ts";
+import { STRONG } from "../naive/schedules.ts";
 
 /** What a generated protocol exercises, according to the naive explorer. */
 export function protocolFeaturesOf({ automaton, place }, graph, claims) {
@@ -32,7 +33,15 @@ export function protocolFeaturesOf({ automaton, place }, graph, claims) {
     within: isBounded(graph) && edges.length > 0,
     symmetric: swaps.length > 0 && isSymmetric && graph.vertices.length > 10,
     asymmetric: !isSymmetric && automaton.asymmetry !== undefined,
-    "fairness matters": automaton.kind === "machine" && needsFairness(graph, claims),
+    "fairness matters": automaton.kind === "machine" && matters(graph, claims, () => []),
+    "strong fairness matters": automaton.busy && matters(graph, claims, (duty) => duty.replace(STRONG, "")),
+    "fair loss matters":
+      automaton.busy &&
+      matters(graph, claims, String, ({ posts = [] }) => ({
+        posts: posts.map((post) => ({ ...post, isDeaf: () => true })),
+      })),
+    "finite duplication matters":
+      automaton.busy && matters(graph, claims, String, () => ({ duplicates: undefined })),
   };
   return Object.keys(present).filter((feature) => present[feature]);
 }
@@ -51,10 +60,21 @@ function survives([a, b], { vertices }) {
   return rows.every((row) => known.has(String(row.with(a, row[b]).with(b, row[a]))));
 }
 
-function needsFairness(graph, claims) {
-  const copies = new Map(graph.vertices.map((vertex) => [vertex, { ...vertex, enabled: new Set() }]));
+/** Whether some verdict changes with other duties, or with these changes to each edge. */
+function matters(graph, claims, dutyFor, changes = () => ({})) {
+  const copies = new Map(
+    graph.vertices.map((vertex) => [
+      vertex,
+      { ...vertex, enabled: new Set([...vertex.enabled].flatMap(dutyFor)) },
+    ]),
+  );
   for (const copy of copies.values())
-    copy.edges = copy.edges.map((edge) => ({ ...edge, to: copies.get(edge.to) }));
+    copy.edges = copy.edges.map((edge) => ({
+      ...edge,
+      ...changes(edge),
+      serves: edge.serves && dutyFor(edge.serves),
+      to: copies.get(edge.to),
+    }));
   const unfair = {
     ...graph,
     starts: graph.starts.map((start) => copies.get(start)),

@@ -150,6 +150,9 @@ function transfers(list, { blind }) {
 
 function ofNetwork(field, view, automaton) {
   const { network } = view;
+  // The naive link holds what is on its way, and the engine's all that was ever sent.
+  if (automaton.unreliable && ["event", "traffic"].includes(field))
+    return ofNetwork("tally", view, automaton);
   if (field === "network") return [network.n, network.diam];
   if (automaton.kind === "machine") return field === "output" ? view.state.value : view.state;
   if (field === "history") return view.history;

@@ -95,7 +95,12 @@ function withinOf(seed, { automaton, symmetric, history }) {
 export function buildProtocolSpec({ place, environment, properties, horizon, ...rest }) {
   const { scope, options, networks } = buildPlace(place);
   const roles = typeof place.cluster === "object" ? Object.keys(place.cluster) : undefined;
-  const automaton = { ...rest.automaton, roles, lied: environment.byzantine > 0 };
+  const automaton = {
+    ...rest.automaton,
+    roles,
+    lied: environment.byzantine > 0,
+    unreliable: environment.unreliable,
+  };
   const recipe = { ...rest, automaton };
   const isMachine = automaton.kind === "machine";
   const lies = () => [{ number: 0 }, { number: 2 }, { number: 0 }].slice(0, 1 + (automaton.seed % 3));
@@ -109,7 +114,10 @@ export function buildProtocolSpec({ place, environment, properties, horizon, ...
     within: recipe.within && withinOf(recipe.within, recipe),
   };
   const objects = automaton.operations > 0 ? [0, 1, 2].map((at) => automaton.seed + at) : [];
-  const all = [...properties, ...objects.map((seed) => ({ form: "linearizable", seed }))];
+  const allowed = properties.map((each) =>
+    environment.unreliable && each.form === "maxMessages" ? { ...each, form: "terminates" } : each,
+  );
+  const all = [...allowed, ...objects.map((seed) => ({ form: "linearizable", seed }))];
   const named = new Map(
     all.map((each, at) => [each.form === "terminates" ? each.form : `${each.form} ${at}`, each]),
   );

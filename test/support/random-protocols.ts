@@ -234,9 +234,10 @@ function underSchedules(recipe, place) {
       node.sendTo(each, all.indexOf(each) < at ? { ...message, number: 2 } : message);
   }
 
-  /** Sending costs fuel, so that the channels stay finite. */
+  /** Sending costs fuel, so that the channels stay finite. Those of an unreliable network always are. */
   function act(state, node, name) {
     const roll = decide(recipe, node, name, summary(recipe, state, node));
+    if (state.fuel === 0 && recipe.unreliable && recipe.loops && roll % 4 > 0) send(state, node, roll);
     if (state.fuel === 0)
       return recipe.loops && roll % 3 > 0 ? next(recipe, state, node, roll, 0) : undefined;
     if (roll % 4 > 0) send(state, node, roll);
@@ -245,11 +246,14 @@ function underSchedules(recipe, place) {
 
   const actionOf = ({ guarded, ...flags }, name) => ({
     ...flags,
+    ...(!flags.optional && {
+      fair: [undefined, undefined, "strong", "weak"][hash(recipe.seed, name, "fair") % 4],
+    }),
     ...(guarded && {
       when: (state, node) =>
         state.fuel > 0
           ? !sometimes(4, recipe.seed, name, state.value)
-          : recipe.loops && sometimes(3, recipe.seed, name, summary(recipe, state, node)),
+          : recipe.loops && sometimes(recipe.busy ? 2 : 3, recipe.seed, name, summary(recipe, state, node)),
     }),
     run: (state, node) => act(state, node, name),
   });

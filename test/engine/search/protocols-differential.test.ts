@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { check, fuzz, minimize, replay } from "../../../src/api/index.ts";
 import { countsOf } from "../../naive/check.ts";
 import { isBounded } from "../../naive/judge.ts";
+import { LIVENESS } from "../../naive/liveness.ts";
 import { expectReal, expectSame, expectSound, naively } from "../../support/agreement.ts";
 import { folderWith } from "../../support/cli.ts";
 import { forRandom, roomFor } from "../../support/differential.ts";
@@ -26,6 +27,30 @@ const lying = { byzantine: oneOf(1, 1, 2), crashes: oneOf(0, 0, 1), restarts: on
 const horizon = oneOf(undefined, undefined, 2, 3);
 const scheduled = (fixed) => randomProtocol("asynchronous", fixed);
 const inRounds = (fixed) => randomProtocol("synchronous", fixed);
+
+/** Small automata whose actions go on for ever, with claims about just that. */
+function busy(protocol, place, environment) {
+  const action = fc.record({ optional: seldom, whenIdle: seldom, guarded: oneOf(true, true, false) });
+  const automaton = fc
+    .tuple(
+      protocol({ busy: true, fuel: 0, loops: true, throws: 0, names: "none", values: 3 }),
+      fc.array(action, { minLength: 1, maxLength: 3 }),
+    )
+    .map(([recipe, actions]) => ({ ...recipe, actions }));
+  const forms = [...LIVENESS, "eventuallyAlways", "terminates", "atEnd"];
+  return randomProtocolSpec(automaton, place, { environment, history: never, within: never }).map(
+    (recipe) => ({
+      ...recipe,
+      properties: recipe.properties.map((each, at) => ({
+        ...each,
+        form: forms[at],
+        reads: ["state"],
+        rarity: 2 + (each.seed % 3),
+        isFalse: false,
+      })),
+    }),
+  );
+}
 
 const SUITES = [
   {
@@ -151,6 +176,46 @@ const SUITES = [
     }),
     features: ["an end with a message waiting", "by symmetry"],
   },
+  {
+    name: "strong and weak fairness",
+    runs: 6,
+    specs: busy(scheduled, clusters(1, 1, 2), oneOf({}, {}, { crashes: 1, restarts: 1 })),
+    features: ["strong fairness matters", "a loop", "a stop"],
+  },
+  {
+    name: "liveness on an unreliable network",
+    runs: 6,
+    specs: busy(
+      (fixed) => fc.oneof(scheduled(fixed), refusingProtocol(fixed)),
+      fc.oneof(pairs, clusters(1)),
+      oneOf({ unreliable: true }),
+    ),
+    features: [
+      "fair loss matters",
+      "finite duplication matters",
+      "a loop",
+      "a stop",
+      "terminates holds",
+      "terminates violated",
+    ],
+  },
+  {
+    name: "faults on an unreliable network",
+    runs: 4,
+    states: { most: 500 },
+    specs: randomProtocolSpec(
+      fc.oneof(scheduled({ fuel: 1 }), refusingProtocol({ fuel: 1 })),
+      fc.oneof(pairs, anywhere),
+      {
+        environment: fc.oneof(
+          ...[{}, failing, lying].map((faults) =>
+            fc.record({ ...faults, anyInitiators: seldom, unreliable: oneOf(true) }),
+          ),
+        ),
+      },
+    ),
+    features: ["crash", "restart", "lie", "history", "within", "a loop", "a stop"],
+  },
 ];
 
 test.for(SUITES)("the engine agrees with the naive explorer on $name", async (suite) => {
@@ -165,7 +230,9 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async (su
     const options = { ...built.options, keepGoing: true };
 
     const counted = await check(specOf([ANCHOR]), { ...options, reduction: false });
-    expect(counted.sizes, counted.message).toMatchObject(countsOf(naive.graphs));
+    // The naive link forgets what it loses, so its states are others.
+    if (!recipe.environment.unreliable)
+      expect(counted.sizes, counted.message).toMatchObject(countsOf(naive.graphs));
     if (counted.verdict === "holds")
       expect(/within/.test(String(counted.qualifiers))).toBe(naive.graphs.some(isBounded));
     expectSame(await check(spec, { ...options, reduction: false }), naive, built);

@@ -43,6 +43,11 @@ const refusing = fc
   .tuple(recipes, refusingProtocol())
   .map(([recipe, automaton]) => ({ ...recipe, automaton }));
 
+const unreliable = fc.oneof(recipes, refusing).map(({ environment, ...recipe }) => ({
+  ...recipe,
+  environment: { ...environment, unreliable: true, unordered: false, loss: 0, duplication: 0 },
+}));
+
 function systemOf(automaton, { nodes, environment }, host) {
   const scope = cluster(nodes);
   const written = spec({
@@ -133,7 +138,9 @@ test.for([
   ["a search by symmetry", 15, recipes.filter(({ nodes }) => nodes < 7), bySymmetry, []],
   ["a search in which messages wait", 15, refusing, (system) => system, ["wide"]],
   ["such a search by symmetry", 15, refusing.filter(({ nodes }) => nodes < 7), bySymmetry, []],
-])("%s has the same layers and counts with its sleep sets", async ([, runs, drawn, wrap, more]) => {
+  ["a search of an unreliable network", 15, unreliable, (system) => system, ["wide"]],
+  ["that search by symmetry", 15, unreliable.filter(({ nodes }) => nodes < 7), bySymmetry, []],
+])("%s has the same layers and counts with its sleep sets", async ([name, runs, drawn, wrap, more]) => {
   const seen = new Set();
   function agrees({ automaton, steps, ...place }) {
     const host = nodeHost();
@@ -150,10 +157,8 @@ test.for([
     if (place.nodes > 5) seen.add("wide");
   }
   const features = [
-    "unordered",
+    ...(name.match(/unreliable|^that/) ? ["unreliable"] : ["unordered", "loss", "duplication"]),
     "anyInitiators",
-    "loss",
-    "duplication",
     "crashes",
     "restarts",
     "byzantine",
