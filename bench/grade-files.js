@@ -1,7 +1,7 @@
 // The process that grading.js times.
-import { gradeClass } from "../dist/grade/grade-class.js";
-import { loadAssignment } from "../dist/node/load-assignment.js";
-import { readSources } from "../dist/sandbox/read-sources.js";
+import { gradeClass } from "../dist/apps/course/marking/grade-class.js";
+import { loadAssignment } from "../dist/platform/load-assignment.js";
+import { readSources } from "../dist/platform/sandbox/read-sources.js";
 
 const rows = JSON.parse(process.argv[2]);
 let right = 0;

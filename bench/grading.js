@@ -1,5 +1,5 @@
 // What grading costs: each reference alone, and a class with the tests' mix of right and wrong submissions.
-import { bundledAssignments } from "../dist/node/load-assignment.js";
+import { bundledAssignments } from "../dist/platform/load-assignment.js";
 import { EXPECTED } from "../test/apps/course/expected.js";
 import { submissionFile } from "../test/apps/course/submissions.js";
 import { here, printTable, timed } from "./measure.js";
