@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type ViteUserConfig } from "vitest/config";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 const SYSTEM = "test/system/**/*.test.ts";
 
-export default defineConfig(({ mode }) => ({
+const config = {
   resolve: {
     alias: [
       { find: /^ringleader$/, replacement: here("src/api/index.ts") },
@@ -14,7 +14,6 @@ export default defineConfig(({ mode }) => ({
     ],
   },
   test: {
-    env: { TEST_SIZE: mode === "full" ? "full" : "quick" },
     // These are only for a test that hangs, so a busy machine must never reach them.
     testTimeout: 600_000,
     hookTimeout: 600_000,
@@ -30,4 +29,10 @@ export default defineConfig(({ mode }) => ({
       { extends: true, test: { name: "system", include: [SYSTEM], setupFiles: "test/system/setup.ts" } },
     ],
   },
-}));
+} satisfies ViteUserConfig;
+
+export default defineConfig(({ mode }) => {
+  // The projects are not told the mode, but their workers inherit the environment.
+  if (mode === "full") process.env.TEST_SIZE = "full";
+  return config;
+});

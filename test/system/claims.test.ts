@@ -34,7 +34,7 @@ const cellsOf = (line) =>
     .split("|")
     .slice(1, -1)
     .map((cell) => cell.trim());
-const tableStart = page.findIndex((line) => line.startsWith("| Claim | unpruned "));
+const tableStart = page.findIndex((line) => /^\| Claim +\| unpruned /.test(line));
 const [, ...variants] = cellsOf(page[tableStart]);
 const variantRows = page.slice(tableStart + 2, page.indexOf("", tableStart)).flatMap((line) => {
   const [property, ...cells] = cellsOf(line);
