@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { UserError } from "../model/base/errors.ts";
 import { bundle } from "./bundle.ts";
 import { fileSize } from "./files.ts";
+import { checkInterrupt } from "./interrupt.ts";
 import type { Compiled } from "./load-module.ts";
 import { displayPath } from "./source-locations.ts";
 
@@ -23,5 +24,9 @@ export async function compile(path: string): Promise<Compiled> {
     build: esbuild.build,
     options,
     nameOf: (name) => displayPath(resolve(folder, name)),
+  }).catch((failure) => {
+    // Ctrl-C in a terminal also ends esbuild's process.
+    if (!(failure instanceof UserError)) checkInterrupt();
+    throw failure;
   });
 }

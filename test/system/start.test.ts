@@ -1,6 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { folderWith, ringleader } from "../support/cli.ts";
+import { bin, folderWith, ringleader } from "../support/cli.ts";
 
 const BUNDLED = ["async-flood", "async-lcr", "floodmax", "hs", "lcr", "opt-floodmax", "yoyo"];
 const specCount = readdirSync(new URL("../../specs", import.meta.url), { recursive: true }).filter((path) =>
@@ -25,4 +28,16 @@ test("check with no spec checks them all, a line each, and ends on the core inva
   expect(readdirSync(folder)).toEqual([]);
   for (const command of next.match(/(?<=npx ringleader ).*?(?= {2})/g))
     expect((await ringleader(command.split(" "), folder)).code).toBe(0);
+});
+
+test("Ctrl-C in a terminal, which also ends esbuild, leaves the rest inconclusive", async () => {
+  const child = spawn(process.execPath, [bin(), "check"], { cwd: folderWith(), detached: true });
+  child.stdout.once("data", () => process.kill(-child.pid, "SIGINT"));
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "close"),
+  ]);
+  expect([code, stderr]).toEqual([3, ""]);
+  expect(stdout).toMatch(/^yoyo-unpruned: inconclusive/m);
 });
