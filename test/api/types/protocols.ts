@@ -48,6 +48,11 @@ const client = asynchronous<Client, Message, { calls: number }, "ask">({
 
 const server = asynchronous<{ bit: 0 | 1 }, Message, { bit: number }, never>({
   start: () => ({ bit: 0 }),
+  accepts({ bit }, message, node) {
+    // @ts-expect-error it may only read
+    node.broadcast(message);
+    return message.kind === "get" && node.sender > bit;
+  },
   receive: ({ bit }, _message, _port, { sender, sendTo }) => sendTo(sender, { kind: "value", bit }),
   // @ts-expect-error not a state
   recover: () => ({ bit: 2 }),
