@@ -103,7 +103,8 @@ test.each([1, 2])("nodes are not interchangeable if only node %i accepts one rar
   });
   const result = await checked(automaton, [r.everyNode("deaf", ({ output }) => output !== "heard")], {
     scope: r.cluster(2),
-    environment: { crashes: 1 },
+    // Outside the plain model, even a group of two elements is used.
+    environment: { unordered: true },
     within: ({ outputs }) => outputs.includes("idle"),
   });
   expect(verdicts(result)[0]).toBe("violated");
