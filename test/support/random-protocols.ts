@@ -268,6 +268,8 @@ function underSchedules(recipe, place) {
     ),
     ...(recipe.refuses > 0 && {
       accepts(state, message, node) {
+        // A message that is refused is not dead, so most stale ones are let in.
+        if (recipe.isStale?.(state, message) && message.number !== recipe.seed % 3) return true;
         const seen = [summary(recipe, state, node), heard(recipe, state, node, message, node.sender)];
         const planted = recipe.asymmetry === "one refusal" && node.uid === 1 + (recipe.seed % 3);
         const roll = hash(recipe.seed, "accepts", seen);

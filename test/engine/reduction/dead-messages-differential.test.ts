@@ -6,7 +6,7 @@ import { useBudgets } from "../../support/budgets.ts";
 import { folderWith } from "../../support/cli.ts";
 import { forRandom, roomFor } from "../../support/differential.ts";
 import { buildProtocolSpec, randomProtocolSpec } from "../../support/random-protocol-specs.ts";
-import { randomProtocol } from "../../support/random-protocols.ts";
+import { randomProtocol, refusingProtocol } from "../../support/random-protocols.ts";
 import { ANCHOR } from "../../support/random-specs.ts";
 import { unwatched } from "../../support/unwatched.ts";
 
@@ -20,10 +20,8 @@ const STALE = [
   ({ fuel }, { number }) => fuel <= number,
   ({ fuel, value }, { number }) => fuel === 0 && value !== number,
 ];
-const automata = (fixed) =>
-  fc
-    .tuple(randomProtocol("asynchronous", fixed), oneOf(...STALE))
-    .map(([recipe, isStale]) => ({ ...recipe, isStale }));
+const automata = (fixed, protocols = randomProtocol("asynchronous", fixed)) =>
+  fc.tuple(protocols, oneOf(...STALE)).map(([recipe, isStale]) => ({ ...recipe, isStale }));
 
 const faults = {
   anyInitiators: seldom,
@@ -55,6 +53,14 @@ const SUITES = [
     name: "operations on a shared object",
     specs: randomProtocolSpec(automata({ operations: 2, fuel: 1 }), clusters, { history }),
     features: ["linearizable holds", "linearizable violated"],
+  },
+  {
+    name: "messages that wait to be accepted",
+    specs: randomProtocolSpec(automata({}, refusingProtocol({ fuel: 1 })), clusters, {
+      environment: fc.oneof(fc.constant({}), fc.record({ ...faults, ...budgeted })),
+      history,
+    }),
+    features: ["loss", "a loop", "a stop"],
   },
 ];
 
