@@ -87,6 +87,40 @@ test("fairness owes nothing to a channel whose message is refused in each lap", 
   expect(JSON.stringify(always)).toContain("accepts never made a message wait");
 });
 
+describe("on an unreliable network", () => {
+  test("a message that is refused is never received", async () => {
+    const spec = inOrder([1, 0], { unreliable: true });
+    const twice = r.invariant("each once", ({ outputs }) => outputs[1] <= 2);
+    const both = r.reachable("both", ({ outputs }) => outputs[1] === 2);
+    expect(verdicts(await r.check({ ...spec, properties: [twice, both] })).slice(0, 2)).toEqual([
+      "holds",
+      "holds",
+    ]);
+  });
+
+  test.each([
+    ["in each lap excuses it from fair loss", ({ open }) => open, "violated"],
+    ["only another message does not", (_, message) => message === "wanted", "holds"],
+  ])("refusing %s", async (_, accepts, verdict) => {
+    const automaton = r.asynchronous({
+      start: () => ({ open: false, heard: false }),
+      actions: {
+        flip: { run: (state) => ({ ...state, open: !state.open }) },
+        retry: { run: (_, { sendTo }) => sendTo(1, "other") ?? sendTo(1, "wanted") },
+      },
+      accepts,
+      receive: (state, message) => ({ ...state, heard: state.heard || message === "wanted" }),
+      output: ({ heard }) => heard,
+    });
+    const heard = r.eventually("heard", ({ outputs }) => outputs[0]);
+    const result = await checked(automaton, [heard], {
+      scope: r.cluster(1),
+      environment: { unreliable: true },
+    });
+    expect(result.verdict).toBe(verdict);
+  });
+});
+
 test.each([1, 2])("nodes are not interchangeable if only node %i accepts one rare message", async (odd) => {
   const numbers = [...Array(120).keys()];
   const automaton = r.asynchronous({
