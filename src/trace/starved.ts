@@ -12,6 +12,8 @@ import { show } from "../model/value/show.ts";
 const MAX_NAMED = 3;
 
 const NOT_THROUGHOUT = "weak fairness owes nothing to a step that is disabled in each lap";
+const HELD_BACK = "an unordered channel that keeps delivering may hold a message back for ever";
+const REFUSED = "fair loss owes nothing to a node that refuses the message in each lap";
 
 /** By name, the steps that could be taken, each with the reason why a fair run need not take it. */
 type Waiting = Map<string, string>;
@@ -26,6 +28,10 @@ export function describeStarved(system: BaseSystem, entry: Int32Array, loop: rea
   const taken = new Set<string>();
   // No loop changes a set, so its receipts mean the same in each state.
   const served = new Set(loop.map(({ event }) => system.fairnessOf?.(event, entry)));
+  // A set holds all that has ever arrived or been lost, so only what the loop sends again can be starved.
+  for (const { event, picks } of loop)
+    for (const { node, step } of play(system, state, event, (key) => picks?.get(key) ?? 0).effect.steps)
+      for (const group of system.fairLoss?.sentBy(node, step) ?? []) served.add(group);
   for (const move of loop) {
     const steps = nodes
       ? waitingAtNodes(system, nodes, state, served)
@@ -86,14 +92,11 @@ function waitingAtNodes(
   for (const event of system.events(state)) {
     const { kind } = system.decode(state, { event }).action;
     if (kind === "wake") waiting.set(nameOf(system, state, { event }), "only the first wake-up is owed");
-    // A set also holds all that has arrived or been lost, and none of that is waiting.
-    if (kind === "receive" && !system.fairLoss)
-      waiting.set(
-        nameOf(system, state, { event }),
-        served.has(system.fairnessOf?.(event, state))
-          ? "an unordered channel that keeps delivering may hold a message back for ever"
-          : NOT_THROUGHOUT,
-      );
+    if (kind !== "receive") continue;
+    const name = nameOf(system, state, { event });
+    if (served.has(system.fairnessOf?.(event, state)))
+      waiting.set(name, system.fairLoss ? REFUSED : HELD_BACK);
+    else if (!system.fairLoss) waiting.set(name, NOT_THROUGHOUT);
   }
   return waiting;
 }

@@ -118,6 +118,10 @@ describe("on an unreliable network", () => {
       environment: { unreliable: true },
     });
     expect(result.verdict).toBe(verdict);
+    if (verdict === "violated")
+      expect(result.properties[0].counterexample.story.failure.detail).toMatch(
+        /"wanted".*: fair loss owes nothing/,
+      );
   });
 });
 

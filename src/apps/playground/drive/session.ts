@@ -184,7 +184,8 @@ function endingOf({ driver: { run } }: JudgedRun): string {
   if (run.isOutside) return "The run has left the spec's within, and is cut here.";
   if (run.atHorizon) return "The run has reached the horizon.";
   const ending = run.model.system.events(run.state).length > 0 ? "The run may end here" : "The run has ended";
-  return waitingIn(run.model.base, run.state)
+  // An unreliable network also holds what has arrived already, which is not waiting.
+  return !run.model.base.fairLoss && waitingIn(run.model.base, run.state)
     ? `${ending}, with messages waiting to be accepted.`
     : `${ending}.`;
 }
