@@ -38,6 +38,7 @@ test("roles, actions and restarts are graded, and a submission may assume no mor
     "class/b-grants-twice.ts": automaton({ grant: "true" }),
     "class/c-waits-for-idleness.ts": automaton({ guard: "whenIdle: true," }),
     "class/d-never-restarts.ts": automaton({ recover: "" }),
+    "class/e-strongly-fair.ts": automaton({ guard: 'fair: "strong",' }),
   });
   const { submissions } = await grade(join(folder, "lock.ts"), [join(folder, "class")], { workers: 1 });
   expect(submissions).toMatchObject([
@@ -45,5 +46,6 @@ test("roles, actions and restarts are graded, and a submission may assume no mor
     { status: "failed", score: 0 },
     { status: "invalid", message: expect.stringContaining('"ask" has whenIdle') },
     { status: "invalid", message: expect.stringContaining('"client" needs a recover') },
+    { status: "invalid", message: expect.stringContaining('"ask" has fair: "strong"') },
   ]);
 });
