@@ -54,7 +54,7 @@ function pruning(task: Task, planOn: (pruned: Task, repeat: Repeat) => Plan | un
     ofSteps.every((each) =>
       compiled.evaluator.nodeAnswers.ofStep(each as Obligation<PredicateCheck>, node, step),
     );
-  const pruner = new Pruner(system, isUnseen, compiled.host);
+  const pruner = new Pruner(system, ofSteps.length > 0 ? isUnseen : undefined, compiled.host);
   const pruned = {
     ...task,
     open: asked,

@@ -6,6 +6,8 @@ import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { doesNothing, type Envelope, type LocalState, type LocalStep } from "../../systems/local-state.ts";
 import type { Orbits } from "../symmetry/orbits.ts";
 
+export type StepTest = (node: number, step: LocalStep) => boolean;
+
 const [ALIVE, DEAD] = [0, 1];
 
 /** Ends a search that drops dead messages, with nothing proved. */
@@ -38,7 +40,7 @@ export class Deadness {
   constructor(
     private readonly system: ChannelSystem,
     private readonly host: Host,
-    private readonly isUnseen: (node: number, step: LocalStep) => boolean = () => true,
+    private readonly isUnseen?: StepTest,
     public orbits?: Orbits,
   ) {
     this.successors = system.processes.map(() => []);
@@ -105,11 +107,10 @@ export class Deadness {
       const steps = table.all(table.receive(local, port, message));
       if (steps.length === 0 || !steps.every(doesNothing)) return false;
       this.orbits?.verify(node, steps[0]);
-      return steps.every((step) =>
-        [...(this.orbits?.stepsLike(node, step) ?? [[step, node] as const])].every(([image, at]) =>
-          this.isUnseen(at, image),
-        ),
-      );
+      const { isUnseen, orbits } = this;
+      if (isUnseen === undefined) return true;
+      const images = steps.flatMap((step) => [...(orbits?.stepsLike(node, step) ?? [[step, node] as const])]);
+      return images.every(([image, at]) => isUnseen(at, image));
     } catch (error) {
       // After a call that did not return, each further one could lose as many seconds.
       if (wasStopped(error)) throw new CannotPrune();

@@ -10,7 +10,7 @@ import type { Envelope, LocalState, LocalStep } from "../../systems/local-state.
 import { type Pick, type Sink, START, STUTTER } from "../../systems/system.ts";
 import { SystemDecorator } from "../../systems/system-decorator.ts";
 import type { Orbits } from "../symmetry/orbits.ts";
-import { CannotPrune, Deadness } from "./deadness.ts";
+import { CannotPrune, Deadness, type StepTest } from "./deadness.ts";
 
 /** One transition may make a node send so many messages at once. Replies such as `m + 1` would never stop. */
 const MAX_SENT_AT_ONCE = 500;
@@ -33,7 +33,7 @@ export class Pruner {
 
   constructor(
     private readonly system: ChannelSystem,
-    private readonly isUnseen: (node: number, step: LocalStep) => boolean,
+    private readonly isUnseen: StepTest | undefined,
     private readonly host: Host,
   ) {}
 
@@ -208,9 +208,12 @@ export class PrunedSystem extends SystemDecorator implements Sink {
       pruner.deadness.noteStep(node, states[before[node]], states[after[node]]);
     }
     if (hints !== STUTTER) pruner.prune(after, changed);
-    for (let i = 0; i < changed.length; i++) sink.set(changed[i], after[changed[i]]);
     while (changed.length > 0) {
       const slot = changed.pop() as number;
+      const value = after[slot];
+      if (value === before[slot]) continue;
+      sink.set(slot, value);
+      // A sink that plays the move writes it into `before`, but then no other successor follows.
       after[slot] = before[slot];
     }
     sink.end(messages, hints);

@@ -2,7 +2,7 @@ import { sameNumbers } from "../../../model/base/arrays.ts";
 import { InternalError } from "../../../model/base/errors.ts";
 import type { BaseSystem } from "../../systems/automaton-system.ts";
 import { ChannelSystem } from "../../systems/channel-system.ts";
-import { type Move, movesFrom, type Path, type Played, play } from "../../systems/moves.ts";
+import { type Move, type MoveResult, movesFrom, type Path, type Played, play } from "../../systems/moves.ts";
 import { PrunedSystem, type Pruner } from "./pruned-system.ts";
 
 /** A loop that has not closed after so many laps has dead messages piling up behind one that is never received. */
@@ -18,14 +18,15 @@ export function realRun(real: BaseSystem, pruner: Pruner, path: Path, drains: bo
   const { isSet } = ChannelSystem.under(real).channels;
   const replay = (system: BaseSystem, from: Int32Array, { event, picks }: Move) =>
     play(system, from.slice(), event, (key) => picks?.get(key) ?? 0).effect;
-  const moves = [path.moves[0]];
-  let { state } = replay(real, new Int32Array(real.slots), moves[0]);
-  let stored = replay(pruned, new Int32Array(real.slots), moves[0]).state;
+  const [start] = path.moves;
+  const run: Played[] = [{ move: start, effect: replay(real, new Int32Array(real.slots), start) }];
+  let { state } = run[0].effect;
+  let stored = replay(pruned, new Int32Array(real.slots), start).state;
 
   function take(isWanted: (played: Played) => boolean): boolean {
     const played = [...movesFrom(real, state)].find(isWanted);
     if (played === undefined) return false;
-    moves.push(played.move);
+    run.push(played);
     state = played.effect.state;
     return true;
   }
@@ -40,30 +41,60 @@ export function realRun(real: BaseSystem, pruner: Pruner, path: Path, drains: bo
   function follow(move: Move): void {
     const wanted = replay(pruned, stored, move);
     const isLike = ({ effect }: Played) =>
-      effect.steps[0]?.step === wanted.steps[0]?.step &&
-      effect.failure?.step === wanted.failure?.step &&
-      pruner.areAlike(effect.state, wanted.state);
+      takesSameStep(effect, wanted) && pruner.areAlike(effect.state, wanted.state);
     while (!take(isLike))
       if (!take(isSilent)) throw new InternalError("no real run follows a search without dead messages");
     stored = wanted.state;
   }
 
   function drain(): void {
-    while (!isSet && take(isSilent));
+    while (take(isSilent));
   }
 
   const stemEnd = (path.loopsTo ?? path.moves.length - 1) + 1;
   for (const move of path.moves.slice(1, stemEnd)) follow(move);
+  if (isSet) return { ...path, moves: withoutUnusedSends(real, run) };
   if (drains) drain();
-  if (path.loopsTo === undefined) return { ...path, moves };
+  if (path.loopsTo === undefined) return { ...path, moves: run.map(({ move }) => move) };
   const lapStarts = new Map<string, number>();
   while (!lapStarts.has(state.join())) {
     if (lapStarts.size === MAX_LAPS) return undefined;
-    lapStarts.set(state.join(), moves.length - 1);
+    lapStarts.set(state.join(), run.length - 1);
     for (const move of path.moves.slice(stemEnd)) {
       follow(move);
       drain();
     }
   }
-  return { ...path, moves, loopsTo: lapStarts.get(state.join()) };
+  return { ...path, moves: run.map(({ move }) => move), loopsTo: lapStarts.get(state.join()) };
+}
+
+/** Most silent steps on an unreliable network send what the run never receives. They are left out, and the rest played again. */
+function withoutUnusedSends(real: BaseSystem, [start, ...run]: readonly Played[]): Move[] {
+  const { wires } = ChannelSystem.under(real);
+  const needed = new Set<string>();
+  const kept = run.toReversed().filter(({ effect: { steps } }, place) => {
+    if (steps.length === 0) return true;
+    const [{ node, step }] = steps;
+    const used = step.sent.filter(({ port, message }) =>
+      needed.delete(`${wires.outgoing[node][port]} ${message}`),
+    );
+    if (step.before === step.after && used.length === 0 && place > 0) return false;
+    for (const { port, message } of step.received) needed.add(`${wires.incoming[node][port]} ${message}`);
+    return true;
+  });
+  let { state } = start.effect;
+  const again = kept.reverse().map(({ effect: wanted }) => {
+    const played = [...movesFrom(real, state)].find(
+      ({ effect }) =>
+        takesSameStep(effect, wanted) &&
+        sameNumbers(effect.state.subarray(0, wires.n), wanted.state.subarray(0, wires.n)),
+    ) as Played;
+    state = played.effect.state;
+    return played.move;
+  });
+  return [start.move, ...again];
+}
+
+function takesSameStep(one: MoveResult, other: MoveResult): boolean {
+  return one.steps[0]?.step === other.steps[0]?.step && one.failure?.step === other.failure?.step;
 }

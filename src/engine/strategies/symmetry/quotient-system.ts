@@ -17,6 +17,8 @@ export class QuotientSystem extends SystemDecorator implements Sink {
   // The transition in progress.
   private sink!: Sink;
   private before!: Int32Array;
+  private isExpanding = false;
+  private isUnchanged = false;
   private readonly after: Int32Array;
   private readonly representative: Int32Array;
 
@@ -34,6 +36,7 @@ export class QuotientSystem extends SystemDecorator implements Sink {
     this.orbits.verifyRefusals(state);
     this.before = state;
     this.sink = sink;
+    this.isExpanding = true;
     return this.inner.expand(state, this, sleepSet);
   }
 
@@ -61,16 +64,19 @@ export class QuotientSystem extends SystemDecorator implements Sink {
   override fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
     this.before = state;
     this.sink = sink;
+    this.isExpanding = false;
     this.inner.fire(state, event, pick, this);
   }
 
   begin(): void {
     this.after.set(this.before);
+    this.isUnchanged = this.isExpanding;
     this.sink.begin();
   }
 
   set(slot: number, value: number): void {
     this.after[slot] = value;
+    this.isUnchanged = false;
   }
 
   took(node: number, step: LocalStep): void {
@@ -80,7 +86,8 @@ export class QuotientSystem extends SystemDecorator implements Sink {
 
   end(messages: number, hints = 0): void {
     const { representative, before, sink } = this;
-    if (hints === STUTTER) {
+    // Most receipts on an unreliable network change nothing, and a state that is expanded is a representative already.
+    if (hints === STUTTER || this.isUnchanged) {
       sink.end(messages, hints);
       return;
     }
