@@ -5,6 +5,7 @@ import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { invariant } from "../model/properties.ts";
 import { recordStory } from "../trace/record-story.ts";
+import { shortenRun } from "../trace/shrink/minimize.ts";
 import { type Witness, witnessOf } from "./results.ts";
 
 /** No verdict needs the witness, so its search must stay short. */
@@ -21,7 +22,10 @@ export function findWitness(
   try {
     const found = search(compiled.obligationsOf(never)).findings.find(({ obligation }) => obligation);
     if (found?.kind !== "failed") return undefined;
-    return witnessOf({ ...recordStory(compiled, found.evidence.path, never), failure: undefined });
+    const { path } = found.evidence.shortest
+      ? found.evidence
+      : shortenRun(compiled, found.evidence.path, never);
+    return witnessOf({ ...recordStory(compiled, path, never), failure: undefined });
   } catch (error) {
     if (error instanceof UserError || error instanceof LimitReached) return undefined;
     throw error;

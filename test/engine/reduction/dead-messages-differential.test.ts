@@ -50,8 +50,23 @@ const SUITES = [
     features: ["crash", "restart", "lie", "loss", "duplication", "unordered", "anyInitiators"],
   },
   {
+    name: "an unreliable network",
+    specs: randomProtocolSpec(
+      fc.oneof(automata({ fuel: 1 }), automata({}, refusingProtocol({ fuel: 1 }))),
+      clusters,
+      {
+        environment: fc.record({ ...faults, unreliable: oneOf(true) }),
+        history,
+      },
+    ),
+    features: ["crash", "restart", "atEnd holds", "atEnd violated", "everyNodeStep violated"],
+  },
+  {
     name: "operations on a shared object",
-    specs: randomProtocolSpec(automata({ operations: 2, fuel: 1 }), clusters, { history }),
+    specs: randomProtocolSpec(automata({ operations: 2, fuel: 1 }), clusters, {
+      environment: oneOf({}, { unreliable: true }),
+      history,
+    }),
     features: ["linearizable holds", "linearizable violated"],
   },
   {
