@@ -21,7 +21,7 @@ const STEPS_A_WALK = 100;
 /** It gives up once the passes that did not stand have cost so many times the largest of them, and some more states. */
 const WASTE = { times: 8, more: 100_000, aPass: 1000 };
 
-/** Drops the messages that can never matter again. docs/internals/reductions.md has the proof. */
+/** Drops the messages that can never matter again. docs/internals/dead-messages.md has the proof. */
 export function deadMessages(task: Task): Plan | undefined {
   return pruning(task, (pruned, repeat) => {
     const plan = fullSearch(pruned);
