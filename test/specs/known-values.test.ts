@@ -68,8 +68,10 @@ describe("costs", () => {
 
   test.each([
     ["floodmax", "graphs", 5, [2, 8, 20, 36], [2, 30, 636, 20500]],
-    ["opt-floodmax", "graphs", 5, [2, 7, 18, 33], [2, 25, 491, 15202]],
-    ["floodmax", "digraphs", 4, [2, 10, 27], [2, 150, 29616]],
+    ...inFull(
+      ["opt-floodmax", "graphs", 5, [2, 7, 18, 33], [2, 25, 491, 15202]],
+      ["floodmax", "digraphs", 4, [2, 10, 27], [2, 150, 29616]],
+    ),
     ["opt-floodmax", "digraphs", 4, [2, 9, 23], [2, 119, 20942]],
     ["yoyo", "graphs", 4, [0, 4, 12, 28], [0, 4, 40, 664]],
     // Under any schedule, each uid goes as far as it does in rounds.

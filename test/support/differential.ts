@@ -9,7 +9,7 @@ const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
 const THOROUGH = 6;
 
 /** It multiplies the number of random cases. */
-export const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? sized(0.2, THOROUGH));
+export const SCALE = Number(process.env.DIFFERENTIAL_SCALE ?? sized(0.15, THOROUGH));
 
 /** A hunt beyond that scale also takes larger cases. */
 export const roomFor = (states) => states * Math.min(4, Math.ceil(SCALE / THOROUGH));

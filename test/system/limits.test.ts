@@ -1,8 +1,9 @@
+import { machine } from "ringleader";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, ringleader, start } from "../support/cli.ts";
 import { specFile } from "../support/files.ts";
 import { until } from "../support/gated.ts";
-import { saying } from "../support/specs.ts";
+import { checked, saying } from "../support/specs.ts";
 
 const finished = ({ sizes }) => sizes.filter(({ complete }) => complete).map(({ nodes }) => nodes);
 
@@ -36,6 +37,16 @@ test("a small heap is also enough to stop a process whose state grows for ever",
     "--max-old-space-size=64",
   ]);
   expect([code, stdout]).toEqual([3, expect.stringMatching(/^mine: inconclusive/)]);
+});
+
+test("a call that gives large states without end is a limit", async () => {
+  const endless = machine({
+    start: () => [""],
+    *next() {
+      for (;;) yield ["grow", "x".repeat(1e6)];
+    },
+  });
+  expect(await checked(endless)).toMatchObject(saying("inconclusive", /characters of states/));
 });
 
 describe("Ctrl-C", () => {

@@ -30,12 +30,12 @@ const shrunk = async (target, options = {}) =>
 const BOTH_WAYS = [{ exhaustive: true }, { exhaustive: false }];
 
 test.each([
-  "lcr/forwards-everything",
+  ...inFull("lcr/forwards-everything"),
   "lcr/compares-as-text",
   "async-flood/relays-once",
-  "floodmax/one-round-short",
+  ...inFull("floodmax/one-round-short"),
   "floodmax/last-port-only",
-  "yoyo/sources-claim-early",
+  ...inFull("yoyo/sources-claim-early"),
   "floodset/decides-at-once",
   "ricart-agrawala/no-ticket",
 ])("%s shrinks from 20 nodes to its smallest failure", async (name) => {

@@ -56,13 +56,3 @@ test.each([-1, 0.5, Number.NaN, "2", null, 2 ** 31])("%s is no count of messages
   expect(await checked(inStep)).toMatchObject(saying("error", /third element counts messages/));
   expect(await checked(inSetUp)).toMatchObject(saying("error", /setUpMessages counts messages/));
 });
-
-test("a call that gives large states without end is a limit", async () => {
-  const endless = machine({
-    start: () => [""],
-    *next() {
-      for (;;) yield ["grow", "x".repeat(1e6)];
-    },
-  });
-  expect(await checked(endless)).toMatchObject(saying("inconclusive", /characters of states/));
-});

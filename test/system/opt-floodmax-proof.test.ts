@@ -3,12 +3,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { check, fuzz, minimize, replay, run, simulatesInductively } from "ringleader";
 import { describe, expect, test } from "vitest";
-import floodMax from "../../../specs/floodmax/automaton.ts";
-import { aheadHasNews, guarded, sameVariables } from "../../../specs/opt-floodmax-proof/proof.ts";
-import proof from "../../../specs/opt-floodmax-proof/spec.ts";
-import { folderWith, ROOT, ringleader } from "../../support/cli.ts";
-import { IS_FULL, inFull, sized } from "../../support/size.ts";
-import { saying, verdicts } from "../../support/specs.ts";
+import floodMax from "../../specs/floodmax/automaton.ts";
+import { aheadHasNews, guarded, sameVariables } from "../../specs/opt-floodmax-proof/proof.ts";
+import proof from "../../specs/opt-floodmax-proof/spec.ts";
+import { folderWith, ROOT, ringleader } from "../support/cli.ts";
+import { IS_FULL, inFull, sized } from "../support/size.ts";
+import { saying, verdicts } from "../support/specs.ts";
 
 const NAME = "opt-floodmax-proof";
 const [ALONE, UNGUARDED] = proof.proof.map(({ name }) => name);
