@@ -1,7 +1,6 @@
 import type { Obligation } from "../engine/properties/obligation.ts";
 import { type Outcome, replaces, settles } from "../engine/properties/outcome.ts";
 import type { SearchResult } from "../engine/properties/search-result.ts";
-import { FULL_SEARCH } from "../engine/strategies/strategy.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import {
@@ -65,7 +64,8 @@ export class Tally {
     this.complete &&= complete;
     for (const obligation of obligations) {
       const { check, property } = obligation;
-      if (methods) this.methodsOf(property.name).add(methods.get(obligation) ?? FULL_SEARCH);
+      const method = methods?.get(obligation);
+      if (method) this.methodsOf(property.name).add(method);
       if (isEvaluated(check, transitions > 0, complete)) this.evaluated.add(property.name);
     }
     if (relabelled) {

@@ -91,7 +91,6 @@ export function play(system: System, state: Int32Array, event: number, pick: Pic
   return { move: { event, picks }, effect };
 }
 
-/** Gives the sink every outcome of one event. */
 /** The local steps of one seeded random run of at most so many moves. Its start is left out. */
 export function randomSteps(system: System, seed: number, length: number): MoveResult["steps"] {
   const random = new Random(seed);
@@ -108,6 +107,7 @@ export function randomSteps(system: System, seed: number, length: number): MoveR
   return steps;
 }
 
+/** Gives the sink every outcome of one event. */
 export function fireEvery(system: System, state: Int32Array, event: number, sink: Sink): void {
   const odometer = new Odometer();
   const pick: Pick = (_, count) => odometer.pick(count);
