@@ -165,8 +165,8 @@ function whyImpossible(action: Action, { uids, channels }: Topology, { run }: Dr
     .with({ kind: "round" }, () => "the run has already ended")
     .with(
       { kind: "receive" },
-      ({ node, channel }) =>
-        `node ${names[node]} has no message to receive from node ${names[channels[channel].from]}${orRefuses(node)}`,
+      ({ node, channel, text }) =>
+        `node ${names[node]} has no message ${text ? `${text} ` : ""}to receive from node ${names[channels[channel].from]}${orRefuses(node)}`,
     )
     .with({ kind: "action" }, ({ node, name }) => `node ${names[node]} has no action "${name}" enabled`)
     .with({ kind: "lie" }, ({ message }) => `the lie ${message} cannot be told`)

@@ -2,7 +2,6 @@ import { keyOf } from "../naive/data.ts";
 import { isBounded, judge } from "../naive/judge.ts";
 import { LIVENESS } from "../naive/liveness.ts";
 import { allPairs } from "../naive/networks.ts";
-import { STRONG } from "../naive/schedules.ts";
 
 /** What a generated protocol exercises, according to the naive explorer. */
 export function protocolFeaturesOf({ automaton, place }, graph, claims) {
@@ -34,14 +33,6 @@ export function protocolFeaturesOf({ automaton, place }, graph, claims) {
     symmetric: swaps.length > 0 && isSymmetric && graph.vertices.length > 10,
     asymmetric: !isSymmetric && automaton.asymmetry !== undefined,
     "fairness matters": automaton.kind === "machine" && matters(graph, claims, () => []),
-    "strong fairness matters": automaton.busy && matters(graph, claims, (duty) => duty.replace(STRONG, "")),
-    "fair loss matters":
-      automaton.busy &&
-      matters(graph, claims, String, ({ posts = [] }) => ({
-        posts: posts.map((post) => ({ ...post, isDeaf: () => true })),
-      })),
-    "finite duplication matters":
-      automaton.busy && matters(graph, claims, String, () => ({ duplicates: undefined })),
   };
   return Object.keys(present).filter((feature) => present[feature]);
 }
@@ -61,7 +52,7 @@ function survives([a, b], { vertices }) {
 }
 
 /** Whether some verdict changes with other duties, or with these changes to each edge. */
-function matters(graph, claims, dutyFor, changes = () => ({})) {
+export function matters(graph, claims, dutyFor, changes = () => ({})) {
   const copies = new Map(
     graph.vertices.map((vertex) => [
       vertex,

@@ -253,7 +253,7 @@ function underSchedules(recipe, place) {
       when: (state, node) =>
         state.fuel > 0
           ? !sometimes(4, recipe.seed, name, state.value)
-          : recipe.loops && sometimes(recipe.busy ? 2 : 3, recipe.seed, name, summary(recipe, state, node)),
+          : recipe.loops && sometimes(3, recipe.seed, name, summary(recipe, state, node)),
     }),
     run: (state, node) => act(state, node, name),
   });

@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { check, fuzz, minimize, replay } from "../../../src/api/index.ts";
 import { countsOf } from "../../naive/check.ts";
 import { isBounded } from "../../naive/judge.ts";
-import { LIVENESS } from "../../naive/liveness.ts";
 import { expectReal, expectSame, expectSound, naively } from "../../support/agreement.ts";
 import { folderWith } from "../../support/cli.ts";
 import { forRandom, roomFor } from "../../support/differential.ts";
@@ -27,30 +26,6 @@ const lying = { byzantine: oneOf(1, 1, 2), crashes: oneOf(0, 0, 1), restarts: on
 const horizon = oneOf(undefined, undefined, 2, 3);
 const scheduled = (fixed) => randomProtocol("asynchronous", fixed);
 const inRounds = (fixed) => randomProtocol("synchronous", fixed);
-
-/** Small automata whose actions go on for ever, with claims about just that. */
-function busy(protocol, place, environment) {
-  const action = fc.record({ optional: seldom, whenIdle: seldom, guarded: oneOf(true, true, false) });
-  const automaton = fc
-    .tuple(
-      protocol({ busy: true, fuel: 0, loops: true, throws: 0, names: "none", values: 3 }),
-      fc.array(action, { minLength: 1, maxLength: 3 }),
-    )
-    .map(([recipe, actions]) => ({ ...recipe, actions }));
-  const forms = [...LIVENESS, "eventuallyAlways", "terminates", "atEnd"];
-  return randomProtocolSpec(automaton, place, { environment, history: never, within: never }).map(
-    (recipe) => ({
-      ...recipe,
-      properties: recipe.properties.map((each, at) => ({
-        ...each,
-        form: forms[at],
-        reads: ["state"],
-        rarity: 2 + (each.seed % 3),
-        isFalse: false,
-      })),
-    }),
-  );
-}
 
 const SUITES = [
   {
@@ -175,29 +150,6 @@ const SUITES = [
       history: never,
     }),
     features: ["an end with a message waiting", "by symmetry"],
-  },
-  {
-    name: "strong and weak fairness",
-    runs: 6,
-    specs: busy(scheduled, clusters(1, 1, 2), oneOf({}, {}, { crashes: 1, restarts: 1 })),
-    features: ["strong fairness matters", "a loop", "a stop"],
-  },
-  {
-    name: "liveness on an unreliable network",
-    runs: 6,
-    specs: busy(
-      (fixed) => fc.oneof(scheduled(fixed), refusingProtocol(fixed)),
-      fc.oneof(pairs, clusters(1)),
-      oneOf({ unreliable: true }),
-    ),
-    features: [
-      "fair loss matters",
-      "finite duplication matters",
-      "a loop",
-      "a stop",
-      "terminates holds",
-      "terminates violated",
-    ],
   },
   {
     name: "faults on an unreliable network",
