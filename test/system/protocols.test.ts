@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { check, replay } from "ringleader";
 import { expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
+import { IS_FULL } from "../support/size.ts";
 
 /** Each bug's file, and the property that the literature says it breaks. */
 const BUGS = {
@@ -18,13 +19,17 @@ const BUGS = {
   "chandy-lamport/unordered": "the snapshot has all the money",
   "token-ring/too-few-states": "it settles on one token",
   "abd/no-write-back": "an atomic register",
+  "stop-and-wait/alternating-bit": "delivered once and in order",
+  "primary-backup/stale-read": "it acts as one copy",
+  "raft-log/figure-8": "leader completeness",
 };
 
 const folderOf = (bug) => bug.split("/")[0];
 
 const example = async (name) => (await import(join(ROOT, `examples/${name}.ts`))).default;
 
-const bugs = Object.keys(BUGS);
+/** Raft's log takes several seconds to search. */
+const bugs = Object.keys(BUGS).filter((bug) => IS_FULL || folderOf(bug) !== "raft-log");
 
 test.each([...new Set(bugs.map(folderOf))])("%s holds", async (folder) => {
   const { verdict, message } = await check(await example(`${folder}/spec`), { workers: 1 });
