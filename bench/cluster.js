@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chunksOf } from "../dist/check/chunks.js";
 import { plan } from "../dist/check/plan.js";
-import { loadSpec } from "../dist/node/load-spec.js";
+import { loadSpec } from "../dist/platform/load-spec.js";
 import { startRedis } from "../test/support/redis.js";
 import { here, ours, printTable } from "./measure.js";
 

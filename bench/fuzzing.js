@@ -1,6 +1,6 @@
 // What a random run costs for each step, as the network grows.
 import { basename } from "node:path";
-import { here, ours, printTable } from "./measure.js";
+import { here, megabytes, ours, printTable } from "./measure.js";
 
 const SIZES = [
   { nodes: 100, runs: 40 },
@@ -38,7 +38,7 @@ export function distinct() {
   ].map((args) => {
     const run = ours(...args, "--workers", "1");
     const command = args.map((arg) => basename(arg)).join(" ");
-    return [command, run.transitions, run.cpu.toFixed(1), Math.round(run.bytes / 2 ** 20)];
+    return [command, run.transitions, run.cpu.toFixed(1), megabytes(run)];
   });
   printTable("Many distinct steps, one worker", [["command", "rounds", "CPU s", "peak MB"], ...rows]);
 }

@@ -2,7 +2,7 @@
 import { bundledAssignments } from "../dist/platform/load-assignment.js";
 import { EXPECTED } from "../test/apps/course/expected.js";
 import { submissionFile } from "../test/apps/course/submissions.js";
-import { here, printTable, timed } from "./measure.js";
+import { here, megabytes, printTable, timed } from "./measure.js";
 
 const CLASS = 100;
 
@@ -11,7 +11,7 @@ function graded(rows) {
   const run = timed([process.execPath, here("grade-files.js"), JSON.stringify(rows)]);
   // A wrong grade has measured nothing.
   if (run.stdout.trim() !== `${rows.length} as expected`) throw new Error(run.stdout + run.stderr);
-  return [run.cpu.toFixed(1), run.wall.toFixed(1), Math.round(run.bytes / 2 ** 20)];
+  return [run.cpu.toFixed(1), run.wall.toFixed(1), megabytes(run)];
 }
 
 export function grading() {

@@ -1,8 +1,13 @@
 import { spawnSync } from "node:child_process";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { table } from "../dist/report/text.js";
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+/** Where a check that fails saves its run. */
+export const SCRATCH = join(tmpdir(), "ringleader-bench");
 
 const REPEATS = 3;
 
@@ -25,11 +30,12 @@ export function ours(...args) {
   return oursWith({}, ...args);
 }
 
-/** `env` sets the size of a model. */
-export function oursWith(env, ...args) {
+/** `env` sets the size of a model, and `verdict` is the one that is due if the model has a bug. */
+export function oursWith({ env, verdict }, ...args) {
   const run = timed([process.execPath, here("../dist/cli/main.js"), ...args, "--json"], undefined, env);
   const [result] = JSON.parse(run.stdout).specs;
-  if (!["holds", "sampled"].includes(result.verdict)) throw new Error(`${args.join(" ")}: ${run.stdout}`);
+  const due = verdict ? [verdict] : ["holds", "sampled"];
+  if (!due.includes(result.verdict)) throw new Error(`${args.join(" ")}: ${run.stdout}`);
   const total = (field) => result.sizes.reduce((sum, size) => sum + size[field], 0);
   return {
     ...run,
@@ -47,6 +53,8 @@ export function inTurn(contenders, measure = "cpu", repeats = REPEATS) {
     (_, i) => rounds.map((round) => round[i]).sort((a, b) => a[measure] - b[measure])[repeats >> 1],
   );
 }
+
+export const megabytes = ({ bytes }) => Math.round(bytes / 2 ** 20);
 
 export function printTable(title, rows) {
   console.log(`\n${title}\n\n${table(rows.map((row) => row.map(String))).join("\n")}`);

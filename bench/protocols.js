@@ -1,16 +1,12 @@
 // Machines, protocols and faults, which suit us least, and what the default reductions cost where they do not help.
 import { readdirSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { descending, here, inTurn, ours, oursWith, printTable } from "./measure.js";
+import { descending, here, inTurn, megabytes, ours, oursWith, printTable, SCRATCH } from "./measure.js";
 import { spinModel } from "./spin.js";
-
-const SCRATCH = join(tmpdir(), "ringleader-bench");
 
 const model =
   (name, env, ...flags) =>
   () =>
-    oursWith(env, "check", here(`specs/${name}.ts`), "--workers", "1", ...flags);
+    oursWith({ env }, "check", here(`specs/${name}.ts`), "--workers", "1", ...flags);
 const seconds = ({ cpu }) => cpu.toFixed(2);
 const ratio = (own, peer) => (own.cpu / peer.cpu).toFixed(2);
 
@@ -28,7 +24,7 @@ export function protocols() {
     const { pan: peer } = spinModel(`${name.replace("-list", "")}.pml`, defines, bits);
     const [pan, full, reduced = full] = inTurn([peer, model(name, env, "--no-reduction"), ...byDefault]);
     if (pan.states !== full.states) throw new Error(`${title}: the counts differ`);
-    const unreduced = [full.states, seconds(full), ratio(full, pan), Math.round(full.bytes / 2 ** 20)];
+    const unreduced = [full.states, seconds(full), ratio(full, pan), megabytes(full)];
     return [title, seconds(pan), ...unreduced, reduced.states, seconds(reduced), ratio(reduced, pan)];
   });
   printTable("Machines and protocols (CPU seconds)", [

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { EXPECTED } from "../test/apps/course/expected.js";
-import { here, printTable, timed } from "./measure.js";
+import { here, megabytes, printTable, timed } from "./measure.js";
 
 const CLASS = 100;
 const ASSIGNMENT = "lcr";
@@ -43,7 +43,7 @@ export function regrading() {
       // A wrong grade has measured nothing.
       if (!due.every((status, i) => submissions[i].status === status && submissions[i].maxScore === outOf))
         throw new Error(`${label}: the grades are not as expected\n${run.stderr}`);
-      return [label, run.cpu.toFixed(1), run.wall.toFixed(1), Math.round(run.bytes / 2 ** 20)];
+      return [label, run.cpu.toFixed(1), run.wall.toFixed(1), megabytes(run)];
     };
     const rows = [graded("graded", 100), graded("graded again", 100)];
     const addTen = (_, before, worth) => before + (Number(worth) + 10);

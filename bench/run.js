@@ -1,6 +1,7 @@
 // `npm run bench` runs every part, and `npm run bench -- unreduced sweeps` only those.
 import { cpus } from "node:os";
 import { cluster } from "./cluster.js";
+import { consensus, undying } from "./consensus.js";
 import { distinct, fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
 import { playground } from "./playground.js";
@@ -13,6 +14,8 @@ const PARTS = {
   unreduced,
   reduced,
   protocols,
+  consensus,
+  undying,
   faults,
   defaults,
   sweeps,

@@ -1,5 +1,5 @@
 // One search, and sweeps, against SPIN on the same models.
-import { cycle, descending, here, inTurn, ours, printTable } from "./measure.js";
+import { cycle, descending, here, inTurn, megabytes, ours, printTable } from "./measure.js";
 import { spinModel } from "./spin.js";
 
 const lcr = (n, ...flags) =>
@@ -105,7 +105,7 @@ export function memory() {
   ];
   const rows = works.map(([name, work]) => {
     const run = work();
-    return [name, run.instances, run.states, seconds(run), Math.round(run.bytes / 2 ** 20)];
+    return [name, run.instances, run.states, seconds(run), megabytes(run)];
   });
   printTable("Memory", [["work", "instances", "states", "CPU seconds", "peak MB"], ...rows]);
 }

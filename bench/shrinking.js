@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { fuzz, minimize } from "../dist/index.js";
-import { loadAutomaton, loadSpec } from "../dist/node/load-spec.js";
+import { fuzz, minimize } from "../dist/api/index.js";
+import { loadAutomaton, loadSpec } from "../dist/platform/load-spec.js";
 import { MUTANTS } from "../test/mutants/index.js";
 import { printTable } from "./measure.js";
 
