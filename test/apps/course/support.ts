@@ -45,13 +45,15 @@ export function gradeAll(loaded, submissions, options = {}) {
   return Object.keys(options).length > 0 ? grading() : onKeptThread(grading);
 }
 
-let kept: object | undefined;
+let kept: ReturnType<typeof pools.startPool>;
 
 /** Starting a thread and warming it up takes longer than most of these grades, so one lasts from test to test. */
 async function onKeptThread(grading) {
   const { startPool } = pools;
   const spy = vi.spyOn(pools, "startPool").mockImplementation((...args) => {
-    kept ??= Object.assign(startPool(...args), { destroy: async () => {} });
+    kept ??= Object.assign(startPool(...args), {
+      destroy: async () => void kept.removeAllListeners("message"),
+    });
     return kept;
   });
   try {
