@@ -102,9 +102,8 @@ export function schedules(spec, network) {
     if (!isLive(own)) return;
     if (state.crashes < crashes) yield fault(crash(state, index), ["crash", index]);
     if (own.awake) return;
-    const duty = anyInitiators
-      ? { optional: state.locals.some(({ awake }, at) => awake && !processes[at].beginsAwake) }
-      : { serves: `wake ${index}` };
+    const someWoke = state.locals.some(({ awake }, at) => awake && !processes[at].beginsAwake);
+    const duty = anyInitiators && someWoke ? { optional: true } : { serves: `wake ${index}` };
     yield* run(state, { index, event: "wake" }, handle("wake", own.state), {
       what: ["wake", index],
       ...duty,

@@ -103,7 +103,7 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
   fairnessOf(event: number, state: Int32Array): number {
     if (this.fairLoss && this.kindOf(event) === RECEIVE)
       return this.fairLoss.groupOf(event % this.count, this.messageOf(state, event));
-    if (event < this.count) return event < this.network.n && this.wakingIsOptional ? UNFAIR : event;
+    if (event < this.count) return this.isOptionalIn(state, this.kindOf(event)) ? UNFAIR : event;
     const { optional, at } = this.kindOf(event);
     return optional ? UNFAIR : at === "node" ? event : event % this.count;
   }

@@ -1,4 +1,16 @@
-import { alwaysReachable, eventually, eventuallyAlways, leadsTo, machine, terminates } from "ringleader";
+import {
+  alwaysReachable,
+  asynchronous,
+  check,
+  cluster,
+  eventually,
+  eventuallyAlways,
+  leadsTo,
+  machine,
+  roles,
+  spec,
+  terminates,
+} from "ringleader";
 import { expect, test } from "vitest";
 import { checked, inEvents, inRounds, saying, verdicts } from "../../support/specs.ts";
 
@@ -82,4 +94,17 @@ test("a loop that starves a wake-up or a channel breaks terminates(), but not li
   const properties = [...everyForm(({ outputs }) => outputs[2]), terminates()];
   const result = await checked(automaton, properties, {}, { graph: "1-3 2-3", keepGoing: true });
   expect(verdicts(result)).toEqual(["holds", "holds", "holds", "holds", "violated"]);
+});
+
+test("under any initiators, a node that ticks for ever cannot starve the first wake-up", async () => {
+  const node = (handlers) =>
+    asynchronous({ start: () => 0, receive() {}, output: (state) => state, ...handlers });
+  const automaton = roles({
+    waker: node({ wake: () => 1 }),
+    clock: node({ actions: { tick: { run: (state) => 1 - state } } }),
+  });
+  const properties = [eventually("wakes", ({ outputs }) => outputs[0] === 1)];
+  const scope = cluster({ waker: 1, clock: 1 });
+  const first = spec({ name: "first", automaton, scope, environment: { anyInitiators: true }, properties });
+  expect((await check(first)).verdict).toBe("holds");
 });

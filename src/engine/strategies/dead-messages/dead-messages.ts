@@ -1,5 +1,4 @@
 import { range } from "../../../model/base/arrays.ts";
-import { UserError } from "../../../model/base/errors.ts";
 import type { PredicateCheck } from "../../../model/check.ts";
 import { BoundedSystem } from "../../properties/bounded-system.ts";
 import type { Obligation } from "../../properties/obligation.ts";
@@ -65,21 +64,25 @@ function pruning(task: Task, planOn: (pruned: Task, repeat: Repeat) => Plan | un
     plan && {
       method: plan.method,
       asked: plan.asked,
-      search(options) {
-        const found = plan.search(options);
-        const findings = found?.findings.map((finding) =>
-          unlessBroken(() => realFinding(finding, real, pruner)),
-        );
-        return found && findings?.every((each) => each !== undefined) ? { ...found, findings } : undefined;
-      },
+      search: (options) =>
+        unlessBroken(() => {
+          const found = plan.search(options);
+          const findings = found?.findings.map((finding) => realFinding(finding, real, pruner));
+          return found && findings?.every((each) => each !== undefined) ? { ...found, findings } : undefined;
+        }),
     }
   );
 }
 
 /** Whether the obligation has the same answer when dead messages are dropped. */
-function suitsPruning({ check, reads }: Obligation, { channels, processes }: ChannelSystem): boolean {
+function suitsPruning(
+  { check, reads }: Obligation,
+  { channels, processes, environment }: ChannelSystem,
+): boolean {
   switch (check.kind) {
     case "predicate":
+      // A real run can spend a fault on a dead message, and then have none left to get out of a loop.
+      if (check.when === "end" && (environment.loss || environment.duplication)) return false;
       return !(reads & Read.channels) && (check.when !== "step" || check.over !== "network");
     case "liveness": {
       // Dead messages can keep a network from being idle, or be all that an unordered channel delivers.
@@ -135,10 +138,7 @@ function untilItStands(
       pruner.endSearch();
       return result;
     } catch (error) {
-      // In a pass that does not stand, the call that broke a rule may be one that no run makes.
-      if (!(error instanceof CannotPrune || (error instanceof UserError && !pruner.deadness.stands)))
-        throw error;
-      if (pruner.deadness.stands || pruner.isObserved) return undefined;
+      if (!(error instanceof CannotPrune) || pruner.deadness.stands || pruner.isObserved) throw error;
     }
     wasted += graph.size + WASTE.aPass;
     largest = Math.max(largest, graph.size);

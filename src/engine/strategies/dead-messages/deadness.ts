@@ -4,6 +4,7 @@ import type { Host } from "../../../usercode/host.ts";
 import { type AddEdge, ROOT, shortestPath } from "../../search/graph-algorithms.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { doesNothing, type Envelope, type LocalState, type LocalStep } from "../../systems/local-state.ts";
+import type { Receipt } from "../symmetry/mirror.ts";
 import type { Orbits } from "../symmetry/orbits.ts";
 
 export type StepTest = (node: number, step: LocalStep) => boolean;
@@ -75,8 +76,8 @@ export class Deadness {
 
   /** Looks for a way to a state that heeds the message. All on that way are alive; with no such way, all are dead. */
   private workOut(node: number, first: LocalState, envelope: Envelope): boolean {
-    const { states, ports } = first.process;
-    const key = envelope.message * ports + envelope.port;
+    const { states } = first.process;
+    const key = keyOf(first, envelope);
     const answerAt = (id: number) => this.answers.get(states[id].serial, key);
     const seen = new Set<number>();
     const edges = (id: number, add: AddEdge) => {
@@ -88,34 +89,53 @@ export class Deadness {
     };
     const heeds = (id: number) => answerAt(id) === ALIVE || !this.ignores(node, states[id], envelope);
     const way = shortestPath(this.host, edges, heeds);
-    for (const id of way?.map(({ vertex }) => vertex) ?? seen) {
-      if (answerAt(id) !== ABSENT) continue;
-      this.answers.add(states[id].serial, key, way ? ALIVE : DEAD);
-      if (way) continue;
+    if (way) this.markAlive(way.map(({ vertex }) => [node, states[vertex], envelope]));
+    for (const id of way ? [] : seen) {
+      this.answers.add(states[id].serial, key, DEAD);
       if (!this.deadIn.has(states[id])) this.deadIn.set(states[id], []);
       this.deadIn.get(states[id])?.push(envelope);
     }
     return way === undefined;
   }
 
-  /** A node that is down drops whatever arrives. No run need bring this message here, so a broken rule is not reported. */
+  /** Only an ignored receipt is verified, so the images of any other might look dead. They are marked with it. */
+  private markAlive(receipts: Receipt[]): void {
+    for (const receipt of receipts) {
+      const [, local, envelope] = receipt;
+      const known = this.answers.get(local.serial, keyOf(local, envelope));
+      this.stands &&= known !== DEAD;
+      if (known !== ABSENT) continue;
+      this.answers.add(local.serial, keyOf(local, envelope), ALIVE);
+      for (const mirror of this.orbits?.mirrors ?? []) receipts.push(mirror.receiptImage(receipt));
+    }
+  }
+
+  /** A node that is down drops whatever arrives. */
   private ignores(node: number, local: LocalState, { port, message }: Envelope): boolean {
     if (!local.live) return true;
-    const { table } = this.system;
-    try {
-      if (!local.awake) return false;
-      const steps = table.all(table.receive(local, port, message));
-      if (steps.length === 0 || !steps.every(doesNothing)) return false;
-      this.orbits?.verify(node, steps[0]);
-      const { isUnseen, orbits } = this;
-      if (isUnseen === undefined) return true;
-      const images = steps.flatMap((step) => [...(orbits?.stepsLike(node, step) ?? [[step, node] as const])]);
-      return images.every(([image, at]) => isUnseen(at, image));
-    } catch (error) {
-      // After a call that did not return, each further one could lose as many seconds.
-      if (wasStopped(error)) throw new CannotPrune();
-      if (error instanceof UserError || error instanceof LimitReached) return false;
-      throw error;
-    }
+    const { system, isUnseen, orbits } = this;
+    const steps =
+      local.awake && tentatively(() => system.table.all(system.table.receive(local, port, message)));
+    if (!steps || steps.length === 0 || !steps.every(doesNothing)) return false;
+    orbits?.verify(node, steps[0]);
+    if (isUnseen === undefined) return true;
+    const images = steps.flatMap((step) => [...(orbits?.stepsLike(node, step) ?? [[step, node] as const])]);
+    return tentatively(() => images.every(([image, at]) => isUnseen(at, image)));
+  }
+}
+
+function keyOf({ process }: LocalState, { port, message }: Envelope): number {
+  return message * process.ports + port;
+}
+
+/** No run need bring this message to this state, so a broken rule is not reported. It only keeps the message alive. */
+function tentatively<T>(work: () => T): T | false {
+  try {
+    return work();
+  } catch (error) {
+    // After a call that did not return, each further one could lose as many seconds.
+    if (wasStopped(error)) throw new CannotPrune();
+    if (error instanceof UserError || error instanceof LimitReached) return false;
+    throw error;
   }
 }

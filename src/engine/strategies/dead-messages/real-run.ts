@@ -72,9 +72,9 @@ export function realRun(real: BaseSystem, pruner: Pruner, path: Path, drains: bo
 function withoutUnusedSends(real: BaseSystem, [start, ...run]: readonly Played[]): Move[] {
   const { wires } = ChannelSystem.under(real);
   const needed = new Set<string>();
-  const kept = run.toReversed().filter(({ effect: { steps } }, place) => {
-    if (steps.length === 0) return true;
-    const [{ node, step }] = steps;
+  const kept = run.toReversed().filter(({ effect: { steps, failure } }, place) => {
+    const { node, step } = failure ?? steps[0] ?? {};
+    if (node === undefined || step === undefined) return true;
     const used = step.sent.filter(({ port, message }) =>
       needed.delete(`${wires.outgoing[node][port]} ${message}`),
     );

@@ -3,7 +3,7 @@ import { ABSENT, PairTable } from "../../../model/base/pair-table.ts";
 import type { Channel } from "../../../model/network/network.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { EMPTY } from "../../systems/channels.ts";
-import type { LocalState, LocalStep } from "../../systems/local-state.ts";
+import type { Envelope, LocalState, LocalStep } from "../../systems/local-state.ts";
 import type { Permutation } from "./group.ts";
 
 /** A permutation has turned out to be no symmetry. */
@@ -16,6 +16,9 @@ export interface LocalCall {
   readonly node: number;
   readonly step: LocalStep;
 }
+
+/** A message on one of the in-ports of a node that is in this state. */
+export type Receipt = [node: number, local: LocalState, envelope: Envelope];
 
 /**
  * What one permutation of the nodes does to local states and messages. Nothing is assumed about what they hold: the
@@ -57,18 +60,25 @@ export class Mirror {
 
   /** Checks a call against its image, which it returns. The call's state and message must have images already. */
   follow({ node, step }: LocalCall): LocalCall {
-    const { table, wires } = this.system;
+    const { table } = this.system;
     const before = step.before as LocalState;
-    const received = step.received.map(({ port, message }) => {
-      const channel = wires.incoming[node][port];
-      return {
-        port: wires.channels[this.channelImage(channel)].inPort,
-        message: this.messageImage(channel, message),
-      };
-    });
+    const received = step.received.map((envelope) => this.envelopeImage(node, envelope));
     const other = table.outcomesLike(step, this.stateImage(before), received[0]);
     this.match(node, table.outcomesLike(step, before, step.received[0]), other);
     return { node: this.permutation[node], step: other[0] };
+  }
+
+  receiptImage([node, local, envelope]: Receipt): Receipt {
+    return [this.permutation[node], this.stateImage(local), this.envelopeImage(node, envelope)];
+  }
+
+  private envelopeImage(node: number, { port, message }: Envelope): Envelope {
+    const { incoming, channels } = this.system.wires;
+    const channel = incoming[node][port];
+    return {
+      port: channels[this.channelImage(channel)].inPort,
+      message: this.messageImage(channel, message),
+    };
   }
 
   /** What the slot's image holds. */
