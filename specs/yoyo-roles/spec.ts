@@ -1,4 +1,4 @@
-import { atEnd, graphs, type Network, spec, terminates } from "ringleader";
+import { atEnd, graphs, type MachineHandlers, type Network, spec, terminates } from "ringleader";
 import yoyo from "../yoyo/automaton.ts";
 import { drawLinks, drawRole } from "../yoyo/draw.ts";
 import { keepSmallest, roleIn, type State, yoyoMachine } from "../yoyo/iterations.ts";
@@ -21,7 +21,7 @@ export default spec({
 
 /** With the link to the smallest neighbour kept, the machine has just one run. */
 function runOn(network: Network): State[] {
-  const { start, next } = yoyoMachine("repaired", keepSmallest).handlers;
+  const { start, next } = yoyoMachine("repaired", keepSmallest).handlers as MachineHandlers<State>;
   const run = [...start(network)];
   for (const state of run) for (const [, after] of next(state, network)) run.push(after);
   return run;

@@ -3,7 +3,7 @@ import { grouped, listed } from "../model/base/words.ts";
 import { isReachability } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { namedNodes } from "../model/network/notation.ts";
-import { rolesOf, signatureOf } from "../model/signature.ts";
+import { hasActions, rolesOf, signatureOf } from "../model/signature.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
 import { show } from "../model/value/show.ts";
 import { worst } from "../model/verdict.ts";
@@ -146,7 +146,10 @@ export abstract class SpecCheck {
     if (!this.passes.some(({ finished }) => finished)) return [];
     const exercised = new Set(this.passes.flatMap(({ tally }) => [...tally.exercised]));
     if (kind !== "machine") return idleHandlers(this.spec.automaton, exercised);
-    if (!this.passes.some(({ tally }) => tally.counts.transitions > 0)) return ["next never gave a step"];
+    const none = hasActions(this.spec.automaton.handlers)
+      ? "no action was ever enabled"
+      : "next never gave a step";
+    if (!this.passes.some(({ tally }) => tally.counts.transitions > 0)) return [none];
     const checks = this.passes.flatMap(({ part }) => part.properties).flatMap(({ checks }) => checks);
     return checks.some((check) => check.kind === "messages") && !exercised.has(SENT_A_MESSAGE)
       ? ["no step counted a message, as [label, state, 1] would"]

@@ -7,6 +7,8 @@ export type {
   ChoosingNode,
   LocalAction,
   Machine,
+  MachineAction,
+  MachineHandlers,
   Node,
   ReceivingNode,
   Roles,

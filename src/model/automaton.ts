@@ -115,15 +115,57 @@ export interface AsynchronousHandlers<State, Message, Output, Action extends str
   output(state: State, node: Node): Output | NoInfer<Returned<Output>>;
 }
 
-export interface MachineHandlers<State> {
+export interface MachineStart<State> {
   start(network: Network): Iterable<State>;
+  /** The messages that it takes to come to a start state: none by default. */
+  setUpMessages?(network: Network): number;
+}
+
+/** The last argument of a machine's `run`. Its `when` gets only the network. */
+export interface MachineTools extends Omit<ChoosingNode, keyof Node> {
+  readonly network: Network;
+}
+
+/** An atomic step of a machine, or with `each` one for each item. */
+export interface MachineAction<State, Item = number>
+  extends Pick<LocalAction<State, never>, "optional" | "fair"> {
+  readonly each?: readonly Item[] | Lister<State, Item>["each"];
+  /** Whether it is enabled: always, by default. */
+  when?(state: State, item: Item, tools: Pick<MachineTools, "network">): boolean;
+  run(state: Editable<State>, item: Item, tools: MachineTools): Next<State>;
+}
+
+/** It is declared as a method, so that a machine of any state can stand for `Machine`. */
+interface Lister<State, Item> {
+  each(state: State, network: Network): readonly Item[];
+}
+
+type NotNumber = string | boolean | bigint | object | null;
+
+/**
+ * Once `machine<State>` is given one type, TypeScript infers no other. So an item is a number, unless its parameter says
+ * otherwise. The generic overloads keep TypeScript from taking a parameter's type from here.
+ */
+interface AnnotatedAction<State> extends MachineAction<State, NotNumber> {
+  readonly each: NonNullable<MachineAction<State, NotNumber>["each"]>;
+  when?(state: State, item: NotNumber, tools: Pick<MachineTools, "network">): boolean;
+  when?<_>(state: State, item: NotNumber, tools: Pick<MachineTools, "network">): boolean;
+  run(state: Editable<State>, item: NotNumber, tools: MachineTools): Next<State>;
+  run<_>(state: Editable<State>, item: NotNumber, tools: MachineTools): Next<State>;
+}
+
+export interface MachineActions<State> extends MachineStart<State> {
+  readonly actions: {
+    readonly [name: string]: MachineAction<NoInfer<State>> | AnnotatedAction<NoInfer<State>>;
+  };
+}
+
+export interface MachineHandlers<State> extends MachineStart<State> {
   /** `messages` is how many the step stands for: none by default. */
   next(
     state: State,
     network: Network,
   ): Iterable<readonly [label: string, next: NoInfer<State>, messages?: number]>;
-  /** The messages that it takes to come to a start state: none by default. */
-  setUpMessages?(network: Network): number;
   /** Steps whose labels give the same string are weakly fair as a group. Null is for a step that is not fair. */
   fair?(label: string): string | null;
 }
@@ -145,7 +187,7 @@ export interface Asynchronous<
 
 export interface Machine<State = unknown> {
   readonly kind: "machine";
-  readonly handlers: MachineHandlers<State>;
+  readonly handlers: MachineHandlers<State> | MachineActions<State>;
 }
 
 export type Process<State = unknown, Message = unknown, Output = unknown> =

@@ -4,6 +4,7 @@ import type {
   Automaton,
   LocalAction,
   Machine,
+  MachineActions,
   MachineHandlers,
   Process,
   Roles,
@@ -14,7 +15,9 @@ import type {
 } from "./automaton.ts";
 import { UserError } from "./base/errors.ts";
 import { listed, suggestion } from "./base/words.ts";
+import { hasActions } from "./signature.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
+import { encode } from "./value/encode.ts";
 import { isRecord, showKind } from "./value/show.ts";
 
 const NEEDED = {
@@ -74,7 +77,9 @@ export function roles<Members extends Record<string, Process>>(members: Members)
 }
 
 /** One global state, with no channels. */
-export function machine<State>(handlers: MachineHandlers<State>): Machine<State> {
+export function machine<State>(handlers: MachineActions<State> | MachineHandlers<State>): Machine<State> {
+  const extra = hasActions(Object(handlers)) && ["next", "fair"].find((name) => name in handlers);
+  if (extra) throw new UserError(`a machine that has actions cannot also have ${extra}`);
   return define("machine", handlers) as Machine<State>;
 }
 
@@ -86,7 +91,7 @@ function define(kind: Automaton["kind"], handlers: object): unknown {
     );
   for (const name of known) {
     const handler = Object(handlers)[name];
-    if (typeof handler === "function") continue;
+    if (typeof handler === "function" || (name === "next" && hasActions(Object(handlers)))) continue;
     if (OPTIONAL[kind].includes(name)) {
       if (handler !== undefined) requireFunction(handler, name);
       continue;
@@ -95,30 +100,39 @@ function define(kind: Automaton["kind"], handlers: object): unknown {
     const hint =
       misspelt === undefined ? "" : `, and there is no handler "${misspelt}".${suggestion(misspelt, [name])}`;
     throw new UserError(
-      `${kind}() needs the functions ${listed(NEEDED[kind])}, but ${name} is ${showKind(handler)}${hint}`,
+      `${kind}() needs the functions ${listed(NEEDED[kind])}, but ${name} is ${showKind(handler)}${hint || (name === "next" ? ". It may have actions in its place" : "")}`,
     );
   }
   const holdsActions = (key: string) =>
     Object.values(Object(Reflect.get(handlers, key))).some((each) => typeof Object(each).run === "function");
   const stray = membersOf(handlers).find(
     (key) =>
-      (key !== "actions" || kind !== "asynchronous") && suggestion(key, ["actions"]) && holdsActions(key),
+      (key !== "actions" || kind === "synchronous") && suggestion(key, ["actions"]) && holdsActions(key),
   );
   if (stray)
-    throw new UserError(`nothing would run "${stray}": actions go under "actions", in asynchronous()`);
-  if (kind === "asynchronous") checkActions(Reflect.get(handlers, "actions"));
+    throw new UserError(
+      `nothing would run "${stray}": actions go under "actions", in asynchronous() or machine()`,
+    );
+  if (kind !== "synchronous") checkActions(kind, Reflect.get(handlers, "actions"));
   return Object.freeze({ kind, handlers });
 }
 
-function checkActions(actions: unknown = {}): void {
+function checkActions(kind: Automaton["kind"], actions: unknown = {}): void {
   if (!isRecord(actions))
     throw new UserError(
       `actions must be an object, as in { timeout: { when, run } }, not ${showKind(actions)}`,
     );
-  if (Object.keys(actions).length > MAX_ACTIONS)
+  if (kind !== "machine" && Object.keys(actions).length > MAX_ACTIONS)
     throw new UserError(`an automaton may have ${MAX_ACTIONS} actions at most`);
   for (const [name, action] of Object.entries(actions)) {
-    refuseUnknownKeys(action, ["when", "run", "optional", "whenIdle", "fair"], `the action "${name}"`);
+    const own = kind === "machine" ? "each" : "whenIdle";
+    refuseUnknownKeys(action, ["when", "run", "optional", own, "fair"], `the action "${name}"`);
+    const { each = [] } = Object(action);
+    if (Array.isArray(each)) encode(each, `${name}.each`);
+    else if (typeof each !== "function")
+      throw new UserError(
+        `${name}.each must be an array, or a function that gives one, not ${showKind(each)}`,
+      );
     const { when, run, optional = false, whenIdle = false, fair } = action as LocalAction<unknown, unknown>;
     requireFunction(run, `${name}.run`);
     if (when !== undefined) requireFunction(when, `${name}.when`);

@@ -1,4 +1,4 @@
-import type { AsynchronousHandlers, Automaton } from "./automaton.ts";
+import type { AsynchronousHandlers, Automaton, MachineActions } from "./automaton.ts";
 import { UserError } from "./base/errors.ts";
 import { listed, suggestion } from "./base/words.ts";
 
@@ -27,6 +27,11 @@ export function rolesOf(automaton: Automaton): readonly string[] {
 /** An automaton without roles serves every role. A sandboxed one shows no handlers. */
 export function handlersOf(automaton: Automaton, role = NO_ROLE): object {
   return "roles" in automaton ? (automaton.handlers[role] ?? {}) : automaton.handlers;
+}
+
+/** Whether a machine has `actions` in place of `next`. */
+export function hasActions(handlers: object): handlers is MachineActions<unknown> {
+  return Reflect.get(handlers, "actions") !== undefined;
 }
 
 /** `name` is a handler's, or an action's as in "timeout.run". */

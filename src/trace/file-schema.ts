@@ -53,6 +53,10 @@ const step = z.discriminatedUnion("event", [
     label: z.string(),
     outcome: z.optional(count),
     state: value,
+    process: z.optional(z.string()),
+    chose: z.optional(z.array(z.string())),
+    read: z.optional(z.array(z.string())),
+    wrote: z.optional(z.array(z.string())),
   }),
 ]);
 

@@ -36,9 +36,18 @@ export function recordStep(
   const { failure } = effect;
   const { nodes } = system;
   if (nodes === undefined || action.kind === "machine") {
-    const label = failure ? "" : (labelOf(action) ?? "start");
-    const state = failure ? undefined : parse(system.text(0, effect.state[0]));
-    return compact({ event: "machine", label, outcome: outcomes.get(NO_NODE), state });
+    const { memory } = system;
+    const label = labelOf(action) ?? (failure ? "" : "start");
+    const state = failure
+      ? undefined
+      : parse(memory?.wholeText(effect.state) ?? system.text(0, effect.state[0]));
+    return compact({
+      event: "machine",
+      label,
+      outcome: outcomes.get(NO_NODE),
+      state,
+      ...memory?.describe(before, move),
+    });
   }
   const record = (node: number, step: LocalStep) =>
     recordNodeStep(nodes, node, step, outcomes.get(node), parse);

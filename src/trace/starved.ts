@@ -65,7 +65,10 @@ function waitingInMachine(system: BaseSystem, state: Int32Array, served: Readonl
     let reason = served.has(group)
       ? "fairness is to a group, and another step of it is taken"
       : NOT_THROUGHOUT;
-    if (group === UNFAIR) reason = "a step for which fair gives null may be put off for ever";
+    if (group === UNFAIR)
+      reason = system.memory
+        ? "an optional action need never happen"
+        : "a step for which fair gives null may be put off for ever";
     if (group === undefined) reason = "a machine without fair may put off any step for ever";
     waiting.set(nameOf(system, state, move), reason);
   }

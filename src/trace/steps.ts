@@ -56,7 +56,7 @@ function actionIn(step: Step, { incoming, wiring }: Topology): Action {
     }))
     .with({ event: "machine" }, ({ label, state }) => ({
       kind: "machine",
-      ...(state !== undefined && { label }),
+      ...((state !== undefined || label !== "") && { label }),
     }))
     .with({ event: P.union(...NODE_ACTIONS) }, ({ event, actions: [{ node }], faults }) => ({
       kind: event,

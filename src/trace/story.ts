@@ -43,7 +43,17 @@ export type Step =
       /** The spec's history, if it changed. */
       readonly history?: Json;
     }
-  | { readonly event: "machine"; readonly label: string; readonly outcome?: number; readonly state?: Json };
+  | {
+      readonly event: "machine";
+      readonly label: string;
+      readonly outcome?: number;
+      readonly state?: Json;
+      /** The rest is for an action: its item, unless that is an object, and what it did, in words. */
+      readonly process?: string;
+      readonly chose?: readonly string[];
+      readonly read?: readonly string[];
+      readonly wrote?: readonly string[];
+    };
 
 /** For `linearizable`: an operation, from the step that called it to the one in which it returned, if it did. */
 export interface Interval {

@@ -2,10 +2,13 @@
 
 import type { AnyNode } from "acorn";
 import { deadAssignmentIn } from "./parameters.ts";
-import { bare, COMPUTED, isFunction, keyOf, SEARCHES, Syntax, WHOLE } from "./syntax.ts";
+import { bare, COMPUTED, isFunction, keyOf, SEARCHES, Syntax, WHOLE, wordSet } from "./syntax.ts";
 
 /** An array with more numbers than this is a table. */
 const MAX_LISTED = 4;
+
+/** What can be done with a Set without seeing its order. */
+const MEMBERSHIP = wordSet("has add delete size clear");
 
 export class Facts {
   /** The names that it does not declare, with the members that it takes from each. */
@@ -16,6 +19,11 @@ export class Facts {
   readonly ofThis = new Set<string>();
   /** Its strings, and the members that it names on any object. `COMPUTED` stands for a call such as `a[b]()`. */
   readonly words = new Set<string>();
+  /**
+   * The fields whose values it may use other than by `MEMBERSHIP`. It has `COMPUTED` if it may take a
+   * field of a whole state by a computed name.
+   */
+  readonly exposed = new Set<string>();
   readonly numbers: number[] = [];
   readonly numbersInTables: number[] = [];
   hasForIn = false;
@@ -39,6 +47,7 @@ export class Facts {
       if (reference.isWrite()) this.assigned.add(node.name);
     }
     for (const node of syntax.nodes) this.note(node);
+    for (const node of syntax.nodes) this.noteExposed(node);
     this.deadAssignment = deadAssignmentIn(syntax);
   }
 
@@ -61,6 +70,45 @@ export class Facts {
     const [list] = syntax.around(node).filter(({ type }) => type !== "UnaryExpression");
     const isInTable = list.type === "ArrayExpression" && list.elements.length > MAX_LISTED;
     (isInTable ? this.numbersInTables : this.numbers).push(number);
+  }
+
+  private noteExposed(node: AnyNode): void {
+    const { syntax, exposed } = this;
+    if (node.type === "MemberExpression") {
+      const key = keyOf(node);
+      if (key === undefined ? this.mayBeState(bare(node.object)) : !this.isBlindUse(node))
+        exposed.add(key ?? COMPUTED);
+    } else if (node.type === "ObjectPattern") {
+      for (const field of node.properties) {
+        if (field.type !== "Property") continue;
+        const uses = syntax.variableAt(field.value)?.references.filter((use) => use.isRead());
+        if (!uses?.every((use) => this.isBlindUse(use.identifier as AnyNode)) || field.computed)
+          exposed.add(keyOf(field) ?? COMPUTED);
+      }
+    }
+  }
+
+  /** `add` returns the set, so its result must go unused. */
+  private isBlindUse(node: AnyNode): boolean {
+    const { syntax } = this;
+    const [parent, member] = [syntax.parentOf(node), syntax.memberOn(node)];
+    const isDropped = (each: AnyNode | undefined) =>
+      each !== undefined && syntax.parentOf(each).type === "ExpressionStatement";
+    if (parent.type === "AssignmentExpression") return parent.left === node && parent.operator === "=";
+    return keyOf(member) === "add" ? isDropped(syntax.callOf(member)) : MEMBERSHIP.has(keyOf(member));
+  }
+
+  /** A field of something is not a whole state, unless it is a view's `state`. Nor is a constant from outside. */
+  private mayBeState(node: AnyNode): boolean {
+    if (node.type === "MemberExpression")
+      return keyOf(node) === undefined ? this.mayBeState(bare(node.object)) : keyOf(node) === "state";
+    if (node.type !== "Identifier") return true;
+    const name = this.syntax.variableAt(node)?.identifiers[0] as AnyNode | undefined;
+    const holder = name && this.syntax.parentOf(name);
+    if (holder?.type !== "ObjectPattern") return name !== undefined;
+    return holder.properties.some(
+      (field) => field.type === "Property" && field.value === name && (keyOf(field) ?? "state") === "state",
+    );
   }
 
   private noteMember(node: AnyNode): void {

@@ -28,7 +28,7 @@ import {
 } from "./program.ts";
 import { callEditing, type Rebinding } from "./rebinding.ts";
 
-const MAX_OUTCOMES = 100_000;
+export const MAX_OUTCOMES = 100_000;
 
 type Handler = (...args: unknown[]) => unknown;
 
@@ -169,61 +169,18 @@ export class NativeProgram implements Program {
     }
   }
 
-  /** A handler edits a plain copy of the state. Only code that may pass it to immer needs a draft, which is slower. */
   private edit(text: string): string {
+    const { call } = this.current;
     const { usesImmer, rebindings } = this.code;
-    const base = decode(text);
-    const state = !usesImmer
-      ? base
-      : hasAliases(text)
-        ? draftAround(base as object, decode(text) as object)
-        : draftOf(base, text);
-    const received = receivedIn(this.current.call);
-    const returned =
-      rebindings.size === 0
-        ? guarded(this.invoke, state, received)
-        : callEditing(
-            rebindings.get(this.handler),
-            state,
-            (given) => guarded(this.invoke, given, received),
-            () => this.isUnchanged(state, text),
-          );
-    if (returned === undefined || returned === state) return this.textOf(state, "state");
-    const next = this.textOf(returned === nothing ? undefined : returned, "state");
-    if (Object(base) !== base) return next;
-    const isEdited = !this.isUnchanged(state, text) || (!looksLike(base, returned) && this.writes(text));
-    if (isEdited || typeof returned === "boolean") {
-      throw new UserError(
-        `it returns ${showKind(returned)}, which would replace the state. Edit the state or return a new one, ` +
-          "not both. An arrow function without braces returns its value: write (s) => { s.x = 1; }",
-      );
-    }
-    const isPart = () => isDraft(returned) || objectsIn(base).includes(returned as object);
-    if (isRecord(base) && !sharesKey(base, returned) && isPart()) {
-      throw new UserError(
-        "it returns a part of the state, which would replace the whole state. Return nothing, or the next state",
-      );
-    }
-    return next;
-  }
-
-  /** The text's keys may be in another order than this call gives. */
-  private isUnchanged(state: unknown, text: string): boolean {
-    const textOf = (value: unknown) =>
-      encodeWithAliases(value, "state", this.current.call.keepsOrder, [], this.encoder);
-    const now = textOf(state);
-    return now === text || now === textOf(decode(text));
-  }
-
-  /** `(s) => s.x = 1` leaves no trace where x is already 1, but it fails on a frozen state. */
-  private writes(text: string): boolean {
-    try {
-      this.again(() => guarded(this.invoke, decodeFrozen(text), receivedIn(this.current.call)));
-      return false;
-    } catch (error) {
-      // The second is immer's lock on a Set or Map. Its other errors only say that this is no draft.
-      return error instanceof TypeError || String(error).includes("frozen");
-    }
+    const received = receivedIn(call);
+    const next = edited(decode(text), () => text, {
+      usesImmer,
+      rebinding: rebindings.size === 0 ? undefined : rebindings.get(this.handler),
+      invoke: (state) => guarded(this.invoke, state, received),
+      again: (state) => this.again(() => guarded(this.invoke, state, receivedIn(call))),
+      textOf: (value) => encodeWithAliases(value, "state", call.keepsOrder, [], this.encoder),
+    });
+    return this.textOf(next, "state");
   }
 
   private auditIdentity(): void {
@@ -258,6 +215,64 @@ export class NativeProgram implements Program {
     } finally {
       [this.current, this.node] = [current, node];
     }
+  }
+}
+
+/** A handler that edits its state or returns a new one. */
+interface Editor {
+  readonly usesImmer: boolean;
+  readonly rebinding: Rebinding | undefined;
+  invoke(state: unknown): unknown;
+  /** Makes the same call again, to no effect. */
+  again(state: unknown): unknown;
+  textOf(state: unknown): string;
+}
+
+/**
+ * The state that a handler makes of `base`, a plain copy whose text is `textBefore()`. Only code that may pass it to
+ * immer needs a draft, which is slower.
+ */
+export function edited(base: unknown, textBefore: () => string, editor: Editor): unknown {
+  const state = editor.usesImmer ? draftFor(base, textBefore()) : base;
+  const isUnchanged = () => {
+    const [now, text] = [editor.textOf(state), textBefore()];
+    // The text's keys may be in another order than this call gives.
+    return now === text || now === editor.textOf(decode(text));
+  };
+  const returned = callEditing(editor.rebinding, state, editor.invoke, isUnchanged);
+  if (returned === undefined || returned === state) return state;
+  const next = returned === nothing ? undefined : returned;
+  if (Object(base) !== base) return next;
+  // What is not data is refused first, since that says more.
+  editor.textOf(next);
+  const isEdited = !isUnchanged() || (!looksLike(base, returned) && writes(editor, textBefore()));
+  if (isEdited || typeof returned === "boolean") {
+    throw new UserError(
+      `it returns ${showKind(returned)}, which would replace the state. Edit the state or return a new one, ` +
+        "not both. An arrow function without braces returns its value: write (s) => { s.x = 1; }",
+    );
+  }
+  const isPart = () => isDraft(returned) || objectsIn(base).includes(returned as object);
+  if (isRecord(base) && !sharesKey(base, returned) && isPart()) {
+    throw new UserError(
+      "it returns a part of the state, which would replace the whole state. Return nothing, or the next state",
+    );
+  }
+  return next;
+}
+
+function draftFor(base: unknown, text: string): unknown {
+  return hasAliases(text) ? draftAround(base as object, decode(text) as object) : draftOf(base, text);
+}
+
+/** `(s) => s.x = 1` leaves no trace where x is already 1, but it fails on a frozen state. */
+function writes(editor: Editor, text: string): boolean {
+  try {
+    editor.again(decodeFrozen(text));
+    return false;
+  } catch (error) {
+    // The second is immer's lock on a Set or Map. Its other errors only say that this is no draft.
+    return error instanceof TypeError || String(error).includes("frozen");
   }
 }
 

@@ -72,6 +72,15 @@ export class Syntax {
     return parent && bare(parent) !== parent ? this.parentOf(parent) : parent;
   }
 
+  /** @internal The variable that an identifier uses or declares, if it is declared in this code. */
+  variableAt(node: AnyNode): Variable | undefined {
+    const declares = ({ identifiers }: Variable) => identifiers.includes(node as ESTree.Identifier);
+    return (
+      this.references.get(node)?.resolved ??
+      this.scopes.scopes.flatMap(({ variables }) => variables).find(declares)
+    );
+  }
+
   /** Innermost first. */
   around(node: AnyNode): AnyNode[] {
     const around: AnyNode[] = [];

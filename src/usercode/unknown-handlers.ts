@@ -16,7 +16,7 @@ export function unknownHandlerAmong(
 ): { member: Member; message: string } | undefined {
   const known = handlerNames(kind);
   const isHandler = ({ name }: Member) =>
-    known.includes(name) || (kind === "asynchronous" && (name === "actions" || name.endsWith(".run")));
+    known.includes(name) || (kind !== "synchronous" && (name === "actions" || name.endsWith(".run")));
   const isUsed = ({ role, name, isOwnerCaptured }: Member) => {
     const facts = members.flatMap((each) => (each.role === role && factsOf(each.source)) || []);
     const isTaken = (use: string) => facts.some(({ ofThis }) => ofThis.has(use));

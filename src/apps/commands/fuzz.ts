@@ -1,4 +1,5 @@
 // `fuzz` and `run`, which make single runs where `check` searches them all.
+
 import { randomInt } from "node:crypto";
 import { DEFAULT_RUNS, Fuzz, fuzzAndMinimize } from "../../check/fuzz.ts";
 import type { MinimizeOptions } from "../../check/minimize-story.ts";
@@ -6,7 +7,7 @@ import type { SpecResult } from "../../check/results.ts";
 import { PLAIN, type Schedule } from "../../engine/runs/scheduler.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { type Network, Topology } from "../../model/network/network.ts";
-import { signaturesOf } from "../../model/signature.ts";
+import { hasActions, signaturesOf } from "../../model/signature.ts";
 import { propertiesOf, type Spec } from "../../model/spec.ts";
 import { withGraphFile } from "../../platform/graph-file.ts";
 import { nodeHost } from "../../platform/node-host.ts";
@@ -72,7 +73,7 @@ export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunRe
     const { automaton } = spec;
     const isOptional =
       automaton.kind === "machine"
-        ? automaton.handlers.fair !== undefined
+        ? hasActions(automaton.handlers) || automaton.handlers.fair !== undefined
         : signaturesOf(automaton).some(({ actions }) => actions.some(({ optional }) => optional));
     const { network, graph, ring, nodes, seed = isOptional && !options.schedule ? 1 : undefined } = options;
     const { schedule = seed === undefined ? PLAIN : undefined } = options;

@@ -68,7 +68,7 @@ export class CompiledSpec {
       spec.lies,
     ].filter((each) => each !== undefined);
     this.watch = watchPredicates(this.predicates, host.closures);
-    this.semantics = this.semanticsOf(spec.automaton, "kept");
+    this.semantics = this.semanticsOf(spec.automaton, "kept", true);
     const { identity } = this;
     for (const each of this.predicates)
       this.prepared.set(each, new PreparedPredicate(each, host.codeOf([each]), identity, spec.inputs));
@@ -168,7 +168,7 @@ export class CompiledSpec {
   }
 
   /** `order` applies only if the user's code can see the order of keys. */
-  private semanticsOf(automaton: Automaton, order: KeyOrder): Semantics {
+  private semanticsOf(automaton: Automaton, order: KeyOrder, isSearched = false): Semantics {
     const { host } = this;
     const code = host.codeOf([automaton.handlers, ...this.predicates]);
     const unknown = unknownHandlerAmong(membersIn(automaton, code.captured), automaton.kind, code.words);
@@ -177,7 +177,14 @@ export class CompiledSpec {
       this.unknownHandler ??= new UserError(unknown.message, { userFunction, stack: "" });
     }
     const isSorted = this.shortcuts && code.mayIgnoreOrder;
-    return new Semantics(automaton, this.spec, host, isSorted ? "sorted" : order);
+    const isUnordered = (field: string) => isSorted && !code.isPartial && code.onlyTestsMembers(field);
+    return new Semantics(
+      automaton,
+      this.spec,
+      host,
+      isSorted ? "sorted" : order,
+      isSearched ? isUnordered : undefined,
+    );
   }
 
   private wrap(system: BaseSystem): BaseSystem {

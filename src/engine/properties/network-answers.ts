@@ -1,6 +1,9 @@
 import type { PredicateCheck } from "../../model/check.ts";
+import { guarded } from "../../usercode/guard.ts";
 import type { BaseSystem, Nodes } from "../systems/automaton-system.ts";
+import { Learned, mayLearnReads } from "../systems/learned-reads.ts";
 import { ask, type Obligation } from "./obligation.ts";
+import { codeOfPredicate } from "./predicate-calls.ts";
 import { SeenVectors } from "./seen-vectors.ts";
 import { Read, TrackedView } from "./tracked-view.ts";
 
@@ -14,6 +17,8 @@ export class NetworkAnswers {
   private readonly after = new TrackedView();
   private nodes: Nodes | undefined;
   private readonly seen = new Map<Obligation, SeenVectors>();
+  /** For a machine that has actions, answers are kept by the parts of the state that they read. */
+  private readonly learned = new Map<Obligation, Learned<boolean> | undefined>();
   private readonly key: number[] = [];
 
   /** `revisits` is false for a single run, which seldom comes back to a view. */
@@ -21,6 +26,7 @@ export class NetworkAnswers {
     this.before.system = this.after.system = system;
     this.nodes = revisits && !system.lockstep ? system.nodes : undefined;
     if (this.seen.size > 0) this.seen.clear();
+    if (this.learned.size > 0) this.learned.clear();
   }
 
   /** Whether the predicate gives `wanted` in a view that it has not been asked about. */
@@ -31,6 +37,9 @@ export class NetworkAnswers {
     state: Int32Array,
     next?: Int32Array,
   ) {
+    const memo = this.before.system.memory && !next ? this.learnedOf(obligation) : undefined;
+    const known = memo?.find(state);
+    if (known !== undefined) return known === wanted;
     if (!this.isNew(obligation, state, next)) return false;
     const { before, after } = this;
     const first = before.onNetwork(state, round);
@@ -39,7 +48,20 @@ export class NetworkAnswers {
     // The views seen so far were keyed by outputs, which says too little now that the predicate has read states.
     if ((reads ^ obligation.reads) & Read.states) this.seen.delete(obligation);
     obligation.reads = reads;
+    const { memory, network } = before.system;
+    const again = (copy: unknown) => guarded(obligation.check.predicate, { state: copy, network }) === answer;
+    if (memory) memo?.learn(state, answer, (accesses) => accesses.during(memory.root, again));
     return answer === wanted;
+  }
+
+  private learnedOf(obligation: Obligation<PredicateCheck>): Learned<boolean> | undefined {
+    const known = this.learned.get(obligation);
+    if (known || this.learned.has(obligation)) return known;
+    const code = codeOfPredicate(obligation.check.predicate);
+    // What a predicate with a cache reads depends on the calls before.
+    const memo = code && mayLearnReads(code) && code.maps.size === 0 ? new Learned<boolean>() : undefined;
+    this.learned.set(obligation, memo);
+    return memo;
   }
 
   private isNew(obligation: Obligation, state: Int32Array, next: Int32Array | undefined): boolean {

@@ -17,6 +17,10 @@ export function judgeWith(prepared: typeof current): void {
   current = prepared;
 }
 
+export function codeOfPredicate(predicate: Predicate): Code | undefined {
+  return current.get(predicate)?.code;
+}
+
 /** Calls a predicate under the rules and limits of a handler. */
 export function callPredicate(predicate: Predicate, a: unknown, b?: unknown, c?: unknown): unknown {
   const prepared = current.get(predicate);

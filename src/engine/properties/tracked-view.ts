@@ -45,7 +45,13 @@ export class TrackedView {
       network: () => this.system.network,
     });
     this.machineView = viewOf<MachineView>({
-      state: () => this.noting(Read.channels, this.system.value(0, this.vector[0])),
+      state: () => {
+        const { system, vector } = this;
+        return this.noting(
+          Read.channels,
+          system.memory ? system.memory.whole(vector) : system.value(0, vector[0]),
+        );
+      },
       network: () => this.system.network,
     });
   }

@@ -6,14 +6,17 @@ import type { ReplayStep } from "./action.ts";
 import type { PickedFault } from "./fault-picks.ts";
 import type { LocalState, Process } from "./local-state.ts";
 import type { Move } from "./moves.ts";
+import type { Place } from "./split-state.ts";
 import type { StepTable } from "./step-table.ts";
 import type { System } from "./system.ts";
 
 export interface BaseSystem extends System {
   /** Whether each step is a round, in which all nodes move. */
   readonly lockstep: boolean;
-  /** Absent from a machine, whose one slot is its whole state. */
+  /** Absent from a machine. */
   readonly nodes?: Nodes;
+  /** Present for a machine that has actions. Any other machine's one slot is its whole state. */
+  readonly memory?: SharedMemory;
   /** Present where a scheduler chooses which event comes next. */
   readonly sources?: EventSources;
   /** The canonical text of what a node's slot holds, or a machine's. */
@@ -34,6 +37,18 @@ export interface BaseSystem extends System {
   readonly onChannelsRead?: () => void;
   /** Present where the spec keeps a history. */
   readonly history?: { text(state: Int32Array): string; value(state: Int32Array): unknown };
+}
+
+export interface SharedMemory {
+  readonly root: Place;
+  /** The state that the slots make up, frozen. */
+  whole(state: Int32Array): unknown;
+  wholeText(state: Int32Array): string;
+  /** Whose step a move is, and what it chooses, reads and writes, as far as that is known. */
+  describe(
+    state: Int32Array,
+    move: Move,
+  ): { process?: string; chose?: string[]; read?: string[]; wrote?: string[] };
 }
 
 export interface Nodes {

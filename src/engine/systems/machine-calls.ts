@@ -1,4 +1,4 @@
-import type { Machine } from "../../model/automaton.ts";
+import type { MachineHandlers, MachineStart } from "../../model/automaton.ts";
 import { LimitReached, stackOf, UserError, wasStopped } from "../../model/base/errors.ts";
 import { grouped } from "../../model/base/words.ts";
 import type { Network } from "../../model/network/network.ts";
@@ -25,8 +25,8 @@ const ALL_STRICT = 300;
 const THEN_ONE_IN = 1024;
 
 /** What a call gives, by outcome. A label is whatever the user gave. */
-export interface Steps {
-  readonly states: number[];
+export interface Steps<Id = number> {
+  readonly states: Id[];
   readonly messages: number[];
   readonly labels: unknown[];
 }
@@ -37,7 +37,6 @@ export type NextResult = Steps | Thrown;
 
 /** Calls a machine's handlers, on states that are terms. */
 export class MachineCalls {
-  readonly handlers: Machine["handlers"];
   private readonly constants: Constants;
   private readonly groupsByLabel = new Map<string, number>();
   private readonly groups = new Map<string | null, number>([[null, NEXT]]);
@@ -46,12 +45,11 @@ export class MachineCalls {
   private characters = 0;
 
   constructor(
-    { handlers }: Machine,
+    readonly handlers: MachineHandlers<unknown>,
     readonly order: KeyOrder,
     private readonly code: Code,
     private readonly identity: IdentityAudit,
   ) {
-    this.handlers = handlers;
     this.constants = new Constants(code.constants);
   }
 
@@ -98,19 +96,8 @@ export class MachineCalls {
   }
 
   private start(terms: Terms, network: Network): Steps {
-    const { handlers } = this;
     this.characters = 0;
-    const given = handlers.start(network);
-    const messages = messageCount(
-      handlers.setUpMessages ? handlers.setUpMessages(network) : 0,
-      "setUpMessages",
-    );
-    const steps = noSteps();
-    for (const state of iterable(given, "its start states, as in [state]"))
-      add(steps, "start", this.validated(terms, state), messages);
-    if (steps.states.length === 0)
-      throw new UserError("it gives no start state, so there is nothing to check");
-    return steps;
+    return startsOf(this.handlers, network, (state) => this.validated(terms, state));
   }
 
   private next(terms: Terms, network: Network, term: number): Steps {
@@ -221,6 +208,24 @@ export class MachineCalls {
   }
 }
 
+/** Calls `start` and `setUpMessages`. */
+export function startsOf<Id>(
+  handlers: MachineStart<unknown>,
+  network: Network,
+  intern: (state: unknown) => Id,
+): Steps<Id> {
+  const given = handlers.start(network);
+  const messages = messageCount(
+    handlers.setUpMessages ? handlers.setUpMessages(network) : 0,
+    "setUpMessages",
+  );
+  const steps = noSteps<Id>();
+  for (const state of iterable(given, "its start states, as in [state]"))
+    add(steps, "start", intern(state), messages);
+  if (steps.states.length === 0) throw new UserError("it gives no start state, so there is nothing to check");
+  return steps;
+}
+
 /** Whether a successor has an old object or a constant in a new place, or a new one twice. If not, it shares nothing. */
 function hasMoved(
   part: unknown,
@@ -278,11 +283,11 @@ function isOver({ done, value }: IteratorResult<unknown>): boolean {
   return done === true;
 }
 
-function noSteps(): Steps {
+function noSteps<Id = number>(): Steps<Id> {
   return { states: [], messages: [], labels: [] };
 }
 
-function add(steps: Steps, label: unknown, state: number, messages: number): void {
+function add<Id>(steps: Steps<Id>, label: unknown, state: Id, messages: number): void {
   const count = steps.states.push(state);
   steps.messages.push(messages);
   steps.labels.push(label);

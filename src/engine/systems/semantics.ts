@@ -1,21 +1,24 @@
 import type { Automaton } from "../../model/automaton.ts";
 import { altersRuns } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
-import { checkRoles } from "../../model/signature.ts";
+import { checkRoles, hasActions } from "../../model/signature.ts";
 import type { Spec } from "../../model/spec.ts";
 import { objectsIn } from "../../model/value/containers.ts";
 import { Audit } from "../../usercode/audit.ts";
 import { callerOf, nativeProgram, programOf } from "../../usercode/audited-program.ts";
+import type { Code } from "../../usercode/code.ts";
 import type { Host } from "../../usercode/host.ts";
 import { MAX_MEMO_BYTES } from "../../usercode/host.ts";
 import { IdentityAudit } from "../../usercode/identity.ts";
 import type { KeyOrder } from "../../usercode/key-order.ts";
 import type { Program } from "../../usercode/program.ts";
 import { watchHandlers } from "../../usercode/watch.ts";
+import { ActionSystem } from "./action-system.ts";
 import type { BaseSystem } from "./automaton-system.ts";
 import { ChannelSystem } from "./channel-system.ts";
 import { BagChannels, FifoChannels, SetChannels } from "./channels.ts";
 import { FaultyRounds } from "./faulty-rounds.ts";
+import { ActionCalls } from "./machine-actions.ts";
 import { MachineCalls } from "./machine-calls.ts";
 import { MachineMemo, MachineSystem } from "./machine-system.ts";
 import type { Setup } from "./process-system.ts";
@@ -30,6 +33,7 @@ export class Semantics {
   readonly audit: Audit;
   private readonly setup: Setup | undefined;
   private readonly machine: MachineCalls | undefined;
+  private readonly actions: ActionCalls | undefined;
   private machineMemo: MachineMemo | undefined;
 
   constructor(
@@ -37,11 +41,13 @@ export class Semantics {
     { knows, lies, inputs }: Pick<Spec, "knows" | "lies" | "inputs">,
     private readonly host: Host,
     order: KeyOrder,
+    /** Says which of a machine's Sets have an order that no code can see. Without it, its state is not split into slots. */
+    private readonly isUnordered?: (field: string) => boolean,
   ) {
     const code = host.codeOf([automaton.handlers]);
     const sandboxed = programOf(automaton);
     const program = automaton.kind === "machine" ? undefined : (sandboxed ?? nativeProgram(automaton, code));
-    const identity = program?.identity ?? new IdentityAudit(true);
+    const identity = program?.identity ?? new IdentityAudit(!hasActions(automaton.handlers));
     identity.noteInputs(inputs);
     this.audit = new Audit(
       watchHandlers(automaton.handlers, host.closures),
@@ -49,17 +55,15 @@ export class Semantics {
       sandboxed !== undefined,
     );
     if (automaton.kind === "machine") {
-      this.machine = new MachineCalls(
-        automaton,
-        order,
-        {
-          ...code,
-          constants: new Set([...objectsIn(inputs), ...code.constants]),
-          // A clone keeps aliases, so an edit of it shows which objects are one.
-          compares: code.words.has("structuredClone") ? "silently" : code.compares,
-        },
-        identity,
-      );
+      const { handlers } = automaton;
+      const own: Code = {
+        ...code,
+        constants: new Set([...objectsIn(inputs), ...code.constants]),
+        // A clone keeps aliases, so an edit of it shows which objects are one.
+        compares: code.words.has("structuredClone") ? "silently" : code.compares,
+      };
+      if (hasActions(handlers)) this.actions = new ActionCalls(handlers, order, own, identity);
+      else this.machine = new MachineCalls(handlers, order, own, identity);
       return;
     }
     const table = new StepTable(
@@ -89,6 +93,7 @@ export class Semantics {
   }
 
   on(network: Topology, maxStates: number, timed = false): BaseSystem {
+    if (this.actions) return new ActionSystem(this.actions, network, this.audit, this.isUnordered);
     if (this.machine) {
       const { machineMemo: old } = this;
       const isStale = old === undefined || old.bytes > (old.readsNetwork ? MAX_STATES_BYTES : MAX_MEMO_BYTES);

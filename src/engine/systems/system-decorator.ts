@@ -11,6 +11,7 @@ export abstract class SystemDecorator<Inner extends BaseSystem = BaseSystem> imp
   readonly slots: number;
   readonly lockstep: boolean;
   readonly nodes: BaseSystem["nodes"];
+  readonly memory: BaseSystem["memory"];
   readonly sources: BaseSystem["sources"];
   readonly history: BaseSystem["history"];
   readonly onChannelsRead: BaseSystem["onChannelsRead"];
@@ -28,6 +29,7 @@ export abstract class SystemDecorator<Inner extends BaseSystem = BaseSystem> imp
     this.slots = inner.slots + extraSlots;
     this.lockstep = inner.lockstep;
     this.nodes = inner.nodes;
+    this.memory = inner.memory;
     this.sources = inner.sources;
     this.history = inner.history;
     this.onChannelsRead = inner.onChannelsRead;

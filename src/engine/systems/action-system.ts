@@ -1,0 +1,330 @@
+import type { MachineTools } from "../../model/automaton.ts";
+import { sameNumbers } from "../../model/base/arrays.ts";
+import type { Topology } from "../../model/network/network.ts";
+import { decode } from "../../model/value/decode.ts";
+import { encode } from "../../model/value/encode.ts";
+import type { Audit } from "../../usercode/audit.ts";
+import type { Thrown } from "../../usercode/program.ts";
+import type { ReplayStep } from "./action.ts";
+import type { BaseSystem, SharedMemory } from "./automaton-system.ts";
+import { Learned, mayLearnReads, traced } from "./learned-reads.ts";
+import { type ActionCalls, type Handler, type Ran, type Step, wordsFor } from "./machine-actions.ts";
+import { type Move, MoveResult, NO_PICKS } from "./moves.ts";
+import { Place, type Splitting } from "./split-state.ts";
+import { NO_NODE, OPTIONAL, type Pick, type Sink, START, type System, UNFAIR } from "./system.ts";
+
+/** One outcome of a step. */
+interface Change {
+  /** Triples of a slot, the bits of it that are replaced, and their new values. */
+  readonly writes: readonly number[];
+  readonly thrown: Thrown | undefined;
+}
+
+/** A step, with what has been learned of its handlers on this network. */
+class Known {
+  readonly each = new Learned<readonly Known[]>();
+  readonly when = new Learned<boolean>();
+  readonly run = new Learned<readonly Change[]>();
+  /** For an action: its steps, where they do not depend on the state. */
+  fixed: readonly Known[] | undefined;
+  readonly hasGuard: boolean;
+  /** An action whose `each` is a function is a step only where that throws. */
+  readonly guard: "each" | "when";
+
+  constructor(readonly step: Step) {
+    this.guard = typeof step.action.each === "function" && step.label === step.name ? "each" : "when";
+    this.hasGuard = step.action[this.guard] !== undefined;
+  }
+}
+
+const DISABLED: readonly Change[] = [];
+
+/** A machine that has actions. Each step is an event, and most are looked up by what they read, with no call. */
+export class ActionSystem implements BaseSystem, SharedMemory {
+  readonly slots: number;
+  readonly lockstep = false;
+  readonly memory = this;
+  readonly isOptional: System["isOptional"];
+  readonly root: Place;
+  private readonly starts: ReturnType<ActionCalls["starts"]>;
+  private readonly tools: MachineTools;
+  private readonly known: Known[] = [];
+  private readonly actions: Known[];
+  private readonly learns: boolean;
+  private shown: { state: Int32Array; value: unknown } | undefined;
+
+  /** Without `isUnordered` the state has one slot, which is what an induction and a simulation's other side expect. */
+  constructor(
+    private readonly calls: ActionCalls,
+    readonly network: Topology,
+    private readonly audit: Audit,
+    isUnordered: Splitting["isUnordered"] | undefined,
+  ) {
+    const starts = calls.starts(network);
+    const wordsOf = (answer: typeof starts) => ("states" in answer ? `${answer.states}` : answer.message);
+    const again = () => wordsOf(calls.starts(network));
+    audit.record(() => ({
+      place: "in start",
+      handler: calls.handlers.start,
+      fingerprint: wordsOf(starts),
+      again,
+    }));
+    this.starts = starts;
+    const model = isUnordered && "states" in starts ? decode(starts.states[0]) : undefined;
+    this.root = new Place(model, {
+      keepsOrder: calls.order === "kept",
+      isUnordered: isUnordered ?? (() => false),
+    });
+    this.slots = this.root.end;
+    this.learns = this.slots > 1 && mayLearnReads(calls.code);
+    this.tools = calls.toolsOn(network);
+    this.actions = calls.actions.map(({ event }) => this.knownAt(event));
+    for (const action of this.actions) {
+      const { each } = action.step.action;
+      if (each === undefined) action.fixed = [action];
+      else if (typeof each !== "function")
+        action.fixed = calls.stepsFor(action.step, each).map(({ event }) => this.knownAt(event));
+    }
+    if (calls.actions.some(({ action }) => action.optional))
+      this.isOptional = (_, event) => calls.steps[event].action.optional === true;
+  }
+
+  bound(slot: number): number {
+    return this.root.bound(slot);
+  }
+
+  /** Of the steps that change nothing only the first is built, since one closes the same cycle as all. */
+  expand(state: Int32Array, sink: Sink): number {
+    const { actions } = this;
+    let idle = 0;
+    for (let a = 0; a < actions.length; a++) {
+      const steps = this.stepsOf(actions[a], state);
+      for (let s = 0; s < steps.length; s++) {
+        const changes = this.changesOf(steps[s], state);
+        for (let c = 0; c < changes.length; c++)
+          if (!isIdle(changes[c], state) || idle++ === 0) emit(changes[c], state, sink, 0);
+      }
+    }
+    return Math.max(0, idle - 1);
+  }
+
+  events(state: Int32Array): number[] {
+    const events: number[] = [];
+    for (const action of this.actions)
+      for (const known of this.stepsOf(action, state))
+        if (this.guardOf(known, state)) events.push(known.step.event);
+    return events;
+  }
+
+  mayEnd(state: Int32Array): boolean {
+    return this.actions.every(
+      (action) =>
+        action.step.action.optional || !this.stepsOf(action, state).some((each) => this.guardOf(each, state)),
+    );
+  }
+
+  fairnessOf(event: number): number {
+    return this.calls.steps[event].action.optional ? UNFAIR : event;
+  }
+
+  isStrong(group: number): boolean {
+    return this.calls.steps[group]?.action.fair === "strong";
+  }
+
+  fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
+    const one = <T>(all: readonly T[]) => all[all.length > 1 ? pick(NO_NODE, all.length) : 0];
+    const { starts } = this;
+    if (event !== START)
+      emit(
+        one(this.changesOf(this.knownAt(event), state)),
+        state,
+        sink,
+        this.isOptional?.(state, event) ? OPTIONAL : 0,
+      );
+    else if ("states" in starts) {
+      const start = this.vectorOf(one(starts.states));
+      sink.begin();
+      for (const [slot, value] of start.entries()) sink.set(slot, value);
+      sink.end(starts.messages[0]);
+    } else sink.threw(NO_NODE, starts);
+  }
+
+  whole(state: Int32Array): unknown {
+    const { shown, slots } = this;
+    let slot = 0;
+    while (slot < slots && shown?.state[slot] === state[slot]) slot++;
+    if (slot < slots) this.shown = { state: state.slice(0, slots), value: this.root.read(state, true) };
+    return this.shown?.value;
+  }
+
+  wholeText(state: Int32Array): string {
+    return encode(this.whole(state), "state", this.calls.order === "kept");
+  }
+
+  text(_: number, id: number): string {
+    return this.wholeText(Int32Array.of(id));
+  }
+
+  value(_: number, id: number): unknown {
+    return this.whole(Int32Array.of(id));
+  }
+
+  intern(_: number, text: string): number {
+    return this.vectorOf(text)[0];
+  }
+
+  decode(_: Int32Array, { event, picks = NO_PICKS }: Move): ReplayStep {
+    const label = this.calls.steps[event]?.label;
+    return { action: event === START ? { kind: "start" } : { kind: "machine", label }, outcomes: picks };
+  }
+
+  encode(state: Int32Array, { action, outcomes: picks }: ReplayStep): Move | undefined {
+    if (action.kind === "start") return { event: START, picks };
+    const label = action.kind === "machine" && action.label;
+    const event = this.events(state).find((each) => this.calls.steps[each].label === label);
+    return event === undefined ? undefined : { event, picks };
+  }
+
+  describe(state: Int32Array, { event, picks }: Move): ReturnType<SharedMemory["describe"]> {
+    if (event === START) return {};
+    const { root, calls, tools } = this;
+    const known = this.knownAt(event);
+    const { step } = known;
+    if (this.guardOf(known, state) !== true) return { process: step.process };
+    const ran = calls.run(step, root, state, tools)[picks?.get(NO_NODE) ?? 0];
+    const told = { process: step.process, chose: ran.call.choices.length > 0 ? ran.call.choices : undefined };
+    const accesses =
+      this.learns &&
+      !ran.thrown &&
+      traced(state, (own) => {
+        if (known.hasGuard) calls.trace(step, "when", root, tools, own);
+        calls.trace(step, "run", root, tools, own, ran);
+        return true;
+      });
+    return accesses ? { ...told, ...accesses.inWords(root, ran.after) } : told;
+  }
+
+  private vectorOf(text: string): Int32Array {
+    const state = new Int32Array(this.slots);
+    this.root.store(decode(text), state);
+    return state;
+  }
+
+  private knownAt(event: number): Known {
+    this.known[event] ??= new Known(this.calls.steps[event]);
+    return this.known[event];
+  }
+
+  private stepsOf(action: Known, state: Int32Array): readonly Known[] {
+    return action.fixed ?? action.each.find(state) ?? this.callEach(action, state);
+  }
+
+  private guardOf(known: Known, state: Int32Array): boolean | Thrown {
+    return !known.hasGuard || (known.when.find(state) ?? this.callGuard(known, state));
+  }
+
+  private changesOf(known: Known, state: Int32Array): readonly Change[] {
+    const guard = this.guardOf(known, state);
+    if (guard === false) return DISABLED;
+    return guard === true
+      ? (known.run.find(state) ?? this.callRun(known, state))
+      : [{ writes: [], thrown: guard }];
+  }
+
+  private callEach(action: Known, state: Int32Array): readonly Known[] {
+    const answer = this.ask(action.step, "each", state);
+    if (!Array.isArray(answer)) return [action];
+    const steps = answer.map(({ event }) => this.knownAt(event));
+    this.learn(action.each, action.step, "each", state, answer, steps);
+    return steps;
+  }
+
+  private callGuard(known: Known, state: Int32Array): boolean | Thrown {
+    const answer = this.ask(known.step, known.guard, state) as boolean | Thrown;
+    if (typeof answer === "boolean") this.learn(known.when, known.step, "when", state, answer, answer);
+    return answer;
+  }
+
+  private ask(step: Step, handler: "each" | "when", state: Int32Array): ReturnType<ActionCalls["ask"]> {
+    const { calls, tools } = this;
+    const value = this.whole(state);
+    const answer = calls.ask(step, handler, value, tools);
+    this.audit.record(() =>
+      audited(step, handler, wordsFor(answer), () => wordsFor(calls.ask(step, handler, value, tools))),
+    );
+    return answer;
+  }
+
+  private learn<T>(
+    memo: Learned<T>,
+    step: Step,
+    handler: Handler,
+    state: Int32Array,
+    answer: unknown,
+    result: T,
+  ): void {
+    if (!this.learns) return;
+    memo.learn(
+      state,
+      result,
+      (accesses) => this.calls.trace(step, handler, this.root, this.tools, accesses) === wordsFor(answer),
+    );
+  }
+
+  private callRun({ step, run: memo }: Known, state: Int32Array): readonly Change[] {
+    const { calls, root, tools } = this;
+    const outcomes = calls.run(step, root, state, tools);
+    this.audit.record(() => {
+      const copy = state.slice();
+      const wordsOf = (all: Ran[]) => all.map(({ after, thrown }) => thrown?.message ?? after).join(" ");
+      return audited(step, "run", wordsOf(outcomes), () => wordsOf(calls.run(step, root, copy, tools)));
+    });
+    const changes = outcomes.map(({ after, thrown }) => ({ writes: differences(state, after), thrown }));
+    if (!this.learns || outcomes.some(({ thrown }) => thrown)) return changes;
+    const general: Change[] = [];
+    memo.learn(state, general, (accesses) =>
+      outcomes.every((ran) => {
+        accesses.writes.clear();
+        calls.trace(step, "run", root, tools, accesses, ran);
+        const { after } = ran;
+        // Aliases put the whole state in one slot, which then rests on all the others.
+        if (after[0] !== state[0]) accesses.touchAll(root);
+        const writes = accesses.writesOf(after);
+        general.push({ writes, thrown: undefined });
+        const replayed = new MoveResult(state.slice());
+        emit({ writes, thrown: undefined }, state, replayed, 0);
+        return sameNumbers(replayed.state, after);
+      }),
+    );
+    return changes;
+  }
+}
+
+function audited({ name, action }: Step, handler: Handler, fingerprint: string, again: () => string) {
+  return { place: `in ${name}.${handler}`, handler: action[handler], fingerprint, again };
+}
+
+function differences(before: Int32Array, after: Int32Array): number[] {
+  const writes: number[] = [];
+  for (let slot = 0; slot < after.length; slot++)
+    if (after[slot] !== before[slot]) writes.push(slot, -1, after[slot]);
+  return writes;
+}
+
+function isIdle({ writes, thrown }: Change, state: Int32Array): boolean {
+  for (let i = 0; i < writes.length; i += 3)
+    if ((state[writes[i]] & writes[i + 1]) !== writes[i + 2]) return false;
+  return thrown === undefined;
+}
+
+/** No slot is written twice, so it does not matter whether the sink writes into `state`. */
+function emit({ writes, thrown }: Change, state: Int32Array, sink: Sink, hints: number): void {
+  if (thrown !== undefined) {
+    sink.threw(NO_NODE, thrown);
+    return;
+  }
+  sink.begin();
+  for (let i = 0; i < writes.length; i += 3)
+    sink.set(writes[i], (state[writes[i]] & ~writes[i + 1]) | writes[i + 2]);
+  sink.end(0, hints);
+}

@@ -1,0 +1,180 @@
+// A machine's state is split into slots after the shape of its first start state, so that a step touches few of them.
+import { freeze } from "immer";
+import { encodeWithAliases, hasRepeats } from "../../model/value/aliases.ts";
+import { decode } from "../../model/value/decode.ts";
+import { encode } from "../../model/value/encode.ts";
+import { isRecord } from "../../model/value/show.ts";
+import { ValueTable } from "../../model/value/value-table.ts";
+
+/** Once a state has so many slots, its remaining parts are kept whole. */
+const MAX_SLOTS = 512;
+/** A set has room for so many slots of so many members. With any further member it is kept whole. */
+const [SET_SLOTS, MEMBERS_A_SLOT] = [16, 28];
+
+/** Some bits of one slot, which are read and written as one. */
+export interface Cell {
+  readonly slot: number;
+  readonly mask: number;
+  readonly shift: number;
+  /** As in `pc[0]`. */
+  readonly path: string;
+}
+
+export interface Splitting {
+  readonly keepsOrder: boolean;
+  /** Whether the order of a Set in this field of the state cannot be seen. */
+  isUnordered(field: string): boolean;
+}
+
+/**
+ * One place in the state. While its value has the shape that it had at the start, its own slot is 0 and its parts hold
+ * the value. Otherwise its own slot has the number of the whole value, and all the slots of its parts are 0.
+ */
+export class Place implements Cell {
+  readonly slot: number;
+  readonly mask = -1;
+  readonly shift = 0;
+  /** The slot after those of its parts. */
+  readonly end: number;
+  readonly kind: "whole" | "array" | "record" | "set" = "whole";
+  readonly keys: readonly string[] = [];
+  readonly parts: readonly Place[] = [];
+  /** For a set: a bit for each member that it has been asked about, in the order of their texts. */
+  members = new Map<unknown, Cell>();
+  private readonly table = new ValueTable();
+  /** By number: the value, unless it is an object. */
+  private readonly primitives: unknown[] = [undefined];
+
+  /** `all` has the place of each slot, and is added to. */
+  constructor(
+    model: unknown,
+    private readonly splitting: Splitting,
+    readonly all: Place[] = [],
+    readonly path = "",
+  ) {
+    this.slot = all.push(this) - 1;
+    const keys = Array.isArray(model) || isRecord(model) ? Object.keys(model) : [];
+    const isDense = !Array.isArray(model) || model.length === keys.length;
+    if (model instanceof Set && /^\w+$/.test(path) && splitting.isUnordered(path)) {
+      this.kind = "set";
+      for (let i = 0; i < SET_SLOTS; i++) new Place(undefined, splitting, all, path);
+    } else if (
+      keys.length > 0 &&
+      all.length + keys.length <= MAX_SLOTS &&
+      isDense &&
+      !keys.includes("__proto__")
+    ) {
+      this.kind = Array.isArray(model) ? "array" : "record";
+      this.keys = keys;
+      const pathTo = (key: string) =>
+        /^[a-z_]\w*$/i.test(key) ? `${path}${path && "."}${key}` : `${path || "state"}[${key}]`;
+      this.parts = keys.map((key) => new Place(Object(model)[key], splitting, all, pathTo(key)));
+    }
+    this.end = all.length;
+  }
+
+  /** Every value that one of its slots has had is below this. */
+  bound(slot: number): number {
+    if (slot === this.slot) return this.primitives.length;
+    if (this.kind !== "set") return (this.parts.findLast((part) => part.slot <= slot) as Place).bound(slot);
+    // Room is made for seven members at a time, since widening a slot repacks every state.
+    const members = this.members.size - (slot - this.slot - 1) * MEMBERS_A_SLOT;
+    return 1 << Math.max(0, Math.min(7 * Math.ceil(members / 7), MEMBERS_A_SLOT));
+  }
+
+  /** The value here. Unless it is frozen, it is a new copy. */
+  read(state: Int32Array, frozen: boolean): unknown {
+    const id = state[this.slot];
+    if (id !== 0) {
+      const primitive = this.primitives[id];
+      if (primitive !== this.table) return primitive;
+      return frozen ? this.table.value(id - 1) : decode(this.table.fullText(id - 1));
+    }
+    const { parts, keys } = this;
+    if (this.kind === "set") {
+      const set = new Set<unknown>();
+      for (const [member, { slot, mask }] of this.members) if (state[slot] & mask) set.add(member);
+      return frozen ? freeze(set) : set;
+    }
+    if (this.kind === "array") {
+      const array: unknown[] = [];
+      for (let i = 0; i < parts.length; i++) array.push(parts[i].read(state, frozen));
+      return frozen ? Object.freeze(array) : array;
+    }
+    const record: Record<string, unknown> = {};
+    for (let i = 0; i < parts.length; i++) record[keys[i]] = parts[i].read(state, frozen);
+    return frozen ? Object.freeze(record) : record;
+  }
+
+  /** Makes `state` hold this whole value, and returns the objects in it. A state that has aliases is not split. */
+  store(value: unknown, state: Int32Array): object[] {
+    const objects: object[] = [];
+    this.write(value, state, objects);
+    if (hasRepeats(objects))
+      this.writeText(encodeWithAliases(value, "state", this.splitting.keepsOrder), state);
+    return objects;
+  }
+
+  /** The bit of a set's member. An object has none, nor has a member that comes after the room is used up. */
+  cellOf(member: unknown): Cell | undefined {
+    const { size } = this.members;
+    const mayHaveBit = ["string", "number", "boolean"].includes(typeof member);
+    if (mayHaveBit && !this.members.has(member) && size < SET_SLOTS * MEMBERS_A_SLOT) {
+      const [slot, shift] = [this.slot + 1 + Math.floor(size / MEMBERS_A_SLOT), size % MEMBERS_A_SLOT];
+      const path = `${this.path}.has(${encode(member, "member")})`;
+      this.members.set(member, { slot, mask: 1 << shift, shift, path });
+      this.members = new Map([...this.members].sort(([, a], [, b]) => (a.path < b.path ? -1 : 1)));
+    }
+    return this.members.get(member);
+  }
+
+  private write(value: unknown, state: Int32Array, objects: object[]): void {
+    const { slot, parts, keys } = this;
+    if (typeof value !== "object" || value === null || !this.fits(value)) {
+      if (state[slot] === 0 || !Object.is(value, this.primitives[state[slot]]))
+        this.writeText(
+          encode(value, `state${this.path && "."}${this.path}`, this.splitting.keepsOrder, objects),
+          state,
+        );
+      return;
+    }
+    objects.push(value);
+    state[slot] = 0;
+    if (this.kind === "array")
+      for (let i = 0; i < parts.length; i++) parts[i].write((value as unknown[])[i], state, objects);
+    else if (this.kind === "record")
+      for (let i = 0; i < parts.length; i++)
+        parts[i].write((value as Record<string, unknown>)[keys[i]], state, objects);
+    else {
+      state.fill(0, slot, this.end);
+      for (const member of value as Set<unknown>) {
+        const bit = this.members.get(member) as Cell;
+        state[bit.slot] |= bit.mask;
+      }
+    }
+  }
+
+  private writeText(text: string, state: Int32Array): void {
+    const id = this.table.intern(text) + 1;
+    if (id === this.primitives.length) {
+      const value = decode(text);
+      // The table stands in for an object, since no value of the user's can be equal to it.
+      this.primitives.push(Object(value) === value ? this.table : value);
+    }
+    if (this.end > this.slot + 1) state.fill(0, this.slot, this.end);
+    state[this.slot] = id;
+  }
+
+  /** Whether an object has this place's shape. What is not data has not, and is then refused by the encoder. */
+  private fits(value: object): boolean {
+    const { kind, keys } = this;
+    if (kind === "whole" || Object.getPrototypeOf(value) !== PROTOTYPES[kind]) return false;
+    const own = Object.keys(value);
+    if (own.length !== keys.length) return false;
+    if (kind === "set") return [...(value as Set<unknown>)].every((member) => this.cellOf(member));
+    if (kind === "array") return (value as unknown[]).length === own.length && own.at(-1) === keys.at(-1);
+    return own.every((key, i) => key === keys[i] || (!this.splitting.keepsOrder && keys.includes(key)));
+  }
+}
+
+const PROTOTYPES = { array: Array.prototype, record: Object.prototype, set: Set.prototype };
