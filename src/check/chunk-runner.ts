@@ -74,7 +74,9 @@ export class ChunkRunner {
     this.compiled = this.compile(true);
     this.graph = new StateGraph(host);
     this.meter = options.costs ? new CostMeter(spec, this.graph) : undefined;
-    this.strategies = options.reduction === false ? [fullSearch] : strategiesFor(spec);
+    // The reductions know nothing of `until`.
+    this.strategies =
+      options.reduction === false || (options.costs && spec.until) ? [fullSearch] : strategiesFor(spec);
     this.sampler = new Sampler(options.keepGoing ?? false);
   }
 
@@ -205,7 +207,8 @@ export class ChunkRunner {
   }
 
   private compile(mayRelax: boolean): CompiledSpec {
-    const compiled = new CompiledSpec(this.spec, this.host, this.options.maxStates, this.options.reduction);
+    const { maxStates, reduction, costs } = this.options;
+    const compiled = new CompiledSpec(this.spec, this.host, maxStates, reduction, costs);
     compiled.identity.mayRelax = mayRelax;
     return compiled;
   }

@@ -51,15 +51,21 @@ export function sizesOf({ networks }: Part): [min: number, max: number] {
   return [minNodes, Math.min(maxNodes, uids ? uids.to - uids.from + 1 : Infinity)];
 }
 
+/** A ring's ports do not depend on its uids, and what its nodes are given is tried in every order anyway. */
+function hasOneRing({ networks, ignoresNames = false }: Part): boolean {
+  return ignoresNames && isScope(networks) && !networks.given && networks.family.endsWith("rings");
+}
+
 /** The number of candidates of one size, for each number of links. */
-function groupsOf({ networks, givens }: Part, nodes: number): { links: number; total: number }[] {
+function groupsOf(part: Part, nodes: number): { links: number; total: number }[] {
+  const { networks, givens } = part;
   if (isScope(networks) && nodes > familyOf(networks).largest) return [{ links: 0, total: Infinity }];
   const groups = isScope(networks)
     ? familyOf(networks).groups(nodes)
     : [{ links: networks.links, candidates: 1 }];
   return groups.map(({ links, candidates }) => ({
     links,
-    total: candidates * countGivens(givens, nodes, links),
+    total: (hasOneRing(part) ? 1 : candidates) * countGivens(givens, nodes, links),
   }));
 }
 
@@ -72,7 +78,7 @@ export function countCandidates(part: Part, nodes: number): number {
 export function* chunksOf(part: Part, ports: Ports): Generator<Chunk> {
   const [min, max] = sizesOf(part);
   // Networks that the user wrote are checked exactly as written.
-  const relabelling = isScope(part.networks) && !part.networks.given ? ports : "none";
+  const relabelling = isScope(part.networks) && !part.networks.given && !hasOneRing(part) ? ports : "none";
   for (let nodes = min; nodes <= max; nodes++) {
     // Each chunk is held back until the next is known, so that the last of its size can be marked.
     let held: Chunk | undefined;
@@ -110,24 +116,18 @@ function* chunksOfSize(part: Part, nodes: number, ports: Ports): Generator<Chunk
 
 /**
  * Builds a chunk's instances. `extraUids` gives the maps of uids that suit this automaton, beside those that every one
- * gets. Unless `namesMatter`, instances that differ from an earlier one only in their uids are left out.
+ * gets.
  */
 export function* instancesOf(
   part: Part,
   chunk: Chunk,
   ports: Ports,
   extraUids: (nodes: number) => readonly UidMap[] = () => [sameBit],
-  namesMatter = true,
 ): Generator<Instance> {
   const { networks, givens } = part;
   const { nodes, links, first, count, relabels } = chunk;
   const variants = countGivens(givens, nodes, links);
-  // A ring's ports do not depend on its uids, and what its nodes are given is tried in every order anyway.
-  const hasOneCandidate =
-    !namesMatter && isScope(networks) && !networks.given && networks.family.endsWith("rings");
-  if (hasOneCandidate && (first >= variants || relabels !== undefined)) return;
   const instance = (rank: number) => {
-    if (hasOneCandidate && rank >= variants) return undefined;
     if (repeatsTies(givens, nodes, links, rank % variants)) return undefined;
     const bare = isScope(networks)
       ? familyOf(networks).candidate(nodes, links, Math.floor(rank / variants))
@@ -142,7 +142,7 @@ export function* instancesOf(
     return;
   }
   const how = {
-    extraUids: givens.uids || !namesMatter ? undefined : extraUids(nodes),
+    extraUids: givens.uids || part.ignoresNames ? undefined : extraUids(nodes),
     ports: ports === "all" ? ports : "sample",
   } as const;
   for (const rank of spread(chunk, relabels)) {

@@ -1,6 +1,7 @@
 import { type Extremes, expectedMessages } from "../engine/costs/expected-messages.ts";
 import { expectedRounds, mostRounds } from "../engine/costs/expected-rounds.ts";
 import { type Runs, unfold } from "../engine/costs/unfold.ts";
+import { BoundedSystem } from "../engine/properties/bounded-system.ts";
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { SearchResult } from "../engine/properties/search-result.ts";
 import { type AddEdge, findComponents } from "../engine/search/graph-algorithms.ts";
@@ -10,6 +11,7 @@ import type { PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
 import { describeNetwork } from "../model/network/notation.ts";
 import type { Spec } from "../model/spec.ts";
+import { show } from "../model/value/show.ts";
 import {
   addCosts,
   addExpected,
@@ -29,6 +31,7 @@ export class CostMeter {
   private readonly rounds = new RoundMeter();
   /** Read from the source, because the instances that never choose count too, and may come first or run elsewhere. */
   private readonly mayChoose: boolean;
+  private readonly mayFlip: boolean;
 
   constructor(
     private readonly spec: Spec,
@@ -36,7 +39,10 @@ export class CostMeter {
   ) {
     const { kind, handlers } = spec.automaton;
     const { words, isPartial } = graph.host.codeOf([handlers]);
-    this.mayChoose = kind !== "machine" && (isPartial || words.has("choose"));
+    this.mayFlip = kind !== "machine" && (isPartial || words.has("flip"));
+    // The meter knows nothing of `until`, so the runs are unfolded for that too.
+    const hasUntil = kind === "synchronous" && spec.until !== undefined;
+    this.mayChoose = this.mayFlip || hasUntil || (kind !== "machine" && words.has("choose"));
     // The meter follows a cycle for thousands of rounds, and an automaton that retries has many.
     this.properties = kind === "synchronous" && !this.mayChoose ? [this.rounds.property] : [];
   }
@@ -47,13 +53,20 @@ export class CostMeter {
     const { kind } = this.spec.automaton;
     // The runs past an exception are not known.
     if (this.mayChoose && findings.length > 0) return;
-    const runs = this.mayChoose ? runsOn(compiled, network) : undefined;
+    const runs = this.mayChoose ? runsOn(compiled, network, true) : undefined;
     const rounds = this.lastRound(runs, searched);
-    if (!runs?.chooses && (mostSent === Infinity || rounds === Infinity)) {
+    if (!runs?.calls.size && (mostSent === Infinity || rounds === Infinity)) {
       tally.stop = { kind: "limit", message: on(network, this.whyUnbounded(network, mostSent)) };
       return;
     }
-    const expected = runs && expectedOn(network, runs, mostSent, kind === "synchronous" ? rounds : undefined);
+    const figuresOf = (each: Runs) =>
+      expectedOn(network, each, mostSent, kind === "synchronous" ? rounds : undefined);
+    const isContested = runs?.calls.has("choose") && (this.mayFlip || runs.calls.has("flip"));
+    const contested = isContested ? figuresOf(runsOn(compiled, network, false)) : undefined;
+    // Only the whole sweep can tell whether the automaton flips elsewhere, so until then there are figures for either case.
+    const expected = contested?.flips
+      ? contested
+      : runs && { ...figuresOf(runs), ...(contested && { ifItFlips: contested }) };
     if (cut && rounds >= compiled.horizonOn(network))
       tally.caveat ??= on(network, "a run is still active at the horizon, so it costs more than is shown");
     if (leftWithin) tally.caveat ??= on(network, "within cuts a run, so it may cost more than is shown");
@@ -72,7 +85,7 @@ export class CostMeter {
     }
     const { rounds, loops } = mostRounds(runs);
     // Where nothing is chosen, the answer is the meter's, which leaves any cycle open.
-    return loops && rounds > 0 && !runs.chooses ? Infinity : rounds;
+    return loops && rounds > 0 && runs.calls.size === 0 ? Infinity : rounds;
   }
 
   private whyUnbounded({ wiring }: Topology, mostSent: number): string {
@@ -88,7 +101,7 @@ export class CostMeter {
     const bound = claimedBound(this.spec, measure, network);
     const isOver = bound !== undefined && cost > bound.value;
     // Naming a network takes longer than searching a small one.
-    const worst = isOver || cost > (tally.counts[measure]?.max ?? -1) ? describeNetwork(network.wiring) : "";
+    const worst = isOver || cost > (tally.counts[measure]?.max ?? -1) ? nameOf(network) : "";
     tally.counts[measure] = addCosts(tally.counts[measure], {
       min: cost,
       max: cost,
@@ -100,6 +113,13 @@ export class CostMeter {
   }
 }
 
+/** Instances that differ only in their inputs may differ in cost. */
+function nameOf({ wiring }: Topology): string {
+  return (
+    describeNetwork(wiring) + (wiring.inputs ? `, inputs ${wiring.inputs.map((each) => show(each))}` : "")
+  );
+}
+
 /** The most steps in a run, once the graph is complete. It is infinite if there is a cycle. */
 function longestRun(graph: StateGraph): number {
   const edges = (state: number, add: AddEdge) => graph.edges(state, (target) => add(target, 1));
@@ -107,10 +127,12 @@ function longestRun(graph: StateGraph): number {
 }
 
 /** No reduction is used, since one keeps the worst run, but not the odds of any. */
-function runsOn(compiled: CompiledSpec, network: Topology): Runs {
+function runsOn(compiled: CompiledSpec, network: Topology, chooseIsChance: boolean): Runs {
   const { base, horizon } = compiled.instantiate(network, [], compiled.horizonOn(network) < Infinity);
+  const isGoal = (state: Int32Array) =>
+    Boolean(compiled.spec.until) && base instanceof BoundedSystem && base.stopsAt(state);
   try {
-    return unfold(base, horizon, compiled.maxStates, compiled.host);
+    return unfold(base, { horizon, maxStates: compiled.maxStates, chooseIsChance, isGoal }, compiled.host);
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
     compiled.host.checkInterrupt();
@@ -119,7 +141,7 @@ function runsOn(compiled: CompiledSpec, network: Topology): Runs {
 }
 
 function expectedOn(network: Topology, runs: Runs, mostSent: number, rounds: number | undefined): Expected {
-  const name = describeNetwork(network.wiring);
+  const name = nameOf(network);
   const figures = ({ least, greatest }: Extremes, worstCase: number) => ({
     least: spreadOf(least, name),
     greatest: spreadOf(greatest, name),
@@ -127,7 +149,8 @@ function expectedOn(network: Topology, runs: Runs, mostSent: number, rounds: num
   });
   return {
     instances: 1,
-    choosing: Number(runs.chooses),
+    choosing: Number(runs.calls.size > 0),
+    ...(runs.calls.has("flip") && { flips: true }),
     cut: runs.cut,
     messages: figures(expectedMessages(runs), mostSent),
     ...(rounds !== undefined && { rounds: figures(expectedRounds(runs), rounds) }),

@@ -42,11 +42,14 @@ export interface Expectation {
   readonly worstCase: Spread;
 }
 
-/** The expected costs of one size, where `choose` picks each of its options with equal probability. */
+/** The expected costs of one size. Each option of a `flip` is as likely, and so is each of a `choose` unless it `flips`. */
 export interface Expected {
   readonly instances: number;
-  /** How many of the instances call `choose`. */
+  /** How many of the instances call `choose` or `flip`. */
   readonly choosing: number;
+  readonly flips?: true;
+  /** The figures that take the place of these if some other instance flips. A final result has none. */
+  readonly ifItFlips?: Expected;
   /** Whether the horizon or `within` cut a run, so that the figures are only lower bounds. */
   readonly cut: boolean;
   readonly messages: Expectation;
@@ -64,6 +67,8 @@ export function addExpected(a: Expected | undefined, b: Expected | undefined): E
   return {
     instances: a.instances + b.instances,
     choosing: a.choosing + b.choosing,
+    ...((a.flips || b.flips) && { flips: true }),
+    ...((a.ifItFlips || b.ifItFlips) && { ifItFlips: addExpected(a.ifItFlips ?? a, b.ifItFlips ?? b) }),
     cut: a.cut || b.cut,
     messages: addExpectations(a.messages, b.messages),
     ...(a.rounds && b.rounds && { rounds: addExpectations(a.rounds, b.rounds) }),

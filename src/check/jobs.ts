@@ -33,8 +33,6 @@ export function selectionOf(options: Selection & SweepOptions): Selection {
 /** Runs the jobs of one sweep, in whichever thread it lives. */
 export class JobRunner {
   private readonly parts: readonly Part[];
-  /** For each part, whether its nodes' uids can make a difference. */
-  private readonly namesMatter: readonly boolean[];
   private readonly runner: ChunkRunner;
 
   constructor(
@@ -42,8 +40,7 @@ export class JobRunner {
     private readonly options: Selection & SweepOptions,
     host: Host,
   ) {
-    this.parts = plan(spec, selectionOf(options));
-    this.namesMatter = this.parts.map((part) => options.reduction === false || namesMatter(spec, part, host));
+    this.parts = plan(spec, selectionOf(options)).map((part) => sweptAs(spec, part, options, host));
     this.runner = new ChunkRunner(spec, { ...options, findsWitnesses: !options.costs }, host);
   }
 
@@ -55,7 +52,7 @@ export class JobRunner {
     const extraUids = (nodes: number) => runner.extraUids(part, nodes);
     withTraps(() => {
       for (const chunk of chunks) {
-        const instances = instancesOf(part, chunk, portsOf(this.options), extraUids, this.namesMatter[place]);
+        const instances = instancesOf(part, chunk, portsOf(this.options), extraUids);
         const result = runner.run(part, instances, open, effort);
         const isLast = changesCourse(result) || results.length === chunks.length - 1;
         results.push(isLast ? runner.audited(result) : result);
@@ -64,6 +61,11 @@ export class JobRunner {
     });
     return { chunks: results, seconds: (performance.now() - startedAt) / 1000 };
   }
+}
+
+/** The part as a sweep goes through it. */
+export function sweptAs(spec: Spec, part: Part, { reduction }: SweepOptions, host: Host): Part {
+  return { ...part, ignoresNames: reduction !== false && !namesMatter(spec, part, host) };
 }
 
 /**
@@ -78,8 +80,8 @@ function namesMatter(spec: Spec, { givens }: Part, host: Host): boolean {
     if (check.kind === "predicate") return [check.from, check.lastRound];
     return check.kind === "messages" ? [check.bound] : [];
   });
-  const { horizon, within, lies, history } = spec;
+  const { horizon, within, until, lies, history } = spec;
   const predicates = propertiesOf(spec).flatMap(predicatesOf);
-  const code = host.codeOf([...predicates, ...bounds, horizon, within, lies, history?.record]);
+  const code = host.codeOf([...predicates, ...bounds, horizon, within, until, lies, history?.record]);
   return inductions || !code.mayIgnoreOrder || [...code.words].some((word) => /uid|wiring/i.test(word));
 }

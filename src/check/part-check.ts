@@ -1,5 +1,5 @@
 import { match, P } from "ts-pattern";
-import { isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
+import { isAlmostSure, isInduction, isReachability, type PropertyDefinition } from "../model/check.ts";
 import { channelCaveat } from "../model/induction.ts";
 import { NO_EXCEPTION } from "../model/spec.ts";
 import { type Chunk, sizesOf } from "./chunks.ts";
@@ -179,6 +179,8 @@ export class PartCheck {
     const { name } = property;
     if (this.finished && isInduction(property) && !this.tally.inductions.has(name))
       return "every network tried was too large for induction: use check";
+    if (this.finished && this.passing === "sampled" && property.checks.some(isAlmostSure))
+      return "single runs cannot tell whether its probability is 1: use check";
     if (this.tally.leftWithin && this.tally.counts.states === 0)
       return "within is false at the start, so no run was searched";
     if (this.empty) return `its scope is empty: ${describeNetworks(this.part.networks)}`;

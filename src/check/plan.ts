@@ -50,6 +50,8 @@ export interface Part {
   readonly properties: readonly PropertyDefinition[];
   /** The names of the properties whose declared scope is not wholly covered. */
   readonly narrowed: ReadonlySet<string>;
+  /** Nothing can tell one naming of its nodes from another. */
+  readonly ignoresNames?: boolean;
 }
 
 const DEFAULT_WEIGHTS = [1, 2];

@@ -67,9 +67,7 @@ export function rerun(spec: Spec, recorded: Story, host: Host): Rerun {
     // A failure that has only moved to another schedule or choice is not fixed.
     if (moved) return { status: "fails", ...base, story: moved, otherRuns };
     if (outcome.status === "fixed" && otherRuns === "unknown" && property && needsSearch(property)) {
-      throw new LimitReached(
-        "no single run can show whether it is still unreachable, and the search is too large",
-      );
+      throw new LimitReached("no single run can show whether it still fails, and the search is too large");
     }
     if (outcome.status === "fixed") return { status: "fixed", ...base, otherRuns };
     return { status: "diverges", step: outcome.step, message: outcome.reason, ...base, otherRuns };

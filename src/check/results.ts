@@ -145,8 +145,11 @@ export function finishedSizes(sizes: readonly SizeResult[]): string | undefined 
 export function withFinalCosts(sizes: readonly SizeResult[]): readonly SizeResult[] {
   if (!sizes.some(({ expected }) => expected)) return sizes;
   const chooses = sizes.some(({ expected }) => expected?.choosing);
-  return sizes.map(({ expected, ...size }) => {
-    if (expected === undefined || !chooses) return size;
+  const flips = sizes.some(({ expected }) => expected?.flips);
+  return sizes.map(({ expected: either, ...size }) => {
+    if (either === undefined || !chooses) return size;
+    const { ifItFlips, ...own } = either;
+    const expected = flips ? { ...(ifItFlips ?? own), flips } : own;
     const final: Partial<Record<Measure, Expectation>> = {};
     for (const measure of ["messages", "rounds"] as const) {
       const figures = expected[measure];

@@ -1,10 +1,11 @@
 import { UserError } from "../model/base/errors.ts";
 import { listed } from "../model/base/words.ts";
 import type { Spec } from "../model/spec.ts";
+import type { Host } from "../usercode/host.ts";
 import { ChunkQueue, Pace, type Progress } from "./chunk-queue.ts";
 import type { SweepOptions } from "./chunk-runner.ts";
 import { chunksOf, givenOfSize, givenSizes, type Ports, sizesOf } from "./chunks.ts";
-import { type Job, type JobResult, portsOf, selectionOf } from "./jobs.ts";
+import { type Job, type JobResult, portsOf, selectionOf, sweptAs } from "./jobs.ts";
 import type { Journal } from "./journal.ts";
 import { EXCEPTIONS_BUDGET, PartCheck } from "./part-check.ts";
 import { isScope, type Part, type Selection } from "./plan.ts";
@@ -35,6 +36,7 @@ export class Sweep extends SpecCheck {
   constructor(
     spec: Spec,
     private readonly options: Selection & SweepOptions,
+    private readonly host: Host,
   ) {
     super(spec, selectionOf(options), "holds");
     if (options.costs && this.passes[0].part.givens.environment?.unreliable)
@@ -91,8 +93,9 @@ export class Sweep extends SpecCheck {
     onProgress?: (progress: Progress) => void,
     journal?: Journal,
   ): Promise<void> {
-    const queue = new ChunkQueue(chunksOf(pass.part, portsOf(this.options)));
-    const pace = new Pace(pass.part, executor.secondsAJob);
+    const part = sweptAs(this.spec, pass.part, this.options, this.host);
+    const queue = new ChunkQueue(chunksOf(part, portsOf(this.options)));
+    const pace = new Pace(part, executor.secondsAJob);
     const record = journal?.resume(pass, queue, pace);
     const purpose = this.purposeOf(pass);
     let underWay: UnderWay[] = [];

@@ -26,6 +26,7 @@ export type { Network } from "./network/network.ts";
 export type { Property } from "./properties.ts";
 export {
   allOf,
+  almostSurely,
   alwaysReachable,
   atEnd,
   atMostOne,

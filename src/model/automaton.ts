@@ -23,6 +23,8 @@ export interface Node {
 export interface ChoosingNode extends Node {
   /** Returns one option. The search tries each. A `label` such as "its vote" says in a run what was chosen. */
   readonly choose: <const Option>(options: readonly Option[], label?: string) => Option;
+  /** A fair draw. The search tries each option too, but `almostSurely` and `costs` leave it to chance. */
+  readonly flip: <const Option>(options: readonly Option[], label?: string) => Option;
 }
 
 export interface SendingNode<Message> extends ChoosingNode {

@@ -56,7 +56,7 @@ export interface InductionCheck extends Domains {
 
 export interface LivenessCheck {
   readonly kind: "liveness";
-  readonly form: "eventually" | "eventuallyAlways" | "leadsTo" | "alwaysReachable";
+  readonly form: "eventually" | "eventuallyAlways" | "leadsTo" | "alwaysReachable" | "almostSurely";
   readonly predicate: Predicate;
   readonly trigger?: Predicate;
 }
@@ -110,7 +110,11 @@ export function isLiveness({ checks }: PropertyDefinition): boolean {
 
 /** No single run that goes on for ever can show that such a property fails, or that it no longer does. */
 export function needsSearch({ checks }: PropertyDefinition): boolean {
-  return checks.some((check) => check.kind === "liveness" && check.form === "alwaysReachable");
+  return checks.some((check) => isAlmostSure(check) || ("form" in check && check.form === "alwaysReachable"));
+}
+
+export function isAlmostSure(check: Check): boolean {
+  return check.kind === "liveness" && check.form === "almostSurely";
 }
 
 /** Whether it is decided by a search of its own, with one more slot in each state. */

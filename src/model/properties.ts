@@ -301,6 +301,15 @@ export function alwaysReachable<Seen = View>(
   return liveness(name, "alwaysReachable", [predicate], options);
 }
 
+/** It comes true with probability 1 over the flips, against every fair schedule, every fault and every `choose`. */
+export function almostSurely<Seen = View>(
+  name: string,
+  predicate: (view: Seen) => boolean,
+  options?: PropertyOptions,
+): Property<Seen> {
+  return liveness(name, "almostSurely", [predicate], options);
+}
+
 /** One call on the shared object. It has no `result` while it is pending, and never one that is `undefined`. */
 export interface Operation<Call = unknown, Result = unknown> {
   readonly call: Call;

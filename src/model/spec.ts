@@ -72,6 +72,8 @@ interface SpecDefinition<A extends Automaton, Value> extends Settings {
   readonly history?: History<NoInfer<ViewOf<A>>, Value>;
   /** Bounds the search: a state in which it is false is judged, but no run goes on from it. */
   readonly within?: (view: Seen<A, Value>) => boolean;
+  /** `costs` measures each run up to the first state in which it is true. */
+  readonly until?: (view: Seen<A, Value>) => boolean;
   /** The messages that a Byzantine node may send. */
   readonly lies?: (network: Network) => Iterable<NoInfer<MessageOf<ViewOf<A>>> | KeepLiterals>;
   readonly properties: readonly Property<Seen<A, Value>>[];
@@ -91,11 +93,12 @@ export interface Spec extends Settings {
   /** Its start is canonical text. */
   readonly history?: { readonly start: string; readonly record: Predicate };
   readonly within?: Predicate;
+  readonly until?: Predicate;
   readonly lies?: Predicate;
 }
 
 const KEYS =
-  "name description automaton scope environment knows horizon within weights inputs lies history properties proof draw".split(
+  "name description automaton scope environment knows horizon within until weights inputs lies history properties proof draw".split(
     " ",
   );
 
@@ -143,7 +146,7 @@ export function checkSpec(checked: Spec): void {
     throw new UserError("a horizon counts rounds, so only a synchronous automaton can have one");
   }
   if (checked.horizon !== undefined) requireBound(checked.horizon, "the horizon");
-  for (const name of ["within", "lies"] as const)
+  for (const name of ["within", "until", "lies"] as const)
     if (checked[name] !== undefined) requireFunction(checked[name], name);
   if (checked.history && checked.automaton.kind === "machine")
     throw new UserError("a history is about nodes' steps. A machine can keep one in its own state");

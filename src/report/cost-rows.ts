@@ -119,7 +119,9 @@ export function costNotes(sizes: readonly SizeResult[]): string[] {
   const unbounded = MEASURES.filter((measure) => all.some((each) => each[measure]?.worstCase.max === null));
   return [
     ...(unbounded.length > 0 ? [`The worst case has no bound on its ${unbounded.join(" or ")}.`] : []),
-    "Expected costs take choose as a fair die, and are rounded to four decimals.",
+    all.some(({ flips }) => flips)
+      ? "Expected costs are over the flips, with any choose left to the scheduler. They are rounded to four decimals."
+      : "Expected costs take choose as a fair die, and are rounded to four decimals.",
     ...(all.some(({ cut }) => cut) ? ["Those marked ≥ count runs only up to where they were cut."] : []),
   ];
 }

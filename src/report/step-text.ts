@@ -131,8 +131,10 @@ function describeCrash(story: Story, { network }: Snapshot, node: number, { unse
   return `crashes before sending ${story.kind === "synchronous" ? "" : "the rest, "}to ${nodeNames(story, [...new Set(missed.map(({ to }) => to))])}`;
 }
 
-function choiceIn({ chose }: NodeStep): string[] {
-  return chose ? [`chooses ${chose.join(", then ")}`] : [];
+function choiceIn({ chose, flipped = [] }: NodeStep): string[] {
+  const verbAt = (place: number) => (flipped.includes(place) ? "flips " : "chooses ");
+  const words = chose?.map((text, at) => (at > 0 && verbAt(at - 1) === verbAt(at) ? "" : verbAt(at)) + text);
+  return words ? [words.join(", then ")] : [];
 }
 
 function describeStart(story: Story, step: NodeStep, { byzantine }: Faults): Sentence {

@@ -25,6 +25,7 @@ const action = z.strictObject({
   received: envelopes,
   outcome: z.optional(count),
   chose: z.optional(z.array(z.string())),
+  flipped: z.optional(z.array(count)),
   sent: envelopes,
   state: value,
   output: value,

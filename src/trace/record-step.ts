@@ -100,6 +100,7 @@ function recordNodeStep(
   parse: Parse,
 ): NodeStep {
   const { before, after, choices } = step;
+  const flipped = choices.flatMap(({ by }, place) => (by === "flip" ? [place] : []));
   const carried = (envelopes: readonly Envelope[]): Carried[] | undefined =>
     envelopes.length === 0
       ? undefined
@@ -108,7 +109,8 @@ function recordNodeStep(
     node,
     received: carried(step.received),
     outcome,
-    chose: choices.length > 0 ? choices : undefined,
+    chose: choices.length > 0 ? choices.map(({ text }) => text) : undefined,
+    flipped: flipped.length > 0 ? flipped : undefined,
     sent: carried(step.sent),
     state: after && after.text !== before?.text ? parse(after.text) : undefined,
     output: after && table.changesOutput(before, after) ? parse(table.outputText(after.output)) : undefined,

@@ -7,6 +7,7 @@ import type { Path } from "../engine/systems/moves.ts";
 import { endsIn, NO_NODE } from "../engine/systems/system.ts";
 import { sameNumbers } from "../model/base/arrays.ts";
 import { UserError } from "../model/base/errors.ts";
+import { counted } from "../model/base/words.ts";
 import type { Check, PropertyDefinition } from "../model/check.ts";
 import { altersRuns } from "../model/network/environment.ts";
 import { handlerOf, signaturesOf } from "../model/signature.ts";
@@ -100,11 +101,19 @@ const LOOP_DETAILS = {
   eventuallyAlways: "the loop is fair, and it is false again in each lap",
   leadsTo: "the loop is fair, and the response never comes",
   alwaysReachable: "no run from here makes it true",
+  almostSurely: "the loop is fair, and it never becomes true",
 };
+
+function describeAdversary({ states, isWhole }: NonNullable<Path["staysIn"]>): string {
+  const shown = isWhole
+    ? "and leaves out no outcome of any flip in it"
+    : "for one way that the flips may fall";
+  return `Whatever the flips, the adversary can stay in a set of ${counted(states, "state")}. The loop shows how, ${shown}`;
+}
 
 function loopEnding(
   { name, checks }: PropertyDefinition,
-  { breaks, moves, loopsTo = 0 }: Path,
+  { breaks, moves, loopsTo = 0, staysIn }: Path,
   system: BaseSystem,
   entry: Int32Array,
 ): Ending {
@@ -113,7 +122,9 @@ function loopEnding(
   const starved =
     form && form !== "alwaysReachable" ? describeStarved(system, entry, moves.slice(loopsTo + 1)) : [];
   const proviso = form === "alwaysReachable" && system.fairLoss ? ", once all that was sent is lost" : "";
-  const detail = form && [LOOP_DETAILS[form] + proviso, ...starved].join(". ");
+  const detail =
+    form &&
+    [LOOP_DETAILS[form] + proviso, ...(staysIn ? [describeAdversary(staysIn)] : []), ...starved].join(". ");
   return compact({ ...blamed(name, check), nodes: [], at: "loop", detail });
 }
 

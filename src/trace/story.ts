@@ -17,6 +17,8 @@ export interface NodeStep {
   /** Which of the node's outcomes this was, if not the first, and the options that make it up. */
   readonly outcome?: number;
   readonly chose?: readonly string[];
+  /** The places in `chose` of those that came from `flip`. */
+  readonly flipped?: readonly number[];
   readonly sent?: readonly Carried[];
   /** The state and the output are each recorded only if they changed. */
   readonly state?: Json;

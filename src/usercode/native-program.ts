@@ -103,10 +103,10 @@ export class NativeProgram implements Program {
     const { current } = this;
     const { knowledge, call, sends, choices } = current;
     try {
-      return { value: this.valueOf(call), sends, choices, oneIn: current.oneIn };
+      return { value: this.valueOf(call), sends, choices };
     } catch (error) {
       const thrown = asThrown(error, handlerName(call), this.handler, placeOf(knowledge, call));
-      return { value: "", sends: [], choices, oneIn: current.oneIn, thrown };
+      return { value: "", sends: [], choices, thrown };
     }
   }
 

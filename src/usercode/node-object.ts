@@ -8,7 +8,7 @@ import { decode, decodeFrozen } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
 import { show, showKind } from "../model/value/show.ts";
 import { breakRule } from "./guard.ts";
-import type { Call, Knowledge } from "./program.ts";
+import type { Call, Choice, Knowledge } from "./program.ts";
 import { handlerName, onlyReads } from "./program.ts";
 
 const LISTS = ["weights", "neighbours", "senders"] as const;
@@ -51,7 +51,8 @@ export function nodeObject(
   node.send = (port: unknown, message: unknown) => current().send(port, message);
   node.sendTo = (to: unknown, message: unknown) => current().sendTo(to, message);
   node.broadcast = (message: unknown) => current().broadcast(message);
-  node.choose = (options: unknown, label: unknown) => current().choose(options, label);
+  node.choose = (options: unknown, label: unknown) => current().choose("choose", options, label);
+  node.flip = (options: unknown, label: unknown) => current().choose("flip", options, label);
   node.members = (role: unknown) => membersIn(roles, role);
   if (knowledge.senders) Object.defineProperty(node, "sender", { get: () => current().sender() });
   return Object.freeze(Object.setPrototypeOf(node, UNGRANTED));
@@ -78,8 +79,7 @@ export type Encode = (value: unknown, name: "state" | "message" | "output") => s
 /** What one run of a handler has sent and chosen so far, and the rules for both. */
 export class CallInProgress {
   readonly sends: [number, string][] = [];
-  readonly choices: string[] = [];
-  oneIn = 1;
+  readonly choices: Choice[] = [];
 
   constructor(
     readonly knowledge: Knowledge,
@@ -142,21 +142,24 @@ export class CallInProgress {
     return this.knowledge.senders?.[this.call.port] ?? this.knowledge.uid;
   }
 
-  choose(options: unknown, label: unknown): unknown {
+  choose(by: Choice["by"], options: unknown, label: unknown): unknown {
     if (onlyReads(this.call))
       breakRule(
         new UserError(
-          `choose() works only where the state is made or changed, and not in ${this.call.handler}`,
+          `${by}() works only where the state is made or changed, and not in ${this.call.handler}`,
         ),
       );
     if (!Array.isArray(options) || options.length === 0)
-      breakRule(new UserError("choose() needs an array with at least one option"));
+      breakRule(new UserError(`${by}() needs an array with at least one option`));
     if (this.choices.length === MAX_CHOICES)
       this.passLimit(`makes more than ${grouped(MAX_CHOICES)} choices`);
     const index = this.odometer.pick(options.length);
-    this.oneIn *= options.length;
     const option = describeOption(options[index], index);
-    this.choices.push(typeof label === "string" ? `${option} for ${label}` : option);
+    this.choices.push({
+      by,
+      picked: index,
+      text: typeof label === "string" ? `${option} for ${label}` : option,
+    });
     return options[index];
   }
 

@@ -64,15 +64,20 @@ export interface Thrown {
   readonly stack: string;
 }
 
+/** One call of `choose` or `flip`. */
+export interface Choice {
+  readonly by: "choose" | "flip";
+  /** The option's place in its list, and the option as it is printed. */
+  readonly picked: number;
+  readonly text: string;
+}
+
 /** What one sequence of choices came to. */
 export interface CallResult {
   /** The new state, or what `output`, `when` or `accepts` gave. */
   readonly value: string;
   readonly sends: readonly (readonly [port: number, message: string])[];
-  /** The chosen options, as they are printed. */
-  readonly choices: readonly string[];
-  /** Were each choice a fair die, these would come up once in so many times. */
-  readonly oneIn: number;
+  readonly choices: readonly Choice[];
   readonly thrown?: Thrown;
 }
 

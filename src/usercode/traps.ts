@@ -7,7 +7,7 @@ import { breakRule, inUserCode, resetGuard, supervision } from "./guard.ts";
 // While a user's function runs, sources of randomness and time throw. Outside it they work as ever.
 
 export const CLOCK = "reads the clock, and the model has no time";
-export const CHANCE = "is random: use node.choose([…]), and the search tries each option";
+export const CHANCE = "is random: use node.flip([…]) or node.choose([…]), and the search tries each option";
 export const LATER = "runs after the handler has returned";
 
 let removals: (() => void)[] | undefined;

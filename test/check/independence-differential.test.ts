@@ -54,7 +54,7 @@ function inductionsOn(graphs, { automaton }, seed) {
 /** As threads would, but with a new memo for every job, so that nothing was searched before it. */
 async function withoutMemory(checked, options) {
   const run = async (job) => ({ ...new JobRunner(checked, options, nodeHost()).run(job), seconds: 1 });
-  const sweep = new Sweep(checked, options);
+  const sweep = new Sweep(checked, options, nodeHost());
   await sweep.run({ width: () => 2, run }, new AbortController().signal);
   return sweep.result();
 }

@@ -23,7 +23,7 @@ test("an interrupt in a second search of the one instance leaves it unfinished",
   const stop = new AbortController();
   const onSearch = (purpose) => purpose === 'again for "itself"' && stop.abort();
   const jobs = new JobRunner(spec, {}, { ...hostStoppedBy(stop), onSearch });
-  const sweep = new Sweep(spec, {});
+  const sweep = new Sweep(spec, {}, nodeHost());
   await sweep.run({ width: () => 1, run: async (job) => jobs.run(job) }, stop.signal);
   expect(sweep.result()).toMatchObject({ qualifiers: ["not finished"], sizes: [{ complete: false }] });
 });

@@ -33,7 +33,7 @@ async function swept(checked, options, journal = new Journal(), alter = (result)
     chunks += result.chunks.length;
     return alter({ ...result, seconds: 0.1 }, job, interrupt);
   };
-  const sweep = new Sweep(checked, options);
+  const sweep = new Sweep(checked, options, nodeHost());
   await sweep.run({ width: () => 1, run }, interrupt.signal, undefined, journal);
   return { result: { ...sweep.result(), seconds: 0 }, saves, chunks, journal };
 }

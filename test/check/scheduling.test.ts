@@ -44,7 +44,7 @@ async function swept(checked, options, { width, seconds, interruptAt = Infinity 
       log.mostChunks = Math.max(log.mostChunks, job.chunks.length);
       setImmediate(finishOne);
     });
-  const sweep = new Sweep(checked, options);
+  const sweep = new Sweep(checked, options, nodeHost());
   await sweep.run({ width: () => width, run }, interrupt.signal);
   return { result: { ...sweep.result(), seconds: 0 }, log };
 }

@@ -97,7 +97,7 @@ export function finiteDuplicationIn(steps) {
   }));
 }
 
-function fairnessIn(steps) {
+export function fairnessIn(steps) {
   const actions = namesIn(steps, ({ from }) => [...from.enabled]).map((action) =>
     String(action).startsWith(STRONG)
       ? { ask: ({ from }) => from.enabled.has(action), grant: ({ serves }) => serves === action }
@@ -122,7 +122,7 @@ const stepsAmong = (vertices, mayStop) =>
   );
 
 /** The vertices from which these steps lead to one of the `goals`. */
-function leadingTo(goals, steps) {
+export function leadingTo(goals, steps) {
   const set = new Set(goals.map(({ from }) => from));
   for (let size = -1; size < set.size; ) {
     size = set.size;
@@ -132,7 +132,7 @@ function leadingTo(goals, steps) {
 }
 
 /** The steps that are left once each has gone that asks for what no step after it can grant. */
-function recurring(steps, rules) {
+export function recurring(steps, rules) {
   let kept = steps;
   for (const { ask, grant } of rules) {
     const able = leadingTo(kept.filter(grant), kept);

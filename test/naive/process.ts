@@ -4,7 +4,7 @@ import { publicFace } from "./networks.ts";
 /** Stands for the outcome of a handler that threw. */
 export const THROWN = Symbol("thrown");
 
-/** One node of a network. Each of its events gives a list of outcomes: `{ state, output, sent }` or `THROWN`. */
+/** One node of a network. Each of its events gives a list of outcomes: `{ state, output, sent, draws }` or `THROWN`. */
 export function processAt(index, { automaton, knows = [], environment }, network) {
   const { uids, roles } = network;
   const handlers = roles ? automaton.handlers[roles[index]] : automaton.handlers;
@@ -39,12 +39,19 @@ export function processAt(index, { automaton, knows = [], environment }, network
     const broadcast = (message) => {
       for (const port of linksOut.keys()) send(port, message);
     };
-    const choose = (options) => options[picks[sizes.push(options.length) - 1] ?? 0];
+    const draws = [];
+    const draw = (isFlip) => (options) => {
+      const pick = picks[sizes.push(options.length) - 1] ?? 0;
+      draws.push({ isFlip, pick });
+      return options[pick];
+    };
     let outcome = THROWN;
     try {
-      const state = copy(call({ ...knowledge, send, sendTo, broadcast, choose }));
+      const state = copy(
+        call({ ...knowledge, send, sendTo, broadcast, choose: draw(false), flip: draw(true) }),
+      );
       const output = copy(handlers.output(copy(state), knowledge));
-      outcome = { state, output, sent: sent.sort((a, b) => a.port - b.port) };
+      outcome = { state, output, draws, sent: sent.sort((a, b) => a.port - b.port) };
     } catch {}
     if (sizes.length === picks.length) return [outcome];
     return [...Array(sizes[picks.length]).keys()].flatMap((pick) => outcomes(call, [...picks, pick]));

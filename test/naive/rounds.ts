@@ -56,10 +56,15 @@ export function rounds(spec, wiring) {
       return lies.find((lie) => lie.channel === place)?.message ?? carried(sent, channel)[0] ?? null;
     }
     const moves = [];
+    const draws = new Map();
     const outcomes = state.locals.map((own, index) => {
       const { incoming, handle } = processes[index];
-      const asLocal = (each) =>
-        each === THROWN ? THROWN : { ...own, state: each.state, output: each.output, crashed: false };
+      const asLocal = (each) => {
+        if (each === THROWN) return THROWN;
+        const local = { ...own, state: each.state, output: each.output, crashed: false };
+        draws.set(local, each.draws);
+        return local;
+      };
       if (restarted.includes(index)) {
         moves.push({ index, event: "recover", received: [], sent: [] });
         return handle("recover", own.state).map(asLocal);
@@ -83,6 +88,7 @@ export function rounds(spec, wiring) {
       moves,
       messages: sent.flat().length - unsent.length,
       what: faults,
+      draws: locals.map((local) => draws.get(local) ?? []),
       optional: Object.values(faults).flat().length > 0,
     }));
   }

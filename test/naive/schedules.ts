@@ -73,7 +73,7 @@ export function schedules(spec, network) {
       const posts = unreliable
         ? outcome.sent.map(({ port, message }) => postOf(processes[index].outgoing[port], message))
         : [];
-      yield { ...step, to, moves: moves(outcome.sent), stutter, posts };
+      yield { ...step, to, moves: moves(outcome.sent), stutter, posts, draws: [outcome.draws] };
       for (const sent of cutShort(state, index, outcome.sent))
         yield { to: crash(sending(sent), index), moves: moves(sent), what: step.what, optional: true };
     }

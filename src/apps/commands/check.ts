@@ -12,6 +12,7 @@ import { withGraphFile } from "../../platform/graph-file.ts";
 import { interruptSignal } from "../../platform/interrupt.ts";
 import { LocalExecutor } from "../../platform/local-executor.ts";
 import { requireQueue } from "../../platform/manifest.ts";
+import { nodeHost } from "../../platform/node-host.ts";
 import { startPool } from "../../platform/pool.ts";
 import { ProgressDisplay, type Screen } from "../../platform/progress.ts";
 import type { Settings } from "../../platform/queue/checkpoint.ts";
@@ -38,7 +39,7 @@ export function sweep(
   return withTarget(given, options, async (spec) => {
     const settings = await withGraphFile(options);
     // Planning calls the function that gives the networks.
-    const search = timed(spec, () => new Sweep(spec, settings));
+    const search = timed(spec, () => new Sweep(spec, settings, nodeHost(options.maxMemory)));
     const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
     const { executor, journal, threads, close } = await openBackend(spec, settings, display);
     let finished = false;

@@ -92,7 +92,10 @@ export function statusOf({ shown }: LocalState): unknown {
 }
 
 function refuseChoice(): never {
-  throw new UserError("the lower bound is about deterministic algorithms, but a handler calls choose()", {
-    stack: "",
-  });
+  throw new UserError(
+    "the lower bound is about deterministic algorithms, but a handler calls choose() or flip()",
+    {
+      stack: "",
+    },
+  );
 }

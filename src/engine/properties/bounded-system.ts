@@ -12,7 +12,7 @@ import { callPredicate } from "./predicate-calls.ts";
 import { SeenVectors } from "./seen-vectors.ts";
 import { NO_ROUND, Read, TrackedView } from "./tracked-view.ts";
 
-/** A system whose runs stop, without ending, at the first state outside the spec's `within`. */
+/** A system whose runs stop at the first state in which the spec's `within` is false, or its `until` is true. */
 export class BoundedSystem extends SystemDecorator {
   private readonly tracked = new TrackedView();
   /** All that the predicate has read so far. States that agree on all of that share one answer. */
@@ -23,19 +23,25 @@ export class BoundedSystem extends SystemDecorator {
 
   constructor(
     inner: BaseSystem,
-    private readonly within: Predicate,
+    private readonly predicate: Predicate,
+    private readonly name: "within" | "until" = "within",
   ) {
     super(inner);
     this.tracked.system = inner;
   }
 
+  /** A run that `within` stops is cut, and one that `until` stops has ended. */
   override isOutside(state: Int32Array): boolean {
+    return this.name === "within" ? this.stopsAt(state) : super.isOutside(state) && !this.stopsAt(state);
+  }
+
+  stopsAt(state: Int32Array): boolean {
     const { nodes, key, reads } = this;
-    if (nodes === undefined || reads & Read.channels) return this.computeIsOutside(state);
+    if (nodes === undefined || reads & Read.channels) return this.ask(state);
     for (let node = 0; node < this.network.n; node++)
       key[node] = reads & Read.states ? state[node] : nodes.local(state, node).output;
     if (!this.seen.add(key)) return this.answers[this.seen.last] === 1;
-    const answer = this.computeIsOutside(state);
+    const answer = this.ask(state);
     this.answers = withRoom(this.answers, this.seen.last + 1);
     this.answers[this.seen.last] = Number(answer);
     if (this.reads !== reads) this.seen = new SeenVectors();
@@ -44,30 +50,30 @@ export class BoundedSystem extends SystemDecorator {
 
   /** A sleep set relies on a run that may pass through a state outside, so none is used. */
   override expand(state: Int32Array, sink: Sink): number {
-    return this.isOutside(state) ? 0 : this.inner.expand(state, sink, 0);
+    return this.stopsAt(state) ? 0 : this.inner.expand(state, sink, 0);
   }
 
   override events(state: Int32Array): number[] {
-    return this.isOutside(state) ? [] : super.events(state);
+    return this.stopsAt(state) ? [] : super.events(state);
   }
 
   override mayEnd(state: Int32Array): boolean {
-    return super.mayEnd(state) && !this.isOutside(state);
+    return this.stopsAt(state) ? this.name === "until" : super.mayEnd(state);
   }
 
   override encode(state: Int32Array, step: ReplayStep): Move | undefined {
-    return step.action.kind !== "start" && this.isOutside(state) ? undefined : super.encode(state, step);
+    return step.action.kind !== "start" && this.stopsAt(state) ? undefined : super.encode(state, step);
   }
 
-  private computeIsOutside(state: Int32Array): boolean {
-    const { tracked, within } = this;
-    const answer = callSpecFunction("within", within, () =>
-      callPredicate(within, tracked.onNetwork(state, NO_ROUND)),
+  private ask(state: Int32Array): boolean {
+    const { tracked, predicate, name } = this;
+    const answer = callSpecFunction(name, predicate, () =>
+      callPredicate(predicate, tracked.onNetwork(state, NO_ROUND)),
     );
     this.reads |= tracked.reads;
-    if (typeof answer === "boolean") return !answer;
-    throw new UserError(`within returns ${showKind(answer)}, not true or false`, {
-      userFunction: within,
+    if (typeof answer === "boolean") return answer === (name === "until");
+    throw new UserError(`${name} returns ${showKind(answer)}, not true or false`, {
+      userFunction: predicate,
       stack: "",
     });
   }

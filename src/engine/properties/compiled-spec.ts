@@ -60,10 +60,13 @@ export class CompiledSpec {
     readonly maxStates = Infinity,
     /** False turns off the shortcuts that rest on reading the code. */
     private readonly shortcuts = true,
+    /** Runs then end where the spec's `until` is true. */
+    private readonly measuresCosts = false,
   ) {
     this.predicates = [
       ...propertiesOf(spec).flatMap(predicatesOf),
       spec.within,
+      spec.until,
       spec.history?.record,
       spec.lies,
     ].filter((each) => each !== undefined);
@@ -111,11 +114,12 @@ export class CompiledSpec {
   }
 
   instantiate(network: Topology, obligations: readonly Obligation[], timed = false): InstanceModel {
-    const { history, within } = this.spec;
+    const { history, within, until } = this.spec;
     judgeWith(this.prepared);
     let base = this.wrap(this.semantics.on(network, this.maxStates, timed));
     if (history) base = new HistorySystem(base, history, this.host);
     if (within) base = new BoundedSystem(base, within);
+    if (until && this.measuresCosts) base = new BoundedSystem(base, until, "until");
     const horizon = this.horizonOn(network);
     const monitors: Monitor[] = [];
     const messageBounds: InstanceModel["messageBounds"][number][] = [];

@@ -223,7 +223,7 @@ function viewOf<T>(getters: Getters<T>): T {
 function knownRound(system: BaseSystem, round: number): number {
   if (!system.lockstep) refuse("it reads round, but an asynchronous automaton has no rounds");
   if (round === NO_ROUND)
-    refuse("a relation, an induction, a liveness property, within or a history cannot read round");
+    refuse("a relation, an induction, a liveness property, within, until or a history cannot read round");
   return round;
 }
 

@@ -29,7 +29,7 @@ export class LivenessWatch {
     tracked.system = this.system;
     const holds = ask(predicate, tracked.onNetwork(state, NO_ROUND));
     const asks =
-      form === "eventually"
+      form === "eventually" || form === "almostSurely"
         ? played.move.event === START
         : trigger
           ? ask(trigger, tracked.onNetwork(state, NO_ROUND))
@@ -37,11 +37,12 @@ export class LivenessWatch {
     this.obligation.triggered ||= asks;
     this.owed = !holds && (this.owed || asks);
     if (!holds) this.lastFalse = step;
+    // One loop says nothing of what else could have happened, so only a run that stops can break these.
+    if (form === "alwaysReachable" || form === "almostSurely") return undefined;
     const mayPassThrough = form === "eventuallyAlways" || this.owed;
     const earlier = this.loops.visit(played, step);
     if (!mayPassThrough) this.loops.forget();
-    if (earlier === undefined || !mayPassThrough || form === "alwaysReachable" || this.lastFalse <= earlier)
-      return undefined;
+    if (earlier === undefined || !mayPassThrough || this.lastFalse <= earlier) return undefined;
     return earlier;
   }
 }

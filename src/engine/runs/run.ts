@@ -86,6 +86,11 @@ export class Run {
     return played;
   }
 
+  /** Whether a liveness property would be broken if the run stopped here. */
+  owes(obligation: Obligation): boolean {
+    return this.watches.some((watch) => watch.obligation === obligation && watch.owed);
+  }
+
   /** Call it once the run is `over`. */
   end(): void {
     if (this.isOutside) return;

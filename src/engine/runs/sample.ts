@@ -1,5 +1,6 @@
 import { LimitReached } from "../../model/base/errors.ts";
 import { counted } from "../../model/base/words.ts";
+import { isAlmostSure } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { undecidedAtCut, undecidedOutside } from "../properties/horizon.ts";
@@ -47,6 +48,7 @@ export class Sampler {
     const cut = ended && run.atHorizon && system.events(run.state).length > 0;
     const undecided = obligations.flatMap((obligation): RunFinding[] => {
       const { check } = obligation;
+      if (isAlmostSure(check) && !run.owes(obligation)) return [];
       const isAboutForEver = check.kind === "terminates" || check.kind === "liveness";
       const needsEnd = isAboutForEver || (check.kind === "predicate" && check.when === "end");
       const message = leftWithin

@@ -1,6 +1,7 @@
 import { withRoom } from "../../model/base/arrays.ts";
-import { fireEvery } from "../systems/moves.ts";
-import { endsIn, NEXT, OPTIONAL, UNFAIR } from "../systems/system.ts";
+import { type Outcome, outcomesOf } from "../systems/chance.ts";
+import { fireEvery, type Move } from "../systems/moves.ts";
+import { endsIn, NEXT, OPTIONAL, STUTTER, UNFAIR } from "../systems/system.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
 import { type AddEdge, canLeave, type Graph } from "./graph-algorithms.ts";
 import type { StateGraph } from "./state-graph.ts";
@@ -84,6 +85,26 @@ export class EdgeList {
     if (!optional) return;
     this.optional = withRoom(this.optional, this.count);
     this.optional[edge] = 1;
+  }
+
+  /** All the outcomes of the event that an edge of this state belongs to, and the edge of each that has one. */
+  outcomesBeside(state: number, edge: number): { outcomes: Outcome[]; edgeOf: (number | undefined)[] } {
+    const { graph, events, first } = this;
+    graph.host.checkInterrupt();
+    const outcomes = outcomesOf(graph.system, graph.load(state), events[edge]);
+    // The exceptions share one edge, which comes first.
+    let next =
+      events.indexOf(events[edge], first[state]) + Number(outcomes.some(({ effect }) => effect.failure));
+    const edgeOf = outcomes.map(({ effect }) =>
+      effect.failure || effect.hints === STUTTER ? undefined : next++,
+    );
+    return { outcomes, edgeOf };
+  }
+
+  /** Two outcomes may join the same states, and differ in what they send or in what they risk. */
+  moveOf(state: number, edge: number): Move {
+    const { outcomes, edgeOf } = this.outcomesBeside(state, edge);
+    return outcomes[edgeOf.indexOf(edge)].move;
   }
 
   groupsEnabledIn(state: number): Int32Array {

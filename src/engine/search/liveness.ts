@@ -1,11 +1,11 @@
-import type { LivenessCheck, Predicate } from "../../model/check.ts";
+import { isAlmostSure, type LivenessCheck, type Predicate } from "../../model/check.ts";
 import type { InstanceModel } from "../properties/compiled-spec.ts";
 import { ask, failure, type Obligation, PropertyError } from "../properties/obligation.ts";
 import { errored } from "../properties/outcome.ts";
 import type { RunFinding } from "../properties/search-result.ts";
 import { NO_ROUND, TrackedView } from "../properties/tracked-view.ts";
 import type { BaseSystem } from "../systems/automaton-system.ts";
-import type { Path, Played } from "../systems/moves.ts";
+import type { Path } from "../systems/moves.ts";
 import type { BreadthFirst } from "./breadth-first.ts";
 import { EdgeList } from "./edge-list.ts";
 import { FairLoops } from "./fair-loops.ts";
@@ -22,7 +22,7 @@ export function decideLiveness(
   const edges = new EdgeList(search);
   return obligations.flatMap((obligation): RunFinding[] => {
     try {
-      const path = refute(obligation, base, search, edges);
+      const path = refute(obligation, base, search, edges, horizon);
       if (path === undefined) return [];
       // No replay could follow it.
       if (path.moves.length - 1 > horizon) {
@@ -48,6 +48,9 @@ interface Pattern {
   readonly witness: Test;
 }
 
+/** A loop is made up to so many steps long in order to show the adversary's answer to every flip. */
+const THOROUGH = 40;
+
 const tracked = new TrackedView();
 
 /** A fair run that breaks a liveness property, within the states that the search has expanded. Its stem is a shortest. */
@@ -56,6 +59,7 @@ function refute(
   base: BaseSystem,
   search: BreadthFirst,
   edges: EdgeList,
+  horizon: number,
 ): Path | undefined {
   const { graph } = search;
   const starts = Math.min(search.layers[1] ?? 0, edges.size);
@@ -63,7 +67,8 @@ function refute(
   const { trigger, stays, witness } = isLiveness
     ? patternOf(obligation as Obligation<LivenessCheck>, base, search, edges, starts)
     : { trigger: any, stays: any, witness: any };
-  const loops = new FairLoops(edges, stays, isLiveness);
+  const againstChance = isAlmostSure(obligation.check);
+  const loops = new FairLoops(edges, stays, isLiveness, againstChance);
   const stopsAt = (state: number) => isLiveness && edges.ends[state] === 1;
   const stem = shortestStem(edges, starts, {
     trigger,
@@ -72,20 +77,22 @@ function refute(
   });
   if (stem === undefined) return undefined;
   const entry = stem.edges.length > 0 ? edges.targets[stem.edges[stem.edges.length - 1]] : stem.start;
-  const taken = [...stem.edges, ...(stopsAt(entry) ? [] : loops.from(entry))];
-  // A set hides a message that is sent again, so two outcomes may join the same states and differ in what they send.
-  const fits = ({ move, effect }: Played, at: number) =>
-    at === 0 ||
-    (move.event === edges.events[taken[at - 1]] &&
-      effect.steps.every(
-        ({ node, step }) => base.fairLoss?.sentBy(node, step) === edges.sends[taken[at - 1]],
-      ));
-  const moves = movesAlong(graph, [stem.start, ...taken.map((edge) => edges.targets[edge])], fits);
+  const pathAlong = (taken: readonly number[]): Path => {
+    const from = (at: number) => (at === 0 ? stem.start : edges.targets[taken[at - 1]]);
+    const moves = [
+      ...movesAlong(graph, [stem.start]),
+      ...taken.map((edge, at) => edges.moveOf(from(at), edge)),
+    ];
+    return { network: base.network, moves, breaks: obligation.check };
+  };
+  if (stopsAt(entry)) return pathAlong(stem.edges);
+  const long = againstChance ? loops.from(entry, THOROUGH) : undefined;
+  const { loop, isWhole } =
+    long?.isWhole && stem.edges.length + long.loop.length <= horizon ? long : loops.from(entry);
   return {
-    network: base.network,
-    moves,
-    loopsTo: stopsAt(entry) ? undefined : stem.edges.length,
-    breaks: obligation.check,
+    ...pathAlong([...stem.edges, ...loop]),
+    loopsTo: stem.edges.length,
+    ...(againstChance && { staysIn: { states: loops.sizeAround(entry), isWhole } }),
   };
 }
 
@@ -109,6 +116,7 @@ function patternOf(
   const fails: Test = (state) => holds[state] === 0;
   switch (form) {
     case "eventually":
+    case "almostSurely":
       return { trigger: (state) => state < starts, stays: fails, witness: any };
     case "eventuallyAlways":
       return { trigger: any, stays: any, witness: fails };

@@ -25,28 +25,18 @@ export function pathTo(search: BreadthFirst, index: number): number[] {
   return path.reverse();
 }
 
-export function movesAlong(
-  graph: StateGraph,
-  path: readonly number[],
-  fits?: (played: Played, at: number) => boolean,
-): Move[] {
+export function movesAlong(graph: StateGraph, path: readonly number[]): Move[] {
   return movesThrough(
     graph.system,
     path.map((index) => graph.load(index).slice()),
-    fits,
   );
 }
 
-/** The moves that pass through these states and that `fits` accepts. Of two between the same states, it takes the one that sends more. */
-export function movesThrough(
-  system: System,
-  states: readonly Int32Array[],
-  fits = (_: Played, _at: number) => true,
-): Move[] {
+/** The moves that pass through these states. Of two between the same states, it takes the one that sends more. */
+export function movesThrough(system: System, states: readonly Int32Array[]): Move[] {
   return states.map((to, at) => {
     let best: Played | undefined;
     for (const played of movesFrom(system, states[at - 1])) {
-      if (!fits(played, at)) continue;
       const { failure, state, messages, hints } = played.effect;
       // A stutter has the same ends as a loop of one step, but closes no cycle.
       if (hints === STUTTER) continue;

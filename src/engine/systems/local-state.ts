@@ -1,7 +1,7 @@
 import type { Signature } from "../../model/signature.ts";
 import { withoutAliases } from "../../model/value/aliases.ts";
 import { decodeFrozen } from "../../model/value/decode.ts";
-import type { Call, Knowledge, Thrown } from "../../usercode/program.ts";
+import type { Call, Choice, Knowledge, Thrown } from "../../usercode/program.ts";
 
 export const NO_MESSAGE = -1;
 export const UNKNOWN = -1;
@@ -92,9 +92,7 @@ export interface LocalStep {
   readonly received: readonly Envelope[];
   /** By port, and on each port in sending order. */
   readonly sent: readonly Envelope[];
-  readonly choices: readonly string[];
-  /** The inverse of its probability, if each choice is taken as a fair die. */
-  readonly oneIn: number;
+  readonly choices: readonly Choice[];
   readonly handler: Call["handler"];
   readonly action: string | undefined;
   readonly thrown: Thrown | undefined;

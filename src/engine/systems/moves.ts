@@ -25,6 +25,8 @@ export interface Path {
   readonly loopsTo?: number;
   /** The liveness check that such a loop breaks, which playing one lap would not show. */
   readonly breaks?: Check;
+  /** For `almostSurely`: how many states the adversary can stay among, and whether the loop has every outcome of its flips. */
+  readonly staysIn?: { readonly states: number; readonly isWhole: boolean };
 }
 
 /** What a move did. */

@@ -208,7 +208,7 @@ export class StepTable {
   byzantineStart(process: Process): LocalStep {
     const [first] = this.start(process);
     if (first.after === undefined) return first;
-    return { ...first, after: this.corrupt(first.after), choices: [], oneIn: 1 };
+    return { ...first, after: this.corrupt(first.after), choices: [] };
   }
 
   /** The step with a crash inside it. `unsent` has the places in `sent` of the messages that do not go out. */
@@ -362,7 +362,6 @@ export class StepTable {
       received,
       sent: (call.handler === "trans" && before?.outbox?.sent) || this.envelopes(outcome),
       choices: outcome.choices,
-      oneIn: outcome.oneIn,
       handler: call.handler,
       action: "action" in call ? call.action : undefined,
       thrown: result instanceof LocalState ? undefined : result,

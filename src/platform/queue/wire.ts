@@ -33,12 +33,17 @@ const expectation = z.strictObject({ least: spread, greatest: spread, worstCase:
   keyof Expectation,
   unknown
 >);
-const expected = z.strictObject({
+const figures = {
   instances: amount,
   choosing: amount,
+  flips: z.optional(z.literal(true)),
   cut: z.boolean(),
   messages: expectation,
   rounds: z.optional(expectation),
+};
+const expected = z.strictObject({
+  ...figures,
+  ifItFlips: z.optional(z.strictObject(figures)),
 } satisfies Record<keyof Expected, unknown>);
 
 export const chunkSchema = z.strictObject({

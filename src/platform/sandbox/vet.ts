@@ -20,8 +20,7 @@ const text = z.pipe(
 const outcome = z.object({
   value: z.string(),
   sends: z.array(z.tuple([z.int(), z.string()])),
-  choices: z.array(text),
-  oneIn: z.number(),
+  choices: z.array(z.object({ by: z.enum(["choose", "flip"]), picked: z.uint32(), text })),
   thrown: z.optional(z.object({ handler: text, message: text, stack: text })),
 });
 
@@ -61,7 +60,7 @@ export type Reply = z.output<typeof reply>;
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
 /** One outcome with no choice, exception or log. Matching its text is much quicker than the schema. */
 const USUAL_REPLY = new RegExp(
-  `^\\{"outcomes":\\[\\{"value":${STRING},"sends":\\[(?:\\[\\d{1,9},${STRING}\\],?)*\\],"choices":\\[\\],"oneIn":1\\}\\],(?:"shared":\\[(?:${STRING},?)*\\],)?"logs":\\[\\]\\}$`,
+  `^\\{"outcomes":\\[\\{"value":${STRING},"sends":\\[(?:\\[\\d{1,9},${STRING}\\],?)*\\],"choices":\\[\\]\\}\\],(?:"shared":\\[(?:${STRING},?)*\\],)?"logs":\\[\\]\\}$`,
 );
 
 const TAMPERED = "the code has changed built-in objects that running it depends on";
@@ -90,9 +89,8 @@ export function vetOutcomes(
   const maySend = inRounds ? handler === "msgs" : handler !== "start" && !onlyReads(call);
   const outPorts = outDegree + Number(neighbours !== undefined && !inRounds);
   if (outcomes === undefined || (onlyReads(call) && outcomes.length > 1)) throw new UserError(TAMPERED);
-  return outcomes.map(({ value, sends, choices, oneIn, thrown }) => {
-    if (thrown)
-      return { value: "", sends: [], choices, oneIn, thrown: { ...thrown, handler: handlerName(call) } };
+  return outcomes.map(({ value, sends, choices, thrown }) => {
+    if (thrown) return { value: "", sends: [], choices, thrown: { ...thrown, handler: handlerName(call) } };
     const ports = sends.map(([port]) => port);
     const repeats = handler === "msgs" && new Set(ports).size < ports.length;
     if (repeats || ports.some((port) => !maySend || port < 0 || port >= outPorts))
@@ -102,7 +100,6 @@ export function vetOutcomes(
         handler === "msgs" ? "" : canonical(handler === "output" ? withoutAliases(value) : value, keepsOrder),
       sends: sends.map(([port, message]) => [port, canonical(message, keepsOrder)]),
       choices,
-      oneIn,
     };
   });
 }

@@ -68,7 +68,7 @@ test("the figures pass through a queue and a checkpoint", async () => {
   const saves = [];
   async function sizesWith(journal) {
     const run = async (job) => readJobResult(JSON.parse(JSON.stringify(packJobResult(runner.run(job)))), job);
-    const sweep = new Sweep(checked, options);
+    const sweep = new Sweep(checked, options, nodeHost());
     await sweep.run({ width: () => 1, run }, new AbortController().signal, undefined, journal);
     return sweep.result().sizes;
   }

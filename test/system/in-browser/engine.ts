@@ -26,7 +26,7 @@ const host = {
 };
 
 async function check(spec, options) {
-  const [sweep, runner] = [new Sweep(spec, options), new JobRunner(spec, options, host)];
+  const [sweep, runner] = [new Sweep(spec, options, host), new JobRunner(spec, options, host)];
   await sweep.run({ width: () => 1, run: async (job) => runner.run(job) }, new AbortController().signal);
   return sweep.result();
 }

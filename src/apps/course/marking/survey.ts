@@ -9,7 +9,7 @@ import { needsWitness } from "../../../check/verdict-of.ts";
 import type { Assignment } from "../../../model/assignment.ts";
 import { range } from "../../../model/base/arrays.ts";
 import { Random } from "../../../model/base/random.ts";
-import { isLiveness, type PropertyDefinition } from "../../../model/check.ts";
+import { isAlmostSure, isLiveness, type PropertyDefinition } from "../../../model/check.ts";
 import { allOf, terminates } from "../../../model/properties.ts";
 import { NO_EXCEPTION, withAutomaton } from "../../../model/spec.ts";
 import type { Sandbox } from "../../../platform/sandbox/sandbox.ts";
@@ -88,7 +88,8 @@ function heldIn({ outcomes, stop }: ChunkResult, properties: readonly PropertyDe
   const holds = (property: PropertyDefinition) => {
     const outcome = outcomes.get(property.name);
     // A loop that broke a liveness property would have been reported as its failure. The other kinds need an end.
-    return outcome === undefined || (loops && isLiveness(property) && outcome.kind === "unknown");
+    const isExcused = loops && isLiveness(property) && !property.checks.some(isAlmostSure);
+    return outcome === undefined || (isExcused && outcome.kind === "unknown");
   };
   return properties.filter(holds).map(({ name }) => name);
 }

@@ -108,14 +108,16 @@ export class Offers {
   }
 
   private choice({ event, picks }: Move, node: number, count: number) {
+    let verb = "flips";
     const options = times(count, (option) => {
       const { played } = this.play(event, new Map(picks).set(node, option));
       const taken = nodeStepsOf(recordStep(this.system, this.state, played)).find(
         (each) => each.node === node,
       );
+      if (taken?.flipped?.length !== (taken?.chose?.length ?? 0)) verb = "chooses";
       return taken?.chose?.join(", ") ?? `option ${option + 1}`;
     });
-    return { label: `node ${this.names[node]} chooses`, options };
+    return { label: `node ${this.names[node]} ${verb}`, options };
   }
 
   private fault(fault: PickedFault, event: number, key: number, count: number) {

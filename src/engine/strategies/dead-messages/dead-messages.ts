@@ -89,7 +89,8 @@ function suitsPruning(
       const waitsForIdleness = processes.some(({ signature }) =>
         signature.actions.some(({ whenIdle, optional }) => whenIdle && !optional),
       );
-      return channels.isFifo && !waitsForIdleness;
+      // The proof is about single runs, and says nothing of what an adversary can make sure of.
+      return channels.isFifo && !waitsForIdleness && check.form !== "almostSurely";
     }
     case "terminates":
     case "messages":

@@ -48,7 +48,7 @@ const methods = {
   },
 
   async check(options: Options): Promise<Report> {
-    const sweep = new Sweep(spec, options);
+    const sweep = new Sweep(spec, options, host);
     let runner: JobRunner | undefined;
     const run = async (job: Job) => {
       runner ??= new JobRunner(spec, options, host);
