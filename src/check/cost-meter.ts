@@ -10,6 +10,7 @@ import { LimitReached } from "../model/base/errors.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
 import { describeNetwork } from "../model/network/notation.ts";
+import { hasActions } from "../model/signature.ts";
 import type { Spec } from "../model/spec.ts";
 import { show } from "../model/value/show.ts";
 import {
@@ -39,10 +40,11 @@ export class CostMeter {
   ) {
     const { kind, handlers } = spec.automaton;
     const { words, isPartial } = graph.host.codeOf([handlers]);
-    this.mayFlip = kind !== "machine" && (isPartial || words.has("flip"));
+    const canDraw = kind !== "machine" || hasActions(handlers);
+    this.mayFlip = canDraw && (isPartial || words.has("flip"));
     // The meter knows nothing of `until`, so the runs are unfolded for that too.
     const hasUntil = kind === "synchronous" && spec.until !== undefined;
-    this.mayChoose = this.mayFlip || hasUntil || (kind !== "machine" && words.has("choose"));
+    this.mayChoose = this.mayFlip || hasUntil || (canDraw && words.has("choose"));
     // The meter follows a cycle for thousands of rounds, and an automaton that retries has many.
     this.properties = kind === "synchronous" && !this.mayChoose ? [this.rounds.property] : [];
   }
@@ -60,7 +62,7 @@ export class CostMeter {
       return;
     }
     const figuresOf = (each: Runs) =>
-      expectedOn(network, each, mostSent, kind === "synchronous" ? rounds : undefined);
+      expectedOn(network, each, mostSent, kind === "asynchronous" ? undefined : rounds);
     const isContested = runs?.calls.has("choose") && (this.mayFlip || runs.calls.has("flip"));
     const contested = isContested ? figuresOf(runsOn(compiled, network, false)) : undefined;
     // Only the whole sweep can tell whether the automaton flips elsewhere, so until then there are figures for either case.

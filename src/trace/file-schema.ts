@@ -56,6 +56,7 @@ const step = z.discriminatedUnion("event", [
     state: value,
     process: z.optional(z.string()),
     chose: z.optional(z.array(z.string())),
+    flipped: z.optional(z.array(count)),
     read: z.optional(z.array(z.string())),
     wrote: z.optional(z.array(z.string())),
   }),

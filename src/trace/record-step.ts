@@ -7,6 +7,7 @@ import { LimitReached } from "../model/base/errors.ts";
 import type { Json } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
 import type { Host } from "../usercode/host.ts";
+import type { Choice } from "../usercode/program.ts";
 import type { Carried, NodeStep, Step, Story } from "./story.ts";
 
 export function networkOf({ network, nodes, lockstep }: BaseSystem): Story["network"] {
@@ -37,6 +38,7 @@ export function recordStep(
   const { nodes } = system;
   if (nodes === undefined || action.kind === "machine") {
     const { memory } = system;
+    const { choices = [], ...told } = memory?.describe(before, move) ?? {};
     const label = labelOf(action) ?? (failure ? "" : "start");
     const state = failure
       ? undefined
@@ -46,7 +48,8 @@ export function recordStep(
       label,
       outcome: outcomes.get(NO_NODE),
       state,
-      ...memory?.describe(before, move),
+      ...told,
+      ...recordChoices(choices),
     });
   }
   const record = (node: number, step: LocalStep) =>
@@ -100,7 +103,6 @@ function recordNodeStep(
   parse: Parse,
 ): NodeStep {
   const { before, after, choices } = step;
-  const flipped = choices.flatMap(({ by }, place) => (by === "flip" ? [place] : []));
   const carried = (envelopes: readonly Envelope[]): Carried[] | undefined =>
     envelopes.length === 0
       ? undefined
@@ -109,12 +111,19 @@ function recordNodeStep(
     node,
     received: carried(step.received),
     outcome,
-    chose: choices.length > 0 ? choices.map(({ text }) => text) : undefined,
-    flipped: flipped.length > 0 ? flipped : undefined,
+    ...recordChoices(choices),
     sent: carried(step.sent),
     state: after && after.text !== before?.text ? parse(after.text) : undefined,
     output: after && table.changesOutput(before, after) ? parse(table.outputText(after.output)) : undefined,
   });
+}
+
+function recordChoices(choices: readonly Choice[]): Pick<NodeStep, "chose" | "flipped"> {
+  const flipped = choices.flatMap(({ by }, place) => (by === "flip" ? [place] : []));
+  return {
+    chose: choices.length > 0 ? choices.map(({ text }) => text) : undefined,
+    flipped: flipped.length > 0 ? flipped : undefined,
+  };
 }
 
 /** Drops an object's undefined fields, so that it equals its own JSON. */

@@ -53,6 +53,7 @@ export type Step =
       /** The rest is for an action: its item, unless that is an object, and what it did, in words. */
       readonly process?: string;
       readonly chose?: readonly string[];
+      readonly flipped?: readonly number[];
       readonly read?: readonly string[];
       readonly wrote?: readonly string[];
     };

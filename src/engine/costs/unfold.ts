@@ -8,7 +8,7 @@ import type { MoveResult } from "../systems/moves.ts";
 import { endsIn, START, UNFAIR } from "../systems/system.ts";
 import { addEdge, addVertex, type DecisionProcess, newProcess, ROOT } from "./decision-process.ts";
 
-/** An edge may complete a round. An active one sends a message, changes an output or makes `until` true. */
+/** An edge may complete a round. An active one sends a message, changes an output or makes `until` true. So is each step of a machine. */
 export type Round = "active" | "silent" | undefined;
 
 /** All the runs of a system. It has a vertex for each state, and one for each pick on the way to the next. */
@@ -80,7 +80,8 @@ export function unfold(
     const leaves = outcomes.map(({ effect }): Edge => {
       if (effect.failure) throw new InternalError("a handler throws in a run that the search did not find");
       for (const { step } of effect.steps) for (const { by } of step.choices) calls.add(by);
-      const round = system.lockstep && event !== START ? roundOf(effect, system, isGoal) : undefined;
+      for (const { by } of effect.choices ?? []) calls.add(by);
+      const round = event === START ? undefined : roundOf(effect, system, isGoal);
       return { target: vertexOf(effect.state), messages: effect.messages, round };
     });
     /** Flips in a row share a vertex, which leaves fewer equations to solve. */
@@ -122,9 +123,10 @@ export function unfold(
 
 function roundOf(
   { messages, steps, state }: MoveResult,
-  { nodes }: BaseSystem,
+  { nodes, lockstep }: BaseSystem,
   isGoal: Options["isGoal"],
 ): Round {
+  if (!lockstep) return nodes ? undefined : "active";
   const shows = steps.some(({ step }) => nodes?.table.changesOutput(step.before, step.after));
   return messages > 0 || shows || isGoal(state) ? "active" : "silent";
 }

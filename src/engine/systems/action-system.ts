@@ -4,7 +4,7 @@ import type { Topology } from "../../model/network/network.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import type { Audit } from "../../usercode/audit.ts";
-import type { Thrown } from "../../usercode/program.ts";
+import type { Choice, Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
 import type { BaseSystem, SharedMemory } from "./automaton-system.ts";
 import { Learned, mayLearnReads, traced } from "./learned-reads.ts";
@@ -18,6 +18,7 @@ interface Change {
   /** Triples of a slot, the bits of it that are replaced, and their new values. */
   readonly writes: readonly number[];
   readonly thrown: Thrown | undefined;
+  readonly choices?: readonly Choice[];
 }
 
 /** A step, with what has been learned of its handlers on this network. */
@@ -134,14 +135,11 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   fire(state: Int32Array, event: number, pick: Pick, sink: Sink): void {
     const one = <T>(all: readonly T[]) => all[all.length > 1 ? pick(NO_NODE, all.length) : 0];
     const { starts } = this;
-    if (event !== START)
-      emit(
-        one(this.changesOf(this.knownAt(event), state)),
-        state,
-        sink,
-        this.isOptional?.(state, event) ? OPTIONAL : 0,
-      );
-    else if ("states" in starts) {
+    if (event !== START) {
+      const change = one(this.changesOf(this.knownAt(event), state));
+      sink.chose?.(change.choices ?? []);
+      emit(change, state, sink, this.isOptional?.(state, event) ? OPTIONAL : 0);
+    } else if ("states" in starts) {
       const start = this.vectorOf(one(starts.states));
       sink.begin();
       for (const [slot, value] of start.entries()) sink.set(slot, value);
@@ -192,7 +190,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     const { step } = known;
     if (this.guardOf(known, state) !== true) return { process: step.process };
     const ran = calls.run(step, root, state, tools)[picks?.get(NO_NODE) ?? 0];
-    const told = { process: step.process, chose: ran.call.choices.length > 0 ? ran.call.choices : undefined };
+    const told = { process: step.process, choices: ran.call.choices };
     const accesses =
       this.learns &&
       !ran.thrown &&
@@ -279,7 +277,11 @@ export class ActionSystem implements BaseSystem, SharedMemory {
       const wordsOf = (all: Ran[]) => all.map(({ after, thrown }) => thrown?.message ?? after).join(" ");
       return audited(step, "run", wordsOf(outcomes), () => wordsOf(calls.run(step, root, copy, tools)));
     });
-    const changes = outcomes.map(({ after, thrown }) => ({ writes: differences(state, after), thrown }));
+    const changes = outcomes.map(({ after, thrown, call }) => ({
+      writes: differences(state, after),
+      thrown,
+      choices: call.choices,
+    }));
     if (!this.learns || outcomes.some(({ thrown }) => thrown)) return changes;
     const general: Change[] = [];
     memo.learn(state, general, (accesses) =>
@@ -290,7 +292,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
         // Aliases put the whole state in one slot, which then rests on all the others.
         if (after[0] !== state[0]) accesses.touchAll(root);
         const writes = accesses.writesOf(after);
-        general.push({ writes, thrown: undefined });
+        general.push({ writes, thrown: undefined, choices: ran.call.choices });
         const replayed = new MoveResult(state.slice());
         emit({ writes, thrown: undefined }, state, replayed, 0);
         return sameNumbers(replayed.state, after);

@@ -1,7 +1,7 @@
 // What the rest of the engine knows of an automaton on a network, whether it runs in rounds, under schedules or as a machine.
 import { InternalError } from "../../model/base/errors.ts";
 import type { Topology } from "../../model/network/network.ts";
-import type { Thrown } from "../../usercode/program.ts";
+import type { Choice, Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
 import type { PickedFault } from "./fault-picks.ts";
 import type { LocalState, Process } from "./local-state.ts";
@@ -48,7 +48,7 @@ export interface SharedMemory {
   describe(
     state: Int32Array,
     move: Move,
-  ): { process?: string; chose?: string[]; read?: string[]; wrote?: string[] };
+  ): { process?: string; choices?: readonly Choice[]; read?: string[]; wrote?: string[] };
 }
 
 export interface Nodes {

@@ -33,8 +33,8 @@ export function outcomesOf(system: System, state: Int32Array, event: number): Ou
     const { move, effect } = play(system, state.slice(), event, pick);
     const decisions: Decision[] = [];
     for (const [key, pickedHere] of picks) {
-      // A fault is no call's choice, and is the adversary's.
-      const choices = effect.steps.find(({ node }) => node === key)?.step.choices;
+      // What is no call's choice is the adversary's: a fault, or a step of a machine's `next`.
+      const choices = effect.choices ?? effect.steps.find(({ node }) => node === key)?.step.choices;
       let point = `${key}`;
       for (const { picked, by } of choices ?? [{ picked: pickedHere, by: "fault" } as const]) {
         decisions.push({ point, picked, by });

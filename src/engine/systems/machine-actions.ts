@@ -79,8 +79,9 @@ export class ActionCalls {
   }
 
   toolsOn(network: Network): MachineTools {
-    const choose = (options: unknown, label: unknown) => this.current.choose(options, label);
-    return Object.freeze(Object.setPrototypeOf({ network, choose }, NO_OTHER_TOOLS));
+    const choose = (options: unknown, label: unknown) => this.current.choose("choose", options, label);
+    const flip = (options: unknown, label: unknown) => this.current.choose("flip", options, label);
+    return Object.freeze(Object.setPrototypeOf({ network, choose, flip }, NO_OTHER_TOOLS));
   }
 
   /** The texts of the start states. */

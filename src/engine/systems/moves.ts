@@ -2,7 +2,7 @@ import { Odometer } from "../../model/base/odometer.ts";
 import { Random } from "../../model/base/random.ts";
 import type { Check } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
-import type { Thrown } from "../../usercode/program.ts";
+import type { Choice, Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
 import type { BaseSystem } from "./automaton-system.ts";
 import type { LocalStep } from "./local-state.ts";
@@ -33,6 +33,7 @@ export interface Path {
 export class MoveResult implements Sink {
   readonly slots: number[] = [];
   readonly steps: { readonly node: number; readonly step: LocalStep }[] = [];
+  choices: readonly Choice[] | undefined;
   messages = 0;
   /** `OPTIONAL`, `STUTTER` or 0. */
   hints = 0;
@@ -50,6 +51,10 @@ export class MoveResult implements Sink {
 
   took(node: number, step: LocalStep): void {
     this.steps.push({ node, step });
+  }
+
+  chose(choices: readonly Choice[]): void {
+    this.choices = choices;
   }
 
   end(messages: number, hints = 0): void {

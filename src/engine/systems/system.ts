@@ -1,5 +1,5 @@
 import type { Topology } from "../../model/network/network.ts";
-import type { Thrown } from "../../usercode/program.ts";
+import type { Choice, Thrown } from "../../usercode/program.ts";
 import type { LocalStep } from "./local-state.ts";
 
 /** The event that makes a start state out of a vector of zeros. */
@@ -47,6 +47,8 @@ export interface Sink {
   set(slot: number, value: number): void;
   /** The transition includes this step of this node. */
   took(node: number, step: LocalStep): void;
+  /** What a machine's action chose and flipped. A node's step has its own list. */
+  chose?(choices: readonly Choice[]): void;
   /**
    * `messages` is how many the transition sends. A search keeps the `hints` and `waiting` of the edge that first reaches
    * a state, and gives them back to `expand`. Knowing which events are waiting spares that a look at every slot.

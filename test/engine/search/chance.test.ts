@@ -1,4 +1,4 @@
-import { almostSurely, check, costs, fuzz, rings, spec } from "ringleader";
+import { almostSurely, check, costs, fuzz, machine, rings, spec } from "ringleader";
 import { describe, expect, test } from "vitest";
 import oneCoin from "../../../examples/ben-or/one-coin.ts";
 import benOr from "../../../examples/ben-or/spec.ts";
@@ -7,7 +7,7 @@ import { foundIn } from "../../support/saved.ts";
 import { checked, inEvents, inRounds, saying, verdicts } from "../../support/specs.ts";
 
 const BITS = [0, 1];
-const won = ({ outputs }) => outputs.includes("won");
+const won = (view) => ("state" in view ? [view.state] : view.outputs).includes("won");
 const ring = (nodes) => rings({ minNodes: nodes, maxNodes: nodes });
 const judged = async (automaton, fields = {}, predicate = won) =>
   (await checked(automaton, [almostSurely("wins", predicate)], { scope: ring(1), ...fields })).properties[0];
@@ -16,12 +16,13 @@ const sizesOf = async (automaton, fields) =>
     .sizes;
 const between = (least, greatest) => ({ least: { max: least }, greatest: { max: greatest } });
 
-/** A node that plays again and again, in rounds and under schedules, until a game comes out true. */
+/** A node that plays again and again, in rounds, under schedules and as a machine, until a game comes out true. */
 const playing = (game) => {
   const run = (state, node) => (state === "won" || game(node) ? "won" : "playing");
   return [
     inRounds({ start: () => "playing", msgs: () => "hello", trans: (state, _, node) => run(state, node) }),
     inEvents({ start: () => "playing", actions: { play: { run } } }),
+    machine({ start: () => ["playing"], actions: { play: { run: (state, _, tools) => run(state, tools) } } }),
   ];
 };
 
@@ -162,6 +163,11 @@ describe("until", () => {
     const result = await costs({ ...herman, until: () => 1 });
     expect(result).toMatchObject(saying("error", /until returns .*1, not true or false/));
   });
+});
+
+test("a machine's expected steps are those of its flips", async () => {
+  const [, , automaton] = playing(({ flip, choose }) => flip(choose([BITS, [0, 0, 1]])) === 1);
+  expect((await sizesOf(automaton))[0].expected.rounds).toMatchObject(between(2, 3));
 });
 
 test("choose is a coin in costs, unless the automaton flips on some instance", async () => {
