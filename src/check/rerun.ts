@@ -1,5 +1,6 @@
 import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import { isViolation, type Obligation } from "../engine/properties/obligation.ts";
+import { strategiesFor } from "../engine/strategies/list.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
 import { type InductionCheck, isLiveness, needsSearch, type PropertyDefinition } from "../model/check.ts";
 import type { Topology } from "../model/network/network.ts";
@@ -92,7 +93,11 @@ function rejudge(compiled: CompiledSpec, recorded: Story): Rerun {
 
 function otherRunsOn(compiled: CompiledSpec, network: Topology, property: PropertyDefinition | undefined) {
   const search = (sought?: PropertyDefinition) =>
-    new ExhaustiveMinimizer(compiled, new FailureSignature(compiled, sought)).search(network);
+    new ExhaustiveMinimizer(
+      compiled,
+      new FailureSignature(compiled, sought),
+      strategiesFor(compiled.spec),
+    ).search(network);
   const found = search(property);
   // What lies past an exception is not known.
   return found === "passes" && property && search() !== "passes" ? "unknown" : found;

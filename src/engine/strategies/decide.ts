@@ -115,7 +115,7 @@ class Decision {
       }
       if (found === undefined) continue;
       if (needsConfirming(plan, found)) {
-        this.confirm(found);
+        this.confirm(found, plan.method);
         // That decided an obligation, and the strategy gets another turn with the rest.
         place--;
       } else if (this.stop && !plan.handsOnAtLimit) break;
@@ -150,7 +150,7 @@ class Decision {
     const stopped = found.findings.flatMap((finding) => (finding.kind === "abandoned" ? [finding] : []));
     const message = found.limit ?? stopped[0]?.message;
     this.stop = message === undefined ? undefined : { message, isOurs };
-    const wasInVain = this.stop?.isOurs && found.findings.length === 0;
+    const wasInVain = this.stop?.isOurs && !found.findings.some(isEvidence);
     if (!wasInVain && found.states >= (this.largest?.states ?? 0)) this.largest = found;
     if (needsConfirming(plan, found)) return found;
     this.adopt(
@@ -170,10 +170,13 @@ class Decision {
   }
 
   /** A reduction's failures are real, but a shortest run tells them better. They stand if none is cheap to find. */
-  private confirm({ findings }: Attempt): void {
-    this.seekShortest();
+  private confirm({ findings }: Attempt, method: string): void {
+    const evidence = findings.filter(isEvidence);
+    const failed = evidence.map(({ obligation }) => obligation);
+    // Where the check is about to end, every property gets its chance to fail sooner, as in the full search.
+    const ends = failed.includes(undefined) || (!this.options.keepGoing && evidence.some(isViolation));
+    this.seekShortest(ends ? undefined : failed.map((obligation) => obligation?.property));
     if (this.halted) return;
-    const failed = findings.filter(isEvidence).map(({ obligation }) => obligation);
     this.suspects.push(...failed);
     this.hasGivenUp = failed.includes(undefined);
     this.adopt(
@@ -184,14 +187,16 @@ class Decision {
             ? { ...finding, evidence: { ...finding.evidence, shortest: false } }
             : finding,
         ),
-      FULL_SEARCH,
+      method,
     );
   }
 
-  private seekShortest(): void {
+  /** Gives the strategies that find shortest runs a turn, for these properties or for all that are open. */
+  private seekShortest(properties?: readonly unknown[]): void {
     const exact = this.strategies.map((strategy): Strategy => {
       return (task) => {
-        const plan = strategy(task);
+        const open = task.open.filter(({ property }) => properties?.includes(property) ?? true);
+        const plan = properties && open.length === 0 ? undefined : strategy({ ...task, open });
         return plan?.findsShortest ? plan : undefined;
       };
     });

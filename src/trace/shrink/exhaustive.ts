@@ -1,7 +1,8 @@
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
 import type { FailingRun } from "../../engine/properties/search-result.ts";
-import { searchInFull } from "../../engine/search/full-search.ts";
 import { StateGraph } from "../../engine/search/state-graph.ts";
+import { decide } from "../../engine/strategies/decide.ts";
+import { fullSearch, type Strategy } from "../../engine/strategies/strategy.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { FailureSignature } from "./failure-signature.ts";
@@ -19,6 +20,7 @@ export class ExhaustiveMinimizer {
   constructor(
     private readonly compiled: CompiledSpec,
     private readonly signature: FailureSignature,
+    private readonly strategies: readonly Strategy[] = [fullSearch],
   ) {
     this.graph = new StateGraph(compiled.host);
   }
@@ -34,14 +36,14 @@ export class ExhaustiveMinimizer {
     try {
       const options = {
         keepGoing: true,
+        defers: false,
         measuresCosts: false,
         maxStates: MAX_STATES,
         isWanted: signature.threw,
       };
-      const { findings, states, complete, limit } = searchInFull(
-        compiled,
-        this.graph,
-        network,
+      const { findings, states, complete, limit } = decide(
+        this.strategies,
+        { compiled, graph: this.graph, network },
         signature.obligations,
         options,
       );
