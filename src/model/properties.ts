@@ -15,7 +15,6 @@ import {
 import { isAutomaton } from "./define-automaton.ts";
 import { checkScope, networkFrom, type Scope } from "./scope.ts";
 import { boundOn, refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
-import { encodeWithAliases } from "./value/aliases.ts";
 import { encode } from "./value/encode.ts";
 import { equal } from "./value/equal.ts";
 import type { NodeOf, NodeView, Traffic, TrafficOf, View, ViewOf } from "./views.ts";
@@ -337,9 +336,7 @@ export function linearizable<Seen = View, State = unknown, Call = unknown, Resul
   return define(
     {
       name,
-      checks: [
-        { kind: "linearizability", start: encodeWithAliases(start, "start", true), apply, operations },
-      ],
+      checks: [{ kind: "linearizability", start: encode(start, "start", true), apply, operations }],
     },
     options,
   );

@@ -12,7 +12,6 @@ import type { Property } from "./properties.ts";
 import { checkScope, type Scope } from "./scope.ts";
 import { checkRoles } from "./signature.ts";
 import { refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
-import { encodeWithAliases } from "./value/aliases.ts";
 import { decodeFrozen } from "./value/decode.ts";
 import { encode } from "./value/encode.ts";
 import { showKind } from "./value/show.ts";
@@ -157,7 +156,7 @@ function historyOf(history: object | undefined): Spec["history"] {
   refuseUnknownKeys(history, ["start", "record"], "a history");
   const { start, record } = history as { start: unknown; record: Predicate };
   requireFunction(record, "a history's record");
-  return { start: encodeWithAliases(start, "history.start", true), record };
+  return { start: encode(start, "history.start", true), record };
 }
 
 export function isSpec(value: unknown): value is Spec {

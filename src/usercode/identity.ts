@@ -1,12 +1,11 @@
-// A node's state and a message keep their aliases: see `aliases.ts`. Elsewhere, what plain JavaScript would have as one
-// object reaches users' code as two equal ones: a constant and its stored copy, or two parts of a machine's state or of
-// an output. That can change a result only if both of these are so of one value, and then it is an error:
+// States, messages and outputs are stored by value. So what plain JavaScript would have as one object reaches users' code
+// as two equal ones. They are edited apart, as with immer. A comparison of them can change a result only if both of
+// these are so of one value, and then it is an error:
 // - it is shared: some call gives a result that has such an object twice, or has it from a constant;
 // - it is relied on: some call answers differently once its objects are made one.
 import { range } from "../model/base/arrays.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
-import { hasRepeats } from "../model/value/aliases.ts";
-import { isContainer, mapParts, objectsIn } from "../model/value/containers.ts";
+import { cloners, isContainer, mapParts, objectsIn, partsIn } from "../model/value/containers.ts";
 import { encode } from "../model/value/encode.ts";
 import type { Code } from "./code.ts";
 import { hooks } from "./hooks.ts";
@@ -15,7 +14,8 @@ import { hooks } from "./hooks.ts";
 const FIRST_CALLS = 300;
 /** Of objects or constants that are all equal, such as several `[]`, so many are told apart. */
 const MAX_TWINS = 12;
-const THROWN = "thrown";
+/** A call that writes so often to objects that were made one is taken to be in an endless loop. */
+const MAX_WRITES = 5000;
 
 export function reliesOnIdentity(place: string, userFunction: unknown): UserError {
   return new UserError(
@@ -40,20 +40,29 @@ export class IdentityAudit {
   /** The values that were not tried, since they were not shared at the time. */
   private readonly untried = new Set<string>();
   private isUntriedShared = false;
+  private hasSkipped = false;
 
-  /** A machine's states keep no aliases. They are not encoded either, so a look for what they share has a cost. */
-  constructor(readonly isForMachine = false) {}
+  /** The states that a machine's `next` gives are not encoded, so a look for what they share has a cost. */
+  constructor(private readonly isSharingCostly = false) {}
 
   /** Whether something that was left out has turned out to be needed. */
   get hasMissed(): boolean {
-    const missesReliance = this.isUntriedShared || (!this.seeksReliance && this.shared.size > 0);
+    const missesReliance =
+      this.isUntriedShared || ((this.hasSkipped || !this.seeksReliance) && this.shared.size > 0);
     return this.hasCompared && (!this.seeksSharing || missesReliance);
   }
 
   noteCall(): void {
     if (++this.calls !== FIRST_CALLS || !this.mayRelax) return;
-    this.seeksSharing = this.hasCompared || !this.isForMachine;
+    this.seeksSharing = this.hasCompared || !this.isSharingCostly;
     this.seeksReliance = this.shared.size > 0;
+  }
+
+  /** Whether calls that compare objects may go unseen, which is so only while nothing is shared. */
+  maySkipCalls(): boolean {
+    const maySkip = this.mayRelax && this.shared.size === 0;
+    this.hasSkipped ||= maySkip;
+    return maySkip;
   }
 
   /** Whether the code may have compared objects since this was last asked. */
@@ -65,8 +74,8 @@ export class IdentityAudit {
   }
 
   /** Takes the objects in one value, each as often as it occurs. */
-  noteResult(objects: readonly object[], constants: Constants, keepsAliases = false): void {
-    const seen = !keepsAliases && hasRepeats(objects) ? new Set<object>() : undefined;
+  noteResult(objects: readonly object[], constants: Constants): void {
+    const seen = hasRepeats(objects) ? new Set<object>() : undefined;
     for (let i = 0; i < objects.length; i++) {
       const object = objects[i];
       if (seen?.has(object) || constants.has(object)) this.noteShared(textOf(object));
@@ -99,6 +108,13 @@ export class IdentityAudit {
     };
     for (const text of valuesReliedOn(trial, isWanted)) this.noteReliance(text, error());
   }
+}
+
+/** Takes the objects in a value. The first is the value itself, which cannot come again. */
+function hasRepeats(objects: readonly object[]): boolean {
+  if (objects.length > 16) return new Set(objects).size < objects.length;
+  for (let i = 2; i < objects.length; i++) if (objects.indexOf(objects[i]) < i) return true;
+  return false;
 }
 
 const texts = new WeakMap<object, string>();
@@ -151,8 +167,8 @@ export interface Trial {
   /** What the call is given. */
   readonly inputs: readonly unknown[];
   readonly constants: Constants;
-  /** Whether two equal objects among the inputs are known to be two. Either may still have been a constant. */
-  readonly keepsAliases?: boolean;
+  /** Whether the call may edit its inputs. */
+  readonly edits?: boolean;
   /** Makes the call on copies of the inputs. */
   call(copy: <T>(value: T) => T): unknown;
 }
@@ -161,43 +177,39 @@ export interface Trial {
  * A guess at what plain JavaScript would have. It says what the nth of the objects with some text is: a constant, one
  * with all that get the same number, or else by itself.
  */
-type Guess = (text: string, nth: number, isEdited: boolean) => object | number | undefined;
+type Guess = (text: string, nth: number) => object | number | undefined;
 
 /** The texts of the values whose objects, if some were one or were a constant, would change what the call gives. */
 export function valuesReliedOn(trial: Trial, isWanted = (_text: string) => true): string[] {
-  const { constants, keepsAliases } = trial;
-  const objects = trial.inputs.flatMap((input) => [...new Set(objectsIn(input))]);
+  const { constants } = trial;
+  const objects = trial.inputs.flatMap((input) => objectsIn(input));
   const own = new Map(objects.map((object) => [object, textOf(object)]));
   const counts = new Map<string, number>();
   for (const text of objects.map((object) => own.get(object) as string))
     counts.set(text, Math.min((counts.get(text) ?? 0) + 1, MAX_TWINS));
-  const twinsOf = (text: string) => (keepsAliases ? 1 : (counts.get(text) as number));
-  const candidates = [...counts.keys()].filter(
-    (text) => (twinsOf(text) > 1 || constants.equalTo(text).length > 0) && isWanted(text),
-  );
+  const playersOf = (text: string) => [...range(counts.get(text) as number), ...constants.equalTo(text)];
+  const candidates = [...counts.keys()].filter((text) => playersOf(text).length > 1 && isWanted(text));
   if (candidates.length === 0) return [];
   const matters = guessTester(trial, own);
 
-  // Each value's objects are all one, or all one constant. Those that the call edits stay apart, or the edit would spread.
+  // Each value's objects are all one, or all one constant.
   const matterAsOne = (values: readonly string[]) => {
-    const guessFor = (which: number): Guess => {
-      const one = (text: string) => constants.equalTo(text)[which] ?? (keepsAliases ? undefined : 0);
-      return (text, _, isEdited) => (values.includes(text) && !isEdited ? one(text) : undefined);
-    };
     const most = Math.max(...values.map((text) => constants.equalTo(text).length));
-    return range(most + Number(!keepsAliases)).some((which) => matters(guessFor(which)));
+    return range(most + 1).some((which) =>
+      matters((text) => (values.includes(text) ? (constants.equalTo(text)[which] ?? 0) : undefined)),
+    );
   };
   // That can hide a difference, as in `list.indexOf(item) > 0`. So each object is also made one with each other object
   // and each constant in turn. As in a round-robin tournament, one call tries many such pairs.
   const mattersInPairs = (value: string) => {
-    const count = counts.get(value) as number;
-    const players = [...range(count), ...constants.equalTo(value)];
+    const [count, players] = [counts.get(value) as number, playersOf(value)];
+    if (players.length === 2 && candidates.length === 1) return false;
     const guessFor =
       (round: number): Guess =>
-      (text, nth, isEdited) => {
+      (text, nth) => {
+        if (text !== value) return undefined;
         const other = players[(round + players.length - (nth % count)) % players.length];
-        if (text !== value || typeof other !== "number") return text === value ? other : undefined;
-        return keepsAliases || isEdited ? undefined : Math.min(nth % count, other);
+        return typeof other === "number" ? Math.min(nth % count, other) : other;
       };
     return players.some((_, round) => matters(guessFor(round)));
   };
@@ -207,50 +219,75 @@ export function valuesReliedOn(trial: Trial, isWanted = (_text: string) => true)
 }
 
 /** Gives a function that tells whether the call answers differently under a guess. `own` has the inputs' texts. */
-function guessTester({ call }: Trial, own: ReadonlyMap<object, string>): (guess: Guess) => boolean {
-  const edited = new Set<object>();
-  const attempt = (guess: Guess) => {
+function guessTester({ call, edits }: Trial, own: ReadonlyMap<object, string>): (guess: Guess) => boolean {
+  const attempt = (guess: Guess, placed = (one: object) => one) => {
     const [seen, ones] = [new Map<string, number>(), new Map<string, object>()];
-    const made: [original: object, copy: object][] = [];
     const lent: [constant: object, before: object][] = [];
-    let editsFrozen = false;
-    const copy = (value: unknown, copies = new Map<object, object>()): unknown => {
-      if (!isContainer(value) || copies.has(value)) return copies.get(value as object) ?? value;
+    const copy = (value: unknown): unknown => {
+      if (!isContainer(value)) return value;
       const text = own.get(value) ?? textOf(value);
       const nth = seen.get(text) ?? 0;
+      const as = guess(text, nth);
+      if (as === undefined) return mapParts(value, copy);
       seen.set(text, nth + 1);
-      const as = guess(text, nth, edited.has(value));
-      const key = `${typeof as === "number" ? as : -nth - 1} ${text}`;
-      const one =
-        typeof as === "object" ? as : (ones.get(key) ?? mapParts(value, (part) => copy(part, copies)));
-      if (one === as) {
-        for (const part of objectsIn(one)) lent.push([part, mapParts(part, (each) => each)]);
-        editsFrozen ||= edited.has(value) && Object.isFrozen(one);
+      if (typeof as === "object") {
+        for (const part of objectsIn(as)) lent.push([part, mapParts(part, (each) => each)]);
+        return placed(as);
       }
-      made.push([value, one]);
-      ones.set(key, one);
-      return copies.set(value, one).get(value);
+      const key = `${as} ${text}`;
+      if (!ones.has(key)) ones.set(key, mapParts(value, copy));
+      return placed(ones.get(key) as object);
     };
-    const outcome = outcomeOf(() => call((value) => copy(value) as typeof value));
-    // A stored constant is a copy that may be edited, so a call that edits the constant itself shows nothing.
-    const isVoid = lent.filter(([constant, before]) => putBack(constant, before)).length > 0;
-    return { outcome, made, isVoid: isVoid || (editsFrozen && outcome === THROWN) };
+    const outcome = outcomeOf(() => call(copy as <T>(value: T) => T));
+    for (const [constant, before] of lent.reverse()) putBack(constant, before);
+    return outcome;
   };
   const apart = attempt(() => undefined);
-  for (const [original, copy] of apart.made)
-    if (!Object.isFrozen(copy) && textOf(copy) !== own.get(original)) edited.add(original);
+  if (!edits) return (guess) => attempt(guess) !== apart;
+  // Once two objects are one, an edit of either shows in both, and that alone is no reliance. So the call is first made
+  // with a proxy in each place. Edits spread just as far then, and only a comparison can tell the two calls apart.
   return (guess) => {
-    const { outcome, isVoid } = attempt(guess);
-    return !isVoid && outcome !== apart.outcome;
+    let writes = 0;
+    const noteWrite = () => {
+      if (++writes > MAX_WRITES) throw new RangeError("too many writes");
+    };
+    const spread = attempt(guess, (one) => proxyFor(one, noteWrite));
+    // `for (const item of a) b.push(item)` never ends if they are one. Only instrumented code can then be judged.
+    if (writes > MAX_WRITES) return hooks.hasComparedObjects;
+    const outcome = attempt(guess);
+    return outcome !== apart && outcome !== spread;
   };
 }
 
-/** Gives a container the parts that it had before. Returns whether it had been edited. */
-function putBack(container: object, before: object): boolean {
+/** Reads and edits `container`, but is not identical to it. The same goes for its parts, and for its clones. */
+function proxyFor(container: object, noteWrite: () => void): object {
+  const isCollection = container instanceof Set || container instanceof Map;
+  const parts = isCollection ? [] : partsIn(container).filter(isContainer);
+  const proxies = new Map<unknown, object>(parts.map((part) => [part, proxyFor(part, noteWrite)]));
+  const proxy = new Proxy(container, {
+    get(_, key) {
+      const part = Reflect.get(container, key);
+      if (isCollection && (key === "add" || key === "set")) noteWrite();
+      // A Set's or a Map's methods refuse a proxy for their `this`.
+      if (isCollection && typeof part === "function" && key !== "constructor") return part.bind(container);
+      // A proxy must give a frozen object's own parts.
+      return proxies.has(part) && !Object.isFrozen(container) ? proxies.get(part) : part;
+    },
+    set(_, key, part) {
+      noteWrite();
+      return Reflect.set(container, key, part);
+    },
+  });
+  cloners.set(proxy, (copyOf) => proxyFor(copyOf(container) as object, noteWrite));
+  return proxy;
+}
+
+/** Gives a container the parts that it had before. */
+function putBack(container: object, before: object): void {
   const entriesOf = (each: object) =>
     each instanceof Map || each instanceof Set ? [...each.entries()] : Object.entries(each);
   const [now, then] = [entriesOf(container).flat(), entriesOf(before).flat()];
-  if (now.length === then.length && now.every((part, i) => Object.is(part, then[i]))) return false;
+  if (now.length === then.length && now.every((part, i) => Object.is(part, then[i]))) return;
   if (container instanceof Map || container instanceof Set) container.clear();
   for (const key of Object.keys(container)) Reflect.deleteProperty(container, key);
   for (const [key, part] of entriesOf(before)) {
@@ -259,7 +296,6 @@ function putBack(container: object, before: object): boolean {
     else Reflect.set(container, key, part);
   }
   if (Array.isArray(container)) container.length = (before as unknown[]).length;
-  return true;
 }
 
 /** For a call that no run may make, so that whatever goes wrong in it is only one more outcome. */
@@ -268,6 +304,6 @@ function outcomeOf(call: () => unknown): string {
     return encode(call(), "result");
   } catch (error) {
     if (error instanceof LimitReached) throw error;
-    return THROWN;
+    return "thrown";
   }
 }

@@ -1,5 +1,4 @@
 import { UserError } from "../model/base/errors.ts";
-import { withoutAliases } from "../model/value/aliases.ts";
 import { decode } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
 
@@ -18,10 +17,7 @@ export function withReversedKeys(text: string): string {
     typeof json === "object" && json !== null && !Array.isArray(json)
       ? Object.fromEntries(Object.entries(json).reverse())
       : json;
-  return (
-    encode(decode(JSON.stringify(JSON.parse(withoutAliases(text), reverse))), "value", true) +
-    text.slice(withoutAliases(text).length)
-  );
+  return encode(decode(JSON.stringify(JSON.parse(text, reverse))), "value", true);
 }
 
 export function dependsOnOrder(place: string, userFunction: unknown): UserError {

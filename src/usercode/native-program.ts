@@ -6,10 +6,9 @@ import { Odometer } from "../model/base/odometer.ts";
 import { Random } from "../model/base/random.ts";
 import { grouped } from "../model/base/words.ts";
 import { handlerOf, handlersOf } from "../model/signature.ts";
-import { encodeWithAliases, hasAliases } from "../model/value/aliases.ts";
 import { objectsIn } from "../model/value/containers.ts";
 import { decode, decodeFrozen } from "../model/value/decode.ts";
-import { draftAround, draftOf } from "../model/value/draft.ts";
+import { draftOf } from "../model/value/draft.ts";
 import { encode } from "../model/value/encode.ts";
 import { isRecord, showKind } from "../model/value/show.ts";
 import type { Code } from "./code.ts";
@@ -87,15 +86,10 @@ export class NativeProgram implements Program {
     return handlerOf(this.automaton, this.current.knowledge.role, handlerName(this.current.call));
   }
 
-  /** An output keeps no aliases, since equal outputs must have one text. */
   private readonly textOf: Encode = (value, name) => {
     const objects: object[] = [];
-    const { keepsOrder } = this.current.call;
-    const text =
-      name === "output"
-        ? this.encoder(value, name, keepsOrder, objects)
-        : encodeWithAliases(value, name, keepsOrder, objects, this.encoder);
-    if (objects.length > 0) this.identity.noteResult(objects, this.node.constants, name !== "output");
+    const text = this.encoder(value, name, this.current.call.keepsOrder, objects);
+    if (objects.length > 0) this.identity.noteResult(objects, this.node.constants);
     return text;
   };
 
@@ -178,7 +172,7 @@ export class NativeProgram implements Program {
       rebinding: rebindings.size === 0 ? undefined : rebindings.get(this.handler),
       invoke: (state) => guarded(this.invoke, state, received),
       again: (state) => this.again(() => guarded(this.invoke, state, receivedIn(call))),
-      textOf: (value) => encodeWithAliases(value, "state", call.keepsOrder, [], this.encoder),
+      textOf: (value) => this.encoder(value, "state", call.keepsOrder),
     });
     return this.textOf(next, "state");
   }
@@ -198,7 +192,7 @@ export class NativeProgram implements Program {
       {
         inputs,
         constants: this.node.constants,
-        keepsAliases: true,
+        edits: !onlyReads(call),
         call: (copy) => this.again(() => rerun(inputs.map(copy))),
       },
       () => reliesOnIdentity(`${placeOf(knowledge, call)}: `, this.handler),
@@ -233,7 +227,7 @@ interface Editor {
  * immer needs a draft, which is slower.
  */
 export function edited(base: unknown, textBefore: () => string, editor: Editor): unknown {
-  const state = editor.usesImmer ? draftFor(base, textBefore()) : base;
+  const state = editor.usesImmer ? draftOf(base, textBefore()) : base;
   const isUnchanged = () => {
     const [now, text] = [editor.textOf(state), textBefore()];
     // The text's keys may be in another order than this call gives.
@@ -259,10 +253,6 @@ export function edited(base: unknown, textBefore: () => string, editor: Editor):
     );
   }
   return next;
-}
-
-function draftFor(base: unknown, text: string): unknown {
-  return hasAliases(text) ? draftAround(base as object, decode(text) as object) : draftOf(base, text);
 }
 
 /** `(s) => s.x = 1` leaves no trace where x is already 1, but it fails on a frozen state. */

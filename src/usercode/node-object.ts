@@ -3,7 +3,6 @@ import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { Odometer } from "../model/base/odometer.ts";
 import { counted, grouped, listed, suggestion } from "../model/base/words.ts";
 import { GRANTS } from "../model/spec.ts";
-import { encodeWithAliases } from "../model/value/aliases.ts";
 import { decode, decodeFrozen } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
 import { show, showKind } from "../model/value/show.ts";
@@ -91,8 +90,7 @@ export class CallInProgress {
 
   /** For running the handler again with the same choices. */
   replay(): CallInProgress {
-    const textOf: Encode = (value, name) => encodeWithAliases(value, name);
-    return new CallInProgress(this.knowledge, this.call, this.odometer.replay(), this.inRounds, textOf);
+    return new CallInProgress(this.knowledge, this.call, this.odometer.replay(), this.inRounds, encode);
   }
 
   send(port: unknown, message: unknown): void {

@@ -53,7 +53,7 @@ const member = (owner, name, body) =>
   });
 const comparison = fc.constantFrom(...COMPARISONS).map((test) => ["", `(a, b) => ${test}`]);
 
-/** `stored` goes into the state as `[a, b]` in the first round, where `b` defaults to a constant. In later ones the test is made on it. */
+/** `stored` goes into the state as `[a, b]` in the first round. In later ones the test is made on it. */
 const THINGS = [
   {
     stored: "[{ z: 1, b: 2 }]",
@@ -71,17 +71,15 @@ const THINGS = [
     code: member("JSON", "stringify", (stringify) => `${stringify}(a) === ${stringify}(b)`),
   },
   { stored: "[{ id: 1 }, { id: 1 }]", isTrue: false, code: comparison },
-  { stored: "Array(2).fill({ id: 1 })", isTrue: true, code: comparison },
-  { stored: "[CONSTANT]", isError: true, code: comparison },
+  { stored: "Array(2).fill({ id: 1 })", isError: true, code: comparison },
 ];
 
 const variants = fc
   .constantFrom(...THINGS)
   .chain((thing) => fc.tuple(fc.constant(thing), thing.code, fc.constantFrom(...PLACES), fc.boolean()))
   .map(([{ stored, isTrue, isError }, [top, code], place, throwsIfTrue]) => {
-    const [other, own, callee] = place(top, code);
-    const declarations = `${own} const CONSTANT = { id: 2 };`;
-    const test = `${callee}(...state.pair, CONSTANT)`;
+    const [other, declarations, callee] = place(top, code);
+    const test = `${callee}(...state.pair)`;
     const statement = `if (!state.pair) state.pair = ${stored}; else if (${throwsIfTrue ? "" : "!"}${test}) throw new Error("no");`;
     const verdict = isError ? "error" : isTrue === throwsIfTrue ? "violated" : "holds";
     return {

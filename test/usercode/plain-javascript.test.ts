@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { Immer } from "immer";
 import {
   atEnd,
   check,
@@ -36,7 +37,7 @@ test.each([
   expect(JSON.stringify(result)).toMatch(cause);
 });
 
-test("random edits, one a round, come to what plain JavaScript gives", async () => {
+test("random edits, one a round, come to what immer's produce gives", async () => {
   const edits = [
     (s, k) => void s.list.push(k),
     (s, k) => void Object.assign(s.list, { [k * 700]: { k } }),
@@ -49,9 +50,6 @@ test("random edits, one a round, come to what plain JavaScript gives", async () 
     (s, k) => void s.queues[k % 2].push(k),
     (s) => void Object.assign(s, { names: { ...s.map.get(1), ...s.names } }),
     (s) => void s.queues.reverse(),
-    (s, k) => void Object.assign(s.queues, { [k % 2]: s.list }),
-    (s, k) => void Object.assign(s.queues, { [k % 2]: [...s.list.slice(0, 2)] }),
-    (s) => void s.set.add(s.queues.indexOf(s.list)),
   ];
   const start = () => ({
     at: 0,
@@ -63,6 +61,7 @@ test("random edits, one a round, come to what plain JavaScript gives", async () 
   });
   const seen = ({ list, names, set, map, queues }) =>
     JSON.stringify([list.length, Object.entries(list), names, [...set], [...map], queues]);
+  const { produce } = new Immer({ autoFreeze: false });
   const scripts = fc.array(fc.tuple(fc.nat(edits.length - 1), fc.nat(3)), { minLength: 8, maxLength: 16 });
   const agrees = fc.asyncProperty(scripts, async (script) => {
     const trans = (s) => {
@@ -70,9 +69,7 @@ test("random edits, one a round, come to what plain JavaScript gives", async () 
       const [edit, k] = script[s.at++];
       edits[edit](s, k);
     };
-    const plain = start();
-    for (const _ of script) trans(plain);
-    const expected = seen(plain);
+    const expected = seen(script.reduce((state) => produce(state, trans), start()));
     const same = everyNodeAtEnd("same", ({ output }) => output === expected);
     expect((await checked(inRounds({ start, trans, output: seen }), [same], alone)).verdict).toBe("holds");
   });
@@ -99,24 +96,6 @@ describe("under check and grade alike", async () => {
       probing(
         "state.a = new Set([1]); state.b = new Map([[1, 2]]);",
         "structuredClone([state.a])[0].has(1) && structuredClone({ b: state.b }).b.get(1) === 2",
-      ),
-    ],
-    [
-      "an edit through an alias reaches the other place",
-      probing(
-        "state.a = [{}, {}]; state.b = state.a[1];",
-        "(state.b.x = 1) && state.a[1].x && !state.a[0].x",
-      ),
-    ],
-    [
-      "an alias is found among its equals",
-      probing("state.a = [{}, {}]; state.b = state.a[1];", "state.a.indexOf(state.b) === 1"),
-    ],
-    [
-      "an alias is a key of a map, and outlasts a clone",
-      probing(
-        "state.z = {}; state.m = new Map([[state.z, 1]]);",
-        "[state, structuredClone(state)].every((s) => s.m.has(s.z))",
       ),
     ],
     ["a date can be cloned", probing("", "structuredClone([state, new Date(5)])[1].getTime() === 5")],
@@ -231,6 +210,16 @@ describe("code that relies on an object's identity between steps is an error", (
   };
 
   test.each([
+    [
+      "includes, some rounds later",
+      inRounds({
+        start: shared,
+        trans(s) {
+          if (s.round < 3) s.round++;
+        },
+        output: (s) => s.round === 3 && s.list.includes(s.best),
+      }),
+    ],
     ["a constant", inRounds({ start: () => ({ phase: IDLE }), msgs: (s) => (s.phase === IDLE ? 1 : null) })],
     ["a member of a set", inEvents({ start: () => new Set([IDLE]), wake: (s) => void s.delete(IDLE) })],
     [

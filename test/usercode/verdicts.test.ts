@@ -13,7 +13,7 @@ test.each([
   ["keys-by-alias", "violated", ""],
   ["stringify-digest", "violated", ""],
   ["stringify-history", "violated", ""],
-  ["identity-predicate", "violated", ""],
+  ["identity-predicate", "error", IDENTITY],
   ["ignored-timers-key", "error", /no handler \\"timers\\"/],
 ])("%s is %s", async (name, verdict, cause) => {
   for (const reduction of [true, false]) {
@@ -62,6 +62,21 @@ describe.each([
     [
       "a constant in next, after 400 steps",
       `${counting("{ t: 0 }", "{ last: DONE }", 's.last === DONE ? [["bad", { t: 402 }]] : []')}, properties: []`,
+    ],
+    [
+      "an edit that depends on it, after 700 steps",
+      `scope: r.rings({ maxNodes: 1 }), properties: [], automaton: r.synchronous({ start: () => ({ t: 0, all: [] }), msgs: () => null, output: () => 0,
+        trans(s) { if (s.t < 700) s.t++; else if (!s.job) s.all.push((s.job = { id: 1 })); else s.all = s.all.filter((job) => job !== s.job); } })`,
+    ],
+    [
+      "an alias in a predicate",
+      `${node("start: () => ({ q: [], done: [] }), wake(s) { s.done.push((s.q[0] = { id: 1 })); }")},
+        properties: [r.everyNode("p", ({ state }) => !state.q.some((job) => state.done.includes(job)))]`,
+    ],
+    [
+      "a guard that was learned while the objects differed",
+      `properties: [], automaton: r.machine({ start: () => [{ a: { n: 0 }, b: { n: 1 } }],
+        actions: { alias: { run(s) { s.b = s.a; } }, see: { when: (s) => s.a === s.b, run() {} } } })`,
     ],
     [
       "an alias among three equal objects of a machine",
@@ -122,18 +137,32 @@ describe.each([
   });
 
   const aliased = (receive) =>
-    node(`start: () => ({ q: [{ n: 0 }, { n: 0 }], cur: null, seen: false }), receive(s, m) { ${receive} },
+    node(`start: () => ({ q: [{ n: 0 }, { n: 0 }, { n: 0 }], cur: null, seen: false }), receive(s, m) { ${receive} },
       wake(s, { send }) { s.cur = s.q[1]; send(0, s); }`);
 
   test.each([
-    ["among equal objects", "s.seen = s.q.indexOf(s.cur) === 1;"],
+    ["among equal objects", "s.seen = s.q.indexOf(s.cur) > 0;"],
     ["in a message", "s.seen = m.q.indexOf(m.cur) === 1;"],
-    ["when it is edited", "s.cur.n++; s.seen = s.q[1].n === 1 && s.q[0].n === 0;"],
     ["when it is edited and compared", "s.cur.n++; s.seen = s.q.includes(s.cur);"],
-    ["in a draft", "delete s.q[1].n; s.seen = !('n' in s.cur);"],
-  ])("an alias lasts from step to step, %s", async (_, receive) => {
-    const seen = 'r.everyNodeAtEnd("p", ({ state }) => state.seen && state.q.indexOf(state.cur) === 1)';
-    expect((await checkFields("", `${aliased(receive)}, properties: [${seen}]`)).verdict).toBe("holds");
+    ["when its equals are edited", "for (const job of s.q) { job.n++; s.seen ||= job === s.cur; }"],
+    ["in a draft", "delete s.q[1].n; s.seen = s.q[1] === s.cur; // immer\n"],
+  ])("comparing an alias from an earlier step is an error, %s", async (_, receive) => {
+    const result = await checkFields("", `${aliased(receive)}, properties: []`);
+    expect([result.verdict, JSON.stringify(result)]).toEqual(["error", expect.stringMatching(IDENTITY)]);
+  });
+
+  test.each([
+    ["a list", "[]", "s.all[0].push(1);", "state.all[1].length === 0"],
+    ["a set", "new Set()", "s.all[0].add(1);", "state.all[1].size === 0"],
+    ["a part", "{ of: { n: 0 } }", "s.all[0].of.n++;", "state.all[1].of.n === 0"],
+    ["a clone", "[]", "s = structuredClone(s); s.all[0].push(1); return s;", "state.all[1].length === 0"],
+    ["an edit that is undone", "[]", "s.all[0].push(1); s.n = s.all[1].length; s.all[0].pop();", "!state.n"],
+    ["one poured into the other", "[1]", "for (const x of s.all[0]) s.all[1].push(x);", "!state.all[0][1]"],
+  ])("aliases from an earlier step are edited apart: %s", async (_, item, edit, isApart) => {
+    // Without instrumenting, the comparison of two numbers could be one of objects.
+    const handlers = `start: () => ({ all: Array(2).fill(${item}) }), wake(s, { uid, inDegree }) { if (uid === inDegree) return; ${edit} }`;
+    const fields = `${node(handlers)}, properties: [r.everyNode("p", ({ state }) => ${isApart})]`;
+    expect((await checkFields("", fields)).verdict).toBe("holds");
   });
 
   test("a start state that is a constant may be edited, and is left as it was", async () => {

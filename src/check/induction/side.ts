@@ -7,7 +7,6 @@ import { range } from "../../model/base/arrays.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../model/base/errors.ts";
 import { counted, grouped } from "../../model/base/words.ts";
 import type { ChannelDomain, Domains, Predicate } from "../../model/check.ts";
-import { hasAliases } from "../../model/value/aliases.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord, show, showKind } from "../../model/value/show.ts";
@@ -131,17 +130,10 @@ export class Channels {
       const way = `from node ${network.uids[from]} to node ${network.uids[to]}`;
       return stranger === undefined
         ? `${name}.maxLength is too small for the ${counted(held.length, "message")} ${way}`
-        : `${name}.messages lacks ${show(table.messages.value(stranger))} ${way}${aliasNote(table.messages.fullText(stranger))}`;
+        : `${name}.messages lacks ${show(table.messages.value(stranger))} ${way}`;
     }
     return undefined;
   }
-}
-
-/** Why a value that looks like one of a domain's is not. */
-export function aliasNote(text = ""): string {
-  return hasAliases(text)
-    ? ", with one object in two places. No domain has such a value, so store a copy"
-    : "";
 }
 
 /** The canonical texts of the distinct values that a user's domain gives for one node, channel or machine. */

@@ -8,7 +8,6 @@ import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import type { Claim, Point } from "./claim.ts";
 import type { Channels, Side } from "./side.ts";
-import { aliasNote } from "./side.ts";
 
 export interface Limits {
   /** States in the domain of one node. */
@@ -85,10 +84,7 @@ export class Space {
   private gapIn(side: Side, members: Members[], state: Int32Array, name: string): string | undefined {
     const values = side.slots.map((slot) => members[slot].get(state[slot]));
     const missing = values.indexOf(undefined);
-    if (missing >= 0) {
-      const note = aliasNote(side.system.nodes?.local(state, missing).fullText);
-      return `${name} lacks ${side.describe(state, [missing])}${note}`;
-    }
+    if (missing >= 0) return `${name} lacks ${side.describe(state, [missing])}`;
     const odd = values.findIndex((each) => each !== values[0]);
     if (odd < 0) return undefined;
     return `the nodes do not share ${listed(this.claim.check.shared)} in ${side.describe(state, [0, odd])}`;

@@ -1,9 +1,9 @@
 import { UserError } from "../../model/base/errors.ts";
 import { ABSENT, SmallPairTable } from "../../model/base/pair-table.ts";
 import type { Spec } from "../../model/spec.ts";
-import { encodeWithAliases } from "../../model/value/aliases.ts";
 import { copyOf } from "../../model/value/containers.ts";
 import { decode } from "../../model/value/decode.ts";
+import { encode } from "../../model/value/encode.ts";
 import { showKind } from "../../model/value/show.ts";
 import { ValueTable } from "../../model/value/value-table.ts";
 import type { NodeView } from "../../model/views.ts";
@@ -103,9 +103,8 @@ export class HistorySystem extends SystemDecorator implements Sink {
 
   private record(id: number, node: number, step: LocalStep): number {
     const { record } = this.definition;
-    const text = this.values.fullText(id);
-    // Equal messages are one object in the table, and must not become aliases in the history.
-    const traffic = copyOf(this.views[0].trafficOf(step));
+    const text = this.values.text(id);
+    const traffic = this.views[0].trafficOf(step);
     const next = callSpecFunction("the history's record", record, () => {
       const history = decode(text);
       const call = (first: unknown) => record(first, ...this.viewsOf(node, step), traffic);
@@ -113,16 +112,16 @@ export class HistorySystem extends SystemDecorator implements Sink {
         this.rebinding,
         history,
         call,
-        () => encodeWithAliases(history, "history", true) === text,
+        () => encode(history, "history", true) === text,
       );
-      const edited = encodeWithAliases(history, "history", true);
+      const edited = encode(history, "history", true);
       if (returned === undefined || returned === history) return edited;
       // `(h) => h.x = 1` edits nothing where x is already 1, but it does not give an object.
       if (
         edited === text &&
         (typeof history !== "object" || history === null || typeof returned === "object")
       )
-        return encodeWithAliases(returned, "history", true);
+        return encode(returned, "history", true);
       throw new UserError(
         `it returns ${showKind(returned)}, which would replace the history. Edit the history or return a new one, ` +
           "not both. An arrow function without braces returns its value",

@@ -2,7 +2,6 @@ import { sameNumbers, times } from "../../model/base/arrays.ts";
 import { LimitReached, UserError } from "../../model/base/errors.ts";
 import { grouped, listed } from "../../model/base/words.ts";
 import type { LinearizabilityCheck } from "../../model/check.ts";
-import { encodeWithAliases } from "../../model/value/aliases.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord, show, showKind } from "../../model/value/show.ts";
@@ -199,7 +198,7 @@ class Operations {
           () => [decode(state), decode(call)],
           (inputs) => apply(...inputs),
         );
-        return [encodeWithAliases(pair[0], "state", true), encode(pair[1], "result")] as const;
+        return [encode(pair[0], "state", true), encode(pair[1], "result")] as const;
       });
     this.applied.set(key, outcome);
     return outcome;

@@ -6,7 +6,13 @@ import { copyOf, isContainer, mapParts } from "../../model/value/containers.ts";
 import type { Code } from "../../usercode/code.ts";
 import { breakRule, guarded } from "../../usercode/guard.ts";
 import { hooks } from "../../usercode/hooks.ts";
-import { Constants, type IdentityAudit, reliesOnIdentity, valuesReliedOn } from "../../usercode/identity.ts";
+import {
+  Constants,
+  type IdentityAudit,
+  reliesOnIdentity,
+  type Trial,
+  valuesReliedOn,
+} from "../../usercode/identity.ts";
 import { withCacheAudit } from "./cache-audit.ts";
 import { FieldReads } from "./missing-fields.ts";
 
@@ -43,11 +49,8 @@ export function refuseReliance(
   if (!prepared?.identity.mayHaveCompared(prepared.code)) return;
   const { constants } = prepared;
   const given = inputs();
-  if (
-    valuesReliedOn({ inputs: given, constants, call: (copy) => call(given.map((each) => copy(each))) })
-      .length > 0
-  )
-    throw reliesOnIdentity("", edit);
+  const trial: Trial = { inputs: given, constants, edits: true, call: (copy) => call(given.map(copy)) };
+  if (valuesReliedOn(trial).length > 0) throw reliesOnIdentity("", edit);
 }
 
 export class PreparedPredicate {
@@ -84,8 +87,7 @@ export class PreparedPredicate {
       inputs.push(value);
       return seen.has(value) ? copyOf(value) : seen.add(value) && value;
     });
-    const keepsAliases = sources.size === 1 && !identity.isForMachine && ![...sources][0].includes("output");
-    const trial = { inputs, constants: this.constants, keepsAliases, call: callWith };
+    const trial = { inputs, constants: this.constants, call: callWith };
     const error = () => reliesOnIdentity("", this.predicate);
     // A state shares its parts with its output, and with the state before it, though no call shows that.
     if (sources.size > 1 && valuesReliedOn(trial).length > 0) breakRule(error());

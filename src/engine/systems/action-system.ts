@@ -265,7 +265,9 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     memo.learn(
       state,
       result,
-      (accesses) => this.calls.trace(step, handler, this.root, this.tools, accesses) === wordsFor(answer),
+      (accesses) =>
+        this.calls.trace(step, handler, this.root, this.tools, accesses) === wordsFor(answer) &&
+        this.calls.mayGeneralise(),
     );
   }
 
@@ -289,13 +291,11 @@ export class ActionSystem implements BaseSystem, SharedMemory {
         accesses.writes.clear();
         calls.trace(step, "run", root, tools, accesses, ran);
         const { after } = ran;
-        // Aliases put the whole state in one slot, which then rests on all the others.
-        if (after[0] !== state[0]) accesses.touchAll(root);
         const writes = accesses.writesOf(after);
         general.push({ writes, thrown: undefined, choices: ran.call.choices });
         const replayed = new MoveResult(state.slice());
         emit({ writes, thrown: undefined }, state, replayed, 0);
-        return sameNumbers(replayed.state, after);
+        return sameNumbers(replayed.state, after) && calls.mayGeneralise();
       }),
     );
     return changes;

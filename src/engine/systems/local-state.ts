@@ -1,5 +1,4 @@
 import type { Signature } from "../../model/signature.ts";
-import { withoutAliases } from "../../model/value/aliases.ts";
 import { decodeFrozen } from "../../model/value/decode.ts";
 import type { Call, Choice, Knowledge, Thrown } from "../../usercode/program.ts";
 
@@ -28,16 +27,13 @@ export class LocalState {
   original: LocalState | undefined;
   /** Its place in its process's list of states. That is a small number, so it packs into few bits. */
   readonly id: number;
-  /** As it is shown and saved. */
-  readonly text: string;
   private decoded: unknown;
 
   constructor(
     readonly process: Process,
     /** Its number among the states of all processes. */
     readonly serial: number,
-    /** With its aliases, as a handler is given it. */
-    readonly fullText: string,
+    readonly text: string,
     readonly awake: boolean,
     /** The output's id, and its value. */
     readonly output: number,
@@ -45,15 +41,14 @@ export class LocalState {
     readonly crashed = false,
     readonly byzantine = false,
   ) {
-    this.text = withoutAliases(fullText);
     this.id = process.states.push(this) - 1;
   }
 
   /** The same state at a node that runs no handlers and sends nothing. */
   silenced(fault: "crashed" | "byzantine", serial: number): LocalState {
-    const { process, fullText, awake, output, shown } = this;
+    const { process, text, awake, output, shown } = this;
     const crashed = fault === "crashed";
-    const copy = new LocalState(process, serial, fullText, awake, output, shown, crashed, !crashed);
+    const copy = new LocalState(process, serial, text, awake, output, shown, crashed, !crashed);
     const byPort = new Array<number>(process.knowledge.outDegree).fill(NO_MESSAGE);
     copy.original = this;
     copy.enabledActions = 0;
@@ -71,7 +66,7 @@ export class LocalState {
   }
 
   get value(): unknown {
-    this.decoded ??= decodeFrozen(this.fullText);
+    this.decoded ??= decodeFrozen(this.text);
     return this.decoded;
   }
 }
@@ -126,7 +121,7 @@ export class Process {
       for (const each of [state, state.crashedState, state.byzantineState])
         if (each) each.unprompted = undefined;
       if (state.id < from || state === kept || state.crashedState || state.byzantineState) continue;
-      this.awake.delete(state.fullText);
+      this.awake.delete(state.text);
       // With `delete`, V8 would turn the array into a dictionary.
       (this.states as unknown[])[state.id] = undefined;
     }

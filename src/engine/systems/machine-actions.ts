@@ -3,7 +3,6 @@ import { LimitReached, stackOf, UserError } from "../../model/base/errors.ts";
 import { Odometer } from "../../model/base/odometer.ts";
 import { grouped, listed } from "../../model/base/words.ts";
 import type { Network } from "../../model/network/network.ts";
-import { encodeWithAliases } from "../../model/value/aliases.ts";
 import { objectsIn } from "../../model/value/containers.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
@@ -88,8 +87,8 @@ export class ActionCalls {
   starts(network: Network): { states: string[]; messages: number[] } | Thrown {
     const textOf = (state: unknown) => {
       const objects: object[] = [];
-      const text = encodeWithAliases(state, "state", this.order === "kept", objects);
-      this.identity.noteResult(objects, this.constants, true);
+      const text = encode(state, "state", this.order === "kept", objects);
+      this.identity.noteResult(objects, this.constants);
       return text;
     };
     try {
@@ -179,6 +178,14 @@ export class ActionCalls {
     });
   }
 
+  /**
+   * Whether the calls just traced can stand for those in other states. Comparing two objects reads neither, so a state
+   * in which they are equal would go unaudited.
+   */
+  mayGeneralise(): boolean {
+    return !this.identity.mayHaveCompared(this.code) || this.identity.maySkipCalls();
+  }
+
   private runOnce(
     step: Step,
     root: Place,
@@ -192,7 +199,7 @@ export class ActionCalls {
       this.current = call.replay();
       return invoke(given);
     };
-    const textOf = (value: unknown) => encodeWithAliases(value, "state", this.order === "kept");
+    const textOf = (value: unknown) => encode(value, "state", this.order === "kept");
     const before = () => root.read(state, false);
     try {
       const { usesImmer, isOrdinary } = this.code;
@@ -206,7 +213,7 @@ export class ActionCalls {
       // Only the encoder looks behind a draft, and refuses a getter or a hidden field.
       const isPlain = isOrdinary && !usesImmer;
       const objects = root.store(isPlain ? next : decode(textOf(next)), after);
-      this.identity.noteResult(isPlain ? objects : objectsIn(next), this.constants, true);
+      this.identity.noteResult(isPlain ? objects : objectsIn(next), this.constants);
       this.audit(step, "run", before, (given) => again(given) ?? given);
       return { after, call, script: call.choices.length > 0 ? call.replay() : call };
     } catch (error) {
@@ -238,13 +245,13 @@ export class ActionCalls {
     if (identity.mayHaveCompared(this.code) && identity.seeksReliance) {
       const given = state();
       identity.examine(
-        { inputs: [given], constants, keepsAliases: true, call: (copy) => guarded(call, copy(given)) },
+        { inputs: [given], constants, edits: handler === "run", call: (copy) => guarded(call, copy(given)) },
         () => reliesOnIdentity(`in ${step.name}.${handler}: `, step.action[handler]),
       );
       identity.mayHaveCompared(this.code);
     }
     if (this.order !== "any") return;
-    const text = encodeWithAliases(state(), "state");
+    const text = encode(state(), "state");
     const [one, other] = [text, withReversedKeys(text)].map((each) =>
       encode(guarded(call, decode(each)), "state"),
     );

@@ -158,13 +158,12 @@ export function areIdle(table: StepTable, steps: readonly LocalStep[]): boolean 
   return steps.length === 1 ? isIdle(steps[0]) : steps.every(isIdle) && table.all(steps).every(isIdle);
 }
 
-/** Whether a node's part in a round counts for nothing. It may still change the order of keys, or the aliases. */
+/** Whether a node's part in a round counts for nothing. Where the order of keys is kept, it may still change that. */
 export function isIdleStep(table: StepTable, step: LocalStep): boolean {
   if (doesNothing(step)) return true;
   const { before, after, sent, received } = step;
+  if (!table.keepsOrder || !before?.live || before.text.length !== after?.text.length) return false;
   if (sent.length > 0 || received.length > 0) return false;
-  if (!before?.live || before.text.length !== after?.text.length) return false;
-  if (!table.keepsOrder && before.text !== after.text) return false;
   if (!settled.has(before)) settled.set(before, onlyReorders(table, before));
   return settled.get(before) === true;
 }

@@ -60,7 +60,7 @@ export class Semantics {
         ...code,
         constants: new Set([...objectsIn(inputs), ...code.constants]),
         // A clone keeps aliases, so an edit of it shows which objects are one.
-        compares: code.words.has("structuredClone") ? "silently" : code.compares,
+        compares: !hasActions(handlers) && code.words.has("structuredClone") ? "silently" : code.compares,
       };
       if (hasActions(handlers)) this.actions = new ActionCalls(handlers, order, own, identity);
       else this.machine = new MachineCalls(handlers, order, own, identity);

@@ -1,6 +1,5 @@
 // A machine's state is split into slots after the shape of its first start state, so that a step touches few of them.
 import { freeze } from "immer";
-import { encodeWithAliases, hasRepeats } from "../../model/value/aliases.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord } from "../../model/value/show.ts";
@@ -88,7 +87,7 @@ export class Place implements Cell {
     if (id !== 0) {
       const primitive = this.primitives[id];
       if (primitive !== this.table) return primitive;
-      return frozen ? this.table.value(id - 1) : decode(this.table.fullText(id - 1));
+      return frozen ? this.table.value(id - 1) : decode(this.table.text(id - 1));
     }
     const { parts, keys } = this;
     if (this.kind === "set") {
@@ -106,12 +105,10 @@ export class Place implements Cell {
     return frozen ? Object.freeze(record) : record;
   }
 
-  /** Makes `state` hold this whole value, and returns the objects in it. A state that has aliases is not split. */
+  /** Makes `state` hold this whole value, and returns the objects in it. */
   store(value: unknown, state: Int32Array): object[] {
     const objects: object[] = [];
     this.write(value, state, objects);
-    if (hasRepeats(objects))
-      this.writeText(encodeWithAliases(value, "state", this.splitting.keepsOrder), state);
     return objects;
   }
 

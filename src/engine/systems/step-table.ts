@@ -93,12 +93,12 @@ export class StepTable {
   }
 
   wake(state: LocalState): Steps {
-    state.unprompted ??= this.call(state.process, state, { handler: "wake", state: state.fullText });
+    state.unprompted ??= this.call(state.process, state, { handler: "wake", state: state.text });
     return state.unprompted;
   }
 
   recover(state: LocalState): Steps {
-    state.unprompted ??= this.call(state.process, state, { handler: "recover", state: state.fullText });
+    state.unprompted ??= this.call(state.process, state, { handler: "recover", state: state.text });
     return state.unprompted;
   }
 
@@ -241,7 +241,7 @@ export class StepTable {
 
   /** What an unordered channel is sorted by. Files store a message's place, so it must not depend on `keepsOrder`. */
   sortKey(message: number): string {
-    const text = this.messages.fullText(message);
+    const text = this.messages.text(message);
     if (!this.keepsOrder) return text;
     this.sortKeys[message] ??= `${withSortedKeys(text)} ${text}`;
     return this.sortKeys[message];
@@ -258,8 +258,8 @@ export class StepTable {
 
   private callAccepts(state: LocalState, envelope: Envelope, key: number): boolean {
     const { process } = state;
-    const message = this.messages.fullText(envelope.message);
-    const call: Call = { handler: "accepts", state: state.fullText, port: envelope.port, message };
+    const message = this.messages.text(envelope.message);
+    const call: Call = { handler: "accepts", state: state.text, port: envelope.port, message };
     const [outcome] = this.caller.run(process.knowledge, call);
     const isRefused = outcome.value === "false";
     this.noteActivity(process.knowledge, "accepts", isRefused);
@@ -274,8 +274,8 @@ export class StepTable {
     // If `accepts` has just thrown, that is the receipt's outcome.
     const thrown = this.index.get(state.serial, key);
     if (thrown !== ABSENT) return this.outcomes[thrown];
-    const text = this.messages.fullText(message);
-    const call: Call = { handler: "receive", state: state.fullText, port, message: text };
+    const text = this.messages.text(message);
+    const call: Call = { handler: "receive", state: state.text, port, message: text };
     return this.remember(state, key, this.call(state.process, state, call, [{ port, message }]));
   }
 
@@ -284,15 +284,15 @@ export class StepTable {
     const texts = inbox.map((message, port) => {
       if (message === NO_MESSAGE) return null;
       received.push({ port, message });
-      return this.messages.fullText(message);
+      return this.messages.text(message);
     });
-    const call: Call = { handler: "trans", state: state.fullText, inbox: texts };
+    const call: Call = { handler: "trans", state: state.text, inbox: texts };
     return this.remember(state, key, this.call(state.process, state, call, received));
   }
 
   private callMsgs(state: LocalState): Outbox {
     const { knowledge } = state.process;
-    const [outcome] = this.caller.run(knowledge, { handler: "msgs", state: state.fullText });
+    const [outcome] = this.caller.run(knowledge, { handler: "msgs", state: state.text });
     const sent = this.envelopes(outcome);
     this.noteActivity(knowledge, "msgs", sent.length > 0);
     const byPort = new Array<number>(knowledge.outDegree).fill(NO_MESSAGE);
@@ -350,7 +350,7 @@ export class StepTable {
     outcome: CallResult,
   ): LocalStep {
     this.allowance.check(this.steps, this.characters);
-    const acted = outcome.value !== before?.fullText || outcome.sends.length > 0;
+    const acted = outcome.value !== before?.text || outcome.sends.length > 0;
     this.noteActivity(process.knowledge, handlerName(call), acted);
     // A node that crashed before it woke has still to wake.
     const awake = before ? before.awake || call.handler !== "recover" : !process.signature.wakes;
@@ -380,8 +380,8 @@ export class StepTable {
   }
 }
 
-function actionCall(handler: "when" | "run", { fullText, process }: LocalState, index: number): Call {
-  return { handler, state: fullText, action: process.signature.actions[index].name };
+function actionCall(handler: "when" | "run", { text, process }: LocalState, index: number): Call {
+  return { handler, state: text, action: process.signature.actions[index].name };
 }
 
 /** One number for a message on a port. Nodes of different degrees may share keys, since the state is in the index too. */

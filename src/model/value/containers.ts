@@ -33,13 +33,9 @@ function withImages(container: object, image: (part: unknown) => unknown): objec
   );
 }
 
-/** A copy of each of the frozen values in some lists or records. Each keeps its own aliases, and shares with no other. */
-export function copyOf<T>(value: T, copies?: Map<object, object>): T {
-  if (!isContainer(value)) return value;
-  const own = copies ?? (Object.isFrozen(value) ? new Map() : undefined);
-  const copy = own?.get(value) ?? mapParts(value, (part) => copyOf(part, own));
-  own?.set(value, copy);
-  return copy;
+/** A copy in which no object occurs twice. */
+export function copyOf<T>(value: T): T {
+  return isContainer(value) ? (mapParts(behindDraft(value), copyOf) as T) : value;
 }
 
 /** Every container in a value, including the value itself, and each as often as it occurs. */
@@ -49,6 +45,9 @@ export function objectsIn(value: unknown, objects: object[] = []): object[] {
   for (const part of partsIn(value)) if (typeof part === "object") objectsIn(part, objects);
   return objects;
 }
+
+/** Proxies that make their own clones, given the means to clone what they stand for. */
+export const cloners = new WeakMap<object, (copyOf: (value: object) => unknown) => object>();
 
 /**
  * `structuredClone` for a value that may hold immer's drafts, which the real one refuses or, if they are sets or
@@ -60,6 +59,8 @@ export function clone(root: unknown, cloneOther: (value: unknown) => unknown): u
     if (typeof value === "function" || typeof value === "symbol") return cloneOther(value);
     if (typeof value !== "object" || value === null) return value;
     if (copies.has(value)) return copies.get(value);
+    const cloner = cloners.get(value);
+    if (cloner) return copies.set(value, cloner(copyOf)).get(value);
     const source = behindDraft(value);
     const copy = emptyLike(source);
     copies.set(value, copy ?? (cloneOther(source) as object));

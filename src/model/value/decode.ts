@@ -1,5 +1,4 @@
 import { freeze } from "immer";
-import { hasAliases, withAliasesOf, withoutAliases } from "./aliases.ts";
 import { SHORT, sparseArray } from "./sparse.ts";
 
 /** A value's canonical text, parsed: how values stand in stories and files. */
@@ -10,7 +9,6 @@ const TAG = "#";
 
 /** A private copy of the value that `encode` wrote, with its keys in the order of the text. */
 export function decode(text: string): unknown {
-  if (hasAliases(text)) return withAliasesOf(text, decode(withoutAliases(text)));
   return text.includes(TAG) ? fromJson(JSON.parse(text)) : JSON.parse(text);
 }
 

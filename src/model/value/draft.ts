@@ -45,12 +45,6 @@ export function draftOf(base: unknown, text: string): unknown {
   return draft;
 }
 
-/** For a value with aliases, given twice. immer would draft each place apart, so only the outermost object is a draft. */
-export function draftAround(value: object, original: object): unknown {
-  const isRecord = Object.getPrototypeOf(value) === Object.prototype && !Object.hasOwn(value, "__proto__");
-  return isRecord ? Object.assign(createDraft(original), value) : value;
-}
-
 /** Before the first edit immer copies an array index by index, holes and all, unless it finds a copy there. */
 function copyLongArrays(draft: unknown): void {
   if (!isDraft(draft)) return;

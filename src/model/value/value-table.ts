@@ -1,6 +1,5 @@
 import { LimitReached } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
-import { withoutAliases } from "./aliases.ts";
 import { decodeFrozen } from "./decode.ts";
 
 /** Just under the most that V8 lets a Map hold. */
@@ -28,11 +27,6 @@ export class ValueTable {
   }
 
   text(id: number): string {
-    return withoutAliases(this.texts[id]);
-  }
-
-  /** With its aliases, as users' code is given it. */
-  fullText(id: number): string {
     return this.texts[id];
   }
 

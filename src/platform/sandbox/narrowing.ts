@@ -1,4 +1,3 @@
-import { hasAliases } from "../../model/value/aliases.ts";
 import { fieldsRead } from "../../usercode/parameters.ts";
 import type { Call, Knowledge } from "../../usercode/program.ts";
 
@@ -35,7 +34,6 @@ export class Narrowing {
   call(whole: Call): Call {
     // A key that starts with # may be a tag, and the state then a Set or the like.
     if (this.ofState === undefined || !("state" in whole) || !/^\{"[^#]/.test(whole.state)) return whole;
-    if (hasAliases(whole.state)) return whole;
     return { ...whole, state: JSON.stringify(only(this.ofState, JSON.parse(whole.state))) };
   }
 }

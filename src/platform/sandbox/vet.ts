@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { UserError } from "../../model/base/errors.ts";
 import { grouped } from "../../model/base/words.ts";
 import { MAX_ACTIONS } from "../../model/define-automaton.ts";
-import { encodeWithAliases, withoutAliases } from "../../model/value/aliases.ts";
 import { decode } from "../../model/value/decode.ts";
+import { encode } from "../../model/value/encode.ts";
 import type { Call, CallResult, Knowledge } from "../../usercode/program.ts";
 import { handlerName, onlyReads } from "../../usercode/program.ts";
 import { Exhausted } from "./protocol.ts";
@@ -96,8 +96,7 @@ export function vetOutcomes(
     if (repeats || ports.some((port) => !maySend || port < 0 || port >= outPorts))
       throw new UserError(TAMPERED);
     return {
-      value:
-        handler === "msgs" ? "" : canonical(handler === "output" ? withoutAliases(value) : value, keepsOrder),
+      value: handler === "msgs" ? "" : canonical(value, keepsOrder),
       sends: sends.map(([port, message]) => [port, canonical(message, keepsOrder)]),
       choices,
     };
@@ -106,7 +105,7 @@ export function vetOutcomes(
 
 function canonical(json: string, keepsOrder?: true): string {
   try {
-    return encodeWithAliases(decode(json), "value", keepsOrder);
+    return encode(decode(json), "value", keepsOrder);
   } catch {
     throw new UserError(TAMPERED);
   }

@@ -121,7 +121,7 @@ export const OF_OUTPUTS: Visibility = {
 
 export const OF_STATES: Visibility = {
   beyond: Read.channels,
-  changes: (before, after) => before.fullText !== after.fullText,
+  changes: (before, after) => before.text !== after.text,
 };
 
 /** This goes by what the predicate read in the last search. It may read more in the next, so ask again after each. */

@@ -76,7 +76,7 @@ export default asynchronous<State, Message, Output>({
     stage: "setup",
     dir: [],
     values: [],
-    queue: Array.from({ length: node.outDegree }, () => []),
+    queue: new Array(node.outDegree).fill([]),
   }),
   wake(state, node) {
     for (let p = 0; p < node.outDegree; p++) node.send(p, { kind: "hello", uid: node.uid });
