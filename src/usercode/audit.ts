@@ -80,7 +80,12 @@ export class Audit {
   }
 
   private repeat({ place, handler, fingerprint, again }: AuditedCall): void {
-    if (again() === fingerprint) return;
+    this.identity.isRepeating = true;
+    try {
+      if (again() === fingerprint) return;
+    } finally {
+      this.identity.isRepeating = false;
+    }
     this.checkVariables();
     this.impurity = new UserError(
       `${place}: impure: the same call gave two different results. A handler may depend only on its ` +

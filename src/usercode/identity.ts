@@ -35,6 +35,8 @@ export class IdentityAudit {
   mayRelax = false;
   seeksSharing = true;
   seeksReliance = true;
+  /** On while the audit of purity repeats calls, since those have been examined once already. */
+  isRepeating = false;
   private hasCompared = false;
   private calls = 0;
   /** The values that were not tried, since they were not shared at the time. */
@@ -101,6 +103,7 @@ export class IdentityAudit {
 
   /** Notes the values that a call relies on. */
   examine(trial: Trial, error: () => UserError): void {
+    if (this.isRepeating) return;
     const isWanted = (text: string) => {
       const canWait = this.mayRelax && this.calls >= FIRST_CALLS && !this.shared.has(text);
       if (canWait) this.untried.add(text);

@@ -317,6 +317,23 @@ describe("under check and grade alike", async () => {
       /assigns to its parameter "s"/,
     ],
   ];
+  const withAlias = (later) =>
+    lcrFile(`if (!state.q) { state.q = [{}, {}, {}]; state.cur = state.q[1]; state.sets = Array(2).fill(new Set()); }
+      else if (!state.done) { state.done = true; ${later} }`);
+  rows.push(
+    ["an alias among its equals", withAlias("state.x = state.q.indexOf(state.cur) > 0;"), IDENTITY],
+    [
+      "one that is edited too",
+      withAlias("state.cur.n = 1; state.x = state.q.includes(state.cur);"),
+      IDENTITY,
+    ],
+    [
+      "one that is edited beside a comparison of others",
+      withAlias(
+        'state.sets[0].add(1); if (state.sets[1].size || state.q === state.sets) throw new Error("no");',
+      ),
+    ],
+  );
   const grades = await gradeAll(
     await smaller("lcr", 2),
     rows.map(([, text]) => text),

@@ -24,8 +24,11 @@ function withImages(container: object, image: (part: unknown) => unknown): objec
   if (container instanceof Set) return new Set([...container].map((member) => image(member)));
   if (container instanceof Map)
     return new Map([...container].map(([key, entry]) => [image(key), image(entry)]));
-  if (!Array.isArray(container))
-    return Object.fromEntries(Object.entries(container).map(([key, field]) => [key, image(field)]));
+  if (!Array.isArray(container)) {
+    const record: Record<string, unknown> = { ...container };
+    for (const key of Object.keys(record)) record[key] = image(record[key]);
+    return record;
+  }
   if (!isSparse(container)) return container.map((item) => image(item));
   return sparseArray(
     container.length,
