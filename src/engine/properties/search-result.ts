@@ -71,7 +71,7 @@ export interface SearchResult {
   readonly cut: boolean;
   /** Whether the spec's `within` cut a run. */
   readonly leftWithin?: boolean;
-  /** The strategy that decided each obligation. It is absent where no reduction was tried. */
+  /** The strategy that decided each obligation, or last tried to. It is absent where no reduction was tried. */
   readonly methods?: ReadonlyMap<Obligation, string>;
   /** The most messages that a run sends, if that was asked for. */
   readonly mostSent: number;

@@ -35,7 +35,7 @@ export function decide(
 class Decision {
   private open: readonly Obligation[];
   private readonly findings: RunFinding[] = [];
-  /** By obligation: the method that decided it. */
+  /** By obligation: the method that decided it, or else the last that tried. */
   private readonly methods = new Map<Obligation, string>();
   private hasReduced = false;
   /** The first search that covered every run. */
@@ -143,6 +143,7 @@ class Decision {
     }
     if (found === undefined) return undefined;
     this.hasReduced ||= plan.method !== FULL_SEARCH;
+    for (const each of plan.asked) if (this.open.includes(each)) this.methods.set(each, plan.method);
     this.leftWithin ||= found.leftWithin ?? false;
     this.suspects.push(...(found.suspects ?? []));
 
