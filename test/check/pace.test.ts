@@ -1,6 +1,11 @@
-import { graphs } from "ringleader";
+import { graphs, rings } from "ringleader";
 import { expect, test } from "vitest";
 import { Pace } from "../../src/check/chunk-queue.ts";
+
+test("the namings of an anonymous ring that a sweep skips are not work to come", () => {
+  const part = { networks: rings({ minNodes: 7, maxNodes: 7 }), givens: { inputs: [0, 1] }, properties: [] };
+  expect(new Pace({ ...part, ignoresNames: true }).progress.total).toBe(2 ** 7);
+});
 
 test("candidates that were not connected hardly count towards the speed", () => {
   const pace = new Pace({ networks: graphs({ minNodes: 6, maxNodes: 6 }), givens: {}, properties: [] });

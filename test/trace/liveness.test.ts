@@ -1,4 +1,13 @@
-import { alwaysReachable, check, eventuallyAlways, minimize, replay, rings, spec } from "ringleader";
+import {
+  almostSurely,
+  alwaysReachable,
+  check,
+  eventuallyAlways,
+  minimize,
+  replay,
+  rings,
+  spec,
+} from "ringleader";
 import { expect, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
 import { foundIn } from "../support/saved.ts";
@@ -20,7 +29,7 @@ const tokens = (form, stubborn) =>
     properties: [form("all done", ({ outputs }) => outputs.every(Boolean))],
   });
 
-test.for([alwaysReachable, eventuallyAlways])(
+test.for([almostSurely, alwaysReachable, eventuallyAlways])(
   "a lasso against %o replays, shrinks, and can be fixed",
   async (form) => {
     const broken = tokens(form, true);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  almostSurely,
   alwaysReachable,
   eventually,
   invariant,
@@ -130,7 +131,7 @@ test("a failure from here counts the messages that were sent before", () => {
   expect(three).toMatch(/^No run from here/);
 });
 
-test.each([eventually, alwaysReachable])(
+test.each([eventually, alwaysReachable, almostSurely])(
   "a failure from here finds a loop on one branch only: %o",
   (form) => {
     const STEPS = { fork: ["left", "right"], left: ["done"], right: ["spin"], spin: ["right"], done: [] };

@@ -129,3 +129,40 @@ test.each([
     features: ["only almost surely", "a loop with flips", ...more],
   });
 });
+
+const action = fc.record({
+  table: trees(3),
+  cell: fc.constantFrom("a", "b"),
+  guard: fc.constantFrom("a", "b"),
+  off: fc.nat(4),
+  how: fc.constantFrom({}, {}, { fair: "strong" }, { optional: true }),
+});
+
+// A lone node that only has actions is a machine, so the naive solver is given that.
+test("almostSurely of a machine agrees with the naive solver", async () => {
+  const seen = new Set();
+  async function agrees({ list, goal }) {
+    const start = () => ({ a: 0, b: 0 });
+    const actionsWith = (toolsAt) =>
+      Object.fromEntries(
+        list.map(({ table, cell, guard, off, how }, place) => {
+          const run = (state, ...rest) => {
+            state[cell] = walk(table[state[cell]], rest[toolsAt]).next;
+          };
+          return [`action${place}`, { ...how, when: (state) => state[guard] !== off, run }];
+        }),
+      );
+    const predicate = ({ a, b }) => goal.includes(3 * a + b);
+    const node = r.asynchronous({ start, receive() {}, actions: actionsWith(0), output: (state) => state });
+    const holds = isAlmostSure(explore({ automaton: node }, ring([1], false)), ({ outputs }) =>
+      predicate(outputs[0]),
+    );
+    const automaton = r.machine({ start: () => [start()], actions: actionsWith(1) });
+    const properties = [r.almostSurely("goal", ({ state }) => predicate(state))];
+    const { verdict } = await r.check(r.spec({ name: "chance", automaton, properties }));
+    expect(verdict).toBe(holds ? "holds" : "violated");
+    seen.add(verdict);
+  }
+  const recipes = fc.record({ list: fc.array(action, { minLength: 2, maxLength: 3 }), goal });
+  await forRandom(recipes, 100, agrees, { seen, features: ["holds", "violated"] });
+});
