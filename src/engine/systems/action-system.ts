@@ -52,6 +52,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   private readonly known: Known[] = [];
   private readonly actions: Known[];
   private readonly learns: boolean;
+  private fired: { event: number; state: Int32Array; changes: readonly Change[] } | undefined;
   private shown: { state: Int32Array; value: unknown } | undefined;
 
   /** Without `isUnordered` the state has one slot, which is what an induction and a simulation's other side expect. */
@@ -136,7 +137,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     const one = <T>(all: readonly T[]) => all[all.length > 1 ? pick(NO_NODE, all.length) : 0];
     const { starts } = this;
     if (event !== START) {
-      const change = one(this.changesOf(this.knownAt(event), state));
+      const change = one(this.outcomesOf(event, state));
       sink.chose?.(change.choices ?? []);
       emit(change, state, sink, this.isOptional?.(state, event) ? OPTIONAL : 0);
     } else if ("states" in starts) {
@@ -200,6 +201,14 @@ export class ActionSystem implements BaseSystem, SharedMemory {
         return true;
       });
     return accesses ? { ...told, ...accesses.inWords(root, ran.after) } : told;
+  }
+
+  /** An event is fired once for each of its outcomes, and a call that has not been learned works them all out. */
+  private outcomesOf(event: number, state: Int32Array): readonly Change[] {
+    if (this.fired?.event === event && sameNumbers(this.fired.state, state)) return this.fired.changes;
+    const changes = this.changesOf(this.knownAt(event), state);
+    if (changes.length > 1) this.fired = { event, state: state.slice(), changes };
+    return changes;
   }
 
   private vectorOf(text: string): Int32Array {
