@@ -4,6 +4,7 @@ import { cluster } from "./cluster.js";
 import { consensus, undying } from "./consensus.js";
 import { distinct, fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
+import { machines } from "./machines.js";
 import { playground } from "./playground.js";
 import { defaults, faults, protocols } from "./protocols.js";
 import { regrading } from "./regrading.js";
@@ -14,6 +15,7 @@ const PARTS = {
   unreduced,
   reduced,
   protocols,
+  machines,
   consensus,
   undying,
   faults,

@@ -2,7 +2,8 @@ import { UserError } from "./base/errors.ts";
 import { listed } from "./base/words.ts";
 import { isInduction, isProperty, isReachability, type PropertyDefinition } from "./check.ts";
 import type { Property } from "./properties.ts";
-import { checkScope, type Scope } from "./scope.ts";
+import { checkScope, given, type Scope } from "./scope.ts";
+import { hasActions } from "./signature.ts";
 import { checkProperties, isSpec, type Spec } from "./spec.ts";
 import { refuseUnknownKeys, requireFunction } from "./validate.ts";
 import { isRecord, showKind } from "./value/show.ts";
@@ -88,9 +89,13 @@ export function assignment<Output = unknown>(definition: AssignmentDefinition<Ou
     job,
   } = definition;
   if (!isSpec(spec)) throw new UserError(`an assignment needs a spec from spec(), not ${showKind(spec)}`);
-  if (spec.automaton.kind === "machine")
-    throw new UserError("an assignment is about processes, so its spec cannot be a machine's");
-  const scope = definition.scope ?? spec.scope;
+  const isMachine = spec.automaton.kind === "machine";
+  const hasScope = [definition, spec, ...spec.properties].some(({ scope }) => scope !== undefined);
+  if (isMachine && (hasScope || !hasActions(spec.automaton.handlers)))
+    throw new UserError("a machine that is graded must have actions, and no scope");
+  const scope = isMachine
+    ? given({ name: "its one instance", networks: ["1"] })
+    : (definition.scope ?? spec.scope);
   if (scope === undefined) throw new UserError("an assignment needs a scope, of its own or from its spec");
   checkScope(scope);
   if (spec.properties.length === 0)

@@ -17,7 +17,7 @@ import { checkScope, networkFrom, type Scope } from "./scope.ts";
 import { boundOn, refuseUnknownKeys, requireBound, requireFunction, requireName } from "./validate.ts";
 import { encode } from "./value/encode.ts";
 import { equal } from "./value/equal.ts";
-import type { NodeOf, NodeView, Traffic, TrafficOf, View, ViewOf } from "./views.ts";
+import type { MachineView, NodeOf, NodeView, Traffic, TrafficOf, View, ViewOf } from "./views.ts";
 
 /**
  * A claim about every automaton whose predicates see `Seen`. The call signature exists only as a type: it
@@ -319,8 +319,10 @@ export interface SequentialObject<Seen, State, Call, Result> {
   readonly start: State;
   /** The object's next state, and the call's result. */
   apply(state: State, call: NoInfer<Call>): readonly [next: NoInfer<State>, result: NoInfer<Result>];
-  /** All the operations that a node has begun, oldest first. */
-  operations(node: NodeOf<Seen>): readonly Operation<Call, Result>[];
+  /** All the operations that a node has begun, oldest first. For a machine: such a list for each process. */
+  operations(
+    seen: Seen extends MachineView ? Seen : NodeOf<Seen>,
+  ): readonly (Seen extends MachineView ? readonly Operation<Call, Result>[] : Operation<Call, Result>)[];
 }
 
 /** In every run, each operation seems to take effect on the object at one instant between its call and its return. */

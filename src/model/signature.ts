@@ -14,6 +14,8 @@ export interface Signature {
     readonly whenIdle: boolean;
     /** Whether it is strongly fair. */
     readonly strong: boolean;
+    /** Whether it is a machine's, and has `each`. */
+    readonly hasItems?: boolean;
   }[];
 }
 
@@ -56,12 +58,13 @@ export function signatureOf(automaton: Automaton, role = NO_ROLE): Signature {
     wakes: hasEvents && wake !== undefined,
     recovers: recover !== undefined,
     mayRefuse: hasEvents && accepts !== undefined,
-    actions: Object.entries(hasEvents ? actions : {}).map(
+    actions: Object.entries(automaton.kind === "synchronous" ? {} : actions).map(
       ([name, { optional = false, whenIdle = false, fair = whenIdle ? "strong" : "weak" }]) => ({
         name,
         optional,
         whenIdle,
         strong: fair === "strong" && !optional,
+        ...(Object(actions[name]).each !== undefined && { hasItems: true }),
       }),
     ),
   };

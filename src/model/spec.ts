@@ -225,5 +225,5 @@ export function checkProperties(checked: Spec): void {
 }
 
 function needsNodes(check: Check): boolean {
-  return check.kind === "linearizability" || ("over" in check && check.over !== "network");
+  return "over" in check && check.over !== "network";
 }

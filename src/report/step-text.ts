@@ -16,6 +16,9 @@ export interface Sentence {
   readonly node?: number;
 }
 
+/** More reads or writes of one step than this share a line. */
+const MAX_ACCESS_LINES = 6;
+
 export function stepNoun({ kind }: Story): string {
   return { synchronous: "round", asynchronous: "event", machine: "step" }[kind];
 }
@@ -44,7 +47,7 @@ export function nodeNames({ network }: Story, nodes: readonly number[]): string 
 
 /** `snapshot` is the one before the step. */
 export function describeStep(story: Story, snapshot: Snapshot, step: Step): Sentence[] {
-  if (step.event === "machine") return [describeMachineStep(snapshot.states[0], step.state, step.label)];
+  if (step.event === "machine") return [describeMachineStep(snapshot.states[0], step)];
   const sentences = describeAction(story, snapshot, step);
   if (step.history === undefined || snapshot.history === undefined) return sentences;
   const noted = changes(snapshot.history, step.history, "history");
@@ -104,12 +107,26 @@ function describeAction(story: Story, snapshot: Snapshot, step: Step): Sentence[
 }
 
 /** With no state after it, the handler threw. */
-function describeMachineStep(before: Json | undefined, after: Json | undefined, label: string): Sentence {
-  if (after === undefined)
-    return { text: `${before === undefined ? "start" : "next"} is called`, details: [] };
-  return before === undefined
-    ? { text: showJson(after), details: [] }
-    : { text: label, details: changes(before, after, "") };
+function describeMachineStep(before: Json | undefined, step: Step & { event: "machine" }): Sentence {
+  const { state: after, label, read = [], wrote } = step;
+  if (before === undefined)
+    return { text: after === undefined ? "start is called" : showJson(after), details: [] };
+  const said = (verb: string, cells: readonly string[]) =>
+    cells.length > MAX_ACCESS_LINES
+      ? [`${verb} ${cells.join(", ")}`]
+      : cells.map((cell) => `${verb} ${cell}`);
+  const effects = wrote ? said("writes", wrote) : changes(before, after, "");
+  return {
+    text: label || "next is called",
+    details: [...said("reads", read), ...choiceIn(step), ...effects],
+  };
+}
+
+/** The processes that take a machine's steps or call its operations, each of which gets a lane. */
+export function processesIn({ kind, steps, failure }: Story): string[] {
+  const callers = kind === "machine" ? (failure?.operations ?? []).map(({ node }) => String(node)) : [];
+  const takers = steps.flatMap((step) => (step.event === "machine" && step.process) || []);
+  return [...new Set([...callers, ...takers])].sort((a, b) => Number(a) - Number(b) || (a < b ? -1 : 1));
 }
 
 function wayOf(story: Story, { network }: Snapshot, channel: number): string {
@@ -131,7 +148,7 @@ function describeCrash(story: Story, { network }: Snapshot, node: number, { unse
   return `crashes before sending ${story.kind === "synchronous" ? "" : "the rest, "}to ${nodeNames(story, [...new Set(missed.map(({ to }) => to))])}`;
 }
 
-function choiceIn({ chose, flipped = [] }: NodeStep): string[] {
+function choiceIn({ chose, flipped = [] }: Pick<NodeStep, "chose" | "flipped">): string[] {
   const verbAt = (place: number) => (flipped.includes(place) ? "flips " : "chooses ");
   const words = chose?.map((text, at) => (at > 0 && verbAt(at - 1) === verbAt(at) ? "" : verbAt(at)) + text);
   return words ? [words.join(", then ")] : [];

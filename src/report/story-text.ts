@@ -9,11 +9,14 @@ import { Snapshot } from "../trace/snapshot.ts";
 import { topologyOf } from "../trace/steps.ts";
 import { type Ending, lengthOf, type Pending, type Premise, type Step, type Story } from "../trace/story.ts";
 import { waitsAfter } from "../trace/waiting.ts";
-import { describeStep, namesIn, nodeNames, showJson, stepNoun } from "./step-text.ts";
+import { describeStep, namesIn, nodeNames, processesIn, showJson, stepNoun } from "./step-text.ts";
 import { clipped, indented, plain, table, tidy } from "./text.ts";
 
 /** A longer story keeps this many steps from each end. The file has them all. */
 const STEPS_AT_EACH_END = 100;
+
+/** A terminal has room for so many processes side by side, each in a lane of this width. */
+const [MAX_LANES, LANE_WIDTH] = [4, 28];
 
 /** A machine with no scope is given a lone node, which is no part of what its author wrote. */
 export function hasNetwork({ kind, network }: Story): boolean {
@@ -43,10 +46,12 @@ export function storyLines(story: Story, only?: number): string[] {
   const numbers = range(story.steps.length).filter((number) => concerns(story.steps[number], only));
   const skipped = numbers.slice(STEPS_AT_EACH_END + 1, -STEPS_AT_EACH_END);
   const shown = new Set([...numbers.slice(0, STEPS_AT_EACH_END + 1), ...numbers.slice(-STEPS_AT_EACH_END)]);
+  const processes = processesIn(story);
+  const lanes = processes.length > 1 && processes.length <= MAX_LANES ? processes : [];
   const steps = story.steps.flatMap((step, number) => {
     const gap = number === skipped[0] ? [`… ${counted(skipped.length, stepNoun(story))} …`] : [];
     // Clipped at once, so that the whole text of large values is not kept.
-    const lines = shown.has(number) ? stepLines(story, snapshot, step, number, only).map(clipped) : gap;
+    const lines = shown.has(number) ? stepLines(story, snapshot, number, lanes, only).map(clipped) : gap;
     snapshot.play(step);
     return number === story.loopsTo ? [...lines, "from here on it repeats for ever:"] : lines;
   });
@@ -70,14 +75,27 @@ function concerns(step: Step, only: number | undefined): boolean {
   return isShared || step.actions.some(({ node }) => node === only);
 }
 
-function stepLines(story: Story, snapshot: Snapshot, step: Step, number: number, only?: number): string[] {
+function stepLines(
+  story: Story,
+  snapshot: Snapshot,
+  number: number,
+  lanes: readonly string[],
+  only?: number,
+): string[] {
+  const step = story.steps[number];
   const isShared = step.event === "start" || step.event === "round";
   const lines = describeStep(story, snapshot, step)
     .filter(({ node = only }) => !isShared || only === undefined || node === only)
     .flatMap(({ text, details }) => [text, ...indented(details)]);
-  if (number === 0) return ["start", ...indented(lines)];
+  const margin = lanes.length > 0 ? `${lengthOf(story)}. `.length : 0;
+  const heading = lanes
+    .map((name) => `process ${name}`.padEnd(LANE_WIDTH))
+    .join("")
+    .trimEnd();
+  if (number === 0) return ["start", ...indented(lines), ...indented(heading ? [heading] : [], margin)];
   if (step.event === "round") return [`round ${number}`, ...indented(lines)];
-  const label = `${number}. `;
+  const lane = step.event === "machine" ? lanes.indexOf(step.process ?? "") : 0;
+  const label = `${number}. `.padEnd(margin + LANE_WIDTH * Math.max(lane, 0));
   return [label + lines[0], ...indented(lines.slice(1), label.length)];
 }
 
@@ -178,7 +196,11 @@ function operationLines(story: Story): string[] {
       to === undefined
         ? `from ${stepNoun(story)} ${from}, still pending`
         : `returns ${showJson(result ?? null)}, ${stepNoun(story)}s ${from} to ${to}`;
-    return [nodeNames(story, [node]), bar, `${showJson(call)} ${what}`];
+    return [
+      story.kind === "machine" ? `process ${node}` : nodeNames(story, [node]),
+      bar,
+      `${showJson(call)} ${what}`,
+    ];
   });
   return [
     all.length > shown.length ? `the last ${shown.length} of ${all.length} operations` : "operations",

@@ -188,7 +188,7 @@ function flawIn({ kind, network, steps, loopsTo, failure }: Story): string | und
     root,
     ...(network.recovering ?? []),
     ...(failure?.nodes ?? []),
-    ...(failure?.operations ?? []).map(({ node }) => node),
+    ...((kind !== "machine" && failure?.operations) || []).map(({ node }) => node),
     ...channels.flatMap(({ from, to }) => [from, to]),
   ];
   if (named.some((node) => node >= uids.length)) return "it names a node that the network does not have";

@@ -41,8 +41,12 @@ export function replayStepsOf({ steps }: Story, network: Topology): ReplayStep[]
  */
 export function firstDifference(recorded: Story, replayed: Story): number {
   const steps = replayed.steps.filter(({ event }) => event !== "drop");
+  // What an action reads is known only for some code, and is no part of the run.
+  const bare = (step?: Step) => (step?.event === "machine" ? { ...step, read: [], wrote: [] } : step);
   let next = 0;
-  return recorded.steps.findIndex((step) => step.event !== "drop" && !sameJson(step, steps[next++]));
+  return recorded.steps.findIndex(
+    (step) => step.event !== "drop" && !sameJson(bare(step), bare(steps[next++])),
+  );
 }
 
 function actionIn(step: Step, { incoming, wiring }: Topology): Action {

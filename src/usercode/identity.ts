@@ -67,6 +67,14 @@ export class IdentityAudit {
     return maySkip;
   }
 
+  /**
+   * Whether calls whose reads have just been traced can stand for those in other states. Comparing two objects reads
+   * neither, so a state in which they are equal would go unaudited.
+   */
+  mayGeneralise(code: Pick<Code, "compares">): boolean {
+    return !this.mayHaveCompared(code) || this.maySkipCalls();
+  }
+
   /** Whether the code may have compared objects since this was last asked. */
   mayHaveCompared({ compares }: Pick<Code, "compares">): boolean {
     if (!hooks.hasComparedObjects && compares !== "silently") return false;

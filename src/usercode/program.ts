@@ -5,6 +5,8 @@ export interface Knowledge {
   readonly uid: number;
   /** The uid then only names the node in messages to the user. */
   readonly anonymous?: true;
+  /** The node stands for a whole machine, in the sandbox. */
+  readonly isMachine?: true;
   readonly inDegree: number;
   readonly outDegree: number;
   readonly n?: number;
@@ -49,7 +51,8 @@ export function handlerName(call: Call): string {
   return "action" in call ? `${call.action}.${call.handler}` : call.handler;
 }
 
-export function placeOf({ uid, role = "node" }: Knowledge, call: Call): string {
+export function placeOf({ uid, role = "node", isMachine }: Knowledge, call: Call): string {
+  if (isMachine) return `in ${call.handler === "output" ? "each or when" : handlerName(call)}`;
   return `in ${handlerName(call)} at ${role} ${uid}`;
 }
 

@@ -50,7 +50,7 @@ export async function givenFiles(starterFile: string, code: Compiled): Promise<R
     const isShared = run.has(file) || run.has(realpathSync(file));
     const refuse = (why: string) =>
       new UserError(`students would get all of ${displayPath(file)}, since the starter imports it. ${why}`);
-    const makesParts = isShared || /\b(a?synchronous|assignment|spec)\s*[<(]/.test(text);
+    const makesParts = isShared || /\b(a?synchronous|machine|assignment|spec)\s*[<(]/.test(text);
     if (makesParts && /^\s*import (?!type\b)[^;]*["']ringleader["']/m.test(text))
       throw refuse("It may hold a solution or a property. Move what the starter needs to a file of its own");
     // A library that is only for students may well have more than the starter needs.

@@ -35,14 +35,17 @@ const KNOWLEDGE: Record<Grant, string> = {
 export function handoutText(written: string, assignment: Assignment, usage: Usage): string {
   const inRounds = assignment.spec.automaton.kind === "synchronous";
   const stock = (name: string) => readFileSync(join(SPECS, name), "utf8");
-  const sections = [
-    written,
-    pointsOf(assignment),
+  const model = () => [
     stock(inRounds ? "rounds.md" : "schedules.md"),
     featuresOf(assignment),
     section("What a node knows", knowledgeOf(assignment)),
     section("Faults", faultsOf(assignment.spec)),
     section("What is tried", bullets([...networksOf(assignment), ...horizonLines(assignment)])),
+  ];
+  const sections = [
+    written,
+    pointsOf(assignment),
+    ...(assignment.spec.automaton.kind === "machine" ? [] : model()),
     stock("handing-in.md"),
     commandsOf(assignment, usage),
   ];

@@ -102,6 +102,10 @@ function reachOfSecrets({ assignment: { spec, hidden }, origins }: RecordedAssig
 
 /** A stand-in for the reference. It does nothing, but declares the same assumptions, which a submission may share. */
 function standIn(automaton: Automaton): string {
+  if (automaton.kind === "machine") {
+    const fair = signatureOf(automaton).actions.some(({ strong }) => strong) ? "strong" : "weak";
+    return `$ringleader.machine({ start: () => [null], actions: { idle: { fair: "${fair}", when: () => false, run() {} } } })`;
+  }
   const processOf = (role: string) => {
     const { recovers, actions } = signatureOf(automaton, role);
     const steps = automaton.kind === "synchronous" ? "msgs: () => null, trans() {}" : "receive() {}";

@@ -10,6 +10,7 @@ import {
 import type { Topology } from "../../model/network/network.ts";
 import { handlerOf } from "../../model/signature.ts";
 import { propertiesOf, type Spec } from "../../model/spec.ts";
+import { programOf } from "../../usercode/audited-program.ts";
 import { boundOn } from "../../usercode/failures.ts";
 import { type Host, MAX_MEMO_BYTES } from "../../usercode/host.ts";
 import type { IdentityAudit } from "../../usercode/identity.ts";
@@ -187,7 +188,7 @@ export class CompiledSpec {
       this.spec,
       host,
       isSorted ? "sorted" : order,
-      isSearched ? isUnordered : undefined,
+      isSearched && !programOf(automaton) ? isUnordered : undefined,
     );
   }
 

@@ -6,12 +6,12 @@ import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord, show, showKind } from "../../model/value/show.ts";
 import { callSpecFunction } from "../../usercode/failures.ts";
-import { type BaseSystem, nodesOf } from "../systems/automaton-system.ts";
+import type { BaseSystem } from "../systems/automaton-system.ts";
 import type { LocalState } from "../systems/local-state.ts";
 import { Monitor } from "./monitor.ts";
 import type { Obligation, Violation } from "./obligation.ts";
 import { callPredicate, refuseReliance } from "./predicate-calls.ts";
-import { NO_ROUND, TrackedNodeView } from "./tracked-view.ts";
+import { NO_ROUND, TrackedNodeView, TrackedView } from "./tracked-view.ts";
 
 const MAX_ORDERS = 200_000;
 
@@ -57,6 +57,11 @@ export class LinearizabilityMonitor extends Monitor<LinearizabilityCheck, Memory
 
   protected follow(memory: Memory | undefined, state: Int32Array, previous?: number): number {
     const lists = this.operations.listsIn(state);
+    if (memory && memory.lists.length !== lists.length)
+      throw new UserError("operations must give a list for each process, also before its first call", {
+        userFunction: this.obligation.check.operations,
+        stack: "",
+      });
     if (memory && sameNumbers(lists, memory.lists)) return previous as number;
     const key = `${previous} ${lists}`;
     const start = { state: this.obligation.check.start, promised: {} };
@@ -82,8 +87,11 @@ export class LinearizabilityMonitor extends Monitor<LinearizabilityCheck, Memory
           Object.entries(promised).filter(([id]) => !returning.some((each) => each.id === id)),
         ),
       }));
-    if (fitting.length === 0)
-      return this.settle({ kind: "failed", evidence: whyNoneFits(returning, orders) });
+    if (fitting.length === 0) {
+      const { nodes, detail } = whyNoneFits(returning, orders);
+      // A machine's processes are not nodes of its network.
+      return this.settle({ kind: "failed", evidence: { nodes: this.system.nodes ? nodes : [], detail } });
+    }
     const distinct = new Map(fitting.map((prefix) => [keyOf(prefix), prefix]));
     return remember([...distinct.keys()].sort().map((key) => distinct.get(key) as Prefix));
   }
@@ -98,7 +106,7 @@ export class LinearizabilityMonitor extends Monitor<LinearizabilityCheck, Memory
           list.map(({ call, result }) => ({ call: decode(call), ...(result && { result: decode(result) }) })),
         );
       throw new UserError(
-        `the operations of node ${this.system.network.uids[node]} changed from ${shown(before)} to ${shown(now)}. Its list may only gain operations and results, also across a restart`,
+        `the operations of ${this.system.nodes ? `node ${this.system.network.uids[node]}` : `process ${node}`} changed from ${shown(before)} to ${shown(now)}. Its list may only gain operations and results, also across a restart`,
         { userFunction: this.obligation.check.operations, stack: "" },
       );
     }
@@ -163,20 +171,27 @@ class Operations {
   private readonly byState = new Map<LocalState, number>();
   private readonly applied = new Map<string, readonly [next: string, result: string]>();
   private readonly tracked = new TrackedNodeView();
+  private readonly whole = new TrackedView();
 
   constructor(
     private readonly check: LinearizabilityCheck,
     private readonly system: BaseSystem,
   ) {
-    this.tracked.system = system;
+    this.tracked.system = this.whole.system = system;
   }
 
-  /** By node, the number of its list. */
+  /** By node, or by a machine's process, the number of its list. */
   listsIn(state: Int32Array): number[] {
-    const nodes = nodesOf(this.system);
+    const { nodes } = this.system;
+    if (nodes === undefined)
+      return this.read(this.whole.onNetwork(state, NO_ROUND), (lists) => {
+        if (Array.isArray(lists) && lists.every(Array.isArray)) return lists.map((list) => this.intern(list));
+        throw new UserError("for a machine it must return a list of { call, result } for each process");
+      });
     return times(this.system.network.n, (node) => {
       const local = nodes.local(state, node);
-      const id = this.byState.get(local) ?? (local.byzantine ? 0 : this.read(node, local));
+      const read = () => this.read(this.tracked.on(node, local, NO_ROUND), (list) => this.intern(list));
+      const id = this.byState.get(local) ?? (local.byzantine ? 0 : read());
       this.byState.set(local, id);
       return id;
     });
@@ -204,21 +219,22 @@ class Operations {
     return outcome;
   }
 
-  private read(node: number, local: LocalState): number {
+  private read<T>(view: unknown, use: (given: unknown) => T): T {
     const { operations } = this.check;
-    const list = callSpecFunction("operations", operations, () => {
-      const given = callPredicate(operations, this.tracked.on(node, local, NO_ROUND));
-      if (!Array.isArray(given) || !given.every((each) => isRecord(each) && "call" in each))
-        throw new UserError(`it must return a list of { call, result }, not ${showKind(given)}`);
-      if (given.some((each) => "result" in each && each.result === undefined))
-        throw new UserError(
-          "an operation's result is undefined, which could mean a pending call or a read that found nothing. Leave result out while the call is pending, and give null or another value for a read that found nothing",
-        );
-      return given.map(({ call, result }) => ({
-        call: encode(call, "call", true),
-        result: result === undefined ? undefined : encode(result, "result"),
-      }));
-    });
+    return callSpecFunction("operations", operations, () => use(callPredicate(operations, view)));
+  }
+
+  private intern(given: unknown): number {
+    if (!Array.isArray(given) || !given.every((each) => isRecord(each) && "call" in each))
+      throw new UserError(`it must return a list of { call, result }, not ${showKind(given)}`);
+    if (given.some((each) => "result" in each && each.result === undefined))
+      throw new UserError(
+        "an operation's result is undefined, which could mean a pending call or a read that found nothing. Leave result out while the call is pending, and give null or another value for a read that found nothing",
+      );
+    const list = given.map(({ call, result }) => ({
+      call: encode(call, "call", true),
+      result: result === undefined ? undefined : encode(result, "result"),
+    }));
     const key = JSON.stringify(list);
     if (!this.ids.has(key)) this.ids.set(key, this.lists.push(list) - 1);
     return this.ids.get(key) as number;

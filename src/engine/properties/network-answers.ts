@@ -1,9 +1,9 @@
 import type { PredicateCheck } from "../../model/check.ts";
 import { guarded } from "../../usercode/guard.ts";
-import type { BaseSystem, Nodes } from "../systems/automaton-system.ts";
+import type { BaseSystem, Nodes, SharedMemory } from "../systems/automaton-system.ts";
 import { Learned, mayLearnReads } from "../systems/learned-reads.ts";
 import { ask, type Obligation } from "./obligation.ts";
-import { codeOfPredicate } from "./predicate-calls.ts";
+import { type PreparedPredicate, preparedOf } from "./predicate-calls.ts";
 import { SeenVectors } from "./seen-vectors.ts";
 import { Read, TrackedView } from "./tracked-view.ts";
 
@@ -37,7 +37,8 @@ export class NetworkAnswers {
     state: Int32Array,
     next?: Int32Array,
   ) {
-    const memo = this.before.system.memory && !next ? this.learnedOf(obligation) : undefined;
+    const { memory, network } = this.before.system;
+    const memo = memory && !next ? this.learnedOf(obligation, memory) : undefined;
     const known = memo?.find(state);
     if (known !== undefined) return known === wanted;
     if (!this.isNew(obligation, state, next)) return false;
@@ -48,18 +49,28 @@ export class NetworkAnswers {
     // The views seen so far were keyed by outputs, which says too little now that the predicate has read states.
     if ((reads ^ obligation.reads) & Read.states) this.seen.delete(obligation);
     obligation.reads = reads;
-    const { memory, network } = before.system;
-    const again = (copy: unknown) => guarded(obligation.check.predicate, { state: copy, network }) === answer;
-    if (memory) memo?.learn(state, answer, (accesses) => accesses.during(memory.root, again));
+    if (memory && memo) {
+      const { predicate } = obligation.check;
+      const { identity, code } = preparedOf(predicate) as PreparedPredicate;
+      const again = (copy: unknown) => guarded(predicate, { state: copy, network }) === answer;
+      memo.learn(
+        state,
+        answer,
+        (accesses) => accesses.during(memory.root, again) && identity.mayGeneralise(code),
+      );
+    }
     return answer === wanted;
   }
 
-  private learnedOf(obligation: Obligation<PredicateCheck>): Learned<boolean> | undefined {
+  private learnedOf(
+    obligation: Obligation<PredicateCheck>,
+    { root }: SharedMemory,
+  ): Learned<boolean> | undefined {
     const known = this.learned.get(obligation);
     if (known || this.learned.has(obligation)) return known;
-    const code = codeOfPredicate(obligation.check.predicate);
+    const code = preparedOf(obligation.check.predicate)?.code;
     // What a predicate with a cache reads depends on the calls before.
-    const memo = code && mayLearnReads(code) && code.maps.size === 0 ? new Learned<boolean>() : undefined;
+    const memo = code && mayLearnReads(code) && code.maps.size === 0 ? new Learned<boolean>(root) : undefined;
     this.learned.set(obligation, memo);
     return memo;
   }

@@ -23,8 +23,8 @@ export function judgeWith(prepared: typeof current): void {
   current = prepared;
 }
 
-export function codeOfPredicate(predicate: Predicate): Code | undefined {
-  return current.get(predicate)?.code;
+export function preparedOf(predicate: Predicate): PreparedPredicate | undefined {
+  return current.get(predicate);
 }
 
 /** Calls a predicate under the rules and limits of a handler. */

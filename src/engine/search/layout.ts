@@ -21,7 +21,7 @@ export class Layout {
   private readonly byWord: Field[][] = [];
 
   /**
-   * Fits what the system has now, with at least one spare bit a slot, since widening repacks every state.
+   * Fits what the system has now, with a spare bit a slot unless it is tight, since widening repacks every state.
    * An `unused` slot gets no bits, and can hold only zero.
    */
   constructor(
@@ -33,7 +33,9 @@ export class Layout {
     let spare = 32;
     for (let slot = 0; slot < system.slots; slot++) {
       this.fields.push({ slot, word: 0, shift: 0, mask: 0 });
-      bits.push(Math.min(MAX_BITS, 32 - Math.clz32(Math.max(system.bound(slot) - 1, 1)) + 1));
+      bits.push(
+        Math.min(MAX_BITS, 32 - Math.clz32(Math.max(system.bound(slot) - 1, 1)) + (system.isTight ? 0 : 1)),
+      );
       if (unused.has(slot)) continue;
       if (bits[slot] > spare) {
         this.addWord(word, bits, spare);

@@ -4,8 +4,9 @@ import type { Topology } from "../../model/network/network.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import type { Audit } from "../../usercode/audit.ts";
-import type { Choice, Thrown } from "../../usercode/program.ts";
+import type { Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
+import { ActionExpander, type Change, DISABLED, emit } from "./action-expander.ts";
 import type { BaseSystem, SharedMemory } from "./automaton-system.ts";
 import { Learned, mayLearnReads, traced } from "./learned-reads.ts";
 import { type ActionCalls, type Handler, type Ran, type Step, wordsFor } from "./machine-actions.ts";
@@ -13,47 +14,45 @@ import { type Move, MoveResult, NO_PICKS } from "./moves.ts";
 import { Place, type Splitting } from "./split-state.ts";
 import { NO_NODE, OPTIONAL, type Pick, type Sink, START, type System, UNFAIR } from "./system.ts";
 
-/** One outcome of a step. */
-interface Change {
-  /** Triples of a slot, the bits of it that are replaced, and their new values. */
-  readonly writes: readonly number[];
-  readonly thrown: Thrown | undefined;
-  readonly choices?: readonly Choice[];
-}
-
 /** A step, with what has been learned of its handlers on this network. */
-class Known {
-  readonly each = new Learned<readonly Known[]>();
-  readonly when = new Learned<boolean>();
-  readonly run = new Learned<readonly Change[]>();
+export class Known {
+  readonly each: Learned<readonly Known[]>;
+  readonly when: Learned<boolean>;
+  readonly run: Learned<readonly Change[]>;
   /** For an action: its steps, where they do not depend on the state. */
   fixed: readonly Known[] | undefined;
   readonly hasGuard: boolean;
   /** An action whose `each` is a function is a step only where that throws. */
   readonly guard: "each" | "when";
 
-  constructor(readonly step: Step) {
+  constructor(
+    readonly step: Step,
+    root: Place,
+  ) {
+    [this.each, this.when, this.run] = [new Learned(root), new Learned(root), new Learned(root)];
     this.guard = typeof step.action.each === "function" && step.label === step.name ? "each" : "when";
     this.hasGuard = step.action[this.guard] !== undefined;
   }
 }
-
-const DISABLED: readonly Change[] = [];
 
 /** A machine that has actions. Each step is an event, and most are looked up by what they read, with no call. */
 export class ActionSystem implements BaseSystem, SharedMemory {
   readonly slots: number;
   readonly lockstep = false;
   readonly memory = this;
+  readonly isTight = true;
   readonly isOptional: System["isOptional"];
   readonly root: Place;
   private readonly starts: ReturnType<ActionCalls["starts"]>;
   private readonly tools: MachineTools;
   private readonly known: Known[] = [];
-  private readonly actions: Known[];
+  readonly actions: Known[];
   private readonly learns: boolean;
+  private readonly expander: ActionExpander;
   private fired: { event: number; state: Int32Array; changes: readonly Change[] } | undefined;
-  private shown: { state: Int32Array; value: unknown } | undefined;
+  /** The state that was last made a value. */
+  private readonly shown: Int32Array;
+  private shownValue: unknown;
 
   /** Without `isUnordered` the state has one slot, which is what an induction and a simulation's other side expect. */
   constructor(
@@ -78,6 +77,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
       isUnordered: isUnordered ?? (() => false),
     });
     this.slots = this.root.end;
+    this.shown = new Int32Array(this.slots).fill(-1);
     this.learns = this.slots > 1 && mayLearnReads(calls.code);
     this.tools = calls.toolsOn(network);
     this.actions = calls.actions.map(({ event }) => this.knownAt(event));
@@ -87,6 +87,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
       else if (typeof each !== "function")
         action.fixed = calls.stepsFor(action.step, each).map(({ event }) => this.knownAt(event));
     }
+    this.expander = new ActionExpander(this);
     if (calls.actions.some(({ action }) => action.optional))
       this.isOptional = (_, event) => calls.steps[event].action.optional === true;
   }
@@ -95,19 +96,8 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     return this.root.bound(slot);
   }
 
-  /** Of the steps that change nothing only the first is built, since one closes the same cycle as all. */
-  expand(state: Int32Array, sink: Sink): number {
-    const { actions } = this;
-    let idle = 0;
-    for (let a = 0; a < actions.length; a++) {
-      const steps = this.stepsOf(actions[a], state);
-      for (let s = 0; s < steps.length; s++) {
-        const changes = this.changesOf(steps[s], state);
-        for (let c = 0; c < changes.length; c++)
-          if (!isIdle(changes[c], state) || idle++ === 0) emit(changes[c], state, sink, 0);
-      }
-    }
-    return Math.max(0, idle - 1);
+  expand(state: Int32Array, sink: Sink, sleepSet: number): number {
+    return this.expander.expand(state, sink, sleepSet);
   }
 
   events(state: Int32Array): number[] {
@@ -119,10 +109,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   }
 
   mayEnd(state: Int32Array): boolean {
-    return this.actions.every(
-      (action) =>
-        action.step.action.optional || !this.stepsOf(action, state).some((each) => this.guardOf(each, state)),
-    );
+    return this.expander.mayEnd(state);
   }
 
   fairnessOf(event: number): number {
@@ -149,11 +136,13 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   }
 
   whole(state: Int32Array): unknown {
-    const { shown, slots } = this;
+    const { shown } = this;
     let slot = 0;
-    while (slot < slots && shown?.state[slot] === state[slot]) slot++;
-    if (slot < slots) this.shown = { state: state.slice(0, slots), value: this.root.read(state, true) };
-    return this.shown?.value;
+    while (slot < shown.length && shown[slot] === state[slot]) slot++;
+    if (slot === shown.length) return this.shownValue;
+    for (; slot < shown.length; slot++) shown[slot] = state[slot];
+    this.shownValue = this.root.read(state, true);
+    return this.shownValue;
   }
 
   wholeText(state: Int32Array): string {
@@ -191,7 +180,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     const { step } = known;
     if (this.guardOf(known, state) !== true) return { process: step.process };
     const ran = calls.run(step, root, state, tools)[picks?.get(NO_NODE) ?? 0];
-    const told = { process: step.process, choices: ran.call.choices };
+    const told = { process: step.process, choices: ran.choices };
     const accesses =
       this.learns &&
       !ran.thrown &&
@@ -218,19 +207,19 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   }
 
   private knownAt(event: number): Known {
-    this.known[event] ??= new Known(this.calls.steps[event]);
+    this.known[event] ??= new Known(this.calls.steps[event], this.root);
     return this.known[event];
   }
 
-  private stepsOf(action: Known, state: Int32Array): readonly Known[] {
+  stepsOf(action: Known, state: Int32Array): readonly Known[] {
     return action.fixed ?? action.each.find(state) ?? this.callEach(action, state);
   }
 
-  private guardOf(known: Known, state: Int32Array): boolean | Thrown {
+  guardOf(known: Known, state: Int32Array): boolean | Thrown {
     return !known.hasGuard || (known.when.find(state) ?? this.callGuard(known, state));
   }
 
-  private changesOf(known: Known, state: Int32Array): readonly Change[] {
+  changesOf(known: Known, state: Int32Array): readonly Change[] {
     const guard = this.guardOf(known, state);
     if (guard === false) return DISABLED;
     return guard === true
@@ -276,7 +265,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
       result,
       (accesses) =>
         this.calls.trace(step, handler, this.root, this.tools, accesses) === wordsFor(answer) &&
-        this.calls.mayGeneralise(),
+        this.calls.identity.mayGeneralise(this.calls.code),
     );
   }
 
@@ -288,10 +277,10 @@ export class ActionSystem implements BaseSystem, SharedMemory {
       const wordsOf = (all: Ran[]) => all.map(({ after, thrown }) => thrown?.message ?? after).join(" ");
       return audited(step, "run", wordsOf(outcomes), () => wordsOf(calls.run(step, root, copy, tools)));
     });
-    const changes = outcomes.map(({ after, thrown, call }) => ({
+    const changes = outcomes.map(({ after, thrown, choices }) => ({
       writes: differences(state, after),
       thrown,
-      choices: call.choices,
+      choices,
     }));
     if (!this.learns || outcomes.some(({ thrown }) => thrown)) return changes;
     const general: Change[] = [];
@@ -301,10 +290,10 @@ export class ActionSystem implements BaseSystem, SharedMemory {
         calls.trace(step, "run", root, tools, accesses, ran);
         const { after } = ran;
         const writes = accesses.writesOf(after);
-        general.push({ writes, thrown: undefined, choices: ran.call.choices });
+        general.push({ writes, thrown: undefined, choices: ran.choices });
         const replayed = new MoveResult(state.slice());
         emit({ writes, thrown: undefined }, state, replayed, 0);
-        return sameNumbers(replayed.state, after) && calls.mayGeneralise();
+        return sameNumbers(replayed.state, after) && calls.identity.mayGeneralise(calls.code);
       }),
     );
     return changes;
@@ -320,22 +309,4 @@ function differences(before: Int32Array, after: Int32Array): number[] {
   for (let slot = 0; slot < after.length; slot++)
     if (after[slot] !== before[slot]) writes.push(slot, -1, after[slot]);
   return writes;
-}
-
-function isIdle({ writes, thrown }: Change, state: Int32Array): boolean {
-  for (let i = 0; i < writes.length; i += 3)
-    if ((state[writes[i]] & writes[i + 1]) !== writes[i + 2]) return false;
-  return thrown === undefined;
-}
-
-/** No slot is written twice, so it does not matter whether the sink writes into `state`. */
-function emit({ writes, thrown }: Change, state: Int32Array, sink: Sink, hints: number): void {
-  if (thrown !== undefined) {
-    sink.threw(NO_NODE, thrown);
-    return;
-  }
-  sink.begin();
-  for (let i = 0; i < writes.length; i += 3)
-    sink.set(writes[i], (state[writes[i]] & ~writes[i + 1]) | writes[i + 2]);
-  sink.end(0, hints);
 }

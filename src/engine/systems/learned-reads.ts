@@ -1,11 +1,13 @@
 // A pure function gives the same result in all states that agree on what it read. So a call is made a second time, on
 // a state that notes what is read and written, and its result is kept in a tree that branches on those reads.
+import { withRoom } from "../../model/base/arrays.ts";
 import { LimitReached } from "../../model/base/errors.ts";
+import { ABSENT, PairTable } from "../../model/base/pair-table.ts";
 import { objectsIn } from "../../model/value/containers.ts";
 import { show } from "../../model/value/show.ts";
 import type { Code } from "../../usercode/code.ts";
 import { hooks } from "../../usercode/hooks.ts";
-import type { Cell, Place } from "./split-state.ts";
+import { type Cell, Place } from "./split-state.ts";
 
 /** Whether the code is known to use nothing that could tell a proxy from the object that it stands for. */
 export function mayLearnReads({ isOrdinary, isPartial, usesImmer }: Code): boolean {
@@ -31,13 +33,6 @@ export class Accesses {
     return result;
   }
 
-  /** The reads, less those of a shape that follow from another: only a place of the usual shape has parts that are not 0. */
-  get decisive(): Cell[] {
-    const reads = [...this.reads];
-    const filled = reads.filter(({ slot, mask }) => (this.state[slot] & mask) !== 0);
-    return reads.filter((cell) => !filled.some(({ slot }) => slot > cell.slot && slot < (cell as Place).end));
-  }
-
   /** The change that leads to `after`, as triples of a slot, the bits of it that are replaced, and their new values. */
   writesOf(after: Int32Array): number[] {
     const masks = new Map<number, number>();
@@ -49,17 +44,17 @@ export class Accesses {
     return [...masks].flatMap(([slot, mask]) => [slot, mask, after[slot] & mask]);
   }
 
-  /** For a story: what was read, as in `turn = 0`, and what was written, as in `turn := 1`. */
+  /** For a story: what was read, as in `turn = 0`, and what was written. */
   inWords({ all }: Place, after: Int32Array): { read: string[]; wrote: string[] } {
-    const words = (cells: Iterable<Cell>, state: Int32Array, sign: string) =>
+    const words = (cells: Iterable<Cell>, state: Int32Array) =>
       [...cells].flatMap(({ slot, mask, path }) => {
-        if (mask !== -1) return `${path} ${sign} ${(state[slot] & mask) !== 0}`;
+        if (mask !== -1) return `${path} = ${(state[slot] & mask) !== 0}`;
         const isValue =
           all[slot].kind === "set"
             ? this.reads.has(all[slot + 1]) || this.writes.has(all[slot])
             : state[slot] !== 0;
-        return isValue && all[slot - 1]?.path !== path
-          ? `${path || "state"} ${sign} ${show(all[slot].read(state, true))}`
+        return isValue && !all[slot].holdsMembers
+          ? `${path || "state"} = ${show(all[slot].read(state, true))}`
           : [];
       });
     // An object that was handed out counts as written, since it may have been edited.
@@ -69,8 +64,8 @@ export class Accesses {
         .slice(cell.slot, all[cell.slot].end)
         .some(({ slot }) => (after[slot] ^ this.state[slot]) & cell.mask);
     return {
-      read: words(this.reads, this.state, "="),
-      wrote: words([...this.writes].filter(isWritten), after, ":="),
+      read: words(this.reads, this.state),
+      wrote: words([...this.writes].filter(isWritten), after),
     };
   }
 
@@ -88,7 +83,7 @@ export class Accesses {
     this.loose.push(value);
   }
 
-  touchAll(place: Place): void {
+  private touchAll(place: Place): void {
     for (const each of place.all.slice(place.slot, place.end)) this.reads.add(each);
     this.replace(place);
   }
@@ -164,62 +159,110 @@ export function traced(state: Int32Array, calls: (accesses: Accesses) => boolean
   }
 }
 
-/** A leaf has a result, and any other node a child for each value of its cell. */
-class Node<Result> {
-  readonly children: Node<Result>[] = [];
-
-  constructor(
-    readonly slot: number,
-    readonly mask: number,
-    readonly shift: number,
-    readonly result?: Result,
-  ) {}
-}
-
 /** A call that is learned costs as much as dozens of plain ones. So many are free, and the rest must be earned. */
 const FREE_LESSONS = 64;
 const [HITS_A_LESSON, MISSES_A_LESSON] = [4, 1024];
 const MAX_NODES = 100_000;
 
+/** A node of a tree is a slot with a shift, a mask, and a child for each of the first values of those bits. */
+const [SHIFT_BITS, FIRST_CHILD, NODE_SIZE] = [5, 2, 16];
+const INLINE_CHILDREN = NODE_SIZE - FIRST_CHILD;
+
 /** The results of one function, by what it read. */
 export class Learned<Result> {
-  private root: Node<Result> | undefined;
+  /** The leaf that the last `find` came to. */
+  private found = 0;
+  /** A child is 0 if it is missing, a node's place if it is positive, and a leaf's number inverted if it is negative. */
+  private root = 0;
+  private tree: Int32Array = new Int32Array(NODE_SIZE);
+  private otherChildren: PairTable | undefined;
+  /** By leaf, counted from 1, since the table of other children takes the inverse of 0 for "absent". */
+  private readonly results: (Result | undefined)[] = [undefined];
+  private readonly readsOf: (readonly Cell[] | undefined)[] = [undefined];
   private hits = 0;
   private misses = 0;
   private lessons = 0;
   private nodes = 0;
 
+  private reshaped = 0;
+
+  constructor(private readonly places: Place) {}
+
   find(state: Int32Array): Result | undefined {
+    if (this.reshaped !== this.places.reshaped) this.forget();
     let node = this.root;
-    while (node !== undefined && node.mask !== 0)
-      node = node.children[(state[node.slot] & node.mask) >> node.shift];
-    if (node === undefined) return undefined;
-    this.hits++;
-    return node.result;
+    for (const { tree } = this; node > 0; ) {
+      const branch = branchAt(tree, node, state);
+      node = branch < INLINE_CHILDREN ? tree[node + FIRST_CHILD + branch] : this.childOf(node, branch);
+    }
+    if (node !== 0) this.hits++;
+    this.found = node === 0 ? 0 : ~node;
+    return this.results[this.found];
   }
 
-  /** Call it after each miss. A function that reads nearly everything seldom hits, and so soon stops being learned. */
-  learn(state: Int32Array, result: Result, calls: (accesses: Accesses) => boolean): void {
+  /** The cells on which the result of the last `find` rests, unless that missed. */
+  get reads(): readonly Cell[] | undefined {
+    return this.readsOf[this.found];
+  }
+
+  /** Ask it after each miss. A function that reads nearly everything seldom hits, and so soon stops being learned. */
+  wantsLesson(): boolean {
     const earned = FREE_LESSONS + this.hits / HITS_A_LESSON + ++this.misses / MISSES_A_LESSON;
-    if (this.lessons >= earned || this.nodes >= MAX_NODES) return;
-    this.lessons++;
-    const accesses = traced(state, calls);
-    if (accesses) this.add(state, accesses.decisive, result);
+    return this.lessons < earned && this.nodes + this.lessons < MAX_NODES && ++this.lessons > 0;
+  }
+
+  /** Keeps a result for what `calls` read, if it is worth the calls. */
+  learn(state: Int32Array, result: Result, calls: (accesses: Accesses) => boolean): void {
+    const accesses = this.wantsLesson() ? traced(state, calls) : undefined;
+    if (accesses) this.add(state, [...accesses.reads], result);
   }
 
   /** The path to the new leaf tests each of the `reads`, so the result is right for every state that gets there. */
-  private add(state: Int32Array, reads: readonly Cell[], result: Result): void {
-    const branch = ({ slot, mask, shift }: Node<Result>) => (state[slot] & mask) >> shift;
-    const path: Node<Result>[] = [];
-    for (let node = this.root; node !== undefined; node = node.children[branch(node)]) path.push(node);
-    const known = path.length;
-    for (const { slot, mask, shift } of reads)
-      if (!path.some((node) => node.slot === slot && node.mask === mask))
-        path.push(new Node(slot, mask, shift));
-    path.push(new Node(0, 0, 0, result));
-    for (let i = Math.max(known, 1); i < path.length; i++)
-      path[i - 1].children[branch(path[i - 1])] = path[i];
-    this.root = path[0];
-    this.nodes += path.length - known;
+  add(state: Int32Array, reads: readonly Cell[], result: Result): void {
+    if (this.reshaped !== this.places.reshaped) this.forget();
+    let last = 0;
+    // A shape that has never changed need not be tested. Once it does, `find` drops the tree.
+    let untested = [...new Set(reads)].filter((cell) => !(cell instanceof Place && cell.hasKeptShape));
+    for (let node = this.root; node > 0; node = this.childOf(node, branchAt(this.tree, node, state))) {
+      const [slot, mask] = [this.tree[node] >> SHIFT_BITS, this.tree[node + 1]];
+      untested = untested.filter((cell) => cell.slot !== slot || cell.mask !== mask);
+      last = node;
+    }
+    const attach = (child: number) => {
+      const branch = branchAt(this.tree, last, state);
+      if (last === 0) this.root = child;
+      else if (branch < INLINE_CHILDREN) this.tree[last + FIRST_CHILD + branch] = child;
+      else {
+        this.otherChildren ??= new PairTable();
+        this.otherChildren.add(last, branch, child);
+      }
+      last = child;
+    };
+    this.tree = withRoom(this.tree, (this.nodes + untested.length + 1) * NODE_SIZE);
+    for (const { slot, shift, mask } of untested) {
+      this.tree.set([(slot << SHIFT_BITS) | shift, mask], ++this.nodes * NODE_SIZE);
+      attach(this.nodes * NODE_SIZE);
+    }
+    this.readsOf.push(reads);
+    attach(~(this.results.push(result) - 1));
   }
+
+  private forget(): void {
+    this.reshaped = this.places.reshaped;
+    this.root = this.lessons = this.nodes = this.found = 0;
+    this.results.length = this.readsOf.length = 1;
+    this.tree.fill(0);
+    this.otherChildren = undefined;
+  }
+
+  private childOf(node: number, branch: number): number {
+    if (branch < INLINE_CHILDREN) return this.tree[node + FIRST_CHILD + branch];
+    const child = this.otherChildren?.get(node, branch) ?? ABSENT;
+    return child === ABSENT ? 0 : child;
+  }
+}
+
+/** The value of the bits that a node tests. A shift uses only the five low bits of its count. */
+function branchAt(tree: Int32Array, node: number, state: Int32Array): number {
+  return (state[tree[node] >> SHIFT_BITS] & tree[node + 1]) >> tree[node];
 }

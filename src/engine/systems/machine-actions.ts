@@ -10,13 +10,14 @@ import { show, showKind } from "../../model/value/show.ts";
 import type { Code } from "../../usercode/code.ts";
 import { asThrown, failedByWriting } from "../../usercode/failures.ts";
 import { guarded } from "../../usercode/guard.ts";
+import { hooks } from "../../usercode/hooks.ts";
 import { Constants, type IdentityAudit, reliesOnIdentity } from "../../usercode/identity.ts";
 import { dependsOnOrder, type KeyOrder, withReversedKeys } from "../../usercode/key-order.ts";
 import { edited, MAX_OUTCOMES } from "../../usercode/native-program.ts";
 import { CallInProgress, refusingOtherFields } from "../../usercode/node-object.ts";
 import { rebindingIn } from "../../usercode/parameters.ts";
 import { sourceOf } from "../../usercode/parts.ts";
-import type { Call, Knowledge, Thrown } from "../../usercode/program.ts";
+import type { Choice, Knowledge, Thrown } from "../../usercode/program.ts";
 import type { Rebinding } from "../../usercode/rebinding.ts";
 import type { Accesses } from "./learned-reads.ts";
 import { startsOf } from "./machine-calls.ts";
@@ -40,9 +41,9 @@ export interface Step {
 export interface Ran {
   readonly after: Int32Array;
   readonly thrown?: Thrown;
-  readonly call: CallInProgress;
-  /** Makes the same choices again. */
-  readonly script: CallInProgress;
+  readonly choices: readonly Choice[];
+  /** Makes the same choices again. Only a call that may be traced has it. */
+  readonly script?: CallInProgress;
 }
 
 const NO_OTHER_TOOLS = refusingOtherFields(
@@ -62,7 +63,7 @@ export class ActionCalls {
     readonly handlers: MachineActions<unknown>,
     readonly order: KeyOrder,
     readonly code: Code,
-    private readonly identity: IdentityAudit,
+    readonly identity: IdentityAudit,
   ) {
     this.actions = Object.entries(handlers.actions as Record<string, Step["action"]>).map(
       ([name, action], event) => ({
@@ -125,17 +126,18 @@ export class ActionCalls {
   /** What `each` or `when` gives on a frozen state. */
   ask(step: Step, handler: "each" | "when", state: unknown, tools: MachineTools): Step[] | boolean | Thrown {
     const call = (given: unknown) => this.invoke(step, handler, given, tools);
-    this.begin(step, handler);
+    this.begin(step);
     try {
       const answer = guarded(call, state);
       if (handler === "when" && typeof answer !== "boolean")
         throw new UserError(`it returns ${showKind(answer)}, not true or false`);
-      this.audit(
-        step,
-        handler,
-        () => state,
-        (given) => wordsFor(call(given)),
-      );
+      if (this.needsAudit())
+        this.audit(
+          step,
+          handler,
+          () => state,
+          (given) => wordsFor(call(given)),
+        );
       return answer as Step[] | boolean;
     } catch (error) {
       const isWrite = error instanceof TypeError || String(error).includes("frozen");
@@ -154,7 +156,7 @@ export class ActionCalls {
         throw new LimitReached(
           `one call of ${step.name}.run has more than ${grouped(MAX_OUTCOMES)} outcomes`,
         );
-      outcomes.push(this.runOnce(step, root, state, tools, this.begin(step, "run", odometer)));
+      outcomes.push(this.runOnce(step, root, state, tools, this.begin(step, odometer)));
     } while (odometer.advance());
     return outcomes;
   }
@@ -168,22 +170,14 @@ export class ActionCalls {
     accesses: Accesses,
     ran?: Ran,
   ): unknown {
-    if (ran) this.current = ran.script.replay();
-    else this.begin(step, handler);
+    if (ran?.script) this.current = ran.script.replay();
+    else this.begin(step);
     return accesses.during(root, (state) => {
       const result = guarded(() => this.invoke(step, handler, state, tools));
       if (handler !== "run") return wordsFor(result);
       if (result !== undefined && result !== state) accesses.replace(root);
       return result;
     });
-  }
-
-  /**
-   * Whether the calls just traced can stand for those in other states. Comparing two objects reads neither, so a state
-   * in which they are equal would go unaudited.
-   */
-  mayGeneralise(): boolean {
-    return !this.identity.mayHaveCompared(this.code) || this.identity.maySkipCalls();
   }
 
   private runOnce(
@@ -214,17 +208,17 @@ export class ActionCalls {
       const isPlain = isOrdinary && !usesImmer;
       const objects = root.store(isPlain ? next : decode(textOf(next)), after);
       this.identity.noteResult(isPlain ? objects : objectsIn(next), this.constants);
-      this.audit(step, "run", before, (given) => again(given) ?? given);
-      return { after, call, script: call.choices.length > 0 ? call.replay() : call };
+      if (this.needsAudit()) this.audit(step, "run", before, (given) => again(given) ?? given);
+      return { after, choices: call.choices, script: call.choices.length > 0 ? call.replay() : call };
     } catch (error) {
-      return { after, call, script: call, thrown: this.failure(step, "run", error) };
+      return { after, choices: call.choices, thrown: this.failure(step, "run", error) };
     }
   }
 
-  private begin({ name }: Step, handler: Handler, odometer = NO_CHOICES): CallInProgress {
+  /** Starts a call of `run` with an odometer, and otherwise one that may not choose. */
+  private begin({ name }: Step, odometer?: Odometer): CallInProgress {
     this.identity.noteCall();
-    const call = { handler, action: name, state: "" } as Call;
-    this.current = new CallInProgress({} as Knowledge, call, odometer, false, encode);
+    this.current = odometer ? callOf("run", name, odometer) : READING;
     return this.current;
   }
 
@@ -237,6 +231,10 @@ export class ActionCalls {
     const items = action.each(state, tools.network);
     const steps = this.stepsFor(this.actions.find(({ name }) => name === step.name) as Step, items);
     return handler === "each" ? steps : action[handler]?.(state, items[steps.indexOf(step)], tools);
+  }
+
+  private needsAudit(): boolean {
+    return this.order === "any" || hooks.hasComparedObjects || this.code.compares === "silently";
   }
 
   /** Refuses a call whose result rests on what a stored state does not keep. */
@@ -263,7 +261,11 @@ export class ActionCalls {
   }
 }
 
-const NO_CHOICES = new Odometer();
+function callOf(handler: "when" | "run", action: string, odometer: Odometer): CallInProgress {
+  return new CallInProgress({} as Knowledge, { handler, action, state: "" }, odometer, false, encode);
+}
+
+const READING = callOf("when", "", new Odometer());
 
 /** What `each` or `when` gave, in a form that can be compared. */
 export function wordsFor(answer: unknown): string {

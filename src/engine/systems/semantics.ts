@@ -23,6 +23,7 @@ import { MachineCalls } from "./machine-calls.ts";
 import { MachineMemo, MachineSystem } from "./machine-system.ts";
 import type { Setup } from "./process-system.ts";
 import { RoundSystem } from "./round-system.ts";
+import { SandboxedActions } from "./sandboxed-actions.ts";
 import { StepTable } from "./step-table.ts";
 
 /** Where steps are not shared between networks, states are kept only while they are few. */
@@ -46,7 +47,7 @@ export class Semantics {
   ) {
     const code = host.codeOf([automaton.handlers]);
     const sandboxed = programOf(automaton);
-    const program = automaton.kind === "machine" ? undefined : (sandboxed ?? nativeProgram(automaton, code));
+    const program = sandboxed ?? (automaton.kind === "machine" ? undefined : nativeProgram(automaton, code));
     const identity = program?.identity ?? new IdentityAudit(!hasActions(automaton.handlers));
     identity.noteInputs(inputs);
     this.audit = new Audit(
@@ -62,7 +63,10 @@ export class Semantics {
         // A clone keeps aliases, so an edit of it shows which objects are one.
         compares: !hasActions(handlers) && code.words.has("structuredClone") ? "silently" : code.compares,
       };
-      if (hasActions(handlers)) this.actions = new ActionCalls(handlers, order, own, identity);
+      if (hasActions(handlers))
+        this.actions = sandboxed
+          ? new SandboxedActions(handlers, order, own, sandboxed)
+          : new ActionCalls(handlers, order, own, identity);
       else this.machine = new MachineCalls(handlers, order, own, identity);
       return;
     }

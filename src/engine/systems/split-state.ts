@@ -1,5 +1,6 @@
 // A machine's state is split into slots after the shape of its first start state, so that a step touches few of them.
 import { freeze } from "immer";
+import { lowestBit } from "../../model/base/bits.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
 import { isRecord } from "../../model/value/show.ts";
@@ -15,6 +16,8 @@ export interface Cell {
   readonly slot: number;
   readonly mask: number;
   readonly shift: number;
+  /** Cells whose signatures share no bit do not overlap. */
+  readonly signature: number;
   /** As in `pc[0]`. */
   readonly path: string;
 }
@@ -33,6 +36,7 @@ export class Place implements Cell {
   readonly slot: number;
   readonly mask = -1;
   readonly shift = 0;
+  readonly signature: number;
   /** The slot after those of its parts. */
   readonly end: number;
   readonly kind: "whole" | "array" | "record" | "set" = "whole";
@@ -40,6 +44,8 @@ export class Place implements Cell {
   readonly parts: readonly Place[] = [];
   /** For a set: a bit for each member that it has been asked about, in the order of their texts. */
   members = new Map<unknown, Cell>();
+  /** Kept at the root: how many places have ever left their shape. */
+  reshaped = 0;
   private readonly table = new ValueTable();
   /** By number: the value, unless it is an object. */
   private readonly primitives: unknown[] = [undefined];
@@ -50,13 +56,16 @@ export class Place implements Cell {
     private readonly splitting: Splitting,
     readonly all: Place[] = [],
     readonly path = "",
+    /** Whether it is only a slot for the members of a set. */
+    readonly holdsMembers = false,
   ) {
     this.slot = all.push(this) - 1;
+    this.signature = holdsMembers ? -1 : 1 << this.slot;
     const keys = Array.isArray(model) || isRecord(model) ? Object.keys(model) : [];
     const isDense = !Array.isArray(model) || model.length === keys.length;
     if (model instanceof Set && /^\w+$/.test(path) && splitting.isUnordered(path)) {
       this.kind = "set";
-      for (let i = 0; i < SET_SLOTS; i++) new Place(undefined, splitting, all, path);
+      for (let i = 0; i < SET_SLOTS; i++) new Place(undefined, splitting, all, path, true);
     } else if (
       keys.length > 0 &&
       all.length + keys.length <= MAX_SLOTS &&
@@ -72,11 +81,18 @@ export class Place implements Cell {
     this.end = all.length;
   }
 
+  /** Whether its own slot has been 0 in every state so far. */
+  get hasKeptShape(): boolean {
+    return this.kind !== "whole" && this.table.size === 0;
+  }
+
   /** Every value that one of its slots has had is below this. */
   bound(slot: number): number {
-    if (slot === this.slot) return this.primitives.length;
+    const { primitives } = this;
+    // There is room to spare, since widening a slot repacks every state. There is no third boolean, though.
+    if (slot === this.slot) return primitives.length * (typeof primitives[1] === "boolean" ? 1 : 2);
     if (this.kind !== "set") return (this.parts.findLast((part) => part.slot <= slot) as Place).bound(slot);
-    // Room is made for seven members at a time, since widening a slot repacks every state.
+    // A set gets its room seven members at a time.
     const members = this.members.size - (slot - this.slot - 1) * MEMBERS_A_SLOT;
     return 1 << Math.max(0, Math.min(7 * Math.ceil(members / 7), MEMBERS_A_SLOT));
   }
@@ -119,10 +135,17 @@ export class Place implements Cell {
     if (mayHaveBit && !this.members.has(member) && size < SET_SLOTS * MEMBERS_A_SLOT) {
       const [slot, shift] = [this.slot + 1 + Math.floor(size / MEMBERS_A_SLOT), size % MEMBERS_A_SLOT];
       const path = `${this.path}.has(${encode(member, "member")})`;
-      this.members.set(member, { slot, mask: 1 << shift, shift, path });
+      this.members.set(member, this.all[slot].bitsAt(1 << shift, path));
       this.members = new Map([...this.members].sort(([, a], [, b]) => (a.path < b.path ? -1 : 1)));
     }
     return this.members.get(member);
+  }
+
+  /** The smallest cell that has these bits of its slot. Only a set's members can be told apart. */
+  bitsAt(mask: number, path = this.path): Cell {
+    const { slot } = this;
+    if (!this.holdsMembers || mask === -1) return this;
+    return { slot, mask, shift: lowestBit(mask), signature: (mask << slot) | (mask >>> (32 - slot)), path };
   }
 
   private write(value: unknown, state: Int32Array, objects: object[]): void {
@@ -154,6 +177,7 @@ export class Place implements Cell {
   private writeText(text: string, state: Int32Array): void {
     const id = this.table.intern(text) + 1;
     if (id === this.primitives.length) {
+      if (id === 1 && this.kind !== "whole") this.all[0].reshaped++;
       const value = decode(text);
       // The table stands in for an object, since no value of the user's can be equal to it.
       this.primitives.push(Object(value) === value ? this.table : value);
@@ -166,6 +190,9 @@ export class Place implements Cell {
   private fits(value: object): boolean {
     const { kind, keys } = this;
     if (kind === "whole" || Object.getPrototypeOf(value) !== PROTOTYPES[kind]) return false;
+    // Listing an array's keys is slow, and it can have a stray one beside as many values only if it has a hole.
+    if (Array.isArray(value) && !value.includes(undefined))
+      return value.length === keys.length && Object.values(value).length === keys.length;
     const own = Object.keys(value);
     if (own.length !== keys.length) return false;
     if (kind === "set") return [...(value as Set<unknown>)].every((member) => this.cellOf(member));

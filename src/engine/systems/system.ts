@@ -72,6 +72,8 @@ export interface System {
   readonly slots: number;
   /** Every value that this slot has had is below it. */
   bound(slot: number): number;
+  /** Whether each `bound` already leaves as much room to spare as its slot needs. */
+  readonly isTight?: boolean;
   /**
    * Gives the sink every outcome of every enabled event. The events in `sleepSet` lead only to states that a
    * breadth-first search already has, so their outcomes may be left out. Returns how many were.

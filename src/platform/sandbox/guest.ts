@@ -18,6 +18,7 @@ import type { CallResult } from "../../usercode/program.ts";
 import { refuseLongArrays } from "./guest-arrays.ts";
 import { logs, prepareGlobals } from "./guest-globals.ts";
 import { encodeLoosely } from "./guest-json.ts";
+import { asProcess } from "./guest-machine.ts";
 import { capturedObjects, exposeVariables, readVariables } from "./guest-variables.ts";
 import { FILE_PREFIX, PACKAGES, type Request } from "./protocol.ts";
 import { filesLike, resolveImport } from "./resolve-import.ts";
@@ -44,6 +45,8 @@ const definitions = new Map<string, Definition>();
 const modules = new Map<string, Module>();
 let program: NativeProgram;
 let submitted: Automaton;
+/** The same, unless that is a machine. */
+let runnable: Automaton;
 
 function exportsOf(path: string): unknown {
   const loaded = modules.get(path);
@@ -72,6 +75,7 @@ function load(entry: string): Answer {
   const automaton = isAutomaton(exported) ? exported : exported.default;
   if (isAutomaton(automaton)) {
     submitted = automaton;
+    runnable = automaton.kind === "machine" ? asProcess(automaton.handlers) : automaton;
     const signatures = rolesOf(automaton).map((role) => ({ role, ...signatureOf(automaton, role) }));
     return { kind: automaton.kind, signatures, members: membersIn(automaton, capturedObjects()) };
   }
@@ -85,10 +89,10 @@ function load(entry: string): Answer {
 }
 
 function prepare({ prepare: code, rebindings }: Extract<Request, { prepare: object }>): object {
-  const byHandler = new Map(rebindings.map((each) => [handlerOf(submitted, each.role, each.handler), each]));
+  const byHandler = new Map(rebindings.map((each) => [handlerOf(runnable, each.role, each.handler), each]));
   const encoder = code.isOrdinary && !code.usesImmer ? encodeLoosely : undefined;
   program = new NativeProgram(
-    submitted,
+    runnable,
     { ...code, constants: capturedObjects(submitted.handlers), rebindings: byHandler },
     encoder,
   );

@@ -57,7 +57,7 @@ function summaryFrom(tokens: readonly string[]): Summary {
     const argument = next === "(" ? third : next;
     if (["from", "import", "require"].includes(token) && argument?.[0] === '"')
       summary.imports.push(argument.slice(1));
-    summary.makesAutomaton ||= isCall(at, "synchronous", "asynchronous");
+    summary.makesAutomaton ||= isCall(at, "synchronous", "asynchronous", "machine");
     isInExports = isInExports ? token !== "}" : token === "export" && next === "{";
     summary.hasDefaultExport ||=
       (isInExports && token === "default") ||

@@ -1,6 +1,6 @@
-import type { Automaton, Process } from "../../model/automaton.ts";
+import type { Automaton } from "../../model/automaton.ts";
 import { LimitReached, type Origin, UserError } from "../../model/base/errors.ts";
-import { NO_ROLE } from "../../model/signature.ts";
+import { NO_ROLE, type Signature } from "../../model/signature.ts";
 import { missingBuiltIn } from "../../usercode/failures.ts";
 import type { Host } from "../../usercode/host.ts";
 import { IdentityAudit } from "../../usercode/identity.ts";
@@ -101,7 +101,7 @@ export class Sandbox implements Program {
   }
 
   /** Runs the files' top level. Throws a `UserError` unless that gives an automaton of this kind. */
-  load(kind: Process["kind"]): void {
+  load(kind: Automaton["kind"]): void {
     for (const { name, code } of this.code.scripts)
       this.guarding(() => this.guest.evaluate(code, name, TICKS_A_CALL));
     const reply = this.request({ load: this.sources.entry }, true);
@@ -113,10 +113,11 @@ export class Sandbox implements Program {
     this.guest.capture();
     const signatures = new Map(reply.signatures?.map(({ role, ...signature }) => [role, signature]));
     const roles = signatures.has(NO_ROLE) ? {} : { roles: [...signatures.keys()] };
-    this.automaton = { kind, ...roles, handlers: {}, signatures, program: this } as unknown as Automaton;
+    const handlers = kind === "machine" ? { actions: outlineOf(signatures.get(NO_ROLE)) } : {};
+    this.automaton = { kind, ...roles, handlers, signatures, program: this } as unknown as Automaton;
   }
 
-  private prepare(members: readonly Member[], kind: Process["kind"]): void {
+  private prepare(members: readonly Member[], kind: Automaton["kind"]): void {
     const { isOrdinary, usesImmer, compares, words } = this.code.known;
     const unknown = unknownHandlerAmong(members, kind, words);
     if (unknown) throw errorAt(this.code.placeOfFunction(unknown.member.source), unknown.message);
@@ -125,7 +126,7 @@ export class Sandbox implements Program {
       return rebinding ? [{ ...rebinding, role, handler }] : [];
     });
     this.request({ prepare: { isOrdinary, usesImmer, compares }, rebindings }, false);
-    for (const { role, name, source } of isOrdinary ? members : [])
+    for (const { role, name, source } of isOrdinary && kind !== "machine" ? members : [])
       if (NARROWED.includes(name)) this.narrowings.set(`${role} ${name}`, new Narrowing(name, source));
   }
 
@@ -310,6 +311,22 @@ export class Sandbox implements Program {
       this.pulse(false);
     }
   }
+}
+
+/** What a machine's actions declare. Their functions only show which handlers there are, and are never called. */
+function outlineOf(signature: Signature | undefined): object {
+  const inside = () => {};
+  const actions = signature?.actions.map(({ name, optional, strong, hasItems }) => [
+    name,
+    {
+      optional,
+      fair: strong ? "strong" : undefined,
+      each: hasItems ? inside : undefined,
+      when: inside,
+      run: inside,
+    },
+  ]);
+  return Object.fromEntries(actions ?? []);
 }
 
 const errorAt = (place: string | undefined, cause: string) =>

@@ -29,6 +29,7 @@ const action = z.object({
   optional: z.boolean(),
   whenIdle: z.boolean(),
   strong: z.boolean(),
+  hasItems: z.optional(z.boolean()),
 });
 const signature = z.object({
   role: z.string(),

@@ -4,15 +4,15 @@ import { describeNetwork } from "../../model/network/notation.ts";
 import type { Spec } from "../../model/spec.ts";
 import { fromJson } from "../../model/value/decode.ts";
 import { Snapshot } from "../../trace/snapshot.ts";
-import { type Ending, type Interval, lengthOf, type Story } from "../../trace/story.ts";
-import { describeStep, showJson, stepNoun } from "../step-text.ts";
+import { type Ending, type Interval, lengthOf, type Step, type Story } from "../../trace/story.ts";
+import { describeStep, processesIn, showJson, stepNoun } from "../step-text.ts";
 import { conclusion, hasNetwork, partNote, premiseLines } from "../story-text.ts";
 import { tidy } from "../text.ts";
 import type { Headline, Judgement } from "./headline.ts";
 import { type Hinted, hintsFor } from "./hints.ts";
 import { isRound, layOut } from "./layout.ts";
 import { FieldTimelines, ignoringIn, LinkTimelines, NodeTimelines } from "./timelines.ts";
-import type { Frame, Global, Heading, History, Operation, Text, ViewModel } from "./view-model.ts";
+import type { Actor, Frame, Global, Heading, History, Operation, Text, ViewModel } from "./view-model.ts";
 import { brief, Pool } from "./wording.ts";
 
 export interface ViewerOptions extends Judgement {
@@ -34,7 +34,9 @@ export function buildViewModel(
   const links = new LinkTimelines(story, snapshot, text);
   const fields = new FieldTimelines(text);
   const history: History<Text> = [];
-  const isNetwork = kind !== "machine" || hinted.steps.some(hasHints);
+  // Operations belong to processes, so they need those as the lanes.
+  const isNetwork = kind !== "machine" || (hinted.steps.some(hasHints) && !failure?.operations);
+  const lanes = isNetwork ? [] : lanesOf(story);
   const frames = story.steps.map((step, number): Frame => {
     const sentences = sentencesOf(story, snapshot, number).map((parts) => parts.map(text));
     links.carry(number, snapshot.play(step));
@@ -42,6 +44,11 @@ export function buildViewModel(
     for (const [node, hint] of hints ?? []) links.hint(number, node, hint.links);
     if (step.event === "machine") {
       const changed = fields.record(number, step.state);
+      if (lanes.length > 0) {
+        const { process = SHARED, read = [], wrote = [] } = step;
+        const accesses = { read: read.map(text), wrote: wrote.map(text) };
+        return { actors: number === 0 ? [] : [lanes.indexOf(process)], accesses, sentences };
+      }
       return { actors: isNetwork ? nodes.recordHints(number, hints) : changed, sentences };
     }
     if (step.history !== undefined) history.push([number, text(showJson(step.history))]);
@@ -56,22 +63,39 @@ export function buildViewModel(
     noun: stepNoun(story),
     round: isRound(network),
     directed: network.directed,
-    actors,
+    actors: lanes.length > 0 ? lanes.map(processNamed) : actors,
     places: isNetwork ? layOut(network) : [],
     links: isNetwork ? links.links : [],
     messages: links.messages,
     frames,
-    globals: kind === "machine" && isNetwork ? fields.globals : globals,
+    globals: kind === "machine" ? fields.globals : globals,
     looks: looks.values,
     legend: nodes.legend.values,
     loopsTo,
     failure: failure && failureOf(story, failure, hinted, isNetwork),
     operations: failure?.operations && {
-      all: failure.operations.map((interval) => operationOf(interval, text)),
+      all: failure.operations.map((interval) => ({
+        ...operationOf(interval, text),
+        ...(lanes.length > 0 && { actor: lanes.indexOf(String(interval.node)) }),
+      })),
       why: tidy(failure.detail ?? ""),
     },
     texts: texts.values,
   };
+}
+
+/** The lane of a machine's steps that are no process's. No item is worded like this. */
+const SHARED = "(others)";
+
+function lanesOf(story: Story): string[] {
+  const processes = processesIn(story);
+  const isShared = (step: Step) => step.event === "machine" && step.process === undefined;
+  return processes.length > 0 && story.steps.slice(1).some(isShared) ? [...processes, SHARED] : processes;
+}
+
+function processNamed(name: string): Actor {
+  const role = name === SHARED ? undefined : "process";
+  return { name: tidy(name), role, givens: [], state: [], output: [], look: [], wakes: 0, down: [] };
 }
 
 function hasHints(byNode: Hinted["steps"][number]): boolean {

@@ -16,7 +16,7 @@ export interface Look {
   readonly status?: "leader" | "not-leader";
 }
 
-/** A node, or one field of a machine's state, whose value is then its `output`. */
+/** A node, a machine's process, or else one field of its state, whose value is then its `output`. */
 export interface Actor {
   readonly name: string;
   readonly role?: string;
@@ -80,11 +80,13 @@ export interface Frame {
   readonly actors: readonly number[];
   /** The name of the automaton's action that the step takes. */
   readonly action?: Text;
+  /** Where a machine's processes are the actors: what the step read and wrote. */
+  readonly accesses?: { readonly read: readonly Text[]; readonly wrote: readonly Text[] };
   /** Each is a sentence, then its details. */
   readonly sentences: readonly (readonly Text[])[];
 }
 
-/** A value that belongs to no node: the spec's history, or a field of a machine that is drawn as a network. */
+/** A value that belongs to no node: the spec's history, or a field of a machine's state. */
 export interface Global {
   readonly name: string;
   readonly value: History<Text>;

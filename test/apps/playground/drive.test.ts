@@ -14,6 +14,7 @@ import {
 } from "ringleader";
 import { expect, test } from "vitest";
 import firstBug from "../../../examples/first-bug/spec.ts";
+import swappedWrites from "../../../examples/peterson-lock/swapped-writes.ts";
 import raft from "../../../examples/raft/spec.ts";
 import asyncLcr from "../../../specs/async-lcr/spec.ts";
 import { Session } from "../../../src/apps/playground/drive/session.ts";
@@ -146,6 +147,12 @@ test.each([eventually, alwaysReachable, almostSurely])(
     expect([story.failure?.property, story.steps[1].label]).toEqual(["done", "right"]);
   },
 );
+
+test("a machine's actions are offered by their labels, and a failure is sought from there", () => {
+  expect(driver(swappedWrites).moves()).toEqual(["Take ask 0", "Take ask 1"]);
+  const { story } = driver(swappedWrites).take("Take ask 1").seek();
+  expect([story.failure?.property, story.steps[1].label]).toEqual(["mutual exclusion", "ask 1"]);
+});
 
 test("a run that is saved with no failure replays, and is judged by every property", async () => {
   const saved = (story) =>

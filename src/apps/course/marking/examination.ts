@@ -8,10 +8,11 @@ import type { Automaton } from "../../../model/automaton.ts";
 import { UserError } from "../../../model/base/errors.ts";
 import { builtIn, type PropertyDefinition } from "../../../model/check.ts";
 import type { Topology } from "../../../model/network/network.ts";
-import { changesOutput, everyNodeStep, falseClaim, reachable } from "../../../model/properties.ts";
+import { changesOutput, everyNodeStep, falseClaim, reachable, step } from "../../../model/properties.ts";
 import { rolesOf, type Signature, signatureOf, signaturesOf } from "../../../model/signature.ts";
 import { NO_EXCEPTION, withAutomaton } from "../../../model/spec.ts";
-import type { NodeView, Traffic } from "../../../model/views.ts";
+import { equal } from "../../../model/value/equal.ts";
+import type { MachineView, NodeView, Traffic } from "../../../model/views.ts";
 import type { Sandbox } from "../../../platform/sandbox/sandbox.ts";
 import { trySizes, tryUids } from "./constant-trials.ts";
 import { Evidence } from "./evidence.ts";
@@ -44,10 +45,15 @@ export function examine(
   });
   const isSilent = builtIn((_: NodeView, __: NodeView, { sent }: Traffic) => sent.length === 0);
   const keepsOutput = builtIn((before: NodeView, after: NodeView) => !changesOutput(before, after));
+  const keepsState = builtIn((before: MachineView, after: MachineView) => equal(before.state, after.state));
   // Code that does nothing breaks no safety property, so points need these signs of a real attempt.
   const signs = [
-    falseClaim(everyNodeStep("sends a message", isSilent)),
-    falseClaim(everyNodeStep("changes an output", keepsOutput)),
+    ...(spec.automaton.kind === "machine"
+      ? [falseClaim(step("changes its state", keepsState))]
+      : [
+          falseClaim(everyNodeStep("sends a message", isSilent)),
+          falseClaim(everyNodeStep("changes an output", keepsOutput)),
+        ]),
     ...(attempt ? [reachable(attempt.name, attempt.predicate)] : []),
   ];
   const signNames = signs.map(({ name }) => name);

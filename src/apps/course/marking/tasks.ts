@@ -5,7 +5,6 @@ import { type MinimizeOptions, minimizeStory } from "../../../check/minimize-sto
 import { type Rerun, rerun } from "../../../check/rerun.ts";
 import type { Counterexample } from "../../../check/results.ts";
 import { type Assignment, isAssignment } from "../../../model/assignment.ts";
-import type { Process } from "../../../model/automaton.ts";
 import { LimitReached, UserError } from "../../../model/base/errors.ts";
 import { type Spec, withAutomaton } from "../../../model/spec.ts";
 import { type Compiled, defaultExportOf } from "../../../platform/load-module.ts";
@@ -47,7 +46,7 @@ export default async function run(task: Task, onFailure?: OnFailure): Promise<Ta
   const spec = isAssignment(exported) ? exported.spec : (exported as Spec);
   const sandbox = await Sandbox.around(task.sources, () => Atomics.add(task.pulse, 0, 1));
   try {
-    sandbox.load(spec.automaton.kind as Process["kind"]);
+    sandbox.load(spec.automaton.kind);
     if (task.kind === "examine") {
       const evidence = examine(exported as Assignment, sandbox, (failure) => onFailure?.(failure, task.id));
       return { value: { evidence, log: sandbox.log } };

@@ -15,6 +15,7 @@ export function laneName(actor: number): string {
 }
 
 function narrowest(): number {
+  if (model.frames[0].accesses) return 160;
   if (model.kind !== "asynchronous") return model.kind === "machine" ? 96 : 44;
   // A step has one actor, so with many lanes it needs little width.
   if (model.actors.length > 24) return 11;
@@ -44,7 +45,8 @@ export function measure(pane: HTMLElement) {
   const pixels = [pane.clientWidth, pane.clientHeight, pane.scrollLeft, pane.scrollTop];
   const [width, height, left, top] = pixels.map((each) => each / unit());
   const column = clamp((width - gutter - 40) / (LAST + 1), least, 240);
-  const lane = clamp((height - RULER - 8) / model.actors.length, 11, 56);
+  const [thinnest, thickest] = model.frames[0].accesses ? [96, 130] : [11, 56];
+  const lane = clamp((height - RULER - 8) / model.actors.length, thinnest, thickest);
   return {
     width,
     height,
@@ -56,7 +58,8 @@ export function measure(pane: HTMLElement) {
     first: clamp(Math.floor(left / column) - 1, 0, LAST),
     last: clamp(Math.ceil((left + width) / column), 0, LAST),
     x: (step: number) => gutter + (step + 0.5) * column - left,
-    y: (actor: number) => RULER + (rows[actor] + (lane > WORDY ? 0.62 : 0.5)) * lane - top,
+    y: (actor: number) =>
+      RULER + (rows[actor] + (lane > WORDY && thinnest < WORDY ? 0.62 : 0.5)) * lane - top,
   };
 }
 

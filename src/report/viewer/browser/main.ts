@@ -44,7 +44,11 @@ class Viewer {
     }
     this.network = network;
     const tall = run.actors.length > MAX_ACTORS_WHEN_SHORT;
-    document.body.className = classes(run.kind, { tall, fields: !hasNetwork() });
+    document.body.className = classes(run.kind, {
+      tall,
+      fields: !hasNetwork(),
+      processes: run.frames[0].accesses !== undefined,
+    });
     byId("time").style.setProperty("--lanes", String(run.actors.length));
     byId("slider").setAttribute("max", String(LAST));
     drawHeading();

@@ -91,7 +91,7 @@ export function drawDetails(moment: Moment): void {
   fill(pane, [
     ...operations(step),
     ...(model.kind === "asynchronous" ? inFlight(moment) : []),
-    ...(globals.length > 0
+    ...(globals.length > 0 && model.places.length > 0
       ? table("globals", model.kind === "machine" ? "State" : "History", "", globals)
       : []),
     ...(nodes.length > 0 ? outputs : []),
@@ -209,9 +209,9 @@ function operations(step: number): Child[] {
 
 /** A machine that draws no network has its state on the stage, a field a row. */
 export function drawFields({ step }: Moment): void {
-  const rows = model.actors.map(({ name, output }) => {
-    const row = globalRow({ name, value: output }, step);
-    const before = changesAt(output, step) && textAt(output, step - 1);
+  const rows = model.globals.map((field) => {
+    const row = globalRow(field, step);
+    const before = changesAt(field.value, step) && textAt(field.value, step - 1);
     if (before) row.lastElementChild?.append(html("code", { class: "state" }, `was ${before}`));
     return row;
   });

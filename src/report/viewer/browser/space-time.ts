@@ -61,6 +61,7 @@ export function drawSpaceTime(moment: Moment): void {
     ...steps.flatMap((step) => eventsAt(grid, step, moment)),
     ...lanes.flatMap((actor) => faultsOf(grid, actor)),
     ...laneLabels(grid, steps, moment),
+    ...steps.flatMap((step) => accessesAt(grid, step, moment)),
     ...(model.failure?.guilty ?? []).map((actor) =>
       badgeMark([x(LAST) + 18, y(actor)], clamp(grid.lane / 2, 6, 9)),
     ),
@@ -151,7 +152,7 @@ function eventsAt(grid: Grid, step: number, moment: Moment): SVGElement[] {
   const { actors, action } = model.frames[step];
   const markOf = (actor: number) => {
     if (action !== undefined) return actionMark(size);
-    return changesAt(model.actors[actor].output, step)
+    return changesAt(model.actors[actor].output, step) || model.frames[step].accesses?.wrote.length
       ? svg("rect", { class: "change", x: -size / 2, y: -size / 2, width: size, height: size })
       : svg("circle", { class: "dot", r: size * 0.3 });
   };
@@ -168,6 +169,33 @@ function eventsAt(grid: Grid, step: number, moment: Moment): SVGElement[] {
         markOf(actor),
       ),
     );
+}
+
+/** What a process's step read goes above its lane, and what it wrote goes below, as far as there is room. */
+function accessesAt({ x, y, lane, column }: Grid, step: number, moment: Moment): SVGElement[] {
+  const { actors, accesses } = model.frames[step];
+  if (accesses === undefined) return [];
+  const room = Math.floor((lane / 2 - 10) / 12);
+  const stack = (cells: readonly number[], verb: string, top: (count: number) => number) => {
+    const all = cells.map((cell) => `${verb} ${model.texts[cell]}`);
+    const lines = all.length > room ? [...all.slice(0, room - 1), `and ${all.length - room + 1} more`] : all;
+    return lines.map((line, i) =>
+      svg(
+        "text",
+        {
+          class: classes("says look", { ahead: step > moment.step }),
+          x: x(step),
+          y: y(actors[0]) + top(lines.length) + 12 * i,
+        },
+        clipped(line, Math.floor(column / 6)),
+        svg("title", {}, all.join("\n")),
+      ),
+    );
+  };
+  return [
+    ...stack(accesses.read, "reads", (count) => -3 - 12 * count),
+    ...stack(accesses.wrote, "writes", () => 15),
+  ];
 }
 
 function faultsOf(grid: Grid, actor: number): Child[] {
