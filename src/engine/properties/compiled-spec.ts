@@ -98,7 +98,14 @@ export class CompiledSpec {
   obligationsOf(property: PropertyDefinition): Obligation[] {
     let obligations = this.obligations.get(property);
     if (obligations === undefined) {
-      obligations = property.checks.map((check) => new Obligation(property, check));
+      obligations = property.checks.map(
+        (check) =>
+          new Obligation(
+            property,
+            check,
+            check.kind === "predicate" ? this.prepared.get(check.predicate) : undefined,
+          ),
+      );
       this.obligations.set(property, obligations);
     }
     return obligations;

@@ -4,7 +4,7 @@ import { LimitReached } from "../../model/base/errors.ts";
 import type { Predicate } from "../../model/check.ts";
 import { guarded } from "../../usercode/guard.ts";
 
-/** These first calls are watched, and after them one whenever the count has doubled. */
+/** Only these first calls are watched. Once V8 has seen a proxy in a function that is warm, it stays a tenth slower. */
 const FIRST_CALLS = 4;
 /** An optional field may appear late. While one is missing, `MAX_IN_A_ROW` calls are watched, then one in `THEN_ONE_IN`. */
 const MAX_IN_A_ROW = 1000;
@@ -17,7 +17,7 @@ export class FieldReads {
   readonly found = new Set<string>();
   /** The fields that it has read, but that have never been there. */
   readonly missing = new Set<string>();
-  /** The caller counts this down, and calls `watch` at 0. */
+  /** The caller counts this down, while it is positive, and calls `watch` at 0. */
   untilNext = 1;
   private calls = 1;
 
@@ -32,8 +32,7 @@ export class FieldReads {
     } finally {
       const { calls } = this;
       const whileMissing = calls < MAX_IN_A_ROW ? 1 : THEN_ONE_IN;
-      this.untilNext =
-        this.missing.size > 0 ? whileMissing : calls < FIRST_CALLS ? 1 : Math.min(calls, 2 ** 29);
+      this.untilNext = this.missing.size > 0 ? whileMissing : calls < FIRST_CALLS ? 1 : 0;
       this.calls += this.untilNext;
     }
   }

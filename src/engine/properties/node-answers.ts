@@ -48,7 +48,8 @@ export class NodeAnswers {
     if (obligation.from !== undefined && this.isEarly(obligation, obligation.from)) return true;
     const entry = obligation.recall(local.serial);
     if (this.isCurrent(obligation, entry >> 1)) return (entry & 1) === 1;
-    const answer = ask(obligation.check.predicate, this.before.on(node, local, this.round));
+    const view = this.before.on(node, local, this.round);
+    const answer = ask(obligation.check.predicate, view, undefined, undefined, obligation.prepared);
     return this.keep(obligation, local.serial, answer, this.before.reads);
   }
 
@@ -61,6 +62,7 @@ export class NodeAnswers {
       before.on(node, step.before as LocalState, this.round),
       after.on(node, step.after as LocalState, this.round + 1),
       before.trafficOf(step),
+      obligation.prepared,
     );
     return this.keep(obligation, step.serial, answer, before.reads | after.reads);
   }

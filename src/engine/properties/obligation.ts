@@ -3,7 +3,7 @@ import { describeThrown, LimitReached, stackOf, UserError } from "../../model/ba
 import type { Bound, Check, Predicate, PropertyDefinition } from "../../model/check.ts";
 import { showKind } from "../../model/value/show.ts";
 import type { Outcome } from "./outcome.ts";
-import { callPredicate } from "./predicate-calls.ts";
+import { callPredicate, type PreparedPredicate } from "./predicate-calls.ts";
 
 /** An error in one property's own code. The other properties are still decided. */
 export class PropertyError extends UserError {}
@@ -29,6 +29,8 @@ export class Obligation<Kind extends Check = Check> {
   constructor(
     readonly property: PropertyDefinition,
     readonly check: Kind,
+    /** Having it at hand saves a look-up at each call of the predicate. */
+    readonly prepared?: PreparedPredicate,
   ) {
     this.from = check.kind === "predicate" ? check.from : undefined;
     this.isAtMostOne = check.kind === "predicate" && check.over === "atMostOne";
@@ -45,10 +47,16 @@ export class Obligation<Kind extends Check = Check> {
 }
 
 /** Calls a predicate. Whatever goes wrong in it, but for a limit, becomes a `PropertyError`. */
-export function ask(predicate: Predicate, first: unknown, second?: unknown, third?: unknown): boolean {
+export function ask(
+  predicate: Predicate,
+  first: unknown,
+  second?: unknown,
+  third?: unknown,
+  prepared?: PreparedPredicate,
+): boolean {
   let answer: unknown;
   try {
-    answer = callPredicate(predicate, first, second, third);
+    answer = callPredicate(predicate, first, second, third, prepared);
   } catch (thrown) {
     if (thrown instanceof LimitReached) throw thrown;
     const cause =

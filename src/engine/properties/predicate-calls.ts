@@ -28,13 +28,18 @@ export function preparedOf(predicate: Predicate): PreparedPredicate | undefined 
 }
 
 /** Calls a predicate under the rules and limits of a handler. */
-export function callPredicate(predicate: Predicate, a: unknown, b?: unknown, c?: unknown): unknown {
-  const prepared = current.get(predicate);
+export function callPredicate(
+  predicate: Predicate,
+  a: unknown,
+  b?: unknown,
+  c?: unknown,
+  prepared = current.get(predicate),
+): unknown {
   if (prepared === undefined) return guarded(predicate, a, b, c);
   let answer = guarded(prepared.call, a, b, c);
   if (hooks.hasComparedStored) answer = guarded(prepared.callTwice, a, b, c);
   const { fields } = prepared;
-  if (fields !== undefined && --fields.untilNext === 0) fields.watch(a, b, c);
+  if (fields !== undefined && fields.untilNext > 0 && --fields.untilNext === 0) fields.watch(a, b, c);
   hooks.hasComparedObjects = false;
   return answer;
 }

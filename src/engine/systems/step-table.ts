@@ -249,7 +249,11 @@ export class StepTable {
 
   /** Messages as a predicate sees them. */
   transfers(envelopes: readonly Envelope[]): Transfer<unknown>[] {
-    return envelopes.map(({ port, message }) => ({ port, message: this.messages.value(message) }));
+    // A sweep with an `everyNodeStep` spends a twentieth of its time here, and `map` is slower.
+    const transfers = new Array<Transfer<unknown>>(envelopes.length);
+    for (let i = 0; i < envelopes.length; i++)
+      transfers[i] = { port: envelopes[i].port, message: this.messages.value(envelopes[i].message) };
+    return transfers;
   }
 
   private get characters(): number {
