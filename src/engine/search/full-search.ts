@@ -26,12 +26,17 @@ export function searchInFull(
   obligations: readonly Obligation[],
   options: PassOptions,
 ): SearchResult {
-  const search = (asked: readonly Obligation[], timed: boolean, more: Partial<PassOptions>) =>
-    new Pass(compiled, graph, compiled.instantiate(network, asked, timed), { ...options, ...more });
+  const search = (asked: readonly Obligation[], timed: boolean, more?: Partial<PassOptions>) =>
+    new Pass(
+      compiled,
+      graph,
+      compiled.instantiate(network, asked, timed),
+      more ? Object.assign({}, options, more) : options,
+    );
   const monitored = obligations.filter(({ check }) => needsMonitor(check));
   const unmonitored =
     monitored.length > 0 ? obligations.filter((each) => !monitored.includes(each)) : obligations;
-  const first = search(unmonitored, false, {});
+  const first = search(unmonitored, false);
   let result = first.run();
 
   const hasHorizon = compiled.spec.horizon !== undefined;

@@ -15,7 +15,7 @@ const LONG_STATE = 1000;
 
 /** Stops a table of local steps that grows for ever, and says why. */
 export class Allowance {
-  private limits = { steps: 0, characters: 0, stated: 0, growths: 0 };
+  private readonly limits = { steps: 0, characters: 0, stated: 0, growths: 0 };
   private readonly growth = new Map<Process, { longest: number; times: number }>();
 
   constructor(
@@ -26,8 +26,8 @@ export class Allowance {
   /** Starts the count again from the table's present size. A user who asks for more states gets as many steps. */
   renew(steps: number, characters: number, maxStates: number, nodesAndChannels: number): void {
     const stated = Number.isFinite(maxStates) ? Math.max(MAX_STEPS, maxStates) : MAX_STEPS;
-    const growths = stated > MAX_STEPS ? Infinity : MAX_GROWTHS + 4 * nodesAndChannels;
-    this.limits = { ...this.limits, stated, growths };
+    this.limits.stated = stated;
+    this.limits.growths = stated > MAX_STEPS ? Infinity : MAX_GROWTHS + 4 * nodesAndChannels;
     this.restart(steps, characters);
   }
 
