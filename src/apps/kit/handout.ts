@@ -144,8 +144,12 @@ function commandsOf(assignment: Assignment, { command, assignment: name, starter
     "Checking your work",
     block(`grade ${name} ${starter}`, `grade ${name} ${starter} --watch`),
     "This is the command that grades you, and with `--watch` it does so whenever you save. It shows your marks and the smallest\nfailure, and links to the rest. An exception points at your line, and what you print with `console.log` is kept.",
-    "One network is quicker. These search all its runs, print one run, print one node's part in that, and draw it:",
-    block(`check ${own}`, `run ${own}`, `run ${own} --node ${node}`, `run ${own} --html run.html`),
+    ...(assignment.spec.automaton.kind === "machine"
+      ? []
+      : [
+          "One network is quicker. These search all its runs, print one run, print one node's part in that, and draw it:",
+          block(`check ${own}`, `run ${own}`, `run ${own} --node ${node}`, `run ${own} --html run.html`),
+        ]),
   );
 }
 

@@ -36,6 +36,8 @@ export async function studentCopy(code: Compiled): Promise<{ rules: string; name
   const visible = properties
     .filter(({ name }) => isShown(name))
     .map((each) => writer.write(each, `"${each.name}"`));
+  // A machine is given its scope by `assignment`, which refuses any other.
+  const ownScope = automaton.kind === "machine" && { scope: undefined };
   const rules =
     BANNER +
     writer.finish(`$ringleader.assignment({
@@ -44,7 +46,7 @@ export async function studentCopy(code: Compiled): Promise<{ rules: string; name
         automaton: ${standIn(automaton)},
         properties: [${visible.join(", ")}],
       }),
-      ${fields({ ...rest, hidesMore: hidden.length > 0, points: shown(points), requires: shown(requires), partial: shown(partial), needsJob: needsJob.filter(isShown) })}
+      ${fields({ ...rest, ...ownScope, hidesMore: hidden.length > 0, points: shown(points), requires: shown(requires), partial: shown(partial), needsJob: needsJob.filter(isShown) })}
     })`);
   const mixed = new MixedCode(code.code, [...writer.names.keys()]);
   const reference = [...shared.keys()].filter((part) => shared.get(part) === "the reference");

@@ -46,7 +46,9 @@ export class Place implements Cell {
   members = new Map<unknown, Cell>();
   /** Kept at the root: how many places have ever left their shape. */
   reshaped = 0;
+  private readonly prototype: unknown;
   private readonly table = new ValueTable();
+  private readonly ids = new Map<unknown, number>();
   /** By number: the value, unless it is an object. */
   private readonly primitives: unknown[] = [undefined];
 
@@ -79,6 +81,7 @@ export class Place implements Cell {
       this.parts = keys.map((key) => new Place(Object(model)[key], splitting, all, pathTo(key)));
     }
     this.end = all.length;
+    this.prototype = this.kind === "whole" ? undefined : Object.getPrototypeOf(model);
   }
 
   /** Whether its own slot has been 0 in every state so far. */
@@ -151,11 +154,11 @@ export class Place implements Cell {
   private write(value: unknown, state: Int32Array, objects: object[]): void {
     const { slot, parts, keys } = this;
     if (typeof value !== "object" || value === null || !this.fits(value)) {
-      if (state[slot] === 0 || !Object.is(value, this.primitives[state[slot]]))
-        this.writeText(
-          encode(value, `state${this.path && "."}${this.path}`, this.splitting.keepsOrder, objects),
-          state,
-        );
+      if (state[slot] !== 0 && Object.is(value, this.primitives[state[slot]])) return;
+      // A Map takes -0 for 0.
+      const id = (Object.is(value, -0) ? undefined : this.ids.get(value)) ?? this.intern(value, objects);
+      if (this.end > slot + 1) state.fill(0, slot, this.end);
+      state[slot] = id;
       return;
     }
     objects.push(value);
@@ -174,22 +177,22 @@ export class Place implements Cell {
     }
   }
 
-  private writeText(text: string, state: Int32Array): void {
-    const id = this.table.intern(text) + 1;
-    if (id === this.primitives.length) {
-      if (id === 1 && this.kind !== "whole") this.all[0].reshaped++;
-      const value = decode(text);
-      // The table stands in for an object, since no value of the user's can be equal to it.
-      this.primitives.push(Object(value) === value ? this.table : value);
-    }
-    if (this.end > this.slot + 1) state.fill(0, this.slot, this.end);
-    state[this.slot] = id;
+  private intern(value: unknown, objects: object[]): number {
+    const name = /^(state\[|$)/.test(this.path) ? this.path || "state" : `state.${this.path}`;
+    const id = this.table.intern(encode(value, name, this.splitting.keepsOrder, objects)) + 1;
+    if (id < this.primitives.length) return id;
+    if (id === 1 && this.kind !== "whole") this.all[0].reshaped++;
+    const isObject = Object(value) === value;
+    // The table stands in for an object, since no value of the user's can be equal to it.
+    this.primitives.push(isObject ? this.table : value);
+    if (!isObject && !Object.is(value, -0)) this.ids.set(value, id);
+    return id;
   }
 
   /** Whether an object has this place's shape. What is not data has not, and is then refused by the encoder. */
   private fits(value: object): boolean {
     const { kind, keys } = this;
-    if (kind === "whole" || Object.getPrototypeOf(value) !== PROTOTYPES[kind]) return false;
+    if (kind === "whole" || Object.getPrototypeOf(value) !== this.prototype) return false;
     // Listing an array's keys is slow, and it can have a stray one beside as many values only if it has a hole.
     if (Array.isArray(value) && !value.includes(undefined))
       return value.length === keys.length && Object.values(value).length === keys.length;
@@ -197,8 +200,8 @@ export class Place implements Cell {
     if (own.length !== keys.length) return false;
     if (kind === "set") return [...(value as Set<unknown>)].every((member) => this.cellOf(member));
     if (kind === "array") return (value as unknown[]).length === own.length && own.at(-1) === keys.at(-1);
-    return own.every((key, i) => key === keys[i] || (!this.splitting.keepsOrder && keys.includes(key)));
+    for (let i = 0; i < own.length; i++)
+      if (own[i] !== keys[i] && (this.splitting.keepsOrder || !keys.includes(own[i]))) return false;
+    return true;
   }
 }
-
-const PROTOTYPES = { array: Array.prototype, record: Object.prototype, set: Set.prototype };

@@ -176,7 +176,10 @@ function linkLines({ page, counterexample }: ReportedProperty, story: Story, fil
   const saved = counterexample?.file;
   return [
     ...(page ? [`Step through it in ${page}`] : []),
-    ...(saved ? [`Saved as ${saved}`, `To follow one node, replay that file with --node ${node}`] : []),
+    ...(saved ? [`Saved as ${saved}`] : []),
+    ...(saved && story.kind !== "machine"
+      ? [`To follow one node, replay that file with --node ${node}`]
+      : []),
     ...(file ? [`Every mark and run is in ${file}`] : []),
   ].map(plain);
 }

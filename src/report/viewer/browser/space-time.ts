@@ -269,6 +269,8 @@ function copies(grid: Grid): Label[] {
 }
 
 function operations(grid: Grid): Label[] {
+  // A process's lane is full of what it reads and writes, and the panel beside it names the operations.
+  if (model.frames[0].accesses) return [];
   return (model.operations?.all ?? [])
     .filter(({ from, to = LAST }) => from <= grid.last && to >= grid.first)
     .map(({ actor, from, to = LAST, brief }) => {
