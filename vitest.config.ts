@@ -9,6 +9,7 @@ const config = {
   resolve: {
     alias: [
       { find: /^ringleader$/, replacement: here("src/api/index.ts") },
+      { find: "ringleader/runtime", replacement: here("src/api/runtime.ts") },
       { find: "ringleader/vitest", replacement: here("src/api/vitest.ts") },
       { find: /^.*\/package-root\.ts$/, replacement: here("test/support/build.ts") },
     ],

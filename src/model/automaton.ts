@@ -1,6 +1,9 @@
 import type { Draft } from "immer";
 import type { Network } from "./network/network.ts";
 
+/** What a spec's `knows` may list. */
+export const GRANTS = ["n", "diam", "isRoot", "weights", "input", "neighbours"] as const;
+
 /** All that a process may know. Beyond its uid and degrees, that needs the spec's `knows` or a cluster. */
 export interface Node {
   readonly uid: number;

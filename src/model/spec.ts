@@ -1,4 +1,4 @@
-import type { Automaton, Next } from "./automaton.ts";
+import { type Automaton, GRANTS, type Next } from "./automaton.ts";
 import { UserError } from "./base/errors.ts";
 import { listed } from "./base/words.ts";
 import type { Predicate } from "./check.ts";
@@ -16,8 +16,6 @@ import { decodeFrozen } from "./value/decode.ts";
 import { encode } from "./value/encode.ts";
 import { showKind } from "./value/show.ts";
 import type { MessageOf, NodeOf, TrafficOf, ViewOf } from "./views.ts";
-
-export const GRANTS = ["n", "diam", "isRoot", "weights", "input", "neighbours"] as const;
 
 export type Grant = (typeof GRANTS)[number];
 

@@ -1,8 +1,7 @@
-import type { ReceivingNode } from "../model/automaton.ts";
+import { GRANTS, type ReceivingNode } from "../model/automaton.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { Odometer } from "../model/base/odometer.ts";
 import { counted, grouped, listed, suggestion } from "../model/base/words.ts";
-import { GRANTS } from "../model/spec.ts";
 import { decode, decodeFrozen } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
 import { show, showKind } from "../model/value/show.ts";
@@ -52,7 +51,7 @@ export function nodeObject(
   node.broadcast = (message: unknown) => current().broadcast(message);
   node.choose = (options: unknown, label: unknown) => current().choose("choose", options, label);
   node.flip = (options: unknown, label: unknown) => current().choose("flip", options, label);
-  node.members = (role: unknown) => membersIn(roles, role);
+  node.members ??= (role: unknown) => membersIn(roles, role);
   if (knowledge.senders) Object.defineProperty(node, "sender", { get: () => current().sender() });
   return Object.freeze(Object.setPrototypeOf(node, UNGRANTED));
 }

@@ -20,6 +20,8 @@ export interface Knowledge {
   readonly role?: string;
   /** The role of each node in the cluster, whose uids are 1..n. */
   readonly roles?: readonly string[];
+  /** In place of `roles`, for a real cluster, whose uids may be any. */
+  readonly members?: (role: string) => readonly number[];
 }
 
 /** Which outcomes of a call are wanted: all, the first so many, or one whose choices are drawn from a seed. */
