@@ -1,10 +1,12 @@
 // What a program imports. The commands do the same work, with options of their own and with Ctrl-C.
 
 import { type CheckOptions, sweep } from "../apps/commands/check.ts";
+import { type ConformanceOptions, testImplementation } from "../apps/commands/conforms.ts";
 import { type FuzzOptions, type RunOptions, type RunResult, runOnce, sample } from "../apps/commands/fuzz.ts";
 import { followProof, type LowerBoundOptions } from "../apps/commands/lower-bound.ts";
 import {
   CHECK_RULES,
+  CONFORMANCE_RULES,
   checkOptions,
   FUZZ_RULES,
   LOWER_BOUND_RULES,
@@ -12,6 +14,7 @@ import {
   REPLAY_RULES,
   RUN_RULES,
   type Rules,
+  VALIDATE_RULES,
 } from "../apps/commands/options.ts";
 import {
   type MinimizeFileOptions,
@@ -21,15 +24,21 @@ import {
   replayFile,
 } from "../apps/commands/replay.ts";
 import { nameOf, refusalFor, type SpecArgument } from "../apps/commands/target.ts";
+import { type Logs, type ValidateOptions, validateLogs } from "../apps/commands/validate.ts";
 import type { LowerBoundResult } from "../check/lower-bound/claims.ts";
+import type { ConformanceResult } from "../check/real/conformance.ts";
+import type { AnyMessage, Implementation } from "../check/real/implementation.ts";
+import type { ValidationResult } from "../check/real/validate.ts";
 import type { SpecResult } from "../check/results.ts";
 import { errorResult } from "../check/spec-check.ts";
 
 export type { CheckOptions } from "../apps/commands/check.ts";
+export type { ConformanceOptions } from "../apps/commands/conforms.ts";
 export type { FuzzOptions, RunOptions, RunResult } from "../apps/commands/fuzz.ts";
 export { type GradeOptions, grade } from "../apps/commands/grade.ts";
 export type { LowerBoundOptions } from "../apps/commands/lower-bound.ts";
 export type { ReplayOptions, ReplayResult } from "../apps/commands/replay.ts";
+export type { ValidateOptions } from "../apps/commands/validate.ts";
 export type { GradedSubmission, GradeResult } from "../apps/course/ledger/results.ts";
 export { arbitraryNetwork, arbitrarySchedule } from "../check/arbitraries.ts";
 export type { LowerBoundResult } from "../check/lower-bound/claims.ts";
@@ -42,6 +51,9 @@ export {
   symmetricRing,
   symmetryOf,
 } from "../check/lower-bound/rings.ts";
+export type { ConformanceResult } from "../check/real/conformance.ts";
+export type { ConformanceEvent, Implementation } from "../check/real/implementation.ts";
+export type { ValidationResult } from "../check/real/validate.ts";
 export type { Counterexample, PropertyResult, SizeResult, SpecResult } from "../check/results.ts";
 export type { Schedule } from "../engine/runs/scheduler.ts";
 export * from "../model/api.ts";
@@ -82,6 +94,28 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
 export async function lowerBound(spec: SpecArgument, options: LowerBoundOptions): Promise<LowerBoundResult> {
   const message = refusal(spec, options ?? {}, LOWER_BOUND_RULES, "lowerBound()")?.message;
   return message ? { name: nameOf(spec), verdict: "error", message } : followProof(spec, options);
+}
+
+/** Tests real code on each local step of the model, and on long random runs. */
+export async function conforms<Instance, Message = AnyMessage>(
+  spec: SpecArgument,
+  implementation: Implementation<Instance, Message>,
+  options: ConformanceOptions = {},
+): Promise<ConformanceResult> {
+  const message = refusal(spec, options, CONFORMANCE_RULES, "conforms()")?.message;
+  return message
+    ? { name: nameOf(spec), verdict: "error", message }
+    : testImplementation(spec, implementation as Implementation, options);
+}
+
+/** Whether some run of the model explains a real run's logs. */
+export async function validate(
+  spec: SpecArgument,
+  logs: Logs,
+  options: ValidateOptions = {},
+): Promise<ValidationResult> {
+  const message = refusal(spec, options, VALIDATE_RULES, "validate()")?.message;
+  return message ? { name: nameOf(spec), verdict: "error", message } : validateLogs(spec, logs, options);
 }
 
 /** The result for options that break their rules, or nothing if they keep them. */

@@ -5,12 +5,14 @@ import type { CheckOptions } from "../apps/commands/check.ts";
 import type { FuzzOptions } from "../apps/commands/fuzz.ts";
 import { checkOptions, TEST_RULES } from "../apps/commands/options.ts";
 import { type ReplayOptions, replayLines } from "../apps/commands/replay.ts";
+import { nameOf, type SpecArgument } from "../apps/commands/target.ts";
+import type { AnyMessage } from "../check/real/implementation.ts";
 import type { SpecResult } from "../check/results.ts";
 import { isReachability } from "../model/check.ts";
 import { isSpec, NO_EXCEPTION, propertiesOf, type Spec } from "../model/spec.ts";
 import { counterexampleLines, trapLines } from "../report/result-text.ts";
 import { plain } from "../report/text.ts";
-import { check, fuzz, replay } from "./index.ts";
+import { type ConformanceOptions, check, conforms, fuzz, type Implementation, replay } from "./index.ts";
 
 const DEFAULT_TIMEOUT = 600_000;
 
@@ -97,6 +99,20 @@ export function testCounterexamples(folder = "counterexamples", options: ReplayO
         if (!(isFalseClaim ? stillRefutes : isGone)) throw withoutStack(replayLines(result).join("\n"));
       });
     }
+  });
+}
+
+/** One test, which fails unless the implementation conforms. It prints what was covered. */
+export function testConformance<Instance, Message = AnyMessage>(
+  spec: SpecArgument,
+  implementation: Implementation<Instance, Message>,
+  { timeout = DEFAULT_TIMEOUT, ...options }: ConformanceOptions & Pick<SpecTestOptions, "timeout"> = {},
+): void {
+  checkOptions({ timeout }, TEST_RULES, "testConformance()");
+  test(`conforms to ${nameOf(spec)}`, { timeout }, async () => {
+    const { name, verdict, message } = await conforms(spec, implementation, options);
+    if (verdict !== "sampled") throw withoutStack(`${verdict}: ${message}`);
+    console.log(`${name}: ${message}`);
   });
 }
 

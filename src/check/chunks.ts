@@ -153,6 +153,12 @@ export function* instancesOf(
   }
 }
 
+/** Each instance of a part, smallest first and with no relabellings. */
+export function* instancesIn(part: Part): Generator<Topology> {
+  for (const chunk of chunksOf(part, "none"))
+    for (const { network } of instancesOf(part, chunk, "none")) yield network;
+}
+
 /** One seeded rank from each of `wanted` equal stretches of a chunk, or all its ranks if it has no more. */
 function spread({ nodes, links, first, count }: Chunk, wanted: number): number[] {
   if (wanted >= count) return range(count).map((offset) => first + offset);

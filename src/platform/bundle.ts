@@ -70,7 +70,7 @@ function providing(used: string[]): Plugin {
 
 /** What "ringleader" exports to programs and tests, but not to the files that it loads itself. */
 export const TEST_ONLY =
-  "arbitraryNetwork arbitrarySchedule check costs fuzz minimize replay run grade lowerBound correspond neighbourhood orderEquivalent symmetryOf bitReversalRing symmetricRing".split(
+  "arbitraryNetwork arbitrarySchedule check costs fuzz minimize replay run validate conforms grade lowerBound correspond neighbourhood orderEquivalent symmetryOf bitReversalRing symmetricRing".split(
     " ",
   );
 

@@ -28,7 +28,8 @@ export function inUserCode(): boolean {
 
 /** Stops the user's function. The error is raised again afterwards, in case they catch it. */
 export function breakRule(error: Error): never {
-  pending ??= error;
+  // An implementation under test also has a `node`, and its mistakes must not be laid on the next handler.
+  if (depth > 0) pending ??= error;
   throw error;
 }
 

@@ -17,7 +17,7 @@ import { lowerBoundLines } from "../../report/lower-bound-text.ts";
 import { overviewLines } from "../../report/overview-text.ts";
 import { briefLines, resultLines } from "../../report/result-text.ts";
 import { nodeNamed, storyLines, storySetting } from "../../report/story-text.ts";
-import { indented, jsonWithoutStories, plain, table } from "../../report/text.ts";
+import { indented, jsonWithoutStories, painted, plain, table, tidy } from "../../report/text.ts";
 import { judgementOf, replayHeadline } from "../../report/viewer/headline.ts";
 import type { ViewerOptions } from "../../report/viewer/page.ts";
 import type { Story } from "../../trace/story.ts";
@@ -153,6 +153,18 @@ export async function lowerBound(spec: string, flags: LowerBoundOptions & Shown)
   const result = await (await import("../commands/lower-bound.ts")).followProof(spec, flags);
   print(flags.json ? [JSON.stringify(result, undefined, 2)] : lowerBoundLines(result, COLOURED));
   process.exitCode = EXIT_CODES[result.verdict];
+}
+
+export async function validate(spec: string, logs: string[], flags: CheckOptions & Shown): Promise<void> {
+  const result = await (await import("../commands/validate.ts")).validateLogs(spec, logs, flags);
+  const { name, verdict, message, unexplained } = result;
+  process.exitCode = EXIT_CODES[verdict];
+  if (flags.json) return print([JSON.stringify(result, undefined, 2)]);
+  print([`${plain(name)}: ${painted(verdict, COLOURED)}: ${plain(message)}`]);
+  if (unexplained === undefined) return;
+  const possible = unexplained.possible.length > 0 ? unexplained.possible : ["nothing"];
+  const lines = ["The log has:", `  ${unexplained.logged}`, "The model allows there:", ...indented(possible)];
+  print(indented(lines.map((line) => tidy(line))));
 }
 
 export async function worker(

@@ -5,7 +5,7 @@ import { isMainThread, Worker } from "node:worker_threads";
 import { interruptFlag } from "../../platform/interrupt-flag.ts";
 import { loadCommand } from "./load-command.ts";
 
-const SEARCHES = ["check", "costs", "fuzz", "run"];
+const SEARCHES = ["check", "costs", "fuzz", "run", "validate"];
 /** A further signal this long after the first ends the process. One sooner may be npm passing on the same one. */
 const KILL_AFTER_MILLISECONDS = 2000;
 

@@ -133,6 +133,17 @@ command(
   .option("--no-exhaustive", "by cuts alone, with no search of smaller networks")
   .action(async (file, flags) => (await actions()).minimize(file, flags));
 
+command(
+  "validate <spec> <log...>",
+  ["validate spec.ts 1.jsonl 2.jsonl 3.jsonl --restarts 1"],
+  shared.network,
+  shared.memory,
+  shared.json,
+)
+  .description("say whether some run of the model explains the logs of a real one")
+  .option("--max-states <n>", "give up after trying this many states", shared.wholeNumber)
+  .action(async (spec, logs, _, self) => (await actions()).validate(spec, logs, shared.scopeFlags(self)));
+
 command("playground", ["playground --out playground.html"])
   .description("write the playground: one page in which to write, check and drive an algorithm")
   .option("--out <file>", "the page to write", "playground.html")

@@ -7,10 +7,12 @@ import { FAMILIES } from "../../model/network/families.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
 import { showKind } from "../../model/value/show.ts";
 import type { CheckOptions } from "./check.ts";
+import type { ConformanceOptions } from "./conforms.ts";
 import type { FuzzOptions, RunOptions, SampleOptions } from "./fuzz.ts";
 import type { GradeOptions } from "./grade.ts";
 import type { LowerBoundOptions } from "./lower-bound.ts";
 import type { MinimizeFileOptions, ReplayOptions } from "./replay.ts";
+import type { ValidateOptions } from "./validate.ts";
 
 type Rule = readonly [wanted: string, fits: (value: unknown) => boolean];
 
@@ -36,7 +38,7 @@ const FAMILY: Rule = [
 ];
 const CHECKED_WHERE_USED: Rule = ["", () => true];
 
-const SHARED: Rules<SampleOptions> = {
+export const VALIDATE_RULES: Rules<ValidateOptions> = {
   nodes: CHECKED_WHERE_USED,
   maxNodes: CHECKED_WHERE_USED,
   family: CHECKED_WHERE_USED,
@@ -45,11 +47,15 @@ const SHARED: Rules<SampleOptions> = {
   environment: CHECKED_WHERE_USED,
   automaton: CHECKED_WHERE_USED,
   inputs: INPUTS,
+  maxStates: COUNT,
+  maxMemory: COUNT,
+};
+
+const SHARED: Rules<SampleOptions> = {
+  ...VALIDATE_RULES,
   properties: NAMES,
   keepGoing: FLAG,
   reduction: FLAG,
-  maxStates: COUNT,
-  maxMemory: COUNT,
   workers: COUNT,
   out: TEXT,
 };
@@ -74,6 +80,13 @@ export const RUN_RULES: Rules<RunOptions> = {
   seed: SEED,
   network: CHECKED_WHERE_USED,
   schedule: SCHEDULE,
+};
+
+export const CONFORMANCE_RULES: Rules<ConformanceOptions> = {
+  ...VALIDATE_RULES,
+  runs: COUNT,
+  seed: SEED,
+  patience: COUNT,
 };
 
 export const REPLAY_RULES: Rules<ReplayOptions> = {

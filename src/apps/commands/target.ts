@@ -101,7 +101,7 @@ export async function callingSpec<T>(spec: Spec, host: Host, work: () => T): Pro
   }
 }
 
-function withBuiltInsFor<T>(spec: Spec, host: Host, work: () => T | Promise<T>): Promise<T> {
+export function withBuiltInsFor<T>(spec: Spec, host: Host, work: () => T | Promise<T>): Promise<T> {
   let code: Code | undefined;
   return withBuiltIns((name) => {
     code ??= host.codeOf([spec]);

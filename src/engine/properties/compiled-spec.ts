@@ -121,6 +121,11 @@ export class CompiledSpec {
     return Object.create(this, { wrap: { value: wrap } });
   }
 
+  /** The same spec and memo, with runs that neither `within` nor the horizon cuts. */
+  unbounded(): CompiledSpec {
+    return Object.create(this, { spec: { value: { ...this.spec, within: undefined, horizon: undefined } } });
+  }
+
   instantiate(network: Topology, obligations: readonly Obligation[], timed = false): InstanceModel {
     const { history, within, until } = this.spec;
     judgeWith(this.prepared);

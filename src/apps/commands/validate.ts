@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { parseLogs } from "../../check/real/log.ts";
+import { type ValidationResult, validateLines } from "../../check/real/validate.ts";
+import { describeThrown, UserError } from "../../model/base/errors.ts";
+import { withGraphFile } from "../../platform/graph-file.ts";
+import { nodeHost } from "../../platform/node-host.ts";
+import { withTraps } from "../../usercode/traps.ts";
+import type { SampleOptions } from "./fuzz.ts";
+import { callingSpec, nameOf, refusalFor, resolveTarget, type SpecArgument } from "./target.ts";
+
+export type ValidateOptions = Omit<
+  SampleOptions,
+  "properties" | "keepGoing" | "reduction" | "workers" | "out"
+>;
+
+/** A file, several files, or the lines' objects. */
+export type Logs = string | readonly string[] | readonly object[];
+
+export async function validateLogs(
+  given: SpecArgument,
+  logs: Logs,
+  options: ValidateOptions,
+): Promise<ValidationResult> {
+  try {
+    const { spec } = await resolveTarget(given, options.automaton);
+    const lines = parseLogs(textsOf([logs].flat()), spec.automaton.kind);
+    const [host, selection] = [nodeHost(options.maxMemory), await withGraphFile(options)];
+    return await callingSpec(spec, host, () => withTraps(() => validateLines(spec, lines, selection, host)));
+  } catch (error) {
+    return { name: nameOf(given), ...refusalFor(error) };
+  }
+}
+
+function textsOf(logs: readonly unknown[]): { file: string; text: string }[] {
+  const reading = (file: string, read: () => string) => {
+    try {
+      return { file, text: read() };
+    } catch (error) {
+      throw new UserError(`${file} cannot be read: ${describeThrown(error)}`);
+    }
+  };
+  if (logs.every((each) => typeof each === "string"))
+    return logs.map((file) => reading(file, () => legacyHookDecode(readFileSync(file))));
+  return [reading("log", () => logs.map((line) => JSON.stringify(line)).join("\n"))];
+}

@@ -1,0 +1,164 @@
+// Drives one node of a user's implementation, which may be asynchronous, and notes what it shows and sends.
+import type { BaseSystem } from "../../engine/systems/automaton-system.ts";
+import type { ReceivingNode } from "../../model/automaton.ts";
+import { describeThrown } from "../../model/base/errors.ts";
+import { Odometer } from "../../model/base/odometer.ts";
+import type { Network } from "../../model/network/network.ts";
+import { decode } from "../../model/value/decode.ts";
+import { encode } from "../../model/value/encode.ts";
+import { CallInProgress, nodeObject } from "../../usercode/node-object.ts";
+import type { Call, Choice } from "../../usercode/program.ts";
+import type { Happening } from "./happening.ts";
+
+/** A spec's type does not carry that of its messages, so by default they go unchecked. */
+// biome-ignore lint/suspicious/noExplicitAny: with unknown, every implementation would need a cast
+export type AnyMessage = any;
+
+/** It has only the fields of its kind. */
+export interface ConformanceEvent<Message = AnyMessage> {
+  readonly kind: "wake" | "receive" | "action" | "recover" | "round" | "step";
+  /** For "receive". */
+  readonly message: Message;
+  readonly port: number;
+  readonly sender: number;
+  /** For "action". */
+  readonly name: string;
+  /** For "round". */
+  readonly inbox: (Message | null)[];
+  /** For "step". */
+  readonly label: string;
+}
+
+export interface Implementation<Instance = unknown, Message = AnyMessage> {
+  /** A machine's gets only the `network`, and one of the model's first states as `start`. */
+  create(
+    node: ReceivingNode<Message> & { readonly network: Network; readonly start: unknown },
+  ): Instance | Promise<Instance>;
+  apply(instance: Instance, event: ConformanceEvent<Message>): unknown;
+  observe(instance: Instance): unknown;
+  /** Is called after each sequence, to clear timers and the like. */
+  dispose?(instance: Instance): unknown;
+}
+
+export class NeverSettled extends Error {}
+
+/** Waits without any of the timers that a test may have faked. Until it is closed, it also keeps the process alive. */
+export class Waiter {
+  private readonly channel = new MessageChannel();
+  private wake = () => {};
+
+  constructor(private readonly milliseconds: number) {
+    this.channel.port1.on("message", () => this.wake());
+  }
+
+  /** Also waits for a turn of the event loop, so that promises which the work has left behind have run too. */
+  async settle<T>(work: () => T): Promise<Awaited<T>> {
+    let isSettled = false;
+    const result = (async () => work())();
+    const settled = Promise.allSettled([result]).then(() => (isSettled = true));
+    await this.turn();
+    if (isSettled) return await result;
+    const signal = AbortSignal.timeout(this.milliseconds);
+    await Promise.race([settled, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
+    await this.turn();
+    if (isSettled) return await result;
+    throw new NeverSettled(
+      `does not settle within ${this.milliseconds} ms. If it waits for a fake timer, advance that in apply`,
+    );
+  }
+
+  close(): void {
+    this.channel.port1.close();
+  }
+
+  private turn(): Promise<void> {
+    this.channel.port2.postMessage(0);
+    return new Promise((resolve) => (this.wake = resolve));
+  }
+}
+
+/** Makes the implementation's `choose` and `flip` follow the model's run. */
+class Steering extends Odometer {
+  constructor(private readonly choices: Choice[]) {
+    super();
+  }
+
+  override pick(count: number): number {
+    return (this.choices.shift()?.picked ?? 0) % count;
+  }
+}
+
+export function eventOf({
+  event: kind,
+  message,
+  port,
+  sender,
+  name,
+  inbox,
+  label,
+}: Happening): ConformanceEvent {
+  const fields = { kind, port, sender, name, label, inbox: inbox && decode(inbox) };
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return { ...Object.fromEntries(given), ...(message && { message: decode(message) }) } as ConformanceEvent;
+}
+
+export class NodeUnderTest {
+  private made: { instance: unknown } | undefined;
+  private current: CallInProgress | undefined;
+
+  constructor(
+    private readonly implementation: Implementation,
+    private readonly waiter: Waiter,
+    private readonly system: BaseSystem,
+    private readonly node: number,
+  ) {}
+
+  /** Gives it the event, or creates it. Resolves to what it did, or to the words for how it failed. */
+  async take(
+    planned: Happening,
+    choices: readonly Choice[],
+  ): Promise<Happening | { failed: string; error: unknown }> {
+    const { implementation, waiter, system, node } = this;
+    const knowledge = system.nodes?.processes[node].knowledge;
+    const { port } = planned;
+    // Any call in which a handler may send will do.
+    const call: Call =
+      port === undefined
+        ? { handler: "wake", state: "" }
+        : { handler: "receive", state: "", port, message: "" };
+    this.current =
+      knowledge && new CallInProgress(knowledge, call, new Steering([...choices]), false, encode);
+    let stage = this.made ? "apply" : "create";
+    try {
+      const { made } = this;
+      if (made) await waiter.settle(() => implementation.apply(made.instance, eventOf(planned)));
+      else {
+        const given = knowledge
+          ? nodeObject(knowledge, () => this.current as CallInProgress)
+          : { network: system.network, start: decode(planned.output as string) };
+        this.made = { instance: await waiter.settle(() => implementation.create(given as never)) };
+      }
+      stage = "observe";
+      const shown = implementation.observe(this.made?.instance);
+      const output = encode(shown instanceof Promise ? await waiter.settle(() => shown) : shown, "output");
+      const wires = system.nodes?.wires ?? system.network;
+      const sent = this.current?.sends.map(([port, message]) => {
+        // In rounds, a node has no channel to itself.
+        const to = wires.channels[wires.outgoing[node][port]]?.to ?? node;
+        return { to: wires.uids[to], port, message };
+      });
+      return { ...planned, output, sent };
+    } catch (error) {
+      return {
+        failed: `${stage} ${error instanceof NeverSettled ? error.message : `throws ${describeThrown(error)}`}`,
+        error,
+      };
+    }
+  }
+
+  async dispose(): Promise<void> {
+    const { made, implementation } = this;
+    if (made && implementation.dispose)
+      await this.waiter.settle(() => implementation.dispose?.(made.instance));
+  }
+}
