@@ -62,6 +62,27 @@ describe("a Set of messages", () => {
   });
 });
 
+test("what was learned of an array is not used once it has grown", async () => {
+  const grow = {
+    when: (s) => s.x === 0,
+    run(s) {
+      if (++s.list[0] === 3) s.x = s.list.push(0);
+    },
+  };
+  const see = {
+    when: (s) => s.list.length === 3,
+    run(s) {
+      s.x = -1;
+    },
+  };
+  const result = await checked(
+    zero,
+    { grow, see },
+    invariant("unseen", ({ state }) => state.x >= 0),
+  );
+  expect(result.verdict).toBe("violated");
+});
+
 test("an item that is a part of the state is that very part", async () => {
   const finish = {
     each: (s) => s.jobs,
