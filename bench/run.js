@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { cluster } from "./cluster.js";
 import { consensus, undying } from "./consensus.js";
+import { deep } from "./deep-bugs.js";
 import { distinct, fuzzing } from "./fuzzing.js";
 import { grading } from "./grading.js";
 import { machines } from "./machines.js";
@@ -24,6 +25,7 @@ const PARTS = {
   threads,
   memory,
   fuzzing,
+  deep,
   distinct,
   shrinking,
   grading,

@@ -21,6 +21,7 @@ import { MAX_LINKS, MAX_NODES } from "../model/network/notation.ts";
 import { portDegrees, renumberPorts, UID_MAPS } from "../model/network/relabel.ts";
 import { checkScope, type Scope } from "../model/scope.ts";
 import { givenOfSize, givenSizes, type Instance, sizesOf } from "./chunks.ts";
+import { DrawnInputs } from "./drawn-inputs.ts";
 import { isScope, type Part } from "./plan.ts";
 
 /** Networks of a scope's family and sizes, with their uids and port numberings. */
@@ -100,18 +101,21 @@ function withArbitraryPorts(network: Topology): fc.Arbitrary<Topology> {
 
 /** The network with a root, weights, inputs and an environment, as far as the spec has them. */
 function withArbitraryGivens(network: Topology, givens: Givens): fc.Arbitrary<Topology> {
-  const { root, weights, inputs, environment, ties, flips } = givens;
+  const { root, weights, inputs, drawsInputs, environment, ties, flips } = givens;
   const drawn = <T>(options: readonly T[] | undefined, length: number) =>
     options
       ? fc.array(fc.constantFrom(...options), { minLength: length, maxLength: length })
       : fc.constant([]);
   const bits = drawn(ties || flips ? [0, 1] : undefined, 2 * network.n);
+  const nodeInputs = drawsInputs
+    ? fc.array(DrawnInputs.of(drawsInputs), { minLength: network.n, maxLength: network.n })
+    : drawn(inputs, network.n);
   return fc
-    .tuple(fc.nat(network.n - 1), drawn(weights, network.links), drawn(inputs, network.n), bits)
+    .tuple(fc.nat(network.n - 1), drawn(weights, network.links), nodeInputs, bits)
     .map(([rootIndex, byLink, byNode, varied]) => {
       const given = {
         ...(root && { root: rootIndex }),
-        ...(inputs && { inputs: byNode }),
+        ...((inputs || drawsInputs) && { inputs: byNode }),
         ...(environment && { environment }),
       };
       return withTiesAndFlips(withWeights(network, byLink).with(given), givens, varied);

@@ -3,8 +3,10 @@ import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { Obligation } from "../engine/properties/obligation.ts";
 import { type Outcome, replaces } from "../engine/properties/outcome.ts";
 import type { FailingRun, RunFinding, SearchResult } from "../engine/properties/search-result.ts";
+import { Guide } from "../engine/runs/guide.ts";
 import { probe } from "../engine/runs/probe.ts";
 import { Sampler } from "../engine/runs/sample.ts";
+import type { Schedule } from "../engine/runs/scheduler.ts";
 import { StateGraph } from "../engine/search/state-graph.ts";
 import { decide } from "../engine/strategies/decide.ts";
 import { strategiesFor } from "../engine/strategies/list.ts";
@@ -63,6 +65,7 @@ export class ChunkRunner {
   private readonly sampler: Sampler;
   private readonly strategies: readonly Strategy[];
   private lastUids: { part: Part; nodes: number; maps: UidMap[] } | undefined;
+  private guide: Guide | undefined;
   private examined = 0;
   private readonly meter: CostMeter | undefined;
 
@@ -98,6 +101,13 @@ export class ChunkRunner {
     }
     this.noteExercised(tally);
     return tally.result();
+  }
+
+  /** The next guided run, which must be made before another is asked for. One that starts afresh does so on `fresh`. */
+  guided(fresh: Topology, schedule: Schedule): Instance {
+    if (this.guide === undefined || this.guide.isFull) this.guide = new Guide(this.compiled);
+    const route = this.guide.route(fresh, schedule.seed);
+    return { network: route.network, relabelled: false, schedule, route };
   }
 
   /** The uids that relabelling tries on this automaton alone. */
@@ -139,7 +149,8 @@ export class ChunkRunner {
     const result = this.searchInstance(instance, obligations, effort);
     if (this.compiled.identity.hasMissed) {
       this.renew(tally, false);
-      this.checkAndTally(instance, tally, effort);
+      const { route, schedule } = instance;
+      this.checkAndTally(route && schedule ? this.guided(network, schedule) : instance, tally, effort);
       return;
     }
     this.lastSent = result.mostSent;
@@ -157,7 +168,7 @@ export class ChunkRunner {
         kind: "limit",
         message: on(network, result.limit + this.adviceAt(result.limit, network)),
       };
-    for (const obligation of obligations) {
+    for (const obligation of instance.route ? [] : obligations) {
       // Its domains are finite, so an induction can be made where the search found no end of states.
       if (obligation.check.kind !== "induction" || (tally.stop && tally.stop.kind !== "limit")) continue;
       const failed = decideInduction(
@@ -190,13 +201,13 @@ export class ChunkRunner {
   }
 
   private searchInstance(
-    { network, schedule }: Instance,
+    { network, schedule, route }: Instance,
     obligations: readonly Obligation[],
     { defers = false, maxStates = Infinity }: Effort,
   ): SearchResult {
     const { compiled, graph } = this;
     const { keepGoing = false, costs: measuresCosts = false } = this.options;
-    if (schedule) return this.sampler.run(compiled, network, obligations, schedule);
+    if (schedule) return this.sampler.run(compiled, network, obligations, schedule, route);
     return decide(this.strategies, { compiled, graph, network }, obligations, {
       keepGoing,
       measuresCosts,
@@ -217,6 +228,8 @@ export class ChunkRunner {
     this.compiled.audit();
     this.noteExercised(tally);
     this.compiled = this.compile(mayRelax);
+    // The guide knows states and events by the old memo's numbers.
+    this.guide = undefined;
     tally.obligations = undefined;
   }
 

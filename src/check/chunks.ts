@@ -1,3 +1,4 @@
+import type { Route } from "../engine/runs/guide.ts";
 import type { Schedule } from "../engine/runs/scheduler.ts";
 import { range } from "../model/base/arrays.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../model/base/errors.ts";
@@ -38,6 +39,8 @@ export interface Instance {
   readonly relabelled: boolean;
   /** If present, the instance gets one run with this schedule in place of a search. */
   readonly schedule?: Schedule;
+  /** Present if that run is guided. */
+  readonly route?: Route;
 }
 
 /** The smallest and largest number of nodes. The scope is empty if they cross. */

@@ -1,16 +1,21 @@
-import type { Schedule } from "../engine/runs/scheduler.ts";
-import { LimitReached } from "../model/base/errors.ts";
+import { SCHEDULE_KINDS, type Schedule } from "../engine/runs/scheduler.ts";
+import { LimitReached, UserError } from "../model/base/errors.ts";
+import { Random } from "../model/base/random.ts";
 import { counted, grouped } from "../model/base/words.ts";
+import { isLiveness } from "../model/check.ts";
+import type { Topology } from "../model/network/network.ts";
 import { propertiesOf, type Spec } from "../model/spec.ts";
+import { decodeFrozen } from "../model/value/decode.ts";
+import { encode } from "../model/value/encode.ts";
 import { worst } from "../model/verdict.ts";
 import type { Story } from "../trace/story.ts";
 import type { Host } from "../usercode/host.ts";
 import { drawInstance, refuseHugeNetworks } from "./arbitraries.ts";
 import { ChunkRunner, type SweepOptions } from "./chunk-runner.ts";
-import { sizesOf } from "./chunks.ts";
+import { type Instance, sizesOf } from "./chunks.ts";
 import { type MinimizeOptions, minimizeStory } from "./minimize-story.ts";
 import type { PartCheck } from "./part-check.ts";
-import { isScope, plan, type Selection } from "./plan.ts";
+import { isScope, NO_NETWORK, type Part, plan, type Selection } from "./plan.ts";
 import type { PropertyResult, SpecResult } from "./results.ts";
 import { describeSearched, SpecCheck } from "./spec-check.ts";
 
@@ -19,13 +24,30 @@ const DEFAULT_MAX_COMPLETE = 20;
 /** A machine lists every successor of a state, and their number can grow exponentially with the network. */
 const DEFAULT_MAX_FOR_MACHINE = 10;
 
+/** The first runs are blind. They are all that is made by default, except on a fixed cluster or a machine with no scope. */
+const BLIND_RUNS = 100;
+/** There the default effort is counted in steps, so that a seed gives the same result on any computer. */
+const DEFAULT_STEPS = 1_500_000;
+/** Starting a run takes about as long as this many steps. */
+const STEPS_CHARGED_PER_RUN = 10;
+const SMALL_CLUSTER = 5;
+const LOOP_SEARCH_STATES = 20_000;
+/** Later runs are guided, in batches. A blind run comes between two batches while those have this share of the steps. */
+const BATCH = 200;
+const GUIDED_SHARE = 0.8;
+/** On a larger network nearly every step reaches something new, so that is no guide. */
+const MAX_GUIDED_NODES = 10;
+
 export interface Sampling extends Selection, Pick<SweepOptions, "keepGoing" | "maxStates"> {
-  readonly runs: number;
+  /** Without it, the effort is the default one. */
+  readonly runs?: number;
   readonly seed: number;
   /** The schedule of every run, in place of a random one. */
   readonly schedule?: Schedule;
-  /** It is told before each run how many are done, the run's size, and why the count has started again. */
-  readonly onRun?: (done: number, nodes: number, purpose?: string) => void;
+  /** Each node's input on the spec's own scope, in place of random ones. */
+  readonly nodeInputs?: readonly unknown[];
+  /** It is told before each run how many are done, their share of the effort, its size, and why the count started again. */
+  readonly onRun?: (done: number, share: number, nodes: number, purpose?: string) => void;
 }
 
 /** Random runs on random networks, judged by the same properties as a search. */
@@ -34,6 +56,9 @@ export class Fuzz extends SpecCheck {
   story: Story | undefined;
   /** The length of each run that was given up before its end. */
   private readonly cutRuns: number[] = [];
+  /** The guided runs on the spec's own scope. */
+  private guided = { runs: 0, steps: 0 };
+  private searchedForLoops = false;
 
   constructor(
     spec: Spec,
@@ -69,17 +94,60 @@ export class Fuzz extends SpecCheck {
   }
 
   private sample(pass: PartCheck, runner: ChunkRunner): void {
-    const { seed, runs, schedule } = this.options;
-    for (let number = 0; number < runs && !pass.empty && !pass.over; number++) {
-      const drawn = drawInstance(pass.part, seed, number, runs, this.host.checkMemory);
-      const instance = { ...drawn, schedule: schedule ?? drawn.schedule };
-      this.options.onRun?.(number, instance.network.n, this.purposeOf(pass));
-      const result = runner.audited(runner.run(pass.part, [instance], pass.open));
+    const { part, tally } = pass;
+    const { seed, schedule } = this.options;
+    const effort = this.options.runs === undefined ? defaultSteps(part) : 0;
+    const { runs = effort > 0 ? Infinity : BLIND_RUNS } = this.options;
+    const guided = { runs: 0, steps: 0 };
+    if (pass === this.passes[0]) this.guided = guided;
+    const share = () => {
+      const { instances, transitions } = tally.counts;
+      const spent = transitions + STEPS_CHARGED_PER_RUN * instances;
+      return effort > 0 ? Math.min(instances / BLIND_RUNS, spent / effort) : instances / runs;
+    };
+    const make = (nodes: number, instances: Iterable<Instance>) => {
+      this.options.onRun?.(tally.counts.instances, share(), nodes, this.purposeOf(pass));
+      const result = runner.audited(runner.run(part, instances, pass.open));
       // A run that an interrupt has stopped is not counted, unless it has found something.
       if (result.stop?.kind === "limit" && result.outcomes.size === 0) this.host.checkInterrupt();
-      pass.merge({ nodes: instance.network.n, endsSize: false }, result);
-      if (!result.complete && !result.stop && !result.exhausted) this.cutRuns.push(result.counts.transitions);
+      pass.merge({ nodes, endsSize: false }, result);
+      return result;
+    };
+    const goesOn = () => !pass.empty && !pass.over && share() < 1;
+    while (goesOn()) {
+      const drawn = drawInstance(part, seed, tally.counts.instances, runs, this.host.checkMemory);
+      const network =
+        pass === this.passes[0] ? withInputs(drawn.network, this.options.nodeInputs) : drawn.network;
+      const guides = isGuided(part) && tally.counts.instances >= BLIND_RUNS;
+      if (effort > 0 && tally.counts.instances === BLIND_RUNS) this.searchForLoops(pass, runner, network);
+      if (pass.over) return;
+      if (!guides || guided.steps >= GUIDED_SHARE * tally.counts.transitions) {
+        const result = make(network.n, [{ ...drawn, network, schedule: schedule ?? drawn.schedule }]);
+        if (!result.complete && !result.stop && !result.exhausted)
+          this.cutRuns.push(result.counts.transitions);
+      }
+      if (!guides || !goesOn()) continue;
+      const done = tally.counts.instances;
+      const batch = guidedRuns(runner, network, new Random(seed, done), Math.min(BATCH, runs - done));
+      const { counts } = make(network.n, batch);
+      guided.runs += counts.instances;
+      guided.steps += counts.transitions;
     }
+  }
+
+  /**
+   * A run shows a loop only by going all the way round it, and nothing on the way is new to the guide. So the default
+   * effort includes a short search for the liveness properties. Only a failure is kept, since it is a real run.
+   */
+  private searchForLoops(pass: PartCheck, runner: ChunkRunner, network: Topology): void {
+    const names = pass.tally.open.filter(isLiveness).map(({ name }) => name);
+    if (names.length === 0) return;
+    this.searchedForLoops ||= pass === this.passes[0];
+    const { outcomes, stop } = runner.audited(
+      runner.run(pass.part, [{ network, relabelled: false }], names, { maxStates: LOOP_SEARCH_STATES }),
+    );
+    for (const [name, outcome] of outcomes) if (outcome.kind === "failed") pass.tally.record(name, outcome);
+    if (stop?.kind !== "limit") pass.tally.stop = stop;
   }
 
   private record(runner: ChunkRunner): void {
@@ -95,14 +163,52 @@ export class Fuzz extends SpecCheck {
     const largest = sizes.at(-1)?.nodes ?? Infinity;
     const upTo = largest < sizesOf(part)[1] ? ` of up to ${counted(largest, "node")}` : "";
     const runs = counted(tally.counts.instances, "run") + upTo;
-    if (cutRuns.length === 0) return [runs];
+    const steps = counted(tally.counts.transitions, "step");
+    const tried =
+      this.guided.runs > 0 ? [runs, `${grouped(this.guided.runs)} of them guided`, steps] : [runs];
+    if (this.searchedForLoops) tried.push(`up to ${grouped(LOOP_SEARCH_STATES)} states searched for loops`);
+    if (cutRuns.length === 0) return tried;
     const shortest = cutRuns.reduce((a, b) => Math.min(a, b));
-    return [runs, `${grouped(cutRuns.length)} cut short, after ${counted(shortest, "step")} or more`];
+    return [...tried, `${grouped(cutRuns.length)} cut short, after ${counted(shortest, "step")} or more`];
   }
 
   override result(): SpecResult {
     return { ...super.result(), seed: this.options.seed };
   }
+}
+
+function withInputs(network: Topology, inputs: readonly unknown[] | undefined): Topology {
+  if (inputs === undefined) return network;
+  if (inputs.length === network.n)
+    return network.with({ inputs: decodeFrozen(encode(inputs, "inputs", true)) as unknown[] });
+  const given = counted(inputs.length, "input");
+  throw new UserError(`--node-inputs gives ${given}, but the network has ${counted(network.n, "node")}`);
+}
+
+function* guidedRuns(
+  runner: ChunkRunner,
+  fresh: Topology,
+  random: Random,
+  count: number,
+): Generator<Instance> {
+  for (let run = 0; run < count; run++) {
+    const kind = SCHEDULE_KINDS[random.below(SCHEDULE_KINDS.length)];
+    yield runner.guided(fresh, { kind, seed: random.below(2 ** 31) });
+  }
+}
+
+/** One run can learn from another only if they have the same nodes and links. */
+function isGuided(part: Part): boolean {
+  const [min, max] = sizesOf(part);
+  return min === max && max <= MAX_GUIDED_NODES && (!isScope(part.networks) || !!part.networks.cluster);
+}
+
+/** The steps that a part gets by default, or 0 where it gets only its blind runs. */
+function defaultSteps(part: Part): number {
+  if (part.networks === NO_NETWORK) return DEFAULT_STEPS;
+  if (!isScope(part.networks) || !isGuided(part)) return 0;
+  // A guided step looks at every channel, so it costs more on a larger cluster.
+  return Math.round(DEFAULT_STEPS * Math.min(1, (SMALL_CLUSTER / part.networks.maxNodes) ** 2));
 }
 
 /** How large random networks may grow, unless the options give the size or the spec has no networks that could grow. */
@@ -115,8 +221,6 @@ function sizeBeyondTheScope(spec: Spec, selection: Selection): number | undefine
   const byDefault = spec.automaton.kind === "machine" ? DEFAULT_MAX_FOR_MACHINE : forProcesses;
   return Math.max(byDefault, spec.scope?.maxNodes ?? 0);
 }
-
-export const DEFAULT_RUNS = 100;
 
 export function fuzzAndMinimize(
   spec: Spec,
@@ -175,6 +279,6 @@ function withSmallLoops(spec: Spec, result: SpecResult, sampling: Sampling, host
   ]);
   if (properties.every((property, at) => property === result.properties[at])) return result;
   // The loop is not on the size that was asked for, so the headline must take in the smaller ones.
-  const [upToThatSize] = plan(spec, { ...sampling, nodes: undefined, maxNodes: nodes });
+  const [upToThatSize] = plan(spec, { ...sampling, nodes: undefined, maxNodes: nodes, isSampled: true });
   return { ...result, verdict, properties, scope: describeSearched(upToThatSize) };
 }

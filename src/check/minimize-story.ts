@@ -3,6 +3,7 @@ import type { Obligation } from "../engine/properties/obligation.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
 import type { InductionCheck, PropertyDefinition } from "../model/check.ts";
 import type { FamilyName } from "../model/network/families.ts";
+import type { Inputs } from "../model/network/givens.ts";
 import type { Topology } from "../model/network/network.ts";
 import type { UidMap } from "../model/network/relabel.ts";
 import type { Scope } from "../model/scope.ts";
@@ -16,6 +17,7 @@ import type { Story } from "../trace/story.ts";
 import type { Host } from "../usercode/host.ts";
 import { withTraps } from "../usercode/traps.ts";
 import { chunksOf, instancesOf } from "./chunks.ts";
+import { DrawnInputs } from "./drawn-inputs.ts";
 import { extraUids } from "./extra-uids.ts";
 import { induct } from "./induction/induct.ts";
 import { inductionOf } from "./inductions.ts";
@@ -32,7 +34,7 @@ export interface MinimizeOptions {
   /** "trees" keeps a tree a tree. The other families can be told from the network itself. */
   readonly family?: FamilyName;
   /** The inputs with which the failure was found, if they are not the spec's. */
-  readonly inputs?: readonly unknown[];
+  readonly inputs?: Inputs;
 }
 
 /** The smallest story of the same failure. Throws a `UserError` if this one no longer fails. */
@@ -60,7 +62,8 @@ export function minimizeStory(
     const property = propertyOf(story, spec);
     const part = partAround(spec, property, path.network, options);
     const scope = part.networks;
-    const family = options.exhaustive === false ? undefined : everyInstance(compiled, part);
+    const { drawsInputs } = part.givens;
+    const family = options.exhaustive === false || drawsInputs ? undefined : everyInstance(compiled, part);
     const keepsLinks = scope.family === "complete graphs";
     const isCluster = keepsLinks && scope.cluster !== undefined && scope.cluster.roles === undefined;
     const bounds = {
@@ -69,6 +72,7 @@ export function minimizeStory(
       keepsLinks,
       keepsNetwork: scope.given !== undefined && !isCluster,
       isCluster,
+      inputs: drawsInputs && DrawnInputs.of(drawsInputs),
     };
     const signature = new FailureSignature(compiled, property, thrown);
     const minimized = minimizePath(compiled, signature, path, bounds, family);
@@ -97,7 +101,7 @@ function partAround(
     minNodes: Math.min(network.n, Math.max(declared?.minNodes ?? 1, simpleFrom)),
     maxNodes: network.n,
   };
-  const givens = givensOf({ ...spec, environment }, networks, { inputs });
+  const givens = givensOf({ ...spec, environment }, networks, { inputs, isSampled: true });
   return { networks, givens, properties: [], narrowed: new Set() };
 }
 
@@ -129,9 +133,10 @@ function minimizeInduction(
   const own = topologyOf(recorded);
   let { story } = induct(compiled, obligation, own, { recorded });
   if (story === undefined) throw new UserError("the step no longer fails, so there is nothing to minimize");
-  let left = INDUCTION_BUDGET;
+  // The instances cannot be listed if an arbitrary gives their inputs.
+  let left = part.givens.drawsInputs ? 0 : INDUCTION_BUDGET;
   try {
-    for (const network of everyInstance(compiled, part)) {
+    for (const network of left > 0 ? everyInstance(compiled, part) : []) {
       if (left <= 0 || (network.n === own.n && network.links > own.links)) break;
       const found = induct(compiled, obligation, network);
       story = found.story ?? story;

@@ -11,7 +11,7 @@ import {
   unfitFor,
 } from "../model/network/environment.ts";
 import { FAMILIES, type FamilyName, isDirected } from "../model/network/families.ts";
-import type { Givens } from "../model/network/givens.ts";
+import { type Givens, type Inputs, isArbitrary } from "../model/network/givens.ts";
 import { assemble, type LinkList, type Needs, within } from "../model/network/link-list.ts";
 import type { Topology } from "../model/network/network.ts";
 import { describeNetwork, parseGraph, parseRing } from "../model/network/notation.ts";
@@ -38,10 +38,13 @@ export interface Selection {
   /** Changes to the spec's environment. */
   readonly environment?: Environment;
   /** The inputs that a node may have, in place of the spec's. */
-  readonly inputs?: readonly unknown[];
+  readonly inputs?: Inputs;
   /** The names of the properties to check. */
   readonly properties?: readonly string[];
 }
+
+/** `isSampled` says that instances will be drawn at random, and never listed. */
+type Planned = Selection & { readonly isSampled?: boolean };
 
 /** Properties that share their networks. */
 export interface Part {
@@ -64,7 +67,7 @@ export const NO_SCOPE = "its one instance";
  * another. `growsTo` is a largest size for the spec's scope alone: a property that has its own claims nothing beyond
  * it.
  */
-export function plan(spec: Spec, selection: Selection, growsTo?: number): Part[] {
+export function plan(spec: Spec, selection: Planned, growsTo?: number): Part[] {
   checkSelection(selection);
   const given = givenNetwork(spec, selection);
   if (given || selection.family) checkRoles(spec.automaton, given?.wiring.roles);
@@ -118,10 +121,15 @@ export function describePart({ networks, givens }: Part): string {
 export function givensOf(
   spec: Spec,
   networks: Scope | Topology,
-  { environment: changes, inputs }: Selection = {},
+  { environment: changes, inputs, isSampled }: Planned = {},
 ): Givens {
-  if (inputs !== undefined && !(spec.inputs && inputs.length > 0))
+  if (inputs !== undefined && !(spec.inputs && (isArbitrary(inputs) || inputs.length > 0)))
     throw new UserError(`inputs need a spec that knows "input", and at least one value`);
+  const chosen = inputs ?? spec.inputs;
+  if (isArbitrary(chosen) && !isSampled)
+    throw new UserError(
+      "inputs is a fast-check arbitrary, whose values cannot be listed, so only fuzz and run take it. Give a list of inputs",
+    );
   const isTwoWayRing = isScope(networks)
     ? networks.family === "two-way rings"
     : networks.wiring.shape === "ring" && !networks.wiring.directed;
@@ -137,7 +145,7 @@ export function givensOf(
     uids: isScope(networks) ? networks.uids : undefined,
     root: spec.knows.includes("isRoot"),
     weights: spec.knows.includes("weights") && !isWeighted ? (spec.weights ?? DEFAULT_WEIGHTS) : undefined,
-    inputs: inputs ?? spec.inputs,
+    ...(isArbitrary(chosen) ? { drawsInputs: chosen } : { inputs: chosen }),
   };
 }
 

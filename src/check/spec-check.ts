@@ -31,7 +31,8 @@ export abstract class SpecCheck {
     private readonly passing: Passing,
     growsTo?: number,
   ) {
-    this.passes = plan(spec, selected, growsTo).map((part, place) => new PartCheck(part, place, passing));
+    const parts = plan(spec, { ...selected, isSampled: passing === "sampled" }, growsTo);
+    this.passes = parts.map((part, place) => new PartCheck(part, place, passing));
     // Options may leave one property's own scope empty. That property alone is then undecided.
     const empty = this.passes.find(
       (pass, index) => pass.empty && (index === 0 || selected.maxNodes === undefined),
@@ -107,7 +108,7 @@ export abstract class SpecCheck {
   /** What the headline must add to its verdict and scope: all that was sampled or left out. */
   private qualifiers(horizon: SpecResult["horizon"], hasProperties: boolean): string[] {
     const { spec, passes } = this;
-    const { weights, inputs, environment } = passes[0].part.givens;
+    const { weights, inputs, drawsInputs, environment } = passes[0].part.givens;
     const qualifiers = this.coverage();
     if (this.selected.graphFile?.graph?.numbered) qualifiers.push("uids in the file's order only");
     if (horizon) {
@@ -123,6 +124,7 @@ export abstract class SpecCheck {
     }
     if (weights) qualifiers.push(`weights ${listed(weights)} only`);
     if (inputs && inputs !== spec.inputs) qualifiers.push(`inputs ${show(inputs)} only`);
+    if (drawsInputs) qualifiers.push("inputs from an arbitrary");
     return hasProperties ? [...qualifiers, ...propertyQualifiers(spec, passes)] : qualifiers;
   }
 

@@ -7,6 +7,7 @@ import { isAutomaton } from "./define-automaton.ts";
 import { checkDrawing, type Drawing, type DrawingOf, fromOutputsAlone } from "./drawing.ts";
 import { checkInduction } from "./induction.ts";
 import { checkEnvironment, ENVIRONMENT_KEYS, type Environment } from "./network/environment.ts";
+import { type Inputs, isArbitrary } from "./network/givens.ts";
 import type { Network } from "./network/network.ts";
 import type { Property } from "./properties.ts";
 import { checkScope, type Scope } from "./scope.ts";
@@ -36,8 +37,8 @@ interface Settings {
   readonly horizon?: Bound;
   /** With `knows: ["weights"]`: the weights that a link may have. 1 and 2 by default. */
   readonly weights?: readonly number[];
-  /** With `knows: ["input"]`: the inputs that a node may have. */
-  readonly inputs?: readonly unknown[];
+  /** With `knows: ["input"]`: the inputs that a node may have. `fuzz` and `run` also take an arbitrary. */
+  readonly inputs?: Inputs;
 }
 
 /** What a spec remembers of a run. Predicates read it as `history`, and handlers cannot. */
@@ -114,7 +115,7 @@ export function spec<A extends Automaton, Value = never>(definition: SpecDefinit
   return Object.freeze({
     ...result,
     knows: hasCluster ? [...new Set([...knows, ...GRANTS_OF_A_CLUSTER])] : knows,
-    inputs: inputs && (decodeFrozen(encode(inputs, "inputs", true)) as unknown[]),
+    inputs: Array.isArray(inputs) ? (decodeFrozen(encode(inputs, "inputs", true)) as unknown[]) : inputs,
   });
 }
 
@@ -170,6 +171,11 @@ export function withAutomaton(original: Spec, automaton: Automaton): Spec {
   return { ...original, automaton, proof: [], draw: original.draw && fromOutputsAlone(original.draw) };
 }
 
+/** The inputs that are constants of the spec. Those that an arbitrary draws are not. */
+export function listedInputs({ inputs }: Pick<Spec, "inputs">): readonly unknown[] | undefined {
+  return isArbitrary(inputs) ? undefined : inputs;
+}
+
 export function propertiesOf({ properties, proof }: Spec): PropertyDefinition[] {
   return [...properties, ...proof];
 }
@@ -179,11 +185,11 @@ function checkKnowledge({ knows, weights, inputs }: Spec): void {
     throw new UserError(`knows must be a list drawn from ${listed(GRANTS.map((grant) => `"${grant}"`))}`);
   }
   const isList = (values: unknown): values is unknown[] => Array.isArray(values) && values.length > 0;
-  if (inputs !== undefined && !Array.isArray(inputs))
+  if (inputs !== undefined && !Array.isArray(inputs) && !isArbitrary(inputs))
     throw new UserError(
-      `inputs must be a list of the values that a node may be given, not ${showKind(inputs)}`,
+      `inputs must be a list of the values that a node may be given, or a fast-check arbitrary, not ${showKind(inputs)}`,
     );
-  if (knows.includes("input") ? !isList(inputs) : inputs !== undefined) {
+  if (knows.includes("input") ? !isList(inputs) && !isArbitrary(inputs) : inputs !== undefined) {
     throw new UserError('knows: ["input"] and inputs: [the values that a node may be given] go together');
   }
   if (

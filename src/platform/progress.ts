@@ -66,10 +66,10 @@ export class ProgressDisplay {
     this.show(`a node's state has grown to ${counted(characters, "character")}`);
 
   /** Random runs differ too much in length for an estimate. */
-  onRun(done: number, runs: number, nodes: number, purpose?: string): void {
+  onRun(done: number, share: number, nodes: number, purpose?: string): void {
     this.startPass(purpose);
-    this.share = done / runs;
-    this.show(`run ${grouped(done + 1)} of ${grouped(runs)}, on ${counted(nodes, "node")}`);
+    this.share = share;
+    this.show(`run ${grouped(done + 1)}, on ${counted(nodes, "node")}`);
   }
 
   /** A line of its own, above the bar. */

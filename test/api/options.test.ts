@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as r from "../../src/api/index.ts";
 
@@ -14,8 +13,8 @@ const once = r.spec({ ...definition, knows: ["input"], inputs: [0] });
 test.each([
   ["schedule must be { kind, seed }", () => r.run(once, { nodes: 2, schedule: ["ask 0"] })],
   ["schedule must be", () => r.run(once, { nodes: 2, schedule: { kind: "fifo", seed: 1 } })],
-  ["inputs must be a list", () => r.fuzz(once, { inputs: fc.integer() })],
-  ["inputs must be a list", () => r.fuzz({ ...once, inputs: fc.integer() })],
+  ["inputs must be a list", () => r.fuzz(once, { inputs: new Set([0]) })],
+  ["inputs must be a list", () => r.fuzz({ ...once, inputs: new Set([0]) })],
   ['a spec has no option "invariants"', () => r.check({ ...once, invariants: [] })],
   ["properties must be a list of names", () => r.check(once, { properties: [r.terminates()] })],
   ["an environment needs an object", () => r.check(once, { environment: new Map([["loss", 1]]) })],

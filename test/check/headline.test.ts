@@ -165,7 +165,9 @@ describe("an empty pass is named", () => {
       ({ state }) => state === 0,
     );
 
-  test.each([r.check, r.fuzz])("a premise that was never true", async (command) => {
+  const fuzz = (spec) => r.fuzz(spec, { runs: 120 });
+
+  test.each([r.check, fuzz])("a premise that was never true", async (command) => {
     const messageOf = async (property) => {
       const spec = r.spec({ name: "test", automaton: counter(0), properties: [property] });
       return (await command(spec)).properties[0].message;

@@ -65,10 +65,10 @@ test("one long search shows its states", () => {
 
 test("random runs are counted", () => {
   const { display, text } = displayOn({ isTTY: false });
-  display.onRun(0, 200, 1000);
+  display.onRun(0, 0, 1000);
   vi.advanceTimersByTime(5000);
-  display.onRun(50, 200, 1000);
-  expect(text()).toBe("mine: 25%, run 51 of 200, on 1,000 nodes\n");
+  display.onRun(50, 0.25, 1000);
+  expect(text()).toBe("mine: 25%, run 51, on 1,000 nodes\n");
 });
 
 test.each([

@@ -104,7 +104,7 @@ export function seedNumber(text: string): number {
   throw new InvalidArgumentError("It must be a whole number.");
 }
 
-function jsonList(text: string): unknown[] {
+export function jsonList(text: string): unknown[] {
   try {
     return JSON.parse(text.trimStart().startsWith("[") ? text : `[${text}]`);
   } catch {

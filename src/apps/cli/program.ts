@@ -86,7 +86,11 @@ command(
   .description(
     "make random runs on large networks (by default to 100 nodes, or 10 for a machine), and minimize what fails",
   )
-  .option("--runs <n>", "how many (default: 100)", shared.wholeNumber)
+  .option(
+    "--runs <n>",
+    "how many (default: 100, or about ten seconds' worth on a cluster)",
+    shared.wholeNumber,
+  )
   .option("--seed <n>", "repeat the runs of an earlier report", shared.seedNumber)
   .option("--keep-going", "judge each property, rather than stop at the first violation")
   .option("--no-minimize", "leave a failure as it was found")
@@ -103,6 +107,7 @@ command(
 )
   .description("make one run on one network, and print it or draw it")
   .option("--seed <n>", "a random schedule, in place of oldest event first", shared.seedNumber)
+  .option("--node-inputs <json>", "each node's input, in ring order or by uid, as [0,1,1]", shared.jsonList)
   .option("--html <file>", "write the run as a page")
   .option("--node <uid>", "print only this node's part in the run")
   .action(async (spec, _, self) => (await actions()).run(spec, shared.scopeFlags(self)));

@@ -1,7 +1,7 @@
 // `fuzz` and `run`, which make single runs where `check` searches them all.
 
 import { randomInt } from "node:crypto";
-import { DEFAULT_RUNS, Fuzz, fuzzAndMinimize } from "../../check/fuzz.ts";
+import { Fuzz, fuzzAndMinimize } from "../../check/fuzz.ts";
 import type { MinimizeOptions } from "../../check/minimize-story.ts";
 import type { SpecResult } from "../../check/results.ts";
 import { PLAIN, type Schedule } from "../../engine/runs/scheduler.ts";
@@ -20,7 +20,7 @@ import { type SpecArgument, withTarget } from "./target.ts";
 export type SampleOptions = Omit<CheckOptions, "ports" | "redis" | "checkpoint">;
 
 export interface FuzzOptions extends SampleOptions, Omit<MinimizeOptions, "family"> {
-  /** 100 by default. */
+  /** By default 100, and on a fixed cluster as many as fit in a fixed number of steps. */
   readonly runs?: number;
   /** A new one by default. The result has it. */
   readonly seed?: number;
@@ -34,11 +34,10 @@ export function sample(
   progressStream?: Screen,
 ): Promise<SpecResult> {
   return withTarget(given, options, async (spec) => {
-    const { runs = DEFAULT_RUNS, seed = randomInt(2 ** 31) } = options;
+    const { seed = randomInt(2 ** 31) } = options;
     const display = progressStream && new ProgressDisplay(progressStream, spec.name, spec.automaton.kind);
-    const onRun = (done: number, nodes: number, purpose?: string) =>
-      display?.onRun(done, runs, nodes, purpose);
-    const sampling = { ...(await withGraphFile(options)), runs, seed, onRun };
+    const onRun = display?.onRun.bind(display);
+    const sampling = { ...(await withGraphFile(options)), seed, onRun };
     try {
       return timed(spec, () => fuzzAndMinimize(spec, sampling, nodeHost(options.maxMemory)));
     } finally {
@@ -52,6 +51,8 @@ export interface RunOptions extends SampleOptions {
   readonly network?: Network;
   /** By default events happen in the order in which they became possible, and `choose` takes the first option. */
   readonly schedule?: Schedule;
+  /** An input for each node: in the order of a ring, and otherwise by rising uid. */
+  readonly nodeInputs?: readonly unknown[];
   /** For a random schedule, and with `nodes` a random network. */
   readonly seed?: number;
 }
@@ -86,7 +87,17 @@ export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunRe
     ) {
       throw new UserError("a run needs its network: give --graph, --ring, or --nodes for a random one");
     }
-    const sampling = { ...(await withGraphFile(options)), network, runs: 1, seed: seed ?? 0, schedule };
+    const { nodeInputs, inputs = nodeInputs } = options;
+    if (nodeInputs && inputs !== nodeInputs)
+      throw new UserError("give only one of --inputs and --node-inputs");
+    const sampling = {
+      ...(await withGraphFile(options)),
+      inputs,
+      network,
+      runs: 1,
+      seed: seed ?? 0,
+      schedule,
+    };
     const work = timed(spec, () => {
       const made = new Fuzz(spec, sampling, nodeHost(options.maxMemory));
       made.run({ records: true });

@@ -4,6 +4,7 @@ import { SCHEDULE_KINDS } from "../../engine/runs/scheduler.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
 import { FAMILIES } from "../../model/network/families.ts";
+import { isArbitrary } from "../../model/network/givens.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
 import { showKind } from "../../model/value/show.ts";
 import type { CheckOptions } from "./check.ts";
@@ -20,7 +21,10 @@ export type Rules<Options> = Record<keyof Options, Rule>;
 
 const COUNT: Rule = ["a whole number from 1", (value) => Number.isInteger(value) && Number(value) >= 1];
 const FLAG: Rule = ["true or false", (value) => typeof value === "boolean"];
-const INPUTS: Rule = ["a list of the values that a node may be given", Array.isArray];
+const INPUTS: Rule = [
+  "a list of the values that a node may be given, or a fast-check arbitrary",
+  (value) => Array.isArray(value) || isArbitrary(value),
+];
 const SEED: Rule = ["a whole number", Number.isInteger];
 const TEXT: Rule = ["a string", (value) => typeof value === "string"];
 const NAMES: Rule = ["a list of names", (value) => Array.isArray(value) && value.every(TEXT[1])];
@@ -80,6 +84,7 @@ export const RUN_RULES: Rules<RunOptions> = {
   seed: SEED,
   network: CHECKED_WHERE_USED,
   schedule: SCHEDULE,
+  nodeInputs: ["a list with an input for each node", Array.isArray],
 };
 
 export const CONFORMANCE_RULES: Rules<ConformanceOptions> = {

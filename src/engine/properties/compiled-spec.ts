@@ -9,7 +9,7 @@ import {
 } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
 import { handlerOf } from "../../model/signature.ts";
-import { propertiesOf, type Spec } from "../../model/spec.ts";
+import { listedInputs, propertiesOf, type Spec } from "../../model/spec.ts";
 import { programOf } from "../../usercode/audited-program.ts";
 import { boundOn } from "../../usercode/failures.ts";
 import { type Host, MAX_MEMO_BYTES } from "../../usercode/host.ts";
@@ -75,7 +75,7 @@ export class CompiledSpec {
     this.semantics = this.semanticsOf(spec.automaton, "kept", true);
     const { identity } = this;
     for (const each of this.predicates)
-      this.prepared.set(each, new PreparedPredicate(each, host.codeOf([each]), identity, spec.inputs));
+      this.prepared.set(each, new PreparedPredicate(each, host.codeOf([each]), identity, listedInputs(spec)));
   }
 
   get identity(): IdentityAudit {

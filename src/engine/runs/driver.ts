@@ -4,7 +4,7 @@ import type { Obligation } from "../properties/obligation.ts";
 import { failure } from "../properties/obligation.ts";
 import type { RunFinding } from "../properties/search-result.ts";
 import type { ReplayStep } from "../systems/action.ts";
-import type { MoveResult, Path } from "../systems/moves.ts";
+import type { Move, MoveResult, Path } from "../systems/moves.ts";
 import { type Pick, START, STUTTER } from "../systems/system.ts";
 import { LoopFinder } from "./loop-finder.ts";
 import { Run } from "./run.ts";
@@ -27,9 +27,10 @@ export class Driver {
     private readonly network: Topology,
     obligations: readonly Obligation[],
     private readonly stopsAt: (finding: RunFinding) => boolean,
+    model = compiled.instantiate(network, obligations),
   ) {
     compiled.host.checkInterrupt();
-    this.run = new Run(compiled.instantiate(network, obligations), compiled.evaluator);
+    this.run = new Run(model, compiled.evaluator);
     this.terminations = obligations.filter(({ check }) => check.kind === "terminates");
     if (this.terminations.length > 0) this.loops = new LoopFinder(this.run.model.base, false);
   }
@@ -97,7 +98,13 @@ export class Driver {
     return false;
   }
 
-  private take(event: number, pick: Pick): MoveResult {
+  /** Starts the run with moves that an earlier one has judged. */
+  repeat(moves: readonly Move[]): void {
+    this.run.repeat(moves, (played) => this.loops?.visit(played, this.run.steps));
+    this.collect();
+  }
+
+  take(event: number, pick: Pick): MoveResult {
     const { run } = this;
     const played = run.take(event, (node, count) => {
       this.chose = true;

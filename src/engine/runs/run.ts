@@ -91,6 +91,19 @@ export class Run {
     return this.watches.some((watch) => watch.obligation === obligation && watch.owed);
   }
 
+  /** Takes the first moves of an earlier run. That one has judged them, so only the state that they reach is judged. */
+  repeat(moves: readonly Move[], onMove: (played: Played) => void): void {
+    for (const move of moves) {
+      const played = play(this.model.system, this.state, move.event, (key) => move.picks?.get(key) ?? 0);
+      this.moves.push(move);
+      this.count(played.effect.messages);
+      for (const watch of this.watches) this.follow(watch, played);
+      onMove(played);
+    }
+    this.previous.set(this.state);
+    this.evaluator.state(this.state, this.steps);
+  }
+
   /** Call it once the run is `over`. */
   end(): void {
     if (this.isOutside) return;

@@ -1,6 +1,6 @@
 import { LimitReached } from "../../model/base/errors.ts";
 import { counted } from "../../model/base/words.ts";
-import { isAlmostSure } from "../../model/check.ts";
+import { type Check, isAlmostSure } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import { undecidedAtCut, undecidedOutside } from "../properties/horizon.ts";
@@ -8,7 +8,11 @@ import { isViolation, type Obligation } from "../properties/obligation.ts";
 import type { RunFinding, SearchResult } from "../properties/search-result.ts";
 import type { Path } from "../systems/moves.ts";
 import { Driver } from "./driver.ts";
+import type { Route } from "./guide.ts";
 import type { Schedule } from "./scheduler.ts";
+
+/** How far a guided run goes on under its schedule, in the hope of an end or a loop. */
+const STEPS_TO_END = 60;
 
 /** Judges single runs, one after another. */
 export class Sampler {
@@ -23,25 +27,33 @@ export class Sampler {
     network: Topology,
     obligations: readonly Obligation[],
     schedule: Schedule,
+    route?: Route,
   ): SearchResult {
     const unbroken = new Set(obligations.map(({ property }) => property));
-    const driver = new Driver(compiled, network, obligations, (finding) => {
+    const stopsAt = (finding: RunFinding) => {
       if (finding.obligation && finding.kind !== "reached") unbroken.delete(finding.obligation.property);
       // With every property broken there is nothing more to find, and such a run may never end.
       return unbroken.size === 0 || (!this.keepGoing && isViolation(finding));
-    });
+    };
+    const model = route?.guide.modelOn(network, obligations);
+    const driver = new Driver(compiled, network, obligations, stopsAt, model);
     const { run } = driver;
     const { horizon, system } = run.model;
     const patience = this.sawEndlessRun ? 1000 + 10 * (network.n + network.channelCount) : driver.patience;
     let ended = false;
     let limit: string | undefined;
     try {
-      ended = driver.finish(schedule, Math.min(compiled.maxStates, horizon < Infinity ? horizon : patience));
+      const maxSteps = Math.min(compiled.maxStates, horizon < Infinity ? horizon : patience);
+      route?.guide.lead(driver, route, schedule, maxSteps);
+      // Some guided runs go on towards their end, if a property can be judged there.
+      const goesOn = schedule.seed % 4 === 0 && obligations.some(({ check }) => needsEnd(check));
+      const more = goesOn ? STEPS_TO_END : 0;
+      ended = driver.finish(schedule, route ? Math.min(maxSteps, run.steps + more) : maxSteps);
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       limit = error.message;
     }
-    const endless = !ended && !driver.stopped && limit === undefined;
+    const endless = !route && !ended && !driver.stopped && limit === undefined;
     this.sawEndlessRun ||= endless;
     this.last = driver.path;
     const leftWithin = ended && run.isOutside;
@@ -49,13 +61,11 @@ export class Sampler {
     const undecided = obligations.flatMap((obligation): RunFinding[] => {
       const { check } = obligation;
       if (isAlmostSure(check) && !run.owes(obligation)) return [];
-      const isAboutForEver = check.kind === "terminates" || check.kind === "liveness";
-      const needsEnd = isAboutForEver || (check.kind === "predicate" && check.when === "end");
       const message = leftWithin
         ? undecidedOutside(check)
         : cut
           ? undecidedAtCut(check, network, horizon)
-          : endless && needsEnd && `a run is still going after ${counted(run.steps, "step")}`;
+          : endless && needsEnd(check) && `a run is still going after ${counted(run.steps, "step")}`;
       return message ? [{ kind: "unknown", obligation, message }] : [];
     });
     return {
@@ -70,4 +80,9 @@ export class Sampler {
       mostSent: run.messages,
     };
   }
+}
+
+function needsEnd(check: Check): boolean {
+  const isAboutForEver = check.kind === "terminates" || check.kind === "liveness";
+  return isAboutForEver || (check.kind === "predicate" && check.when === "end");
 }

@@ -2,7 +2,7 @@ import type { Automaton } from "../../model/automaton.ts";
 import { altersRuns } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
 import { checkRoles, hasActions } from "../../model/signature.ts";
-import type { Spec } from "../../model/spec.ts";
+import { listedInputs, type Spec } from "../../model/spec.ts";
 import { objectsIn } from "../../model/value/containers.ts";
 import { Audit } from "../../usercode/audit.ts";
 import { callerOf, nativeProgram, programOf } from "../../usercode/audited-program.ts";
@@ -39,12 +39,14 @@ export class Semantics {
 
   constructor(
     readonly automaton: Automaton,
-    { knows, lies, inputs }: Pick<Spec, "knows" | "lies" | "inputs">,
+    spec: Pick<Spec, "knows" | "lies" | "inputs">,
     private readonly host: Host,
     order: KeyOrder,
     /** Says which of a machine's Sets have an order that no code can see. Without it, its state is not split into slots. */
     private readonly isUnordered?: (field: string) => boolean,
   ) {
+    const { knows, lies } = spec;
+    const inputs = listedInputs(spec);
     const code = host.codeOf([automaton.handlers]);
     const sandboxed = programOf(automaton);
     const program = sandboxed ?? (automaton.kind === "machine" ? undefined : nativeProgram(automaton, code));

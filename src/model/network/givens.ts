@@ -1,3 +1,4 @@
+import type { Arbitrary } from "fast-check";
 import { range, times } from "../base/arrays.ts";
 import { binomial, combination, digits, product } from "../base/combinatorics.ts";
 import type { Environment } from "./environment.ts";
@@ -9,12 +10,23 @@ export interface UidRange {
   readonly to: number;
 }
 
+/** The inputs that a node may have: a list, or a fast-check arbitrary, from which only random runs can draw. */
+export type Inputs = readonly unknown[] | Arbitrary<unknown>;
+
+/** It goes by the methods, since the user's fast-check may be another copy than ours. */
+export function isArbitrary(value: unknown): value is Arbitrary<unknown> {
+  const { generate, shrink } = Object(value);
+  return typeof generate === "function" && typeof shrink === "function";
+}
+
 /** What a spec hands to the nodes beside the links. Each combination is an instance of its own. */
 export interface Givens {
   readonly uids?: UidRange;
   readonly root: boolean;
   readonly weights?: readonly number[];
   readonly inputs?: readonly unknown[];
+  /** In place of `inputs`, for random runs and their shrinking. */
+  readonly drawsInputs?: Arbitrary<unknown>;
   readonly environment?: Environment;
   /**
    * Which uids may tie. A family has every placement of uids, so tying those adjacent in order covers all ties. A given

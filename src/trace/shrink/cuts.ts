@@ -1,3 +1,4 @@
+import type { Arbitrary } from "fast-check";
 import { type Renumbering, type ReplayStep, renumbered } from "../../engine/systems/action.ts";
 import { NO_NODE } from "../../engine/systems/system.ts";
 import { range } from "../../model/base/arrays.ts";
@@ -70,6 +71,23 @@ export function labelCuts(network: Topology, givens: Givens): Cut[] {
     ...plainerUids(network.uids, givens).map((uids) => () => reshape(network, { uids })),
     ...plainerGivens(network, givens).map((make) => () => ({ network: make(), nodes: range(network.n) })),
   ];
+}
+
+/** Cuts to a simpler input. A failure may need equal inputs, so nodes that share one also change it together. */
+export function* inputCuts(network: Topology, arbitrary: Arbitrary<unknown>): Generator<Cut> {
+  const { inputs = [] } = network;
+  const nodes = range(network.n);
+  const texts = inputs.map((input) => encode(input, "input", true));
+  for (const node of range(inputs.length)) {
+    const equals = nodes.filter((other) => texts[other] === texts[node]);
+    for (const group of equals.length > 1 && equals[0] === node ? [equals, [node]] : [[node]]) {
+      for (const { value } of arbitrary.shrink(inputs[node], undefined)) {
+        if (encode(value, "input", true) === texts[node]) continue;
+        const simpler = inputs.map((input, other) => (group.includes(other) ? value : input));
+        yield () => ({ network: network.with({ inputs: simpler }), nodes });
+      }
+    }
+  }
 }
 
 /** How far the ports and uids are from the plainest ones, which cost zero. */

@@ -1,3 +1,4 @@
+import type { Arbitrary } from "fast-check";
 import type { CompiledSpec } from "../../engine/properties/compiled-spec.ts";
 import { Driver } from "../../engine/runs/driver.ts";
 import { PLAIN, SCHEDULE_KINDS, type Schedule } from "../../engine/runs/scheduler.ts";
@@ -8,7 +9,16 @@ import { LimitReached, UserError } from "../../model/base/errors.ts";
 import { Random } from "../../model/base/random.ts";
 import type { Givens } from "../../model/network/givens.ts";
 import type { Topology } from "../../model/network/network.ts";
-import { blocks, type Cut, carryOver, clusterCuts, labelCuts, linkCuts, nodeCuts } from "./cuts.ts";
+import {
+  blocks,
+  type Cut,
+  carryOver,
+  clusterCuts,
+  inputCuts,
+  labelCuts,
+  linkCuts,
+  nodeCuts,
+} from "./cuts.ts";
 import type { FailureSignature } from "./failure-signature.ts";
 import { type Reshaped, reshape } from "./reshape.ts";
 
@@ -29,6 +39,8 @@ export interface Bounds {
   readonly keepsNetwork?: boolean;
   /** Only nodes may be cut, because the scope has one network of each size. */
   readonly isCluster?: boolean;
+  /** Where inputs were drawn, and not listed: what shrinks one, without a context. */
+  readonly inputs?: Arbitrary<unknown>;
 }
 
 /** Cuts a failing run down, network and schedule together, for as long as the same failure stays. */
@@ -60,7 +72,12 @@ export class Shrinker {
   /** Returns whether it came, within the budget, to a run that no single cut leaves failing. */
   shrink(network = !this.bounds.keepsNetwork): boolean {
     try {
-      while ((network && this.shrinkNetwork()) || this.shrinkRun() || (network && this.tryPairs()));
+      while (
+        (network && this.shrinkNetwork()) ||
+        this.shrinkRun() ||
+        this.shrinkInputs() ||
+        (network && this.tryPairs())
+      );
       return this.signature.showsIn(this.best);
     } catch (error) {
       if (error instanceof LimitReached) return false;
@@ -82,6 +99,13 @@ export class Shrinker {
     return nodes || links || this.firstFailing(labelCuts(this.best.network, this.bounds.givens));
   }
 
+  private shrinkInputs(): boolean {
+    const { inputs } = this.bounds;
+    let progress = false;
+    while (inputs && this.firstFailing(inputCuts(this.best.network, inputs))) progress = true;
+    return progress;
+  }
+
   /** Tries cuts of half of what there is, then of a quarter, and so on down to one. */
   private inHalves(amount: (path: Path) => number, cut: (size: number) => boolean): boolean {
     let progress = false;
@@ -92,12 +116,13 @@ export class Shrinker {
     return progress;
   }
 
-  private firstFailing(cuts: readonly Cut[]): boolean {
-    return cuts.some((cut) => {
+  private firstFailing(cuts: Iterable<Cut>): boolean {
+    for (const cut of cuts) {
       const reshaped = cut();
       this.spend(this.best.network.n + this.best.network.channelCount);
-      return reshaped !== undefined && this.fails(reshaped);
-    });
+      if (reshaped !== undefined && this.fails(reshaped)) return true;
+    }
+    return false;
   }
 
   /** Whether the failure shows on this network: with the old schedule as far as it applies, or else with fresh ones. */

@@ -95,7 +95,9 @@ test.for([
     const naive = naively(built, 200, 4);
     const written = spec({ name: "random", ...model, scope, properties: CLAIMS.map(buildProperty) });
     expectSame(await check(written, { keepGoing: true }), naive, built);
-    const sampling = { keepGoing: true, seed, runs: 3, maxStates: 60, minimize: false };
+    // Runs after the first 100 are guided.
+    const runs = seed % 5 === 0 ? 160 : 3;
+    const sampling = { keepGoing: true, seed, runs, maxStates: 60, minimize: false };
     expectSound(await fuzz(written, sampling), naive, built, "sampled");
     const [{ counterexample }] = (
       await check(written, { properties: [CLAIMS[seed % CLAIMS.length].name], out })

@@ -197,7 +197,9 @@ test.for(SUITES)("the engine agrees with the naive explorer on $name", async (su
     expectSame(await check(specOf([one, ANCHOR]), options), { ...naive, byName }, built);
     const limits = { keepGoing: seed % 3 > 0, maxStates: 1 + (seed % 40) };
     expectSound(await check(spec, { ...options, ...limits }), naive, built, "holds");
-    const sampling = { seed, runs: 4, maxStates: 60, minimize: seed % 4 === 0, out: `${out}/fuzz` };
+    // Runs after the first 100 are guided.
+    const runs = seed % 5 === 0 ? 160 : 4;
+    const sampling = { seed, runs, maxStates: 60, minimize: seed % 4 === 0, out: `${out}/fuzz` };
     const sampled = await fuzz(spec, { ...options, ...sampling });
     expectSound(sampled, naive, built, "sampled");
 

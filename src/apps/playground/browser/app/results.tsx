@@ -168,7 +168,7 @@ function Welcome() {
           tries every small network and every order of events, and draws the smallest run that goes wrong.
         </dd>
         <dt>Fuzz</dt>
-        <dd>tries random runs on large networks.</dd>
+        <dd>tries random runs on large networks, or for some seconds on a cluster.</dd>
         {graded && <dt>Grade</dt>}
         {graded && <dd>marks your code as the assignment does.</dd>}
         <dt>Drive</dt>

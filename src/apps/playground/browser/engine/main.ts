@@ -2,7 +2,7 @@
 import "./globals.ts";
 import "./console.ts";
 import { explain } from "../../../../check/explain.ts";
-import { DEFAULT_RUNS, fuzzAndMinimize } from "../../../../check/fuzz.ts";
+import { fuzzAndMinimize } from "../../../../check/fuzz.ts";
 import { type Job, JobRunner } from "../../../../check/jobs.ts";
 import type { Selection } from "../../../../check/plan.ts";
 import { Sweep } from "../../../../check/sweep.ts";
@@ -61,13 +61,12 @@ const methods = {
   },
 
   fuzz(options: Options, seed: number): Report {
-    const runs = DEFAULT_RUNS;
-    const onRun = (done: number, nodes: number) =>
+    const onRun = (done: number, share: number, nodes: number) =>
       reportProgress(() => ({
-        text: `Run ${done + 1} of ${runs}, on ${counted(nodes, "node")}`,
-        share: done / runs,
+        text: `Run ${done + 1}, on ${counted(nodes, "node")}`,
+        share,
       }));
-    return reportOf(fuzzAndMinimize(spec, { ...options, runs, seed, onRun }, host), spec);
+    return reportOf(fuzzAndMinimize(spec, { ...options, seed, onRun }, host), spec);
   },
 
   async grade(code: Compiled, sources: Sources): Promise<Report> {
