@@ -57,6 +57,8 @@ function providing(used: string[]): Plugin {
     name: "provided",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: PROVIDED }, ({ path }) => ({ path, namespace: "provided" }));
+      // An automaton that is also deployed imports from here. A second copy of the runtime would replace our hooks.
+      onResolve({ filter: /^ringleader\/runtime$/ }, () => ({ path: "ringleader", namespace: "provided" }));
       onResolve({ filter: /^ringleader\/vitest$/ }, ({ path }) => ({
         errors: [{ text: onlyForTests(`"${path}"`) }],
       }));
@@ -82,5 +84,6 @@ function onlyForTests(what: string): string {
 function testOnlyImport(complaint: string): string | undefined {
   if (!complaint.includes('"provided:ringleader"')) return undefined;
   const name = /import "(\w+)"/i.exec(complaint)?.[1] ?? "";
+  if (name === "instantiate") return onlyForTests('"instantiate"');
   return TEST_ONLY.includes(name) ? onlyForTests(`"${name}" from "ringleader"`) : undefined;
 }

@@ -1,9 +1,10 @@
+import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
-import { synchronous } from "ringleader";
+import { check, synchronous } from "ringleader";
 import { asynchronous, instantiate } from "ringleader/runtime";
 import { expect, test } from "vitest";
-import { ROOT } from "../support/cli.ts";
+import { folderWith, ROOT } from "../support/cli.ts";
 
 const gate = asynchronous({
   start: () => [],
@@ -78,4 +79,13 @@ test("the bundle is small, has none of the engine, and runs without Node", async
     node.receive(2, 5);
     node.output`;
   expect(runInNewContext(outputFiles[0].text + use)).toBe(7);
+});
+
+test("an automaton that takes its imports from the runtime can still be checked", async () => {
+  const source = readFileSync(`${ROOT}specs/async-lcr/automaton.ts`, "utf8").replace(
+    '"ringleader"',
+    '"ringleader/runtime"',
+  );
+  const automaton = `${folderWith({ "lcr.ts": source })}/lcr.ts`;
+  expect((await check("async-lcr", { automaton, maxNodes: 2 })).verdict).toBe("holds");
 });

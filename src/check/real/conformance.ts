@@ -181,8 +181,10 @@ export class Conformance {
         state = step.after;
         const byCandidate = candidates.map((from) => steps.alike(step, from));
         const outcomes = byCandidate.flat();
-        // An implementation that has chosen otherwise gets only those events that some run brings in its own state.
-        if (!isOnPlan && !outcomes.some((each) => !system.nodes || this.search.shortest.has(each))) continue;
+        // One that has made its own choices gets an event only if a run brings it there, and no candidate rules it out.
+        const isReal = isOnPlan || outcomes.some((each) => !system.nodes || this.search.shortest.has(each));
+        const isEnabled = (isOnPlan && tested.isSteered) || byCandidate.every(({ length }) => length > 0);
+        if (!isReal || !isEnabled) continue;
         given.push(steps.happening(node, step, false));
         this.events++;
         const actual = await tested.take(given[given.length - 1], step.choices);
@@ -190,13 +192,9 @@ export class Conformance {
           system.lockstep && given.length === 1 && "sent" in actual && Boolean(actual.sent?.length);
         const expected = outcomes.map((each) => steps.happening(node, each, this.sendsAhead));
         const matching = outcomes.filter((_, at) => "event" in actual && fits(actual, expected[at], system));
-        // If the implementation may be in a state in which this event cannot happen, it is not to blame.
-        if (matching.length === 0)
-          return byCandidate.every(({ length }) => length > 0)
-            ? this.found(sequence, given, expected, actual)
-            : undefined;
-        const taken = matching.length === 1 ? matching[0] : step;
-        if (matching.includes(taken) && this.search.shortest.has(taken)) this.covered.add(taken);
+        if (matching.length === 0) return this.found(sequence, given, expected, actual);
+        const taken = matching.find((each) => matching.length === 1 || (tested.isSteered && each === step));
+        if (taken && this.search.shortest.has(taken)) this.covered.add(taken);
         candidates = [...new Set(matching.map(({ after }) => after))];
         if (candidates.length > MAX_CANDIDATES) break;
       }

@@ -103,6 +103,8 @@ export function eventOf({
 }
 
 export class NodeUnderTest {
+  /** Whether it has left every choice so far to its `node`, and so has followed the planned run. */
+  isSteered = true;
   private made: { instance: unknown } | undefined;
   private current: CallInProgress | undefined;
 
@@ -138,6 +140,7 @@ export class NodeUnderTest {
           : { network: system.network, start: decode(planned.output as string) };
         this.made = { instance: await waiter.settle(() => implementation.create(given as never)) };
       }
+      this.isSteered &&= choices.length === (this.current?.choices.length ?? 0);
       stage = "observe";
       const shown = implementation.observe(this.made?.instance);
       const output = encode(shown instanceof Promise ? await waiter.settle(() => shown) : shown, "output");

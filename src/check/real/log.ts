@@ -49,9 +49,10 @@ function parse(source: string, kind: Automaton["kind"]): Omit<Line, "file" | "li
   if (!isRecord(fields)) throw new UserError(`a line must be one JSON object, not ${showKind(fields)}`);
   const field = <T>(name: string, wanted: string, fits: (value: unknown) => boolean, isNeeded = false) => {
     if (fields[name] === undefined ? !isNeeded : fits(fields[name])) return fields[name] as T;
-    throw new UserError(
-      `"${name}" must be ${wanted}, but is ${name in fields ? showKind(fields[name]) : "missing"}`,
-    );
+    const found = Array.isArray(fields[name])
+      ? ""
+      : `, but is ${name in fields ? showKind(fields[name]) : "missing"}`;
+    throw new UserError(`"${name}" must be ${wanted}${found}`);
   };
   const isText = (value: unknown) => typeof value === "string";
   const isSend = (each: unknown) => isRecord(each) && Number.isInteger(each.to) && "message" in each;
