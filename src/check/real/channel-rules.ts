@@ -1,7 +1,9 @@
 // Explains a log of asynchronous processes in about linear time. A fault is assumed only when a line needs it, and nodes
-// are interleaved in only one way wherever no other could explain more. `whenIdle` is not enforced here.
+// are interleaved in only one way wherever no other could explain more. That does not hold for `whenIdle`, which the
+// caller must see to.
 import type { ChannelSystem } from "../../engine/systems/channel-system.ts";
 import type { LocalState, LocalStep } from "../../engine/systems/local-state.ts";
+import { bitsIn } from "../../model/base/bits.ts";
 import { withSortedKeys } from "../../usercode/key-order.ts";
 import { fits, type Happening, happeningOf, sameValue } from "./happening.ts";
 import { FIRST_FREE, type Progress, type Rules, SLOTS } from "./progress.ts";
@@ -34,8 +36,8 @@ export class ChannelRules implements Rules {
   constructor(
     private readonly system: ChannelSystem,
     private readonly progress: Progress,
-    /** If false, a budget of losses or duplicates never runs out. */
-    private readonly countsMessageFaults: boolean,
+    /** If false, a budget of losses or duplicates never runs out, and the network always passes for idle. */
+    private readonly isStrict: boolean,
   ) {
     this.isFifo = !system.environment.unordered && !system.environment.unreliable;
   }
@@ -60,13 +62,22 @@ export class ChannelRules implements Rules {
     return this.system.processes[node].states[this.progress.get(SLOTS, node)];
   }
 
+  private isAnyNodeBusy(): boolean {
+    return this.system.processes.some(({ signature }, node) => {
+      const enabled = bitsIn(this.system.table.enabledActions(this.local(node))).map(
+        (index) => signature.actions[index],
+      );
+      return this.local(node).waitsToWake || enabled.some(({ optional, whenIdle }) => !optional && !whenIdle);
+    });
+  }
+
   private left(name: keyof ChannelSystem["budgets"]): number {
     const { limit, slot } = this.system.budgets[name];
     return limit && limit - this.progress.get(SLOTS, slot);
   }
 
   private spend(name: keyof ChannelSystem["budgets"], count = 1): void {
-    const isCounted = this.countsMessageFaults || (name !== "loss" && name !== "duplication");
+    const isCounted = this.isStrict || (name !== "loss" && name !== "duplication");
     if (count > 0 && isCounted) this.progress.add(SLOTS, this.system.budgets[name].slot, count);
   }
 
@@ -82,9 +93,11 @@ export class ChannelRules implements Rules {
           found.ways.push([step, prepare]);
     };
     if (seen.event === "wake" && local.waitsToWake) offer(table.wake(local));
-    for (const [index, { name }] of seen.event === "action" ? actions.entries() : [])
-      if ((seen.name ?? name) === name && (table.enabledActions(local) >> index) & 1)
-        offer(table.act(local, index));
+    for (const [index, { name, whenIdle }] of seen.event === "action" ? actions.entries() : []) {
+      if ((seen.name ?? name) !== name || ((table.enabledActions(local) >> index) & 1) === 0) continue;
+      if (whenIdle && this.isStrict && this.isAnyNodeBusy()) found.final = false;
+      else offer(table.act(local, index));
+    }
     if (seen.event === "recover" && local.live && recovers && this.left("crashes") && this.left("restarts")) {
       offer(table.recover(table.crash(local)), () => {
         this.spend("crashes");

@@ -93,10 +93,14 @@ function explain(
     new Search(system, new Progress(lines), rulesOn, onState);
   if (!(system instanceof ChannelSystem))
     return searchBy((progress) => new SystemRules(system, progress)).run(goal);
-  const exact = searchBy((progress) =>
-    needsIdleness ? new SystemRules(system, progress) : new ChannelRules(system, progress, true),
-  );
-  if (!exact.run(goal, 20_000 + 1.5 * goal).hasGivenUp) return exact;
+  const quick = searchBy((progress) => new ChannelRules(system, progress, true));
+  const exact = needsIdleness ? searchBy((progress) => new SystemRules(system, progress)) : quick;
+  const patience = 20_000 + 1.5 * goal;
+  // An unreliable network is idle if its nodes are, so a run that the quick rules find is real. The system's own steps are
+  // slow there, since its channels only grow.
+  const isSlow = needsIdleness && system.channels.isSet;
+  if (isSlow && quick.run(goal, patience).furthest === goal) return quick;
+  if (!exact.run(goal, isSlow ? 500 : patience).hasGivenUp) return exact;
   // To reject a long log, the exact search must try every count of faults and every order. Rules that allow more need not.
   const lax = searchBy((progress) => new ChannelRules(system, progress, false)).run(goal);
   return lax.furthest < goal ? lax : exact.run(goal);
