@@ -44,7 +44,7 @@ export async function deep() {
   }
   delete process.env.BUG;
   printTable(`Known bugs, with ${SEEDS} seeds each and no minimizing`, [
-    ["bug", "found", "in the first 100 runs", "median steps", "median CPU s"],
+    ["bug", "found", "before any guided run", "median steps", "median CPU s"],
     ...rows,
   ]);
 }
