@@ -59,8 +59,8 @@ interface Failure {
 
 type Found = { failure: Failure; message: string; isSlow: boolean };
 
-/** Each random run may be this many steps longer than the one before, up to the most. */
-const [MORE_STEPS, MOST_STEPS] = [10, 1000];
+/** The limits on the steps of the first random run and of the last. Between them the limit grows by a constant factor. */
+const [FEWEST_STEPS, MOST_STEPS] = [30, 1000];
 /** Choices that are never observed can double the states that the implementation may be in, at every step. */
 const MAX_CANDIDATES = 200;
 const MOST_SHOWN = 8;
@@ -94,10 +94,10 @@ export class Conformance {
       throw new UserError(`there is nothing to test on ${describePart(this.part)}`);
     for (let number = 0; number < runs; number++) {
       // Hidden state may take more steps to show than the spec's bounds allow.
-      const compiled = number % 2 === 0 ? this.compiled : this.compiled.unbounded();
+      const compiled = (runs - number) % 2 === 0 ? this.compiled : this.compiled.unbounded();
       const { network, schedule = PLAIN } = drawInstance(this.part, seed, number, runs);
       const driver = new Driver(compiled, network, [], () => false);
-      driver.finish(schedule, Math.min(MOST_STEPS, MORE_STEPS * (number + 1)));
+      driver.finish(schedule, FEWEST_STEPS * (MOST_STEPS / FEWEST_STEPS) ** ((number + 1) / runs));
       this.runs.push({ compiled, driver, sequences: sequencesIn(driver.run.model.base, driver.run.moves) });
     }
     this.compiled.audit();

@@ -1,4 +1,5 @@
 // The model's side of a conformance test: its local steps, and for each a sequence that a real run brings to its node.
+import { SeenVectors } from "../../engine/properties/seen-vectors.ts";
 import { type BaseSystem, nodesOf } from "../../engine/systems/automaton-system.ts";
 import { type LocalState, type LocalStep, NO_MESSAGE } from "../../engine/systems/local-state.ts";
 import { type Move, movesFrom, type Played, play } from "../../engine/systems/moves.ts";
@@ -160,7 +161,7 @@ export class StepSearch {
   add(system: BaseSystem, horizon: number): void {
     const { spent, maxStates } = this;
     const steps = stepsOf(system);
-    const seen = new Set<string>();
+    const seen = new SeenVectors(Infinity);
     let layer: { state?: Int32Array; sequences: readonly Sequence[] }[] = [{ sequences: [] }];
     for (let depth = 0; depth <= horizon && layer.length > 0; depth++) {
       const next: typeof layer = [];
@@ -177,7 +178,7 @@ export class StepSearch {
           const longer = [...sequences];
           for (const { node, step } of steps.takenBy(state ?? new Int32Array(system.slots), played))
             longer[node] = this.noted(extended(sequences[node], steps, node, step));
-          if (system.isOutside?.(after) || seen.size === seen.add(after.join()).size) continue;
+          if (system.isOutside?.(after) || !seen.add(after)) continue;
           next.push({ state: after, sequences: longer });
           if (++spent.states % 4096 === 0) this.host.checkMemory(0);
           this.complete = spent.states <= maxStates && spent.events <= 2 * maxStates;

@@ -1,16 +1,16 @@
 import { ABSENT, PairTable } from "../../model/base/pair-table.ts";
 
-const MAX_ENTRIES = 1 << 20;
-
-/** A set of vectors of one length, as a trie. It is only a cache, so it forgets them all when it grows large. */
+/** A set of vectors of one length, as a trie. By default it is only a cache, and forgets them all when it grows large. */
 export class SeenVectors {
   /** The number of the vector that was added last. It is unique until the set forgets. */
   last = 0;
   private trie = new PairTable();
 
+  constructor(private readonly maxEntries = 1 << 20) {}
+
   /** Returns whether the vector is new. */
-  add(vector: readonly number[]): boolean {
-    if (this.trie.size > MAX_ENTRIES) this.trie = new PairTable();
+  add(vector: ArrayLike<number>): boolean {
+    if (this.trie.size > this.maxEntries) this.trie = new PairTable();
     const { trie } = this;
     const sizeBefore = trie.size;
     let path = 0;

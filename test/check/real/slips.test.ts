@@ -26,7 +26,7 @@ function conformanceOf(source) {
   };
   return conforms(`${ROOT}examples/raft/spec.ts`, implementation, {
     environment: { unreliable: true },
-    ...sized({ maxStates: 1500, runs: 16 }, {}),
+    ...sized({ maxStates: 1500, runs: 8 }, {}),
   });
 }
 
