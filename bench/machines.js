@@ -2,7 +2,7 @@
 import { here, inTurn, oursWith, printTable } from "./measure.js";
 import { spinModel } from "./spin.js";
 
-const model = (name, env) => () => oursWith(env, "check", here(`specs/${name}.ts`), "--workers", "1");
+const model = (name, env) => () => oursWith({ env }, "check", here(`specs/${name}.ts`), "--workers", "1");
 
 export function machines() {
   const pan = (file, defines, bits) => spinModel(file, defines, bits).pan;

@@ -22,6 +22,8 @@ export interface SearchOptions {
   /** Whether a run cut at `maxDepth` counts as ending there. */
   readonly cutIsEnd: boolean;
   readonly countsMessages: boolean;
+  /** Whether anything is judged where a run ends. If not, `ends` may be too low. */
+  readonly judgesEnds: boolean;
   /** Whether to fill in `leadsOn`. */
   readonly seeksTraps: boolean;
   readonly isWanted: (thrown: Thrown) => boolean;
@@ -78,7 +80,7 @@ export class BreadthFirst {
     private readonly options: SearchOptions,
   ) {
     this.keepsHints = system.slots > 1;
-    this.mayEndEarly = system.isOptional !== undefined;
+    this.mayEndEarly = options.judgesEnds && system.isOptional !== undefined;
   }
 
   /** Of the next layer to be searched. */

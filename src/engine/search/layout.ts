@@ -15,10 +15,11 @@ interface Field {
 /** Where each slot of a state sits in its packed words. */
 export class Layout {
   /** Words in a state. */
-  readonly width: number;
+  width = 0;
   /** By slot. */
   readonly fields: Field[] = [];
-  private readonly byWord: Field[][] = [];
+  /** The field of each bit, word by word. */
+  private readonly byBit: Field[] = [];
 
   /**
    * Fits what the system has now, with a spare bit a slot unless it is tight, since widening repacks every state.
@@ -45,7 +46,6 @@ export class Layout {
       spare -= bits[slot];
     }
     this.addWord(word, bits, spare);
-    this.width = this.byWord.length;
   }
 
   /** The spare bits are shared out. */
@@ -53,34 +53,51 @@ export class Layout {
     for (let at = 0, shift = 0, spare = spareBits; at < fields.length; at++) {
       const field = fields[at];
       const extra = Math.min((spare / (fields.length - at)) | 0, MAX_BITS - bits[field.slot]);
-      field.word = this.byWord.length;
+      field.word = this.width;
       field.shift = shift;
       field.mask = (1 << (bits[field.slot] + extra)) - 1;
       shift += bits[field.slot] + extra;
       spare -= extra;
+      while (this.byBit.length < 32 * this.width + shift) this.byBit.push(field);
     }
-    this.byWord.push(fields);
+    this.width++;
+    while (this.byBit.length < 32 * this.width) this.byBit.push(this.fields[0]);
   }
 
   unpack(packed: Int32Array, at: number, state: Int32Array): void {
     for (const { slot, word, shift, mask } of this.fields) state[slot] = (packed[at + word] >>> shift) & mask;
   }
 
-  /** The same, where `state` holds the state packed in `known`. Neighbours in a search share most words. */
+  /** The same, where `state` holds the state packed in `known`. Neighbours in a search share most fields. */
   update(packed: Int32Array, at: number, known: Int32Array, state: Int32Array): void {
-    const { byWord } = this;
-    for (let word = 0; word < byWord.length; word++) {
+    const { byBit, width } = this;
+    for (let word = 0; word < width; word++) {
       const bits = packed[at + word];
-      if (bits === known[word]) continue;
+      for (let changed = bits ^ known[word]; changed !== 0; ) {
+        const { slot, shift, mask } = byBit[32 * word + 31 - Math.clz32(changed)];
+        state[slot] = (bits >> shift) & mask;
+        changed &= ~(-1 << shift);
+      }
       known[word] = bits;
-      const fields = byWord[word];
-      for (let i = 0; i < fields.length; i++)
-        state[fields[i].slot] = (bits >> fields[i].shift) & fields[i].mask;
     }
   }
 
-  /** The target words must be zero. */
-  pack(state: Int32Array, packed: Int32Array, at: number): void {
-    for (const { slot, word, shift } of this.fields) packed[at + word] |= state[slot] << shift;
+  /** The first `count` states of `packed` in another layout, with space for `room` states. */
+  convert(packed: Int32Array, count: number, to: Layout, room: number): Int32Array {
+    const { byBit, width } = this;
+    const result = new Int32Array(room * to.width);
+    // Each state is made from the one before, by flipping the bits in which they differ.
+    const current = new Int32Array(to.width);
+    for (let i = 0; i < count; i++) {
+      for (let word = 0, at = i * width; word < width; word++, at++) {
+        for (let changed = packed[at] ^ (i > 0 ? packed[at - width] : 0); changed !== 0; ) {
+          const { slot, shift } = byBit[32 * word + 31 - Math.clz32(changed)];
+          current[to.fields[slot].word] ^= (changed >>> shift) << to.fields[slot].shift;
+          changed &= ~(-1 << shift);
+        }
+      }
+      for (let word = 0; word < to.width; word++) result[i * to.width + word] = current[word];
+    }
+    return result;
   }
 }

@@ -90,6 +90,9 @@ export class Pass {
       isWanted: this.isWanted,
       cutIsEnd: options.maxRounds === undefined,
       countsMessages: options.measuresCosts || this.bounds.length > 0,
+      judgesEnds:
+        model.monitors.length > 0 ||
+        model.obligations.some(({ check }) => check.kind === "predicate" && check.when === "end"),
       seeksTraps: this.needEnds.length > 0,
     });
   }

@@ -203,13 +203,8 @@ export class StateGraph implements Sink {
   }
 
   private repack(to: Layout): void {
-    const from = this.layout;
-    const packed = new Int32Array(this.sources.length * to.width);
-    for (let edge = 0; edge < this.count; edge++) {
-      this.readEdge(edge, this.state);
-      to.pack(this.state, packed, edge * to.width);
-    }
-    this.store.repack(from, to);
+    const packed = this.layout.convert(this.packed, this.count, to, this.sources.length);
+    this.store.repack(this.layout, to);
     this.packed = packed;
     this.layout = to;
     this.unload();

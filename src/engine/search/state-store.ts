@@ -85,16 +85,10 @@ export class StateStore {
 
   /** Rewrites every state in another layout. */
   repack(from: Layout, to: Layout): void {
-    const state = new Int32Array(from.fields.length);
     this.host.checkMemory(this.size * to.width * 4);
     this.pages = this.pages.map((old, number) => {
       const count = Math.min(this.size - (number << PAGE_BITS), PAGE_MASK + 1);
-      const page = new Int32Array((number === 0 ? count : PAGE_MASK + 1) * to.width);
-      for (let i = 0; i < count; i++) {
-        from.unpack(old, i * from.width, state);
-        to.pack(state, page, i * to.width);
-      }
-      return page;
+      return from.convert(old, count, to, number === 0 ? count : PAGE_MASK + 1);
     });
     this.width = to.width;
     this.rebuildTable();

@@ -1,3 +1,4 @@
+import { lowestBit } from "../../model/base/bits.ts";
 import type { Choice, Thrown } from "../../usercode/program.ts";
 import type { ActionSystem, Known } from "./action-system.ts";
 import { Learned } from "./learned-reads.ts";
@@ -17,7 +18,9 @@ export const DISABLED: readonly Change[] = [];
 /** In a sleep set: the search has been given a step that changes nothing, so it already knows that there is a cycle. */
 const IDLED = SAME_NODES >> 1;
 /** Steps that are no process's are looked up so many at a time. */
-const GROUP_SIZE = 4;
+const GROUP_SIZE = 2;
+/** A set of waiting groups has so many bits. Further groups share them. */
+const WAITING_BITS = 31;
 
 /** An enabled step that changes something. */
 interface Moving {
@@ -27,6 +30,9 @@ interface Moving {
   /** The signatures of the cells that it reads or writes, and of those that it changes. */
   readonly touches: number;
   readonly alters: number;
+  /** The groups that it may enable, and the expander's `version` when that was worked out. */
+  wakes: number;
+  version: number;
 }
 
 /** What a group of steps does in a state. */
@@ -36,12 +42,18 @@ interface Summary {
   readonly idle: number;
   /** Whether a step that is not optional is enabled. */
   readonly isOwed: boolean;
+  /** Whether no step is enabled, and none will be until a watched cell changes. */
+  readonly isBlocked: boolean;
 }
 
 /** Steps that are looked up together. Those of one process tend to read the same cells, such as its next line. */
 interface Group {
-  readonly steps: readonly { readonly known: Known; readonly bit: number }[];
+  readonly steps: readonly Known[];
+  /** The number of its first step among those of all groups. */
+  readonly first: number;
   readonly learned: Learned<Summary>;
+  /** By slot: the bits that its guards have read in any state in which it was blocked. */
+  readonly watched: Int32Array;
 }
 
 export class ActionExpander {
@@ -49,19 +61,25 @@ export class ActionExpander {
   /** The actions whose `each` is a function, so that their steps are in no group. */
   private readonly listers: Known[];
   private readonly moving: Moving[] = [];
+  /** It goes up whenever a group watches more. */
+  private version = 1;
 
   constructor(private readonly system: ActionSystem) {
     const byProcess = new Map<string | undefined, Known[]>();
     for (const known of system.actions.flatMap(({ fixed }) => fixed ?? []))
       byProcess.set(known.step.process, [...(byProcess.get(known.step.process) ?? []), known]);
-    let count = 0;
+    let first = 0;
     for (const [process, all] of byProcess) {
-      const steps = all.map((known) => ({ known, bit: 2 ** count < IDLED ? 2 ** count++ : 0 }));
-      while (steps.length > 0)
+      while (all.length > 0) {
+        const steps = all.splice(0, process ? Infinity : GROUP_SIZE);
         this.groups.push({
-          steps: steps.splice(0, process ? Infinity : GROUP_SIZE),
+          steps,
+          first,
           learned: new Learned(system.root),
+          watched: new Int32Array(system.slots),
         });
+        first += steps.length;
+      }
     }
     this.listers = system.actions.filter(({ fixed }) => fixed === undefined);
   }
@@ -69,15 +87,26 @@ export class ActionExpander {
   /**
    * Two steps commute if neither changes what the other touches. The one that comes first here is then asleep after the
    * other. Of the steps that change nothing one at most is built, since it closes the same cycle as all of them.
+   * A group that is not `waiting` was blocked before the last step, which changed nothing that it watches.
    */
-  expand(state: Int32Array, sink: Sink, sleepSet: number): number {
+  expand(state: Int32Array, sink: Sink, sleepSet: number, waiting: number): number {
     const { groups, listers, moving, system } = this;
     let count = 0;
     let idle = 0;
-    for (let g = 0; g < groups.length; g++) {
-      const summary = groups[g].learned.find(state) ?? this.summarize(groups[g], state);
-      idle += summary.idle;
-      for (let i = 0; i < summary.moving.length; i++) moving[count++] = summary.moving[i];
+    let unblocked = 0;
+    const every = ~(-1 << Math.min(groups.length, WAITING_BITS));
+    for (let rest = waiting < 0 ? every : waiting & every; rest !== 0; rest &= rest - 1) {
+      for (let g = lowestBit(rest); g < groups.length; g += WAITING_BITS) {
+        const summary = groups[g].learned.find(state) ?? this.summarize(groups[g], state);
+        if (summary?.isBlocked) continue;
+        unblocked |= rest & -rest;
+        if (summary === undefined) {
+          this.emitEach(groups[g].steps, state, sink, sleepSet & IDLED);
+          continue;
+        }
+        idle += summary.idle;
+        for (let i = 0; i < summary.moving.length; i++) moving[count++] = summary.moving[i];
+      }
     }
     const idled = idle > 0 ? IDLED : sleepSet & IDLED;
     let covered = sleepSet;
@@ -94,12 +123,19 @@ export class ActionExpander {
         // This mask is 0 if there is any conflict. A branch here could not be predicted.
         commuting |= moving[j].bit & ~((conflicts | (0 - conflicts)) >> 31);
       }
-      for (let c = 0; c < changes.length; c++) emit(changes[c], state, sink, (commuting & covered) | idled);
+      const next = unblocked | this.wokenBy(moving[i]);
+      // This repeats `emit`, so that V8 sees only the search's sink here.
+      for (let c = 0; c < changes.length; c++) {
+        const { writes } = changes[c];
+        sink.begin();
+        for (let w = 0; w < writes.length; w += 3)
+          sink.set(writes[w], (state[writes[w]] & ~writes[w + 1]) | writes[w + 2]);
+        sink.end(0, (commuting & covered) | idled, next);
+      }
       covered |= bit;
     }
     for (let l = 0; l < listers.length; l++)
-      for (const step of system.stepsOf(listers[l], state))
-        for (const change of system.changesOf(step, state)) emit(change, state, sink, idled);
+      this.emitEach(system.stepsOf(listers[l], state), state, sink, idled);
     if (idle === 0 || (sleepSet & IDLED) !== 0) return leftOut;
     sink.begin();
     sink.end(0);
@@ -108,29 +144,44 @@ export class ActionExpander {
 
   mayEnd(state: Int32Array): boolean {
     const { groups, listers, system } = this;
-    for (let g = 0; g < groups.length; g++)
-      if ((groups[g].learned.find(state) ?? this.summarize(groups[g], state)).isOwed) return false;
-    const isEnabled = (action: Known) =>
-      system.stepsOf(action, state).some((each) => system.guardOf(each, state));
-    return listers.every((action) => action.step.action.optional || !isEnabled(action));
+    const isOwed = (each: Known) => !each.step.action.optional && system.guardOf(each, state) !== false;
+    for (const { learned, steps } of groups)
+      if (learned.find(state)?.isOwed ?? steps.some(isOwed)) return false;
+    return listers.every(
+      (action) => action.step.action.optional || !system.stepsOf(action, state).some(isOwed),
+    );
   }
 
-  /** Goes through a group's steps one by one. If all of them have been learned, the group learns the sum. */
-  private summarize({ steps, learned }: Group, state: Int32Array): Summary {
+  private emitEach(steps: readonly Known[], state: Int32Array, sink: Sink, hints: number): void {
+    for (let i = 0; i < steps.length; i++) {
+      const changes = this.system.changesOf(steps[i], state);
+      for (let c = 0; c < changes.length; c++) emit(changes[c], state, sink, hints);
+    }
+  }
+
+  private wokenBy(step: Moving): number {
+    if (step.version === this.version) return step.wakes;
+    step.version = this.version;
+    for (let g = 0; g < this.groups.length; g++)
+      for (const { writes } of step.changes)
+        for (let i = 0; i < writes.length; i += 3)
+          if (this.groups[g].watched[writes[i]] & writes[i + 1]) step.wakes |= 1 << (g % WAITING_BITS);
+    return step.wakes;
+  }
+
+  /** Learns the sum of a group's steps, if that is worth it and all of them have been learned. */
+  private summarize({ steps, first, learned, watched }: Group, state: Int32Array): Summary | undefined {
+    if (!learned.wantsLesson()) return undefined;
     const { all } = this.system.root;
-    const summary = { moving: [] as Moving[], idle: 0, isOwed: false };
+    const summary = { moving: [] as Moving[], idle: 0, isOwed: false, isBlocked: false };
     const touched: Cell[] = [];
-    let isKnown = true;
-    for (const { known, bit } of steps) {
+    for (const [i, known] of steps.entries()) {
+      const bit = 2 ** (first + i) < IDLED ? 1 << (first + i) : 0;
       const changes = this.system.changesOf(known, state);
       summary.isOwed ||= changes.length > 0 && !known.step.action.optional;
       const guardReads = known.hasGuard ? known.when.reads : NO_CELLS;
       const runReads = changes === DISABLED ? NO_CELLS : known.run.reads;
-      if (guardReads === undefined || runReads === undefined) {
-        isKnown = false;
-        if (changes.length > 0) summary.moving.push({ changes, bit, touches: -1, alters: -1 });
-        continue;
-      }
+      if (guardReads === undefined || runReads === undefined) return undefined;
       const cells = [...guardReads, ...runReads];
       let alters = 0;
       for (const { writes } of changes) {
@@ -143,10 +194,15 @@ export class ActionExpander {
       }
       const touches = cells.reduce((bits, { signature }) => bits | signature, 0);
       if (alters === 0) summary.idle += changes.length;
-      else summary.moving.push({ changes, bit, touches, alters });
+      else summary.moving.push({ changes, bit, touches, alters, wakes: 0, version: 0 });
       touched.push(...cells);
     }
-    if (isKnown && learned.wantsLesson()) learned.add(state, touched, summary);
+    summary.isBlocked = summary.moving.length + summary.idle === 0;
+    for (const { slot, mask } of summary.isBlocked ? touched : NO_CELLS) {
+      if (mask & ~watched[slot]) this.version++;
+      watched[slot] |= mask;
+    }
+    learned.add(state, touched, summary);
     return summary;
   }
 }

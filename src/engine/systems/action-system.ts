@@ -12,7 +12,7 @@ import { Learned, mayLearnReads, traced } from "./learned-reads.ts";
 import { type ActionCalls, type Handler, type Ran, type Step, wordsFor } from "./machine-actions.ts";
 import { type Move, MoveResult, NO_PICKS } from "./moves.ts";
 import { Place, type Splitting } from "./split-state.ts";
-import { NO_NODE, OPTIONAL, type Pick, type Sink, START, type System, UNFAIR } from "./system.ts";
+import { NO_NODE, OPTIONAL, type Pick, type Sink, START, type System, UNFAIR, UNTOLD } from "./system.ts";
 
 /** A step, with what has been learned of its handlers on this network. */
 export class Known {
@@ -96,8 +96,8 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     return this.root.bound(slot);
   }
 
-  expand(state: Int32Array, sink: Sink, sleepSet: number): number {
-    return this.expander.expand(state, sink, sleepSet);
+  expand(state: Int32Array, sink: Sink, sleepSet: number, waiting = UNTOLD): number {
+    return this.expander.expand(state, sink, sleepSet, waiting);
   }
 
   events(state: Int32Array): number[] {
@@ -284,7 +284,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     }));
     if (!this.learns || outcomes.some(({ thrown }) => thrown)) return changes;
     const general: Change[] = [];
-    memo.learn(state, general, (accesses) =>
+    const isLearned = memo.learn(state, general, (accesses) =>
       outcomes.every((ran) => {
         accesses.writes.clear();
         calls.trace(step, "run", root, tools, accesses, ran);
@@ -296,7 +296,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
         return sameNumbers(replayed.state, after) && calls.identity.mayGeneralise(calls.code);
       }),
     );
-    return changes;
+    return isLearned ? general : changes;
   }
 }
 

@@ -170,7 +170,7 @@ const INLINE_CHILDREN = NODE_SIZE - FIRST_CHILD;
 
 /** The results of one function, by what it read. */
 export class Learned<Result> {
-  /** The leaf that the last `find` came to. */
+  /** The leaf that was last found or added. */
   private found = 0;
   /** A child is 0 if it is missing, a node's place if it is positive, and a leaf's number inverted if it is negative. */
   private root = 0;
@@ -200,7 +200,7 @@ export class Learned<Result> {
     return this.results[this.found];
   }
 
-  /** The cells on which the result of the last `find` rests, unless that missed. */
+  /** The cells on which the last result rests, unless it was neither found nor added. */
   get reads(): readonly Cell[] | undefined {
     return this.readsOf[this.found];
   }
@@ -211,10 +211,11 @@ export class Learned<Result> {
     return this.lessons < earned && this.nodes + this.lessons < MAX_NODES && ++this.lessons > 0;
   }
 
-  /** Keeps a result for what `calls` read, if it is worth the calls. */
-  learn(state: Int32Array, result: Result, calls: (accesses: Accesses) => boolean): void {
+  /** Keeps a result for what `calls` read, if it is worth the calls, and says whether it did. */
+  learn(state: Int32Array, result: Result, calls: (accesses: Accesses) => boolean): boolean {
     const accesses = this.wantsLesson() ? traced(state, calls) : undefined;
     if (accesses) this.add(state, [...accesses.reads], result);
+    return accesses !== undefined;
   }
 
   /** The path to the new leaf tests each of the `reads`, so the result is right for every state that gets there. */
@@ -244,7 +245,8 @@ export class Learned<Result> {
       attach(this.nodes * NODE_SIZE);
     }
     this.readsOf.push(reads);
-    attach(~(this.results.push(result) - 1));
+    this.found = this.results.push(result) - 1;
+    attach(~this.found);
   }
 
   private forget(): void {
