@@ -172,38 +172,49 @@ export class ActionExpander {
   /** Learns the sum of a group's steps, if that is worth it and all of them have been learned. */
   private summarize({ steps, first, learned, watched }: Group, state: Int32Array): Summary | undefined {
     if (!learned.wantsLesson()) return undefined;
-    const { all } = this.system.root;
-    const summary = { moving: [] as Moving[], idle: 0, isOwed: false, isBlocked: false };
-    const touched: Cell[] = [];
-    for (const [i, known] of steps.entries()) {
-      const bit = 2 ** (first + i) < IDLED ? 1 << (first + i) : 0;
-      const changes = this.system.changesOf(known, state);
-      summary.isOwed ||= changes.length > 0 && !known.step.action.optional;
-      const guardReads = known.hasGuard ? known.when.reads : NO_CELLS;
-      const runReads = changes === DISABLED ? NO_CELLS : known.run.reads;
+    const summary = { moving: [] as Moving[], idle: 0, isOwed: false, isBlocked: true };
+    let touched = NO_CELLS;
+    for (let i = 0; i < steps.length; i++) {
+      const { step, when, run, hasGuard } = steps[i];
+      // The group takes the hits that would have earned its steps their lessons.
+      when.grantLesson();
+      run.grantLesson();
+      const changes = this.system.changesOf(steps[i], state);
+      const guardReads = hasGuard ? when.reads : NO_CELLS;
+      const runReads = changes === DISABLED ? NO_CELLS : run.reads;
       if (guardReads === undefined || runReads === undefined) return undefined;
-      const cells = [...guardReads, ...runReads];
-      let alters = 0;
-      for (const { writes } of changes) {
-        for (let i = 0; i < writes.length; i += 3) {
-          const [place, mask] = [all[writes[i]], writes[i + 1]];
-          const altered = (state[place.slot] & mask) ^ writes[i + 2];
-          cells.push(place.bitsAt(mask));
-          if (altered !== 0) alters |= place.bitsAt(altered).signature;
-        }
+      const cells = guardReads.concat(runReads);
+      if (changes !== DISABLED) {
+        summary.isBlocked = false;
+        summary.isOwed ||= !step.action.optional;
+        const moving = this.movingOf(changes, first + i, cells, state);
+        if (moving.alters === 0) summary.idle += changes.length;
+        else summary.moving.push(moving);
       }
-      const touches = cells.reduce((bits, { signature }) => bits | signature, 0);
-      if (alters === 0) summary.idle += changes.length;
-      else summary.moving.push({ changes, bit, touches, alters, wakes: 0, version: 0 });
-      touched.push(...cells);
+      touched = touched.concat(cells);
     }
-    summary.isBlocked = summary.moving.length + summary.idle === 0;
-    for (const { slot, mask } of summary.isBlocked ? touched : NO_CELLS) {
+    for (let i = 0; i < touched.length && summary.isBlocked; i++) {
+      const { slot, mask } = touched[i];
       if (mask & ~watched[slot]) this.version++;
       watched[slot] |= mask;
     }
     learned.add(state, touched, summary);
     return summary;
+  }
+
+  /** `cells` has what the step read, and what it writes is added. */
+  private movingOf(changes: readonly Change[], number: number, cells: Cell[], state: Int32Array): Moving {
+    let alters = 0;
+    for (const { writes } of changes) {
+      for (let i = 0; i < writes.length; i += 3) {
+        const place = this.system.root.all[writes[i]];
+        const altered = (state[place.slot] & writes[i + 1]) ^ writes[i + 2];
+        cells.push(place.bitsAt(writes[i + 1]));
+        if (altered !== 0) alters |= place.bitsAt(altered).signature;
+      }
+    }
+    const touches = cells.reduce((bits, { signature }) => bits | signature, 0);
+    return { changes, bit: 2 ** number < IDLED ? 1 << number : 0, touches, alters, wakes: 0, version: 0 };
   }
 }
 

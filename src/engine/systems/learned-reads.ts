@@ -161,7 +161,7 @@ export function traced(state: Int32Array, calls: (accesses: Accesses) => boolean
 
 /** A call that is learned costs as much as dozens of plain ones. So many are free, and the rest must be earned. */
 const FREE_LESSONS = 64;
-const [HITS_A_LESSON, MISSES_A_LESSON] = [4, 1024];
+const [HITS_A_LESSON, MISSES_A_LESSON] = [4, 4096];
 const MAX_NODES = 100_000;
 
 /** A node of a tree is a slot with a shift, a mask, and a child for each of the first values of those bits. */
@@ -211,6 +211,10 @@ export class Learned<Result> {
     return this.lessons < earned && this.nodes + this.lessons < MAX_NODES && ++this.lessons > 0;
   }
 
+  grantLesson(): void {
+    this.hits += HITS_A_LESSON;
+  }
+
   /** Keeps a result for what `calls` read, if it is worth the calls, and says whether it did. */
   learn(state: Int32Array, result: Result, calls: (accesses: Accesses) => boolean): boolean {
     const accesses = this.wantsLesson() ? traced(state, calls) : undefined;
@@ -221,32 +225,38 @@ export class Learned<Result> {
   /** The path to the new leaf tests each of the `reads`, so the result is right for every state that gets there. */
   add(state: Int32Array, reads: readonly Cell[], result: Result): void {
     if (this.reshaped !== this.places.reshaped) this.forget();
+    // The bits of each slot that the path has tested.
+    const tested = new Array<number>(state.length).fill(0);
     let last = 0;
-    // A shape that has never changed need not be tested. Once it does, `find` drops the tree.
-    let untested = [...new Set(reads)].filter((cell) => !(cell instanceof Place && cell.hasKeptShape));
     for (let node = this.root; node > 0; node = this.childOf(node, branchAt(this.tree, node, state))) {
-      const [slot, mask] = [this.tree[node] >> SHIFT_BITS, this.tree[node + 1]];
-      untested = untested.filter((cell) => cell.slot !== slot || cell.mask !== mask);
+      tested[this.tree[node] >> SHIFT_BITS] |= this.tree[node + 1];
       last = node;
     }
-    const attach = (child: number) => {
-      const branch = branchAt(this.tree, last, state);
-      if (last === 0) this.root = child;
-      else if (branch < INLINE_CHILDREN) this.tree[last + FIRST_CHILD + branch] = child;
-      else {
-        this.otherChildren ??= new PairTable();
-        this.otherChildren.add(last, branch, child);
-      }
-      last = child;
-    };
-    this.tree = withRoom(this.tree, (this.nodes + untested.length + 1) * NODE_SIZE);
-    for (const { slot, shift, mask } of untested) {
-      this.tree.set([(slot << SHIFT_BITS) | shift, mask], ++this.nodes * NODE_SIZE);
-      attach(this.nodes * NODE_SIZE);
+    this.tree = withRoom(this.tree, (this.nodes + reads.length + 1) * NODE_SIZE);
+    for (const cell of reads) {
+      const { slot, shift, mask } = cell;
+      // A shape that has never changed need not be tested. Once it does, `find` drops the tree.
+      if ((mask & ~tested[slot]) === 0 || (cell instanceof Place && cell.hasKeptShape)) continue;
+      tested[slot] |= mask;
+      const node = ++this.nodes * NODE_SIZE;
+      this.tree[node] = (slot << SHIFT_BITS) | shift;
+      this.tree[node + 1] = mask;
+      this.attach(last, node, state);
+      last = node;
     }
     this.readsOf.push(reads);
     this.found = this.results.push(result) - 1;
-    attach(~this.found);
+    this.attach(last, ~this.found, state);
+  }
+
+  private attach(parent: number, child: number, state: Int32Array): void {
+    const branch = branchAt(this.tree, parent, state);
+    if (parent === 0) this.root = child;
+    else if (branch < INLINE_CHILDREN) this.tree[parent + FIRST_CHILD + branch] = child;
+    else {
+      this.otherChildren ??= new PairTable();
+      this.otherChildren.add(parent, branch, child);
+    }
   }
 
   private forget(): void {

@@ -10,6 +10,8 @@ import { ValueTable } from "../../model/value/value-table.ts";
 const MAX_SLOTS = 512;
 /** A set has room for so many slots of so many members. With any further member it is kept whole. */
 const [SET_SLOTS, MEMBERS_A_SLOT] = [16, 28];
+/** No value of the user's can be equal to this. */
+const AN_OBJECT = {};
 
 /** Some bits of one slot, which are read and written as one. */
 export interface Cell {
@@ -50,7 +52,7 @@ export class Place implements Cell {
   private readonly table = new ValueTable();
   private readonly ids = new Map<unknown, number>();
   /** By number: the value, unless it is an object. */
-  private readonly primitives: unknown[] = [undefined];
+  private readonly primitives: unknown[] = [AN_OBJECT];
 
   /** `all` has the place of each slot, and is added to. */
   constructor(
@@ -102,12 +104,13 @@ export class Place implements Cell {
 
   /** The value here. Unless it is frozen, it is a new copy. */
   read(state: Int32Array, frozen: boolean): unknown {
+    const primitive = this.primitives[state[this.slot]];
+    return primitive === AN_OBJECT ? this.readObject(state, frozen) : primitive;
+  }
+
+  private readObject(state: Int32Array, frozen: boolean): unknown {
     const id = state[this.slot];
-    if (id !== 0) {
-      const primitive = this.primitives[id];
-      if (primitive !== this.table) return primitive;
-      return frozen ? this.table.value(id - 1) : decode(this.table.text(id - 1));
-    }
+    if (id !== 0) return frozen ? this.table.value(id - 1) : decode(this.table.text(id - 1));
     const { parts, keys } = this;
     if (this.kind === "set") {
       const set = new Set<unknown>();
@@ -152,9 +155,12 @@ export class Place implements Cell {
   }
 
   private write(value: unknown, state: Int32Array, objects: object[]): void {
+    if (!Object.is(value, this.primitives[state[this.slot]])) this.overwrite(value, state, objects);
+  }
+
+  private overwrite(value: unknown, state: Int32Array, objects: object[]): void {
     const { slot, parts, keys } = this;
     if (typeof value !== "object" || value === null || !this.fits(value)) {
-      if (state[slot] !== 0 && Object.is(value, this.primitives[state[slot]])) return;
       // A Map takes -0 for 0.
       const id = (Object.is(value, -0) ? undefined : this.ids.get(value)) ?? this.intern(value, objects);
       if (this.end > slot + 1) state.fill(0, slot, this.end);
@@ -183,8 +189,7 @@ export class Place implements Cell {
     if (id < this.primitives.length) return id;
     if (id === 1 && this.kind !== "whole") this.all[0].reshaped++;
     const isObject = Object(value) === value;
-    // The table stands in for an object, since no value of the user's can be equal to it.
-    this.primitives.push(isObject ? this.table : value);
+    this.primitives.push(isObject ? AN_OBJECT : value);
     if (!isObject && !Object.is(value, -0)) this.ids.set(value, id);
     return id;
   }
