@@ -19,10 +19,7 @@ export class Facts {
   readonly ofThis = new Set<string>();
   /** Its strings, and the members that it names on any object. `COMPUTED` stands for a call such as `a[b]()`. */
   readonly words = new Set<string>();
-  /**
-   * The fields whose values it may use other than by `MEMBERSHIP`. It has `COMPUTED` if it may take a
-   * field of a whole state by a computed name.
-   */
+  /** The fields that it names, and whose values it may use other than by `MEMBERSHIP`. */
   readonly exposed = new Set<string>();
   readonly numbers: number[] = [];
   readonly numbersInTables: number[] = [];
@@ -75,14 +72,12 @@ export class Facts {
   private noteExposed(node: AnyNode): void {
     const { syntax, exposed } = this;
     if (node.type === "MemberExpression") {
-      const key = keyOf(node);
-      if (key === undefined ? this.mayBeState(bare(node.object)) : !this.isBlindUse(node))
-        exposed.add(key ?? COMPUTED);
+      if (!this.isBlindUse(node)) exposed.add(keyOf(node) ?? COMPUTED);
     } else if (node.type === "ObjectPattern") {
       for (const field of node.properties) {
         if (field.type !== "Property") continue;
         const uses = syntax.variableAt(field.value)?.references.filter((use) => use.isRead());
-        if (!uses?.every((use) => this.isBlindUse(use.identifier as AnyNode)) || field.computed)
+        if (!uses?.every((use) => this.isBlindUse(use.identifier as AnyNode)))
           exposed.add(keyOf(field) ?? COMPUTED);
       }
     }
@@ -96,19 +91,6 @@ export class Facts {
       each !== undefined && syntax.parentOf(each).type === "ExpressionStatement";
     if (parent.type === "AssignmentExpression") return parent.left === node && parent.operator === "=";
     return keyOf(member) === "add" ? isDropped(syntax.callOf(member)) : MEMBERSHIP.has(keyOf(member));
-  }
-
-  /** A field of something is not a whole state, unless it is a view's `state`. Nor is a constant from outside. */
-  private mayBeState(node: AnyNode): boolean {
-    if (node.type === "MemberExpression")
-      return keyOf(node) === undefined ? this.mayBeState(bare(node.object)) : keyOf(node) === "state";
-    if (node.type !== "Identifier") return true;
-    const name = this.syntax.variableAt(node)?.identifiers[0] as AnyNode | undefined;
-    const holder = name && this.syntax.parentOf(name);
-    if (holder?.type !== "ObjectPattern") return name !== undefined;
-    return holder.properties.some(
-      (field) => field.type === "Property" && field.value === name && (keyOf(field) ?? "state") === "state",
-    );
   }
 
   private noteMember(node: AnyNode): void {

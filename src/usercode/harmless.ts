@@ -1,6 +1,6 @@
 // What code may use and still allow a shortcut. Whatever is not listed here turns the shortcuts off.
 import type { Facts } from "./facts.ts";
-import { COMPUTED, WHOLE, wordSet } from "./syntax.ts";
+import { WHOLE, wordSet } from "./syntax.ts";
 
 /** A quoted name is a package that a file imports. */
 const SIMPLE = `undefined NaN Infinity Math Number String Boolean BigInt Array Set Map WeakMap WeakSet RegExp Date Error
@@ -27,7 +27,7 @@ export interface Allowed {
   readonly isOrdinary: boolean;
   /** Whether it may pass its state to immer, whose `current` and `original` need a draft. */
   readonly usesImmer: boolean;
-  /** Whether a Set in this field of a machine's state is used only in ways that cannot show the order of its members. */
+  /** Whether it uses a Set in this field, wherever it names the field, only in ways that cannot show its order. */
   readonly onlyTestsMembers: (field: string) => boolean;
 }
 
@@ -48,10 +48,7 @@ export function allowedBy(
       !mentions("record") &&
       !facts.some(({ hasForIn }) => hasForIn),
     isOrdinary: staysInside && isAmong(ORDINARY) && !facts.some(({ hasGetter }) => hasGetter),
-    // ts-pattern's P.select and P.when hand out a field that only a pattern names.
-    onlyTestsMembers: (field) =>
-      !["select", "when"].some(mentions) &&
-      !facts.some(({ exposed }) => exposed.has(field) || exposed.has(COMPUTED)),
+    onlyTestsMembers: (field) => !facts.some(({ exposed }) => exposed.has(field)),
     usesImmer: mentions("immer") || globals.some(([name]) => name === '"immer"' || name === "?"),
   };
 }

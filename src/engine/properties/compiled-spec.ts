@@ -8,7 +8,7 @@ import {
   type SimulationCheck,
 } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
-import { handlerOf } from "../../model/signature.ts";
+import { handlerOf, hasActions } from "../../model/signature.ts";
 import { listedInputs, propertiesOf, type Spec } from "../../model/spec.ts";
 import { programOf } from "../../usercode/audited-program.ts";
 import { boundOn } from "../../usercode/failures.ts";
@@ -16,6 +16,7 @@ import { type Host, MAX_MEMO_BYTES } from "../../usercode/host.ts";
 import type { IdentityAudit } from "../../usercode/identity.ts";
 import type { KeyOrder } from "../../usercode/key-order.ts";
 import { membersIn } from "../../usercode/members.ts";
+import { namesEveryField } from "../../usercode/state-flow.ts";
 import { unknownHandlerAmong } from "../../usercode/unknown-handlers.ts";
 import type { Watch } from "../../usercode/watch.ts";
 import { watchPredicates } from "../../usercode/watch.ts";
@@ -194,7 +195,19 @@ export class CompiledSpec {
       this.unknownHandler ??= new UserError(unknown.message, { userFunction, stack: "" });
     }
     const isSorted = this.shortcuts && code.mayIgnoreOrder;
-    const isUnordered = (field: string) => isSorted && !code.isPartial && code.onlyTestsMembers(field);
+    const { handlers } = automaton;
+    const isUnordered = (field: string) =>
+      isSorted &&
+      !code.isPartial &&
+      code.onlyTestsMembers(field) &&
+      hasActions(handlers) &&
+      namesEveryField(
+        Object.values(handlers.actions)
+          .flatMap(({ each, when, run }) => [each, when, run])
+          .filter((each) => typeof each === "function"),
+        this.predicates,
+        host.closures,
+      );
     return new Semantics(
       automaton,
       this.spec,

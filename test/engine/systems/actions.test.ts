@@ -35,8 +35,12 @@ describe("a Set of messages", () => {
     },
   };
 
+  const copied = (s) => ({ ...s });
+  const listed = ({ now }, field) => [...now[field]].join();
+
   test("has a state for each subset, while no code can see its order", async () => {
-    expect((await checked(empty, { send })).sizes[0].states).toBe(2 ** 3);
+    const few = invariant("few", (view) => copied(view.state).sent.size <= 3);
+    expect((await checked(empty, { send }, few)).sizes[0].states).toBe(2 ** 3);
   });
 
   test.each([
@@ -44,6 +48,8 @@ describe("a Set of messages", () => {
     ({ state: { sent: renamed } }) => Array.from(renamed).join() !== "2,0,1",
     ({ state }) => [...state[["se", "nt"].join("")]].join() !== "2,0,1",
     ({ state }) => [...Object.values(state)[0]].join() !== "2,0,1",
+    ({ state }) => ["sent"].every((field) => [...{ now: state }.now[field]].join() !== "2,0,1"),
+    (view) => listed({ now: copied(view.state) }, "sent") !== "2,0,1",
   ])("keeps its order for %s", async (predicate) => {
     expect((await checked(empty, { send }, invariant("order", predicate))).verdict).toBe("violated");
   });
