@@ -94,8 +94,8 @@ export class Place implements Cell {
   /** Every value that one of its slots has had is below this. */
   bound(slot: number): number {
     const { primitives } = this;
-    // There is room to spare, since widening a slot repacks every state.
-    if (slot === this.slot) return primitives.length + (primitives.length >> 1);
+    // There is room to spare, since widening a slot repacks every state. There is no third boolean, though.
+    if (slot === this.slot) return primitives.length * (typeof primitives[1] === "boolean" ? 1 : 2);
     if (this.kind !== "set") return (this.parts.findLast((part) => part.slot <= slot) as Place).bound(slot);
     // A set gets its room seven members at a time.
     const members = this.members.size - (slot - this.slot - 1) * MEMBERS_A_SLOT;
