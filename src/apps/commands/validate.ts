@@ -3,6 +3,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { parseLogs } from "../../check/real/log.ts";
 import { type ValidationResult, validateLines } from "../../check/real/validate.ts";
 import { describeThrown, UserError } from "../../model/base/errors.ts";
+import { encode } from "../../model/value/encode.ts";
 import { withGraphFile } from "../../platform/graph-file.ts";
 import { nodeHost } from "../../platform/node-host.ts";
 import { withTraps } from "../../usercode/traps.ts";
@@ -32,6 +33,13 @@ export async function validateLogs(
   }
 }
 
+/** JSON would write a Set or a Map as `{}`, and `Infinity` as `null`. */
+function tagging(key: string, value: unknown): unknown {
+  const isNumeric = typeof value === "number" || typeof value === "bigint";
+  const isLost = value instanceof Set || value instanceof Map || (isNumeric && !Number.isFinite(value));
+  return isLost ? JSON.parse(encode(value, key)) : value;
+}
+
 function textsOf(logs: readonly unknown[]): { file: string; text: string }[] {
   const reading = (file: string, read: () => string) => {
     try {
@@ -42,5 +50,5 @@ function textsOf(logs: readonly unknown[]): { file: string; text: string }[] {
   };
   if (logs.every((each) => typeof each === "string"))
     return logs.map((file) => reading(file, () => legacyHookDecode(readFileSync(file))));
-  return [reading("log", () => logs.map((line) => JSON.stringify(line)).join("\n"))];
+  return [reading("log", () => logs.map((line) => JSON.stringify(line, tagging)).join("\n"))];
 }

@@ -27,9 +27,15 @@ interface Ways<T> {
 type Arrival = [message: number, take: () => void];
 type Way = [step: LocalStep, prepare?: () => void];
 
+const sortingMembers = (key: string, json: unknown[]) =>
+  key === "#set" || key === "#map" ? json.map((member) => JSON.stringify(member)).sort() : json;
+/** Given a text with sorted keys, this is the same for equal values, in whatever order their Sets and Maps are. */
+const keyOf = (text: string) =>
+  text.includes("#") ? JSON.stringify(JSON.parse(text, sortingMembers)) : text;
+
 export class ChannelRules implements Rules {
   private readonly isFifo: boolean;
-  /** The ids of messages by their text with sorted keys, for the first `indexed`. */
+  /** The ids of messages by `keyOf` their text, for the first `indexed`. */
   private readonly ids = new Map<string, number[]>();
   private indexed = 0;
 
@@ -159,10 +165,8 @@ export class ChannelRules implements Rules {
     const found: Ways<Arrival> = { ways: [], final: false };
     // A crash cuts off the end of what a step sends. If one of that step's messages arrives, those before it were lost.
     for (let place = head, lost = 0, lostUnlessCut = 0; place < tail && !found.final; place++) {
-      const [message, cutEnd] = [
-        progress.get(contentsOf(channel), place) - 1,
-        progress.get(cutsOf(channel), place),
-      ];
+      const message = progress.get(contentsOf(channel), place) - 1;
+      const cutEnd = progress.get(cutsOf(channel), place);
       const isFree = place < droppable || cutEnd > 0;
       if (lost + lostUnlessCut <= this.left("loss") && isWanted(message)) {
         found.ways.push(taking(message, place + 1, "loss", lost + lostUnlessCut));
@@ -182,10 +186,10 @@ export class ChannelRules implements Rules {
   private idsOf(text: string): number[] {
     const { messages } = this.system.table;
     for (; this.indexed < messages.size; this.indexed++) {
-      const sorted = withSortedKeys(messages.text(this.indexed));
-      this.ids.set(sorted, [...(this.ids.get(sorted) ?? []), this.indexed]);
+      const key = keyOf(withSortedKeys(messages.text(this.indexed)));
+      this.ids.set(key, [...(this.ids.get(key) ?? []), this.indexed]);
     }
-    return this.ids.get(text) ?? [];
+    return this.ids.get(keyOf(text)) ?? [];
   }
 
   private take(node: number, [{ after, sent }, prepare]: Way): void {
@@ -198,22 +202,16 @@ export class ChannelRules implements Rules {
       const channel = system.wires.outgoing[node][port];
       const contents = contentsOf(channel);
       if (!this.isFifo) {
-        progress.set(
-          contents,
-          message,
-          system.channels.isSet ? 2 : (progress.get(contents, message) || 1) + 1,
-        );
+        const before = system.channels.isSet ? 1 : progress.get(contents, message) || 1;
+        progress.set(contents, message, before + 1);
         continue;
       }
       const place = progress.get(TAIL, channel);
       progress.set(contents, place, message + 1);
       progress.set(TAIL, channel, place + 1);
-      if (mayBeCut)
-        progress.set(
-          cutsOf(channel),
-          place,
-          place + sent.findLastIndex((each) => each.port === port) - index + 1,
-        );
+      if (!mayBeCut) continue;
+      const last = sent.findLastIndex((each) => each.port === port);
+      progress.set(cutsOf(channel), place, place + last - index + 1);
     }
   }
 }

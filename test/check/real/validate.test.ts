@@ -33,6 +33,40 @@ test.each([
   expect(await ofFile(text)).toMatchObject({ verdict: "error", message: expect.stringContaining(message) });
 });
 
+test.each([
+  [new Set([1]), {}],
+  [new Map([[1, 2n]]), {}],
+  [Infinity, null],
+])("a line's object may hold %o, which JSON would change", async (value, changed) => {
+  const verdictOn = async (shown) => {
+    const automaton = asynchronous({ start: () => 0, wake() {}, receive() {}, output: () => shown });
+    const log = [{ node: 1, event: "wake", output: value }];
+    return (await validate(specOf(automaton, { scope: cluster(1) }), log)).verdict;
+  };
+  expect([await verdictOn(value), await verdictOn(changed)]).toEqual(["holds", "violated"]);
+});
+
+test.each([{}, { unordered: true }, { unreliable: true }])(
+  "a logged Set may be in any order, on %j",
+  async (environment) => {
+    const automaton = asynchronous({
+      start: () => 0,
+      wake: (_, { broadcast }) => broadcast(new Set([1, 2])),
+      receive() {},
+      output: () => 0,
+    });
+    const verdictOn = async (members) => {
+      const log = [
+        { node: 1, event: "wake" },
+        { node: 2, event: "wake" },
+        { node: 2, event: "receive", message: { "#set": members } },
+      ];
+      return (await validate(specOf(automaton, { scope: cluster(2), environment }), log)).verdict;
+    };
+    expect([await verdictOn([2, 1]), await verdictOn([3, 1])]).toEqual(["holds", "violated"]);
+  },
+);
+
 test("a rejection blames the wrong line, and not an earlier one that waits for it", async () => {
   const [stands, votes, leads] = ELECTION;
   const { verdict, unexplained } = await validate(raft, [stands, leads, { ...votes, sent: [] }]);
