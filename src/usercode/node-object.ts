@@ -24,7 +24,7 @@ const WHY_UNGRANTED: Record<string, string> = {
 /** A prototype on which reading a field that the object lacks breaks a rule, in place of giving `undefined`. */
 export function refusingOtherFields(messageFor: (name: string, known: string[]) => string): object {
   const get = (plain: object, name: string | symbol, object: object) => {
-    if (typeof name === "symbol" || name in plain || name === "toJSON")
+    if (typeof name === "symbol" || name in plain || name === "toJSON" || name === "then")
       return Reflect.get(plain, name, object);
     return breakRule(new UserError(messageFor(name, Object.getOwnPropertyNames(object))));
   };

@@ -111,12 +111,8 @@ export class Conformance {
     const found = await this.firstFailure(attempt).finally(() => waiter.close());
     withTraps(() => this.compiled.audit());
     const { shortest, complete } = this.search;
-    const counts = {
-      name: this.compiled.spec.name,
-      steps: shortest.size,
-      covered: this.covered.size,
-      complete,
-    };
+    const { name } = this.compiled.spec;
+    const counts = { name, steps: shortest.size, covered: this.covered.size, complete };
     if (found) return { ...counts, verdict: "violated", message: found.message, failure: found.failure };
     const message = [
       `it conforms on ${grouped(counts.covered)} of the ${counted(counts.steps, "local step")} on ${describePart(this.part)}`,
@@ -129,9 +125,8 @@ export class Conformance {
   private async firstFailure(attempt: (sequence?: Sequence) => Promise<Found | undefined> | undefined) {
     const { shortest, pairs } = this.search;
     // The shortest come first, so a failure among these needs no shrinking.
-    for (const sequence of [...new Set([...shortest.values(), ...pairs])].sort(
-      (a, b) => a.length - b.length,
-    )) {
+    const planned = [...new Set([...shortest.values(), ...pairs])];
+    for (const sequence of planned.sort((a, b) => a.length - b.length)) {
       const found = await attempt(sequence);
       if (found) return found;
     }
@@ -149,12 +144,9 @@ export class Conformance {
               for (const step of steps.toSpliced(Math.max(1, end - size), Math.min(size, end - 1)))
                 if (!again.stopped) again.follow(step);
               const { model, moves } = again.run;
-              return {
-                steps: replaySteps(model.base, moves),
-                sequence: sequencesIn(model.base, moves)[node],
-              };
+              return { steps: replaySteps(model.base, moves), sequences: sequencesIn(model.base, moves) };
             });
-            const still = await attempt(fewer.sequence);
+            const still = await attempt(fewer.sequences[node]);
             if (still && still.failure.events.length <= found.failure.events.length)
               [found, steps] = [still, fewer.steps];
           }
@@ -187,7 +179,7 @@ export class Conformance {
         if (!isReal || !isEnabled) continue;
         given.push(steps.happening(node, step, false));
         this.events++;
-        const actual = await tested.take(given[given.length - 1], step.choices);
+        const actual = await tested.take(given[given.length - 1], step);
         this.sendsAhead ||=
           system.lockstep && given.length === 1 && "sent" in actual && Boolean(actual.sent?.length);
         const expected = outcomes.map((each) => steps.happening(node, each, this.sendsAhead));

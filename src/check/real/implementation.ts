@@ -9,6 +9,7 @@ import { encode } from "../../model/value/encode.ts";
 import { CallInProgress, nodeObject } from "../../usercode/node-object.ts";
 import type { Call, Choice } from "../../usercode/program.ts";
 import type { Happening } from "./happening.ts";
+import type { Step } from "./local-steps.ts";
 
 /** A spec's type does not carry that of its messages, so by default they go unchecked. */
 // biome-ignore lint/suspicious/noExplicitAny: with unknown, every implementation would need a cast
@@ -42,10 +43,19 @@ export interface Implementation<Instance = unknown, Message = AnyMessage> {
 
 export class NeverSettled extends Error {}
 
+/** Waiting for a real timer takes a millisecond, so only this many steps get the wait. */
+const MOST_LINGERED = 2000;
+
+/** It is taken now, since the mock timers of `node:test` replace it. */
+const { timeout } = AbortSignal;
+const pause = (ms: number) => new Promise((resolve) => timeout(ms).addEventListener("abort", resolve));
+
 /** Waits without any of the timers that a test may have faked. Until it is closed, it also keeps the process alive. */
 export class Waiter {
   private readonly channel = new MessageChannel();
   private wake = () => {};
+  private readonly lingered = new Set<Step>();
+  private hasSentLate = false;
 
   constructor(private readonly milliseconds: number) {
     this.channel.port1.on("message", () => this.wake());
@@ -57,14 +67,20 @@ export class Waiter {
     const result = (async () => work())();
     const settled = Promise.allSettled([result]).then(() => (isSettled = true));
     await this.turn();
-    if (isSettled) return await result;
-    const signal = AbortSignal.timeout(this.milliseconds);
-    await Promise.race([settled, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
-    await this.turn();
+    if (!isSettled) await Promise.race([settled, pause(this.milliseconds)]).then(() => this.turn());
     if (isSettled) return await result;
     throw new NeverSettled(
       `does not settle within ${this.milliseconds} ms. If it waits for a fake timer, advance that in apply`,
     );
+  }
+
+  /** Lets timers with no delay send too: once for each step, and always after one has done so. */
+  async linger(step: Step, { sends }: CallInProgress): Promise<void> {
+    if (!this.hasSentLate && (this.lingered.has(step) || this.lingered.size >= MOST_LINGERED)) return;
+    this.lingered.add(step);
+    const before = sends.length;
+    await pause(1);
+    this.hasSentLate ||= sends.length > before;
   }
 
   close(): void {
@@ -88,15 +104,8 @@ class Steering extends Odometer {
   }
 }
 
-export function eventOf({
-  event: kind,
-  message,
-  port,
-  sender,
-  name,
-  inbox,
-  label,
-}: Happening): ConformanceEvent {
+export function eventOf(happening: Happening): ConformanceEvent {
+  const { event: kind, message, port, sender, name, inbox, label } = happening;
   const fields = { kind, port, sender, name, label, inbox: inbox && decode(inbox) };
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   return { ...Object.fromEntries(given), ...(message && { message: decode(message) }) } as ConformanceEvent;
@@ -116,10 +125,7 @@ export class NodeUnderTest {
   ) {}
 
   /** Gives it the event, or creates it. Resolves to what it did, or to the words for how it failed. */
-  async take(
-    planned: Happening,
-    choices: readonly Choice[],
-  ): Promise<Happening | { failed: string; error: unknown }> {
+  async take(planned: Happening, step: Step): Promise<Happening | { failed: string; error: unknown }> {
     const { implementation, waiter, system, node } = this;
     const knowledge = system.nodes?.processes[node].knowledge;
     const { port } = planned;
@@ -129,7 +135,7 @@ export class NodeUnderTest {
         ? { handler: "wake", state: "" }
         : { handler: "receive", state: "", port, message: "" };
     this.current =
-      knowledge && new CallInProgress(knowledge, call, new Steering([...choices]), false, encode);
+      knowledge && new CallInProgress(knowledge, call, new Steering([...step.choices]), false, encode);
     let stage = this.made ? "apply" : "create";
     try {
       const { made } = this;
@@ -140,10 +146,15 @@ export class NodeUnderTest {
           : { network: system.network, start: decode(planned.output as string) };
         this.made = { instance: await waiter.settle(() => implementation.create(given as never)) };
       }
-      this.isSteered &&= choices.length === (this.current?.choices.length ?? 0);
+      // Its options may be in another order than the model's. A label, which it need not give, comes last in a text.
+      const chosen = this.current?.choices ?? [];
+      this.isSteered &&=
+        chosen.length === step.choices.length &&
+        chosen.every(({ text }, at) => `${step.choices[at].text} `.startsWith(`${text} `));
       stage = "observe";
       const shown = implementation.observe(this.made?.instance);
       const output = encode(shown instanceof Promise ? await waiter.settle(() => shown) : shown, "output");
+      if (this.current) await waiter.linger(step, this.current);
       const wires = system.nodes?.wires ?? system.network;
       const sent = this.current?.sends.map(([port, message]) => {
         // In rounds, a node has no channel to itself.
@@ -152,10 +163,8 @@ export class NodeUnderTest {
       });
       return { ...planned, output, sent };
     } catch (error) {
-      return {
-        failed: `${stage} ${error instanceof NeverSettled ? error.message : `throws ${describeThrown(error)}`}`,
-        error,
-      };
+      const how = error instanceof NeverSettled ? error.message : `throws ${describeThrown(error)}`;
+      return { failed: `${stage} ${how}`, error };
     }
   }
 

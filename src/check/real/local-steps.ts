@@ -101,15 +101,9 @@ function remembering<Own, From>(find: (step: Own, from: From) => Own[]): (step: 
   const known = new Map<Own, Map<From, Own[]>>();
   return (step, from) => {
     const own = known.get(step) ?? new Map<From, Own[]>();
-    if (!own.has(from))
-      known.set(
-        step,
-        own.set(
-          from,
-          withTraps(() => find(step, from)),
-        ),
-      );
-    return own.get(from) as Own[];
+    const found = own.get(from) ?? withTraps(() => find(step, from));
+    known.set(step, own.set(from, found));
+    return found;
   };
 }
 
@@ -168,13 +162,10 @@ export class StepSearch {
       for (const { state, sequences } of layer) {
         for (const played of movesFrom(system, state)) {
           const { failure, state: after } = played.effect;
-          if (failure)
-            throw new UserError(
-              on(
-                system.network,
-                `the model's ${failure.thrown.handler} throws ${failure.thrown.message}. Check it first`,
-              ),
-            );
+          if (failure) {
+            const cause = `the model's ${failure.thrown.handler} throws ${failure.thrown.message}`;
+            throw new UserError(on(system.network, `${cause}. Check it first`));
+          }
           const longer = [...sequences];
           for (const { node, step } of steps.takenBy(state ?? new Int32Array(system.slots), played))
             longer[node] = this.noted(extended(sequences[node], steps, node, step));

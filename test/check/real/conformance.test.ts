@@ -42,6 +42,34 @@ test("every local step is covered and counted", async () => {
   expect(result).toMatchObject({ verdict: "sampled", steps: 10, covered: 10, complete: true });
 });
 
+test("a send from a timer with no delay belongs to its event", async () => {
+  const late = pinger((node) => void setTimeout(() => node.broadcast("ping")));
+  expect((await conforms(pinging, late, FEW)).verdict).toBe("sampled");
+});
+
+test("the node itself may be the instance", async () => {
+  const idle = specOf(asynchronous({ start: () => 0, receive() {}, output: () => 0 }), { scope: cluster(1) });
+  const result = await conforms(idle, { create: (node) => node, apply() {}, observe: () => 0 }, FEW);
+  expect(result.verdict).toBe("sampled");
+});
+
+test("one that lists its options in another order gets no action that its own choice rules out", async () => {
+  const automaton = asynchronous({
+    start: ({ choose }) => choose([1, 2], "coin"),
+    actions: { spend: { when: (coin) => coin === 1, run: () => 0 } },
+    receive() {},
+    output: (coin) => coin === 0,
+  });
+  const choosing = (options) => ({
+    create: ({ choose }) => ({ coin: choose(options) }),
+    apply: (own) => own.coin--,
+    observe: ({ coin }) => coin === 0,
+  });
+  const tossing = specOf(automaton, { scope: cluster(1) });
+  expect((await conforms(tossing, choosing([2, 1]), FEW)).verdict).toBe("sampled");
+  expect(await conforms(tossing, choosing([1, 2]), FEW)).toMatchObject({ verdict: "sampled", covered: 3 });
+});
+
 test("it works under fake timers", async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
@@ -61,6 +89,7 @@ test.each([
     '"ping" to node 2 and "ping" to node 2',
     (node) => void Promise.resolve(node.broadcast("ping")).then(() => node.send(0, "ping")),
   ],
+  ['"late" to node 2', (node) => void setTimeout(() => node.send(0, "late"), 0, node.broadcast("ping"))],
   ["apply throws Error: no disk", () => Promise.reject(new Error("no disk"))],
   ["sendTo() names 9", (node) => node.sendTo(9, "ping")],
 ])("a failure has one event, and says: %s", async (actual, onPing) => {
