@@ -203,7 +203,7 @@ export class ChunkRunner {
   private searchInstance(
     { network, schedule, route }: Instance,
     obligations: readonly Obligation[],
-    { defers = false, maxStates = Infinity }: Effort,
+    { defers = false, expectsFailure, maxStates = Infinity }: Effort & { expectsFailure?: boolean },
   ): SearchResult {
     const { compiled, graph } = this;
     const { keepGoing = false, costs: measuresCosts = false } = this.options;
@@ -212,6 +212,7 @@ export class ChunkRunner {
       keepGoing,
       measuresCosts,
       defers,
+      expectsFailure,
       maxStates: Math.min(maxStates, compiled.maxStates),
       probe: (asked, steps) => probe(compiled, network, asked, steps),
     });
@@ -272,7 +273,7 @@ export class ChunkRunner {
   private witness(property: PropertyDefinition | undefined, instance: Instance): Witness | undefined {
     if (property === undefined || !this.options.findsWitnesses) return undefined;
     return findWitness(this.compiled, property, (obligations) =>
-      this.searchInstance(instance, obligations, { maxStates: MAX_WITNESS_STATES }),
+      this.searchInstance(instance, obligations, { maxStates: MAX_WITNESS_STATES, expectsFailure: true }),
     );
   }
 

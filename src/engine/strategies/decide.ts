@@ -17,6 +17,8 @@ export interface DecideOptions extends PassOptions {
   readonly maxStates: number;
   /** Whether a property that needs a long search may be put off. */
   readonly defers: boolean;
+  /** Whether a failure is known to exist. A shortest run is then looked for first, and not after a reduction. */
+  readonly expectsFailure?: boolean;
 }
 
 /** Decides obligations on one network, each by the first strategy that can. The last must be the full search. */
@@ -60,6 +62,7 @@ class Decision {
   }
 
   result(): SearchResult {
+    if (this.options.expectsFailure) this.seekShortest();
     const firstWaiting = this.tryEach(this.strategies, true);
     if (firstWaiting !== undefined) this.tryEach(this.strategies.slice(firstWaiting), false);
 
@@ -176,7 +179,8 @@ class Decision {
     const failed = evidence.map(({ obligation }) => obligation);
     // Where the check is about to end, every property gets its chance to fail sooner, as in the full search.
     const ends = failed.includes(undefined) || (!this.options.keepGoing && evidence.some(isViolation));
-    this.seekShortest(ends ? undefined : failed.map((obligation) => obligation?.property));
+    if (!this.options.expectsFailure)
+      this.seekShortest(ends ? undefined : failed.map((obligation) => obligation?.property));
     if (this.halted) return;
     this.suspects.push(...failed);
     this.hasGivenUp = failed.includes(undefined);
