@@ -16,7 +16,7 @@ export const roomFor = (states) => states * Math.min(4, Math.ceil(SCALE / THOROU
 
 /**
  * Asks `agrees` of random cases, which add what they exercise to `seen`. At the thorough scale that must be all of
- * `features`. A quick run needs one of them, and those in `always`, and draws further cases until it has those.
+ * `features`. A quick run needs one of them, and those in `always`. Further cases are drawn until it has those.
  * Suites with different `offset`s draw unrelated cases.
  */
 export async function forRandom(recipes, runs, agrees, { seen, features, always = [], offset = 0 }) {
@@ -32,7 +32,7 @@ export async function forRandom(recipes, runs, agrees, { seen, features, always 
     await agrees(recipe);
     tried++;
   });
-  const numRuns = Math.max(least, runs * THOROUGH);
+  const numRuns = Math.max(least, 4 * runs * THOROUGH);
   await fc.assert(property, { seed: SEED + 1000 * offset, numRuns, unbiased: true, endOnFailure: true });
   expect(lacking()).toEqual([]);
 }
