@@ -389,7 +389,7 @@ function actionCall(handler: "when" | "run", { text, process }: LocalState, inde
 }
 
 /** One number for a message on a port. Nodes of different degrees may share keys, since the state is in the index too. */
-function envelopeKey(message: number, port: number, inDegree: number): number {
+export function envelopeKey(message: number, port: number, inDegree: number): number {
   const key = message * inDegree + port;
   if (key >= 2 ** 31) throw new LimitReached("too many distinct messages for a node with so many ports");
   return key;

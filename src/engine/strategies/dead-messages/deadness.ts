@@ -4,6 +4,7 @@ import type { Host } from "../../../usercode/host.ts";
 import { type AddEdge, ROOT, shortestPath } from "../../search/graph-algorithms.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { doesNothing, type Envelope, type LocalState, type LocalStep } from "../../systems/local-state.ts";
+import { envelopeKey } from "../../systems/step-table.ts";
 import type { Receipt } from "../symmetry/mirror.ts";
 import type { Orbits } from "../symmetry/orbits.ts";
 
@@ -56,7 +57,7 @@ export class Deadness {
   }
 
   isDead(node: number, local: LocalState, port: number, message: number): boolean {
-    const known = this.answers.get(local.serial, message * local.process.ports + port);
+    const known = this.answers.get(local.serial, envelopeKey(message, port, local.process.ports));
     return known === ABSENT ? this.workOut(node, local, { port, message }) : known === DEAD;
   }
 
@@ -125,7 +126,7 @@ export class Deadness {
 }
 
 function keyOf({ process }: LocalState, { port, message }: Envelope): number {
-  return message * process.ports + port;
+  return envelopeKey(message, port, process.ports);
 }
 
 /** No run need bring this message to this state, so a broken rule is not reported. It only keeps the message alive. */

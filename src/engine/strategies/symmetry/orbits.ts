@@ -5,9 +5,10 @@ import type { Host } from "../../../usercode/host.ts";
 import type { ChannelSystem } from "../../systems/channel-system.ts";
 import { EMPTY } from "../../systems/channels.ts";
 import type { LocalState, LocalStep } from "../../systems/local-state.ts";
+import { envelopeKey } from "../../systems/step-table.ts";
 import { ElementMemo } from "./element-memo.ts";
 import type { Group } from "./group.ts";
-import type { LocalCall } from "./mirror.ts";
+import type { LocalCall, Receipt } from "./mirror.ts";
 import { Asymmetry, Mirror } from "./mirror.ts";
 
 const MAX_IMAGES = 2 ** 29;
@@ -88,20 +89,20 @@ export class Orbits {
   }
 
   /** The images of an accepted message are checked with its call, so only a refusal needs this. */
-  private verifyRefusal(...first: [slot: number, local: LocalState, message: number]): void {
-    const { table, wires, receivers, channels, processes } = this.system;
-    const portOf = (slot: number) => wires.channels[slot - wires.n].inPort;
-    const found = [first];
-    for (const [slot, local, message] of found) {
-      const event = message * local.process.ports + portOf(slot);
+  private verifyRefusal(slot: number, first: LocalState, refused: number): void {
+    const { table, wires } = this.system;
+    const { to, inPort } = wires.channels[slot - wires.n];
+    const found: Receipt[] = [[to, first, { port: inPort, message: refused }]];
+    for (const receipt of found) {
+      const [, local, { port, message }] = receipt;
+      const event = envelopeKey(message, port, local.process.ports);
       if (this.refusals.get(local.serial, event) !== ABSENT) continue;
       this.refusals.add(local.serial, event, 1);
       for (const mirror of this.mirrors) {
-        const target = mirror.slots[slot];
-        const image = processes[receivers[target]].states[mirror.valueImage(receivers[slot], local.id)];
-        const sent = channels.at(mirror.valueImage(slot, channels.add(EMPTY, message)), 0);
-        if (table.accepts(image, portOf(target), sent)) throw new Asymmetry(mirror.permutation);
-        found.push([target, image, sent]);
+        const image = mirror.receiptImage(receipt);
+        const [, other, envelope] = image;
+        if (table.accepts(other, envelope.port, envelope.message)) throw new Asymmetry(mirror.permutation);
+        found.push(image);
       }
     }
   }
