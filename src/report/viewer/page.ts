@@ -29,7 +29,7 @@ ${header(model.heading)}
 <div id="network" tabindex="0"></div>
 <div id="key">
 <ul id="legend" aria-label="Legend"></ul>
-<div id="zoom"><button id="zoom-out" aria-label="Zoom out" title="Zoom out (-)">−</button><button id="zoom-in" aria-label="Zoom in" title="Zoom in (+)">+</button></div>
+<div id="zoom"><button id="diagram" title="Show or hide the space-time diagram" aria-pressed="true">Diagram</button><button id="zoom-out" aria-label="Zoom out" title="Zoom out (-)">−</button><button id="zoom-in" aria-label="Zoom in" title="Zoom in (+)">+</button></div>
 </div>
 </section>
 <div id="side">
@@ -46,6 +46,7 @@ ${header(model.heading)}
 <button id="last" title="End">End</button>
 <input id="slider" type="range" min="0" value="0" aria-label="Step" autocomplete="off">
 <span id="position"></span>
+<button id="lecture" title="Give the picture the whole screen (L)" aria-pressed="false">Lecture</button>
 </nav>
 ${jsonScript("view-model", model)}
 <script>${script}</script>

@@ -34,9 +34,14 @@ export function classes(base: string, flags: Record<string, unknown>): string {
   return [base, ...Object.keys(flags).filter((name) => flags[name])].join(" ");
 }
 
+export function isLecture(): boolean {
+  return document.documentElement.hasAttribute("data-lecture");
+}
+
 /** Pixels in one unit of a drawing, so that drawings grow with the page's text. */
 export function unit(): number {
-  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 15;
+  const style = getComputedStyle(document.documentElement);
+  return Number.parseFloat(style.fontSize) / Number(style.getPropertyValue("--units-per-rem"));
 }
 
 export function clamp(value: number, least: number, most: number): number {

@@ -1,9 +1,9 @@
 // The page's script: which run is shown, at which step, and the controls that change that.
 import type { ViewModel } from "../view-model.ts";
-import { byId, clamp, classes } from "./dom.ts";
+import { byId, clamp, classes, isLecture } from "./dom.ts";
 import { drawLegend } from "./marks.ts";
 import { Viewport } from "./network.ts";
-import { drawDetails, drawFields, drawHeading, drawStep, revealRow } from "./panels.ts";
+import { drawDetails, drawFields, drawHeading, drawStep, reserveStep, revealRows } from "./panels.ts";
 import { actorOf, LAST, type Moment, model, setModel, stepName } from "./selectors.ts";
 import { drawSpaceTime, followStep, watchSpaceTime } from "./space-time.ts";
 
@@ -26,7 +26,7 @@ class Viewer {
       (step) => this.go(step),
       () => drawSpaceTime(this.moment),
     );
-    const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.draw()));
+    const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
     for (const id of ["network", "time"]) sizes.observe(byId(id), { box: "border-box" });
   }
 
@@ -53,6 +53,7 @@ class Viewer {
     byId("slider").setAttribute("max", String(LAST));
     drawHeading();
     drawLegend();
+    reserveStep();
     this.go(step);
   }
 
@@ -88,7 +89,7 @@ class Viewer {
     this.moment = { ...this.moment, selected };
     this.draw();
     this.viewport.reveal(selected);
-    revealRow(selected ?? -1);
+    revealRows();
   }
 
   selectNext(by: 1 | -1): void {
@@ -98,6 +99,25 @@ class Viewer {
 
   zoom(factor: number): void {
     if (hasNetwork()) this.viewport.zoomBy(factor, this.moment);
+  }
+
+  /** The layout does not depend on real full screen, which a browser or a frame may refuse. */
+  setLecture(isOn: boolean): void {
+    if (isOn === isLecture()) return;
+    document.documentElement.toggleAttribute("data-lecture", isOn);
+    byId("lecture").setAttribute("aria-pressed", String(isOn));
+    if (isOn && document.fullscreenEnabled && navigator.userActivation.isActive)
+      document.documentElement.requestFullscreen().catch(() => {});
+    if (!isOn && document.fullscreenElement) document.exitFullscreen();
+    if (isFramed) parent.postMessage({ type: "ringleader:lecture", isOn }, "*");
+    else this.onStep(this.step);
+    this.resize();
+  }
+
+  private resize(): void {
+    reserveStep();
+    this.draw();
+    revealRows();
   }
 
   private hasEnded(): boolean {
@@ -119,6 +139,7 @@ class Viewer {
   private moveTo(step: number, lap: number): void {
     this.moment = { ...this.moment, step: clamp(step, 0, LAST), lap };
     this.draw();
+    revealRows();
     if (hasNetwork() && this.moment.selected === undefined) this.viewport.reveal(actorOf(this.step));
     this.onStep(this.step);
   }
@@ -129,6 +150,7 @@ class Viewer {
     slider.value = String(step);
     slider.setAttribute("aria-valuetext", stepName(step));
     byId("position").textContent = `${model.noun} ${step} of ${LAST}`;
+    document.body.toggleAttribute("data-at-end", step === LAST);
     const spent = { first: step === 0, back: step === 0, next: this.hasEnded(), last: step === LAST };
     for (const [id, flag] of Object.entries(spent)) byId(id).setAttribute("aria-disabled", String(flag));
     drawStep(moment);
@@ -153,6 +175,9 @@ function watchControls(viewer: Viewer): void {
     verdict: () => viewer.go(LAST),
     "zoom-in": () => viewer.zoom(1.5),
     "zoom-out": () => viewer.zoom(1 / 1.5),
+    lecture: () => viewer.setLecture(!isLecture()),
+    diagram: () =>
+      byId("diagram").setAttribute("aria-pressed", String(!byId("time").toggleAttribute("hidden"))),
   };
   const keys: Commands = {
     ArrowLeft: buttons.back,
@@ -172,17 +197,31 @@ function watchControls(viewer: Viewer): void {
     d: () => viewer.viewport.pan(1, 0),
     n: () => viewer.selectNext(1),
     p: () => viewer.selectNext(-1),
+    l: buttons.lecture,
+    L: buttons.lecture,
     Escape: () => viewer.select(undefined),
   };
+  const lectureKeys: Commands = {
+    ArrowUp: buttons.back,
+    ArrowDown: buttons.next,
+    // A clicker sends F5 to start a slide show, and the browser would reload the page.
+    F5: () => {},
+    Escape: buttons.lecture,
+  };
+  // In real full screen the browser keeps Escape for itself.
+  addEventListener("fullscreenchange", () => {
+    if (!document.fullscreenElement) viewer.setLecture(false);
+    else if (!isLecture()) document.exitFullscreen();
+  });
 
   addEventListener("keydown", (event) => {
     const { key, shiftKey, altKey, ctrlKey, metaKey, target } = event;
-    const command = keys[key];
+    const command = (isLecture() && lectureKeys[key]) || keys[key];
     if (!command || altKey || ctrlKey || metaKey || (key === " " && target instanceof HTMLButtonElement))
       return;
     // Otherwise a focused slider would move a second time.
     event.preventDefault();
-    if (shiftKey && key.startsWith("Arrow")) viewer.go(viewer.step + (key === "ArrowLeft" ? -10 : 10));
+    if (shiftKey && key.startsWith("Arrow")) viewer.go(viewer.step + (command === buttons.back ? -10 : 10));
     else command();
   });
 
@@ -209,22 +248,25 @@ function watchControls(viewer: Viewer): void {
 /** Browsers refuse a page that rewrites its address many times a second. */
 const ADDRESS_DELAY = 100;
 
+const IN_LECTURE = "-lecture";
+
 const isFramed = parent !== window;
 let pending: number | undefined;
 
-/** The address has the step, so that a reload keeps it. A frame tells the page around it instead. */
+/** The address has the step and the view, so that a reload keeps them. A frame tells the page around it instead. */
 function onStep(step: number): void {
   if (isFramed) parent.postMessage({ type: "ringleader:step", step }, "*");
   else {
     clearTimeout(pending);
-    pending = setTimeout(() => history.replaceState(null, "", `#${step}`), ADDRESS_DELAY);
+    const address = `#${step}${isLecture() ? IN_LECTURE : ""}`;
+    pending = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY);
   }
 }
 
 /** "page.html#12" opens at step 12, and "#end" at the last. */
 function stepInAddress(): number {
   const wanted = location.hash.slice(1);
-  return wanted === "end" ? Infinity : Number.parseInt(wanted, 10) || 0;
+  return wanted.startsWith("end") ? Infinity : Number.parseInt(wanted, 10) || 0;
 }
 
 const viewer = new Viewer(onStep);
@@ -241,3 +283,4 @@ addEventListener("message", ({ source, data }) => {
 addEventListener("hashchange", () => viewer.go(stepInAddress()));
 watchControls(viewer);
 showRun(JSON.parse(byId("view-model").textContent), stepInAddress());
+viewer.setLecture(location.hash.endsWith(IN_LECTURE));

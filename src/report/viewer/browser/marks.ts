@@ -156,7 +156,7 @@ export function drawLegend(): void {
     hasStatus("leader") && node("leader", { status: "leader" }),
     hasStatus("not-leader") && node("not leader", { status: "not-leader" }),
     model.actors.some(({ wakes }) => wakes > 0) && node("asleep", {}, { asleep: true }),
-    schedules && node("acts", {}, { acting: true }),
+    schedules && usual(node("acts", {}, { acting: true })),
     Boolean(model.failure?.guilty.length) && node("guilty", {}, { guilty: true }),
     model.actors.some(({ byzantine }) => byzantine) && node("Byzantine", {}, { byzantine: true }),
     model.actors.some(({ down }) => down.length > 0) && node("crashed", {}, { crashed: true }),
@@ -164,9 +164,9 @@ export function drawLegend(): void {
     model.frames.some(({ action }) => action !== undefined) && entry("action", actionMark(12)),
     hasLink("flipped") && link("flipped"),
     hasLink("pruned") && link("pruned"),
-    sends && schedules && pill("in flight", "waiting"),
-    sends && pill(schedules ? "just sent" : "carried this round", "sent"),
-    sends && schedules && pill("just received", "delivered"),
+    sends && schedules && usual(pill("in flight", "waiting")),
+    sends && usual(pill(schedules ? "just sent" : "carried this round", "sent")),
+    sends && schedules && usual(pill("just received", "delivered")),
     hasMessage(({ ignored }) => ignored) && pill("ignored", "ignored"),
     hasMessage(({ lost, unsent }) => lost !== undefined && !unsent) && pill("lost", "lost"),
     hasMessage(({ unsent }) => unsent) && pill("not sent", "unsent"),
@@ -175,8 +175,9 @@ export function drawLegend(): void {
     entry(
       model.kind === "machine" ? "changes" : "output changes",
       svg("rect", { class: "change", x: -5, y: -5, width: 10, height: 10 }),
+      "usual",
     ),
-    sends && entry("message", dartMark(0, 14), "when-crowded"),
+    sends && usual(entry("message", dartMark(0, 14), "when-crowded")),
   ]);
 }
 
@@ -187,6 +188,12 @@ function entry(meaning: string, mark: Child, name?: string): HTMLElement {
     svg("svg", { viewBox: "-17 -14 34 28", "aria-hidden": "true" }, mark),
     meaning,
   );
+}
+
+/** Every run has this mark, so a lecture saves the room. */
+function usual(item: HTMLElement): HTMLElement {
+  item.classList.add("usual");
+  return item;
 }
 
 function node(meaning: string, look: Partial<Look>, flags: NodeFlags = {}): HTMLElement {

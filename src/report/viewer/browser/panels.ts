@@ -1,6 +1,6 @@
 // The parts of the page that are text: its heading, the current step, and how things stand after it.
 import type { Global } from "../view-model.ts";
-import { byId, type Child, classes, fill, html, svg } from "./dom.ts";
+import { byId, type Child, classes, fill, html, isLecture, svg } from "./dom.ts";
 import {
   changesAt,
   endOf,
@@ -34,26 +34,65 @@ export function drawHeading(): void {
 // What the current step did, in words.
 
 export function drawStep({ step, selected, lap }: Moment): void {
-  const sentences = model.frames[step].sentences.map((parts) => parts.map((part) => model.texts[part]));
-  // A round of many nodes is long, so the chosen node's part comes first.
-  const isChosen = ([sentence]: readonly string[]) =>
-    selected !== undefined && [" ", ":"].some((next) => sentence.startsWith(titleOf(selected) + next));
-  const items = [...sentences.filter(isChosen), ...sentences.filter((each) => !isChosen(each))].map(
-    ([sentence, ...details]) =>
-      html(
-        "li",
-        {},
-        html("p", {}, sentence),
-        details.map((detail) => html("code", {}, detail)),
-      ),
+  const all = sentencesAt(step, selected);
+  const shown = isLecture() ? abridged(all, step) : all;
+  const items = shown.map(([sentence, ...details]) =>
+    html(
+      "li",
+      {},
+      html("p", {}, sentence),
+      details.map((detail) => html("code", {}, detail)),
+    ),
   );
   fill(byId("step"), [
     html("h2", {}, stepName(step), lap > 1 && html("small", {}, `time ${lap} round the loop`)),
     step === LAST && model.failure && html("p", { id: "conclusion" }, `✗ ${model.failure.text}`),
     loopRemark(step),
     html("ul", { class: step === 0 ? "opening" : undefined }, items),
-    items.length === 0 && html("p", {}, "Nothing is sent and nothing changes."),
+    all.length === 0 && html("p", {}, "Nothing is sent and nothing changes."),
   ]).scrollTo(0, 0);
+}
+
+/** A round of many nodes is long, so it begins with the chosen node, the faults and the outputs that change. */
+function sentencesAt(step: number, selected: number | undefined): string[][] {
+  const { actors, sentences } = model.frames[step];
+  const byTitle = new Map(actors.map((actor) => [titleOf(actor), actor]));
+  const rank = ([sentence]: readonly string[]) => {
+    const actor = byTitle.get(sentence.split(/[ :]/, 2).join(" "));
+    if (actor === undefined || model.kind === "machine") return 1;
+    return actor === selected ? 0 : isLecture() && changesAt(model.actors[actor].output, step) ? 2 : 3;
+  };
+  return sentences.map((parts) => parts.map((part) => model.texts[part])).sort((a, b) => rank(a) - rank(b));
+}
+
+/** In characters, which make about three lines. */
+const MAX_IN_LECTURE = 280;
+
+/** A lecture has the first sentences, with only those details that the picture does not explain. */
+function abridged(sentences: readonly string[][], step: number): string[][] {
+  if (step === 0) return [];
+  let length = 0;
+  const kept = sentences
+    .map((parts) => parts.filter((part, i) => i === 0 || /^(flips|chooses|crashes|ignores) /.test(part)))
+    .filter((parts, i) => {
+      length += parts.join(" ").length;
+      return i === 0 || length <= MAX_IN_LECTURE;
+    });
+  return kept.length < sentences.length ? [...kept, [`and ${sentences.length - kept.length} more`]] : kept;
+}
+
+/** In a lecture every step gets the room of the wordiest, or the picture would change size between steps. */
+export function reserveStep(): void {
+  const pane = byId("step");
+  pane.style.minHeight = "";
+  if (!isLecture()) return;
+  const lengths = model.frames.map((_, step) => String(abridged(sentencesAt(step, undefined), step)).length);
+  const wordiest = [...lengths.keys()].sort((a, b) => lengths[b] - lengths[a]).slice(0, 5);
+  const heights = [...wordiest, LAST].map((step) => {
+    drawStep({ step, selected: undefined, lap: 1 });
+    return pane.offsetHeight;
+  });
+  pane.style.minHeight = `${Math.max(...heights) + 1}px`;
 }
 
 function loopRemark(step: number): Child {
@@ -100,13 +139,19 @@ export function drawDetails(moment: Moment): void {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-/** Scrolls to a node's row. */
-export function revealRow(node: number): void {
-  const [pane, row] = [byId("details"), document.getElementById(`node-${node}`)?.closest("tr")];
-  pane.scrollTo(0, 0);
-  if (!row) return;
-  const [outer, inner] = [pane, row].map((element) => element.getBoundingClientRect());
-  pane.scrollBy(0, Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom + 8)));
+/** Scrolls to the chosen node's row, or else to the values that the step changed, the first of them above all. */
+export function revealRows(): void {
+  for (const pane of [byId("details"), ...(model.places.length > 0 ? [] : [byId("network")])]) {
+    pane.scrollTo(0, 0);
+    const rows = [".selected", ".guilty", ":not(#in-flight) > .changed"]
+      .map((kind) => [...pane.querySelectorAll(`${kind}.row`)])
+      .find(({ length }) => length > 0);
+    if (!rows || (model.operations && rows[0].matches(".guilty"))) continue;
+    const [outer, first, last] = [pane, rows[0], rows[rows.length - 1]].map((each) =>
+      each.getBoundingClientRect(),
+    );
+    pane.scrollBy(0, Math.min(first.top - outer.top, Math.max(0, last.bottom - outer.bottom + 8)));
+  }
 }
 
 function table(id: string, title: string, aside: string, rows: HTMLElement[]): Child[] {

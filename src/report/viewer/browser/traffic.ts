@@ -56,9 +56,11 @@ export function traffic(plan: Plan, placer: LabelPlacer, moment: Moment) {
     const title = svg("title", {}, queue.messages.map(({ text }) => model.texts[text]).join("\n"));
     const name = classes(`message ${queue.fate}`, { lie: queue.messages[0].lie });
     const way = endsOf(queue.messages[0]).map((node) => model.actors[node].name);
-    marks.push(
-      svg("g", { class: name, transform: translated(centre), "data-way": way.join(" ") }, title, mark),
-    );
+    const data = {
+      "data-way": way.join(" "),
+      "data-in-flight": endOf(queue.messages[0]) === moment.step ? undefined : "",
+    };
+    marks.push(svg("g", { class: name, transform: translated(centre), ...data }, title, mark));
     if (pill) tethers.push(tether(pill.anchor, centre, queue));
   }
   return { tethers, marks };
