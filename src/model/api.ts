@@ -19,7 +19,7 @@ export type {
 } from "./automaton.ts";
 export type { Bound } from "./check.ts";
 export { asynchronous, machine, roles, synchronous } from "./define-automaton.ts";
-export type { Draw, Hints, LinkHint, MachineDraw, NodeShape } from "./drawing.ts";
+export type { Draw, DrawMessage, Hints, LinkHint, MachineDraw, NodeShape } from "./drawing.ts";
 export { type Domain, inductive, simulatesInductively } from "./induction.ts";
 export type { Environment } from "./network/environment.ts";
 export type { Network } from "./network/network.ts";

@@ -12,7 +12,7 @@ export interface Hints {
   readonly shape?: NodeShape;
   /** What the shape stands for, in the legend. */
   readonly legend?: string;
-  /** A word or two beside the node, in place of its output. */
+  /** A few words beside the node, in place of its output. It may have several lines. */
   readonly label?: string;
   /** By out-port. Where a link's two ends disagree, the later change wins. */
   readonly links?: readonly (LinkHint | undefined)[];
@@ -45,6 +45,8 @@ type DrawFrom<Node> = (node: Node) => Hints | undefined;
 
 export type Draw<State = unknown, Output = unknown> = DrawFrom<DrawnNode<State, Output>>;
 export type MachineDraw<State = unknown> = DrawFrom<DrawnMachineNode<State>>;
+/** How a page names a message. With no answer, the page shows the value. */
+export type DrawMessage<Message = unknown> = (message: Message) => string | undefined;
 
 /**
  * One function, or a list whose hints are merged. In a list, those that read only outputs also serve another automaton.

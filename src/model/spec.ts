@@ -4,7 +4,7 @@ import { listed } from "./base/words.ts";
 import type { Predicate } from "./check.ts";
 import { type Bound, type Check, isProperty, type PropertyDefinition } from "./check.ts";
 import { isAutomaton } from "./define-automaton.ts";
-import { checkDrawing, type Drawing, type DrawingOf, fromOutputsAlone } from "./drawing.ts";
+import { checkDrawing, type Drawing, type DrawingOf, type DrawMessage, fromOutputsAlone } from "./drawing.ts";
 import { checkInduction } from "./induction.ts";
 import { checkEnvironment, ENVIRONMENT_KEYS, type Environment } from "./network/environment.ts";
 import { type Inputs, isArbitrary } from "./network/givens.ts";
@@ -79,6 +79,8 @@ interface SpecDefinition<A extends Automaton, Value> extends Settings {
   readonly proof?: readonly Property<Seen<A, Value>>[];
   /** Hints for the viewer: how to draw a node and its links. */
   readonly draw?: DrawingOf<NoInfer<ViewOf<A>>>;
+  /** A short label for a message, which pages show in place of its value. */
+  readonly drawMessage?: DrawMessage<NoInfer<MessageOf<ViewOf<A>>>>;
 }
 
 export interface Spec extends Settings {
@@ -88,6 +90,7 @@ export interface Spec extends Settings {
   readonly properties: readonly PropertyDefinition[];
   readonly proof: readonly PropertyDefinition[];
   readonly draw?: Drawing;
+  readonly drawMessage?: DrawMessage;
   /** Its start is canonical text. */
   readonly history?: { readonly start: string; readonly record: Predicate };
   readonly within?: Predicate;
@@ -95,8 +98,11 @@ export interface Spec extends Settings {
   readonly lies?: Predicate;
 }
 
+/** What a spec says about its pictures. */
+export type DrawingHints = Pick<Spec, "draw" | "drawMessage">;
+
 const KEYS =
-  "name description automaton scope environment knows horizon within until weights inputs lies history properties proof draw".split(
+  "name description automaton scope environment knows horizon within until weights inputs lies history properties proof draw drawMessage".split(
     " ",
   );
 
@@ -144,10 +150,12 @@ export function checkSpec(checked: Spec): void {
     throw new UserError("a horizon counts rounds, so only a synchronous automaton can have one");
   }
   if (checked.horizon !== undefined) requireBound(checked.horizon, "the horizon");
-  for (const name of ["within", "until", "lies"] as const)
+  for (const name of ["within", "until", "lies", "drawMessage"] as const)
     if (checked[name] !== undefined) requireFunction(checked[name], name);
   if (checked.history && checked.automaton.kind === "machine")
     throw new UserError("a history is about nodes' steps. A machine can keep one in its own state");
+  if (checked.drawMessage && checked.automaton.kind === "machine")
+    throw new UserError("drawMessage labels messages, which a machine does not have");
 }
 
 function historyOf(history: object | undefined): Spec["history"] {
@@ -168,7 +176,9 @@ export function withAutomaton(original: Spec, automaton: Automaton): Spec {
     throw new UserError(`${original.name} needs an automaton from ${wanted}, not from ${automaton.kind}()`);
   }
   if (original.scope) checkRoles(automaton, original.scope.cluster?.roles);
-  return { ...original, automaton, proof: [], draw: original.draw && fromOutputsAlone(original.draw) };
+  // Another automaton's states and messages mean something else.
+  const draw = original.draw && fromOutputsAlone(original.draw);
+  return { ...original, automaton, proof: [], draw, drawMessage: undefined };
 }
 
 /** The inputs that are constants of the spec. Those that an arbitrary draws are not. */

@@ -16,6 +16,11 @@ export interface Sentence {
   readonly node?: number;
 }
 
+/** The spec's label for a message, if it has one. */
+export type LabelOf = (message: Json) => string | undefined;
+
+export const NO_LABELS: LabelOf = () => undefined;
+
 /** More reads or writes of one step than this share a line. */
 const MAX_ACCESS_LINES = 6;
 
@@ -45,10 +50,10 @@ export function nodeNames({ network }: Story, nodes: readonly number[]): string 
   return listed(groups);
 }
 
-/** `snapshot` is the one before the step. */
-export function describeStep(story: Story, snapshot: Snapshot, step: Step): Sentence[] {
+/** `snapshot` is the one before the step. Where a sentence names a message by its label, a detail gives the value. */
+export function describeStep(story: Story, snapshot: Snapshot, step: Step, labelOf = NO_LABELS): Sentence[] {
   if (step.event === "machine") return [describeMachineStep(snapshot.states[0], step)];
-  const sentences = describeAction(story, snapshot, step);
+  const sentences = describeAction(story, snapshot, step, labelOf);
   if (step.history === undefined || snapshot.history === undefined) return sentences;
   const noted = changes(snapshot.history, step.history, "history");
   const last = sentences.at(-1);
@@ -57,7 +62,7 @@ export function describeStep(story: Story, snapshot: Snapshot, step: Step): Sent
   return sentences.with(-1, { ...last, details: [...last.details, ...noted] });
 }
 
-function describeAction(story: Story, snapshot: Snapshot, step: Step): Sentence[] {
+function describeAction(story: Story, snapshot: Snapshot, step: Step, labelOf: LabelOf): Sentence[] {
   // A bare outcome is there only for replay: an exception at another node cut that step short.
   const taken = nodeStepsOf(step).filter(
     ({ outcome, chose }) => outcome === undefined || chose !== undefined,
@@ -65,10 +70,14 @@ function describeAction(story: Story, snapshot: Snapshot, step: Step): Sentence[
   const { action } = replayStepOf(step, snapshot.network);
   const { faults = {} } = action;
   const says = (text: string): Sentence[] => [{ text, details: [] }];
-  const struck = (channel: number, fate: string) =>
-    says(`${showJson(messageIn(step)?.message ?? null)} ${wayOf(story, snapshot, channel)} is ${fate}`);
+  const struck = (channel: number, fate: string): Sentence[] => {
+    const message = messageIn(step)?.message ?? null;
+    const [label, value] = [labelOf(message), showJson(message)];
+    const text = `${label ?? value} ${wayOf(story, snapshot, channel)} is ${fate}`;
+    return [{ text, details: label ? [`${label} is ${value}`] : [] }];
+  };
   const each = (say: (words: Words, node: number) => Sentence) =>
-    taken.map((one) => ({ ...say(wordsFor(story, snapshot, one), one.node), node: one.node }));
+    taken.map((one) => ({ ...say(wordsFor(story, snapshot, one, labelOf), one.node), node: one.node }));
   const does = (verb: (words: Words) => string) =>
     each((words) => ({
       text: `${words.name} ${verb(words)}`,
@@ -174,19 +183,21 @@ interface Words {
   readonly effects: readonly string[];
 }
 
-function wordsFor(story: Story, snapshot: Snapshot, step: NodeStep): Words {
+function wordsFor(story: Story, snapshot: Snapshot, step: NodeStep, labelOf: LabelOf): Words {
   const { node, received = [], sent = [], state, output } = step;
   const { channels, incoming } = snapshot.network;
-  const from = ({ port }: Carried) => {
+  // Nodes that know their neighbours go by uids.
+  const namesPorts = incoming[node][1] !== undefined && !story.network.selfChannels && !story.network.roles;
+  const values: string[] = [];
+  const receipts = received.map(({ port, message }) => {
     const index = channels[incoming[node][port]].from;
     const sender = `${snapshot.byzantine.has(index) ? "Byzantine " : ""}${nodeNames(story, [index])}`;
-    // Nodes that know their neighbours go by uids.
-    return incoming[node][1] === undefined || story.network.selfChannels || story.network.roles
-      ? sender
-      : `${sender} (port ${port})`;
-  };
-  const receipts = received.map((carried) => `${showJson(carried.message)} from ${from(carried)}`);
-  const sends = broadcasts(sent).map(({ text, ports }) => {
+    const [label, value, where] = [labelOf(message), showJson(message), namesPorts ? ` (port ${port})` : ""];
+    if (label) values.push(`${label}${where} is ${value}`);
+    return label ? `${label} from ${sender}` : `${value} from ${sender}${where}`;
+  });
+  const sends = broadcasts(sent).map(({ message, ports }) => {
+    const text = labelOf(message) ?? showJson(message);
     const receivers = ports.map((port) => channels[snapshot.network.outgoing[node][port]].to);
     if (!facesOneNode(story, snapshot, node)) return `sends ${text} to ${nodeNames(story, receivers)}`;
     return `sends ${text} to ${nodeNames(story, [receivers[0]])} on ${ports.length > 1 ? "both ports" : `port ${ports[0]}`}`;
@@ -200,7 +211,7 @@ function wordsFor(story: Story, snapshot: Snapshot, step: NodeStep): Words {
     name: nodeNames(story, [node]),
     receives: `receives ${receipts.join(", ") || "nothing"}`,
     sends,
-    effects: [...choiceIn(step), ...stateChanges, ...outputChanges],
+    effects: [...new Set(values), ...choiceIn(step), ...stateChanges, ...outputChanges],
   };
 }
 
@@ -211,16 +222,16 @@ function facesOneNode({ network }: Story, snapshot: Snapshot, node: number): boo
 }
 
 /** Groups equal messages, but only those at the same place in their channels, so that each keeps its order. */
-function broadcasts(sent: readonly Carried[]): { text: string; ports: number[] }[] {
+function broadcasts(sent: readonly Carried[]): { message: Json; ports: number[] }[] {
   const counts: number[] = [];
-  const places: Map<string, number[]>[] = [];
+  const places: Map<string, { message: Json; ports: number[] }>[] = [];
   for (const { port, message } of sent) {
     const [place, text] = [counts[port] ?? 0, showJson(message)];
     counts[port] = place + 1;
     places[place] ??= new Map();
-    places[place].set(text, [...(places[place].get(text) ?? []), port]);
+    places[place].set(text, { message, ports: [...(places[place].get(text)?.ports ?? []), port] });
   }
-  return places.flatMap((groups) => [...groups].map(([text, ports]) => ({ text, ports })));
+  return places.flatMap((groups) => [...groups.values()]);
 }
 
 function changes(before: Json, after: Json | undefined, path: string): string[] {

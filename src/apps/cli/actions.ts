@@ -109,7 +109,7 @@ export async function fuzz(spec: string, flags: FuzzOptions & Shown): Promise<vo
 
 export async function run(spec: string, flags: RunOptions & Shown): Promise<void> {
   const { runOnce } = await import("../commands/fuzz.ts");
-  const { story, draw, unchecked, ended, ...result } = await runOnce(spec, flags);
+  const { story, draw, drawMessage, unchecked, ended, ...result } = await runOnce(spec, flags);
   const only = story && flags.node !== undefined ? nodeNamed(story, flags.node) : undefined;
   if (story && !story.failure && !flags.json && !flags.html) {
     const cut = ended ? "" : " It had not ended there.";
@@ -119,7 +119,7 @@ export async function run(spec: string, flags: RunOptions & Shown): Promise<void
   if (!flags.html) return;
   if (!story) return console.error(plain(`There is no run to show, so ${flags.html} was not written.`));
   const judgement = judgementOf({ ...result, unchecked, ended }, story);
-  await writePage(flags.html, story, { title: result.name, draw, ...judgement });
+  await writePage(flags.html, story, { title: result.name, draw, drawMessage, ...judgement });
 }
 
 export async function replay(file: string, flags: ReplayOptions & Shown): Promise<void> {
@@ -133,7 +133,7 @@ export async function replay(file: string, flags: ReplayOptions & Shown): Promis
   else if (!("story" in result) || flags.format === "itf") console.error(summary.join("\n"));
   else print(replayLines(result, flags.node));
   if (!("story" in result)) return;
-  const { name, draw } = result.spec;
+  const { name, draw, drawMessage } = result.spec;
   // Once it no longer fails, the recorded run is the one worth seeing.
   const [story, notes] =
     result.status === "fails" || result.status === "passes"
@@ -142,7 +142,13 @@ export async function replay(file: string, flags: ReplayOptions & Shown): Promis
   if (flags.format === "itf")
     print([(await import("../../report/itf.ts")).itfText(story, name, notes).trimEnd()]);
   if (flags.html)
-    await writePage(flags.html, story, { title: name, draw, headline: replayHeadline(result), notes });
+    await writePage(flags.html, story, {
+      title: name,
+      draw,
+      drawMessage,
+      headline: replayHeadline(result),
+      notes,
+    });
 }
 
 export async function minimize(file: string, flags: ReplayOptions & Shown): Promise<void> {

@@ -22,7 +22,16 @@ const BANNER =
 export async function studentCopy(code: Compiled): Promise<{ rules: string; names: string[] }> {
   const recorded = await recordAssignment(code);
   const { kind: _, spec, hidden, points, requires, partial, needsJob, ...rest } = recorded.assignment;
-  const { kind: __, automaton, proof: ___, draw: ____, properties, history, ...settings } = spec;
+  const {
+    kind: __,
+    automaton,
+    proof: ___,
+    draw: ____,
+    drawMessage: _____,
+    properties,
+    history,
+    ...settings
+  } = spec;
   const shared = reachOfSecrets(recorded);
   const writer = new ModuleWriter(recorded, secretsOf(recorded), shared);
   const isShown = (name: string) => !hidden.includes(name);

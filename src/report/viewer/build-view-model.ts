@@ -1,7 +1,7 @@
 import { counted } from "../../model/base/words.ts";
 import { describeEnvironment } from "../../model/network/environment.ts";
 import { describeNetwork } from "../../model/network/notation.ts";
-import type { Spec } from "../../model/spec.ts";
+import type { DrawingHints } from "../../model/spec.ts";
 import { fromJson } from "../../model/value/decode.ts";
 import { Snapshot } from "../../trace/snapshot.ts";
 import { type Ending, type Interval, lengthOf, type Step, type Story } from "../../trace/story.ts";
@@ -15,30 +15,29 @@ import { FieldTimelines, ignoringIn, LinkTimelines, NodeTimelines } from "./time
 import type { Actor, Frame, Global, Heading, History, Operation, Text, ViewModel } from "./view-model.ts";
 import { brief, Pool } from "./wording.ts";
 
-export interface ViewerOptions extends Judgement {
+export interface ViewerOptions extends Judgement, DrawingHints {
   readonly title: string;
-  readonly draw?: Spec["draw"];
 }
 
 /** Plays the story once. Like the story, the view model records only changes. */
 export function buildViewModel(
   story: Story,
-  { title, draw, headline, notes = [] }: ViewerOptions,
+  { title, headline, notes = [], ...drawing }: ViewerOptions,
 ): ViewModel {
   const { kind, network, loopsTo, failure } = story;
-  const hinted = hintsFor(story, draw);
+  const hinted = hintsFor(story, drawing);
   const texts = new Pool<string>();
   const text = (raw: string) => texts.indexOf(tidy(raw));
   const snapshot = new Snapshot(story);
   const nodes = new NodeTimelines(story, snapshot, text);
-  const links = new LinkTimelines(story, snapshot, text);
+  const links = new LinkTimelines(story, snapshot, text, hinted.labelOf);
   const fields = new FieldTimelines(text);
   const history: History<Text> = [];
   // Operations belong to processes, so they need those as the lanes.
   const isNetwork = kind !== "machine" || (hinted.steps.some(hasHints) && !failure?.operations);
   const lanes = isNetwork ? [] : lanesOf(story);
   const frames = story.steps.map((step, number): Frame => {
-    const sentences = sentencesOf(story, snapshot, number).map((parts) => parts.map(text));
+    const sentences = sentencesOf(story, snapshot, number, hinted).map((parts) => parts.map(text));
     links.carry(number, snapshot.play(step));
     const hints = hinted.steps.at(number);
     for (const [node, hint] of hints ?? []) links.hint(number, node, hint.links);
@@ -103,11 +102,11 @@ function hasHints(byNode: Hinted["steps"][number]): boolean {
 }
 
 /** Each list is a sentence and then its details. `snapshot` is the one before the step. */
-function sentencesOf(story: Story, snapshot: Snapshot, number: number): string[][] {
+function sentencesOf(story: Story, snapshot: Snapshot, number: number, { labelOf }: Hinted): string[][] {
   const ignoring = ignoringIn(story, number);
   const remark =
     story.kind === "synchronous" ? "ignores what it receives" : "ignores it: no change, no reply";
-  return describeStep(story, snapshot, story.steps[number]).map(({ text, details, node = -1 }) => [
+  return describeStep(story, snapshot, story.steps[number], labelOf).map(({ text, details, node = -1 }) => [
     text,
     ...(ignoring.includes(node) ? [remark] : []),
     ...details,

@@ -1,7 +1,7 @@
 import { describeThrown, UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
 import {
-  type Drawing,
+  type DrawMessage,
   type DrawnMachineNode,
   type DrawnNode,
   drawsOf,
@@ -9,6 +9,7 @@ import {
   LINK_HINTS,
   NODE_SHAPES,
 } from "../../model/drawing.ts";
+import type { DrawingHints } from "../../model/spec.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
 import { fromJson, type Json } from "../../model/value/decode.ts";
 import { showKind } from "../../model/value/show.ts";
@@ -16,26 +17,41 @@ import { Snapshot } from "../../trace/snapshot.ts";
 import { nodeStepsOf } from "../../trace/steps.ts";
 import { lengthOf, type Step, type Story } from "../../trace/story.ts";
 import { guarded } from "../../usercode/guard.ts";
-import { namesIn } from "../step-text.ts";
+import { type LabelOf, NO_LABELS, namesIn, showJson } from "../step-text.ts";
+import { tidy } from "../text.ts";
+import { MAX_LABEL } from "./wording.ts";
 
 export interface Hinted {
   /** By step, then by node, for the nodes that changed. */
   readonly steps: readonly ReadonlyMap<number, Hints>[];
+  readonly labelOf: LabelOf;
   /** Why there are no hints. All are dropped after a mistake, since half a run of them would mislead. */
   readonly problem?: string;
 }
 
-/** Asks a spec's `draw` about each change of a node. */
-export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
+/** Asks a spec's `draw` about each change of a node, and its `drawMessage` about each message. */
+export function hintsFor(story: Story, { draw: drawing, drawMessage }: DrawingHints): Hinted {
   const draws = drawsOf(drawing);
-  if (draws.length === 0) return { steps: [] };
+  if (draws.length === 0 && !drawMessage) return { steps: [], labelOf: NO_LABELS };
   const snapshot = new Snapshot(story);
   const steps: Map<number, Hints>[] = [];
+  const dropped = (place: string, name: string, thrown: unknown): Hinted => {
+    const cause = thrown instanceof UserError ? thrown.message : `${name} threw ${describeThrown(thrown)}`;
+    const problem = `Drawn without hints: ${place} in step ${steps.length}, ${cause}`;
+    return { steps: [], labelOf: NO_LABELS, problem };
+  };
   for (const step of story.steps) {
     const [before] = snapshot.states;
-    snapshot.play(step);
+    for (const { kind, of } of snapshot.play(step)) {
+      if (kind !== "sent" || of.message === undefined) continue;
+      try {
+        labelFrom(drawMessage, of.message);
+      } catch (thrown) {
+        return dropped(`for the message ${tidy(showJson(of.message), MAX_LABEL)}`, "drawMessage", thrown);
+      }
+    }
     const hints = new Map<number, Hints>();
-    for (const node of changedIn(story, step)) {
+    for (const node of draws.length > 0 ? changedIn(story, step) : []) {
       const seen = () =>
         story.kind === "machine"
           ? machineNode(story, snapshot, node, before, steps.length)
@@ -45,16 +61,26 @@ export function hintsFor(story: Story, drawing: Drawing | undefined): Hinted {
         const drawn = draws.map((draw) => hintsFrom(() => draw(seen()), hasPort));
         hints.set(node, Object.assign({}, ...drawn));
       } catch (thrown) {
-        const cause = thrown instanceof UserError ? thrown.message : `draw threw ${describeThrown(thrown)}`;
-        return {
-          steps: [],
-          problem: `Drawn without hints: at node ${namesIn(story.network)[node]} in step ${steps.length}, ${cause}`,
-        };
+        return dropped(`at node ${namesIn(story.network)[node]}`, "draw", thrown);
       }
     }
     steps.push(hints);
   }
-  return { steps };
+  const labelOf = (message: Json) => {
+    try {
+      return labelFrom(drawMessage, message);
+    } catch {
+      // The run does not have this message yet. Once it does, the page names the mistake.
+      return undefined;
+    }
+  };
+  return { steps, labelOf };
+}
+
+function labelFrom(drawMessage: DrawMessage | undefined, message: Json): string | undefined {
+  const label = (drawMessage && guarded(drawMessage, fromJson(message))) ?? "";
+  if (typeof label === "string") return tidy(label, MAX_LABEL) || undefined;
+  throw new UserError(`drawMessage must return a string, not ${showKind(label)}`);
 }
 
 /** A machine's step may change any node. */
@@ -95,11 +121,7 @@ function machineNode(
 function hintsFrom(draw: () => Hints | undefined, hasPort: (port: number) => boolean): Hints {
   const hints = guarded(draw);
   if (hints === undefined || hints === null) return {};
-  if (hints instanceof Promise) {
-    // Left alone, its rejection would end the process.
-    hints.catch(() => {});
-    throw new UserError("draw cannot be async");
-  }
+  if (hints instanceof Promise) throw new UserError("draw cannot be async");
   refuseUnknownKeys(hints, ["shape", "legend", "label", "links", "guilty"], "draw's result");
   const { shape, legend, label, links, guilty } = hints;
   requireOneOf(guilty, [true, false], "guilty");

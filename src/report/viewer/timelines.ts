@@ -8,10 +8,10 @@ import type { Fate, InFlight, Snapshot } from "../../trace/snapshot.ts";
 import { nodeStepsOf, replayStepOf } from "../../trace/steps.ts";
 import { lengthOf, type Story, startsAwake } from "../../trace/story.ts";
 import { waitsAfter } from "../../trace/waiting.ts";
-import { namesIn, showJson } from "../step-text.ts";
+import { type LabelOf, namesIn, showJson } from "../step-text.ts";
 import { tidy } from "../text.ts";
 import type { Actor, Global, Link, LinkLook, Look, Message, Text, ViewModel } from "./view-model.ts";
-import { brief, caption, MAX_LABEL, note, Pool } from "./wording.ts";
+import { brief, caption, fitted, MAX_LABEL, note, Pool } from "./wording.ts";
 
 type HintsByNode = ReadonlyMap<number, Hints> | undefined;
 
@@ -75,7 +75,7 @@ export class NodeTimelines {
   recordHints(number: number, hints: HintsByNode): number[] {
     return [...(hints ?? [])].flatMap(([node, { label = "", ...hint }]) => {
       const { output, look } = this.actors[node];
-      note(output, number, this.text(label));
+      note(output, number, this.text(label.replaceAll("\n", ", ")));
       return note(look, number, this.lookOf(node, { ...hint, label }, undefined)) ? [node] : [];
     });
   }
@@ -91,7 +91,7 @@ export class NodeTimelines {
     const status = isRecord(output) ? output.status : undefined;
     return this.looks.indexOf({
       shape,
-      caption: label === undefined ? caption(output) : [tidy(label, MAX_LABEL)].filter(Boolean),
+      caption: label === undefined ? caption(output) : fitted(label.split("\n")),
       status: status === "leader" || status === "not-leader" ? status : undefined,
     });
   }
@@ -143,6 +143,7 @@ export class LinkTimelines {
     private readonly story: Story,
     private readonly snapshot: Snapshot,
     private readonly text: (text: string) => Text,
+    private readonly labelOf: LabelOf,
   ) {
     const { channels, directed } = story.network;
     const counts = new Map<string, number>();
@@ -202,7 +203,8 @@ export class LinkTimelines {
 
   private add(inFlight: InFlight, step: number): Message {
     const { channel, message: json } = inFlight;
-    const [full, short] = json === undefined ? ["?", "?"] : [show, brief].map((say) => say(fromJson(json)));
+    const [full, short] =
+      json === undefined ? ["?", "?"] : [showJson(json), this.labelOf(json) ?? brief(fromJson(json))];
     const isLie = this.snapshot.byzantine.has(this.snapshot.network.channels[channel].from);
     const message: Message = {
       ...this.routeOf(channel),

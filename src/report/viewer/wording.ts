@@ -2,9 +2,9 @@ import { isRecord, show } from "../../model/value/show.ts";
 import { tidy } from "../text.ts";
 import type { History } from "./view-model.ts";
 
-export const MAX_LABEL = 60;
-const MAX_BRIEF = 60;
-const MAX_CAPTION_LINES = 3;
+/** The page wraps labels, so these bounds are only for huge values, which the details show in full. */
+export const MAX_LABEL = 200;
+const MAX_LINES = 12;
 
 /** Numbers the distinct values, by their JSON. */
 export class Pool<Value> {
@@ -28,14 +28,17 @@ export function note(history: History<number>, step: number, value: number): boo
 
 /** Short enough to ride on a link: `{ kind: "vote", prune: false, yes: true }` is "vote ¬prune yes". */
 export function brief(value: unknown): string {
-  return tidy(parts(value, false).join(" "), MAX_BRIEF);
+  return tidy(parts(value, false).join(" "), MAX_LABEL);
 }
 
 /** An output as a few short lines. */
 export function caption(value: unknown): string[] {
-  const lines = parts(value, true);
-  const kept = lines.length > MAX_CAPTION_LINES ? [...lines.slice(0, MAX_CAPTION_LINES - 1), "…"] : lines;
-  return kept.map((line) => tidy(line, MAX_BRIEF));
+  return fitted(parts(value, true));
+}
+
+export function fitted(lines: readonly string[]): string[] {
+  const kept = lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES - 1), "…"] : lines;
+  return kept.filter(Boolean).map((line) => tidy(line, MAX_LABEL));
 }
 
 function parts(value: unknown, named: boolean): string[] {

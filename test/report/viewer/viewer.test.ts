@@ -75,7 +75,7 @@ test.each([
   [{ links: ["in", "in"] }, "longer than the node has ports"],
   [Promise.resolve({}), "cannot be async"],
 ])("hints of %o are refused", async (junk, cause) => {
-  expect(hintsFor(await twoLeaders(), () => junk)).toEqual({
+  expect(hintsFor(await twoLeaders(), { draw: () => junk })).toMatchObject({
     steps: [],
     problem: expect.stringContaining(cause),
   });
@@ -90,7 +90,10 @@ test("a list's hints are merged, and editing what it is given harms nothing", as
     () => undefined,
     ({ state }) => ({ shape: undefined, label: state.status }),
   ];
-  expect(hintsFor(await twoLeaders(), draws).steps[0].get(0)).toEqual({ shape: "square", label: "unknown" });
+  expect(hintsFor(await twoLeaders(), { draw: draws }).steps[0].get(0)).toEqual({
+    shape: "square",
+    label: "unknown",
+  });
 });
 
 test("a spec refuses a draw that is no function", () => {

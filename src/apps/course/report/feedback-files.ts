@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import { basename, isAbsolute, join, posix, relative, sep } from "node:path";
 import { LimitReached } from "../../../model/base/errors.ts";
+import { withAutomaton } from "../../../model/spec.ts";
 import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { provenanceOf, slug } from "../../../platform/save.ts";
@@ -31,6 +32,8 @@ export function writeFeedback(
   const provenance = { ...provenanceOf(spec.name, { spec: source, automaton }), sandboxed: true } as const;
 
   const title = `${spec.name}: ${grade.id}`;
+  // The runs are the student's, so only the hints that serve another automaton apply.
+  const { draw } = withAutomaton(spec, spec.automaton);
   const runs = new Map<string, string>();
   const properties = grade.properties.map((property): ReportedProperty => {
     const { counterexample, hidden, name } = property;
@@ -40,7 +43,7 @@ export function writeFeedback(
     if (typeof saved === "string") return { ...property, message: `${property.message}\n${saved}` };
     const { text, checksum } = saved;
     const stem = `${hidden ? hiddenFolder : folder}/${slug(name) || "property"}-${checksum}`;
-    const page = viewerPage(story, { title, draw: spec.draw }, viewerAssets(), hidden ? OVERVIEW : undefined);
+    const page = viewerPage(story, { title, draw }, viewerAssets(), hidden ? OVERVIEW : undefined);
     if (!hidden) runs.set(name, page);
     return {
       ...property,

@@ -6,7 +6,8 @@ import type { PickedFault } from "../../../engine/systems/fault-picks.ts";
 import { type Move, movesFrom, type Played, play } from "../../../engine/systems/moves.ts";
 import type { Pick } from "../../../engine/systems/system.ts";
 import { times } from "../../../model/base/arrays.ts";
-import { describeStep, namesIn, showJson } from "../../../report/step-text.ts";
+import type { Json } from "../../../model/value/decode.ts";
+import { describeStep, type LabelOf, namesIn, showJson } from "../../../report/step-text.ts";
 import { recordStep } from "../../../trace/record-step.ts";
 import { Snapshot } from "../../../trace/snapshot.ts";
 import { messageIn, nodeStepsOf } from "../../../trace/steps.ts";
@@ -71,6 +72,7 @@ export class Offers {
     private readonly system: BaseSystem,
     private readonly state: Int32Array,
     private readonly story: Story,
+    private readonly labelOf: LabelOf,
   ) {
     this.snapshot = new Snapshot(story);
     for (const step of story.steps) this.snapshot.play(step);
@@ -138,7 +140,9 @@ export class Offers {
       .with("unsent", () => ({ label: `messages not sent ${way()}`, options: times(count, String) }))
       .with("lie", () => ({
         label: `the lie ${way()}`,
-        options: times(count, (option) => (option === 0 ? "none" : (lieAt(option)?.message ?? ""))),
+        options: times(count, (option) =>
+          option === 0 ? "none" : this.named(JSON.parse(lieAt(option)?.message ?? "null")),
+        ),
       }))
       .exhaustive();
   }
@@ -147,12 +151,12 @@ export class Offers {
     const { move, effect } = played;
     const { action } = this.system.decode(this.state, move);
     const step = recordStep(this.system, this.state, played);
-    const [first] = describeStep(this.story, this.snapshot, step);
+    const [first] = describeStep(this.story, this.snapshot, step, this.labelOf);
     const thrown = effect.failure ? [`throws ${effect.failure.thrown.message}`] : [];
     const isWhole = step.event === "start" || step.event === "round";
     const details = [...(isWhole ? [] : (first?.details ?? [])), ...thrown];
     const node = "node" in action ? `node ${this.names[action.node]}` : "";
-    const message = showJson(messageIn(step)?.message ?? null);
+    const message = messageIn(step)?.message ?? null;
     const label = match(action)
       .with({ kind: "start" }, () => (step.event === "start" ? "with these choices" : `from ${first.text}`))
       .with({ kind: "round" }, () => `round ${this.story.steps.length}`)
@@ -160,7 +164,7 @@ export class Offers {
       .with({ kind: "action" }, ({ name }) => `${name} at ${node}`)
       .with(
         { channel: P.number },
-        ({ channel }) => `${message} from node ${this.endsOf(channel)[0]} to ${node}`,
+        ({ channel }) => `${this.named(message)} from node ${this.endsOf(channel)[0]} to ${node}`,
       )
       .otherwise(() => node);
     const place =
@@ -169,6 +173,10 @@ export class Offers {
         : "node" in action && { node: action.node };
     const offered = { event: move.event, picks: [...(move.picks ?? [])] };
     return { move: offered, kind: action.kind, verb: VERBS[action.kind], label, details, choices, ...place };
+  }
+
+  private named(message: Json): string {
+    return this.labelOf(message) ?? showJson(message);
   }
 
   private endsOf(channel: number): string[] {

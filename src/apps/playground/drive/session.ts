@@ -11,6 +11,7 @@ import type { Environment } from "../../../model/network/environment.ts";
 import type { Topology } from "../../../model/network/network.ts";
 import { propertiesOf, type Spec } from "../../../model/spec.ts";
 import type { Headline } from "../../../report/viewer/headline.ts";
+import { hintsFor } from "../../../report/viewer/hints.ts";
 import { recordStory } from "../../../trace/record-story.ts";
 import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/replay.ts";
 import { firstDifference } from "../../../trace/steps.ts";
@@ -100,9 +101,12 @@ export class Session {
       const isComplete = !stopped && !run.isOutside && endsIn(system, run.state);
       const findings = judged.conclude();
       const events = stopped || run.atHorizon ? [] : system.events(run.state);
-      const next = new Offers(base, run.state, upTo(story, step)).of(events, picks);
+      const { labelOf } = hintsFor(story, this.spec);
+      const next = new Offers(base, run.state, upTo(story, step), labelOf).of(events, picks);
       const starts =
-        step === 0 ? new Offers(base, new Int32Array(system.slots), upTo(story, -1)).of([START], picks) : [];
+        step === 0
+          ? new Offers(base, new Int32Array(system.slots), upTo(story, -1), labelOf).of([START], picks)
+          : [];
       const isChosen = starts.length > 1 || starts[0]?.choices.length > 0;
       const properties = propertiesOf(this.spec).map((property) =>
         this.standing(property, findings, isComplete),

@@ -33,8 +33,11 @@ export interface Report {
   readonly text?: string;
 }
 
-export function shownRun({ story, headline, note }: Driven, { name, draw }: Spec): ShownRun {
-  return { story, model: buildViewModel(story, { title: name, draw, headline, notes: note ? [note] : [] }) };
+export function shownRun({ story, headline, note }: Driven, { name, draw, drawMessage }: Spec): ShownRun {
+  return {
+    story,
+    model: buildViewModel(story, { title: name, draw, drawMessage, headline, notes: note ? [note] : [] }),
+  };
 }
 
 export function reportOf(result: SpecResult, spec: Spec): Report {
