@@ -4,10 +4,10 @@ import { asynchronous, type Operation, roles, type SendingNode } from "ringleade
 import { match, P } from "ts-pattern";
 
 type Call = { kind: "read" } | { kind: "write"; value: string };
-type Copy = { version: number; value: string };
+export type Copy = { version: number; value: string };
 
 /** `id` numbers a client's requests, so that it can tell a late answer. */
-type Message = { id: number } & (
+export type Message = { id: number } & (
   | { kind: "query" }
   | { kind: "store"; copy: Copy }
   | { kind: "copy"; copy: Copy }

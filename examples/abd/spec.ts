@@ -1,5 +1,6 @@
 import { cluster, everyNodeAtEnd, linearizable, reachable, spec } from "ringleader";
 import { abd, FIRST } from "./automaton.ts";
+import { copyLabel, drawMessage, operationsLabel } from "./draw.ts";
 
 export const registerSpec = (name: string, automaton: ReturnType<typeof abd>) =>
   spec({
@@ -19,6 +20,10 @@ export const registerSpec = (name: string, automaton: ReturnType<typeof abd>) =>
         outputs.some(([first, second]) => first?.result === "old" && second?.result === "new"),
       ),
     ],
+    draw: ({ role, state, output }) => ({
+      label: role === "replica" ? copyLabel(state.copy) : operationsLabel(output),
+    }),
+    drawMessage,
   });
 
 export default registerSpec("abd", abd({ writesBack: true }));

@@ -16,4 +16,8 @@ export default spec({
     // The coins may disagree for ever, though with probability 0.
     falseClaim(eventually("all decide in every run", allDecide)),
   ],
+  draw: ({ state: { phase, value, proposal, decided } }) => ({
+    label: `${phase}s ${phase === "report" ? value : proposal}${decided === null ? "" : `\ndecided ${decided}`}`,
+  }),
+  drawMessage: String,
 });

@@ -31,6 +31,10 @@ export const brachaSpec = (name: string, automaton: Bracha) =>
         outputs.some(({ delivered }) => delivered === "b"),
       ),
     ],
+    draw: ({ state: { sent, delivered } }) => ({
+      label: `${sent ? `sent ${sent}` : ""}${delivered ? `\ndelivered ${delivered}` : ""}`,
+    }),
+    drawMessage: ({ kind, value }) => `${kind}(${value})`,
   });
 
 export default brachaSpec("bracha", bracha(1));

@@ -19,6 +19,11 @@ export const bullySpec = (name: string, automaton: typeof bully) =>
         ({ outputs }) => outputs[2].leader === 3 && outputs[0].leader === 2,
       ),
     ],
+    draw: ({ uid, state: { phase, leader } }) => {
+      if (phase !== "settled") return { label: phase };
+      return { label: leader === uid ? "coordinator" : `follows ${leader ?? "nobody"}` };
+    },
+    drawMessage: (message) => message.toUpperCase(),
   });
 
 export default bullySpec("bully", bully);

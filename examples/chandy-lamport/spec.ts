@@ -32,6 +32,10 @@ export const snapshotSpec = (name: string, environment: Environment) =>
         outputs.some((saved) => saved?.inTransit === 2),
       ),
     ],
+    draw: ({ state: { balance, saved } }) => ({
+      label: `balance ${balance}${saved ? `\nsaved ${saved.balance}\n${saved.inTransit} in transit` : ""}`,
+    }),
+    drawMessage: (message) => (message === "marker" ? "MARKER" : message),
   });
 
 export default snapshotSpec("chandy-lamport", {});

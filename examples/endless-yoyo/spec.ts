@@ -11,4 +11,9 @@ export default spec({
     ),
     falseClaim(terminates()),
   ],
+  draw: ({ state: { links } }) => {
+    if (links.length === 0) return { label: "" };
+    return { links, label: !links.includes("in") ? "source" : links.includes("out") ? "internal" : "sink" };
+  },
+  drawMessage: (message) => (typeof message === "number" ? `${message}` : message ? "YES" : "NO"),
 });

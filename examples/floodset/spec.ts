@@ -1,6 +1,8 @@
 import { completeGraphs, everyNode, everyNodeAtEnd, invariant, spec, terminates } from "ringleader";
 import { floodSet } from "./automaton.ts";
 
+const asSet = (values: readonly number[]) => `{${values.join(", ")}}`;
+
 // Two rounds outlast one crash, but not two: try --crashes 2.
 export default spec({
   name: "floodset",
@@ -21,4 +23,8 @@ export default spec({
     everyNodeAtEnd("the living decide", ({ output, crashed }) => crashed || output.decision !== null),
     terminates(),
   ],
+  draw: ({ state, output: { decision } }) => ({
+    label: `W = ${asSet(state.known)}${decision === null ? "" : `\ndecides ${decision}`}`,
+  }),
+  drawMessage: asSet,
 });

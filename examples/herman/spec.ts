@@ -24,4 +24,5 @@ export default spec({
     step("no token is made", (before, after) => tokens(after) <= tokens(before)),
     almostSurely("it stabilizes", isStable),
   ],
+  draw: ({ output }) => ({ label: `bit ${output}` }),
 });

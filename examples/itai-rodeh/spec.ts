@@ -16,4 +16,8 @@ export default spec({
     // The nodes may tie in every draw.
     falseClaim(eventually("someone leads in every fair run", someoneLeads)),
   ],
+  draw: ({ state: { status, ticket } }) => ({
+    label: { unknown: ticket ? `ticket ${ticket}` : "", "not-leader": "passive", leader: "leader" }[status],
+  }),
+  drawMessage: ({ ticket, hops, tied }) => `ticket ${ticket}, hop ${hops}${tied ? ", tied" : ""}`,
 });

@@ -2,15 +2,20 @@
 import { asynchronous, roles, type SendingNode } from "ringleader";
 import { match, P } from "ts-pattern";
 
-type Proposal = { ballot: number; value: number };
-type Message =
+export type Proposal = { ballot: number; value: number };
+export type Message =
   | { kind: "prepare"; ballot: number }
   | { kind: "promise"; accepted: Proposal | null }
   | { kind: "accept"; proposal: Proposal }
   | { kind: "accepted" };
 
-type Acceptor = { promised: number; accepted: Proposal | null };
-type Proposer = { promises: number; prior: Proposal | null; acceptances: number; decision: number | null };
+export type Acceptor = { promised: number; accepted: Proposal | null };
+export type Proposer = {
+  promises: number;
+  prior: Proposal | null;
+  acceptances: number;
+  decision: number | null;
+};
 
 const acceptor = asynchronous<Acceptor, Message, Acceptor>({
   start: () => ({ promised: 0, accepted: null }),

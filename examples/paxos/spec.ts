@@ -1,5 +1,6 @@
 import { atEnd, cluster, invariant, type NodeOf, reachable, spec, type ViewOf } from "ringleader";
 import { highest, paxos } from "./automaton.ts";
+import { acceptorLabel, drawMessage, proposerLabel } from "./draw.ts";
 
 type Paxos = ReturnType<typeof paxos>;
 
@@ -24,6 +25,8 @@ export const paxosSpec = (name: string, automaton: Paxos) =>
         nodes.some((node) => ![null, node.uid].includes(decisionOf(node))),
       ),
     ],
+    draw: ({ role, state }) => ({ label: role === "acceptor" ? acceptorLabel(state) : proposerLabel(state) }),
+    drawMessage,
   });
 
 export default paxosSpec("paxos", paxos(highest));

@@ -11,4 +11,5 @@ export default spec({
     atEnd("someone leads", ({ outputs }) => outputs.some(({ status }) => status === "leader")),
     terminates(),
   ],
+  draw: ({ state: { mode, value } }) => ({ label: mode === "active" ? `active as ${value}` : mode }),
 });

@@ -26,6 +26,10 @@ export const kingSpec = (name: string, nodes: number) =>
       everyNodeByRound("all decide in two phases", 4, ({ output }) => output.decision !== null),
       reachable("they decide under a false king", (view) => view.byzantine[1] && decisions(view).length > 0),
     ],
+    draw: ({ uid, state: { value, isSure, phase }, output: { decision } }) => {
+      if (decision !== null) return { label: `decides ${decision}` };
+      return { label: `${isSure ? "sure of" : "prefers"} ${value}${uid === phase ? "\nking" : ""}` };
+    },
   });
 
 export default kingSpec("phase-king", 5);

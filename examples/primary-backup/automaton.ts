@@ -2,12 +2,12 @@
 // answers a call only once the backup of its view has done it too. Each client makes one call, and retries for ever.
 import { asynchronous, type Operation, roles, type SendingNode } from "ringleader";
 
-type View = { number: number; primary: number; backup: number | null };
-type Call = { kind: "read" } | { kind: "append"; text: string };
+export type View = { number: number; primary: number; backup: number | null };
+export type Call = { kind: "read" } | { kind: "append"; text: string };
 type Request = { client: number; call: Call };
 /** Each client's result is kept, so that a repeated request is not done twice. */
 type Store = { text: string; results: Record<number, string> };
-type Message =
+export type Message =
   | { kind: "ping"; ready: number }
   | { kind: "view"; view: View }
   | { kind: "transfer"; view: View; store: Store }
@@ -48,7 +48,7 @@ const viewServer = asynchronous<{ view: View; acked: boolean }, Message, View, "
 });
 
 /** `ready` is the last view in which this server could serve. The primary forwards one request at a time. */
-type Server = { view: View; ready: number; store: Store; pending: Request | null };
+export type Server = { view: View; ready: number; store: Store; pending: Request | null };
 
 function execute(store: Store, { client, call }: Request): string {
   if (client in store.results) return store.results[client];

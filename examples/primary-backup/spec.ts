@@ -1,5 +1,6 @@
 import { cluster, everyNode, linearizable, reachable, spec } from "ringleader";
 import { LAST_VIEW, primaryBackup } from "./automaton.ts";
+import { clientLabel, drawMessage, serverLabel, viewLabel } from "./draw.ts";
 
 export const primaryBackupSpec = (name: string, automaton: ReturnType<typeof primaryBackup>) =>
   spec({
@@ -23,6 +24,11 @@ export const primaryBackupSpec = (name: string, automaton: ReturnType<typeof pri
         ),
       ),
     ],
+    draw: ({ role, uid, state, output }) => {
+      if (role === "server") return { label: serverLabel(uid, state) };
+      return { label: role === "viewServer" ? viewLabel(output) : clientLabel(output) };
+    },
+    drawMessage,
   });
 
 export default primaryBackupSpec("primary-backup", primaryBackup({ forwardsReads: true }));

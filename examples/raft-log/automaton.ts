@@ -4,7 +4,7 @@ import { asynchronous } from "ringleader";
 import { match } from "ts-pattern";
 
 export type Entry = { term: number; value: number };
-type Message = { term: number } & (
+export type Message = { term: number } & (
   | { kind: "requestVote"; lastIndex: number; lastTerm: number }
   | { kind: "vote" }
   | { kind: "append"; prevIndex: number; prevTerm: number; entries: Entry[]; commit: number }
@@ -22,7 +22,7 @@ type State = {
   /** A leader's nextIndex and matchIndex for each other server. */
   peers: Record<number, { next: number; matched: number }>;
 };
-type Output = Pick<State, "role" | "term" | "log" | "commit">;
+export type Output = Pick<State, "role" | "term" | "log" | "commit">;
 
 const termAt = (log: readonly Entry[], index: number) => log[index - 1]?.term ?? 0;
 

@@ -1,5 +1,6 @@
 import { cluster, invariant, reachable, spec, type ViewOf } from "ringleader";
 import { type Entry, raft } from "./automaton.ts";
+import { draw, drawMessage } from "./draw.ts";
 
 type Raft = ReturnType<typeof raft>;
 type Server = ViewOf<Raft>["outputs"][number];
@@ -33,6 +34,8 @@ export const raftLogSpec = (name: string, automaton: Raft) =>
       everyPair("state machine safety", (a, b) => agree(a, b, Math.min(a.commit.index, b.commit.index))),
       reachable("all commit", ({ outputs }) => outputs.every(({ commit }) => commit.index > 0)),
     ],
+    draw,
+    drawMessage,
   });
 
 export default raftLogSpec("raft-log", raft({ terms: 4, entries: 1, commitsOldTerms: false }));

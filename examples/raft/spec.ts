@@ -18,6 +18,10 @@ export const raftSpec = (name: string, automaton: typeof server) =>
         ({ outputs }) => outputs.filter(({ role }) => role === "leader").length === 2,
       ),
     ],
+    draw: ({ state: { role, term, votedFor } }) => ({
+      label: `${role}\nterm ${term}${votedFor === null ? "" : `\nvoted for ${votedFor}`}`,
+    }),
+    drawMessage: ({ kind, term }) => `${kind === "request" ? "RequestVote" : "Vote"}(${term})`,
   });
 
 export default raftSpec("raft", server);

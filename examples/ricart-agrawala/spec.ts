@@ -27,6 +27,10 @@ export const mutexSpec = (name: string, automaton: ReturnType<typeof ricartAgraw
       reachable("all hold the same ticket", ({ states }) => states.every(({ ticket }) => ticket === 1)),
       reachable("a third ticket is served", ({ history }) => history === 3),
     ],
+    draw: ({ state: { phase, ticket } }) => ({
+      label: phase === "outside" ? phase : `${phase}\nticket ${ticket}`,
+    }),
+    drawMessage: (message) => (message.kind === "request" ? `REQUEST(${message.ticket})` : "REPLY"),
   });
 
 export default mutexSpec("ricart-agrawala", ricartAgrawala(precedes));

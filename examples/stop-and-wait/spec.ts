@@ -18,6 +18,11 @@ export const stopAndWaitSpec = (name: string, automaton: ReturnType<typeof stopA
         ),
       ),
     ],
+    draw: ({ role, output }) => ({
+      label: role === "sender" ? `${output.acked} acknowledged` : `delivered [${output.delivered.join(" ")}]`,
+    }),
+    drawMessage: (message) =>
+      message.kind === "data" ? `data(${message.label}, ${message.item})` : `ack(${message.label})`,
   });
 
 export default stopAndWaitSpec(

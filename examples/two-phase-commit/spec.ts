@@ -30,6 +30,12 @@ export const commitSpec = (name: string, automaton: ReturnType<typeof twoPhaseCo
       reachable("all commit", ({ outputs }) => outputs.every(({ decision }) => decision === "commit")),
       reachable("all abort", ({ outputs }) => outputs.every(({ decision }) => decision === "abort")),
     ],
+    draw: ({ role, state }) => ({
+      label:
+        state.decision ??
+        (role === "coordinator" ? `${state.ayes} voted yes` : state.vote ? "prepared" : "working"),
+    }),
+    drawMessage: (message) => message.toUpperCase(),
   });
 
 export default commitSpec("two-phase-commit", twoPhaseCommit(hasNotVoted));

@@ -1,4 +1,5 @@
 import { graphs, invariant, reachable, spec } from "ringleader";
+import { draw } from "./draw.ts";
 import { yoyo } from "./machine.ts";
 
 export default spec({
@@ -12,4 +13,5 @@ export default spec({
     ),
     reachable("one source is left", ({ state }) => state.filter(({ ins }) => ins.length === 0).length === 1),
   ],
+  draw,
 });

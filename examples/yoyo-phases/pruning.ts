@@ -1,4 +1,5 @@
 import { graphs, spec } from "ringleader";
+import { draw } from "./draw.ts";
 import { yoyo } from "./machine.ts";
 import { elects } from "./rules.ts";
 
@@ -8,4 +9,5 @@ export default spec({
   automaton: yoyo({ pruning: true }),
   scope: graphs({ maxNodes: 4 }),
   properties: elects,
+  draw,
 });

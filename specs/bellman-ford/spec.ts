@@ -1,6 +1,9 @@
 import { atEnd, graphs, invariant, maxMessages, maxRounds, type Network, spec, terminates } from "ringleader";
+import { toParent } from "../drawing.ts";
 import { dijkstra } from "../sequential.ts";
 import bellmanFord from "./automaton.ts";
+
+const distance = (dist: number) => `dist ${dist === Infinity ? "∞" : dist}`;
 
 export default spec({
   name: "bellman-ford",
@@ -32,6 +35,8 @@ export default spec({
         lightestWithin(round, network).every((dist, node) => states[node].dist === dist),
     ),
   ],
+  draw: ({ state: { dist, parent } }) => ({ label: distance(dist), links: toParent(parent) }),
+  drawMessage: distance,
 });
 
 /** By node: the least weight of a path from the root with at most so many hops. */

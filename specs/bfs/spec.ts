@@ -1,4 +1,5 @@
 import { everyNode, everyNodeAtEnd, graphs, maxMessages, maxRounds, spec, terminates } from "ringleader";
+import { toParent } from "../drawing.ts";
 import { hopsFromRoot } from "../sequential.ts";
 import bfs from "./automaton.ts";
 
@@ -28,4 +29,9 @@ export default spec({
       ({ index, state, round, network }) => (state.depth !== null) === hopsFromRoot(index, network) <= round,
     ),
   ],
+  draw: ({ state: { depth, parent } }) => ({
+    label: depth === null ? "unmarked" : `depth ${depth}`,
+    links: toParent(parent),
+  }),
+  drawMessage: (depth) => `search(${depth})`,
 });

@@ -9,6 +9,7 @@ import {
   spec,
   terminates,
 } from "ringleader";
+import { toParent } from "../drawing.ts";
 import { hopsFromRoot } from "../sequential.ts";
 import automaton from "./automaton.ts";
 
@@ -52,4 +53,10 @@ export default spec({
       return sumOf(holders.map(({ sum }) => sum)) === sumOf(network.uids);
     }),
   ],
+  draw: ({ state: { value, awaited, sum, parent } }) => ({
+    label: value === null ? "" : `value ${value}${awaited === 0 ? `\nsum ${sum}` : ""}`,
+    links: toParent(parent),
+  }),
+  drawMessage: (message) =>
+    message.kind === "search" ? `search(${message.value})` : `report(${message.sum})`,
 });

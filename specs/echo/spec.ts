@@ -1,4 +1,5 @@
 import { graphs, spec } from "ringleader";
+import { toParent } from "../drawing.ts";
 import echo from "./automaton.ts";
 import { rules } from "./rules.ts";
 
@@ -9,4 +10,9 @@ export default spec({
   scope: graphs({ maxNodes: 3 }),
   knows: ["isRoot"],
   properties: rules,
+  draw: ({ state: { awaited, count, parent } }) => ({
+    label: awaited === 0 ? `size ${count}` : `awaits ${awaited}`,
+    links: toParent(parent),
+  }),
+  drawMessage: (size) => (size === 0 ? "wave" : `echo(${size})`),
 });

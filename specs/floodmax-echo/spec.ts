@@ -8,6 +8,7 @@ import {
   spec,
   terminates,
 } from "ringleader";
+import { toParent } from "../drawing.ts";
 import { election, hasDecided, leadsIfLargest } from "../election.ts";
 import floodMaxEcho from "./automaton.ts";
 
@@ -32,4 +33,5 @@ export default spec({
       ),
     ),
   ],
+  draw: ({ state }) => ({ links: toParent(state.parent) }),
 });

@@ -2,6 +2,8 @@ import { cluster, spec } from "ringleader";
 import floodSet from "./automaton.ts";
 import { CRASHES, rules } from "./rules.ts";
 
+const asSet = (values: readonly number[]) => `{${values.join(", ")}}`;
+
 export default spec({
   name: "floodset",
   description: "Consensus by flooding, in rounds, with two crashes",
@@ -13,4 +15,8 @@ export default spec({
   inputs: [0, 1],
   horizon: 5,
   properties: rules,
+  draw: ({ state, output: { decision } }) => ({
+    label: `W = ${asSet(state.known)}${decision === null ? "" : `\ndecides ${decision}`}`,
+  }),
+  drawMessage: asSet,
 });

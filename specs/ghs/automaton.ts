@@ -10,7 +10,7 @@ import { type Node, synchronous } from "ringleader";
 /** A link's weight, then its end with the larger uid, which breaks ties alike at both ends. */
 type Rank = [weight: number, uid: number, port: number];
 
-type Message =
+export type Message =
   | { kind: "test"; leader: number; uid: number; port: number }
   | { kind: "report" | "choice"; link: Rank | null }
   | { kind: "connect" }

@@ -1,6 +1,7 @@
 import { atEnd, graphs, invariant, maxMessages, maxRounds, type Network, spec, terminates } from "ringleader";
 import { kruskal, type Link } from "../sequential.ts";
 import ghs from "./automaton.ts";
+import { draw, drawMessage } from "./draw.ts";
 
 /** Each level but the last at least doubles every component. The last finds that there is only one. */
 const levels = ({ n }: Network) => Math.floor(Math.log2(n)) + 1;
@@ -38,6 +39,8 @@ export default spec({
       },
     ),
   ],
+  draw,
+  drawMessage,
 });
 
 /** A link appears once for each end that marks it. */

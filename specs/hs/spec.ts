@@ -27,4 +27,6 @@ export default spec({
     ),
     maxRounds("done in 2(2^⌈log₂ n⌉ - 1) + n rounds", ({ n }) => 2 * (2 ** lastPhase(n) - 1) + n),
   ],
+  draw: ({ state: { status, phase } }) => ({ label: status === "leader" ? status : `phase ${phase}` }),
+  drawMessage: ({ uid, way, hops }) => `(${uid}, ${way}, ${hops})`,
 });

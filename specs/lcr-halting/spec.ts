@@ -25,4 +25,8 @@ export default spec({
       ({ index, state: { send }, network }) => send === null || survivesTo(send.uid, index, network),
     ),
   ],
+  draw: ({ state: { status, leader } }) => ({
+    label: status === "not-leader" ? `follows ${leader}` : status,
+  }),
+  drawMessage: ({ kind, uid }) => (kind === "report" ? `report(${uid})` : `${uid}`),
 });

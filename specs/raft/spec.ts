@@ -11,4 +11,8 @@ export default spec({
   history,
   within,
   properties: rules,
+  draw: ({ state: { role, term, votedFor } }) => ({
+    label: `${role}\nterm ${term}${votedFor === null ? "" : `\nvoted for ${votedFor}`}`,
+  }),
+  drawMessage: ({ kind, term }) => `${kind === "request" ? "RequestVote" : "Vote"}(${term})`,
 });

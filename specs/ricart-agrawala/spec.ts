@@ -10,4 +10,8 @@ export default spec({
   history,
   within,
   properties: rules,
+  draw: ({ state: { phase, ticket } }) => ({
+    label: phase === "outside" ? phase : `${phase}\nticket ${ticket}`,
+  }),
+  drawMessage: (message) => (message.kind === "request" ? `REQUEST(${message.ticket})` : "REPLY"),
 });

@@ -1,6 +1,6 @@
 import { atEnd, graphs, type MachineHandlers, type Network, spec, terminates } from "ringleader";
 import yoyo from "../yoyo/automaton.ts";
-import { drawLinks, drawRole } from "../yoyo/draw.ts";
+import { drawLinks, drawMessage, drawRole } from "../yoyo/draw.ts";
 import { keepSmallest, roleIn, type State, yoyoMachine } from "../yoyo/iterations.ts";
 
 export default spec({
@@ -9,6 +9,7 @@ export default spec({
   automaton: yoyo,
   scope: graphs({ maxNodes: 4 }),
   draw: [drawRole, drawLinks],
+  drawMessage,
   properties: [
     terminates(),
     atEnd("the roles are those of yoyo-repaired", ({ outputs, network }) => {

@@ -1,6 +1,6 @@
 // Yo-Yo as the lecture draws it: sources, internal nodes and sinks, and links that point, flip and are pruned.
-import type { Draw, MachineDraw, NodeShape } from "ringleader";
-import type { Role, State } from "./automaton.ts";
+import type { Draw, DrawMessage, MachineDraw, NodeShape } from "ringleader";
+import type { Message, Role, State } from "./automaton.ts";
 import { noInternalSource, sourcesFall, sourcesNeverRise } from "./claims.ts";
 import { roleIn, type State as Whole } from "./iterations.ts";
 import type { Output } from "./rules.ts";
@@ -21,6 +21,12 @@ export const drawLinks: Draw<State> = ({ state: { iterations, phase } }) => ({
     return before === link ? link : (`flipped-${link}` as const);
   }),
 });
+
+/** A value that flows down is a bare uid, and a vote may ask for its link to be pruned. */
+export const drawMessage: DrawMessage<Message> = (message) => {
+  if (message.kind === "vote") return `${message.yes ? "YES" : "NO"}${message.prune ? "+PRUNE" : ""}`;
+  return message.kind === "hello" ? `hello(${message.uid})` : `${message.uid}`;
+};
 
 /** The claims that fail only because some node becomes a source. */
 const NO_NEW_SOURCES = [noInternalSource, sourcesFall, sourcesNeverRise].map(({ name }) => name);

@@ -1,6 +1,6 @@
 import { atEnd, everyNode, everyNodeStep, graphs, type Network, type NodeView, spec } from "ringleader";
 import yoyo, { type Direction, type State } from "./automaton.ts";
-import { drawLinks, drawRole } from "./draw.ts";
+import { drawLinks, drawMessage, drawRole } from "./draw.ts";
 import { becomesSource, rules, sourcesByIteration } from "./rules.ts";
 
 export default spec({
@@ -10,6 +10,7 @@ export default spec({
   scope: graphs({ maxNodes: 5 }),
   properties: rules,
   draw: [drawRole, drawLinks],
+  drawMessage,
   // A node never rewrites its record of an iteration, so the end of a run shows them all.
   proof: [
     everyNode("no internal node becomes a source", ({ output }) => !becomesSource("internal", output)),

@@ -66,7 +66,7 @@ test("the moves are those that the environment allows", () => {
 });
 
 test("a message for a node that is down can be dropped, or delivered after the restart", () => {
-  const request = '{ kind: "request", term: 1 } from node 2 to node 1';
+  const request = "RequestVote(1) from node 2 to node 1";
   const down = () => driver(raft).take("Crash node 1", "Fire timeout at node 2");
   expect(down().moves()).not.toContain(`Deliver ${request}`);
   expect(down().take("Restart node 1").moves()).toContain(`Deliver ${request}`);
