@@ -12,10 +12,10 @@ import { hooks } from "./hooks.ts";
 
 /** After so many calls, the audit may leave out what has had nothing to go with. */
 const FIRST_CALLS = 300;
-/** Of objects or constants that are all equal, such as several `[]`, so many are told apart. */
+/** Of objects that are all equal, such as several `[]`, so many are told apart. */
 const MAX_TWINS = 12;
-/** A call that writes so often to objects that were made one is taken to be in an endless loop. */
-const MAX_WRITES = 5000;
+/** Once objects are made one, a call may write to them this much more often before it is taken to be endless. */
+const SPARE_WRITES = 5000;
 
 export function reliesOnIdentity(place: string, userFunction: unknown): UserError {
   return new UserError(
@@ -166,7 +166,8 @@ export class Constants {
       this.byText = new Map();
       for (const object of [...this.objects].filter(isContainer)) {
         const twins = this.byText.get(textOf(object)) ?? [];
-        if (twins.length < MAX_TWINS) this.byText.set(textOf(object), [...twins, object]);
+        twins.push(object);
+        this.byText.set(textOf(object), twins);
       }
     }
     return [...(this.byText.get(text) ?? []), ...(this.more?.equalTo(text) ?? [])];
@@ -257,16 +258,24 @@ function guessTester({ call, edits }: Trial, own: ReadonlyMap<object, string>): 
   if (!edits) return (guess) => attempt(guess) !== apart;
   // Once two objects are one, an edit of either shows in both, and that alone is no reliance. So the call is first made
   // with a proxy in each place. Edits spread just as far then, and only a comparison can tell the two calls apart.
-  return (guess) => {
+  const onProxies = (guess: Guess, most: number) => {
     let writes = 0;
     const noteWrite = () => {
-      if (++writes > MAX_WRITES) throw new RangeError("too many writes");
+      if (++writes > most) throw new RangeError("too many writes");
     };
-    const spread = attempt(guess, (one) => proxyFor(one, noteWrite));
-    // `for (const item of a) b.push(item)` never ends if they are one. Only instrumented code can then be judged.
-    if (writes > MAX_WRITES) return hooks.hasComparedObjects;
+    const outcome = attempt(guess, (one) => proxyFor(one, noteWrite));
+    return { outcome, writes, isCut: writes > most };
+  };
+  return (guess) => {
+    let spread = onProxies(guess, SPARE_WRITES);
+    if (spread.isCut) {
+      const eachAlone: Guess = (text, nth) => (guess(text, nth) === undefined ? undefined : nth);
+      spread = onProxies(guess, SPARE_WRITES + 2 * onProxies(eachAlone, Infinity).writes);
+    }
+    // `for (const item of a) b.push(item)` never ends if they are one, and a comparison may be all that prevents it.
+    if (spread.isCut) return true;
     const outcome = attempt(guess);
-    return outcome !== apart && outcome !== spread;
+    return outcome !== apart && outcome !== spread.outcome;
   };
 }
 

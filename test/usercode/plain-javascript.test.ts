@@ -208,6 +208,19 @@ describe("code that relies on an object's identity between steps is an error", (
     const best = { uid: 1 };
     return { list: [best], best, round: 0 };
   };
+  const TOKENS = Array.from({ length: 30 }, () => ({}));
+  const twins = () => {
+    const list = [0];
+    return { a: list, b: list };
+  };
+  const writingOften = (test) =>
+    inRounds({
+      start: twins,
+      trans(s) {
+        for (let i = 0; i < 6000; i++) s.a[0] = 0;
+        s.isSame = test(s);
+      },
+    });
 
   test.each([
     [
@@ -221,6 +234,20 @@ describe("code that relies on an object's identity between steps is an error", (
       }),
     ],
     ["a constant", inRounds({ start: () => ({ phase: IDLE }), msgs: (s) => (s.phase === IDLE ? 1 : null) })],
+    ["after many writes", writingOften((s) => s.a === s.b)],
+    [
+      "to guard a loop",
+      inRounds({
+        start: twins,
+        trans(s) {
+          if (s.a !== s.b && s.b.length === 1) for (const item of s.a) s.b.push(item);
+        },
+      }),
+    ],
+    [
+      "one of many equal constants",
+      inRounds({ start: () => ({ token: TOKENS[15] }), output: (s) => s.token === TOKENS[15] }),
+    ],
     ["a member of a set", inEvents({ start: () => new Set([IDLE]), wake: (s) => void s.delete(IDLE) })],
     [
       "a machine",
@@ -228,6 +255,11 @@ describe("code that relies on an object's identity between steps is an error", (
     ],
   ])("%s", async (_, automaton) => {
     expect(await checked(automaton, [anything])).toMatchObject(saying("error", /identity of an object/));
+  });
+
+  test("but not many writes alone", async () => {
+    const automaton = writingOften((s) => s.a[0] === s.b[0]);
+    expect((await checked(automaton, [anything], alone)).verdict).toBe("holds");
   });
 
   test("but not identity within one call", async () => {
