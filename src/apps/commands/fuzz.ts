@@ -74,14 +74,21 @@ export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunRe
       automaton.kind === "machine"
         ? hasActions(automaton.handlers) || automaton.handlers.fair !== undefined
         : signaturesOf(automaton).some(({ actions }) => actions.some(({ optional }) => optional));
-    const { network, graph, ring, nodes, seed = isOptional && !options.schedule ? 1 : undefined } = options;
+    const {
+      network,
+      graph,
+      ring,
+      nodes,
+      maxNodes,
+      seed = isOptional && !options.schedule ? 1 : undefined,
+    } = options;
     const { schedule = seed === undefined ? PLAIN : undefined } = options;
     if (network !== undefined && !(network instanceof Topology))
       throw new UserError("network must come from arbitraryNetwork()");
     if (
       spec.scope &&
       !spec.scope.cluster &&
-      [network, graph, ring, nodes].every((option) => option === undefined)
+      [network, graph, ring, nodes, maxNodes].every((option) => option === undefined)
     ) {
       throw new UserError("a run needs its network: give --graph, --ring, or --nodes for a random one");
     }

@@ -18,3 +18,9 @@ test.each(["fuzz", "run"])("%s builds no network that would pass --max-memory", 
   const [result] = JSON.parse(stdout).specs;
   expect([code, result]).toMatchObject([3, { ...saying("inconclusive", /--max-memory/), sizes: [] }]);
 });
+
+test("a run draws its network from the sizes up to maxNodes", async () => {
+  const result = await run("lcr", { maxNodes: 4 });
+  expect(result).toMatchObject({ verdict: "sampled", scope: "one-way rings of 1 to 4 nodes" });
+  expect(result.story.network.uids.length).toBeLessThanOrEqual(4);
+});
