@@ -186,7 +186,7 @@ export class CallInProgress {
   }
 }
 
-function describeOption(option: unknown, index: number): string {
+export function describeOption(option: unknown, index: number): string {
   try {
     return show(decode(encode(option, "option")));
   } catch {

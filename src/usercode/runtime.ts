@@ -36,6 +36,8 @@ export interface RuntimeOptions<State = unknown, Message = unknown>
   /** A saved state. The node is then awake, unless `asleep` says that it had yet to wake. */
   readonly state?: State;
   readonly asleep?: boolean;
+  /** Lets a message wake the node, which then never runs its `wake`. */
+  readonly anyInitiators?: boolean;
   /** Lets a message overtake one from the same sender that `accepts` holds back. */
   readonly unordered?: boolean;
   /** Decides each choice. It is `Math.random` by default. */
@@ -56,7 +58,7 @@ export interface RunningNode<State = unknown, Message = unknown, Output = unknow
 }
 
 const OPTIONS =
-  "uid neighbours send log n role members input state asleep unordered random senders diam isRoot weights";
+  "uid neighbours send log n role members input state asleep anyInitiators unordered random senders diam isRoot weights";
 
 /** Nothing is known of the code, so it gets drafts, which suit any. The audits have been made by the check. */
 const UNREAD = {
@@ -98,7 +100,7 @@ export function instantiate<State, Message, Output>(
   function step(what: Call, line: LogLine): void {
     const { value, sends } = call(what);
     [state, output] = [value, call({ handler: "output", state: value }).value];
-    awake ||= what.handler === "wake";
+    awake ||= what.handler !== "recover";
     const addressed = sends.map(([port, text]): [number, string] => [neighbours[port] ?? uid, text]);
     const sent = addressed.map(([to, text]) => ({ to, message: JSON.parse(text) }));
     log?.({ node: uid, ...line, output: JSON.parse(output), sent });
@@ -127,7 +129,7 @@ export function instantiate<State, Message, Output>(
 
   function settle(): void {
     do flush();
-    while (awake && receiveOne());
+    while ((awake || options.anyInitiators) && receiveOne());
   }
 
   /** A transport may call back into this node at once. Only the outermost call sends, which keeps messages in order. */

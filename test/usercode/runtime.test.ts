@@ -31,6 +31,16 @@ test.each([
   expect(node.output).toEqual(order);
 });
 
+test("under anyInitiators, a message that is accepted wakes the node in place of its wake", () => {
+  const lines = [];
+  const node = instantiate(gate, { ...OPTIONS, anyInitiators: true, log: (line) => lines.push(line.event) });
+  node.receive(2, "late");
+  expect(node.output).toEqual([]);
+  node.receive(3, "key");
+  node.wake();
+  expect([node.output, ...lines]).toEqual([["key", "late"], "receive", "receive"]);
+});
+
 test("a handler that throws leaves the node as it was", () => {
   const node = instantiate(gate, { ...OPTIONS, state: ["saved"] });
   expect(() => node.receive(2, "bomb")).toThrow("in receive at node 1: Error: boom");

@@ -7,6 +7,7 @@ import type { Implementation } from "../../check/real/implementation.ts";
 import { requireFunction } from "../../model/validate.ts";
 import { withGraphFile } from "../../platform/graph-file.ts";
 import { nodeHost } from "../../platform/node-host.ts";
+import { watchingTimers } from "../../platform/pending-timers.ts";
 import { plain } from "../../report/text.ts";
 import { withTraps } from "../../usercode/traps.ts";
 import {
@@ -34,7 +35,9 @@ export async function testImplementation(
     const conformance = await callingSpec(spec, host, () =>
       withTraps(() => new Conformance(spec, selection, host)),
     );
-    const result = await withBuiltInsFor(spec, host, () => conformance.test(implementation));
+    const result = await withBuiltInsFor(spec, host, () =>
+      watchingTimers((isPending) => conformance.test(implementation, isPending)),
+    );
     return { ...result, message: result.message.split("\n").map(plain).join("\n") };
   } catch (error) {
     return { name: nameOf(given), ...refusalFor(error) };

@@ -72,6 +72,11 @@ export class Conformance {
   private readonly runs: { compiled: CompiledSpec; driver: Driver; sequences: (Sequence | undefined)[] }[] =
     [];
   private readonly covered = new Set<Step>();
+  /** The steps whose event was given in a state that the implementation may have been in, and those held back there. */
+  private readonly tried = new Set<Step>();
+  private readonly withheld = new Map<Step, Sequence>();
+  /** The first send that came after the last event of its sequence. */
+  private late: Found | undefined;
   private sendsAhead = false;
   private events = 0;
 
@@ -103,23 +108,48 @@ export class Conformance {
     this.compiled.audit();
   }
 
-  async test(implementation: Implementation): Promise<ConformanceResult> {
-    const waiter = new Waiter(this.options.patience ?? 2000);
+  async test(implementation: Implementation, isTimerPending: () => boolean): Promise<ConformanceResult> {
+    const { patience = 2000 } = this.options;
+    const waiter = new Waiter(patience);
     const attempt = (sequence?: Sequence) =>
       sequence &&
       this.attempt(sequence, new NodeUnderTest(implementation, waiter, sequence.steps.system, sequence.node));
-    const found = await this.firstFailure(attempt).finally(() => waiter.close());
+    let found: Found | undefined;
+    try {
+      found = await this.firstFailure(attempt);
+      await waiter.waitWhile(() => !found && !this.late && isTimerPending());
+      found ??= this.late;
+    } finally {
+      waiter.close();
+    }
     withTraps(() => this.compiled.audit());
     const { shortest, complete } = this.search;
     const { name } = this.compiled.spec;
     const counts = { name, steps: shortest.size, covered: this.covered.size, complete };
     if (found) return { ...counts, verdict: "violated", message: found.message, failure: found.failure };
+    const doubt = isTimerPending()
+      ? `a timer is still pending ${patience} ms after the last event, and may yet send. Clear it in dispose, or raise patience`
+      : this.untested();
+    if (doubt) return { ...counts, verdict: "inconclusive", message: doubt };
     const message = [
       `it conforms on ${grouped(counts.covered)} of the ${counted(counts.steps, "local step")} on ${describePart(this.part)}`,
       complete ? "" : ", as far as maxStates let the search go",
       `, and in ${counted(this.runs.length, "random run")} (${counted(this.events, "event")} in all)`,
     ];
     return { ...counts, verdict: "sampled", message: message.join("") };
+  }
+
+  /** Tells of a step that the implementation may take, but that was never tested. */
+  private untested(): string | undefined {
+    for (const [step, { steps, node }] of this.withheld) {
+      if (this.tried.has(step) || !this.search.shortest.has(step)) continue;
+      const event = describeEvent(steps.happening(node, step, false));
+      return on(
+        steps.system.network,
+        `it was not tested where node ${steps.system.network.uids[node]} ${event}, since that follows a choice which cannot be observed. Make the choice with node.choose or node.flip, or show it in the output`,
+      );
+    }
+    return undefined;
   }
 
   private async firstFailure(attempt: (sequence?: Sequence) => Promise<Found | undefined> | undefined) {
@@ -171,12 +201,18 @@ export class Conformance {
       for (const step of planned.reverse()) {
         const isOnPlan = candidates.includes(state);
         state = step.after;
+        if (candidates.length > MAX_CANDIDATES) {
+          if (isOnPlan) this.withheld.set(step, sequence);
+          continue;
+        }
         const byCandidate = candidates.map((from) => steps.alike(step, from));
         const outcomes = byCandidate.flat();
         // One that has made its own choices gets an event only if a run brings it there, and no candidate rules it out.
         const isReal = isOnPlan || outcomes.some((each) => !system.nodes || this.search.shortest.has(each));
         const isEnabled = (isOnPlan && tested.isSteered) || byCandidate.every(({ length }) => length > 0);
+        if (isOnPlan && !isEnabled) this.withheld.set(step, sequence);
         if (!isReal || !isEnabled) continue;
+        for (const each of outcomes) this.tried.add(each);
         given.push(steps.happening(node, step, false));
         this.events++;
         const actual = await tested.take(given[given.length - 1], step);
@@ -188,12 +224,14 @@ export class Conformance {
         const taken = matching.find((each) => matching.length === 1 || (tested.isSteered && each === step));
         if (taken && this.search.shortest.has(taken)) this.covered.add(taken);
         candidates = [...new Set(matching.map(({ after }) => after))];
-        if (candidates.length > MAX_CANDIDATES) break;
+        if (candidates.length > MAX_CANDIDATES && taken) candidates = [taken.after];
       }
       return undefined;
     } finally {
+      const failed = "it sends later, from work that apply did not await and dispose did not stop";
+      const onSend = () => (this.late ??= this.found(sequence, given, [], { failed, error: new Error() }));
       await tested
-        .dispose()
+        .dispose(onSend)
         .catch((error) => Promise.reject(new UserError(`dispose failed: ${describeThrown(error)}`)));
     }
   }

@@ -6,8 +6,8 @@ import { Odometer } from "../../model/base/odometer.ts";
 import type { Network } from "../../model/network/network.ts";
 import { decode } from "../../model/value/decode.ts";
 import { encode } from "../../model/value/encode.ts";
-import { CallInProgress, nodeObject } from "../../usercode/node-object.ts";
-import type { Call, Choice } from "../../usercode/program.ts";
+import { CallInProgress, describeOption, nodeObject } from "../../usercode/node-object.ts";
+import type { Call, Choice, Knowledge } from "../../usercode/program.ts";
 import type { Happening } from "./happening.ts";
 import type { Step } from "./local-steps.ts";
 
@@ -83,6 +83,10 @@ export class Waiter {
     this.hasSentLate ||= sends.length > before;
   }
 
+  async waitWhile(condition: () => boolean): Promise<void> {
+    for (const patience = timeout(this.milliseconds); condition() && !patience.aborted; ) await pause(5);
+  }
+
   close(): void {
     this.channel.port1.close();
   }
@@ -93,14 +97,56 @@ export class Waiter {
   }
 }
 
-/** Makes the implementation's `choose` and `flip` follow the model's run. */
 class Steering extends Odometer {
-  constructor(private readonly choices: Choice[]) {
-    super();
-  }
+  next = 0;
 
   override pick(count: number): number {
-    return (this.choices.shift()?.picked ?? 0) % count;
+    return this.next % count;
+  }
+}
+
+/** An implementation's `node` during one event. */
+class WatchedCall extends CallInProgress {
+  /** The first send that was refused. It is kept since the implementation may catch the error. */
+  refusal: unknown;
+  /** Whether each choice so far has had the model's outcome. */
+  isSteered = true;
+  onSend = () => {};
+
+  constructor(
+    knowledge: Knowledge,
+    call: Call,
+    private readonly planned: readonly Choice[],
+    private readonly steering = new Steering(),
+  ) {
+    super(knowledge, call, steering, false, encode);
+  }
+
+  override send = (port: unknown, message: unknown) => this.watch(() => super.send(port, message));
+  override sendTo = (to: unknown, message: unknown) => this.watch(() => super.sendTo(to, message));
+  override broadcast = (message: unknown) => this.watch(() => super.broadcast(message));
+
+  /** Gives the option that the model's run took, wherever the implementation lists it. */
+  override choose(by: Choice["by"], options: unknown, label: unknown): unknown {
+    const { picked = 0, text } = this.planned[this.choices.length] ?? {};
+    const list = Array.isArray(options) ? options : [];
+    // A label, which the implementation need not give, comes last in a text.
+    const isPlanned = (at: number) => `${text} `.startsWith(`${describeOption(list[at], at)} `);
+    this.steering.next = [picked, ...list.keys()].find(isPlanned) ?? picked;
+    const chosen = super.choose(by, options, label);
+    this.isSteered &&= `${text} `.startsWith(`${this.choices.at(-1)?.text} `);
+    return chosen;
+  }
+
+  private watch(send: () => void): void {
+    try {
+      send();
+    } catch (error) {
+      this.refusal ??= error;
+      throw error;
+    } finally {
+      this.onSend();
+    }
   }
 }
 
@@ -115,7 +161,7 @@ export class NodeUnderTest {
   /** Whether it has left every choice so far to its `node`, and so has followed the planned run. */
   isSteered = true;
   private made: { instance: unknown } | undefined;
-  private current: CallInProgress | undefined;
+  private current: WatchedCall | undefined;
 
   constructor(
     private readonly implementation: Implementation,
@@ -134,8 +180,7 @@ export class NodeUnderTest {
       port === undefined
         ? { handler: "wake", state: "" }
         : { handler: "receive", state: "", port, message: "" };
-    this.current =
-      knowledge && new CallInProgress(knowledge, call, new Steering([...step.choices]), false, encode);
+    this.current = knowledge && new WatchedCall(knowledge, call, step.choices);
     let stage = this.made ? "apply" : "create";
     try {
       const { made } = this;
@@ -146,15 +191,14 @@ export class NodeUnderTest {
           : { network: system.network, start: decode(planned.output as string) };
         this.made = { instance: await waiter.settle(() => implementation.create(given as never)) };
       }
-      // Its options may be in another order than the model's. A label, which it need not give, comes last in a text.
-      const chosen = this.current?.choices ?? [];
-      this.isSteered &&=
-        chosen.length === step.choices.length &&
-        chosen.every(({ text }, at) => `${step.choices[at].text} `.startsWith(`${text} `));
+      const { isSteered = true, choices = [] } = this.current ?? {};
+      this.isSteered &&= isSteered && choices.length === step.choices.length;
       stage = "observe";
       const shown = implementation.observe(this.made?.instance);
       const output = encode(shown instanceof Promise ? await waiter.settle(() => shown) : shown, "output");
       if (this.current) await waiter.linger(step, this.current);
+      const error = this.current?.refusal;
+      if (error) return { failed: `it makes a bad send, and catches ${describeThrown(error)}`, error };
       const wires = system.nodes?.wires ?? system.network;
       const sent = this.current?.sends.map(([port, message]) => {
         // In rounds, a node has no channel to itself.
@@ -168,9 +212,11 @@ export class NodeUnderTest {
     }
   }
 
-  async dispose(): Promise<void> {
+  /** A timer that `apply` did not wait for may still send after this. `onSend` is then called. */
+  async dispose(onSend: () => void): Promise<void> {
     const { made, implementation } = this;
     if (made && implementation.dispose)
       await this.waiter.settle(() => implementation.dispose?.(made.instance));
+    if (this.current) this.current.onSend = onSend;
   }
 }

@@ -53,21 +53,73 @@ test("the node itself may be the instance", async () => {
   expect(result.verdict).toBe("sampled");
 });
 
-test("one that lists its options in another order gets no action that its own choice rules out", async () => {
+test("a hidden choice is steered in any order of options, and else the step behind it is untested", async () => {
   const automaton = asynchronous({
     start: ({ choose }) => choose([1, 2], "coin"),
     actions: { spend: { when: (coin) => coin === 1, run: () => 0 } },
     receive() {},
     output: (coin) => coin === 0,
   });
-  const choosing = (options) => ({
-    create: ({ choose }) => ({ coin: choose(options) }),
-    apply: (own) => own.coin--,
-    observe: ({ coin }) => coin === 0,
+  const choosing = (toss, price = 1) =>
+    conforms(
+      specOf(automaton, { scope: cluster(1) }),
+      {
+        create: (node) => ({ coin: toss(node) }),
+        apply: (own) => (own.coin -= price),
+        observe: ({ coin }) => coin === 0,
+      },
+      FEW,
+    );
+  for (const options of [
+    [1, 2],
+    [2, 1],
+  ]) {
+    const toss = (node) => node.choose(options);
+    expect(await choosing(toss)).toMatchObject({ verdict: "sampled", covered: 3 });
+    expect((await choosing(toss, 5)).verdict).toBe("violated");
+  }
+  expect(await choosing(() => 1, 5)).toMatchObject({
+    verdict: "inconclusive",
+    message: expect.stringContaining('not tested where node 1 takes the action "spend"'),
   });
-  const tossing = specOf(automaton, { scope: cluster(1) });
-  expect((await conforms(tossing, choosing([2, 1]), FEW)).verdict).toBe("sampled");
-  expect(await conforms(tossing, choosing([1, 2]), FEW)).toMatchObject({ verdict: "sampled", covered: 3 });
+});
+
+test("a bug behind a choice with very many hidden outcomes is found, or flagged", async () => {
+  const automaton = asynchronous({
+    start: ({ choose }) => choose([...Array(201).keys()]),
+    actions: { end: { when: (count) => count >= 0, run: () => -1 } },
+    receive() {},
+    output: (count) => count < 0,
+  });
+  const stuck = async (create) =>
+    (
+      await conforms(
+        specOf(automaton, { scope: cluster(1) }),
+        { create, apply() {}, observe: () => false },
+        FEW,
+      )
+    ).verdict;
+  expect(await stuck((node) => node.choose([...Array(201).keys()]))).toBe("violated");
+  expect(await stuck(() => 0)).toBe("inconclusive");
+});
+
+test("a timer that outlives its sequence is waited for, unless dispose clears it", async () => {
+  const timers = [];
+  const clear = () => timers.splice(0).forEach(clearTimeout);
+  onTestFinished(clear);
+  const repeating = (delay) =>
+    pinger((node) => {
+      node.broadcast("ping");
+      timers.push(setTimeout(() => node.broadcast("ping"), delay));
+    });
+  expect(await conforms(pinging, repeating(300), FEW)).toMatchObject({
+    verdict: "violated",
+    failure: { actual: expect.stringContaining("sends later") },
+  });
+  clear();
+  expect((await conforms(pinging, repeating(60_000), { ...FEW, patience: 50 })).verdict).toBe("inconclusive");
+  clear();
+  expect((await conforms(pinging, { ...repeating(60_000), dispose: clear }, FEW)).verdict).toBe("sampled");
 });
 
 test("it works under fake timers", async () => {
@@ -92,6 +144,14 @@ test.each([
   ['"late" to node 2', (node) => void setTimeout(() => node.send(0, "late"), 0, node.broadcast("ping"))],
   ["apply throws Error: no disk", () => Promise.reject(new Error("no disk"))],
   ["sendTo() names 9", (node) => node.sendTo(9, "ping")],
+  ...[
+    (node) => node.sendTo(9, "ping"),
+    (node) => node.send(5, "ping"),
+    (node) => node.broadcast(() => {}),
+  ].map((send) => [
+    "makes a bad send",
+    (node) => Promise.allSettled([node.broadcast("ping"), Promise.resolve(node).then(send)]),
+  ]),
 ])("a failure has one event, and says: %s", async (actual, onPing) => {
   expect(await conforms(pinging, pinger(onPing), FEW)).toMatchObject({
     verdict: "violated",
