@@ -1,15 +1,12 @@
-import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UserError } from "../model/base/errors.ts";
 import { bundle } from "./bundle.ts";
+import { esbuild } from "./esbuild.ts";
 import { fileSize } from "./files.ts";
 import { checkInterrupt } from "./interrupt.ts";
 import type { Compiled } from "./load-module.ts";
 import { displayPath } from "./source-locations.ts";
-
-// Importing a CommonJS package makes Node scan it for exports, which takes longer than running it.
-const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
 
 /** Bundles a trusted TypeScript or JavaScript file with the files that it imports. */
 export async function compile(path: string): Promise<Compiled> {
@@ -21,7 +18,7 @@ export async function compile(path: string): Promise<Compiled> {
     define: { "import.meta.url": JSON.stringify(pathToFileURL(file)) },
   };
   return bundle(file, {
-    build: esbuild.build,
+    build: esbuild().build,
     options,
     nameOf: (name) => displayPath(resolve(folder, name)),
   }).catch((failure) => {

@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import type { ViewerAssets } from "../report/viewer/page.ts";
+import { esbuild } from "./esbuild.ts";
 import { inBuild } from "./package-root.ts";
 
 let assets: ViewerAssets | undefined;
@@ -10,8 +10,7 @@ export function viewerAssets(): ViewerAssets {
 }
 
 function build(entry: string): string {
-  const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
-  const { outputFiles } = esbuild.buildSync({
+  const { outputFiles } = esbuild().buildSync({
     entryPoints: [`./${entry}`],
     absWorkingDir: inBuild("report/viewer/browser"),
     write: false,

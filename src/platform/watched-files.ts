@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { build, type Plugin } from "esbuild";
+import type { Plugin } from "esbuild";
+import { esbuild } from "./esbuild.ts";
 import { PROVIDED } from "./provided.ts";
 
 const POLL_MILLISECONDS = 150;
@@ -50,7 +51,7 @@ export class WatchedFiles {
     // The check itself reports what does not compile.
     await Promise.allSettled(
       modules.map((path) =>
-        build({ ...options, entryPoints: [resolve(path)], tsconfigRaw: {}, plugins: [noting] }),
+        esbuild().build({ ...options, entryPoints: [resolve(path)], tsconfigRaw: {}, plugins: [noting] }),
       ),
     );
     return files;

@@ -1,22 +1,20 @@
 // The zip from which Gradescope builds its autograder.
 
 import { readFileSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
+import { esbuild } from "../../platform/esbuild.ts";
 import { bundledAssignments, type LoadedAssignment } from "../../platform/load-assignment.ts";
 import { packageFiles } from "../../platform/own-package.ts";
 import { unfinishedResults } from "./report/platform-results.ts";
-
-const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
 
 /** The scripts, the assignment, and this package with its dependencies as installed, so that grades match ours. */
 export async function autograderZip({ source, code }: LoadedAssignment, entry?: string): Promise<Buffer> {
   const zip = new ZipFile();
   const script = (name: string, text: string) => zip.addBuffer(Buffer.from(text), name, { mode: 0o100755 });
   const isBundled = bundledAssignments().includes(source);
-  script("setup.sh", setupScript(esbuild.version));
+  script("setup.sh", setupScript(esbuild().version));
   script("run_autograder", runScript(isBundled ? source : "source/assignment.js", entry));
   if (!isBundled) zip.addBuffer(Buffer.from(await withImports(code.file)), "assignment.js");
   for (const [name, path] of packageFiles(["package.json", "specs"]))
@@ -28,7 +26,7 @@ export async function autograderZip({ source, code }: LoadedAssignment, entry?: 
 
 /** The instructor's file is trusted, so it may be bundled. */
 async function withImports(file: string): Promise<string> {
-  const { outputFiles } = await esbuild.build({
+  const { outputFiles } = await esbuild().build({
     entryPoints: [file],
     absWorkingDir: dirname(file),
     write: false,

@@ -1,7 +1,7 @@
 // What a student is given for an assignment: the starter, the handout, a grader and a playground.
 
-import { createRequire } from "node:module";
 import { UserError } from "../../model/base/errors.ts";
+import { esbuild } from "../../platform/esbuild.ts";
 import type { LoadedAssignment } from "../../platform/load-assignment.ts";
 import { manifestIn, packageFiles } from "../../platform/own-package.ts";
 import { PACKAGE_ROOT } from "../../platform/package-root.ts";
@@ -68,8 +68,6 @@ function refuseHiddenNames(hidden: readonly string[], texts: Record<string, stri
   }
 }
 
-const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
-
 const GRADER = "grader";
 const LAUNCHER = "ringleader.js";
 
@@ -79,7 +77,7 @@ const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 const LAUNCHER_TEXT = `#!/usr/bin/env node
 // Runs the copy of Ringleader that is in this folder.
 import { chmodSync } from "node:fs";
-import { createRequire } from "node:module";
+import { esbuild } from "../../platform/esbuild.ts";
 
 const require = createRequire(new URL("./${GRADER}/package.json", import.meta.url));
 try {
@@ -121,7 +119,7 @@ function projectFiles(name: string, starter: string): Record<string, string> {
         watch: `${grade} --watch`,
         "hand-in": `node ${LAUNCHER} hand-in ${name} ${starter}`,
       },
-      dependencies: { esbuild: esbuild.version },
+      dependencies: { esbuild: esbuild().version },
     }),
     "tsconfig.json": json({
       compilerOptions: {

@@ -1,11 +1,12 @@
 // Writes values back as code. Only what they reach is written, so whatever else their file held stays behind.
-import { createRequire } from "node:module";
+
 import * as immer from "immer";
 import * as pattern from "ts-pattern";
 import * as api from "../../model/api.ts";
 import type { Assignment } from "../../model/assignment.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { showKind } from "../../model/value/show.ts";
+import { esbuild } from "../../platform/esbuild.ts";
 import { inspector } from "../../platform/inspector.ts";
 import { type Compiled, defaultExportOf } from "../../platform/load-module.ts";
 import { withProvided } from "../../platform/provided.ts";
@@ -53,8 +54,6 @@ export async function recordAssignment(code: Compiled): Promise<RecordedAssignme
   const makers = new Map(recording.map(([name, record]) => [record, name]));
   return { assignment: assignment as Assignment, origins, makers };
 }
-
-const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
 
 const HEADER = `import * as $ringleader from "ringleader";
 import * as $immer from "immer";
@@ -118,7 +117,7 @@ export class ModuleWriter {
       this.data.push(`var ${name} = ${text};`);
     }
     const code = [HEADER, ...this.functions, ...this.data, `export default ${exported};`].join("\n");
-    return esbuild.transformSync(code, { charset: "utf8" }).code;
+    return esbuild().transformSync(code, { charset: "utf8" }).code;
   }
 
   private refuseSecret(value: unknown, user: string): void {
@@ -219,7 +218,7 @@ function rewritten(source: string, define: Record<string, string>, user: string)
   const options = { define, minifyWhitespace: true, minifySyntax: true, legalComments: "none" } as const;
   for (const expression of [`(${source})`, `Object.values({ ${source} })[0]`]) {
     try {
-      return esbuild
+      return esbuild()
         .transformSync(`$=${expression}`, { ...options, logLevel: "silent" })
         .code.slice("$=".length);
     } catch {}

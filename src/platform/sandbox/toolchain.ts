@@ -1,13 +1,13 @@
 // What the sandbox needs of Node. The playground has its own version of this file.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { esbuild } from "../esbuild.ts";
 import { inBuild } from "../package-root.ts";
 
 export { SourceMap } from "node:module";
 
-const esbuild: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
-
-export const { transform } = esbuild;
+export const transform: typeof import("esbuild").transform = (text, options) =>
+  esbuild().transform(text, options);
 
 export function quickJsWasm(): Uint8Array {
   return readFileSync(createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
@@ -17,7 +17,7 @@ const runtimes: Promise<string>[] = [];
 
 /** Our own side of the guest. */
 export function guestRuntime(isLean: boolean): Promise<string> {
-  runtimes[Number(isLean)] ??= esbuild
+  runtimes[Number(isLean)] ??= esbuild()
     .build({
       entryPoints: [inBuild("platform/sandbox/guest.js")],
       write: false,
