@@ -56,6 +56,8 @@ export class ActionCalls {
   readonly steps: Step[];
   readonly actions: readonly Step[];
   private readonly byItem = new Map<string, Step>();
+  /** The action that each label belongs to. Saved runs and implementations know a step only by its label. */
+  private readonly labels: Map<string, string>;
   private readonly constants: Constants;
   private current!: CallInProgress;
 
@@ -75,6 +77,7 @@ export class ActionCalls {
       }),
     );
     this.steps = [...this.actions];
+    this.labels = new Map(this.actions.map(({ name }) => [name, name]));
     this.constants = new Constants(code.constants);
   }
 
@@ -115,6 +118,11 @@ export class ActionCalls {
         typeof item === "string" && /^(?!(true|false|null|undefined|NaN|Infinity)$)[a-z][\w -]*$/i.test(item);
       const words = isWord ? item : show(decode(text));
       const label = `${action.name} ${words}${nth > 1 ? ` (${nth})` : ""}`;
+      if (this.labels.has(label))
+        throw new UserError(
+          `the actions "${this.labels.get(label)}" and "${action.name}" both have a step "${label}". Rename one`,
+        );
+      this.labels.set(label, action.name);
       const process = Object(item) === item ? undefined : words;
       const step = { ...action, event: this.steps.length, label, item, process };
       this.byItem.set(key, step);
@@ -199,6 +207,7 @@ export class ActionCalls {
       const { usesImmer, isOrdinary } = this.code;
       const next = edited(before(), () => textOf(before()), {
         usesImmer,
+        isMachine: true,
         rebinding: step.rebinding,
         invoke,
         again,

@@ -68,6 +68,7 @@ export class MoveResult implements Sink {
 
   /** Tells another sink all that this one was told. */
   passTo(sink: Sink): void {
+    if (this.choices) sink.chose?.(this.choices);
     if (this.failure) {
       sink.threw(this.failure.node, this.failure.thrown, this.failure.step);
       return;

@@ -70,7 +70,8 @@ export class SandboxedActions extends ActionCalls {
           : [action];
         return steps.flatMap((step, index) => (lists[at][index][1] ? [{ step, index }] : []));
       });
-    } catch {
+    } catch (error) {
+      if (error instanceof UserError) throw error;
       throw new UserError("the code has changed built-in objects that running it depends on");
     }
   }

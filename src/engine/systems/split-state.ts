@@ -197,7 +197,8 @@ export class Place implements Cell {
   /** Whether an object has this place's shape. What is not data has not, and is then refused by the encoder. */
   private fits(value: object): boolean {
     const { kind, keys } = this;
-    if (kind === "whole" || Object.getPrototypeOf(value) !== this.prototype) return false;
+    if (kind === "whole" || (Object.getPrototypeOf(value) ?? Object.prototype) !== this.prototype)
+      return false;
     // Listing an array's keys is slow, and it can have a stray one beside as many values only if it has a hole.
     if (Array.isArray(value) && !value.includes(undefined))
       return value.length === keys.length && Object.values(value).length === keys.length;

@@ -50,8 +50,10 @@ function showKey(key: string): string {
   return /^[\w$]+$/.test(key) ? key : JSON.stringify(key);
 }
 
+/** One with no prototype, as `Object.groupBy` gives, is the same data as any other. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+  if (typeof value !== "object" || value === null) return false;
+  return (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
 }
 
 /** What differs between two values, each as "path: old → new". */

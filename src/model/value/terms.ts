@@ -4,6 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { encode } from "./encode.ts";
 import { Leaves, NO_TERM } from "./leaves.ts";
 import { NodeTable } from "./node-table.ts";
+import { isRecord } from "./show.ts";
 
 /** A part that is deeper or longer than these is kept as text. The encoder then also finds a cycle. */
 const MAX_DEPTH = 64;
@@ -102,7 +103,7 @@ export class Terms {
       const at = (like & 1) === 0 ? like >> 1 : NO_TERM;
       // Asking for the prototype takes as long as all the rest, so that comes last.
       if (value.constructor === Array && Array.isArray(value)) return this.array(value, at, copy, top, depth);
-      if (value.constructor === Object || isPlain(value))
+      if (value.constructor === Object || isRecord(value))
         return this.record(value as Record<string, unknown>, at, copy, top, depth);
     }
     return this.leaves.intern(value);
@@ -298,8 +299,4 @@ function firstDifference(value: readonly unknown[], items: readonly unknown[], f
 /** Whether an item is unchanged. `undefined` may be a hole, so it never counts as unchanged. */
 function isSameItem(own: unknown, old: unknown): boolean {
   return old !== undefined && Object.is(own, old);
-}
-
-function isPlain(value: object): boolean {
-  return [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }

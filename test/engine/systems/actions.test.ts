@@ -12,6 +12,7 @@ import {
   simulates,
   spec,
 } from "../../../src/api/index.ts";
+import { MoveResult } from "../../../src/engine/systems/moves.ts";
 import { storyLines } from "../../../src/report/story-text.ts";
 import { buildViewModel } from "../../../src/report/viewer/build-view-model.ts";
 
@@ -122,6 +123,8 @@ test.each([
   [/go.when: it returns 0, not true or false/, { when: (s) => s.x, run() {} }],
   [/go.each: it must give an array/, { each: () => 2, run() {} }],
   [/would replace the state/, { run: (s) => s.x++ }],
+  [/go.run: it returns a state without "list"/, { run: () => ({ x: 1 }) }],
+  [/without "list" and "x"/, { run: (s) => s.x + 1 }],
   [
     /stray field "-1"/,
     {
@@ -153,6 +156,41 @@ test.each([
     verdict: "error",
     message: expect.stringMatching(message),
   });
+});
+
+test.each([
+  { "a 1": { run() {} }, a: { each: [1], run() {} } },
+  { a: { each: (s) => [s.x + 1], run() {} }, "a 1": { run() {} } },
+  { "a b": { each: ["c"], run() {} }, a: { each: ["b c"], run() {} } },
+])("two steps may not have one label", async (actions) => {
+  expect(await checked(zero, actions)).toMatchObject({
+    verdict: "error",
+    message: expect.stringMatching(/both have a step "a (1|b c)"/),
+  });
+});
+
+test("a record with no prototype is the same state as one that has the usual", async () => {
+  const regroup = {
+    run(s) {
+      s.box = Object.assign(Object.create(null), s.box);
+    },
+  };
+  const bare = Object.assign(Object.create(null), { a: 0 });
+  const reset = {
+    run(s) {
+      s.box = bare;
+    },
+  };
+  const whole = { run: (s) => Object.assign(Object.create(null), s) };
+  for (const action of [regroup, reset, whole])
+    expect((await checked(() => [{ box: { a: 0 } }], { action })).sizes[0].states).toBe(1);
+});
+
+test("a move that is passed on still says what it chose", () => {
+  const [first, second] = [0, 1].map(() => new MoveResult(new Int32Array(1)));
+  first.chose([{ by: "flip", picked: 1, text: "tails" }]);
+  first.passTo(second);
+  expect(second.choices).toEqual([{ by: "flip", picked: 1, text: "tails" }]);
 });
 
 test("a machine has actions or next, and each is a list", () => {
