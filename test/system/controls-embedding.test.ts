@@ -33,7 +33,7 @@ test("a longer run on the same network keeps the chosen node, and a key still mo
   expect([await nodes("chosen"), await step()]).toEqual([["3"], 4]);
 });
 
-test("in a sandboxed frame it takes runs from the page around it, and reports its step", async () => {
+test("in a sandboxed frame it takes runs from the page around it, and reports its step and view", async () => {
   const { page } = await open(
     '<!doctype html><iframe sandbox="allow-scripts" width="1200" height="680"></iframe>',
   );
@@ -56,4 +56,11 @@ test("in a sandboxed frame it takes runs from the page around it, and reports it
     "second",
     "Event 3",
   ]);
+  await page.evaluate(() => {
+    window.views = [];
+    addEventListener("message", ({ data }) => data.type === "ringleader:lecture" && views.push(data.isOn));
+  });
+  await page.frameLocator("iframe").locator("#lecture").click();
+  await page.keyboard.press("l");
+  await expect.poll(() => page.evaluate("views")).toEqual([true, false]);
 });

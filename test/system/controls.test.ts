@@ -146,6 +146,50 @@ test("on a tablet, taps move and choose, and the buttons fit a finger", async ()
   }
 });
 
+test("a clicker steps through a lecture, which ends in the verdict and outlasts F5 and a reload", async () => {
+  const { page, step } = await view(await twoLeaders(), { notes: ["From earlier code."] });
+  const shown = () => page.locator(":is(.note, #verdict, #time, #step p):visible").allTextContents();
+  await page.keyboard.press("Shift+L");
+  const visited = [];
+  for (const key of [
+    "PageDown",
+    "ArrowDown",
+    "ArrowRight",
+    "F5",
+    "PageUp",
+    "ArrowUp",
+    "ArrowLeft",
+    "End",
+    "ArrowUp",
+  ]) {
+    await page.keyboard.press(key);
+    visited.push(await step());
+  }
+  expect(visited).toEqual([1, 2, 3, 3, 2, 1, 0, 5, 4]);
+  await page.waitForURL(/#4-lecture$/);
+  await page.reload();
+  expect(await shown()).toEqual(["From earlier code.", expect.stringMatching(/^node \d /)]);
+  await page.keyboard.press("PageDown");
+  expect(await shown()).toContain("✗ Broken: at most one leader");
+  const { width, height } = await page.locator("#network").boundingBox();
+  expect(width * height).toBeGreaterThan(0.7 * 1280 * 720);
+  await page.keyboard.press("Escape");
+  expect([await page.isVisible("#time"), await step()]).toEqual([true, 5]);
+});
+
+test("in a small window the step buttons are in view, and the diagram can give up its room", async () => {
+  const { page } = await view(await twoLeaders(), {}, "", { viewport: { width: 1024, height: 500 } });
+  const box = (selector) => page.locator(selector).boundingBox();
+  const before = await box("#network");
+  await page.click("#diagram");
+  expect((await box("#network")).height).toBeGreaterThan(before.height + 100);
+  for (const width of [1024, 650]) {
+    await page.setViewportSize({ width, height: 500 });
+    const nav = await box("nav");
+    expect([nav.x + nav.width <= width, nav.y + nav.height <= 500]).toEqual([true, true]);
+  }
+});
+
 async function stopClock(page) {
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(3_600_000);

@@ -1,6 +1,7 @@
 import { asynchronous, invariant, machine, rings, synchronous, terminates } from "ringleader";
 import { expect, test } from "vitest";
 import lcr from "../../specs/lcr/automaton.ts";
+import { buildViewModel } from "../../src/report/viewer/build-view-model.ts";
 import { failureOf, greeter, jugs, twoLeaders, wholeRun } from "../support/stories.ts";
 import { view } from "./browser.ts";
 
@@ -65,14 +66,26 @@ test("a long queue shows its oldest messages", async () => {
   const automaton = asynchronous({
     start: () => 0,
     wake(_, { send }) {
-      for (const message of [0, false, "", null, 4]) send(0, message ?? "x");
+      for (const message of [0, false, "", null, 4, 5, 6]) send(0, message ?? "x");
     },
     receive() {},
     output: () => null,
   });
   const { texts } = await view(await wholeRun({ automaton }, { ring: "1" }), {}, "#1");
-  expect(await texts("#network .message text")).toEqual(["0", "false", "+3 more"]);
-  expect(await texts("#in-flight code")).toEqual(["0", "false", '""', '"x"', "4"]);
+  expect(await texts("#network .message text")).toEqual(["0", "false", '""', "x", "4", "+2 more"]);
+  expect(await texts("#in-flight code")).toEqual(["0", "false", '""', '"x"', "4", "5", "6"]);
+});
+
+test("a label wraps, and only one that no picture could hold is cut", async () => {
+  const long = "a label that is much too long for one line, by far";
+  const draw = ({ uid }) => ({ label: uid === 1 ? long : "word ".repeat(11).trim() });
+  const story = await wholeRun({ automaton: lcr }, { ring: "1,2" });
+  const model = buildViewModel(story, { title: "", draw });
+  model.looks[1].caption = ["word ".repeat(700)];
+  const { page, texts } = await view(story);
+  await page.evaluate((run) => showRun(run, 0), model);
+  expect(await texts("#network .caption")).toEqual([long, expect.stringMatching(/^(word )+word…$/)]);
+  expect(await page.locator("#network .caption").first().locator("tspan").count()).toBeGreaterThan(1);
 });
 
 test("a machine shows its state and what changed", async () => {

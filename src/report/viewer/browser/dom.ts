@@ -67,11 +67,14 @@ export function sizeOf(lines: readonly string[], font: number): Point {
   return [Math.max(...lines.map((line) => widthOf(line, font))), lines.length * font * LINE];
 }
 
-/** Centred vertically on the origin. */
-export function textLines(lines: readonly string[], x: number, font: number): SVGElement[] {
-  return lines.map((line, i) =>
-    svg("text", { x, y: (i - (lines.length - 1) / 2) * font * LINE, "font-size": font }, line),
-  );
+/** A label's paragraphs, each as its lines. */
+export type Wording = readonly (readonly string[])[];
+
+/** A `text` for each paragraph, from `left`, and centred vertically on the origin. */
+export function textLines(wording: Wording, left: number, font: number): SVGElement[] {
+  let row = -(wording.flat().length + 1) / 2;
+  const span = (line: string) => svg("tspan", { x: left, y: ++row * font * LINE }, line);
+  return wording.map((lines) => svg("text", { "font-size": font }, lines.map(span)));
 }
 
 export function clipped(text: string, most: number): string {

@@ -1,10 +1,11 @@
 // Where nodes, links and labels go in the picture of the network.
 import type { Link, Point } from "../view-model.ts";
-import { clamp } from "./dom.ts";
-import { model } from "./selectors.ts";
+import { clamp, isLecture, widthOf } from "./dom.ts";
+import { captionAt, model } from "./selectors.ts";
 
-/** With less spacing than this, only what a step touches is written out. */
-export const ROOMY = 90;
+/** With less spacing than this, a network of more nodes than that is crowded. */
+const ROOMY = 90;
+const FEW_NODES = 8;
 
 /** With more links than this, labels make no effort to keep off them. */
 const MAX_LINKS_TO_AVOID = 400;
@@ -14,7 +15,12 @@ export type Curve = (along: number) => Point;
 
 /** The network fitted to a pane. Only distances scale: text keeps its size, so zooming in makes room for more. */
 export interface Plan {
+  readonly size: Point;
   readonly points: readonly Point[];
+  /** In a crowded network, only what a step touches is written out. */
+  readonly isRoomy: boolean;
+  readonly font: number;
+  readonly leastFont: number;
   readonly radius: number;
   /** The usual distance from a node to its nearest. */
   readonly spacing: number;
@@ -26,12 +32,21 @@ export interface Plan {
 }
 
 export function planFor(width: number, height: number): Plan {
-  const points = fitted(width, height);
+  const captions = [...model.actors.keys()].map(longestCaption);
+  const points = fitted(width, height, Math.max(...captions.map(({ length }) => length)));
   const nearest = points.map((point, i) =>
     points.reduce((least, other, j) => (i === j ? least : Math.min(least, distance(point, other))), 400),
   );
   const spacing = nearest.sort((a, b) => a - b)[points.length >> 2];
-  const radius = clamp(spacing * 0.28, 3, spacing > 140 ? 25 : spacing >= ROOMY ? 18 : 13);
+  const isRoomy = spacing >= ROOMY || points.length <= FEW_NODES;
+  // A lecture's least is the size of the page's own text. Above it, the longest captions leave most of the pane free.
+  const leastFont = isRoomy ? (isLecture() ? 15 : clamp(Math.sqrt(width * height) / 38, 12, 15)) : 11;
+  const fitting = Math.sqrt((0.16 * width * height) / captions.join(" ").length);
+  const font = isRoomy ? clamp(Math.min(9 + spacing / 16, fitting), leastFont, 17) : leastFont;
+  const widestUid = Math.max(...model.actors.map(({ name }) => widthOf(name, font)));
+  const radius = isRoomy
+    ? clamp(widestUid / 1.7, clamp(spacing * 0.17, font * 1.1, 25), Math.max(25, spacing * 0.35))
+    : clamp(spacing * 0.28, 3, 13);
   const taken = points.map((): number[] => []);
   for (const { from, to, own } of model.links) {
     if (own) continue;
@@ -45,7 +60,26 @@ export function planFor(width: number, height: number): Plan {
   const curves = model.links.map((link) =>
     link.own ? ownLoop(points[link.from], clearings[link.from], radius) : curveOf(link, points, radius),
   );
-  return { points, radius, spacing, curves, clearings, trails: trailsOf(curves) };
+  const size: Point = [width, height];
+  return {
+    size,
+    points,
+    isRoomy,
+    font,
+    leastFont,
+    radius,
+    spacing,
+    curves,
+    clearings,
+    trails: trailsOf(curves),
+  };
+}
+
+/** The plan is made for a node's longest caption, so that nothing moves from step to step. */
+function longestCaption(node: number): string[] {
+  return model.actors[node].look
+    .map(([step]) => captionAt(node, step))
+    .reduce((longest, each) => (String(each).length > String(longest).length ? each : longest), []);
 }
 
 function trailsOf(curves: readonly Curve[]): Plan["trails"] {
@@ -62,12 +96,13 @@ export function coveredLinks({ trails }: Plan, box: { centre: Point; size: Point
   return new Set(trails.touching(box).map(({ link }) => link));
 }
 
-function fitted(width: number, height: number): Point[] {
+function fitted(width: number, height: number, captionLines: number): Point[] {
   const upright = !model.round && height > width;
   const places = model.places.map(([x, y]): Point => (upright ? [y, x] : [x, y]));
   const small = places.length <= 12;
   const hasLoops = model.links.some(({ own }) => own);
-  const margins = small ? [Math.min(160, width / 5), Math.min(hasLoops ? 78 : 58, height / 4)] : [48, 40];
+  const above = Math.max(hasLoops ? 78 : 58, 36 + 19 * captionLines);
+  const margins = small ? [Math.min(160, width / 5), Math.min(above, height / 4.4)] : [48, 40];
   const [across, down] = [width, height].map((size, axis) => {
     const values = places.map((place) => place[axis]);
     const [least, most] = [Math.min(...values), Math.max(...values)];
@@ -75,7 +110,7 @@ function fitted(width: number, height: number): Point[] {
     return { middle: (least + most) / 2, scale: Math.max(room, 1) / Math.max(most - least, 1) };
   });
   // A small ring widens too: messages are wider than they are tall.
-  const stretch = model.round && !small ? 1 : model.round ? 2 : 2.6;
+  const stretch = model.round && !small ? 1 : 2.6;
   const [scaleX, scaleY] = [
     Math.min(across.scale, down.scale * stretch),
     Math.min(down.scale, across.scale * stretch),
@@ -131,7 +166,7 @@ export function lengthOf(curve: Curve): number {
   return [0, 0.25, 0.5, 0.75].reduce((sum, along) => sum + distance(curve(along), curve(along + 0.25)), 0.01);
 }
 
-function angle(from: Point, to: Point): number {
+export function angle(from: Point, to: Point): number {
   return Math.atan2(to[1] - from[1], to[0] - from[0]);
 }
 
@@ -147,12 +182,6 @@ export function reversed(curve: Curve): Curve {
   return (along) => curve(1 - along);
 }
 
-/** The centre of a box that lies `gap` from a point, in a direction. */
-export function beside(point: Point, direction: number, gap: number, width: number, height: number): Point {
-  const reach = (Math.abs(Math.cos(direction)) * width + Math.abs(Math.sin(direction)) * height) / 2;
-  return moved(point, direction, gap + reach);
-}
-
 /** The centre of a box that just touches a square around a point, in a direction. */
 export function around(point: Point, direction: number, reach: number, [width, height]: Point): Point {
   const across = (reach + width / 2) / Math.abs(Math.cos(direction));
@@ -164,13 +193,13 @@ const CELL = 48;
 /** Kept clear around each label. */
 const GAP = 2;
 
-interface Box {
+export interface Box {
   readonly centre: Point;
   readonly size: Point;
 }
 
 /** Things in the plane, found by the cells of a grid, so that a label is compared only with what is near. */
-class Boxes<Item extends Box = Box> {
+export class Boxes<Item extends Box = Box> {
   private readonly cells = new Map<number, Item[]>();
 
   add(item: Item): void {
@@ -182,20 +211,25 @@ class Boxes<Item extends Box = Box> {
 
   /** One that spans several cells may be listed more than once. */
   touching(box: Box): Item[] {
-    const meets = (other: Box, axis: number) =>
-      Math.abs(box.centre[axis] - other.centre[axis]) < (box.size[axis] + other.size[axis]) / 2 + GAP;
-    return cellsOf(box).flatMap(
-      (cell) => this.cells.get(cell)?.filter((other) => meets(other, 0) && meets(other, 1)) ?? [],
-    );
+    const [[x, y], [width, height]] = [box.centre, box.size];
+    const found: Item[] = [];
+    for (const cell of cellsOf(box)) {
+      for (const other of this.cells.get(cell) ?? []) {
+        const meetsAcross = Math.abs(x - other.centre[0]) < (width + other.size[0]) / 2 + GAP;
+        if (meetsAcross && Math.abs(y - other.centre[1]) < (height + other.size[1]) / 2 + GAP)
+          found.push(other);
+      }
+    }
+    return found;
   }
 }
 
 function cellsOf({ centre, size }: Box): number[] {
-  const [[left, right], [top, bottom]] = [0, 1].map((axis) =>
-    [-1, 1].map((side) => Math.floor((centre[axis] + side * (size[axis] / 2 + GAP)) / CELL)),
-  );
+  const edge = (axis: number, side: number) =>
+    Math.floor((centre[axis] + side * (size[axis] / 2 + GAP)) / CELL);
   const cells: number[] = [];
-  for (let x = left; x <= right; x++) for (let y = top; y <= bottom; y++) cells.push(x * 65536 + y);
+  for (let x = edge(0, -1); x <= edge(0, 1); x++)
+    for (let y = edge(1, -1); y <= edge(1, 1); y++) cells.push(x * 65536 + y);
   return cells;
 }
 
@@ -235,7 +269,7 @@ export class LabelPlacer {
     return best;
   }
 
-  private isFree(box: Box): boolean {
+  protected isFree(box: Box): boolean {
     const isInside = (axis: number) =>
       box.centre[axis] - box.size[axis] / 2 >= this.from[axis] &&
       box.centre[axis] + box.size[axis] / 2 <= this.to[axis];

@@ -1,7 +1,8 @@
 // The marks that the network, the space-time diagram and the legend share. None differs by colour alone.
 import type { LinkLook, Look, Message, Point, Shape } from "../view-model.ts";
-import { byId, type Child, classes, fill, html, sizeOf, svg, textLines } from "./dom.ts";
+import { byId, type Child, classes, fill, html, svg, textLines, type Wording } from "./dom.ts";
 import { type Curve, distance, heading, lengthOf, moved } from "./geometry.ts";
+import { type Anchor, type Placed, tetherEnd } from "./labels.ts";
 import { model } from "./selectors.ts";
 
 type NodeFlags = Partial<
@@ -123,14 +124,16 @@ export function dartMark(direction: number, size: number): SVGElement {
   return svg("g", { class: "dart" }, arrowhead(moved([0, 0], direction, size / 2), direction, size));
 }
 
-export function pillSize(lines: readonly string[], font: number): Point {
-  const [width, height] = sizeOf(lines, font);
-  return [width + font * 2, height + font * 0.35];
-}
+/** What a pill adds to the size of its text. */
+export const pillPadding = (font: number): Point => [font * 1.9, font * 0.3];
 
 /** Messages in a box, with an arrow for the way they go. */
-export function pillMark(lines: readonly string[], font: number, direction: number, fate: Fate): SVGElement {
-  const [width, height] = pillSize(lines, font);
+export function pillMark(
+  { wording, size: [width, height] }: { wording: Wording; size: Point },
+  font: number,
+  direction: number,
+  fate: Fate,
+): SVGElement {
   const left = -width / 2;
   const [tip, tail] = [0.55, -0.55].map((by) => moved([left + font * 0.85, 0], direction, font * by));
   return svg(
@@ -139,11 +142,22 @@ export function pillMark(lines: readonly string[], font: number, direction: numb
     svg("rect", { x: left, y: -height / 2, width, height, rx: fate === "ignored" ? 0 : 5 }),
     svg("path", { d: `M${tail}L${moved(tip, direction, -font * 0.4)}` }),
     arrowhead(tip, direction, font * 0.75),
-    textLines(lines, left + font * 1.65, font),
+    textLines(wording, left + font * 1.6, font),
   );
 }
 
-/** Lists only the marks that this run uses. */
+/** Ties a label to its link or node. */
+export function tetherMark(name: string, placed: Placed<Anchor>): SVGElement {
+  const [x, y] = placed.anchor.at;
+  return svg(
+    "g",
+    { class: `tether ${name}` },
+    svg("path", { d: `M${x},${y}L${tetherEnd(placed)}` }),
+    svg("circle", { cx: x, cy: y, r: 3 }),
+  );
+}
+
+/** Lists only the marks that this run uses. A lecture also leaves out the "usual" ones, to save room. */
 export function drawLegend(): void {
   const schedules = model.kind === "asynchronous";
   const hasStatus = (wanted: Look["status"]) => model.looks.some(({ status }) => status === wanted);
@@ -156,28 +170,29 @@ export function drawLegend(): void {
     hasStatus("leader") && node("leader", { status: "leader" }),
     hasStatus("not-leader") && node("not leader", { status: "not-leader" }),
     model.actors.some(({ wakes }) => wakes > 0) && node("asleep", {}, { asleep: true }),
-    schedules && usual(node("acts", {}, { acting: true })),
+    schedules && entry("acts", nodeMark({ shape: "circle" }, 8.5, { acting: true }), "usual"),
     Boolean(model.failure?.guilty.length) && node("guilty", {}, { guilty: true }),
     model.actors.some(({ byzantine }) => byzantine) && node("Byzantine", {}, { byzantine: true }),
     model.actors.some(({ down }) => down.length > 0) && node("crashed", {}, { crashed: true }),
-    model.actors.some(({ down }) => down[0]?.[1] !== undefined) && entry("restarts", restartMark(12)),
-    model.frames.some(({ action }) => action !== undefined) && entry("action", actionMark(12)),
+    model.actors.some(({ down }) => down[0]?.[1] !== undefined) &&
+      entry("restarts", restartMark(12), "usual"),
+    model.frames.some(({ action }) => action !== undefined) && entry("action", actionMark(12), "usual"),
     hasLink("flipped") && link("flipped"),
     hasLink("pruned") && link("pruned"),
-    sends && schedules && usual(pill("in flight", "waiting")),
-    sends && usual(pill(schedules ? "just sent" : "carried this round", "sent")),
-    sends && schedules && usual(pill("just received", "delivered")),
+    sends && schedules && pill("in flight", "waiting", "usual"),
+    sends && pill(schedules ? "just sent" : "carried this round", "sent", "usual"),
+    sends && schedules && pill("just received", "delivered", "usual"),
     hasMessage(({ ignored }) => ignored) && pill("ignored", "ignored"),
     hasMessage(({ lost, unsent }) => lost !== undefined && !unsent) && pill("lost", "lost"),
     hasMessage(({ unsent }) => unsent) && pill("not sent", "unsent"),
     hasMessage(({ copied }) => copied !== undefined) &&
-      entry("duplicated", svg("text", { class: "says" }, "×2")),
+      entry("duplicated", svg("text", { class: "says" }, "×2"), "usual"),
     entry(
       model.kind === "machine" ? "changes" : "output changes",
       svg("rect", { class: "change", x: -5, y: -5, width: 10, height: 10 }),
       "usual",
     ),
-    sends && usual(entry("message", dartMark(0, 14), "when-crowded")),
+    sends && entry("message", dartMark(0, 14), "usual when-crowded"),
   ]);
 }
 
@@ -188,12 +203,6 @@ function entry(meaning: string, mark: Child, name?: string): HTMLElement {
     svg("svg", { viewBox: "-17 -14 34 28", "aria-hidden": "true" }, mark),
     meaning,
   );
-}
-
-/** Every run has this mark, so a lecture saves the room. */
-function usual(item: HTMLElement): HTMLElement {
-  item.classList.add("usual");
-  return item;
 }
 
 function node(meaning: string, look: Partial<Look>, flags: NodeFlags = {}): HTMLElement {
@@ -207,6 +216,6 @@ function link(mark: "flipped" | "pruned"): HTMLElement {
   );
 }
 
-function pill(meaning: string, fate: Fate): HTMLElement {
-  return entry(meaning, pillMark(["m"], 11, 0, fate));
+function pill(meaning: string, fate: Fate, name?: string): HTMLElement {
+  return entry(meaning, pillMark({ wording: [["m"]], size: [28, 17] }, 11, 0, fate), name);
 }

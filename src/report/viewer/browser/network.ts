@@ -1,32 +1,20 @@
 // The picture of the network at one step.
 import type { Point } from "../view-model.ts";
+import { byId, type Child, clamp, classes, fill, sizeOf, svg, textLines, unit, widthOf } from "./dom.ts";
 import {
-  byId,
-  type Child,
-  clamp,
-  classes,
-  clipped,
-  fill,
-  sizeOf,
-  svg,
-  textLines,
-  unit,
-  widthOf,
-} from "./dom.ts";
-import {
-  around,
   coveredLinks,
   distance,
-  LabelPlacer,
+  type LabelPlacer,
   lengthOf,
   type Plan,
   planFor,
-  ROOMY,
   reversed,
 } from "./geometry.ts";
-import { linkMark, nodeMark, reachOf, translated } from "./marks.ts";
+import { Labels } from "./labels.ts";
+import { linkMark, nodeMark, reachOf, tetherMark, translated } from "./marks.ts";
 import {
   actorOf,
+  captionAt,
   isDown,
   isGuilty,
   lookAt,
@@ -37,6 +25,9 @@ import {
   valueAt,
 } from "./selectors.ts";
 import { traffic } from "./traffic.ts";
+
+/** More links than this are drawn faintly, so that the labels and their tethers stand out. */
+const MAX_BOLD_LINKS = 14;
 
 let fit: { readonly model: object; readonly key: string; readonly plan: Plan } | undefined;
 
@@ -56,22 +47,22 @@ function drawNetwork(moment: Moment, zoom: number): Point[] {
       width,
       height,
       viewBox: `0 0 ${box.join(" ")}`,
-      class: plan.spacing < ROOMY ? "crowded" : "roomy",
+      class: plan.isRoomy && model.links.length <= MAX_BOLD_LINKS ? "roomy" : "crowded",
       role: "img",
       "aria-label": "The network after this step",
     },
-    layers(plan, new LabelPlacer([2, 2], [box[0] - 2, box[1] - 2]), moment),
+    layers(plan, new Labels(plan), moment),
   );
   fill(pane, [drawing]).scrollTo(scrollLeft, scrollTop);
   return plan.points.map(([x, y]) => [x * scale, y * scale]);
 }
 
 /** Room is given out in order of importance, so on a crowded network it is the idle labels that go. */
-function layers(plan: Plan, placer: LabelPlacer, moment: Moment): Child[] {
+function layers(plan: Plan, placer: Labels, moment: Moment): Child[] {
   const { step, selected } = moment;
   const acting = step > 0 && model.kind === "asynchronous" ? model.frames[step].actors : [];
   const nodes = [...model.actors.keys()];
-  const isRoomy = plan.spacing >= ROOMY;
+  const { isRoomy } = plan;
   const reaches = nodes.map((node) => {
     const hasHalo = isRoomy || acting.includes(node) || isGuilty(node, step) || node === selected;
     return reachOf(lookAt(node, step).shape, plan.radius, hasHalo || model.actors[node].byzantine === true);
@@ -80,11 +71,13 @@ function layers(plan: Plan, placer: LabelPlacer, moment: Moment): Child[] {
   const links = model.links.map((_, link) => linkOf(plan, placer, link, step));
   const linkLabels = model.links.flatMap((_, link) => labelsOn(plan, placer, link, moment));
   const isNotable = (node: number) => node === selected || isGuilty(node, step);
-  const captions: Child[] = [];
+  const captions: ReturnType<typeof captionOf>[] = [];
   const caption = (which: readonly number[]) => {
     for (const node of which) captions[node] = captionOf(plan, placer, node, reaches[node], moment);
   };
-  const idle = nodes.filter((node) => !isNotable(node));
+  // The pane is wider than the network, so a caption above or below a node has the fewest places.
+  const flatness = (node: number) => Math.abs(Math.cos(plan.clearings[node]));
+  const idle = nodes.filter((node) => !isNotable(node)).sort((a, b) => flatness(a) - flatness(b));
   caption(nodes.filter(isNotable));
   if (isRoomy) caption(idle);
   const messages = traffic(plan, placer, moment);
@@ -92,20 +85,21 @@ function layers(plan: Plan, placer: LabelPlacer, moment: Moment): Child[] {
   return [
     ...links,
     ...messages.tethers,
+    ...captions.map((each) => each?.tether),
     ...linkLabels,
     ...nodes.map((node) => nodeOf(plan, node, moment, acting.includes(node))),
-    ...captions,
+    ...captions.map((each) => each?.mark),
     ...messages.marks,
   ];
 }
 
-function linkOf({ curves, radius, spacing }: Plan, placer: LabelPlacer, link: number, step: number): Child {
+function linkOf({ curves, radius, isRoomy }: Plan, placer: LabelPlacer, link: number, step: number): Child {
   const { from, to, look, own } = model.links[link];
   const { points = 0, mark } = valueAt(look, step) ?? {};
   const curve = points === -1 && !model.directed ? reversed(curves[link]) : curves[link];
   const hasHead = model.directed || points !== 0 || own === true;
   const size = clamp(radius * (own ? 0.45 : 0.7), 5, 16);
-  if (hasHead && spacing >= ROOMY) placer.block(curve(1 - size / 2 / lengthOf(curve)), [size, size]);
+  if (hasHead && isRoomy) placer.block(curve(1 - size / 2 / lengthOf(curve)), [size, size]);
   const drawn = linkMark(curve, hasHead, mark, size);
   const ends = curve === curves[link] ? [from, to] : [to, from];
   drawn.dataset.link = ends.map((node) => model.actors[node].name).join(" ");
@@ -115,29 +109,34 @@ function linkOf({ curves, radius, spacing }: Plan, placer: LabelPlacer, link: nu
 /** A link's weight, and its ports at the chosen node. */
 function labelsOn(plan: Plan, placer: LabelPlacer, link: number, { selected }: Moment): Child[] {
   const { from, to, ports, weight } = model.links[link];
-  const curve = plan.curves[link];
-  const label = (name: string, text: string, font: number, alongs: readonly number[]) => {
+  const { font, curves } = plan;
+  const curve = curves[link];
+  const label = (name: string, text: string, alongs: readonly number[]) => {
     const places = alongs.map((along, cost) => ({ centre: curve(along), cost }));
     const place = placer.take(places, sizeOf([text], font), (box) => 3 * coveredLinks(plan, box).size);
     return (
       place && svg("text", { class: name, transform: translated(place.centre), "font-size": font }, text)
     );
   };
-  const insets = [16, 24, 32, 42, 54].map((inset) => Math.min(0.45, inset / lengthOf(curve)));
+  const insets = [16, 24, 32, 42, 54, 70].map((inset) => Math.min(0.45, inset / lengthOf(curve)));
   const farInsets = insets.map((inset) => 1 - inset);
-  const font = plan.spacing < ROOMY ? 11 : 15;
   return [
-    weight !== undefined && label("weight", String(weight), font, [0.5, 0.42, 0.58, 0.34, 0.66, 0.25, 0.75]),
-    from === selected && label("port", `p${ports[0]}`, 11, insets),
-    to === selected && label("port", `p${ports[1]}`, 11, farInsets),
+    weight !== undefined && label("weight", String(weight), [0.5, 0.42, 0.58, 0.34, 0.66, 0.25, 0.75]),
+    from === selected && label("port", `p${ports[0]}`, insets),
+    to === selected && label("port", `p${ports[1]}`, farInsets),
   ];
 }
 
-function nodeOf({ points, radius }: Plan, node: number, moment: Moment, acting: boolean): SVGElement {
+function nodeOf(
+  { points, radius, font: least }: Plan,
+  node: number,
+  moment: Moment,
+  acting: boolean,
+): SVGElement {
   const { step, selected } = moment;
   const { name, wakes, output, byzantine } = model.actors[node];
   const look = lookAt(node, step);
-  const font = Math.min(Math.max(radius * 0.85, 11), radius * 1.2, (radius * 1.7) / widthOf(name, 1));
+  const font = Math.min(Math.max(radius * 0.85, least), radius * 1.2, (radius * 1.7) / widthOf(name, 1));
   return svg(
     "g",
     {
@@ -160,41 +159,32 @@ function nodeOf({ points, radius }: Plan, node: number, moment: Moment, acting: 
 
 // The words beside a node.
 
-const TURNS = Array.from({ length: 24 }, (_, i) => (Math.ceil(i / 2) * (i % 2 ? 1 : -1) * Math.PI) / 12);
-
-/** `reach` is how far the node's mark goes. Where the caption has no room, a shorter one is tried. */
-function captionOf(plan: Plan, placer: LabelPlacer, node: number, reach: number, moment: Moment): Child {
-  const { points, spacing, clearings } = plan;
-  const whole = captionLines(spacing, node, moment);
-  if (whole.length === 0) return false;
-  const font = spacing > 140 ? 15 : spacing >= ROOMY ? 13 : 11;
-  for (const lines of [whole, whole.map((line) => clipped(line, 12)), [clipped(whole[0], 10)]]) {
-    const size = sizeOf(lines, font);
-    const places = TURNS.map((turn) => ({
-      centre: around(points[node], clearings[node] + turn, reach + 3, size),
-      cost: Math.abs(turn),
-    }));
-    const place = placer.take(places, size, (box) => 4 * coveredLinks(plan, box).size);
-    if (!place) continue;
-    return svg("g", { class: "caption", transform: translated(place.centre) }, textLines(lines, 0, font));
-  }
-  return false;
+/** `reach` is how far the node's mark goes. */
+function captionOf(plan: Plan, labels: Labels, node: number, reach: number, { step, selected }: Moment) {
+  const isNeeded = plan.isRoomy || node === selected || isGuilty(node, step);
+  const paragraphs = isNeeded ? captionAt(node, step) : shortCaption(node, step, plan.spacing);
+  const anchors = [{ at: plan.points[node], direction: plan.clearings[node], reach: reach + 3, cost: 0 }];
+  const placed =
+    paragraphs.length > 0 &&
+    labels.place({ paragraphs, anchors, font: plan.font, padding: [0, 0], isNeeded, crossing: () => 8 });
+  if (!placed) return undefined;
+  const text = textLines(placed.wording, -placed.size[0] / 2, plan.font);
+  return {
+    mark: svg("g", { class: "caption", transform: translated(placed.centre) }, text),
+    tether: placed.gap > 10 && tetherMark("of-caption", placed),
+  };
 }
 
-function captionLines(spacing: number, node: number, { step, selected }: Moment): string[] {
+/** The fill already shows a status, which leaves room for one short value. */
+function shortCaption(node: number, step: number, spacing: number): string[] {
   const { caption, status } = lookAt(node, step);
-  const { givens, role = "" } = model.actors[node];
-  if (spacing >= ROOMY || node === selected || isGuilty(node, step)) {
-    return [...new Set([role, isDown(node, step) ? "crashed" : "", ...caption, givens.join(", ")])]
-      .filter(Boolean)
-      .map((line) => clipped(line, 24));
-  }
-  // The fill already shows a status, which leaves room for one short value.
-  const values = caption
+  // A number keeps its name, or it would be taken for a uid.
+  const short = caption
     .filter((line) => line !== (status ?? "unknown"))
-    .map((line) => line.replace(/^\w+: /, ""));
-  const short = values.find(({ length }) => spacing > 20 && length <= spacing / 7);
-  return [givens[0] === "root" ? "root" : "", status === "leader" ? status : (short ?? "")].filter(Boolean);
+    .map((line) => line.replace(/^\w+: (?![-\d])/, ""))
+    .find(({ length }) => spacing > 20 && length <= spacing / 4);
+  const root = model.actors[node].givens[0] === "root" ? "root" : "";
+  return [root, status === "leader" ? status : (short ?? "")].filter(Boolean);
 }
 
 // Zooming and panning the network. Zooming moves the nodes apart, and panning is the pane's own scrolling.

@@ -45,6 +45,13 @@ export function lookAt(actor: number, step: number): Look {
   return model.looks[valueAt(model.actors[actor].look, step) ?? -1] ?? { shape: "circle", caption: [] };
 }
 
+/** All that is written beside a node. */
+export function captionAt(node: number, step: number): string[] {
+  const { givens, role = "" } = model.actors[node];
+  const lines = [role, isDown(node, step) ? "crashed" : "", ...lookAt(node, step).caption, givens.join(", ")];
+  return [...new Set(lines)].filter(Boolean);
+}
+
 /** Those in flight after the step, and those that it delivered or lost. Oldest first. */
 export function messagesAt(step: number): Message[] {
   const sentBy = model.kind === "synchronous" ? step - 1 : step;
