@@ -91,9 +91,11 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
 }
 
 /** Checks the steps of the Ω(n log n) proof on one ring. */
-export async function lowerBound(spec: SpecArgument, options: LowerBoundOptions): Promise<LowerBoundResult> {
-  const message = refusal(spec, options ?? {}, LOWER_BOUND_RULES, "lowerBound()")?.message;
-  return message ? { name: nameOf(spec), verdict: "error", message } : followProof(spec, options);
+export async function lowerBound(
+  spec: SpecArgument,
+  options: LowerBoundOptions = {},
+): Promise<LowerBoundResult> {
+  return mistakeIn(spec, options, LOWER_BOUND_RULES, "lowerBound()") ?? followProof(spec, options);
 }
 
 /** Tests real code on each local step of the model, and on long random runs. */
@@ -102,10 +104,8 @@ export async function conforms<Instance, Message = AnyMessage>(
   implementation: Implementation<Instance, Message>,
   options: ConformanceOptions = {},
 ): Promise<ConformanceResult> {
-  const message = refusal(spec, options, CONFORMANCE_RULES, "conforms()")?.message;
-  return message
-    ? { name: nameOf(spec), verdict: "error", message }
-    : testImplementation(spec, implementation as Implementation, options);
+  const mistake = mistakeIn(spec, options, CONFORMANCE_RULES, "conforms()");
+  return mistake ?? testImplementation(spec, implementation as Implementation, options);
 }
 
 /** Whether some run of the model explains a real run's logs. */
@@ -114,21 +114,20 @@ export async function validate(
   logs: Logs,
   options: ValidateOptions = {},
 ): Promise<ValidationResult> {
-  const message = refusal(spec, options, VALIDATE_RULES, "validate()")?.message;
-  return message ? { name: nameOf(spec), verdict: "error", message } : validateLogs(spec, logs, options);
+  return mistakeIn(spec, options, VALIDATE_RULES, "validate()") ?? validateLogs(spec, logs, options);
 }
 
 /** The result for options that break their rules, or nothing if they keep them. */
-function refusal<Options extends object>(
-  spec: SpecArgument,
-  options: Options,
-  rules: Rules<Options>,
-  owner: string,
-): SpecResult | undefined {
+function mistakeIn(spec: SpecArgument, options: object, rules: Rules<object>, owner: string) {
   try {
     checkOptions(options, rules, owner);
     return undefined;
   } catch (error) {
-    return errorResult(nameOf(spec), refusalFor(error).message);
+    return { name: nameOf(spec), ...refusalFor(error) };
   }
+}
+
+function refusal(...given: Parameters<typeof mistakeIn>): SpecResult | undefined {
+  const mistake = mistakeIn(...given);
+  return mistake && errorResult(mistake.name, mistake.message);
 }

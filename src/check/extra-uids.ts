@@ -4,11 +4,11 @@ import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import { Driver } from "../engine/runs/driver.ts";
 import { PLAIN } from "../engine/runs/scheduler.ts";
 import { range } from "../model/base/arrays.ts";
-import { LimitReached, UserError } from "../model/base/errors.ts";
+import { unlessBroken } from "../model/base/errors.ts";
 import type { Topology } from "../model/network/network.ts";
 import { FULLY_RELABELLED, sameBit, type UidMap } from "../model/network/relabel.ts";
 import { recordStory } from "../trace/record-story.ts";
-import { chunksOf, instancesOf, sizesOf } from "./chunks.ts";
+import { instancesIn, sizesOf } from "./chunks.ts";
 import { isScope, type Part } from "./plan.ts";
 
 const MAX_CONSTANTS = 24;
@@ -43,25 +43,20 @@ function constantsOf({ spec, host }: CompiledSpec): number[] {
 function growsWithUids(compiled: CompiledSpec, part: Part, nodes: number): boolean {
   if (!isScope(part.networks)) return true;
   const sized = { ...part, networks: { ...part.networks, minNodes: nodes, maxNodes: nodes } };
-  for (const chunk of chunksOf(sized, "none")) {
-    for (const { network } of instancesOf(sized, chunk, "none")) {
-      const shifted = network.with({ uids: network.uids.map((uid) => uid + PROBE.offset) });
-      return !(sizeOfRun(compiled, shifted) < PROBE.growth * sizeOfRun(compiled, network));
-    }
-  }
-  return true;
+  const [network] = instancesIn(sized);
+  if (network === undefined) return true;
+  const shifted = network.with({ uids: network.uids.map((uid) => uid + PROBE.offset) });
+  return !(sizeOfRun(compiled, shifted) < PROBE.growth * sizeOfRun(compiled, network));
 }
 
 /** The length of one run's text. Each ordinary number counts as one digit, so that longer uids alone add nothing. */
 function sizeOfRun(compiled: CompiledSpec, network: Topology): number {
-  try {
+  const text = unlessBroken(() => {
     const driver = new Driver(compiled, network, [], () => true);
     driver.finish(PLAIN, PROBE.steps);
-    const text = JSON.stringify(recordStory(compiled, driver.path).steps);
-    return text.includes('"#sparse"') ? Infinity : text.replace(/\b\d{1,15}\b/g, "0").length;
-  } catch (error) {
-    // The search itself reports whatever is wrong.
-    if (error instanceof UserError || error instanceof LimitReached) return Infinity;
-    throw error;
-  }
+    return JSON.stringify(recordStory(compiled, driver.path).steps);
+  });
+  return text === undefined || text.includes('"#sparse"')
+    ? Infinity
+    : text.replace(/\b\d{1,15}\b/g, "0").length;
 }

@@ -1,7 +1,7 @@
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import type { Obligation } from "../engine/properties/obligation.ts";
 import type { SearchResult } from "../engine/properties/search-result.ts";
-import { LimitReached, UserError } from "../model/base/errors.ts";
+import { unlessBroken } from "../model/base/errors.ts";
 import type { PropertyDefinition } from "../model/check.ts";
 import { invariant } from "../model/properties.ts";
 import { recordStory } from "../trace/record-story.ts";
@@ -19,15 +19,12 @@ export function findWitness(
 ): Witness | undefined {
   if (check.kind !== "predicate") return undefined;
   const never = invariant(name, (view: never) => !check.predicate(view)) as PropertyDefinition;
-  try {
+  return unlessBroken(() => {
     const found = search(compiled.obligationsOf(never)).findings.find(({ obligation }) => obligation);
     if (found?.kind !== "failed") return undefined;
     const { path } = found.evidence.shortest
       ? found.evidence
       : shortenRun(compiled, found.evidence.path, never);
     return witnessOf({ ...recordStory(compiled, path, never), failure: undefined });
-  } catch (error) {
-    if (error instanceof UserError || error instanceof LimitReached) return undefined;
-    throw error;
-  }
+  });
 }

@@ -17,6 +17,17 @@ interface Bundler {
   readonly probes?: boolean;
 }
 
+/** No `tsconfig.json` is read, so that a file means the same wherever it is. */
+export const BUNDLING = {
+  write: false,
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  tsconfigRaw: {},
+  logLevel: "silent",
+} as const;
+
 export async function bundle(file: string, { build, options, nameOf, probes }: Bundler): Promise<Compiled> {
   const packages: string[] = [];
   try {
@@ -24,16 +35,10 @@ export async function bundle(file: string, { build, options, nameOf, probes }: B
       ...options,
       entryPoints: [file],
       outfile: "bundle.js",
-      write: false,
-      bundle: true,
-      format: "esm",
-      platform: "node",
-      target: "node20",
+      ...BUNDLING,
       sourcemap: "external",
       sourcesContent: false,
-      tsconfigRaw: {},
       plugins: [providing(packages), ...(options.plugins ?? [])],
-      logLevel: "silent",
     });
     // Through `import * as`, a missing export is only a warning.
     const errors = warnings.filter(({ text }) => testOnlyImport(text));

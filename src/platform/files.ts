@@ -1,15 +1,11 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import { UserError } from "../model/base/errors.ts";
+import { quietly, UserError } from "../model/base/errors.ts";
 
 /** The size in bytes, or nothing where the path leads to no file, for whatever reason. */
 export function fileSize(path: string): number | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = quietly(() => statSync(path));
+  return stats?.isFile() ? stats.size : undefined;
 }
 
 /** Whether the path is in the folder, by their names alone: no link is followed. */

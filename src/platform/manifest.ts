@@ -1,8 +1,9 @@
 // What the package's own package.json says.
+
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { UserError } from "../model/base/errors.ts";
+import { quietly, UserError } from "../model/base/errors.ts";
 import { listed } from "../model/base/words.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
 
@@ -13,14 +14,7 @@ export const VERSION: string = version;
 
 /** Call this before importing the queue. Its packages are optional, since they are large and few users need them. */
 export function requireQueue(): void {
-  const missing = ["bullmq", "ioredis"].filter((name) => {
-    try {
-      createRequire(FILE).resolve(name);
-      return false;
-    } catch {
-      return true;
-    }
-  });
+  const missing = ["bullmq", "ioredis"].filter((name) => !quietly(() => createRequire(FILE).resolve(name)));
   if (missing.length === 0) return;
   // The advice has only the major version, since some shells take the ^ of a range for their own.
   const wanted = missing.map((name) => `${name}@${/\d+/.exec(peerDependencies[name])}`);

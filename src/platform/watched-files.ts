@@ -2,6 +2,8 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Plugin } from "esbuild";
+import { quietly } from "../model/base/errors.ts";
+import { BUNDLING } from "./bundle.ts";
 import { esbuild } from "./esbuild.ts";
 import { PROVIDED } from "./provided.ts";
 
@@ -41,17 +43,10 @@ export class WatchedFiles {
         onLoad({ filter: /./ }, ({ path }) => void files.add(path));
       },
     };
-    const options = {
-      bundle: true,
-      write: false,
-      format: "esm",
-      platform: "node",
-      logLevel: "silent",
-    } as const;
     // The check itself reports what does not compile.
     await Promise.allSettled(
       modules.map((path) =>
-        esbuild().build({ ...options, entryPoints: [resolve(path)], tsconfigRaw: {}, plugins: [noting] }),
+        esbuild().build({ ...BUNDLING, entryPoints: [resolve(path)], plugins: [noting] }),
       ),
     );
     return files;
@@ -86,10 +81,6 @@ export class WatchedFiles {
 }
 
 function stampOf(path: string): string {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
-  } catch {
-    return "";
-  }
+  const stats = quietly(() => statSync(path));
+  return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
 }

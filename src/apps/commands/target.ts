@@ -69,6 +69,22 @@ export function refusalFor(error: unknown): { verdict: "error" | "inconclusive";
   throw error;
 }
 
+/** For a command that saves no counterexample. Bad input and limits become its verdict. */
+export async function answerFor<Result>(
+  given: SpecArgument,
+  { automaton, maxMemory }: CommonOptions,
+  work: (spec: Spec, host: Host) => Promise<Result>,
+) {
+  let name = nameOf(given);
+  try {
+    const { spec } = await resolveTarget(given, automaton);
+    name = spec.name;
+    return await work(spec, nodeHost(maxMemory));
+  } catch (error) {
+    return { name, ...refusalFor(error) };
+  }
+}
+
 export async function resolveTarget(given: SpecArgument, automaton?: Automaton | string): Promise<Target> {
   if (typeof given !== "string" && !isSpec(given)) {
     throw new UserError(`expected a spec, a bundled name or a file, not ${showKind(given)}`);

@@ -5,10 +5,9 @@ import { type ValidationResult, validateLines } from "../../check/real/validate.
 import { describeThrown, UserError } from "../../model/base/errors.ts";
 import { encode } from "../../model/value/encode.ts";
 import { withGraphFile } from "../../platform/graph-file.ts";
-import { nodeHost } from "../../platform/node-host.ts";
 import { withTraps } from "../../usercode/traps.ts";
 import type { SampleOptions } from "./fuzz.ts";
-import { callingSpec, nameOf, refusalFor, resolveTarget, type SpecArgument } from "./target.ts";
+import { answerFor, callingSpec, type SpecArgument } from "./target.ts";
 
 export type ValidateOptions = Omit<
   SampleOptions,
@@ -18,19 +17,16 @@ export type ValidateOptions = Omit<
 /** A file, several files, or the lines' objects. */
 export type Logs = string | readonly string[] | readonly object[];
 
-export async function validateLogs(
+export function validateLogs(
   given: SpecArgument,
   logs: Logs,
   options: ValidateOptions,
 ): Promise<ValidationResult> {
-  try {
-    const { spec } = await resolveTarget(given, options.automaton);
+  return answerFor(given, options, async (spec, host) => {
     const lines = parseLogs(textsOf([logs].flat()), spec.automaton.kind);
-    const [host, selection] = [nodeHost(options.maxMemory), await withGraphFile(options)];
-    return await callingSpec(spec, host, () => withTraps(() => validateLines(spec, lines, selection, host)));
-  } catch (error) {
-    return { name: nameOf(given), ...refusalFor(error) };
-  }
+    const selection = await withGraphFile(options);
+    return callingSpec(spec, host, () => withTraps(() => validateLines(spec, lines, selection, host)));
+  });
 }
 
 /** JSON would write a Set or a Map as `{}`, and `Infinity` as `null`. */

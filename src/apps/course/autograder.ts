@@ -4,6 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
+import { BUNDLING } from "../../platform/bundle.ts";
 import { esbuild } from "../../platform/esbuild.ts";
 import { bundledAssignments, type LoadedAssignment } from "../../platform/load-assignment.ts";
 import { packageFiles } from "../../platform/own-package.ts";
@@ -27,15 +28,10 @@ export async function autograderZip({ source, code }: LoadedAssignment, entry?: 
 /** The instructor's file is trusted, so it may be bundled. */
 async function withImports(file: string): Promise<string> {
   const { outputFiles } = await esbuild().build({
+    ...BUNDLING,
     entryPoints: [file],
     absWorkingDir: dirname(file),
-    write: false,
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
     external: ["ringleader", "immer", "ts-pattern"],
-    tsconfigRaw: {},
   });
   return outputFiles[0].text;
 }

@@ -1,4 +1,3 @@
-import { LimitReached, UserError } from "../../model/base/errors.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { CompiledSpec } from "../properties/compiled-spec.ts";
 import type { Obligation } from "../properties/obligation.ts";
@@ -54,14 +53,4 @@ export function fullSearch({ compiled, graph, network, open }: Task): Plan {
     findsShortest: true,
     search: (options) => searchInFull(compiled, graph, network, open, options),
   };
-}
-
-/** For calls of handlers that no run need make. Where one that a run makes breaks a rule, the full search meets it too. */
-export function unlessBroken<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof UserError || error instanceof LimitReached) return undefined;
-    throw error;
-  }
 }

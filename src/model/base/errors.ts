@@ -34,6 +34,25 @@ export class InternalError extends Error {
   }
 }
 
+/** For calls that no verdict rests on. If one breaks a rule or meets a limit, the search that needs it will report that. */
+export function unlessBroken<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof UserError || error instanceof LimitReached) return undefined;
+    throw error;
+  }
+}
+
+/** The result of some work, or nothing if it fails in any way. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Users can throw anything, not only an `Error`. */
 export function describeThrown(thrown: unknown): string {
   try {

@@ -1,11 +1,12 @@
 // The connection to a Redis server, and how coordinators and workers find each other on it.
+
 import { once } from "node:events";
 import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
 import { Redis, type RedisOptions } from "ioredis";
 import * as z from "zod/mini";
-import { UserError } from "../../model/base/errors.ts";
+import { quietly, UserError } from "../../model/base/errors.ts";
 import { identitySchema } from "./checkpoint.ts";
 import { count } from "./wire.ts";
 
@@ -213,10 +214,4 @@ export class Discovery {
   }
 }
 
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+const jsonIn = (text: string): unknown => quietly(() => JSON.parse(text));

@@ -1,11 +1,12 @@
 // Jobs and results as JSON, for a queue or a checkpoint. Nothing that comes back is used unchecked.
+
 import * as z from "zod/mini";
 import { countCandidates, sizesOf } from "../../check/chunks.ts";
 import type { Cost, Expectation, Expected, Spread } from "../../check/costs.ts";
 import type { Job, JobResult } from "../../check/jobs.ts";
 import type { Part } from "../../check/plan.ts";
 import { type ChunkResult, changesCourse, type PropertyOutcome } from "../../check/tally.ts";
-import { UserError } from "../../model/base/errors.ts";
+import { quietly, UserError } from "../../model/base/errors.ts";
 import { fileText } from "../../trace/file.ts";
 import { parseFile } from "../../trace/file-schema.ts";
 import type { Story } from "../../trace/story.ts";
@@ -179,10 +180,5 @@ function fits({ chunks, open }: Job, part: Part): boolean {
 
 /** By the rules of a counterexample file. */
 function isStory(story: unknown): boolean {
-  try {
-    parseFile(fileText({ spec: { name: "" }, story: story as Story }).text);
-    return true;
-  } catch {
-    return false;
-  }
+  return Boolean(quietly(() => parseFile(fileText({ spec: { name: "" }, story: story as Story }).text)));
 }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { UserError } from "../../../model/base/errors.ts";
+import { quietly, UserError } from "../../../model/base/errors.ts";
 import { counted } from "../../../model/base/words.ts";
 import { readSources } from "../../../platform/sandbox/read-sources.ts";
 import { type Found, type Item, isCode, isZip, type Received } from "./item.ts";
@@ -86,13 +86,11 @@ export async function readSubmissions(
 function helpersAmong(paths: readonly string[]): string[] {
   const files = paths.filter((path) => paths.length > 1 && isCode(path) && lstatSync(path).isFile());
   const read = files.flatMap((path) => {
-    try {
-      const { entry, files } = readSources(path);
-      return { path, isAnswer: makesAutomaton({ path, text: files[entry] }), names: Object.keys(files) };
-    } catch {
-      // It is reported when it is read as a submission.
-      return [];
-    }
+    // A file that cannot be read is reported when it is read as a submission.
+    const { entry = "", files } = quietly(() => readSources(path)) ?? {};
+    return files
+      ? { path, isAnswer: makesAutomaton({ path, text: files[entry] }), names: Object.keys(files) }
+      : [];
   });
   const imported = read.flatMap(({ path, isAnswer, names }) =>
     isAnswer ? names.map((name) => resolve(dirname(path), name)) : [],

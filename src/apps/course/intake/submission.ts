@@ -1,6 +1,7 @@
 // Which of a student's files is the entry, and which it imports. This goes by their text, since nothing may be run.
+
 import { posix } from "node:path";
-import { UserError } from "../../../model/base/errors.ts";
+import { quietly, UserError, unlessBroken } from "../../../model/base/errors.ts";
 import { listed } from "../../../model/base/words.ts";
 import { importedBy, MAX_FILES, summaryOf } from "../../../platform/sandbox/imported-by.ts";
 import { type FilesLike, filesLike, foldCase } from "../../../platform/sandbox/resolve-import.ts";
@@ -109,12 +110,10 @@ export const makesAutomaton = ({ path, text = "" }: Item) => isCode(path) && sum
 /** The entry file that a manifest names, where this item is one. */
 export function declaredEntry({ path, text = "" }: Item, items: readonly Item[]): Item | undefined {
   if (!`/${path}`.endsWith(`/${PROJECT_MANIFEST}`)) return undefined;
-  try {
-    const entry = path.slice(0, -PROJECT_MANIFEST.length) + JSON.parse(text).automaton.normalize();
-    return items.find((item) => item.path === entry);
-  } catch {
-    return undefined;
-  }
+  const entry = quietly(
+    () => path.slice(0, -PROJECT_MANIFEST.length) + JSON.parse(text).automaton.normalize(),
+  );
+  return items.find((item) => item.path === entry);
 }
 
 /** The code among some items, and what imports what. */
@@ -137,12 +136,7 @@ export class CodeIndex {
 
   /** Like `closureOf`, for sorting files out. A file with too many imports is refused later, on its own. */
   reachOf(entry: Item): Item[] {
-    try {
-      return this.closureOf(entry);
-    } catch (error) {
-      if (error instanceof UserError) return [entry];
-      throw error;
-    }
+    return unlessBroken(() => this.closureOf(entry)) ?? [entry];
   }
 
   /** Files that give an automaton or try to, and that no other such file imports. */

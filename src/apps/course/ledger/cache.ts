@@ -6,6 +6,7 @@ import { inspect } from "node:util";
 import { deserialize, serialize } from "node:v8";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { AnyNode, ObjectExpression } from "acorn";
+import { quietly } from "../../../model/base/errors.ts";
 import { writeAtomically } from "../../../platform/files.ts";
 import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
 import { dependencyManifests, engineVersion } from "../../../platform/own-package.ts";
@@ -16,7 +17,6 @@ import { unmarked } from "../../../usercode/marks.ts";
 import { COMPUTED, keyOf, Syntax, WHOLE, wordSet } from "../../../usercode/syntax.ts";
 import type { Findings } from "../marking/evidence.ts";
 import { codeHash, hashOf, type Row } from "./ledger.ts";
-import { quietly } from "./out-folder.ts";
 
 export const CACHE = ".ringleader-cache";
 

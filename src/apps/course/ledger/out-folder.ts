@@ -1,4 +1,5 @@
 // Writing into a folder that people and other runs use too.
+
 import { randomUUID } from "node:crypto";
 import {
   appendFileSync,
@@ -17,7 +18,7 @@ import {
 import { hostname } from "node:os";
 import { dirname, extname, join, posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "../../../model/base/errors.ts";
+import { quietly, UserError } from "../../../model/base/errors.ts";
 import { writeAtomically } from "../../../platform/files.ts";
 import { MANIFEST } from "../intake/item.ts";
 import { hashOf } from "./ledger.ts";
@@ -184,14 +185,5 @@ function isRunning(pid: number): boolean {
     return process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
-/** The result of some work on files, or nothing if it fails. */
-export function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }

@@ -1,9 +1,10 @@
 // Reads the grades that a folder holds, also one that an earlier release wrote. The schemas say what its files must
 // hold to be merged with, and let through the fields that are only carried along.
+
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type ZodType, z } from "zod";
-import { UserError } from "../../../model/base/errors.ts";
+import { quietly, UserError } from "../../../model/base/errors.ts";
 import { listed } from "../../../model/base/words.ts";
 import { NO_EXCEPTION } from "../../../model/spec.ts";
 import { readSaved } from "../../../platform/open-saved.ts";
@@ -11,7 +12,7 @@ import { sourceText } from "../../../platform/sandbox/read-sources.ts";
 import { plain } from "../../../report/text.ts";
 import { type Account, idKey, isCommonName, namesOf, stemOf } from "../intake/names.ts";
 import { LEDGER, LEDGER_VERSION, type Ledger, type Row } from "./ledger.ts";
-import { type OutFolder, quietly } from "./out-folder.ts";
+import type { OutFolder } from "./out-folder.ts";
 import type { GradedSubmission, GradeResult, ReportedProperty } from "./results.ts";
 
 const texts = z.array(z.string());

@@ -1,4 +1,5 @@
 // The networks and schedules of single runs: random ones, and the shapes that cost distributed algorithms the most.
+
 import { drawInstance } from "../../../check/arbitraries.ts";
 import { type Instance, sizesOf } from "../../../check/chunks.ts";
 import { isScope, type Part } from "../../../check/plan.ts";
@@ -6,9 +7,10 @@ import { SCHEDULE_KINDS } from "../../../engine/runs/scheduler.ts";
 import type { Assignment } from "../../../model/assignment.ts";
 import { range } from "../../../model/base/arrays.ts";
 import { bitReversal, ranksOf } from "../../../model/base/combinatorics.ts";
+import { quietly } from "../../../model/base/errors.ts";
 import { Random } from "../../../model/base/random.ts";
 import type { Bound } from "../../../model/check.ts";
-import { graph, inPortOrder, type Link, ring, uidsUpTo } from "../../../model/network/build.ts";
+import { allPairs, graph, inPortOrder, type Link, ring, uidsUpTo } from "../../../model/network/build.ts";
 import type { FamilyName } from "../../../model/network/families.ts";
 import { withGivens } from "../../../model/network/givens.ts";
 import type { Topology } from "../../../model/network/network.ts";
@@ -92,16 +94,9 @@ export function withUids(instance: Instance, uidOf: (rank: number) => number): I
 /** What each property allows on a network, where it bounds messages, or only the one that is named. */
 export function messageBounds({ properties }: Part, network: Topology, only?: string): number[] {
   const checks = properties.flatMap(({ name, checks }) => (name === (only ?? name) ? checks : []));
-  return checks.flatMap((check) => (check.kind === "messages" ? allowed(check.bound, network) : []));
-}
-
-function allowed(bound: Bound, network: Topology): number[] {
-  try {
-    return [boundOn(bound, network, "the bound")];
-  } catch {
-    // The run reports it, as the assignment's error and not the student's.
-    return [];
-  }
+  // A bound that throws is reported by the run, as the assignment's error and not the student's.
+  const allowed = (bound: Bound) => quietly(() => boundOn(bound, network, "the bound")) ?? [];
+  return checks.flatMap((check) => (check.kind === "messages" ? allowed(check.bound) : []));
 }
 
 export type Shape = (n: number) => Topology;
@@ -160,11 +155,10 @@ function bothWays(family: FamilyName, linksOf: (n: number) => Link[]): Shape {
 
 /** The centre has a middling uid, so that what it hears on its first and last ports matters. */
 const star = (n: number) => range(n).flatMap((leaf): Link[] => (leaf === n >> 1 ? [] : [[leaf, n >> 1]]));
-const complete = (n: number) => range(n).flatMap((to) => range(to).map((from): Link => [from, to]));
 
 /** Costly networks with the uids 1 to n. The first is the cheapest of them for most algorithms. */
 export function hardNetworks(family: FamilyName, n: number): Topology[] {
-  if (family === "complete graphs") return n <= MAX_COMPLETE ? [bothWays(family, complete)(n)] : [];
+  if (family === "complete graphs") return n <= MAX_COMPLETE ? [bothWays(family, allPairs)(n)] : [];
   if (family.endsWith("rings")) {
     const orders = [rising, falling, ...(n <= MAX_SYMMETRIC ? [bitReversal] : [])];
     return orders.map((order) => line(family, order)(n));
@@ -174,7 +168,7 @@ export function hardNetworks(family: FamilyName, n: number): Topology[] {
 }
 
 export function seriesOf(family: FamilyName): Series[] {
-  if (family === "complete graphs") return [{ shape: bothWays(family, complete), sizes: [4, 8, 16] }];
+  if (family === "complete graphs") return [{ shape: bothWays(family, allPairs), sizes: [4, 8, 16] }];
   const along = (orders: Order[], sizes: number[]) =>
     orders.map((order) => ({ shape: line(family, order), sizes }));
   if (family.endsWith("rings")) {
@@ -188,6 +182,6 @@ export function seriesOf(family: FamilyName): Series[] {
   return [
     ...along([rising, falling, ruler(1)], [4, 8, 16]),
     { shape: bothWays(family, star), sizes: [4, 8, 16] },
-    ...(family === "trees" ? [] : [{ shape: bothWays(family, complete), sizes: [2, 4, 8] }]),
+    ...(family === "trees" ? [] : [{ shape: bothWays(family, allPairs), sizes: [2, 4, 8] }]),
   ];
 }

@@ -1,8 +1,10 @@
 // The files that a student gets back: the feedback as text and as one page, and each run that breaks a property.
+
 import { realpathSync } from "node:fs";
-import { basename, isAbsolute, join, posix, relative, sep } from "node:path";
+import { basename, join, posix } from "node:path";
 import { LimitReached } from "../../../model/base/errors.ts";
 import { withAutomaton } from "../../../model/spec.ts";
+import { isInside } from "../../../platform/files.ts";
 import type { LoadedAssignment } from "../../../platform/load-assignment.ts";
 import type { Sources } from "../../../platform/sandbox/guest-code.ts";
 import { provenanceOf, slug } from "../../../platform/save.ts";
@@ -25,7 +27,8 @@ export function writeFeedback(
 ): GradedSubmission {
   const [folder, hiddenFolder] = [`feedback/${grade.id}`, `hidden/${grade.id}`];
   // A replay uses the student's own file if it may, since it then shows a fix. It runs nothing from other folders.
-  const isLive = file !== undefined && isInside(file, ".") && !isInside(file, join(out.root, "feedback"));
+  const real = file && realpathSync(file);
+  const isLive = real && isInside(".", real) && !isInside(join(out.root, "feedback"), real);
   // The copies of its code go now. The earlier feedback stays until the new is written, in case that fails.
   out.clear(folder, (path) => posix.dirname(path) === folder);
   const automaton = isLive ? file : sources && copyCode(out, out.free(`${folder}/code`), sources);
@@ -79,11 +82,6 @@ function copyCode(out: OutFolder, folder: string, { entry, files }: Sources): st
   // A replay reads nothing above its automaton's folder, and this entry imports from there.
   const name = ["entry", "entry-point"].find((stem) => !Object.hasOwn(files, `${stem}.ts`));
   return out.write(`${folder}/${name}.ts`, `export { default } from ${JSON.stringify(`./${entry}`)};\n`);
-}
-
-function isInside(file: string, folder: string): boolean {
-  const path = relative(folder, realpathSync(file));
-  return !isAbsolute(path) && path.split(sep)[0] !== "..";
 }
 
 const MAX_CODE_LINES = 10_000;

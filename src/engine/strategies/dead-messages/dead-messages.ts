@@ -1,4 +1,5 @@
 import { range } from "../../../model/base/arrays.ts";
+import { unlessBroken } from "../../../model/base/errors.ts";
 import type { PredicateCheck } from "../../../model/check.ts";
 import { BoundedSystem } from "../../properties/bounded-system.ts";
 import type { Obligation } from "../../properties/obligation.ts";
@@ -8,7 +9,7 @@ import type { BaseSystem } from "../../systems/automaton-system.ts";
 import { ChannelSystem } from "../../systems/channel-system.ts";
 import { doesNothing, type LocalState, type LocalStep } from "../../systems/local-state.ts";
 import { randomSteps } from "../../systems/moves.ts";
-import { fullSearch, type Plan, type Task, unlessBroken } from "../strategy.ts";
+import { fullSearch, type Plan, type Task } from "../strategy.ts";
 import type { Orbits } from "../symmetry/orbits.ts";
 import { type Repeat, symmetry } from "../symmetry/symmetry.ts";
 import { CannotPrune, Deadness } from "./deadness.ts";

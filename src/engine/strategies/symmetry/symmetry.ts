@@ -1,9 +1,10 @@
+import { unlessBroken } from "../../../model/base/errors.ts";
 import { altersRuns } from "../../../model/network/environment.ts";
 import type { Obligation } from "../../properties/obligation.ts";
 import type { RunFinding, SearchResult } from "../../properties/search-result.ts";
 import { Pass, type PassOptions } from "../../search/pass.ts";
 import { ChannelSystem } from "../../systems/channel-system.ts";
-import { type Plan, type Task, unlessBroken } from "../strategy.ts";
+import type { Plan, Task } from "../strategy.ts";
 import { SymmetryFinder } from "./discover.ts";
 import { automorphismsOf, type Group } from "./group.ts";
 import { lift, liftPath } from "./lift.ts";
