@@ -1,7 +1,6 @@
 // What a program imports. The commands do the same work, with options of their own and with Ctrl-C.
 
 import { type CheckOptions, sweep } from "../apps/commands/check.ts";
-import { type ConformanceOptions, testImplementation } from "../apps/commands/conforms.ts";
 import { type FuzzOptions, type RunOptions, type RunResult, runOnce, sample } from "../apps/commands/fuzz.ts";
 import { followProof, type LowerBoundOptions } from "../apps/commands/lower-bound.ts";
 import {
@@ -17,6 +16,13 @@ import {
   VALIDATE_RULES,
 } from "../apps/commands/options.ts";
 import {
+  type ConformanceOptions,
+  type Logs,
+  testImplementation,
+  type ValidateOptions,
+  validateLogs,
+} from "../apps/commands/real-code.ts";
+import {
   type MinimizeFileOptions,
   minimizeFile,
   type ReplayOptions,
@@ -24,7 +30,6 @@ import {
   replayFile,
 } from "../apps/commands/replay.ts";
 import { nameOf, refusalFor, type SpecArgument } from "../apps/commands/target.ts";
-import { type Logs, type ValidateOptions, validateLogs } from "../apps/commands/validate.ts";
 import type { LowerBoundResult } from "../check/lower-bound/claims.ts";
 import type { ConformanceResult } from "../check/real/conformance.ts";
 import type { AnyMessage, Implementation } from "../check/real/implementation.ts";
@@ -33,12 +38,11 @@ import type { SpecResult } from "../check/results.ts";
 import { errorResult } from "../check/spec-check.ts";
 
 export type { CheckOptions } from "../apps/commands/check.ts";
-export type { ConformanceOptions } from "../apps/commands/conforms.ts";
 export type { FuzzOptions, RunOptions, RunResult } from "../apps/commands/fuzz.ts";
 export { type GradeOptions, grade } from "../apps/commands/grade.ts";
 export type { LowerBoundOptions } from "../apps/commands/lower-bound.ts";
+export type { ConformanceOptions, ValidateOptions } from "../apps/commands/real-code.ts";
 export type { ReplayOptions, ReplayResult } from "../apps/commands/replay.ts";
-export type { ValidateOptions } from "../apps/commands/validate.ts";
 export type { GradedSubmission, GradeResult } from "../apps/course/ledger/results.ts";
 export { arbitraryNetwork, arbitrarySchedule } from "../check/arbitraries.ts";
 export type { LowerBoundResult } from "../check/lower-bound/claims.ts";

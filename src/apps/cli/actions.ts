@@ -162,7 +162,7 @@ export async function lowerBound(spec: string, flags: LowerBoundOptions & Shown)
 }
 
 export async function validate(spec: string, logs: string[], flags: CheckOptions & Shown): Promise<void> {
-  const result = await (await import("../commands/validate.ts")).validateLogs(spec, logs, flags);
+  const result = await (await import("../commands/real-code.ts")).validateLogs(spec, logs, flags);
   const { name, verdict, message, unexplained } = result;
   process.exitCode = EXIT_CODES[verdict];
   if (flags.json) return print([JSON.stringify(result, undefined, 2)]);

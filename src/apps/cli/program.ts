@@ -33,7 +33,7 @@ command("list", ["list --json"], shared.json)
 command("init <assignment>", ["init lcr"])
   .description("write a starter and a handout for a student")
   .option("--out <folder>", "where to write them (default: here)")
-  .action(async (assignment, flags) => (await import("./init.ts")).init(assignment, flags));
+  .action(async (assignment, flags) => (await import("./kit.ts")).init(assignment, flags));
 
 command("kit <assignment>", ["kit lcr --out lcr-kit"])
   .description("write all that students get: starter, handout, types, grader and playground, and no answers")
@@ -43,7 +43,7 @@ command("kit <assignment>", ["kit lcr --out lcr-kit"])
 command("hand-in <assignment> <file>", ["hand-in lcr my-lcr.ts"])
   .description("write the zip that a student hands in: a file, and those that it imports")
   .option("--out <file>", 'the zip to write (default: "NAME-hand-in.zip")')
-  .action(async (assignment, file, flags) => (await import("./hand-in.ts")).handIn(assignment, file, flags));
+  .action(async (assignment, file, flags) => (await import("./kit.ts")).handIn(assignment, file, flags));
 
 command(
   "check [spec...]",
@@ -216,7 +216,7 @@ command(
 command("autograder <assignment>", ["autograder lcr"], shared.entry)
   .description("build an autograder zip for Gradescope")
   .option("--out <file>", "the zip to write", "autograder.zip")
-  .action(async (assignment, flags) => (await import("./autograder.ts")).autograder(assignment, flags));
+  .action(async (assignment, flags) => (await import("./kit.ts")).autograder(assignment, flags));
 
 command("worker [file...]", ["worker --redis redis://localhost:6379 my-spec.ts"])
   .description(

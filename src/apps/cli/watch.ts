@@ -1,16 +1,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../model/base/errors.ts";
 import { listed } from "../../model/base/words.ts";
 import { bundledAssignments } from "../../platform/load-assignment.ts";
 import { bundledNames, fileOfSpec } from "../../platform/load-spec.ts";
+import { readSources } from "../../platform/sandbox/read-sources.ts";
 import { displayPath } from "../../platform/source-locations.ts";
 import { WatchedFiles } from "../../platform/watched-files.ts";
 import { plain } from "../../report/text.ts";
 import { EXIT_CODES } from "./output.ts";
-import { submittedFiles } from "./submitted-files.ts";
 
 /** The progress bar turns wrapping off, and a check that is killed cannot turn it on again. */
 const RESET_LINE = "\r\x1b[K\x1b[?7h";
@@ -58,4 +59,28 @@ async function repeat(doing: string, watched: () => Promise<WatchedFiles>): Prom
     await ended;
     if (!stop.aborted) console.error(`\n${plain(listed(saved))} changed: ${doing} again.\n`);
   }
+}
+
+const CODE = /\.([cm]?[jt]s|json|zip)$/i;
+
+/** The files whose change could change a grade: those given, what they import, and the code in a folder. */
+function submittedFiles(paths: readonly string[], out = "grades"): string[] {
+  const under = (folder: string): string[] =>
+    readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = resolve(folder, entry.name);
+      if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
+      if (!entry.isDirectory()) return CODE.test(entry.name) ? [path] : [];
+      // Grading writes there, and must not set itself off.
+      return path === resolve(out) || existsSync(join(path, "feedback")) ? [] : under(path);
+    });
+  return paths.flatMap((path) => {
+    try {
+      if (statSync(path).isDirectory()) return under(path);
+      const imported = /\.zip$/i.test(path) ? [] : Object.keys(readSources(path).files);
+      return [resolve(path), ...imported.map((file) => resolve(dirname(path), file))];
+    } catch {
+      // An editor may be in the middle of saving, and grading reports what stays unreadable.
+      return [resolve(path)];
+    }
+  });
 }

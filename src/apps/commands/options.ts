@@ -8,12 +8,11 @@ import { isArbitrary } from "../../model/network/givens.ts";
 import { refuseUnknownKeys } from "../../model/validate.ts";
 import { showKind } from "../../model/value/show.ts";
 import type { CheckOptions } from "./check.ts";
-import type { ConformanceOptions } from "./conforms.ts";
 import type { FuzzOptions, RunOptions, SampleOptions } from "./fuzz.ts";
 import type { GradeOptions } from "./grade.ts";
 import type { LowerBoundOptions } from "./lower-bound.ts";
+import type { ConformanceOptions, ValidateOptions } from "./real-code.ts";
 import type { MinimizeFileOptions, ReplayOptions } from "./replay.ts";
-import type { ValidateOptions } from "./validate.ts";
 
 type Rule = readonly [wanted: string, fits: (value: unknown) => boolean];
 
