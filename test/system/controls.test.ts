@@ -1,5 +1,6 @@
-import { machine, terminates } from "ringleader";
+import { check, machine, terminates } from "ringleader";
 import { expect, test } from "vitest";
+import swappedWrites from "../../examples/peterson-lock/swapped-writes.ts";
 import { endlessToken, failureOf, twoLeaders } from "../support/stories.ts";
 import { TABLET, view } from "./browser.ts";
 
@@ -155,7 +156,6 @@ test("a clicker steps through a lecture, which ends in the verdict and outlasts 
     "PageDown",
     "ArrowDown",
     "ArrowRight",
-    "F5",
     "PageUp",
     "ArrowUp",
     "ArrowLeft",
@@ -165,7 +165,10 @@ test("a clicker steps through a lecture, which ends in the verdict and outlasts 
     await page.keyboard.press(key);
     visited.push(await step());
   }
-  expect(visited).toEqual([1, 2, 3, 3, 2, 1, 0, 5, 4]);
+  expect(visited).toEqual([1, 2, 3, 2, 1, 0, 5, 4]);
+  // A headless browser does not reload on F5, so this asks whether the page would let it.
+  const wouldReload = () => dispatchEvent(new KeyboardEvent("keydown", { key: "F5", cancelable: true }));
+  expect(await page.evaluate(wouldReload)).toBe(false);
   await page.waitForURL(/#4-lecture$/);
   await page.reload();
   expect(await shown()).toEqual(["From earlier code.", expect.stringMatching(/^node \d /)]);
@@ -175,6 +178,26 @@ test("a clicker steps through a lecture, which ends in the verdict and outlasts 
   expect(width * height).toBeGreaterThan(0.7 * 1280 * 720);
   await page.keyboard.press("Escape");
   expect([await page.isVisible("#time"), await step()]).toEqual([true, 5]);
+  // Escape in real full screen never reaches the page.
+  await page.click("#lecture");
+  await page.waitForFunction(() => document.fullscreenElement);
+  await page.evaluate(() => document.exitFullscreen());
+  await page.waitForSelector("#time");
+});
+
+test("a lecture shows a machine's fields, and the lanes of its processes at 20 px", async () => {
+  const { page } = await view(
+    (await check(swappedWrites)).properties[0].counterexample.story,
+    {},
+    "#end-lecture",
+  );
+  expect(await page.isVisible("#fields .changed")).toBe(true);
+  const sizes = await page
+    .locator("#time text")
+    .evaluateAll((all) =>
+      all.map((text) => Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a),
+    );
+  expect([sizes.length > 4, Math.min(...sizes) >= 20]).toEqual([true, true]);
 });
 
 test("in a small window the step buttons are in view, and the diagram can give up its room", async () => {

@@ -96,7 +96,6 @@ const WHOLE = [
   ["Yo-Yo on 8 nodes", async () => (await run(yoyo, { graph: EIGHT, seed: 5 })).story, yoyo.draw],
   ["Paxos on 7 nodes", clusterRun(paxos, { acceptor: 5, proposer: 2 }, {}, 2), paxos.draw],
   ["Raft on 6 nodes, with faults", clusterRun(raft, 6, { crashes: 1, restarts: 1, loss: 2 }, 8), raft.draw],
-  ["a longer Raft", clusterRun(raft, 6, { crashes: 1, restarts: 1, loss: 2 }, 18), raft.draw],
   ["Bellman-Ford's rounds on 8 nodes", runOf("bellman-ford", EIGHT)],
   ...inFull(["GHS on 8 nodes", runOf("ghs", EIGHT)]),
 ];

@@ -269,7 +269,7 @@ export class LabelPlacer {
     return best;
   }
 
-  protected isFree(box: Box): boolean {
+  isFree(box: Box): boolean {
     const isInside = (axis: number) =>
       box.centre[axis] - box.size[axis] / 2 >= this.from[axis] &&
       box.centre[axis] + box.size[axis] / 2 <= this.to[axis];

@@ -15,7 +15,7 @@ export function laneName(actor: number): string {
 }
 
 function narrowest(): number {
-  if (model.frames[0].accesses) return 160;
+  if (model.frames[0].accesses) return 192;
   if (model.kind !== "asynchronous") return model.kind === "machine" ? 96 : 44;
   // A step has one actor, so with many lanes it needs little width.
   if (model.actors.length > 24) return 11;

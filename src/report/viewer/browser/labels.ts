@@ -62,13 +62,14 @@ export class Labels extends LabelPlacer {
 
   place<From extends Anchor>(request: Request<From>): Placed<From> | undefined {
     const { paragraphs, isNeeded } = request;
-    const cuts = isNeeded
-      ? CUTS.map(([lines, width]) => () => [cut(wrapped(paragraphs, width), lines)])
-      : [];
-    for (const wordings of [() => WIDTHS.map((width) => wrapped(paragraphs, width)), ...cuts]) {
-      const placed = this.cheapest(request, wordings());
+    const whole = WIDTHS.map((width) => wrapped(paragraphs, width));
+    const cuts = isNeeded ? CUTS.map(([lines, width]) => [cut(wrapped(paragraphs, width), lines)]) : [];
+    for (const wordings of [whole, ...cuts]) {
+      const placed = this.cheapest(request, wordings);
       if (!placed) continue;
       this.block(placed.centre, placed.size);
+      // A tether whose start is hidden would seem to come from another label.
+      this.block(placed.anchor.at, [2, 2]);
       for (const box of tetherOf(placed)) this.tethers.add(box);
       return placed;
     }

@@ -20,12 +20,20 @@ class Viewer {
   private moment: Moment = { step: 0, selected: undefined, lap: 1 };
   private player: number | undefined;
   private network = "";
+  /** Leaving full screen takes a while, in which another lecture may begin. */
+  private isLeaving = false;
 
   constructor(private readonly onStep: (step: number) => void) {
     watchSpaceTime(
       (step) => this.go(step),
       () => drawSpaceTime(this.moment),
     );
+    // In real full screen the browser keeps Escape for itself.
+    addEventListener("fullscreenchange", () => {
+      if (!document.fullscreenElement && !this.isLeaving) this.setLecture(false);
+      this.isLeaving = false;
+      if (!isLecture()) this.leaveFullScreen();
+    });
     const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
     for (const id of ["network", "time"]) sizes.observe(byId(id), { box: "border-box" });
   }
@@ -108,10 +116,15 @@ class Viewer {
     byId("lecture").setAttribute("aria-pressed", String(isOn));
     if (isOn && document.fullscreenEnabled && navigator.userActivation.isActive)
       document.documentElement.requestFullscreen().catch(() => {});
-    if (!isOn && document.fullscreenElement) document.exitFullscreen();
+    if (!isOn) this.leaveFullScreen();
     if (isFramed) parent.postMessage({ type: "ringleader:lecture", isOn }, "*");
     else this.onStep(this.step);
     this.resize();
+  }
+
+  private leaveFullScreen(): void {
+    this.isLeaving = document.fullscreenElement !== null;
+    if (this.isLeaving) document.exitFullscreen().catch(() => {});
   }
 
   private resize(): void {
@@ -208,11 +221,6 @@ function watchControls(viewer: Viewer): void {
     F5: () => {},
     Escape: buttons.lecture,
   };
-  // In real full screen the browser keeps Escape for itself.
-  addEventListener("fullscreenchange", () => {
-    if (!document.fullscreenElement) viewer.setLecture(false);
-    else if (!isLecture()) document.exitFullscreen();
-  });
 
   addEventListener("keydown", (event) => {
     const { key, shiftKey, altKey, ctrlKey, metaKey, target } = event;

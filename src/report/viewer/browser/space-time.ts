@@ -187,7 +187,7 @@ function accessesAt({ x, y, lane, column }: Grid, step: number, moment: Moment):
           x: x(step),
           y: y(actors[0]) + top(lines.length) + 12 * i,
         },
-        clipped(line, Math.floor(column / 6)),
+        clipped(line, Math.floor(column / 6.8)),
         svg("title", {}, all.join("\n")),
       ),
     );
@@ -316,7 +316,7 @@ function changes(grid: Grid, steps: readonly number[], moment: Moment): Label[] 
       if (!text || model.operations?.all.some((operation) => operation.actor === actor)) return [];
       // Below a thin lane, it would be taken for the next one's.
       const places = near(grid, grid.x(step), actor, grid.lane > 40 ? [-1, 1] : [-1]);
-      const wordings = [Math.max(16, Math.floor(grid.column / 7)), 10].map((most) => clipped(text, most));
+      const wordings = [Math.max(28, Math.floor(grid.column / 7)), 16, 10].map((most) => clipped(text, most));
       return [{ name: classes("look", { ahead: step > moment.step }), wordings, places }];
     }),
   );

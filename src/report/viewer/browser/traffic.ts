@@ -1,7 +1,16 @@
 // The messages on the network's links.
 import type { Message } from "../view-model.ts";
 import { clamp, classes, sizeOf, svg } from "./dom.ts";
-import { type Curve, coveredLinks, heading, lengthOf, moved, type Plan, reversed } from "./geometry.ts";
+import {
+  type Box,
+  type Curve,
+  coveredLinks,
+  heading,
+  lengthOf,
+  moved,
+  type Plan,
+  reversed,
+} from "./geometry.ts";
 import type { Labels } from "./labels.ts";
 import { dartMark, type Fate, pillMark, pillPadding, tetherMark, translated } from "./marks.ts";
 import { briefOf, endOf, endsOf, LAST, type Moment, messagesAt, model, valueAt } from "./selectors.ts";
@@ -11,6 +20,8 @@ const MAX_LISTED = 6;
 /** How much of the pane all labels together cover. Past the most, only those that are wanted are written. */
 const BEST_SHARE = 0.08;
 const MAX_SHARE = 0.28;
+/** More labels than this must be short, or their tethers could not be told apart. */
+const MANY = 24;
 /** In a round with more busy channels than this, not even the faults are written out. */
 const MAX_FOR_FAULTS = 56;
 
@@ -60,7 +71,7 @@ function fontFor({ size, font, leastFont }: Plan, queues: readonly Queue[]): num
     .map((queue) => sizeOf(queue.lines, 1))
     .reduce((sum, [width, height]) => sum + (width + across) * (height + down), 0);
   const share = area / (size[0] * size[1]);
-  return share * leastFont ** 2 > MAX_SHARE
+  return share * leastFont ** 2 > (queues.length > MANY ? BEST_SHARE * 1.5 : MAX_SHARE)
     ? undefined
     : clamp(Math.sqrt(BEST_SHARE / share), leastFont, font);
 }
@@ -118,8 +129,9 @@ function pillFor(plan: Plan, labels: Labels, queue: Queue, font: number, step: n
   const { curve, alongs, messages, wanted, fate } = queue;
   const anchors = alongs.map((along, rank) => {
     const at = curve(along);
-    // Where links cross, a tether would not say which is meant.
-    const doubt = coveredLinks(plan, { centre: at, size: [6, 6] }).size > 1 ? 8 : 0;
+    // Under a label, or where links cross, a tether would not say which is meant.
+    const dot: Box = { centre: at, size: [6, 6] };
+    const doubt = !labels.isFree(dot) ? 40 : coveredLinks(plan, dot).size > 1 ? 8 : 0;
     return { at, along, direction: heading(curve, along) - Math.PI / 2, reach: 6, cost: doubt + rank / 2 };
   });
   // A label would hide a loop, which is small, or a pruned link, which is faint.
