@@ -38,7 +38,9 @@ test("the runtime conforms to a random model, though it makes its own choices, u
     });
     const options = { maxStates: 300, runs: 4 };
     const right = await conforms(spec, running(false), options);
-    expect(right.verdict, right.message).toBe("sampled");
+    // A choice that the output does not show may decide whether a later event can be given.
+    const isUntested = recipe.automaton.chooses > 0 && right.message.includes("cannot be observed");
+    expect(right.verdict, right.message).toBe(isUntested ? "inconclusive" : "sampled");
     const { verdict } = await conforms(spec, running(true), options);
     // A model that chooses may have an outcome in which nothing is sent.
     if (recipe.automaton.chooses === 0) expect(verdict).toBe(dropped ? "violated" : "sampled");
