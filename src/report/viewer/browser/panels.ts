@@ -51,6 +51,8 @@ export function drawStep({ step, selected, lap }: Moment): void {
     html("ul", { class: step === 0 ? "opening" : undefined }, items),
     all.length === 0 && html("p", {}, "Nothing is sent and nothing changes."),
   ]).scrollTo(0, 0);
+  // A lecture's sentence is short enough to come before what follows from it.
+  if (isLecture()) byId("step").append(...document.querySelectorAll("#conclusion"));
 }
 
 /** A round of many nodes is long, so it begins with the chosen node, the faults and the outputs that change. */
