@@ -6,6 +6,7 @@ import { NO_NODE } from "../engine/systems/system.ts";
 import { LimitReached } from "../model/base/errors.ts";
 import type { Json } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
+import type { Parse } from "../usercode/field-order.ts";
 import type { Host } from "../usercode/host.ts";
 import type { Choice } from "../usercode/program.ts";
 import type { Carried, NodeStep, Step, Story } from "./story.ts";
@@ -24,14 +25,12 @@ export function networkOf({ network, nodes, lockstep }: BaseSystem): Story["netw
   };
 }
 
-type Parse = (text: string) => Json;
-
 /** Writes down one move that has been played. `before` is the state before the move. */
 export function recordStep(
   system: BaseSystem,
   before: Int32Array,
   { move, effect }: Played,
-  parse: Parse = JSON.parse,
+  parse: Parse,
 ): Step {
   const { action, outcomes } = system.decode(before, move);
   const { failure } = effect;
@@ -114,7 +113,8 @@ function recordNodeStep(
     ...recordChoices(choices),
     sent: carried(step.sent),
     state: after && after.text !== before?.text ? parse(after.text) : undefined,
-    output: after && table.changesOutput(before, after) ? parse(table.outputText(after.output)) : undefined,
+    output:
+      after && table.changesOutput(before, after) ? parse(table.outputText(after.output), true) : undefined,
   });
 }
 
@@ -140,19 +140,20 @@ const BYTES_A_CHECK = 4e6;
  * Parses the states and messages of one story, within the memory budget. Equal ones share an object, so a large
  * message costs no more for being passed on many times.
  */
-export function sharingParser(host: Host): (text: string) => Json {
-  const known = new Map<string, Json>();
+export function sharingParser(host: Host, parse: Parse): Parse {
+  const [known, sorted] = [new Map<string, Json>(), new Map<string, Json>()];
   let unchecked = 0;
-  return (text) => {
-    let value = known.get(text);
+  return (text, isSorted) => {
+    const values = isSorted ? sorted : known;
+    let value = values.get(text);
     unchecked += BYTES_A_VALUE + (value === undefined ? text.length * BYTES_A_CHARACTER : 0);
     if (unchecked > BYTES_A_CHECK) {
       reserve(host, unchecked);
       unchecked = 0;
     }
     if (value === undefined) {
-      value = JSON.parse(text) as Json;
-      known.set(text, value);
+      value = parse(text, isSorted);
+      values.set(text, value);
     }
     return value;
   };

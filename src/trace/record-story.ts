@@ -14,6 +14,7 @@ import { handlerOf, signaturesOf } from "../model/signature.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { fromJson } from "../model/value/decode.ts";
 import { show } from "../model/value/show.ts";
+import type { Parse } from "../usercode/field-order.ts";
 import { compact, networkOf, recordStep, sharingParser } from "./record-step.ts";
 import { type InFlight, Snapshot } from "./snapshot.ts";
 import { describeStarved } from "./starved.ts";
@@ -65,11 +66,11 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
     property && loopsTo === undefined ? compiled.obligationsOf(property) : [],
   );
   const run = new Run(model, compiled.evaluator);
-  const parse = sharingParser(compiled.host);
+  const parse = sharingParser(compiled.host, compiled.parse);
   const steps: Step[] = [];
   const before = run.state.slice();
   const intervals = model.monitors.flatMap((monitor) =>
-    monitor instanceof LinearizabilityMonitor ? [new Intervals(monitor)] : [],
+    monitor instanceof LinearizabilityMonitor ? [new Intervals(monitor, parse)] : [],
   );
   let loopStart: Int32Array | undefined;
   for (const { event, picks } of moves) {
@@ -91,7 +92,7 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
     network: networkOf(model.base),
     steps,
     loopsTo,
-    waiting: run.exception ? undefined : waitingIn(model.base, run.state),
+    waiting: run.exception ? undefined : waitingIn(model.base, run.state, parse),
     failure,
   });
 }
@@ -191,7 +192,10 @@ function exceptionOf({ host, spec }: CompiledSpec, { exception, model }: Run): E
 class Intervals {
   private readonly byPlace = new Map<string, Interval>();
 
-  constructor(readonly monitor: LinearizabilityMonitor) {}
+  constructor(
+    readonly monitor: LinearizabilityMonitor,
+    private readonly parse: Parse,
+  ) {}
 
   /** The operations, in the order in which they were called. */
   get all(): Interval[] {
@@ -204,9 +208,9 @@ class Intervals {
     for (const [node, list] of operations.listsIn(state).entries()) {
       for (const [at, { call, result }] of operations.lists[list].entries()) {
         const place = `${node} ${at}`;
-        const known: Interval = this.byPlace.get(place) ?? { node, call: JSON.parse(call), from: step };
+        const known: Interval = this.byPlace.get(place) ?? { node, call: this.parse(call), from: step };
         const returns = result !== undefined && known.to === undefined;
-        this.byPlace.set(place, returns ? { ...known, result: JSON.parse(result), to: step } : known);
+        this.byPlace.set(place, returns ? { ...known, result: this.parse(result), to: step } : known);
       }
     }
   }

@@ -2,10 +2,11 @@
 import type { BaseSystem } from "../engine/systems/automaton-system.ts";
 import { ChannelSystem } from "../engine/systems/channel-system.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
+import type { Parse } from "../usercode/field-order.ts";
 import type { InFlight } from "./snapshot.ts";
 import type { Story } from "./story.ts";
 
-export function waitingIn({ nodes }: BaseSystem, state: Int32Array): Story["waiting"] {
+export function waitingIn({ nodes }: BaseSystem, state: Int32Array, parse: Parse): Story["waiting"] {
   if (!(nodes instanceof ChannelSystem && nodes.hasRefusals)) return undefined;
   try {
     const waiting = nodes.wires.channels.flatMap((_, channel) => {
@@ -13,7 +14,7 @@ export function waitingIn({ nodes }: BaseSystem, state: Int32Array): Story["wait
       const held = refused.length > 0 && nodes.channels.isFifo ? nodes.inFlight(state, channel) : refused;
       return [...new Set(held)].map((id) => ({
         channel,
-        message: JSON.parse(nodes.table.messages.text(id)),
+        message: parse(nodes.table.messages.text(id)),
       }));
     });
     return waiting.length > 0 ? waiting : undefined;

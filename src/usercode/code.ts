@@ -1,5 +1,6 @@
 // What is known of some of a user's functions, from their source and from the values that they have captured.
 import { times } from "../model/base/arrays.ts";
+import { isRecord } from "../model/value/show.ts";
 import { type Closures, IMMER, shownName } from "./closures.ts";
 import { type Facts, factsOf } from "./facts.ts";
 import { type Allowed, allowedBy, comparesUnseen, globalOf } from "./harmless.ts";
@@ -22,6 +23,8 @@ export interface Code extends Allowed {
   readonly compares: "never" | "telling" | "silently";
   /** The members and globals that it names, and its strings. */
   readonly words: ReadonlySet<string>;
+  /** The keys of the objects that it writes out, and then of those in its variables. */
+  readonly records: readonly (readonly string[])[];
   /** Its whole numbers, largest first: those that it spells out, and then those in its tables and variables. */
   readonly numbers: readonly [written: number[], others: number[]];
   /** The objects in its variables and its fields. */
@@ -66,12 +69,15 @@ export function codeOf(roots: readonly unknown[], closures: Closures): Code {
   const maps = variables.flatMap(({ name, parts }) =>
     parts.filter(isMap).map((map) => [map, { name, entries: firstEntriesOf(map, closures) }] as const),
   );
+  const isPlain = (part: unknown): part is object =>
+    isObject(part) && !closures.inspector.isProxy(part) && isRecord(part);
   const code = codeFrom(facts, globals, small);
   return {
     ...code,
     isPartial,
     compares: isPartial || isAliased || sources.some(isSilent) ? "silently" : code.compares,
     words: new Set([...code.words, ...parts.filter((part) => typeof part === "string")]),
+    records: [...code.records, ...small.filter(isPlain).map((record) => Object.keys(record))],
     captured: new Set(captures.flatMap(({ value }) => closures.partsOf(value).filter(isObject))),
     constants: new Set(objects),
     maps: new Map(maps),
@@ -97,6 +103,7 @@ export function codeFrom(
         ? "telling"
         : "never",
     words: new Set([...facts.flatMap(({ words }) => [...words]), ...globals.map(([name]) => name)]),
+    records: facts.flatMap(({ records }) => records),
     numbers: [
       whole(facts.flatMap(({ numbers }) => numbers)),
       whole([...facts.flatMap(({ numbersInTables }) => numbersInTables), ...constants]),

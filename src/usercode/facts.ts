@@ -21,6 +21,8 @@ export class Facts {
   readonly words = new Set<string>();
   /** The fields that it names, and whose values it may use other than by `MEMBERSHIP`. */
   readonly exposed = new Set<string>();
+  /** The keys of each object that it writes out, in order. `WHOLE` stands for a spread. */
+  readonly records: string[][] = [];
   readonly numbers: number[] = [];
   readonly numbersInTables: number[] = [];
   hasForIn = false;
@@ -55,6 +57,8 @@ export class Facts {
     else if (node.type === "MemberExpression") this.noteMember(node);
     else if (node.type === "ObjectPattern")
       for (const field of node.properties) words.add(keyOf(field) ?? "");
+    else if (node.type === "ObjectExpression")
+      this.records.push(node.properties.map((field) => keyOf(field) ?? WHOLE));
     else if (node.type === "ImportDeclaration") this.outer.set(`"${node.source.value}"`, new Set([WHOLE]));
     else if (node.type === "ForInStatement") this.hasForIn = true;
     else if (node.type === "TemplateElement") words.add(node.value.raw);

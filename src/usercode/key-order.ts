@@ -12,6 +12,11 @@ export function withSortedKeys(text: string): string {
   return encode(decode(text), "value");
 }
 
+/** Where a recorded value is among `texts`. A story may have its keys in another order. */
+export function indexOfValue(texts: readonly string[], text: string): number {
+  return texts.includes(text) ? texts.indexOf(text) : texts.map(withSortedKeys).indexOf(withSortedKeys(text));
+}
+
 export function withReversedKeys(text: string): string {
   const reverse = (_: string, json: unknown) =>
     typeof json === "object" && json !== null && !Array.isArray(json)

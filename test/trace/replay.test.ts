@@ -33,7 +33,7 @@ test.each([
   const { file } = foundIn(await minimize(`${kind}.json`, { out: "out" }));
   const again = await replay(file);
   expect(again).toMatchObject({ status: "fails", story: again.recorded });
-  expect(JSON.parse(readFileSync(file, "utf8")).version).toBe(2);
+  expect(JSON.parse(readFileSync(file, "utf8")).version).toBe(again.story.network.cluster ? 4 : 2);
 });
 
 async function afterEditing(kind, from, to) {

@@ -10,6 +10,7 @@ import type { InductionCheck } from "../../model/check.ts";
 import { altersRuns, describeEnvironment } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
 import { featureBeyondBasics } from "../../model/signature.ts";
+import type { Parse } from "../../usercode/field-order.ts";
 import { Side } from "./side.ts";
 
 const MAX_OUTCOMES = 100_000;
@@ -42,6 +43,7 @@ export class Claim {
   readonly own: Side;
   readonly other: Side | undefined;
   readonly horizon: number;
+  readonly parse: Parse;
   private readonly matcher: Matcher | undefined;
 
   constructor(
@@ -51,6 +53,8 @@ export class Claim {
   ) {
     const { environment } = network.wiring;
     const { spec } = compiled;
+    // A domain gives no order of keys, so every text is sorted.
+    this.parse = (text) => compiled.parse(text, true);
     const other = obligation.check.simulation?.other;
     // Crashes, spent losses and a history are part of a state, and no domain speaks of them.
     const obstacle = altersRuns(environment)

@@ -5,8 +5,10 @@ import { range } from "../../model/base/arrays.ts";
 import type { InductionCheck } from "../../model/check.ts";
 import type { Topology } from "../../model/network/network.ts";
 import type { Json } from "../../model/value/decode.ts";
+import { encode } from "../../model/value/encode.ts";
 import { compact, networkOf, recordStep } from "../../trace/record-step.ts";
 import type { Pending, Premise, Step, Story } from "../../trace/story.ts";
+import type { Parse } from "../../usercode/field-order.ts";
 import type { Host } from "../../usercode/host.ts";
 import { type Advance, Claim, keyOf, type Point } from "./claim.ts";
 import type { Side } from "./side.ts";
@@ -89,12 +91,12 @@ function recordViolation(
   { played, violation }: Advance,
   before: Premise["before"],
 ): Story {
-  const { own, kind, obligation } = claim;
-  const step = recordStep(own.system, from?.own ?? new Int32Array(1), played);
+  const { own, kind, obligation, parse } = claim;
+  const step = recordStep(own.system, from?.own ?? new Int32Array(1), played, parse);
   return {
     kind,
     network: networkOf(own.system),
-    steps: from ? [opening(own, from.own), step] : [step],
+    steps: from ? [opening(own, from.own, parse), step] : [step],
     failure: compact({
       property: obligation.property.name,
       nodes: violation?.nodes ?? [],
@@ -114,34 +116,34 @@ export function openingOf({ steps: [first, second], failure }: Story): string | 
 
 /** The text that `openingOf` would give for a counterexample from this point. */
 function openingAt(claim: Claim, point: Point): string {
-  return textOf(statesOf(claim.own, point.own), restOf(claim, point));
+  return textOf(statesOf(claim.own, point.own, claim.parse), restOf(claim, point));
 }
 
 type Rest = Omit<Premise, "before">;
 
 function textOf(own: readonly unknown[], { other, pending, otherPending }: Rest): string {
-  return JSON.stringify([own, other, pending, otherPending]);
+  return encode([own, other, pending, otherPending], "state");
 }
 
 /** All of a point but the automaton's own states. */
-function restOf({ own, other }: Claim, point: Point): Rest {
+function restOf({ own, other, parse }: Claim, point: Point): Rest {
   return compact({
-    other: other && point.other && statesOf(other, point.other),
-    pending: pendingOf(own, point.own),
-    otherPending: other && point.other && pendingOf(other, point.other),
+    other: other && point.other && statesOf(other, point.other, parse),
+    pending: pendingOf(own, point.own, parse),
+    otherPending: other && point.other && pendingOf(other, point.other, parse),
   });
 }
 
-function statesOf(side: Side, state: Int32Array): Json[] {
-  return side.slots.map((slot) => JSON.parse(side.system.text(slot, state[slot])));
+function statesOf(side: Side, state: Int32Array, parse: Parse): Json[] {
+  return side.slots.map((slot) => parse(side.system.text(slot, state[slot])));
 }
 
-function opening(side: Side, vector: Int32Array): Step {
-  const states = statesOf(side, vector);
+function opening(side: Side, vector: Int32Array, parse: Parse): Step {
+  const states = statesOf(side, vector, parse);
   if (!side.system.nodes) return { event: "machine", label: "start", state: states[0] };
-  const inFlight = pendingOf(side, vector)?.inFlight ?? [];
+  const inFlight = pendingOf(side, vector, parse)?.inFlight ?? [];
   const actions = states.map((state, node) => {
-    const output = JSON.parse(outputText(side.system, node, vector[node]) as string);
+    const output = parse(outputText(side.system, node, vector[node]) as string);
     const sent = side.system.network.outgoing[node].flatMap((channel, port) =>
       (inFlight[channel] ?? []).map((message) => ({ port, message })),
     );
@@ -151,12 +153,16 @@ function opening(side: Side, vector: Int32Array): Step {
 }
 
 /** Only an automaton under schedules has sleeping nodes and messages in flight. */
-function pendingOf({ system: { sources, nodes, network } }: Side, state: Int32Array): Pending | undefined {
+function pendingOf(
+  { system: { sources, nodes, network } }: Side,
+  state: Int32Array,
+  parse: Parse,
+): Pending | undefined {
   if (!sources || !nodes) return undefined;
   return {
     asleep: range(network.n).filter((node) => !nodes.local(state, node).awake),
     inFlight: network.channels.map((_, channel) =>
-      nodes.inFlight(state, channel).map((id) => JSON.parse(nodes.table.messages.text(id))),
+      nodes.inFlight(state, channel).map((id) => parse(nodes.table.messages.text(id))),
     ),
   };
 }

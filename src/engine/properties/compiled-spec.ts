@@ -10,8 +10,13 @@ import {
 import type { Topology } from "../../model/network/network.ts";
 import { handlerOf, hasActions } from "../../model/signature.ts";
 import { listedInputs, propertiesOf, type Spec } from "../../model/spec.ts";
+import { objectsIn } from "../../model/value/containers.ts";
+import { decode } from "../../model/value/decode.ts";
+import { isRecord } from "../../model/value/show.ts";
 import { programOf } from "../../usercode/audited-program.ts";
+import type { Code } from "../../usercode/code.ts";
 import { boundOn } from "../../usercode/failures.ts";
+import { type Parse, parserInOrderOf } from "../../usercode/field-order.ts";
 import { type Host, MAX_MEMO_BYTES } from "../../usercode/host.ts";
 import type { IdentityAudit } from "../../usercode/identity.ts";
 import type { KeyOrder } from "../../usercode/key-order.ts";
@@ -48,6 +53,7 @@ export interface InstanceModel {
 /** A spec's automaton and properties, with all that is remembered about them from one network to the next. */
 export class CompiledSpec {
   readonly evaluator = new Evaluator();
+  readonly parse: Parse;
   private readonly semantics: Semantics;
   private readonly predicates: Predicate[];
   private readonly watch: Watch;
@@ -73,7 +79,14 @@ export class CompiledSpec {
       spec.lies,
     ].filter((each) => each !== undefined);
     this.watch = watchPredicates(this.predicates, host.closures);
-    this.semantics = this.semanticsOf(spec.automaton, "kept", true);
+    const code = this.codeOf(spec.automaton);
+    this.semantics = this.semanticsOf(spec.automaton, "kept", true, code);
+    // Inputs and a history's start are written in the spec, outside any function.
+    const given = objectsIn([listedInputs(spec), spec.history && decode(spec.history.start)]).filter(
+      isRecord,
+    );
+    const records = [...code.records, ...given.map((record) => Object.keys(record))];
+    this.parse = parserInOrderOf({ ...code, records }, !(shortcuts && code.mayIgnoreOrder));
     const { identity } = this;
     for (const each of this.predicates)
       this.prepared.set(each, new PreparedPredicate(each, host.codeOf([each]), identity, listedInputs(spec)));
@@ -185,10 +198,18 @@ export class CompiledSpec {
     if (impurity) throw impurity;
   }
 
+  private codeOf({ handlers }: Automaton): Code {
+    return this.host.codeOf([handlers, ...this.predicates]);
+  }
+
   /** `order` applies only if the user's code can see the order of keys. */
-  private semanticsOf(automaton: Automaton, order: KeyOrder, isSearched = false): Semantics {
+  private semanticsOf(
+    automaton: Automaton,
+    order: KeyOrder,
+    isSearched = false,
+    code = this.codeOf(automaton),
+  ): Semantics {
     const { host } = this;
-    const code = host.codeOf([automaton.handlers, ...this.predicates]);
     const unknown = unknownHandlerAmong(membersIn(automaton, code.captured), automaton.kind, code.words);
     if (unknown) {
       const userFunction = handlerOf(automaton, unknown.member.role, unknown.member.name);

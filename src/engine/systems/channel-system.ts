@@ -2,7 +2,7 @@ import { InternalError } from "../../model/base/errors.ts";
 import { Odometer } from "../../model/base/odometer.ts";
 import { altersRuns } from "../../model/network/environment.ts";
 import type { Topology } from "../../model/network/network.ts";
-import { withSortedKeys } from "../../usercode/key-order.ts";
+import { indexOfValue } from "../../usercode/key-order.ts";
 import type { ReplayStep, ScheduledAction } from "./action.ts";
 import type { BaseSystem, EventSources } from "./automaton-system.ts";
 import { ChannelNetwork } from "./channel-network.ts";
@@ -142,7 +142,10 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
     const source = "channel" in action ? this.network.n + action.channel : action.node;
     if (source >= this.count) return undefined;
     const enabled = this.idleEvents(state, this.optional(state, source, this.due(state, source)));
-    const wanted = "place" in action ? { ...action, place: this.placeOf(state, action) } : action;
+    const { texts } = this.lies;
+    let wanted = action;
+    if ("place" in action) wanted = { ...action, place: this.placeOf(state, action) };
+    if (action.kind === "lie") wanted = { ...action, message: texts[indexOfValue(texts, action.message)] };
     const event = enabled.find((each) => each % this.count === source && isSame(this.actionOf(each), wanted));
     return event === undefined ? undefined : { event, picks };
   }
@@ -154,8 +157,7 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
   ) {
     if (text === undefined) return place;
     const texts = this.inFlight(state, channel).map((message) => this.table.messages.text(message));
-    if (texts.includes(text)) return texts[place] === text ? place : texts.indexOf(text);
-    return texts.map(withSortedKeys).indexOf(withSortedKeys(text));
+    return texts[place] === text ? place : indexOfValue(texts, text);
   }
 
   private messageOf(state: Int32Array, event: number): number {

@@ -1,5 +1,6 @@
 import { times } from "../../model/base/arrays.ts";
 import type { Topology } from "../../model/network/network.ts";
+import { indexOfValue } from "../../usercode/key-order.ts";
 import { type Action, FAULTS, type Fault, type Lie, type ReplayStep } from "./action.ts";
 import type { Lies } from "./lies.ts";
 
@@ -61,7 +62,7 @@ export class FaultPicks {
         picks.set(key, fault === "unsent" ? (picks.get(key) ?? 0) + 1 : 1);
     }
     for (const { channel, message } of (action.kind === "round" && action.lies) || []) {
-      const number = this.lies.texts.indexOf(message);
+      const number = indexOfValue(this.lies.texts, message);
       if (number < 0) return undefined;
       picks.set(this.key("lie", channel), number + 1);
     }

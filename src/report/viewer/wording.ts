@@ -26,7 +26,7 @@ export function note(history: History<number>, step: number, value: number): boo
   return true;
 }
 
-/** Short enough to ride on a link: `{ kind: "vote", prune: false, yes: true }` is "vote ¬prune yes". */
+/** Short enough to ride on a link: `{ kind: "vote", yes: true, prune: false }` is "vote yes ¬prune". */
 export function brief(value: unknown): string {
   return tidy(parts(value, false).join(" "), MAX_LABEL);
 }
@@ -43,8 +43,9 @@ export function fitted(lines: readonly string[]): string[] {
 
 function parts(value: unknown, named: boolean): string[] {
   if (!isRecord(value) || Object.keys(value).length === 0) return [bare(value)];
+  // "status: leader" says no more than "leader".
   const isTag = (key: string) => /^(kind|type|tag|status)$/.test(key) && typeof value[key] === "string";
-  const keys = Object.keys(value).sort((a, b) => Number(isTag(b)) - Number(isTag(a)));
+  const keys = Object.keys(value);
   return keys.map((key) => {
     const field = value[key];
     if (isTag(key)) return bare(field);

@@ -86,7 +86,7 @@ function wordsOf(story, drawMessage) {
 
 test("a message goes by its label, and a detail keeps its value and port", async () => {
   const { sentences, messages } = wordsOf(await votes(), ({ port }) => (port === 0 ? "YES" : undefined));
-  const [first, second] = [0, 1].map((port) => `{ port: ${port}, yes: true }`);
+  const [first, second] = [0, 1].map((port) => `{ yes: true, port: ${port} }`);
   expect(messages[0]).toEqual(["YES", first]);
   expect(sentences).toContainEqual(["node 2 wakes", "sends YES to node 1", `sends ${second} to node 3`]);
   expect(sentences.find(([text]) => text.startsWith("node 1 receives")).slice(0, 2)).toEqual([

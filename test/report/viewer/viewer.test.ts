@@ -103,7 +103,7 @@ test("a spec refuses a draw that is no function", () => {
 
 test("short forms keep values apart", () => {
   const messages = [
-    { hops: 1, kind: "out", uid: 2 },
+    { kind: "out", hops: 1, uid: 2 },
     { kind: "vote", prune: false, yes: true },
     "1",
     1,
@@ -112,5 +112,14 @@ test("short forms keep values apart", () => {
   ];
   expect(messages.map(brief)).toEqual(["out hops=1 uid=2", "vote ¬prune yes", '"1"', "1", '"null"', "{}"]);
   expect(brief({ kind: "store", copy: { value: "new", version: 1 } })).toBe("store (new 1)");
-  expect(caption({ maxUid: 3, status: "leader" })).toEqual(["leader", "maxUid: 3"]);
+  expect(caption({ status: "leader", maxUid: 3 })).toEqual(["leader", "maxUid: 3"]);
+});
+
+test("only a huge value is cut", () => {
+  const fields = (count) =>
+    Object.fromEntries(Array.from({ length: count }, (_, i) => [`field${i}`, 1000 + i]));
+  expect(caption(fields(8))).toHaveLength(8);
+  expect(brief(fields(8))).toMatch(/ field7=1007$/);
+  expect(caption(fields(1000)).slice(11)).toEqual(["…"]);
+  expect(brief(fields(1000))).toMatch(/^.{200}…$/);
 });

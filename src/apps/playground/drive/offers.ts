@@ -12,6 +12,7 @@ import { recordStep } from "../../../trace/record-step.ts";
 import { Snapshot } from "../../../trace/snapshot.ts";
 import { messageIn, nodeStepsOf } from "../../../trace/steps.ts";
 import type { Story } from "../../../trace/story.ts";
+import type { Parse } from "../../../usercode/field-order.ts";
 
 const VERBS: Record<Action["kind"], string> = {
   start: "Start",
@@ -73,6 +74,7 @@ export class Offers {
     private readonly state: Int32Array,
     private readonly story: Story,
     private readonly labelOf: LabelOf,
+    private readonly parse: Parse,
   ) {
     this.snapshot = new Snapshot(story);
     for (const step of story.steps) this.snapshot.play(step);
@@ -113,7 +115,7 @@ export class Offers {
     let verb = "flips";
     const options = times(count, (option) => {
       const { played } = this.play(event, new Map(picks).set(node, option));
-      const taken = nodeStepsOf(recordStep(this.system, this.state, played)).find(
+      const taken = nodeStepsOf(recordStep(this.system, this.state, played, this.parse)).find(
         (each) => each.node === node,
       );
       if (taken?.flipped?.length !== (taken?.chose?.length ?? 0)) verb = "chooses";
@@ -141,7 +143,7 @@ export class Offers {
       .with("lie", () => ({
         label: `the lie ${way()}`,
         options: times(count, (option) =>
-          option === 0 ? "none" : this.named(JSON.parse(lieAt(option)?.message ?? "null")),
+          option === 0 ? "none" : this.named(this.parse(lieAt(option)?.message ?? "null")),
         ),
       }))
       .exhaustive();
@@ -150,7 +152,7 @@ export class Offers {
   private offer(played: Played, choices: readonly Choice[]): Offer {
     const { move, effect } = played;
     const { action } = this.system.decode(this.state, move);
-    const step = recordStep(this.system, this.state, played);
+    const step = recordStep(this.system, this.state, played, this.parse);
     const [first] = describeStep(this.story, this.snapshot, step, this.labelOf);
     const thrown = effect.failure ? [`throws ${effect.failure.thrown.message}`] : [];
     const isWhole = step.event === "start" || step.event === "round";

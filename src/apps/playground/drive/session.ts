@@ -17,6 +17,7 @@ import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/r
 import { firstDifference } from "../../../trace/steps.ts";
 import type { Story } from "../../../trace/story.ts";
 import { waitingIn } from "../../../trace/waiting.ts";
+import type { Parse } from "../../../usercode/field-order.ts";
 import type { Host } from "../../../usercode/host.ts";
 import { withTraps } from "../../../usercode/traps.ts";
 import { failureFrom } from "./failure-from.ts";
@@ -97,15 +98,16 @@ export class Session {
       const judged = this.follow(story, step);
       const { run, stopped } = judged.driver;
       const { base, system } = run.model;
-      const ending = judged.isOver ? endingOf(judged) : undefined;
+      const { parse } = this.compiled;
+      const ending = judged.isOver ? endingOf(judged, parse) : undefined;
       const isComplete = !stopped && !run.isOutside && endsIn(system, run.state);
       const findings = judged.conclude();
       const events = stopped || run.atHorizon ? [] : system.events(run.state);
       const { labelOf } = hintsFor(story, this.spec);
-      const next = new Offers(base, run.state, upTo(story, step), labelOf).of(events, picks);
+      const next = new Offers(base, run.state, upTo(story, step), labelOf, parse).of(events, picks);
       const starts =
         step === 0
-          ? new Offers(base, new Int32Array(system.slots), upTo(story, -1), labelOf).of([START], picks)
+          ? new Offers(base, new Int32Array(system.slots), upTo(story, -1), labelOf, parse).of([START], picks)
           : [];
       const isChosen = starts.length > 1 || starts[0]?.choices.length > 0;
       const properties = propertiesOf(this.spec).map((property) =>
@@ -183,13 +185,13 @@ function upTo({ kind, network, steps }: Story, step: number): Story {
   return { kind, network, steps: steps.slice(0, step + 1) };
 }
 
-function endingOf({ driver: { run } }: JudgedRun): string {
+function endingOf({ driver: { run } }: JudgedRun, parse: Parse): string {
   if (run.exception) return "A handler threw, which ends the run.";
   if (run.isOutside) return "The run has left the spec's within, and is cut here.";
   if (run.atHorizon) return "The run has reached the horizon.";
   const ending = run.model.system.events(run.state).length > 0 ? "The run may end here" : "The run has ended";
   // An unreliable network also holds what has arrived already, which is not waiting.
-  return !run.model.base.fairLoss && waitingIn(run.model.base, run.state)
+  return !run.model.base.fairLoss && waitingIn(run.model.base, run.state, parse)
     ? `${ending}, with messages waiting to be accepted.`
     : `${ending}.`;
 }
