@@ -176,5 +176,5 @@ export function cluster(size: number | Readonly<Record<string, number>>): Scope 
 function completeGraphOf(n: number, roles: readonly string[] | undefined): Topology[] {
   if (n > MAX_CLUSTER || (roles && n !== roles.length)) return [];
   const network = graph(uidsUpTo(n), allPairs(n), false);
-  return [roles ? network.with({ roles }) : network];
+  return [network.with(roles ? { roles } : { cluster: true })];
 }

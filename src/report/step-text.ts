@@ -1,6 +1,6 @@
 import { match, P } from "ts-pattern";
 import type { Faults } from "../engine/systems/action.ts";
-import { listed } from "../model/base/words.ts";
+import { listed, plural } from "../model/base/words.ts";
 import { namesOf } from "../model/network/notation.ts";
 import { fromJson, type Json } from "../model/value/decode.ts";
 import { differences, show } from "../model/value/show.ts";
@@ -45,7 +45,7 @@ export function nodeNames({ network }: Story, nodes: readonly number[]): string 
     const names = nodes
       .filter((node) => roleOf(node) === role)
       .map((node) => namesIn(network)[node] + (network.names?.[node] ? ` (${network.names[node]})` : ""));
-    return `${role}${names.length === 1 ? "" : "s"} ${listed(names)}`;
+    return `${names.length === 1 ? role : plural(role)} ${listed(names)}`;
   });
   return listed(groups);
 }

@@ -71,7 +71,7 @@ const environment = Object.fromEntries(
 
 const schema = z.strictObject({
   format: z.literal(FORMAT),
-  version: z.literal([1, 2, VERSION]),
+  version: z.literal([1, 2, 3, VERSION]),
   spec: z.strictObject({
     name: z.string(),
     file: z.optional(z.string()),
@@ -124,6 +124,7 @@ const schema = z.strictObject({
       }),
     ),
     root: z.optional(count),
+    cluster: z.optional(z.literal(true)),
     roles: z.optional(z.array(z.string())),
     names: z.optional(z.array(z.string())),
     selfChannels: z.optional(z.literal(true)),

@@ -6,7 +6,7 @@ import type { Story } from "./story.ts";
 
 export const FORMAT = "ringleader-counterexample";
 /** The latest version. A run is written in the earliest that can hold it, so that earlier releases can read it. */
-export const VERSION = 3;
+export const VERSION = 4;
 /** No larger file is read, so none is written. */
 export const MAX_MEGABYTES = 200;
 /** Indentation can multiply a text's length, so a longer text has one step a line instead. */
@@ -38,7 +38,7 @@ export function fileContent({ spec, automaton, sandboxed, story }: SavedStory): 
   const { kind, network, steps, loopsTo, waiting, failure } = story;
   const body = compact({
     format: FORMAT,
-    version: network.environment?.unreliable ? 3 : network.recovering || waiting ? 2 : 1,
+    version: versionOf(story),
     spec,
     automaton,
     sandboxed,
@@ -58,6 +58,12 @@ export function fileContent({ spec, automaton, sandboxed, story }: SavedStory): 
     pieces: () =>
       length > MAX_INDENTED_LENGTH ? withinLimit(stepALine(whole)) : [`${readable(whole, "")}\n`],
   };
+}
+
+function versionOf({ network, waiting }: Story): number {
+  if (network.cluster) return 4;
+  if (network.environment?.unreliable) return 3;
+  return network.recovering || waiting ? 2 : 1;
 }
 
 export function fileText(saved: SavedStory): { text: string; checksum: string } {

@@ -98,7 +98,7 @@ describe("reading", () => {
 
   test.each([
     ["empty", "", /is empty/],
-    ["newer", text.replace('"version": 1', '"version": 4, "more": 1'), /version 4, from a newer Ringleader/],
+    ["newer", text.replace('"version": 1', '"version": 5, "more": 1'), /version 5, from a newer Ringleader/],
     ["other JSON", '{"specs":[]}', /not a counterexample/],
     ["null", "null", /not a counterexample/],
     ["not JSON", "1-2 2-3", /not valid JSON/],

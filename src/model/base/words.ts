@@ -5,9 +5,15 @@ export function grouped(value: number): string {
   return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** A role may have any name, and may be a plural already. */
+export function plural(noun: string): string {
+  if (/(ss|x|ch|sh)$/.test(noun)) return `${noun}es`;
+  return /[^aeiou]y$/.test(noun) ? `${noun.slice(0, -1)}ies` : noun.replace(/s?$/, "s");
+}
+
 /** "1 node", "2 nodes". */
 export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${count === 1 ? noun : plural(noun)}`;
 }
 
 /** "a", "a and b", "a, b and c". */

@@ -47,6 +47,8 @@ export interface Wiring {
   readonly root?: number;
   readonly inputs?: readonly unknown[];
   readonly environment?: Environment;
+  /** It comes from a `cluster` without roles. Only its description depends on that. */
+  readonly cluster?: true;
   /** By node, in a cluster that has roles. */
   readonly roles?: readonly string[];
   /** By node, what a file calls it, or "". They are for reports: no handler or predicate sees them. */

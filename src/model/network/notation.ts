@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { grouped, listed } from "../base/words.ts";
+import { counted, grouped, listed } from "../base/words.ts";
 import { ring } from "./build.ts";
 import { assemble, type LinkList, mentionsOf, type Needs } from "./link-list.ts";
 import type { Topology, Wiring } from "./network.ts";
@@ -91,7 +91,7 @@ export function namedNodes({
   return names.flatMap((name, node) => (name ? [{ uid: uids[node], name }] : []));
 }
 
-/** The network as `--ring` or `--graph` takes it, then its root and weights if it has any. */
+/** A cluster by its size, or any other network as `--ring` or `--graph` takes it, then its root and weights if it has any. */
 export function describeNetwork(wiring: Wiring): string {
   const { shape, directed, channels, root } = wiring;
   const nodeNames = namesOf(wiring.uids);
@@ -99,21 +99,23 @@ export function describeNetwork(wiring: Wiring): string {
   const flipped = flippedNodes(wiring).map((node) => nodeNames[node]);
   const links = channels.filter((_, index) => directed || index % 2 === 0);
   const names = links.map(({ from, to }) => `${uids[from]}${directed ? ">" : "-"}${uids[to]}`);
-  const parts = [
-    wiring.roles
-      ? describeRoles(wiring.roles)
-      : shape === "ring"
-        ? `${directed ? "" : "two-way "}ring ${uids}`
-        : `graph ${names.join(" ") || uids[0]}`,
-  ];
+  // Shrinking may cut a cluster's links, and relabelling may change its uids.
+  const isComplete = channels.length === uids.length * (uids.length - 1);
+  const isCluster = wiring.cluster && isComplete && wiring.uids.every((uid, node) => uid === node + 1);
+  const roles = wiring.roles ?? (isCluster ? uids.map(() => "node") : undefined);
+  const written =
+    shape === "ring" ? `${directed ? "" : "two-way "}ring ${uids}` : `graph ${names.join(" ") || uids[0]}`;
+  const parts = [roles ? describeRoles(roles) : written];
   if (flipped.length > 0) parts.push(`turned round at ${flipped.join(" ")}`);
   if (root !== undefined) parts.push(`root ${nodeNames[root]}`);
   if (links[0]?.weight !== undefined) parts.push(`weights ${links.map(({ weight }) => weight)}`);
   return parts.join(", ");
 }
 
-/** "a cluster of 3 acceptor and 2 proposer nodes". */
+/** "a cluster of 3 acceptors and 2 proposers". */
 export function describeRoles(roles: readonly string[]): string {
-  const counts = [...new Set(roles)].map((role) => `${roles.filter((each) => each === role).length} ${role}`);
-  return `a cluster of ${listed(counts)} node${roles.length === 1 ? "" : "s"}`;
+  const counts = [...new Set(roles)].map((role) =>
+    counted(roles.filter((each) => each === role).length, role),
+  );
+  return `a cluster of ${listed(counts)}`;
 }

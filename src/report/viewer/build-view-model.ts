@@ -140,12 +140,15 @@ function headingOf(story: Story, title: string, { headline, notes = [] }: Judgem
 }
 
 function setting(story: Story): string {
-  const { shape, directed, uids, channels } = story.network;
+  const { shape, directed, uids, channels, roles } = story.network;
   const length = counted(lengthOf(story), stepNoun(story));
   if (!hasNetwork(story)) return length;
   const full = describeNetwork(story.network);
   const links = counted(directed ? channels.length : channels.length / 2, directed ? "arc" : "link");
-  const network = full.length <= 70 ? full : `${shape} of ${counted(uids.length, "node")} and ${links}`;
+  const network =
+    full.length <= 70
+      ? full
+      : `${roles ? "a cluster" : shape} of ${counted(uids.length, "node")} and ${links}`;
   return [network, ...describeEnvironment(story.network.environment), length].join(" · ");
 }
 

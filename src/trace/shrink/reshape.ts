@@ -39,10 +39,11 @@ export function reshape(old: Topology, edit: Edit): Reshaped | undefined {
   const newUids = kept.map((node) => uids[node]);
   const wired = isRing ? rewireRing(old, kept, newUids) : rewireGraph(old, edit, nodes, kept, newUids);
   if (wired.unreachablePair()) return undefined;
-  const { inputs, names } = old.wiring;
+  const { inputs, names, cluster } = old.wiring;
   const givens = {
     ...(root !== undefined && { root }),
     ...(old.wiring.environment && { environment: old.wiring.environment }),
+    ...(cluster && { cluster }),
     ...(inputs && { inputs: kept.map((node) => inputs[node]) }),
     ...(names && { names: kept.map((node) => names[node]) }),
   };

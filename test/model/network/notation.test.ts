@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { asynchronous, check, cluster, invariant, spec } from "ringleader";
 import { expect, test } from "vitest";
 import { describeNetwork, parseGraph, parseRing } from "../../../src/model/network/notation.ts";
 
@@ -58,4 +59,26 @@ test("a path has its distances, and its description reads back as the same netwo
     expect(parseGraph(describeNetwork(path.wiring).replace("graph ", "")).wiring).toEqual(path.wiring);
   });
   fc.assert(readsBack, { seed: 1 });
+});
+
+test.each([
+  [3, "a cluster of 3 nodes"],
+  [1, "a cluster of 1 node"],
+  [{ server: 2, writer: 1 }, "a cluster of 2 servers and 1 writer"],
+  [{ clients: 2, proxy: 2, process: 3 }, "a cluster of 2 clients, 2 proxies and 3 processes"],
+])("a run on cluster(%j) is on %s", async (size, description) => {
+  const automaton = asynchronous({ start: () => 0, receive() {}, output: () => 0 });
+  const failing = spec({
+    name: "test",
+    automaton,
+    scope: cluster(size),
+    properties: [invariant("no", () => false)],
+  });
+  const { story } = (await check(failing)).properties[0].counterexample;
+  expect(describeNetwork(story.network)).toBe(description);
+});
+
+test("what has lost a link or its uids is no cluster", () => {
+  for (const links of ["1-2 2-3", "1-2 1-4 2-4"])
+    expect(describeNetwork({ ...parseGraph(links).wiring, cluster: true })).toBe(`graph ${links}`);
 });
