@@ -1,5 +1,15 @@
 import { join } from "node:path";
-import { asynchronous, cluster, everyNode, grade, invariant, machine, spec, synchronous } from "ringleader";
+import {
+  asynchronous,
+  cluster,
+  everyNode,
+  grade,
+  invariant,
+  machine,
+  replay,
+  spec,
+  synchronous,
+} from "ringleader";
 import { expect, test } from "vitest";
 import { rerun } from "../../src/check/rerun.ts";
 import { nodeHost } from "../../src/platform/node-host.ts";
@@ -80,4 +90,16 @@ test("a graded submission's fields stand as the student wrote them", async () =>
   const { steps } = submissions[0].properties.find(({ counterexample }) => counterexample).counterexample
     .story;
   expect(Object.keys(steps[0].actions[0].state)).toEqual(["status", "send"]);
+});
+
+test("a counterexample to induction that was saved with sorted keys is still the same one", async () => {
+  const { status, story, recorded, differsAt, otherRuns } = await replay(
+    join(import.meta.dirname, "version-1/induction.json"),
+  );
+  expect([status, differsAt, otherRuns]).toEqual(["fails", undefined, undefined]);
+  const keysIn = ({ steps }) => Object.keys(steps[0].actions[0].state).join(" ");
+  expect([recorded, story].map(keysIn)).toEqual([
+    "maxUid newInfo round status",
+    "maxUid status round newInfo",
+  ]);
 });

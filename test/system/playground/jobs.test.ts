@@ -123,10 +123,10 @@ test("a run is driven on a drawn network, undone, branched, saved, replayed and 
 });
 
 test.each([
-  ["raft-forgotten-vote-one-leader-a-term-9cdb0fb3", "one leader a term"],
-  ["ricart-agrawala-ties-wait-no-starvation-1fe933de", "no starvation"],
+  ["raft-forgotten-vote-one-leader-a-term-37e4f2a5", "one leader a term"],
+  ["ricart-agrawala-ties-wait-no-starvation-6b667c3f", "no starvation"],
   ["token-ring-too-few-states-it-settles-on-one-token-6323fd26", "it settles on one token"],
-  ["phase-king-too-many-traitors-agreement-eb1d81cf", "agreement"],
+  ["phase-king-too-many-traitors-agreement-b6cd784f", "agreement"],
   ["abd-no-write-back-an-atomic-register-73a967bc", "an atomic register"],
 ])(
   "%s opens beside its code, and its failure is found again from the step before",
