@@ -33,7 +33,7 @@ export interface SizeResult extends Counts {
   readonly complete: boolean;
 }
 
-export interface Counterexample extends Pick<Ending, "part" | "within"> {
+export interface Counterexample extends Pick<Ending, "part" | "within" | "values"> {
   readonly nodes: number;
   readonly links: number;
   readonly steps: number;

@@ -11,6 +11,7 @@ import { type Ending, lengthOf, type Pending, type Premise, type Step, type Stor
 import { waitsAfter } from "../trace/waiting.ts";
 import { describeStep, namesIn, nodeNames, processesIn, showJson, stepNoun } from "./step-text.ts";
 import { clipped, indented, plain, table, tidy } from "./text.ts";
+import { valuesText } from "./value-text.ts";
 
 /** A longer story keeps this many steps from each end. The file has them all. */
 const STEPS_AT_EACH_END = 100;
@@ -163,7 +164,7 @@ export function partNote({ part, within = [] }: Pick<Ending, "part" | "within">)
 
 /** One sentence: who broke what. */
 export function conclusion(story: Story, ending: Ending): string {
-  const { nodes, at, detail, where } = ending;
+  const { nodes, values, at, detail, where } = ending;
   const property = `"${ending.property}"${partNote(ending)}`;
   const who = nodeNames(story, nodes);
   const breaks =
@@ -176,7 +177,8 @@ export function conclusion(story: Story, ending: Ending): string {
     .with("step", () => `In the last ${stepNoun(story)}, ${breaks}`)
     .with("state", () => `${lengthOf(story) === 0 ? "At the start" : "Now"} ${breaks}`)
     .exhaustive();
-  return detail && at !== "exception" ? `${sentence}: ${detail}` : sentence;
+  const reasons = [values && valuesText(story, values), at !== "exception" && detail].filter(Boolean);
+  return reasons.length > 0 ? `${sentence}: ${reasons.join("; ")}` : sentence;
 }
 
 /** With more, only the latest are drawn. */

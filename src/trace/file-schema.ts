@@ -85,6 +85,16 @@ const schema = z.strictObject({
       part: z.optional(z.string()),
       within: z.optional(z.array(z.string())),
       nodes: z.array(count),
+      values: z.optional(
+        z.array(
+          z.strictObject({
+            node: z.optional(count),
+            channel: z.optional(count),
+            path: z.array(z.union([z.string(), count])),
+            value: z.unknown(),
+          }),
+        ),
+      ),
       at: z.enum(["state", "step", "end", "horizon", "loop", "exception"]),
       detail: z.optional(z.string()),
       where: z.optional(z.string()),
@@ -189,6 +199,7 @@ function flawIn({ kind, network, steps, loopsTo, failure }: Story): string | und
     root,
     ...(network.recovering ?? []),
     ...(failure?.nodes ?? []),
+    ...(failure?.values ?? []).map(({ node = 0 }) => node),
     ...((kind !== "machine" && failure?.operations) || []).map(({ node }) => node),
     ...channels.flatMap(({ from, to }) => [from, to]),
   ];
@@ -210,6 +221,8 @@ function flawIn({ kind, network, steps, loopsTo, failure }: Story): string | und
   if (topology.unreachablePair()) return "the network is not connected";
   if ((loopsTo ?? -1) >= steps.length - 1) return "the loop starts after the last step";
   const { incoming, outgoing, channelCount } = network.selfChannels ? withSelfChannels(topology) : topology;
+  if (failure?.values?.some(({ channel = -1 }) => channel >= channelCount))
+    return "it names a channel that the network does not have";
   const odd = steps.findIndex((step, number) => {
     if (!(number === 0 && kind !== "machine" ? ["start"] : EVENTS[kind]).includes(step.event)) return true;
     if (step.event === "machine") return false;

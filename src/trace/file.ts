@@ -60,8 +60,8 @@ export function fileContent({ spec, automaton, sandboxed, story }: SavedStory): 
   };
 }
 
-function versionOf({ network, waiting }: Story): number {
-  if (network.cluster) return 4;
+function versionOf({ network, waiting, failure }: Story): number {
+  if (network.cluster || failure?.values) return 4;
   if (network.environment?.unreliable) return 3;
   return network.recovering || waiting ? 2 : 1;
 }

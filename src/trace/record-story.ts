@@ -1,6 +1,6 @@
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
 import { LinearizabilityMonitor } from "../engine/properties/linearizability.ts";
-import type { Violation } from "../engine/properties/obligation.ts";
+import type { Obligation, Violation } from "../engine/properties/obligation.ts";
 import { Run } from "../engine/runs/run.ts";
 import type { BaseSystem } from "../engine/systems/automaton-system.ts";
 import type { Path } from "../engine/systems/moves.ts";
@@ -15,6 +15,7 @@ import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { fromJson } from "../model/value/decode.ts";
 import { show } from "../model/value/show.ts";
 import type { Parse } from "../usercode/field-order.ts";
+import { Explainer } from "./explain.ts";
 import { compact, networkOf, recordStep, sharingParser } from "./record-step.ts";
 import { type InFlight, Snapshot } from "./snapshot.ts";
 import { describeStarved } from "./starved.ts";
@@ -31,7 +32,7 @@ export function recordFailure(
   path: Path,
   property: PropertyDefinition | undefined,
 ): Story {
-  const story = recordStory(compiled, path, property);
+  const { story, explained } = record(compiled, path, property);
   if (story.failure === undefined) {
     compiled.audit();
     const userFunction = property?.checks.find((check) => "predicate" in check)?.predicate;
@@ -40,10 +41,10 @@ export function recordFailure(
       userFunction,
     });
   }
-  if (!mayReorder(compiled.spec, story)) return story;
+  if (!mayReorder(compiled.spec, story)) return explained();
   const moves = orderByCause(story).map((step) => path.moves[step]);
   const reordered = recordStory(compiled, { network: path.network, moves }, property);
-  return reordered.failure ? reordered : story;
+  return reordered.failure ? reordered : explained();
 }
 
 /** Steps at different nodes can change places, unless something can tell their order. */
@@ -60,6 +61,11 @@ function mayReorder(
 
 /** Plays a path again, apart from whatever found it, and writes down what happens until it fails. */
 export function recordStory(compiled: CompiledSpec, path: Path, property?: PropertyDefinition): Story {
+  return record(compiled, path, property).explained();
+}
+
+/** Finding the values that matter takes many calls, so it waits until the story is known to be the one to show. */
+function record(compiled: CompiledSpec, path: Path, property: PropertyDefinition | undefined) {
   const { network, moves, loopsTo } = path;
   const model = compiled.instantiate(
     network,
@@ -72,10 +78,12 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
   const intervals = model.monitors.flatMap((monitor) =>
     monitor instanceof LinearizabilityMonitor ? [new Intervals(monitor, parse)] : [],
   );
+  const explainer = new Explainer(run, parse);
   let loopStart: Int32Array | undefined;
   for (const { event, picks } of moves) {
     const played = run.take(event, (node) => picks?.get(node) ?? 0);
     steps.push(recordStep(model.base, before, played, parse));
+    explainer.note(before, played.effect.slots);
     for (const slot of played.effect.slots) before[slot] = run.state[slot];
     if (!played.effect.failure) for (const each of intervals) each.note(run.state, run.steps);
     if (run.steps === loopsTo) loopStart = run.state.slice();
@@ -87,7 +95,7 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
   else if (sameNumbers(loopStart, run.state)) failure = loopEnding(property, path, model.base, loopStart);
   const operations = intervals.find(({ monitor }) => monitor.violationIn(run.state)?.kind === "failed")?.all;
   if (failure && operations) failure = { ...failure, operations };
-  return compact({
+  const story: Story = compact({
     kind: compiled.spec.automaton.kind,
     network: networkOf(model.base),
     steps,
@@ -95,6 +103,10 @@ export function recordStory(compiled: CompiledSpec, path: Path, property?: Prope
     waiting: run.exception ? undefined : waitingIn(model.base, run.state, parse),
     failure,
   });
+  const obligation = violationIn(run)?.obligation;
+  const explained = (): Story =>
+    failure && obligation ? { ...story, failure: { ...failure, ...explainer.explain(obligation) } } : story;
+  return { story, explained };
 }
 
 const LOOP_DETAILS = {
@@ -136,10 +148,10 @@ function blamed(property: string, check: Check | undefined): Pick<Ending, "prope
   return { property, part, within: within.length > 0 ? within : undefined };
 }
 
-function violationIn(run: Run): (Violation & { readonly check?: Check }) | undefined {
+function violationIn(run: Run): (Violation & { readonly obligation?: Obligation }) | undefined {
   for (const finding of run.findings) {
     if (finding.kind === "failed" && finding.evidence.loopsTo === undefined)
-      return { ...finding.evidence, check: finding.obligation?.check };
+      return { ...finding.evidence, obligation: finding.obligation };
   }
   return undefined;
 }
@@ -153,7 +165,8 @@ function endingOf(
   if (!onTheWay && run.over) run.end();
   const violation = onTheWay ?? violationIn(run);
   if (violation === undefined) return undefined;
-  const { check, nodes, detail = expectation(check?.expected ?? expected, nodes, steps) } = violation;
+  const check = violation.obligation?.check;
+  const { nodes, detail = expectation(check?.expected ?? expected, nodes, steps) } = violation;
   let at: Ending["at"] = check?.kind === "predicate" && check.when === "step" ? "step" : "state";
   if (!onTheWay) at = endsIn(run.model.system, run.state) ? "end" : "horizon";
   return compact({ ...blamed(property, check), nodes, at, detail });

@@ -87,13 +87,24 @@ export interface Premise {
   readonly otherPending?: Pending;
 }
 
+/** A value that matters to a failure: a node's, a channel's, or else part of the history or of a machine's state. */
+export interface Value {
+  readonly node?: number;
+  readonly channel?: number;
+  /** The keys that lead to it, as the predicate would read it: `["output", "term"]`. */
+  readonly path: readonly (string | number)[];
+  readonly value: Json;
+}
+
 export interface Ending {
   readonly property: string;
   /** Of an `allOf`: the part that failed, and the nested `allOf`s around it, innermost first. */
   readonly part?: string;
   readonly within?: readonly string[];
-  /** The guilty nodes, where the property can name them. */
+  /** The guilty nodes, where the property names them or they hold one of the `values`. */
   readonly nodes: readonly number[];
+  /** For a predicate of the whole network or of a machine: the values that were shown to make it false. */
+  readonly values?: readonly Value[];
   /** Where the failure shows. */
   readonly at: "state" | "step" | "end" | "horizon" | "loop" | "exception";
   readonly detail?: string;
@@ -141,8 +152,8 @@ export function startsAwake({ kind, failure, network }: Story, node: number): bo
   );
 }
 
-/** The fields that name the failing part of an `allOf`, as far as there are any. */
-export function partIn({ failure }: Story): Pick<Ending, "part" | "within"> {
-  const { part, within } = failure ?? {};
-  return { ...(part !== undefined && { part }), ...(within && { within }) };
+/** What a result repeats of its story's failure: the failing part of an `allOf`, and the values that matter. */
+export function partIn({ failure }: Story): Pick<Ending, "part" | "within" | "values"> {
+  const { part, within, values } = failure ?? {};
+  return { ...(part !== undefined && { part }), ...(within && { within }), ...(values && { values }) };
 }

@@ -85,7 +85,10 @@ function look(): void {
     return;
   }
   watched.error ??= reasonToStop();
-  if (watched.error === undefined) return;
+  if (watched.error === undefined) {
+    supervision.trial?.ticked(TICKS_A_LOOK);
+    return;
+  }
   // With no ticks left, a loop that catches the error gets it again.
   watched.ticks = 0;
   breakRule(watched.error);

@@ -9,6 +9,8 @@ export const supervision = {
   serial: 0,
   /** How many files are running their top level. */
   loading: 0,
+  /** Set while calls are made on made-up states. What they log is dropped, and it is told of their ticks. */
+  trial: undefined as { ticked(ticks: number): void } | undefined,
   /** For code that has no ticks. */
   timer: undefined as Timer | undefined,
 };
@@ -66,6 +68,7 @@ function raisePending(error: Error): never {
 export function resetGuard(): void {
   depth = 0;
   pending = undefined;
+  supervision.trial = undefined;
 }
 
 /** Gives the running call a fresh allowance, so that it is not charged for our own work. The caller must bound how often. */

@@ -40,7 +40,7 @@ export function setTraps(): () => void {
     apply: () => breakRule(new UserError("process.exit() would end the check")),
   });
   replace(globals, "structuredClone", { apply: cloneDrafts });
-  for (const name of ["log", "error", "warn", "info", "debug"])
+  for (const name of ["log", "error", "warn", "info", "debug", "dir"])
     replace(globals.console, name, { apply: logDrafts });
   return removeTraps;
 }
@@ -85,6 +85,7 @@ function cloneDrafts(target: Callable, self: unknown, args: unknown[]): unknown 
 
 /** Logged as it is, a draft shows only immer's bookkeeping. */
 function logDrafts(target: Callable, self: unknown, args: unknown[]): unknown {
+  if (supervision.trial) return undefined;
   return Reflect.apply(
     target,
     self,

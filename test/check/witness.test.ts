@@ -23,8 +23,8 @@ test("a reachable that is named alone shows its shortest run, with labelled choi
   expect(stdout.match(/chooses .*/g)).toEqual(["chooses 2 for its number", "chooses 2 for its number"]);
 });
 
-test("a property of the whole network blames no node", async () => {
+test("a property of the whole network blames every node that has a part in it", async () => {
   const { stdout } = await ringleader(["check", "s.ts"], folder());
-  expect(stdout).toContain('Now "under five" is false');
+  expect(stdout).toContain('Now nodes 1, 2 and 3 break "under five"');
   expect(stdout).toContain("reached on ring 1,2");
 });

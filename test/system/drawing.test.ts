@@ -135,3 +135,27 @@ test("users' strings stay text", async () => {
   expect(await page.textContent("main")).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
   expect([await count("#mine"), await count("script")]).toEqual([0, 2]);
 });
+
+test("the values that matter are marked, and on request the other events are dimmed", async () => {
+  const automaton = synchronous({
+    start: () => 0,
+    msgs: () => "hello",
+    trans: (round) => round + 1,
+    output: (round, { uid }) => ({ done: round === 2 && uid === 3, round }),
+  });
+  const properties = [invariant("nobody is done", ({ outputs }) => outputs.every(({ done }) => !done))];
+  const story = await failureOf({ automaton, properties }, { ring: "1,2,3" });
+  const { page, texts, count, nodes } = await view(story, {}, "#end");
+  expect([await nodes("guilty"), await texts("#details mark")]).toEqual([["3"], ["output.done = true"]]);
+  const dimmed = async () => [await count(".event.aside"), await count(".arrow.aside")];
+  await page.keyboard.press("c");
+  // Node 3's two rounds and node 2's first are left, with the message that each of them received.
+  expect([await dimmed(), await texts(".note")]).toEqual([
+    [3, 3],
+    ["What is dimmed did not lead to the failure."],
+  ]);
+  await page.click("#causes");
+  expect([await dimmed(), await texts(".note")]).toEqual([[0, 0], []]);
+  const passing = await view({ ...story, failure: undefined });
+  expect(await passing.page.isVisible("#causes")).toBe(false);
+});

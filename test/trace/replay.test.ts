@@ -27,13 +27,16 @@ test.each([
 ])("the version 1 file %s still fails, with its drops written out", async (kind, events) => {
   enterFolder();
   const result = await replay(`${kind}.json`);
-  expect(result).toMatchObject({ status: "fails", story: { failure: result.recorded.failure } });
+  const { property, at } = result.recorded.failure;
+  expect(result).toMatchObject({ status: "fails", story: { failure: { property, at } } });
   expect(result.story.steps.map(({ event }) => event).join(" ")).toBe(events);
   expect(result.differsAt).toBeUndefined();
   const { file } = foundIn(await minimize(`${kind}.json`, { out: "out" }));
   const again = await replay(file);
   expect(again).toMatchObject({ status: "fails", story: again.recorded });
-  expect(JSON.parse(readFileSync(file, "utf8")).version).toBe(again.story.network.cluster ? 4 : 2);
+  expect(JSON.parse(readFileSync(file, "utf8")).version).toBe(
+    again.story.network.cluster || again.values ? 4 : 2,
+  );
 });
 
 async function afterEditing(kind, from, to) {

@@ -109,7 +109,7 @@ export async function fuzz(spec: string, flags: FuzzOptions & Shown): Promise<vo
 
 export async function run(spec: string, flags: RunOptions & Shown): Promise<void> {
   const { runOnce } = await import("../commands/fuzz.ts");
-  const { story, draw, drawMessage, unchecked, ended, ...result } = await runOnce(spec, flags);
+  const { story, draw, drawMessage, automaton, unchecked, ended, ...result } = await runOnce(spec, flags);
   const only = story && flags.node !== undefined ? nodeNamed(story, flags.node) : undefined;
   if (story && !story.failure && !flags.json && !flags.html) {
     const cut = ended ? "" : " It had not ended there.";
@@ -119,7 +119,7 @@ export async function run(spec: string, flags: RunOptions & Shown): Promise<void
   if (!flags.html) return;
   if (!story) return console.error(plain(`There is no run to show, so ${flags.html} was not written.`));
   const judgement = judgementOf({ ...result, unchecked, ended }, story);
-  await writePage(flags.html, story, { title: result.name, draw, drawMessage, ...judgement });
+  await writePage(flags.html, story, { title: result.name, draw, drawMessage, automaton, ...judgement });
 }
 
 export async function replay(file: string, flags: ReplayOptions & Shown): Promise<void> {
@@ -146,6 +146,7 @@ export async function replay(file: string, flags: ReplayOptions & Shown): Promis
       title: name,
       draw,
       drawMessage,
+      automaton: story === result.story ? result.spec.automaton : undefined,
       headline: replayHeadline(result),
       notes,
     });

@@ -8,7 +8,7 @@ import { PLAIN, type Schedule } from "../../engine/runs/scheduler.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { type Network, Topology } from "../../model/network/network.ts";
 import { hasActions, signaturesOf } from "../../model/signature.ts";
-import { type DrawingHints, propertiesOf } from "../../model/spec.ts";
+import { type DrawingHints, propertiesOf, type Spec } from "../../model/spec.ts";
 import { withGraphFile } from "../../platform/graph-file.ts";
 import { nodeHost } from "../../platform/node-host.ts";
 import { ProgressDisplay, type Screen } from "../../platform/progress.ts";
@@ -57,7 +57,7 @@ export interface RunOptions extends SampleOptions {
   readonly seed?: number;
 }
 
-export interface RunResult extends SpecResult, DrawingHints {
+export interface RunResult extends SpecResult, DrawingHints, Partial<Pick<Spec, "automaton">> {
   /** Up to the failure, if there is one. */
   readonly story?: Story;
   /** The spec's properties that `properties` left out. */
@@ -112,7 +112,7 @@ export function runOnce(given: SpecArgument, options: RunOptions): Promise<RunRe
       .map(({ name }) => name)
       .filter((name) => options.properties?.includes(name) === false);
     const { draw, drawMessage } = spec;
-    const result = { ...work.result(), seed, draw, drawMessage, unchecked, ended: work.ended };
+    const result = { ...work.result(), seed, draw, drawMessage, automaton, unchecked, ended: work.ended };
     const failed = result.properties.find(({ verdict }) => verdict === "violated")?.counterexample;
     return { ...result, story: failed?.story ?? (result.verdict === "error" ? undefined : work.story) };
   });

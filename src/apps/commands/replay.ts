@@ -41,7 +41,7 @@ export interface ReplayOptions extends Omit<CommonOptions, "out"> {
 export type MinimizeFileOptions = ReplayOptions & CommonOptions & MinimizeOptions;
 
 export type ReplayResult =
-  | (Rerun & Pick<Ending, "part" | "within"> & { readonly spec: Spec })
+  | (Rerun & Pick<Ending, "part" | "within" | "values"> & { readonly spec: Spec })
   | { readonly status: "error" | "inconclusive"; readonly message: string };
 
 /** Runs a saved counterexample against today's code. */

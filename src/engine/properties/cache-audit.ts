@@ -19,7 +19,7 @@ const MAX_ENTRIES = 1000;
 type AnyMap = Map<unknown, unknown>;
 
 export function withCacheAudit(predicate: Predicate, maps: Code["maps"], userFunction: Predicate): Predicate {
-  const resettable = [...maps].filter(([map, { entries }]) => isPlain(map) && entries.length <= MAX_ENTRIES);
+  const resettable = resettableAmong(maps);
   const earlier: { call: RecordedCall; answer: unknown }[] = [];
   const written = new Set<string>();
 
@@ -52,6 +52,18 @@ export function withCacheAudit(predicate: Predicate, maps: Code["maps"], userFun
     if (earlier.push({ call, answer }) > ASKED_AGAIN) earlier.splice(1, 1);
     return answer;
   };
+}
+
+/** Runs `work` with each cache as it first was. What it stores there is gone afterwards. */
+export function withFreshCaches<T>(maps: Code["maps"], work: () => T): T {
+  return withStandIns(
+    resettableAmong(maps).map(([map, { entries }]) => [map, new Map(entries)]),
+    work,
+  );
+}
+
+function resettableAmong(maps: Code["maps"]) {
+  return [...maps].filter(([map, { entries }]) => isPlain(map) && entries.length <= MAX_ENTRIES);
 }
 
 function keepsHistory(names: readonly string[], userFunction: Predicate): UserError {

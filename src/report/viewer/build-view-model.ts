@@ -1,3 +1,4 @@
+import type { Automaton } from "../../model/automaton.ts";
 import { counted } from "../../model/base/words.ts";
 import { describeEnvironment } from "../../model/network/environment.ts";
 import { describeNetwork } from "../../model/network/notation.ts";
@@ -8,21 +9,25 @@ import { type Ending, type Interval, lengthOf, type Step, type Story } from "../
 import { describeStep, processesIn, showJson, stepNoun } from "../step-text.ts";
 import { conclusion, hasNetwork, partNote, premiseLines } from "../story-text.ts";
 import { tidy } from "../text.ts";
+import { valueText } from "../value-text.ts";
+import { causesOf } from "./causes.ts";
 import type { Headline, Judgement } from "./headline.ts";
 import { type Hinted, hintsFor } from "./hints.ts";
 import { isRound, layOut } from "./layout.ts";
 import { FieldTimelines, ignoringIn, LinkTimelines, NodeTimelines } from "./timelines.ts";
 import type { Actor, Frame, Global, Heading, History, Operation, Text, ViewModel } from "./view-model.ts";
-import { brief, Pool } from "./wording.ts";
+import { brief, MAX_LABEL, Pool } from "./wording.ts";
 
 export interface ViewerOptions extends Judgement, DrawingHints {
   readonly title: string;
+  /** The one that made the run. Without it, fewer events can be told not to have led to the failure. */
+  readonly automaton?: Automaton;
 }
 
 /** Plays the story once. Like the story, the view model records only changes. */
 export function buildViewModel(
   story: Story,
-  { title, headline, notes = [], ...drawing }: ViewerOptions,
+  { title, headline, notes = [], automaton, ...drawing }: ViewerOptions,
 ): ViewModel {
   const { kind, network, loopsTo, failure } = story;
   const hinted = hintsFor(story, drawing);
@@ -56,22 +61,28 @@ export function buildViewModel(
   });
   const globals: Global[] = history.length > 0 ? [{ name: "history", value: history }] : [];
   const { actors, looks } = isNetwork ? nodes : fields;
+  const drawn = {
+    actors: lanes.length > 0 ? lanes.map(processNamed) : actors,
+    links: isNetwork ? links.links : [],
+    messages: links.messages,
+    frames,
+  };
   return {
+    ...drawn,
     heading: headingOf(story, title, { headline, notes: [...notes, hinted.problem ?? ""] }),
     kind,
     noun: stepNoun(story),
     round: isRound(network),
     directed: network.directed,
-    actors: lanes.length > 0 ? lanes.map(processNamed) : actors,
     places: isNetwork ? layOut(network) : [],
-    links: isNetwork ? links.links : [],
-    messages: links.messages,
-    frames,
     globals: kind === "machine" ? fields.globals : globals,
     looks: looks.values,
     legend: nodes.legend.values,
     loopsTo,
-    failure: failure && failureOf(story, failure, hinted, isNetwork),
+    failure: failure && {
+      ...failureOf(story, failure, hinted, isNetwork),
+      causes: causesOf(story, failure, drawn, automaton),
+    },
     operations: failure?.operations && {
       all: failure.operations.map((interval) => ({
         ...operationOf(interval, text),
@@ -113,13 +124,21 @@ function sentencesOf(story: Story, snapshot: Snapshot, number: number, { labelOf
   ]);
 }
 
-function failureOf(story: Story, ending: Ending, { steps }: Hinted, hasNodes: boolean): ViewModel["failure"] {
+function failureOf(story: Story, ending: Ending, { steps }: Hinted, hasNodes: boolean) {
   const latest = new Map(steps.flatMap((hints) => [...hints]));
   const marked = [...latest.keys()].filter((node) => latest.get(node)?.guilty);
   const nodes = [...new Set([...ending.nodes, ...marked])];
   // The reason why no order fits stands with the operations.
   const detail = ending.operations ? undefined : ending.detail;
-  return { text: tidy(conclusion(story, { ...ending, nodes, detail })), guilty: hasNodes ? nodes : [] };
+  const values = (ending.values ?? []).map((value) => ({
+    owner: value.node ?? tidy(String(value.path[story.kind === "machine" ? 1 : 0]), MAX_LABEL),
+    text: tidy(valueText(story, value)),
+  }));
+  return {
+    text: tidy(conclusion(story, { ...ending, nodes, detail })),
+    guilty: hasNodes ? nodes : [],
+    values,
+  };
 }
 
 function operationOf({ node, call, from, result, to }: Interval, text: (raw: string) => Text): Operation {

@@ -46,6 +46,7 @@ ${header(model.heading)}
 <button id="last" title="End">End</button>
 <input id="slider" type="range" min="0" value="0" aria-label="Step" autocomplete="off">
 <span id="position"></span>
+<button id="causes" title="Dim the events that did not lead to the failure (C)" aria-pressed="false" hidden>Causes</button>
 <button id="lecture" title="Give the picture the whole screen (L)" aria-pressed="false">Lecture</button>
 </nav>
 ${jsonScript("view-model", model)}

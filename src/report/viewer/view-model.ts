@@ -111,6 +111,18 @@ export interface Heading {
   readonly notes: readonly string[];
 }
 
+/** A value that matters to the failure, with the node or the `Global` that holds it. */
+export interface Blamed {
+  readonly owner: number | string;
+  readonly text: string;
+}
+
+/**
+ * By actor, the last step that led to the failure, and whether the messages still in flight did. Or else the reason
+ * why that cannot be told.
+ */
+export type Causes = { readonly upTo: readonly number[]; readonly inFlight: boolean } | string;
+
 export interface ViewModel {
   readonly heading: Heading;
   readonly kind: "synchronous" | "asynchronous" | "machine";
@@ -129,7 +141,12 @@ export interface ViewModel {
   readonly legend: readonly (readonly [Shape, meaning: string])[];
   readonly texts: readonly string[];
   readonly loopsTo?: number;
-  readonly failure?: { readonly text: string; readonly guilty: readonly number[] };
+  readonly failure?: {
+    readonly text: string;
+    readonly guilty: readonly number[];
+    readonly values: readonly Blamed[];
+    readonly causes: Causes;
+  };
   /** For a run that is not linearizable, with why no order fits. */
   readonly operations?: { readonly all: readonly Operation[]; readonly why: string };
 }

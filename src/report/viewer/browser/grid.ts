@@ -3,7 +3,7 @@ import type { Message, Point } from "../view-model.ts";
 import { clamp, classes, clipped, svg, unit, widthOf } from "./dom.ts";
 import { type Curve, heading, lengthOf } from "./geometry.ts";
 import { arrowhead, lossMark, pathOf } from "./marks.ts";
-import { endOf, endsOf, LAST, type Moment, model } from "./selectors.ts";
+import { endOf, endsOf, isMessageAside, LAST, type Moment, model } from "./selectors.ts";
 
 export const RULER = 28;
 /** In a thinner lane there is no room for words. */
@@ -131,6 +131,7 @@ function arrow(grid: Grid, message: Message, name: string): SVGElement {
     lie,
     unsent,
     ignored,
+    aside: isMessageAside(message),
   };
   return svg(
     "g",

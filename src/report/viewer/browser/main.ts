@@ -5,7 +5,7 @@ import { drawLegend } from "./marks.ts";
 import { Viewport } from "./network.ts";
 import { drawDetails, drawFields, drawHeading, drawStep, reserveStep, revealRows } from "./panels.ts";
 import { actorOf, LAST, type Moment, model, setModel, stepName } from "./selectors.ts";
-import { drawSpaceTime, followStep, watchSpaceTime } from "./space-time.ts";
+import { drawSpaceTime, followStep, showCauses, watchSpaceTime } from "./space-time.ts";
 
 /** With more actors than this, the space-time diagram needs the page's full height. */
 const MAX_ACTORS_WHEN_SHORT = 8;
@@ -61,6 +61,7 @@ class Viewer {
     byId("slider").setAttribute("max", String(LAST));
     drawHeading();
     drawLegend();
+    showCauses(byId("causes").ariaPressed === "true");
     reserveStep();
     this.go(step);
   }
@@ -103,6 +104,11 @@ class Viewer {
   selectNext(by: 1 | -1): void {
     const { length } = model.actors;
     this.select(((this.moment.selected ?? (by > 0 ? -1 : 0)) + by + length) % length);
+  }
+
+  toggleCauses(): void {
+    showCauses(byId("causes").ariaPressed !== "true");
+    this.draw();
   }
 
   zoom(factor: number): void {
@@ -188,6 +194,7 @@ function watchControls(viewer: Viewer): void {
     verdict: () => viewer.go(LAST),
     "zoom-in": () => viewer.zoom(1.5),
     "zoom-out": () => viewer.zoom(1 / 1.5),
+    causes: () => viewer.toggleCauses(),
     lecture: () => viewer.setLecture(!isLecture()),
     diagram: () =>
       byId("diagram").setAttribute("aria-pressed", String(!byId("time").toggleAttribute("hidden"))),
@@ -210,6 +217,7 @@ function watchControls(viewer: Viewer): void {
     d: () => viewer.viewport.pan(1, 0),
     n: () => viewer.selectNext(1),
     p: () => viewer.selectNext(-1),
+    c: buttons.causes,
     l: buttons.lecture,
     L: buttons.lecture,
     Escape: () => viewer.select(undefined),

@@ -180,6 +180,7 @@ function nodeRow(node: number, { step, selected }: Moment): HTMLElement {
       "td",
       {},
       html("code", {}, byzantine ? "Byzantine" : textAt(output, step)),
+      blamedIn(node, step),
       [...(isDown(node, step) ? ["crashed"] : []), ...more].map((text) =>
         html("code", { class: "state" }, text),
       ),
@@ -188,13 +189,22 @@ function nodeRow(node: number, { step, selected }: Moment): HTMLElement {
 }
 
 function globalRow({ name, value }: Global, step: number): HTMLElement {
-  const changed = changesAt(value, step);
+  const [changed, blamed] = [changesAt(value, step), blamedIn(name, step)];
   return html(
     "tr",
-    { class: classes("row", { changed }) },
+    { class: classes("row", { changed, guilty: blamed.length > 0 }) },
     model.kind === "machine" && html("th", {}, `${changed ? "■ " : ""}${name}`),
-    html("td", {}, html("code", {}, textAt(value, step))),
+    html("td", {}, html("code", {}, textAt(value, step)), blamed),
   );
+}
+
+/** At the last step: those of a node's or a field's values that matter to the failure. */
+function blamedIn(holder: number | string, step: number): HTMLElement[] {
+  // A machine whose state is no record has the one field "state".
+  const isWhole = typeof holder === "string" && model.kind === "machine" && model.globals.length === 1;
+  const values =
+    step === LAST ? model.failure?.values.filter(({ owner }) => isWhole || owner === holder) : [];
+  return (values ?? []).map(({ text }) => html("mark", {}, text));
 }
 
 function inFlight({ step, selected }: Moment): Child[] {

@@ -1,5 +1,6 @@
 // The view model, read at any step without playing the steps before it.
 import type { History, Look, Message, ViewModel } from "../view-model.ts";
+import { byId } from "./dom.ts";
 
 /** The run that the page shows, and its last step. Nothing may keep what it derives from them past `setModel`. */
 export let model: ViewModel;
@@ -92,6 +93,23 @@ export function endsOf({ link, back }: Message): [sender: number, receiver: numb
 
 export function isGuilty(actor: number, step: number): boolean {
   return step === LAST && model.failure?.guilty.includes(actor) === true;
+}
+
+/** While the reader asks for causes: whether what an actor does in a step did not lead to the failure. */
+export function isAside(actor: number, step: number): boolean {
+  const causes = shownCauses();
+  return causes !== undefined && step > causes.upTo[actor];
+}
+
+export function isMessageAside(message: Message): boolean {
+  const [[sender, receiver], end] = [endsOf(message), endOf(message)];
+  if (end !== undefined) return isAside(receiver, end);
+  return shownCauses()?.inFlight === false || isAside(sender, message.sent);
+}
+
+function shownCauses() {
+  const causes = model.failure?.causes;
+  return typeof causes === "object" && byId("causes").ariaPressed === "true" ? causes : undefined;
 }
 
 export function stepName(step: number): string {

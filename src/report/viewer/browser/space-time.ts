@@ -1,7 +1,7 @@
 // The space-time diagram. Time runs across, with a lane for each actor. Only the steps in view are drawn, so a long
 // run costs no more.
 import type { Point } from "../view-model.ts";
-import { byId, type Child, clamp, classes, clipped, fill, sizeOf, svg, unit, widthOf } from "./dom.ts";
+import { byId, type Child, clamp, classes, clipped, fill, html, sizeOf, svg, unit, widthOf } from "./dom.ts";
 import { LabelPlacer, lengthOf } from "./geometry.ts";
 import { arrows, curveOf, type Grid, isCurrent, laneName, measure, RULER, startOf, WORDY } from "./grid.ts";
 import { actionMark, badgeMark, crashMark, restartMark, translated } from "./marks.ts";
@@ -10,7 +10,9 @@ import {
   briefOf,
   changesAt,
   endsOf,
+  isAside,
   isGuilty,
+  isMessageAside,
   LAST,
   lookAt,
   type Moment,
@@ -40,6 +42,25 @@ export function followStep({ step, selected }: Moment): void {
   const actor = selected ?? actorOf(step);
   const down = actor === undefined ? 0 : y(actor) - clamp(y(actor), RULER + 30, height - 30);
   pane.scrollBy(across * unit(), down * unit());
+}
+
+/** Offers the button that dims events only for a failing run. Where it would dim nothing, a note says why. */
+export function showCauses(isOn: boolean): void {
+  const causes = model.failure?.causes;
+  const hasAside = (upTo: readonly number[]) =>
+    model.frames.some(({ actors }, step) => actors.some((actor) => step > upTo[actor]));
+  const button = byId("causes");
+  button.hidden = causes === undefined;
+  button.ariaPressed = String(isOn && !button.hidden);
+  const said =
+    typeof causes === "string"
+      ? `Nothing is dimmed: ${causes}.`
+      : causes && hasAside(causes.upTo)
+        ? "What is dimmed did not lead to the failure."
+        : "Every node's steps may have led to the failure.";
+  document.getElementById("causes-note")?.remove();
+  if (isOn && causes)
+    byId("notes").append(html("p", { id: "causes-note", class: "note", role: "status" }, said));
 }
 
 export function drawSpaceTime(moment: Moment): void {
@@ -163,7 +184,7 @@ function eventsAt(grid: Grid, step: number, moment: Moment): SVGElement[] {
       svg(
         "g",
         {
-          class: classes("event", { later: step > moment.step }),
+          class: classes("event", { later: step > moment.step, aside: isAside(actor, step) }),
           transform: translated([grid.x(step), grid.y(actor)]),
         },
         markOf(actor),
@@ -183,7 +204,7 @@ function accessesAt({ x, y, lane, column }: Grid, step: number, moment: Moment):
       svg(
         "text",
         {
-          class: classes("says look", { ahead: step > moment.step }),
+          class: classes("says look", { ahead: step > moment.step, aside: isAside(actors[0], step) }),
           x: x(step),
           y: y(actors[0]) + top(lines.length) + 12 * i,
         },
@@ -200,13 +221,22 @@ function accessesAt({ x, y, lane, column }: Grid, step: number, moment: Moment):
 
 function faultsOf(grid: Grid, actor: number): Child[] {
   const size = eventSize(grid);
-  const at = (across: number, mark: SVGElement) =>
-    svg("g", { transform: translated([across, grid.y(actor)]) }, mark);
+  // A crash in a round keeps that round's messages from the others, so it counts with the round before.
+  const lead = model.kind === "synchronous" ? 1 : 0;
+  const at = (step: number, across: number, mark: SVGElement) =>
+    svg(
+      "g",
+      {
+        class: classes("fault", { aside: isAside(actor, step - lead) }),
+        transform: translated([across, grid.y(actor)]),
+      },
+      mark,
+    );
   // A crash inside a step stands after that step's own mark.
   const shift = (step: number) => (model.frames[step].actors.includes(actor) ? size : 0);
   return model.actors[actor].down.flatMap(([crash, restart]) => [
-    at(grid.x(crash) + shift(crash), crashMark(size)),
-    restart !== undefined && at(grid.x(restart), restartMark(size)),
+    at(crash, grid.x(crash) + shift(crash), crashMark(size)),
+    restart !== undefined && at(restart, grid.x(restart), restartMark(size)),
   ]);
 }
 
@@ -264,7 +294,11 @@ function copies(grid: Grid): Label[] {
     .filter(({ copied }) => copied !== undefined && copied >= grid.first && copied <= grid.last)
     .map((message) => {
       const [x, y] = curveOf(grid, message)(0);
-      return { name: "copy", wordings: ["×2"], places: () => [0, -12, 12].map((by) => [x + by, y]) };
+      return {
+        name: classes("copy", { aside: isMessageAside(message) }),
+        wordings: ["×2"],
+        places: () => [0, -12, 12].map((by) => [x + by, y]),
+      };
     });
 }
 
@@ -285,7 +319,13 @@ function actions(grid: Grid, steps: readonly number[]): Label[] {
     const { action, actors } = model.frames[step];
     if (action === undefined) return [];
     const wordings = [14, 7].map((most) => clipped(model.texts[action], most));
-    return [{ name: "action", wordings, places: near(grid, grid.x(step), actors[0]) }];
+    return [
+      {
+        name: classes("action", { aside: isAside(actors[0], step) }),
+        wordings,
+        places: near(grid, grid.x(step), actors[0]),
+      },
+    ];
   });
 }
 
@@ -299,7 +339,7 @@ function carried(grid: Grid, { step }: Moment): Label[] {
     const along = Math.min(0.3, 70 / lengthOf(curve));
     const alike = current.filter((other) => String(endsOf(other)) === String(endsOf(message)));
     return {
-      name: "carried",
+      name: classes("carried", { aside: isMessageAside(message) }),
       wordings: [alike.map((each) => clipped(briefOf(each), 12)).join(", ")],
       places: () => [along, 0.4, 0.5, 0.6, 0.7].map(curve),
     };
@@ -317,7 +357,8 @@ function changes(grid: Grid, steps: readonly number[], moment: Moment): Label[] 
       // Below a thin lane, it would be taken for the next one's.
       const places = near(grid, grid.x(step), actor, grid.lane > 40 ? [-1, 1] : [-1]);
       const wordings = [Math.max(28, Math.floor(grid.column / 7)), 16, 10].map((most) => clipped(text, most));
-      return [{ name: classes("look", { ahead: step > moment.step }), wordings, places }];
+      const name = classes("look", { ahead: step > moment.step, aside: isAside(actor, step) });
+      return [{ name, wordings, places }];
     }),
   );
 }

@@ -33,10 +33,20 @@ export interface Report {
   readonly text?: string;
 }
 
-export function shownRun({ story, headline, note }: Driven, { name, draw, drawMessage }: Spec): ShownRun {
+export function shownRun(
+  { story, headline, note }: Driven,
+  { name, draw, drawMessage, automaton }: Spec,
+): ShownRun {
   return {
     story,
-    model: buildViewModel(story, { title: name, draw, drawMessage, headline, notes: note ? [note] : [] }),
+    model: buildViewModel(story, {
+      title: name,
+      draw,
+      drawMessage,
+      automaton,
+      headline,
+      notes: note ? [note] : [],
+    }),
   };
 }
 
