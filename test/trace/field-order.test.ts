@@ -15,7 +15,7 @@ import { rerun } from "../../src/check/rerun.ts";
 import { nodeHost } from "../../src/platform/node-host.ts";
 import { storyLines } from "../../src/report/story-text.ts";
 import { buildViewModel } from "../../src/report/viewer/build-view-model.ts";
-import { CORRECT, tiny } from "../support/class.ts";
+import { CORRECT, filesUnder, tiny } from "../support/class.ts";
 import { folderWith } from "../support/cli.ts";
 import { failureOf, wholeRun } from "../support/stories.ts";
 
@@ -83,13 +83,25 @@ test.each([
   }
 });
 
-test("a graded submission's fields stand as the student wrote them", async () => {
+test("a graded submission's fields stand as the student wrote them, without the reference's labels", async () => {
   const handedIn = CORRECT.replace('send: uid, status: "unknown"', 'status: "leader", send: uid');
-  const folder = folderWith({ ...tiny(), "ann.ts": handedIn });
-  const { submissions } = await grade(join(folder, "tiny.ts"), [join(folder, "ann.ts")], { workers: 1 });
+  const hints = `draw: ({ state }) => ({ label: "REFERENCE" + state.send }), drawMessage: () => "REFERENCE", scope:`;
+  const files = tiny();
+  const folder = folderWith({
+    ...files,
+    "tiny.ts": files["tiny.ts"].replace("scope:", hints),
+    "ann.ts": handedIn,
+  });
+  const { submissions } = await grade(join(folder, "tiny.ts"), [join(folder, "ann.ts")], {
+    workers: 1,
+    out: join(folder, "out"),
+  });
   const { steps } = submissions[0].properties.find(({ counterexample }) => counterexample).counterexample
     .story;
   expect(Object.keys(steps[0].actions[0].state)).toEqual(["status", "send"]);
+  const pages = Object.entries(filesUnder(join(folder, "out"))).filter(([name]) => name.endsWith(".html"));
+  expect(pages.filter(([, html]) => html.includes('id="view-model"'))).not.toEqual([]);
+  expect(pages.filter(([, html]) => html.includes("REFERENCE")).map(([name]) => name)).toEqual([]);
 });
 
 test("a counterexample to induction that was saved with sorted keys is still the same one", async () => {
