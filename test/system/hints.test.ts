@@ -64,5 +64,5 @@ test("the false lemma is drawn as a directed graph, with the node that became a 
   expect([await nodes("square"), await nodes("guilty")]).toEqual([["1", "3"], ["3"]]);
   expect(await texts("#network .caption")).toContain("internal → source");
   expect((await texts("#conclusion"))[0]).toContain("node 3 breaks");
-  expect(await texts("#globals tr:last-child > *")).toEqual(["■ sources", "[1, 3]"]);
+  expect(await texts("#globals tr:last-child > *")).toEqual(["■ sources", "[1, 3]sources[1] = 3"]);
 });
