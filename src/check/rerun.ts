@@ -1,5 +1,5 @@
 import { CompiledSpec } from "../engine/properties/compiled-spec.ts";
-import { isViolation, type Obligation } from "../engine/properties/obligation.ts";
+import type { Obligation } from "../engine/properties/obligation.ts";
 import { strategiesFor } from "../engine/strategies/list.ts";
 import { LimitReached, UserError } from "../model/base/errors.ts";
 import { type InductionCheck, isLiveness, needsSearch, type PropertyDefinition } from "../model/check.ts";
@@ -7,7 +7,7 @@ import type { Topology } from "../model/network/network.ts";
 import { NO_EXCEPTION, type Spec } from "../model/spec.ts";
 import { sameJson } from "../trace/json.ts";
 import { recordFailure, recordStory } from "../trace/record-story.ts";
-import { JudgedRun, propertyOf, replayStory, starvedBy } from "../trace/replay.ts";
+import { chiefFailure, JudgedRun, propertyOf, replayStory, starvedBy } from "../trace/replay.ts";
 import { ExhaustiveMinimizer } from "../trace/shrink/exhaustive.ts";
 import { FailureSignature } from "../trace/shrink/failure-signature.ts";
 import { firstDifference, topologyOf } from "../trace/steps.ts";
@@ -29,6 +29,8 @@ interface Replay {
   readonly starves?: readonly string[];
   /** Where the recorded run no longer fails: what a search of every schedule on its network found. */
   readonly otherRuns?: "pass" | "fail" | "unknown";
+  /** For a run that passes: whether nothing more can happen in it. */
+  readonly ended?: boolean;
 }
 
 export type Rerun =
@@ -80,15 +82,16 @@ function rejudge(compiled: CompiledSpec, recorded: Story): Rerun {
   const run = new JudgedRun(compiled, recorded);
   const findings = run.conclude();
   const error = findings.find((finding) => finding.kind === "errored");
-  const violation = findings.find(isViolation);
-  const story = run.story(violation);
+  const story = run.story(chiefFailure(findings));
   compiled.audit();
   const base = { property: story.failure?.property ?? "", recorded, story };
   if (story.failure) return { status: "fails", ...base };
   if (error) throw new UserError(error.message, error.origin);
   const limit = findings.find((finding) => finding.kind === "abandoned");
   if (limit && "message" in limit) throw new LimitReached(limit.message);
-  return run.divergence ? { status: "diverges", ...run.divergence, ...base } : { status: "passes", ...base };
+  return run.divergence
+    ? { status: "diverges", ...run.divergence, ...base }
+    : { status: "passes", ...base, ended: run.hasEnded };
 }
 
 function otherRunsOn(compiled: CompiledSpec, network: Topology, property: PropertyDefinition | undefined) {

@@ -1,6 +1,6 @@
 import { match } from "ts-pattern";
 import type { CompiledSpec } from "../engine/properties/compiled-spec.ts";
-import { failure } from "../engine/properties/obligation.ts";
+import { failure, isViolation } from "../engine/properties/obligation.ts";
 import type { RunFinding } from "../engine/properties/search-result.ts";
 import { Driver } from "../engine/runs/driver.ts";
 import { PLAIN } from "../engine/runs/scheduler.ts";
@@ -175,6 +175,11 @@ function whyImpossible(action: Action, { uids, channels }: Topology, { run }: Dr
 
 export type DatedFinding = RunFinding & { readonly step: number };
 
+/** The failure by which a run is known. A claim that is false as expected comes second to any other. */
+export function chiefFailure(findings: readonly DatedFinding[]): DatedFinding | undefined {
+  return findings.find(isViolation) ?? findings.find(({ kind }) => kind === "failed");
+}
+
 export function isJudgedInOneRun(property: PropertyDefinition): boolean {
   return !isInduction(property) && !needsSearch(property);
 }
@@ -218,6 +223,12 @@ export class JudgedRun {
 
   get isOver(): boolean {
     return this.driver.stopped || this.driver.run.over;
+  }
+
+  /** Whether nothing more can happen. A run that may end here, or is cut here, could go on. */
+  get hasEnded(): boolean {
+    const { model, state, isOutside } = this.driver.run;
+    return !isOutside && model.system.events(state).length === 0;
   }
 
   /** All that was found, in order, with what shows at the end if the run is over. Call it once, and before `story`. */

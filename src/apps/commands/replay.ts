@@ -144,7 +144,7 @@ export function replaySummary(result: ReplayResult): string[] {
       ? `The automaton now diverges at step ${result.step}: ${result.message}.`
       : {
           fails: `${recorded.failure ? "Still fails" : "Fails"}: "${property}" ${storySetting(story)}.`,
-          passes: `The run ${on(story)} breaks no property so far.`,
+          passes: `The run ${on(story)} breaks no property${result.ended ? ", and has ended" : " so far"}.`,
           fixed: `Fixed: the ${noun} ${on(recorded)} no longer breaks "${property}".`,
         }[result.status];
   const change =

@@ -70,10 +70,17 @@ function headlineOf(result: RunResult, here: readonly PropertyResult[], story: S
   return { tone: passed > 0 ? "passes" : "undecided", text };
 }
 
+export function passingHeadline(ended: boolean | undefined): Headline {
+  return {
+    tone: "passes",
+    text: ended ? "The run has ended, and no property is broken" : "No property is broken so far",
+  };
+}
+
 /** A replayed run that still fails needs none, since the page names its failure. */
-export function replayHeadline({ status, property, otherRuns }: Rerun): Headline | undefined {
+export function replayHeadline({ status, property, otherRuns, ended }: Rerun): Headline | undefined {
   if (status === "fails") return undefined;
-  if (status === "passes") return { tone: "passes", text: "No property is broken so far" };
+  if (status === "passes") return passingHeadline(ended);
   if (status === "fixed") return { tone: "passes", text: `Fixed: this run no longer breaks "${property}"` };
   const diverges = "The code now diverges from this run";
   return otherRuns === "fail"
