@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { folderWith } from "../support/cli.ts";
+import { onPath } from "../support/on-path.ts";
 import { viewerPage } from "../support/page.ts";
 
 const OFFLINE = [
@@ -19,11 +19,7 @@ export const TABLET = { viewport: { width: 1024, height: 768 }, hasTouch: true }
 let browser: Browser;
 
 beforeAll(async () => {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
-  if (!executablePath) throw new Error("These tests need `chromium` on the PATH");
-  browser = await chromium.launch({ executablePath, args: OFFLINE });
+  browser = await chromium.launch({ executablePath: onPath("chromium"), args: OFFLINE });
 });
 
 afterAll(() => browser?.close());
@@ -45,15 +41,20 @@ export async function visit(url) {
 export async function open(html, address = "", screen = {}) {
   const folder = folderWith({ "run.html": html });
   const url = pathToFileURL(join(folder, "run.html")).href;
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, offline: true, ...screen });
-  page.setDefaultTimeout(300_000);
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 720 },
+    offline: true,
+    ...screen,
+  });
+  context.setDefaultTimeout(300_000);
+  const page = await context.newPage();
   const noise = [];
   const isOwn = (address) => address.startsWith(url) || /^(blob|data):/.test(address);
-  page.on("request", (request) => isOwn(request.url()) || noise.push(request.url()));
-  page.on("console", (message) => noise.push(message.text()));
-  page.on("pageerror", (error) => noise.push(error.message));
+  context.on("request", (request) => isOwn(request.url()) || noise.push(request.url()));
+  context.on("console", (message) => noise.push(message.text()));
+  context.on("weberror", (thrown) => noise.push(thrown.error().message));
   onTestFinished(async () => {
-    await page.close();
+    await context.close();
     expect(noise).toEqual([]);
   });
   await page.goto(url + address);

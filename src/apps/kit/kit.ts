@@ -47,6 +47,7 @@ export async function kitFor(loaded: LoadedAssignment): Promise<Kit> {
           graded: true,
           folded: [rulesFile],
           provenance: { spec: { name }, automaton: starter },
+          command: usage.command,
         },
       ],
     }),

@@ -26,6 +26,16 @@ export function bundledGallery(): GalleryEntry[] {
   ];
 }
 
+/** The comment at the top of a template's automaton describes it. */
+export function templates(): GalleryEntry[] {
+  return ["Rounds", "Messages", "Machine"].map((name) => {
+    const folder = join(PACKAGE_ROOT, "templates", name.toLowerCase());
+    const { files } = readFiles([join(folder, "spec.ts")], folder);
+    const [[first, text]] = Object.entries(files).filter(([path]) => path !== "spec.ts");
+    return { name, description: commentAtop(text), spec: "spec.ts", files: { [first]: text, ...files } };
+  });
+}
+
 function exampleFiles(): string[] {
   const paths = readdirSync(EXAMPLES, { recursive: true }).map((path) => join(EXAMPLES, String(path)));
   const isSpec = (file: string) =>

@@ -5,6 +5,7 @@ import { viewerAssets } from "../../platform/viewer-assets.ts";
 import { hashOf, headWithPolicy, jsonScript } from "../../report/html.ts";
 import { viewerPage } from "../../report/viewer/page.ts";
 import type { Story } from "../../trace/story.ts";
+import { templates } from "./gallery.ts";
 import { PAYLOADS, type PageContent } from "./project.ts";
 
 const asset = (name: string) => readFileSync(inBuild(`apps/playground/assets/${name}`));
@@ -35,6 +36,7 @@ export function playgroundPage(content: PageContent): string {
 <body>
 <div id="app"><noscript>The playground needs JavaScript.</noscript></div>
 ${data("content", content)}
+${data("templates", templates())}
 ${data("frames", frames)}
 <script>${app}</script>
 ${PAYLOADS.map((name) => data(name, asset(`${name}.gz`).toString("base64"))).join("\n")}

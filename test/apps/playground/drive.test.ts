@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   almostSurely,
@@ -15,12 +15,15 @@ import {
 import { expect, test } from "vitest";
 import firstBug from "../../../examples/first-bug/spec.ts";
 import swappedWrites from "../../../examples/peterson-lock/swapped-writes.ts";
+import tooManyTraitors from "../../../examples/phase-king/too-many-traitors.ts";
 import raft from "../../../examples/raft/spec.ts";
 import asyncLcr from "../../../specs/async-lcr/spec.ts";
+import yoyoLazy from "../../../specs/yoyo-lazy/spec.ts";
 import { Session } from "../../../src/apps/playground/drive/session.ts";
 import { nodeHost } from "../../../src/platform/node-host.ts";
 import { fileText } from "../../../src/trace/file.ts";
-import { folderWith, ringleader } from "../../support/cli.ts";
+import { parseFile } from "../../../src/trace/file-schema.ts";
+import { folderWith, ROOT, ringleader } from "../../support/cli.ts";
 
 /** Makes moves by their words, as a user does. */
 function driver(of, selection = {}) {
@@ -167,6 +170,7 @@ test("a run that is saved with no failure replays, and is judged by every proper
   });
   expect(readFileSync(join(folder, "run.html"), "utf8")).toContain("No property is broken so far");
   const whole = join(folder, "whole.json");
+  expect(await replay(whole)).toMatchObject({ status: "passes", ended: true });
   expect(await replay(whole, { spec: firstBug })).toMatchObject({
     status: "fails",
     property: "at most one leader",
@@ -177,4 +181,51 @@ test("a run that is saved with no failure replays, and is judged by every proper
     status: "diverges",
     step: 3,
   });
+});
+
+test("a run that is driven past a false claim is broken for the page and for replay alike", async () => {
+  const name = readdirSync(join(ROOT, "counterexamples")).find((each) => each.startsWith("yoyo-lazy"));
+  const { story: found } = parseFile(readFileSync(join(ROOT, "counterexamples", name), "utf8"));
+  const session = new Session(yoyoLazy, nodeHost());
+  const last = found.steps.length - 1;
+  const { story, headline } = session.take(
+    found,
+    last,
+    session.positionAt(found, last, new Map()).offers[0].move,
+  );
+  expect(headline.text).toBe(`Broken at step ${last}: ${found.failure.property}`);
+  const folder = folderWith({ "run.json": fileText({ spec: { name: "yoyo-lazy" }, story }).text });
+  expect(await replay(join(folder, "run.json"))).toMatchObject({
+    status: "fails",
+    property: found.failure.property,
+  });
+});
+
+test("a start that nobody chose hides no failure, and a chosen one stays chosen", () => {
+  const user = driver(tooManyTraitors);
+  expect(user.seek().story.steps[0].faults.byzantine).toHaveLength(1);
+  const [{ move, choices }] = user.position().offers;
+  const { key } = choices.find(({ label }) => label === "node 2 is Byzantine");
+  user.story = user.session.take(user.story, 0, { ...move, picks: [[key, 1]] }).story;
+  expect(
+    user
+      .position()
+      .offers[0].choices.filter(({ picked }) => picked)
+      .map(({ label }) => label),
+  ).toEqual(["node 2 is Byzantine"]);
+  expect(user.take("Play round 1").story.steps[0].faults.byzantine).toEqual([1]);
+  expect(driver(tooManyTraitors).take("Play round 1").seek()).toMatch(
+    /^No run from here.*start in other ways/,
+  );
+});
+
+test("a run's headline says whether it has ended", () => {
+  const headlineAfter = (moves) => {
+    const { session, story } = driver(asyncLcr, { ring: "1,2" }).take(...moves);
+    return session.adopt(story).headline.text;
+  };
+  expect([TO_ONE_LEADER, TO_TWO_LEADERS].map(headlineAfter)).toEqual([
+    "No property is broken so far",
+    "The run has ended, and no property is broken",
+  ]);
 });

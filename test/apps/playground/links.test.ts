@@ -3,12 +3,15 @@ import { expect, test } from "vitest";
 import { linkTo, readLink } from "../../../src/apps/playground/work-link.ts";
 
 const project = { name: "é", spec: "a/spec.ts", files: { "a/spec.ts": "// </script> ✓\r\n" } };
-const shared = { project, settings: { network: "3,1,2", environment: { loss: 1 } } };
+const shared = { project, settings: { network: "3,1,2", environment: { loss: 1 } }, runs: [] };
 const linkOf = (text) => `#v1.${gzipSync(text).toString("base64url")}`;
 
 test("a link holds its work, also once a mail program has wrapped it", async () => {
   const link = `https://example.org/p.html${await linkTo(shared)}`;
   expect(await readLink(link.replace(/.{30}/g, "$&\r\n"))).toEqual(shared);
+  expect(await readLink(link.replace(/.{30}/g, "$&\n> > "))).toEqual(shared);
+  for (const text of [`${link}.`, `(${link})`, `<${link}>, thanks`, `${link}%29`])
+    expect(await readLink(text)).toEqual(shared);
   expect(await readLink(linkOf(JSON.stringify(shared)))).toEqual(shared);
 });
 

@@ -27,7 +27,7 @@ test.each([
   await user.press("Allow a crash");
   await user.move("Crash");
   await look();
-  for (const name of [/^Gallery/, "Network", "Open", "Save", "Share"]) {
+  for (const name of [/^Gallery/, "New", "Project", "Network", "Open", "Save", "Share"]) {
     await user.press(name);
     if (name === "Network") await user.press("Ring");
     await look();
@@ -48,6 +48,7 @@ test("the keyboard alone checks, leaves the editor, and drives a run to its fail
     }
   };
   await tabTo(".cm-content");
+  await page.keyboard.press("Escape");
   await tabTo("#drive");
   await page.keyboard.press("Enter");
   await settled();

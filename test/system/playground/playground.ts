@@ -28,6 +28,13 @@ export async function playground(address = "", screen = {}, { checksTypes = IS_F
   return using((await open(checksTypes ? html : withoutTypes(html), address, screen)).page);
 }
 
+/** Another tab on the same page, which shares its storage. */
+export async function secondTab({ page }) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  return using(tab);
+}
+
 /** What a user does on the page. */
 export function using(page) {
   const click = async (locator) => {
@@ -47,6 +54,12 @@ export function using(page) {
     viewer: page.frameLocator("#viewer"),
     code: async () => (await page.locator(".cm-line").allTextContents()).join("\n"),
     moves: () => page.locator("#moves > li > button").allInnerTexts(),
+    runs: () => page.locator("#runs li b").allTextContents(),
+    /** Presses a button that asks, and gives this answer. */
+    answer(name, text) {
+      page.once("dialog", (dialog) => dialog.accept(text));
+      return press(name);
+    },
     async choose(name) {
       await page.click("#gallery");
       await page.locator("dialog section:not(#drafts) b").getByText(name, { exact: true }).click();
@@ -71,7 +84,7 @@ export function using(page) {
       const name = `${pathOf(automaton ?? spec)} ${JSON.stringify(settings)} ${pathOf(spec)}`.slice(0, 200);
       const graded = spec.endsWith("assignment.ts");
       const project = { name, files, spec: pathOf(spec), automaton: automaton && pathOf(automaton), graded };
-      await page.evaluate((hash) => location.replace(hash), await linkTo({ project, settings }));
+      await page.evaluate((hash) => location.replace(hash), await linkTo({ project, settings, runs: [] }));
       await expect.poll(() => page.textContent("#gallery b")).toBe(name);
     },
     /** Gives the path of what is saved. */

@@ -46,7 +46,7 @@ test("with the storage full, a draft lasts as long as the page, which warns unti
   });
   await user.type(FIXED);
   await user.choose("lcr");
-  expect(await page.textContent("#notice")).toContain("will not keep your draft");
+  expect(await page.textContent("#notice")).toContain("will not keep your work");
   await page.evaluate(() => localStorage.clear());
   await user.type("// another");
   expect(await page.textContent("#notice")).toBe("");

@@ -17,11 +17,11 @@ async function explore() {
   return { folder, address: new URL(printed.stdout) };
 }
 
-test("playground writes one file of under 20 MB, which holds nothing of this machine", async () => {
+test("playground writes one file of under 12 MB, which holds nothing of this machine", async () => {
   const folder = folderWith({ "spec.ts": "mine" });
   expect(await ringleader(["playground", "--out", "p.html"], folder)).toMatchObject({ code: 0 });
   const page = readFileSync(join(folder, "p.html"));
-  expect(page.length).toBeLessThan(20e6);
+  expect(page.length).toBeLessThan(12e6);
   expect(page.includes(ROOT)).toBe(false);
   expect(await ringleader(["playground", "--out", "spec.ts"], folder)).toMatchObject({ code: 2 });
 });

@@ -83,8 +83,11 @@ class PrefixedSpec extends CompiledSpec {
   }
 }
 
-/** A shortest run that begins as `start` does and breaks another property, or else a sentence on what was searched. */
-export function failureFrom(spec: Spec, host: Host, start: Story): Story | string {
+/**
+ * A shortest run that begins as `start` does and breaks another property, or else a sentence on what was searched. With
+ * `anyStart`, it need only be on the same network.
+ */
+export function failureFrom(spec: Spec, host: Host, start: Story, anyStart: boolean): Story | string {
   const compiled = new PrefixedSpec(spec, host, MAX_STATES);
   // The run is followed again, since the numbers of events are those of one compiled spec.
   const run = new JudgedRun(compiled, start);
@@ -94,7 +97,7 @@ export function failureFrom(spec: Spec, host: Host, start: Story): Story | strin
   const open = propertiesOf(spec).filter(
     (each) => !isInduction(each) && !isReachability(each) && !broken.includes(each),
   );
-  const { path } = run.driver;
+  const path = { ...run.driver.path, ...(anyStart && { moves: [] }) };
   compiled.prefix = path.moves;
   const obligations = open.flatMap((property) => compiled.obligationsOf(property));
   const options = { keepGoing: false, measuresCosts: false };
@@ -113,7 +116,7 @@ export function failureFrom(spec: Spec, host: Host, start: Story): Story | strin
   const [doubt = result.limit] = findings.flatMap((finding) =>
     "message" in finding ? [finding.message] : [],
   );
-  const states = counted(result.states - path.moves.length + 1, "state");
+  const states = counted(result.states - Math.max(0, path.moves.length - 1), "state");
   if (doubt !== undefined || !result.complete)
     return `Undecided: no failure in ${states}, but ${doubt ?? "the search did not finish"}.`;
   const cut = result.cut ? ", as far as the horizon" : result.leftWithin ? ", inside the spec's within" : "";

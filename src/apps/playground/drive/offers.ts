@@ -90,6 +90,14 @@ export class Offers {
     return offers;
   }
 
+  /** By name, why a node can receive nothing now, where it cannot. */
+  obstacles(): Record<string, string | false> {
+    const { awake, crashed } = this.snapshot;
+    const isAsleep = (node: number) => !awake.has(node) && !this.story.network.environment?.anyInitiators;
+    const why = (node: number) => (crashed.has(node) ? "has crashed" : isAsleep(node) && "is asleep");
+    return Object.fromEntries(this.names.map((name, node) => [name, why(node)]));
+  }
+
   private withChoices(event: number, wanted: ReadonlyMap<number, number> = new Map()): Offer {
     const { played, asked } = this.play(event, wanted);
     const choices = [...asked].map(([key, count]): Choice => {

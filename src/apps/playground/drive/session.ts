@@ -3,17 +3,16 @@ import { chunksOf, givenSizes, instancesOf, sizesOf } from "../../../check/chunk
 import { explain } from "../../../check/explain.ts";
 import { environmentOf, isScope, type Part, plan, type Selection } from "../../../check/plan.ts";
 import { CompiledSpec } from "../../../engine/properties/compiled-spec.ts";
-import { isViolation } from "../../../engine/properties/obligation.ts";
 import { endsIn, START } from "../../../engine/systems/system.ts";
 import { UserError } from "../../../model/base/errors.ts";
 import { isLiveness, isReachability, type PropertyDefinition } from "../../../model/check.ts";
 import type { Environment } from "../../../model/network/environment.ts";
 import type { Topology } from "../../../model/network/network.ts";
 import { propertiesOf, type Spec } from "../../../model/spec.ts";
-import type { Headline } from "../../../report/viewer/headline.ts";
+import { type Headline, passingHeadline } from "../../../report/viewer/headline.ts";
 import { hintsFor } from "../../../report/viewer/hints.ts";
 import { recordStory } from "../../../trace/record-story.ts";
-import { type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/replay.ts";
+import { chiefFailure, type DatedFinding, isJudgedInOneRun, JudgedRun } from "../../../trace/replay.ts";
 import { firstDifference } from "../../../trace/steps.ts";
 import type { Story } from "../../../trace/story.ts";
 import { waitingIn } from "../../../trace/waiting.ts";
@@ -33,6 +32,8 @@ interface Standing {
 export interface Position {
   readonly offers: readonly Offer[];
   readonly properties: readonly Standing[];
+  /** By a node's name, why its messages wait. */
+  readonly obstacles: ReturnType<Offers["obstacles"]>;
   /** Why the run is over, if it is. */
   readonly ending?: string;
 }
@@ -83,6 +84,11 @@ export class Session {
     return this.adopt({ ...story, network: { ...story.network, environment } });
   }
 
+  /** The same network, faults and start, with no move made. */
+  restart(story: Story): Driven {
+    return this.adopt(upTo(story, 0));
+  }
+
   /** Drops what came after `step`, and makes the move. */
   take(story: Story, step: number, move: OfferedMove): Driven {
     return this.audited(() => {
@@ -103,23 +109,49 @@ export class Session {
       const isComplete = !stopped && !run.isOutside && endsIn(system, run.state);
       const findings = judged.conclude();
       const events = stopped || run.atHorizon ? [] : system.events(run.state);
-      const { labelOf } = hintsFor(story, this.spec);
-      const next = new Offers(base, run.state, upTo(story, step), labelOf, parse).of(events, picks);
-      const starts =
-        step === 0
-          ? new Offers(base, new Int32Array(system.slots), upTo(story, -1), labelOf, parse).of([START], picks)
-          : [];
-      const isChosen = starts.length > 1 || starts[0]?.choices.length > 0;
+      const next = this.offersAfter(judged, story, step);
+      const starts = step === 0 ? this.startsOf(judged, story) : [];
       const properties = propertiesOf(this.spec).map((property) =>
         this.standing(property, findings, isComplete),
       );
-      return { offers: [...(isChosen ? starts : []), ...next], properties, ending };
+      return {
+        offers: [...starts, ...next.of(events, picks)],
+        obstacles: next.obstacles(),
+        properties,
+        ending,
+      };
     });
   }
 
+  /** The first start was not chosen by anyone, so before the first move the others are searched too. */
   failureFrom(story: Story, step: number): Driven | string {
-    const found = withTraps(() => failureFrom(this.spec, this.host, upTo(story, step)));
-    return typeof found === "string" ? found : { story: found };
+    const from = (anyStart: boolean) =>
+      withTraps(() => failureFrom(this.spec, this.host, upTo(story, step), anyStart));
+    const found = from(false);
+    if (typeof found !== "string") return { story: found };
+    if (this.audited(() => this.startsOf(this.follow(story, 0), story)).length === 0) return found;
+    if (step > 0) return `${found} The run could start in other ways: search from step 0 to cover them.`;
+    const other = from(true);
+    return typeof other === "string" ? other : { story: other, note: `This run has another start. ${found}` };
+  }
+
+  /** Step -1 is before the start. */
+  private offersAfter({ driver: { run } }: JudgedRun, story: Story, step: number): Offers {
+    const state = step < 0 ? new Int32Array(run.model.system.slots) : run.state;
+    return new Offers(
+      run.model.base,
+      state,
+      upTo(story, step),
+      hintsFor(story, this.spec).labelOf,
+      this.compiled.parse,
+    );
+  }
+
+  /** The ways to start, if there is a choice, with the run's own picks selected. */
+  private startsOf(judged: JudgedRun, story: Story): Offer[] {
+    const picks = new Map([[START, judged.driver.path.moves[0]?.picks ?? new Map()]]);
+    const starts = this.offersAfter(judged, story, -1).of([START], picks);
+    return starts.length > 1 || starts[0]?.choices.length > 0 ? starts : [];
   }
 
   private audited<Result>(work: () => Result): Result {
@@ -144,17 +176,17 @@ export class Session {
     const failures = findings.filter(({ kind }) => kind === "failed");
     const latest = failures.filter(({ step }) => step === run.driver.run.steps);
     const same = latest.find(({ obligation }) => preferred && obligation?.property.name === preferred);
-    const story = run.story(same ?? latest.find(isViolation) ?? latest[0]);
+    const story = run.story(same ?? chiefFailure(latest));
     const { divergence } = run;
     const note =
       divergence && `The code now leaves the run at step ${divergence.step}: ${divergence.message}.`;
     if (story.failure) return { story, note };
-    const earlier = failures.find(isViolation) ?? failures.at(0);
+    const earlier = chiefFailure(failures);
     const headline: Headline = earlier
       ? { tone: "fails", text: `Broken at step ${earlier.step}: ${earlier.obligation?.property.name}` }
       : findings.some((finding) => "message" in finding)
         ? { tone: "undecided", text: "A property could not be judged" }
-        : { tone: "passes", text: "Nothing is broken in this run so far" };
+        : passingHeadline(run.hasEnded);
     return { story, headline, note };
   }
 
@@ -185,11 +217,11 @@ function upTo({ kind, network, steps }: Story, step: number): Story {
   return { kind, network, steps: steps.slice(0, step + 1) };
 }
 
-function endingOf({ driver: { run } }: JudgedRun, parse: Parse): string {
+function endingOf({ driver: { run }, hasEnded }: JudgedRun, parse: Parse): string {
   if (run.exception) return "A handler threw, which ends the run.";
   if (run.isOutside) return "The run has left the spec's within, and is cut here.";
   if (run.atHorizon) return "The run has reached the horizon.";
-  const ending = run.model.system.events(run.state).length > 0 ? "The run may end here" : "The run has ended";
+  const ending = hasEnded ? "The run has ended" : "The run may end here";
   // An unreliable network also holds what has arrived already, which is not waiting.
   return !run.model.base.fairLoss && waitingIn(run.model.base, run.state, parse)
     ? `${ending}, with messages waiting to be accepted.`

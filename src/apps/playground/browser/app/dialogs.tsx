@@ -1,17 +1,21 @@
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { listed } from "../../../../model/base/words.ts";
+import { counted, listed } from "../../../../model/base/words.ts";
 import { type Answer, handInFiles, holdsAssignment } from "../../hand-in.ts";
 import { baseName, isCode, reachedFrom } from "../../project.ts";
+import type { Run, SharedWork } from "../../work.ts";
 import { linkTo } from "../../work-link.ts";
-import { draftIds, readDraft, removeDraft, revision } from "./drafts.ts";
-import { openFiles, saveFile, saveProject, saveRun, saveZip } from "./files.ts";
+import { checkCommand } from "../../work-zip.ts";
+import { invocation, openFiles, saveFile, saveProject, saveRun, saveZip, sharedWork } from "./files.ts";
 import { NetworkForm } from "./network-form.tsx";
-import { idOf, issued, openDraft, openEntry, openLink, publicPart } from "./projects.ts";
-import { complain, dialog, file, gallery, project, run, settings, step, work } from "./state.ts";
+import { GalleryList, NewProject, ProjectForm } from "./project-dialogs.tsx";
+import { editedRules, issued, openLink, publicPart } from "./projects.ts";
+import { complain, dialog, file, project, run, runs, settings, whyOutOfDate } from "./state.ts";
 import { Button, Card, sets } from "./widgets.tsx";
 
 const DIALOGS = {
   gallery: { title: "Gallery", Body: GalleryList },
+  new: { title: "New project", Body: NewProject },
+  project: { title: "Project and files", Body: ProjectForm },
   network: { title: "Network and faults", Body: NetworkForm },
   open: { title: "Open", Body: Open },
   save: { title: "Save", Body: Save },
@@ -74,15 +78,44 @@ function Open() {
   );
 }
 
+function contentsOf({ project, runs }: SharedWork): string {
+  return listed([
+    ...Object.keys(project.files).map(baseName),
+    "the network and faults",
+    ...(runs.length > 0 ? [counted(runs.length, "run")] : []),
+  ]);
+}
+
+/** Whoever opens a link or a zip is told the same. */
+function OutOfDate({ sent }: { sent: readonly Run[] }) {
+  const reasons = [...new Set(sent.flatMap(({ basis }) => whyOutOfDate(basis) ?? []))];
+  return reasons.length > 0 ? <p class="note">This includes an earlier run. {reasons.join(" ")}</p> : null;
+}
+
 function Save() {
-  const all = listed(Object.keys(project.value.files));
-  const zipText = `A zip of ${all}. It opens here again, and the command can check it`;
+  // An assignment's files stay here, so the command would not see any change to them.
+  const mayZip =
+    !holdsAssignment(project.value) || (issued() !== undefined && editedRules(project.value).length === 0);
+  const save = () => {
+    try {
+      saveProject();
+    } catch (error) {
+      dialog.value = undefined;
+      complain(error);
+    }
+  };
+  const zipText = "A zip with the network, the faults and the runs too. It opens here again";
   return (
-    <ul class="cards">
-      <Card title={`This file, ${baseName(file.value)}`} text="To edit elsewhere" onClick={saveFile} />
-      {!holdsAssignment(project.value) && <Card title="All the files" text={zipText} onClick={saveProject} />}
-      {run.value && <Card title="The run" text="A file that ringleader replay accepts" onClick={saveRun} />}
-    </ul>
+    <>
+      <ul class="cards">
+        <Card title={`This file, ${baseName(file.value)}`} text="To edit elsewhere" onClick={saveFile} />
+        {mayZip && <Card title="All the files" text={zipText} onClick={save} />}
+        {run.value && <Card title="The run" text="A file that ringleader replay accepts" onClick={saveRun} />}
+      </ul>
+      <OutOfDate sent={[runs.value, run.value ?? []].flat()} />
+      {mayZip && <p class="soft">With the zip unpacked, this command gives the verdict of Check:</p>}
+      {mayZip && <pre id="command">{checkCommand(invocation(), settings.value)}</pre>}
+    </>
   );
 }
 
@@ -108,16 +141,13 @@ function HandIn() {
 }
 
 function Share() {
-  const shared = publicPart();
-  const isAnswer = "assignment" in shared;
-  // A run may show a hidden property by its name, or by where it fails.
-  const shown =
-    run.value && (!isAnswer || issued()) ? { story: run.value.story, step: step.value } : undefined;
+  const shared = sharedWork();
+  const isAnswer = "assignment" in shared.project;
   const [link, setLink] = useState("");
   const [said, say] = useState("");
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
-    linkTo({ project: shared, settings: settings.value, run: shown }).then(
+    linkTo(shared).then(
       (hash) => setLink(location.href.split("#")[0] + hash),
       (error) => {
         dialog.value = undefined;
@@ -137,9 +167,10 @@ function Share() {
   return (
     <>
       <label class="field">
-        This link holds {listed([...Object.keys(shared.files), "the network", ...(shown ? ["the run"] : [])])}
+        This link holds {contentsOf(shared)}
         <input id="link" ref={field} readOnly value={link} />
       </label>
+      <OutOfDate sent={shared.runs} />
       <div class="buttons">
         <Button class="primary" onClick={copy}>
           Copy
@@ -153,78 +184,4 @@ function Share() {
       </p>
     </>
   );
-}
-
-function GalleryList() {
-  const [sought, setSought] = useState("");
-  const fits = (...texts: (string | undefined)[]) =>
-    texts.join(" ").toLowerCase().includes(sought.trim().toLowerCase());
-  const entries = gallery.value.filter(({ name, description, group }) => fits(name, description, group));
-  return (
-    <>
-      <label class="field">
-        Search
-        <input
-          type="search"
-          autofocus
-          value={sought}
-          onInput={({ currentTarget }) => setSought(currentTarget.value)}
-        />
-      </label>
-      <Drafts key={revision.value} fits={fits} />
-      {[...new Set(entries.map(({ group }) => group))].map((group) => (
-        <section key={group}>
-          {group && <h3>{group}</h3>}
-          <ul class="cards">
-            {entries
-              .filter((entry) => entry.group === group)
-              .map((entry) => (
-                <Card
-                  key={entry.name}
-                  title={entry.name}
-                  text={entry.description}
-                  onClick={() => openEntry(entry)}
-                />
-              ))}
-          </ul>
-        </section>
-      ))}
-    </>
-  );
-}
-
-function Drafts({ fits }: { fits(name: string): boolean }) {
-  const drafts = draftIds().flatMap((id) => {
-    const { name } = readDraft(id)?.project ?? {};
-    return name !== undefined && fits(name) ? [{ id, name }] : [];
-  });
-  if (drafts.length === 0) return null;
-  return (
-    <section id="drafts">
-      <h3>Your drafts</h3>
-      <ul class="cards">
-        {drafts.map(({ id, name }) => (
-          <Card key={id} title={name} text={originOf(id)} onClick={() => openDraft(id)}>
-            <Button aria-label={`Discard your draft of ${name}`} onClick={() => discard(id, name)}>
-              Discard
-            </Button>
-          </Card>
-        ))}
-      </ul>
-    </section>
-  );
-}
-
-/** A draft of one's own has the time at which it was made in its id. */
-function originOf(id: string): string {
-  const [, time] = /^own:(\d+)/.exec(id) ?? [];
-  return time ? `Opened ${new Date(Number(time)).toLocaleString()}` : "Your edits to the gallery's";
-}
-
-function discard(id: string, name: string): void {
-  if (!confirm(`Discard your draft of ${name}? This cannot be undone.`)) return;
-  removeDraft(id);
-  if (work.value.id !== id) return;
-  openEntry(gallery.value.find((entry) => idOf(entry) === id) ?? gallery.value[0]);
-  dialog.value = "gallery";
 }

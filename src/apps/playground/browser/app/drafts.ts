@@ -1,16 +1,24 @@
-// Drafts are kept in the browser's storage, each under a key of its own, so that two tabs do not undo each other.
+// Work is kept in the browser's storage, which all tabs share. A tab never writes over a text that it has not seen.
 import { signal } from "@preact/signals";
 import type { Project } from "../../project.ts";
-import { projectSchema } from "../../work-link.ts";
+import type { Settings } from "../../settings.ts";
+import { projectSchema, type Run, readRun, settingsSchema, storedRun } from "../../work.ts";
 import type { Work } from "./state.ts";
 
-const PREFIX = "ringleader:draft:";
+const DRAFT = "ringleader:draft:";
+/** Runs have a key of their own, so that a long one neither slows typing nor keeps the code from being stored. */
+const RUNS = "ringleader:runs:";
+
+const keysOf = (id: string) => [DRAFT + id, RUNS + id];
 
 /** This number goes up whenever a draft is written or removed. */
 export const revision = signal(0);
 
-/** By id, the drafts that the storage refused. They last as long as the page does. */
+/** By key, the texts that the storage refused. They last as long as the page does. */
 export const unkept = signal<ReadonlyMap<string, string>>(new Map());
+
+/** By key, what the storage held when this tab last opened or wrote it. */
+const seen = new Map<string, string | undefined>();
 
 addEventListener("beforeunload", (event) => unkept.value.size > 0 && event.preventDefault());
 
@@ -23,59 +31,107 @@ function ifPossible<Value>(work: () => Value): Value | undefined {
   }
 }
 
-export const idOfKey = (key: string | null) =>
-  key?.startsWith(PREFIX) ? key.slice(PREFIX.length) : undefined;
+const stored = (key: string) => ifPossible(() => localStorage.getItem(key)) ?? undefined;
+const read = (key: string) => JSON.parse(unkept.value.get(key) ?? stored(key) ?? "");
 
-interface Draft {
+export interface Draft {
   readonly project: Project;
-  /** The files that differ from the gallery's entry. The others are taken from the page, which may be newer. */
+  readonly settings: Settings;
+  /** The files that differ from the gallery's entry, or are gone. The others are taken from the page, which may be newer. */
   readonly edited: readonly string[];
 }
 
 export function readDraft(id: string): Draft | undefined {
   return ifPossible(() => {
-    const { project, edited } = JSON.parse(unkept.value.get(id) ?? localStorage.getItem(PREFIX + id) ?? "");
-    return { project: projectSchema.parse(project), edited: [...edited] };
+    const { project, settings = {}, edited } = read(DRAFT + id);
+    return {
+      project: projectSchema.parse(project),
+      settings: settingsSchema.parse(settings),
+      edited: [...edited],
+    };
   });
 }
 
-const storedIds = () =>
-  ifPossible(() => Object.keys(localStorage).flatMap((key) => idOfKey(key) ?? [])) ?? [];
-
-export const draftIds = () => [...new Set([...storedIds(), ...unkept.value.keys()])].sort();
-
-export function saveDraft({ id, project, original }: Work): void {
-  const edited = Object.keys(project.files).filter((path) => project.files[path] !== original?.files[path]);
-  write(id, edited.length === 0 ? undefined : JSON.stringify({ project, edited }));
-  noteOpened(id);
+export function readRuns(id: string): Run[] {
+  return ifPossible(() => (read(RUNS + id) as unknown[]).map((run) => readRun(run, {}))) ?? [];
 }
 
-export const removeDraft = (id: string) => write(id, undefined);
+export function draftIds(): string[] {
+  const keys = [...(ifPossible(() => Object.keys(localStorage)) ?? []), ...unkept.value.keys()];
+  return [
+    ...new Set(keys.filter((key) => key.startsWith(DRAFT)).map((key) => key.slice(DRAFT.length))),
+  ].sort();
+}
 
-/** The drafts that were refused before are tried again, since there may be room now. */
-function write(id: string, text: string | undefined): void {
-  const refused = new Map<string, string>();
-  const others = [...unkept.value].filter(([other]) => other !== id);
-  for (const [each, draft] of [[id, text] as const, ...others]) {
-    try {
-      if (draft === undefined) localStorage.removeItem(PREFIX + each);
-      else localStorage.setItem(PREFIX + each, draft);
-    } catch {
-      if (draft !== undefined) refused.set(each, draft);
-    }
+/** Notes that the page shows the draft as it is stored now. */
+export function noteSeen(id: string): void {
+  for (const key of keysOf(id)) if (!unkept.value.has(key)) seen.set(key, stored(key));
+}
+
+export const isChangedElsewhere = (id: string) => keysOf(id).some((key) => stored(key) !== seen.get(key));
+
+/** Whether the storage lacks something that this tab shows of the draft, so that reading it anew would lose work. */
+export const isOnlyHere = (id: string) =>
+  stored(DRAFT + id) === undefined || keysOf(id).some((key) => unkept.value.has(key));
+
+export function saveDraft({ id, project, original, settings, runs }: Work, withRuns: boolean): void {
+  const paths = new Set([project.files, original?.files ?? {}].flatMap(Object.keys));
+  const edited = [...paths].filter((path) => project.files[path] !== original?.files[path]);
+  const texts = new Map([[DRAFT + id, JSON.stringify({ project, settings, edited })]]);
+  if (withRuns) texts.set(RUNS + id, JSON.stringify(runs.map(storedRun)));
+  write(texts);
+}
+
+/** Drops what this tab has yet to store of a draft. */
+export function forget(id: string): void {
+  unkept.value = new Map([...unkept.value].filter(([key]) => !keysOf(id).includes(key)));
+}
+
+export function removeDraft(id: string): void {
+  forget(id);
+  for (const key of keysOf(id)) ifPossible(() => localStorage.removeItem(key));
+  noteSeen(id);
+  write(new Map());
+}
+
+/** The texts that were refused before are tried again, since there may be room now. */
+function write(texts: ReadonlyMap<string, string>): void {
+  const refused = new Map([...unkept.value, ...texts]);
+  for (const [key, text] of refused) {
+    if (stored(key) !== seen.get(key)) continue;
+    ifPossible(() => {
+      localStorage.setItem(key, text);
+      seen.set(key, text);
+      refused.delete(key);
+    });
   }
   unkept.value = refused;
   revision.value++;
 }
 
 /** All pages on a disk or a site share one storage, so each notes its own. */
-const lastKey = `ringleader:last:${location.pathname}`;
+const LAST = `ringleader:last:${location.pathname}`;
+const VIEW = `ringleader:view:${location.pathname}`;
 
 /** A tab that is reloaded goes back to its own work, whatever another has opened. */
-export const lastOpened = () =>
-  ifPossible(() => sessionStorage.getItem(lastKey)) ?? ifPossible(() => localStorage.getItem(lastKey));
+export const lastOpened = () => ifPossible(() => sessionStorage.getItem(LAST)) ?? stored(LAST);
 
 export function noteOpened(id: string): void {
-  ifPossible(() => sessionStorage.setItem(lastKey, id));
-  ifPossible(() => localStorage.setItem(lastKey, id));
+  ifPossible(() => sessionStorage.setItem(LAST, id));
+  ifPossible(() => localStorage.setItem(LAST, id));
 }
+
+/** Where in its work a tab was, for a reload. */
+export interface View {
+  readonly id: string;
+  readonly file: string;
+  readonly pane: "code" | "run";
+  /** A place among the work's runs. */
+  readonly run: number;
+  readonly step: number;
+  /** The checksum of the code that was being driven. */
+  readonly driven?: string;
+}
+
+export const lastView = () => ifPossible((): View => JSON.parse(sessionStorage.getItem(VIEW) ?? ""));
+export const noteView = (view: View) => ifPossible(() => sessionStorage.setItem(VIEW, JSON.stringify(view)));

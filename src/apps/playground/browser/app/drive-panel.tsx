@@ -1,30 +1,40 @@
-import { effect } from "@preact/signals";
+// The side panel's moves and runs, and the picture's menu of moves.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Story } from "../../../../trace/story.ts";
+import { counted } from "../../../../model/base/words.ts";
+import { ENVIRONMENT } from "../../../../model/network/environment.ts";
+import { describeNetwork } from "../../../../model/network/notation.ts";
+import { stepNoun } from "../../../../report/step-text.ts";
+import { hasNetwork } from "../../../../report/story-text.ts";
+import { lengthOf, type Story } from "../../../../trace/story.ts";
 import { type Choice, MAX_OFFERS, type Offer } from "../../drive/offers.ts";
+import { hasSameSteps, type Run, stepsInCommon } from "../../work.ts";
 import {
   allow,
-  clicked,
-  earlier,
+  changes,
+  choose,
   isCurrent,
   menu,
+  offersFor,
   pick,
   position,
   seekFailure,
   startAgain,
   take,
+  tryAnotherNetwork,
   undo,
 } from "./driving.ts";
+import { update } from "./projects.ts";
 import { Placed } from "./results.tsx";
-import { frames, run, step } from "./state.ts";
-import { Button } from "./widgets.tsx";
+import { run, runs, step, whyOutOfDate } from "./state.ts";
+import { Button, Card } from "./widgets.tsx";
 
 const MARKS = { holds: "✓", broken: "✗", open: "…", error: "!" };
 
 const FAULTS = [
-  { key: "loss", label: "a loss", kinds: ["synchronous", "asynchronous"] },
-  { key: "duplication", label: "a duplicate", kinds: ["asynchronous"] },
-  { key: "crashes", label: "a crash", kinds: ["synchronous", "asynchronous"] },
+  { key: "loss", label: "a loss" },
+  { key: "duplication", label: "a duplicate" },
+  { key: "crashes", label: "a crash" },
 ] as const;
 
 const isFault = ({ kind }: Offer) => ["lose", "duplicate", "crash", "lie"].includes(kind);
@@ -49,7 +59,7 @@ export function DrivePanel() {
   return (
     <div id="driving" aria-busy={!isCurrent()}>
       <div class="buttons">
-        <Button id="undo" aria-disabled={earlier.value.length === 0} onClick={undo}>
+        <Button id="undo" aria-disabled={changes.value.length === 0} onClick={undo}>
           Undo
         </Button>
         <Button onClick={seekFailure}>Find a failure from here</Button>
@@ -67,6 +77,11 @@ export function DrivePanel() {
       </ul>
       {offers.length >= MAX_OFFERS && <p class="soft">Only the first {MAX_OFFERS} moves are listed.</p>}
       <Faults story={story} />
+      <div class="buttons small">
+        <Button onClick={startAgain}>Start again</Button>
+        <Button onClick={tryAnotherNetwork}>Another network</Button>
+      </div>
+      <Runs />
       <h2>After step {position.value?.step ?? 0}</h2>
       <ul id="standings" class="rows">
         {properties
@@ -81,16 +96,16 @@ export function DrivePanel() {
             </li>
           ))}
       </ul>
-      <div class="buttons">
-        <Button onClick={() => startAgain(0)}>Start again</Button>
-        <Button onClick={() => startAgain(1)}>Another network</Button>
-      </div>
     </div>
   );
 }
 
 function Faults({ story }: { story: Story }) {
-  const possible = FAULTS.filter(({ kinds }) => kinds.some((kind) => kind === story.kind));
+  const possible = FAULTS.filter(
+    ({ key }) =>
+      ENVIRONMENT[key].kinds(1).includes(story.kind) &&
+      (key === "crashes" || !story.network.environment?.unreliable),
+  );
   if (possible.length === 0) return null;
   return (
     <div class="buttons small">
@@ -117,13 +132,20 @@ function Move({ offer }: { offer: Offer }) {
   const faults = selects(true);
   return (
     <li class={isFault(offer) ? "fault" : undefined}>
-      <Button data-kind={kind} title={details.join("\n")} onClick={() => take(offer)}>
+      {/* The second click of a double click would hit the move that has taken this one's place. */}
+      <Button data-kind={kind} title={details.join("\n")} onClick={({ detail }) => detail > 1 || take(offer)}>
         <span class="verb">{verb}</span> {label}
         {details.length > 0 && <small>{details.join(" · ")}</small>}
       </Button>
       {selects(false)}
       {faults.length > 0 && (
-        <details open={kind === "round" || kind === "start"}>
+        <details
+          open={
+            kind === "round" ||
+            kind === "start" ||
+            choices.some(({ isFault, picked }) => isFault && picked > 0)
+          }
+        >
           <summary>Faults in this step</summary>
           {faults}
         </details>
@@ -147,24 +169,16 @@ function Select({ offer, choice: { key, label, options, picked } }: { offer: Off
   );
 }
 
-/** The viewer of saved pages, in a frame with no origin, since what it shows was made by users' code. */
-export function RunView() {
-  const frame = useRef<HTMLIFrameElement>(null);
-  useLayoutEffect(() => connect(frame.current as HTMLIFrameElement), []);
-  return (
-    <>
-      <iframe id="viewer" ref={frame} title="The run" sandbox="allow-scripts" srcdoc={frames.viewer} />
-      <Menu />
-    </>
-  );
-}
-
-function Menu() {
+export function Menu() {
   if (menu.value === undefined) return null;
-  const { offers, x, y } = menu.value;
+  const { way, x, y } = menu.value;
+  const offers = offersFor(menu.value);
   const style = { left: `clamp(0px, ${x}px, 100% - 21rem)`, top: `min(${y + 12}px, 50%)` };
   return (
     <ul id="menu" class="moves" style={style} aria-label="Moves here">
+      {way !== null && !offers.some(({ kind }) => kind === "receive") && (
+        <li class="soft">{whyWaiting(way)}</li>
+      )}
       {offers.map((offer) => (
         <Move key={offer.move.event} offer={offer} />
       ))}
@@ -172,26 +186,52 @@ function Menu() {
   );
 }
 
-function connect(frame: HTMLIFrameElement): void {
-  // The viewer reports each step that it shows, and those of a run that has been replaced mean nothing.
-  let unanswered = 0;
-  const show = () => {
-    if (run.value === undefined) return;
-    unanswered++;
-    frame.contentWindow?.postMessage(
-      { type: "ringleader:show", model: run.value.model, step: step.peek() },
-      "*",
-    );
-  };
-  let hasStarted = false;
-  addEventListener("message", ({ source, data }) => {
-    if (source !== frame.contentWindow) return;
-    if (data?.type === "ringleader:pick") clicked(data.way, data.node, Number(data.x), Number(data.y));
-    if (data?.type !== "ringleader:step") return;
-    if (!hasStarted) {
-      hasStarted = true;
-      effect(show);
-    } else if (unanswered > 0) unanswered--;
-    else step.value = Number(data.step);
-  });
+function whyWaiting(way: string): string {
+  const [, receiver] = way.split(" ");
+  const { obstacles = {}, offers = [], ending } = position.value ?? {};
+  if (run.value?.story.kind === "synchronous") return "A round delivers all its messages at once.";
+  if (obstacles[receiver]) return `Node ${receiver} ${obstacles[receiver]}, so this must wait.`;
+  if (offers.length >= MAX_OFFERS) return `This is not among the first ${MAX_OFFERS} moves.`;
+  return (offers.length === 0 && ending) || `Node ${receiver} does not accept this now.`;
+}
+
+/** The runs that the project keeps. */
+export function Runs() {
+  if (runs.value.length === 0) return null;
+  const remove = (gone: Run, name: string) =>
+    confirm(`Delete ${name}? This cannot be undone.`) &&
+    update({ runs: runs.value.filter((each) => each !== gone) });
+  return (
+    <section id="runs">
+      <h2>Your runs</h2>
+      <ul class="cards">
+        {runs.value.map((each, place) => (
+          <Card
+            key={place}
+            title={`Run ${place + 1}: ${counted(lengthOf(each.story), stepNoun(each.story))}`}
+            text={summaryOf(each, runs.value.slice(0, place))}
+            aria-pressed={run.value && hasSameSteps(each, run.value)}
+            onClick={() => choose(each)}
+          >
+            <Button aria-label={`Delete run ${place + 1}`} onClick={() => remove(each, `run ${place + 1}`)}>
+              ×
+            </Button>
+          </Card>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** A branch is told by the earlier run that it follows furthest. */
+function summaryOf({ story, basis }: Run, earlier: readonly Run[]): string {
+  const shared = earlier.map((other) => stepsInCommon(story, other.story));
+  const most = Math.max(0, ...shared);
+  const origin =
+    most > 0
+      ? `Leaves run ${shared.indexOf(most) + 1} after step ${most - 1}.`
+      : hasNetwork(story) && `On ${describeNetwork(story.network)}.`;
+  return [origin, story.failure && `Broke "${story.failure.property}".`, whyOutOfDate(basis)]
+    .filter(Boolean)
+    .join(" ");
 }

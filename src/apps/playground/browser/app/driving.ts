@@ -1,24 +1,45 @@
-// The user as the scheduler. Every change makes a new run, and Undo goes back through them.
-import { batch, effect, signal } from "@preact/signals";
+// The user as the scheduler. A move before a run's end makes a branch, and the work keeps every branch.
+import { batch, computed, effect, signal } from "@preact/signals";
 import type { Environment } from "../../../../model/network/environment.ts";
+import { sameJson } from "../../../../trace/json.ts";
 import type { Story } from "../../../../trace/story.ts";
 import type { Offer, Picks } from "../../drive/offers.ts";
 import type { Position } from "../../drive/session.ts";
+import { optionsOf } from "../../settings.ts";
+import { continues, hasSameSteps, type Run, withRun } from "../../work.ts";
 import type { ShownRun } from "../engine/reports.ts";
-import { attempt, freshSandbox, load, options } from "./jobs.ts";
-import { isDriving, job, notice, project, run, showRun, step } from "./state.ts";
+import { abandon, attempt, freshSandbox, load } from "./jobs.ts";
+import { update } from "./projects.ts";
+import {
+  basis,
+  code,
+  isDriving,
+  job,
+  notice,
+  openedAs,
+  project,
+  run,
+  runs,
+  settings,
+  showRun,
+  step,
+} from "./state.ts";
 import type { Sandbox } from "./workers.ts";
 
 const TITLE = "Drive";
 
 /** The position is kept with the run and step that it is for, since the viewer may have moved on. */
 export const position = signal<Position & { story: Story; step: number; picks: Picks }>();
-export const earlier = signal<readonly { run: ShownRun; step: number }[]>([]);
-/** The moves of the message or node that was clicked, and where. */
-export const menu = signal<{ offers: readonly Offer[]; x: number; y: number }>();
+/** For Undo: each change, with the run that was on show before it and the runs that it replaced. */
+export const changes = signal<readonly { made: Run; before: Run; step: number; replaced: readonly Run[] }[]>(
+  [],
+);
+/** The message or node that was clicked, and where. */
+export const menu = signal<{ way: string | null; node: number | null; x: number; y: number }>();
 
 const picks = signal<Picks>(new Map());
 let sandbox: Sandbox;
+let loadedCode: string | undefined;
 let variant = 0;
 
 export function isCurrent(): boolean {
@@ -31,33 +52,57 @@ export function isCurrent(): boolean {
   );
 }
 
-/** Goes on from the run that is shown, or starts one. */
-export function drive(from: Story | undefined): Promise<void> {
-  const at = from ? step.value : 0;
-  sandbox = freshSandbox();
+/** Drive goes on from the run on show, unless another network or other faults have been chosen since. */
+export const resumable = computed(() =>
+  run.value?.basis.settings === basis.value.settings ? run.value : undefined,
+);
+
+/** Takes over a run, or starts one. */
+export function drive(from: Run | undefined, at = step.value): Promise<void> {
+  const now = basis.value;
+  [sandbox, loadedCode] = [freshSandbox(), now.code];
   return attempt(TITLE, sandbox, async () => {
     await load(sandbox, project.value);
-    const shown = await (from ? sandbox.ask("adopt", from) : sandbox.ask("start", options(), variant));
+    const shown = await (from
+      ? sandbox.ask("adopt", from.story)
+      : sandbox.ask("start", optionsOf(settings.value), variant));
+    const next = { ...shown, basis: { ...(from?.basis ?? now), code: now.code } };
+    // Where today's code cannot make all the moves, the recorded run stays as it is.
+    const isReplaced = (kept: Run) =>
+      from?.story.steps.length === next.story.steps.length && hasSameSteps(kept, from);
     batch(() => {
-      [earlier.value, position.value, picks.value, isDriving.value] = [[], undefined, new Map(), true];
-      showRun(shown, at);
+      if (runs.value.some(isReplaced))
+        update({ runs: runs.value.map((kept) => (isReplaced(kept) ? next : kept)) });
+      [position.value, isDriving.value] = [undefined, true];
+      showRun(next, at);
     });
   });
 }
 
-/** `next` gives the new run and the step to show, or a sentence in place of one. */
-function change(next: (story: Story) => Promise<ShownRun | string>, at = Infinity): void {
-  const before = run.value && { run: run.value, step: step.value };
+/** `next` gives the new run, or a sentence in place of one. */
+function change(
+  next: (story: Story) => Promise<ShownRun | string>,
+  { at = Infinity, isOnChosenNetwork = false } = {},
+): void {
+  const [before, from] = [run.value, step.value];
   if (before === undefined || job.value) return;
-  [menu.value, notice.value] = [undefined, undefined];
+  notice.value = undefined;
+  const madeOn = isOnChosenNetwork ? basis.value : before.basis;
   void attempt(TITLE, sandbox, async () => {
-    const shown = await next(before.run.story);
-    if (typeof shown === "string") notice.value = { text: shown };
-    else
-      batch(() => {
-        [earlier.value, picks.value] = [[...earlier.value, before], new Map()];
-        showRun(shown, at);
-      });
+    const shown = await next(before.story);
+    if (typeof shown === "string") {
+      notice.value = { text: shown };
+      return;
+    }
+    const made = { ...shown, basis: madeOn };
+    const isKept = runs.value.some((kept) => continues(kept, before));
+    const all = withRun(isKept ? runs.value : [...runs.value, before], made);
+    const replaced = runs.value.filter((kept) => !all.includes(kept));
+    batch(() => {
+      changes.value = [...changes.value, { made, before, step: from, replaced }];
+      update({ runs: all });
+      showRun(made, at);
+    });
   });
 }
 
@@ -67,47 +112,98 @@ export function take({ move }: Offer): void {
 
 export function seekFailure(): void {
   change((story) => sandbox.ask("failureFrom", story, step.value));
+  // Stop ends the whole sandbox, and the user wants only the search ended.
+  if (job.value) job.value = { ...job.value, afterStop: () => drive(run.value) };
 }
 
-export function allow(changes: Environment): void {
-  change((story) => sandbox.ask("allow", story, changes), step.value);
+export function allow(more: Environment): void {
+  change((story) => sandbox.ask("allow", story, more), { at: step.value });
 }
 
-/** `skip` is 1 for the next network of the scope. */
-export function startAgain(skip: number): void {
-  variant += skip;
-  change(() => sandbox.ask("start", options(), variant));
+export const startAgain = () => change((story) => sandbox.ask("restart", story));
+
+/** The faults that were allowed in this run stay allowed, unless others have been chosen since. */
+export function tryAnotherNetwork(): void {
+  const options = optionsOf(settings.value);
+  const environment = { ...options.environment, ...resumable.value?.story.network.environment };
+  const another = async ({ network }: Story) => {
+    const started = await sandbox.ask("start", { ...options, environment }, ++variant);
+    return sameJson(started.story.network, network)
+      ? "There is no other of this size. Choose one under Network."
+      : started;
+  };
+  change(another, { isOnChosenNetwork: true });
 }
 
 export function undo(): void {
-  const last = earlier.value.at(-1);
+  const last = changes.value.at(-1);
   if (last === undefined || job.value) return;
   batch(() => {
-    [earlier.value, picks.value, notice.value] = [earlier.value.slice(0, -1), new Map(), undefined];
-    showRun(last.run, last.step);
+    [changes.value, notice.value] = [changes.value.slice(0, -1), undefined];
+    update({ runs: [...runs.value.filter((kept) => !hasSameSteps(kept, last.made)), ...last.replaced] });
+    choose(last.before, last.step);
   });
 }
 
-export function pick({ move }: Offer, key: number, option: number): void {
-  picks.value = new Map(picks.value).set(move.event, new Map(move.picks).set(key, option));
+/** Shows a run. While driving, one that the loaded code has not drawn is taken over first. */
+export function choose(chosen: Run, at = Infinity): void {
+  if (isDriving.value && !("model" in chosen && chosen.basis.code === loadedCode)) void drive(chosen, at);
+  else showRun(chosen, at);
 }
 
-/** A message with only one thing to do is delivered at once. A node is also clicked to read its state, so it asks. */
-export function clicked(way: string | null, node: number | null, x: number, y: number): void {
-  const all = isDriving.value && isCurrent() ? (position.value?.offers ?? []) : [];
-  const offers = all.filter((offer) => (way === null ? offer.node === node : offer.way === way));
-  const isPlain = way !== null && offers.length === 1 && offers[0].choices.every(({ isFault }) => isFault);
-  if (isPlain) take(offers[0]);
-  else menu.value = offers.length > 0 ? { offers, x, y } : undefined;
+/** A start has been made already, so a pick in it takes effect at once. */
+export function pick(offer: Offer, key: number, option: number): void {
+  const picked = new Map(offer.move.picks).set(key, option);
+  if (offer.kind === "start") take({ ...offer, move: { ...offer.move, picks: [...picked] } });
+  else picks.value = new Map(picks.value).set(offer.move.event, picked);
 }
+
+/** A choice that was made in the menu goes with it. */
+export function closeMenu(): void {
+  if (menu.peek() === undefined) return;
+  [menu.value, picks.value] = [undefined, new Map()];
+}
+
+export function offersFor({ way, node }: NonNullable<typeof menu.value>): Offer[] {
+  return (position.value?.offers ?? []).filter((offer) =>
+    way === null ? offer.node === node : offer.way === way,
+  );
+}
+
+/** A message that can only be delivered is delivered at once. A node is also clicked to read its state, so it asks. */
+export function clicked(target: NonNullable<typeof menu.value>): void {
+  const wasReady = isDriving.value && isCurrent() && menu.value === undefined;
+  closeMenu();
+  const [first, ...others] = offersFor(target);
+  const isPlain =
+    first?.kind === "receive" &&
+    others.length === 0 &&
+    first.choices.every(({ isFault, picked }) => isFault && picked === 0);
+  if (isPlain && wasReady) take(first);
+  else if (isDriving.value && (first || target.way !== null)) menu.value = target;
+}
+
+openedAs.subscribe(() => {
+  changes.value = [];
+});
+
+// The sandbox has the code as it was.
+code.subscribe((now) => {
+  if (now !== loadedCode && (isDriving.peek() || job.peek()?.title === TITLE)) abandon();
+});
+
+// Picks and the menu belong to one step of one run.
+effect(() => {
+  void [run.value, step.value, isDriving.value];
+  [menu.value, picks.value] = [undefined, new Map()];
+});
 
 effect(() => {
-  const asked = run.value && { story: run.value.story, step: step.value, picks: picks.value };
-  menu.value = undefined;
-  if (asked === undefined || !isDriving.value || job.value || isCurrent()) return;
+  if (run.value === undefined || !isDriving.value || job.value || isCurrent()) return;
   // Only one request is made at a time. When it is done this runs again, and asks anew if the viewer has moved.
   queueMicrotask(() => {
-    if (job.value || !isDriving.value) return;
+    if (job.value || !isDriving.value || run.value === undefined) return;
+    const asked = { story: run.value.story, step: step.value, picks: picks.value };
     void attempt(TITLE, sandbox, async () => {
       const found = await sandbox.ask("positionAt", asked.story, asked.step, asked.picks);
       position.value = { ...found, ...asked };

@@ -1,26 +1,49 @@
-import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, type CompletionContext } from "@codemirror/autocomplete";
+import { indentWithTab } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, linter, lintGutter } from "@codemirror/lint";
-import { Annotation, EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
-import { EditorView, hoverTooltip } from "@codemirror/view";
+import { EditorState, type Extension, StateEffect, type Text, Transaction } from "@codemirror/state";
+import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { effect } from "@preact/signals";
 import { basicSetup } from "codemirror";
+import MarkdownIt from "markdown-it";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isCode } from "../../project.ts";
 import { edit } from "./projects.ts";
 import { mistakes } from "./results.tsx";
-import { file, place, project, work } from "./state.ts";
+import { file, openedAs, place, project, work } from "./state.ts";
 import { language } from "./workers.ts";
 
-/** Marks a change that the user did not type: another tab's, or the disk's. */
-const fromOutside = Annotation.define<true>();
+/** It escapes any HTML in the text. An image could not be fetched. */
+const markdown = new MarkdownIt().disable("image");
 
 export function Editor() {
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => attach(holder.current as HTMLElement), []);
-  return <div id="editor" ref={holder} />;
+  const isProse = !isCode(file.value);
+  return (
+    <>
+      <div id="editor" ref={holder} hidden={isProse} />
+      {isProse && <Handout text={project.value.files[file.value] ?? ""} />}
+    </>
+  );
+}
+
+function Handout({ text }: { text: string }) {
+  const html = { __html: markdown.render(text) };
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+  return <article id="handout" tabIndex={0} dangerouslySetInnerHTML={html} />;
+}
+
+/** The one stretch in which two texts differ. Replacing no more than that leaves the cursor and the history in place. */
+function difference(old: string, text: string) {
+  const most = Math.min(old.length, text.length);
+  let [from, tail] = [0, 0];
+  while (from < most && old[from] === text[from]) from++;
+  while (from + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
 function attach(parent: HTMLElement): void {
@@ -30,15 +53,15 @@ function attach(parent: HTMLElement): void {
   let shown = "";
 
   effect(() => {
-    const { id, project, isLive = false } = work.value;
+    const { project, isLive = false } = work.value;
     const path = file.value;
     const text = (project.files[path] ?? "").replace(/\r\n?/g, "\n");
-    const key = `${id}\n${path}`;
+    const key = `${openedAs.value}\n${path}`;
     if (key !== shown) {
       states.set(shown, view.state);
       shown = key;
       const saving = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-        const isTyped = docChanged && !transactions.some((each) => each.annotation(fromOutside));
+        const isTyped = docChanged && !transactions.some((each) => each.annotation(Transaction.remote));
         if (isTyped) edit(path, state.doc.toString());
       });
       view.setState(
@@ -46,12 +69,10 @@ function attach(parent: HTMLElement): void {
           EditorState.create({ doc: text, extensions: [extensionsFor(path, isLive), saving] }),
       );
     }
-    const { doc } = view.state;
-    if (doc.toString() !== text)
-      view.dispatch({
-        changes: { from: 0, to: doc.length, insert: text },
-        annotations: fromOutside.of(true),
-      });
+    // The change is another tab's or the disk's, so Ctrl-Z here must not undo it.
+    const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+    const old = view.state.doc.toString();
+    if (old !== text) view.dispatch({ changes: difference(old, text), annotations });
   });
 
   mistakes.subscribe(() => queueMicrotask(() => view.dispatch({ effects: relint.of(null) })));
@@ -84,7 +105,8 @@ function extensionsFor(path: string, isReadOnly: boolean): Extension {
     basicSetup,
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": `The text of ${path}`, tabindex: "0" }),
-    EditorState.readOnly.of(isReadOnly || !isCode(path)),
+    EditorState.readOnly.of(isReadOnly),
+    keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab]),
     isCode(path) ? forCode(path) : [],
   ];
 }

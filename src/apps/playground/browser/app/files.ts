@@ -2,17 +2,30 @@
 import { legacyHookDecode as decodeText } from "@exodus/bytes/encoding-lite.js";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { UserError } from "../../../../model/base/errors.ts";
-import { fileText, type Provenance, type SavedStory } from "../../../../trace/file.ts";
+import type { Provenance, SavedStory } from "../../../../trace/file.ts";
 import { parseFile } from "../../../../trace/file-schema.ts";
-import { PROJECT_MANIFEST as MANIFEST } from "../../../course/intake/item.ts";
-import type { Answer } from "../../hand-in.ts";
-import { baseName, isCode, type Project, placed } from "../../project.ts";
-import { isPlainPath, MAX_BYTES, projectSchema, sharedSchema } from "../../work-link.ts";
+import { baseName, isCode, type Project, placed, slug } from "../../project.ts";
+import { continues, isPlainPath, MAX_BYTES, projectSchema, type SharedWork, withRun } from "../../work.ts";
+import { type Invocation, runFile, workIn, zipFiles } from "../../work-zip.ts";
 import { abandon } from "./jobs.ts";
-import { keep, openEntry, openNew, showRecorded } from "./projects.ts";
-import { complain, dialog, file, gallery, notice, project, report, run, work } from "./state.ts";
-
-const slug = (name: string) => (name.toLowerCase().match(/[a-z0-9]+/g) ?? ["run"]).join("-").slice(0, 60);
+import { issued, openEntry, openShared, publicPart, update } from "./projects.ts";
+import {
+  basis,
+  complain,
+  dialog,
+  file,
+  gallery,
+  notice,
+  project,
+  report,
+  run,
+  runs,
+  settings,
+  showRun,
+  step,
+  whyOutOfDate,
+  work,
+} from "./state.ts";
 
 function download(name: string, content: string | Uint8Array): void {
   const href = URL.createObjectURL(new Blob([content as BlobPart], { type: "application/octet-stream" }));
@@ -29,28 +42,43 @@ export function saveZip(name: string, files: Project["files"]): void {
   download(`${name}.zip`, zipSync(Object.fromEntries(entries)));
 }
 
+/** What a link or a zip holds. A run may show a hidden property by its name, or by where it fails. */
+export function sharedWork(): SharedWork {
+  const [shared, shown] = [publicPart(), run.value];
+  const others = runs.value.filter((kept) => !shown || !continues(shown, kept));
+  const all = "assignment" in shared && !issued() ? [] : [...others, ...(shown ? [shown] : [])];
+  return { project: shared, settings: settings.value, runs: all, step: shown ? step.value : undefined };
+}
+
+/** A zip has all of a spec's files. An assignment's are not in it, so that goes by its name. */
+export function invocation(): Invocation {
+  const { name, spec, automaton } = project.value;
+  const { command = "npx ringleader", provenance } = issued() ?? {};
+  return { command, spec: provenance?.spec ?? { name, file: spec }, automaton };
+}
+
 export function saveProject(): void {
-  const { files, ...manifest } = projectSchema.parse(project.value);
-  const text = JSON.stringify({ ...manifest, order: Object.keys(files) }, null, 2);
-  saveZip(slug(manifest.name), { ...files, [MANIFEST]: text });
+  saveZip(
+    slug(project.value.name),
+    zipFiles(sharedWork(), invocation(), (each) => whyOutOfDate(each.basis)),
+  );
 }
 
 /** Once a spec is edited, the run names its file in the saved zip, and no longer the bundled one. */
 function provenance(): Provenance {
   const { original, project } = work.value;
-  const { name, files, spec, automaton } = project;
-  const isIntact = Object.keys(original?.files ?? {}).every(
-    (path) => path === automaton || files[path] === original?.files[path],
-  );
-  return (isIntact && original?.provenance) || { spec: { name, file: spec }, automaton };
+  const { files, spec, automaton } = project;
+  const isIntact =
+    original?.spec === spec &&
+    original.automaton === automaton &&
+    Object.keys(original.files).every((path) => path === automaton || files[path] === original.files[path]);
+  return (isIntact && original.provenance) || invocation();
 }
 
 export function saveRun(): void {
   if (run.value === undefined) return;
-  const { story, sandboxed } = run.value;
-  const saved = { ...provenance(), ...(sandboxed && { sandboxed: true as const }), story };
-  const { text, checksum } = fileText(saved);
-  download(`${slug(saved.spec.name)}-${slug(story.failure?.property ?? "run")}-${checksum}.json`, text);
+  const { name, text } = runFile(provenance(), run.value);
+  download(name, text);
 }
 
 export async function openFiles(chosen: readonly File[]): Promise<void> {
@@ -58,18 +86,20 @@ export async function openFiles(chosen: readonly File[]): Promise<void> {
   try {
     if (chosen.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) throw tooLarge();
     const texts = (await Promise.all(chosen.map(textsIn))).flat();
+    const whole = workIn(Object.fromEntries(texts));
+    const given = Object.entries(whole?.project.files ?? Object.fromEntries(texts));
     const isRun = ([path, text]: string[]) =>
-      /\.json$/i.test(path) &&
-      path !== MANIFEST &&
-      (texts.length === 1 || text.includes('"ringleader-counterexample"'));
+      /\.json$/i.test(path) && (texts.length === 1 || text.includes('"ringleader-counterexample"'));
     // All is read before anything is opened, so that a bad file changes nothing.
-    const [saved] = texts.filter(isRun).map(([path, text]) => readRun(path, text));
-    const code = texts.filter((each) => !isRun(each));
-    if (code.length > 0 || saved === undefined) {
-      openNew(projectFrom(Object.fromEntries(code)), "Opened as a new draft.");
-      keep();
-    }
-    if (saved) openRun(saved, code.length > 0);
+    const saved = given.filter(isRun).map(([path, text]) => readRun(path, text));
+    const files = Object.fromEntries(given.filter((each) => !isRun(each)));
+    const hasCode = Object.keys(files).length > 0 || saved.length === 0;
+    if (hasCode)
+      openShared(
+        whole ? { ...whole, project: { ...whole.project, files } } : loose(files),
+        "Opened as a new project.",
+      );
+    for (const [place, each] of saved.entries()) openRun(each, hasCode || place > 0);
   } catch (error) {
     complain(error);
   }
@@ -86,14 +116,19 @@ async function textsIn(chosen: File): Promise<[path: string, text: string][]> {
     throw new UserError(`${chosen.name} was not opened: it is not code, a zip or a saved run.`);
   }
   let size = 0;
+  // Some Windows programs write backslashes.
+  const pathOf = (name: string) => name.replaceAll("\\", "/");
   const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
-    if (!isWanted(name) || /(^|\/)(__MACOSX|node_modules)\//.test(name)) return false;
+    if (!isWanted(pathOf(name)) || /(^|\/)(__MACOSX|node_modules)\//.test(pathOf(name))) return false;
     size += originalSize;
     if (size > MAX_BYTES) throw tooLarge();
     return true;
   };
   try {
-    return Object.entries(unzipSync(bytes, { filter })).map(([path, content]) => [path, decodeText(content)]);
+    return Object.entries(unzipSync(bytes, { filter })).map(([name, content]) => [
+      pathOf(name),
+      decodeText(content),
+    ]);
   } catch (error) {
     throw error instanceof UserError
       ? error
@@ -110,7 +145,7 @@ function readRun(path: string, text: string): SavedStory {
 }
 
 /** A run is shown beside its own code, where the gallery has that, and otherwise beside the code that is open. */
-function openRun({ spec, automaton, story }: SavedStory, hasCode: boolean): void {
+function openRun({ spec, automaton, sandboxed, story }: SavedStory, hasCode: boolean): void {
   const fits = ({ spec: own, automaton: other }: Provenance) =>
     (spec.file ? own.file === spec.file : own.name === spec.name) && Boolean(other) === Boolean(automaton);
   const isOpen = hasCode || fits(provenance()) || spec.file === project.value.spec;
@@ -118,23 +153,18 @@ function openRun({ spec, automaton, story }: SavedStory, hasCode: boolean): void
   if (entry) openEntry(entry);
   abandon();
   report.value = undefined;
-  showRecorded(story, spec.name);
-  const advice =
-    isOpen || entry
-      ? ""
-      : ` It is a run of ${automaton ?? spec.file ?? spec.name}: open that too, to drive it.`;
+  const opened = { story, sandboxed, basis: { settings: basis.value.settings } };
+  update({ runs: withRun(runs.value, opened) });
+  showRun(opened);
+  if (isOpen || entry) return;
   notice.value = {
-    text: `This is the run as it was recorded. Drive draws it as its spec does, and takes it over from any step.${advice}`,
+    text: `This is a run of ${automaton ?? spec.file ?? spec.name}: open that too, to drive it.`,
   };
 }
 
-function projectFrom({ [MANIFEST]: manifest, ...files }: Project["files"]): Project | Answer {
-  if (manifest === undefined) return placed(files, projectSchema.parse(project.value), file.value);
-  try {
-    const { order = [], ...rest } = JSON.parse(manifest);
-    const known = (order as string[]).filter((path) => Object.hasOwn(files, path)).map((path) => [path, ""]);
-    return sharedSchema.parse({ ...rest, files: { ...Object.fromEntries(known), ...files } });
-  } catch {
-    throw new UserError(`Nothing was opened: its ${MANIFEST} is damaged, or names a file that is missing.`);
-  }
+/** Files that join the open project are checked on its network. */
+function loose(files: Project["files"]): SharedWork {
+  const joined = placed(files, projectSchema.parse(project.value), file.value);
+  const isPart = Object.keys(joined.files).length > Object.keys(files).length;
+  return { project: joined, settings: isPart ? settings.value : {}, runs: [] };
 }

@@ -2,9 +2,10 @@
 import { batch } from "@preact/signals";
 import { gradedFiles } from "../../hand-in.ts";
 import type { Project } from "../../project.ts";
-import type { Options } from "../engine/main.ts";
-import type { Report } from "../engine/reports.ts";
+import { type Options, optionsOf } from "../../settings.ts";
+import type { Report, ShownRun } from "../engine/reports.ts";
 import {
+  basis,
   isDriving,
   job,
   log,
@@ -23,7 +24,7 @@ const MAX_LOG_LINES = 201;
 
 let current: Sandbox | undefined;
 
-const subject = (title: string): Subject => ({ title, files: project.value.files, settings: settings.value });
+const subject = (title: string): Subject => ({ title, files: project.value.files, basis: basis.value });
 
 /** Ends whatever is running, and says nothing of it. */
 export function abandon(): void {
@@ -34,11 +35,13 @@ export function abandon(): void {
 }
 
 export function stop(): void {
-  const title = job.value?.title;
-  if (title === undefined) return;
+  if (job.value === undefined) return;
+  const { title, afterStop } = job.value;
+  const summary = "It was stopped before it had finished, so nothing is known.";
   abandon();
-  const summary = ["It was stopped before it had finished, so nothing is known."];
-  report.value = { ...subject(title), verdict: "inconclusive", summary, rows: [] };
+  afterStop?.();
+  if (afterStop) notice.value = { text: summary };
+  else report.value = { ...subject(title), verdict: "inconclusive", summary: [summary], rows: [] };
   prepareSandbox();
 }
 
@@ -88,16 +91,8 @@ export async function load(sandbox: Sandbox, loaded: Project): Promise<void> {
   await sandbox.ask("load", { spec, automaton });
 }
 
-export function options(): Options {
-  const { network: text = "", maxNodes, environment, keepGoing } = settings.value;
-  const network = text.trim();
-  const where =
-    network === ""
-      ? { maxNodes }
-      : /[-–>]/.test(network) || !network.includes(",")
-        ? { graph: network }
-        : { ring: network };
-  return { ...where, environment, keepGoing };
+export function showEvidence(found: ShownRun, { title, basis }: Subject): void {
+  showRun({ ...found, basis, sandboxed: title === "Grade" });
 }
 
 function showReport(about: Subject, result: Report): void {
@@ -105,7 +100,7 @@ function showReport(about: Subject, result: Report): void {
   const failure = (rows.find(({ verdict }) => verdict === "violated") ?? rows.at(0))?.run;
   batch(() => {
     report.value = { ...result, ...about };
-    if (failure) showRun({ ...failure, sandboxed: about.title === "Grade" });
+    if (failure) showEvidence(failure, about);
     else if (result.verdict === "error") pane.value = "code";
   });
 }
@@ -114,13 +109,13 @@ function judge(
   title: string,
   work: (sandbox: Sandbox, project: Project, options: Options) => Promise<Report>,
 ): Promise<void> {
-  const [sandbox, judged, about] = [freshSandbox(), project.value, subject(title)];
+  const [sandbox, judged, chosen, about] = [freshSandbox(), project.value, settings.value, subject(title)];
   // An earlier failure must not stand beside a verdict on other code.
   batch(() => {
     [report.value, run.value, pane.value] = [undefined, undefined, "code"];
   });
   return attempt(title, sandbox, async () => {
-    const result = await work(sandbox, judged, options());
+    const result = await work(sandbox, judged, optionsOf(chosen));
     abandon();
     showReport(about, result);
   });

@@ -1,28 +1,31 @@
 // The page's frame, with its toolbar and tabs, and its start.
 import { render } from "preact";
-import { baseName, isCode } from "../../project.ts";
-import { isPlainPath } from "../../work-link.ts";
+import { baseName, looksLikeSpec } from "../../project.ts";
+import { flagsOf } from "../../settings.ts";
 import { Dialog } from "./dialogs.tsx";
 import { unkept } from "./drafts.ts";
-import { DrivePanel, RunView } from "./drive-panel.tsx";
-import { drive, menu } from "./driving.ts";
+import { DrivePanel, Runs } from "./drive-panel.tsx";
+import { closeMenu, drive, menu, resumable } from "./driving.ts";
 import { Editor } from "./editor.tsx";
 import { openFiles } from "./files.ts";
 import { check, fuzz, grade, stop } from "./jobs.ts";
-import { edit, openFirst } from "./projects.ts";
+import { addFile, chooseSpec, isEdited } from "./project-dialogs.tsx";
 import { Busy, Log, Results } from "./results.tsx";
+import { forwardKey, isLecture, RunView, tellViewer } from "./run-view.tsx";
+import { start } from "./start.ts";
 import {
-  complain,
   dialog,
   diskProblem,
   file,
   isDriving,
+  isTyping,
   job,
   notice,
   pane,
   project,
   run,
   settings,
+  showFile,
   work,
 } from "./state.ts";
 import { Button, sets } from "./widgets.tsx";
@@ -39,7 +42,7 @@ function App() {
           <div class="pane" inert={pane.value !== "code"}>
             <Editor />
           </div>
-          <div class="pane" inert={pane.value !== "run"}>
+          <div class={isLecture.value ? "pane lecture" : "pane"} inert={pane.value !== "run"}>
             <RunView />
           </div>
         </section>
@@ -47,7 +50,7 @@ function App() {
         <section id="side" aria-label="Results and moves" tabIndex={0}>
           {job.value && <Busy key={job.value.title} />}
           <div aria-live="polite">{!isDriving.value && <Results />}</div>
-          {isDriving.value && <DrivePanel />}
+          {isDriving.value ? <DrivePanel /> : <Runs />}
           <Log />
         </section>
       </main>
@@ -63,19 +66,18 @@ function switchTheme(): void {
     : matchMedia("(prefers-color-scheme: dark)").matches;
   const theme = isDark ? "light" : "dark";
   style.colorScheme = theme;
-  const viewer = document.getElementById("viewer") as HTMLIFrameElement;
-  viewer.contentWindow?.postMessage({ type: "ringleader:theme", theme }, "*");
+  tellViewer("theme", { theme });
 }
 
 function Toolbar() {
   const { name, graded } = project.value;
-  const { network, maxNodes, environment = {} } = settings.value;
-  const isChanged = Boolean(network || maxNodes || Object.keys(environment).length);
+  const isChanged = flagsOf(settings.value).length > 0;
   return (
     <header>
       <h1>Ringleader</h1>
       <Button id="gallery" onClick={sets(dialog, "gallery")}>
-        <span class="soft">Gallery</span> <b>{name}</b> <span aria-hidden="true">▾</span>
+        <span class="soft">Gallery</span> <b>{name}</b>
+        {isEdited(work.value) && <span class="soft"> edited</span>} <span aria-hidden="true">▾</span>
       </Button>
       <div class="buttons" id="jobs">
         <Button id="check" class="primary" title="Ctrl-Enter" onClick={check}>
@@ -89,8 +91,8 @@ function Toolbar() {
             Grade
           </Button>
         )}
-        <Button id="drive" onClick={() => drive(run.value?.story)}>
-          {run.value && !isDriving.value ? "Drive from here" : "Drive"}
+        <Button id="drive" onClick={() => drive(resumable.value)}>
+          {resumable.value && !isDriving.value ? "Drive from here" : "Drive"}
         </Button>
         <Button class={isChanged ? "changed" : undefined} onClick={sets(dialog, "network")}>
           Network{isChanged && " (yours)"}
@@ -102,6 +104,7 @@ function Toolbar() {
             Hand in
           </Button>
         )}
+        <Button onClick={sets(dialog, "new")}>New</Button>
         <Button onClick={sets(dialog, "open")}>Open</Button>
         <Button onClick={sets(dialog, "save")}>Save</Button>
         <Button onClick={sets(dialog, "share")}>Share</Button>
@@ -120,7 +123,7 @@ function Notice() {
       {work.value.isLive && diskProblem.value && <p class="note error">{diskProblem.value}</p>}
       {unkept.value.size > 0 && (
         <p class="note error">
-          This browser will not keep your draft: its storage is full or turned off. Use Save before you close
+          This browser will not keep your work: its storage is full or turned off. Use Save before you close
           the page.
         </p>
       )}
@@ -136,23 +139,6 @@ function Notice() {
   );
 }
 
-function show(path: string): void {
-  [file.value, pane.value] = [path, "code"];
-}
-
-/** The new file goes beside the one that is open, so that one can import it by its bare name. */
-function addFile(): void {
-  const name = prompt("The new file's name", "helpers.ts")?.trim();
-  if (!name) return;
-  const path = file.value.replace(/[^/]*$/, () => (isCode(name) ? name : `${name}.ts`));
-  if (!isPlainPath(path)) {
-    complain(`"${name}" cannot be a file's name.`);
-    return;
-  }
-  if (!Object.hasOwn(work.value.project.files, path)) edit(path, "");
-  show(path);
-}
-
 function Tabs() {
   const { project, isLive } = work.value;
   const paths = Object.keys(project.files).filter(
@@ -162,6 +148,11 @@ function Tabs() {
     paths.some((other) => other !== path && baseName(other) === baseName(path))
       ? path.split("/").slice(-2).join("/")
       : baseName(path);
+  const isOtherSpec =
+    pane.value === "code" &&
+    !project.graded &&
+    file.value !== project.spec &&
+    looksLikeSpec(project.files[file.value] ?? "");
   return (
     <nav id="tabs" aria-label="Files and run">
       {run.value && (
@@ -174,7 +165,7 @@ function Tabs() {
           key={path}
           title={path}
           aria-current={pane.value === "code" && path === file.value}
-          onClick={() => show(path)}
+          onClick={() => showFile(path)}
         >
           {nameOf(path)}
         </Button>
@@ -182,15 +173,34 @@ function Tabs() {
       {isLive ? (
         <span class="soft">Edit and save in your own editor</span>
       ) : (
-        <Button aria-label="Add a file" title="Add a file" onClick={addFile}>
-          +
-        </Button>
+        <>
+          <Button aria-label="Add a file" title="Add a file" onClick={addFile}>
+            +
+          </Button>
+          <Button
+            title="Rename or delete the project or a file, or choose the spec"
+            onClick={sets(dialog, "project")}
+          >
+            Project
+          </Button>
+          {isOtherSpec && (
+            <Button
+              class="link"
+              onClick={() => {
+                chooseSpec(file.value);
+                void check();
+              }}
+            >
+              Check this spec
+            </Button>
+          )}
+        </>
       )}
     </nav>
   );
 }
 
-openFirst();
+start();
 render(<App />, document.getElementById("app") as HTMLElement);
 
 // These listeners capture their events, or the editor would take the key or the file for text.
@@ -198,11 +208,9 @@ addEventListener(
   "keydown",
   (event) => {
     if (dialog.value) return;
-    if (event.key === "Escape") {
-      menu.value = undefined;
-      const isTyping = event.target instanceof Element && event.target.closest("#editor");
-      if (job.value && !isTyping) stop();
-    }
+    forwardKey(event);
+    if (event.key === "Escape" && menu.value) closeMenu();
+    else if (event.key === "Escape" && !isTyping()) stop();
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     event.stopPropagation();

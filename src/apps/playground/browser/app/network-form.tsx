@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { type Environment, FLAGS } from "../../../../model/network/environment.ts";
 import { parseLinks } from "../../../../model/network/notation.ts";
-import type { Settings } from "../../work-link.ts";
+import { CONTROLS, type Control, type Settings } from "../../settings.ts";
 import { drive } from "./driving.ts";
 import { check } from "./jobs.ts";
+import { update } from "./projects.ts";
 import { dialog, settings } from "./state.ts";
 import { Button } from "./widgets.tsx";
 
@@ -16,7 +16,7 @@ const PRESETS = {
 };
 
 function change(changes: Settings): void {
-  settings.value = { ...settings.value, ...changes };
+  update({ settings: { ...settings.value, ...changes } });
 }
 
 function closing(then: () => unknown) {
@@ -26,16 +26,18 @@ function closing(then: () => unknown) {
   };
 }
 
-const numberIn = ({ value }: HTMLInputElement) => (value === "" ? undefined : Number(value));
-
 export function NetworkForm() {
-  const { network = "", maxNodes, keepGoing = false } = settings.value;
+  const { network = "", keepGoing = false } = settings.value;
   return (
     <div id="network-form">
       <section>
         <div class="buttons small">
           {Object.entries(PRESETS).map(([name, text]) => (
-            <Button key={name} aria-pressed={network === text} onClick={() => change({ network: text })}>
+            <Button
+              key={name}
+              aria-pressed={network === text}
+              onClick={() => change({ network: text, family: undefined })}
+            >
               {name}
             </Button>
           ))}
@@ -52,18 +54,8 @@ export function NetworkForm() {
       </section>
       <section class="settings">
         <p class="soft">What is left empty is as the spec says.</p>
-        <label>
-          most nodes
-          <input
-            type="number"
-            min="1"
-            disabled={network !== ""}
-            value={maxNodes ?? ""}
-            onInput={({ currentTarget }) => change({ maxNodes: numberIn(currentTarget) })}
-          />
-        </label>
-        {FLAGS.map((each) => (
-          <EnvironmentField key={each.flag} {...each} />
+        {CONTROLS.map((control) => (
+          <Field key={control.flag} {...control} />
         ))}
         <label>
           go on after a violation
@@ -84,43 +76,32 @@ export function NetworkForm() {
   );
 }
 
-function EnvironmentField({ flag, help, words, read }: (typeof FLAGS)[number]) {
-  const { environment = {} } = settings.value;
-  const keys = Object.keys(read(undefined)) as (keyof Environment)[];
-  const set = (given: unknown) => {
-    const fields = Object.entries({ ...environment, ...read(given) });
-    change({ environment: Object.fromEntries(fields.filter(([, value]) => value !== undefined)) });
+/** A field that would have no effect beside the chosen network is disabled. */
+function Field({ flag, help, words, get, set }: Control) {
+  const shared = {
+    value: get(settings.value) ?? "",
+    disabled: get(set(settings.value, words[0] ?? 1)) === undefined,
   };
-  if (words.length === 0) {
-    return (
-      <label title={help}>
-        {flag}
+  const choose = (text: string) =>
+    change(set(settings.value, text === "" ? undefined : words.length > 0 ? text : Number(text)));
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: either branch is one
+    <label title={help}>
+      {flag}
+      {words.length === 0 ? (
         <input
           type="number"
           min="0"
-          value={String(environment[keys[0]] ?? "")}
-          onInput={({ currentTarget }) => set(numberIn(currentTarget))}
+          {...shared}
+          onInput={({ currentTarget }) => choose(currentTarget.value)}
         />
-      </label>
-    );
-  }
-  // A link made by an earlier release may lack a switch that now shares the flag.
-  const isChosen = (word: string) =>
-    keys.some((key) => key in environment) &&
-    keys.every((key) => read(word)[key] === (environment[key] ?? false));
-  return (
-    <label title={help}>
-      {flag}
-      <select
-        value={words.findIndex(isChosen) + 1}
-        onChange={({ currentTarget }) => set(words[currentTarget.selectedIndex - 1])}
-      >
-        {["", ...words].map((word, place) => (
-          <option key={word} value={place}>
-            {word}
-          </option>
-        ))}
-      </select>
+      ) : (
+        <select {...shared} onChange={({ currentTarget }) => choose(currentTarget.value)}>
+          {["", ...words].map((word) => (
+            <option key={word}>{word}</option>
+          ))}
+        </select>
+      )}
     </label>
   );
 }
@@ -143,8 +124,9 @@ function drawingOf(text: string): Drawing | undefined {
   try {
     const { links, nodes } = parseLinks(text);
     const lone = nodes.map(({ uid }) => uid);
+    // Whether a ring is one-way is up to the spec, and every spec that takes a ring takes it as edges too.
     if (links.length === 0 && text.includes(","))
-      return { uids: lone, links: lone.map((uid, i) => [uid, lone[(i + 1) % lone.length]]), directed: true };
+      return { uids: lone, links: lone.map((uid, i) => [uid, lone[(i + 1) % lone.length]]), directed: false };
     const uids = [...new Set([...links.flatMap(({ from, to }) => [from, to]), ...lone])].sort(
       (a, b) => a - b,
     );

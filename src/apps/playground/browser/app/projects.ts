@@ -1,86 +1,114 @@
-// Opening and editing projects. What comes from a link or a file gets a draft of its own, so it replaces nothing.
+// Opening and changing projects. What comes from a link or a file gets a draft of its own, so it replaces nothing.
 import { batch } from "@preact/signals";
 import { UserError } from "../../../../model/base/errors.ts";
-import { buildViewModel } from "../../../../report/viewer/build-view-model.ts";
-import type { Story } from "../../../../trace/story.ts";
+import { sameJson } from "../../../../trace/json.ts";
 import { type Answer, answerIn, holdsAssignment, withAnswer } from "../../hand-in.ts";
-import type { GalleryEntry, Project } from "../../project.ts";
-import { projectSchema, readLink } from "../../work-link.ts";
-import { idOfKey, lastOpened, noteOpened, readDraft, revision, saveDraft } from "./drafts.ts";
-import { abandon, check } from "./jobs.ts";
+import { type GalleryEntry, type Project, reachedFrom } from "../../project.ts";
+import { MAX_NAME_LENGTH, projectSchema, type SharedWork, storedRun } from "../../work.ts";
+import { readLink } from "../../work-link.ts";
+import * as drafts from "./drafts.ts";
+import { abandon } from "./jobs.ts";
 import * as state from "./state.ts";
-import { content } from "./state.ts";
-
-const { work, gallery, notice } = state;
+import { content, gallery, notice, type Work, work } from "./state.ts";
 
 const NOT_RUN = "None of its code runs until you press Check, Fuzz or Drive.";
 
-export const idOf = ({ name }: GalleryEntry) => `gallery:${name}`;
+const isLiveEntry = (entry: GalleryEntry) => content.live === true && entry === gallery.value[0];
 
-function open(next: state.Work): void {
-  abandon();
-  batch(() => {
-    work.value = next;
-    state.file.value = Object.keys(next.project.files)[0];
-    state.settings.value = {};
-    state.pane.value = "code";
-    state.log.value = [];
-    for (const each of [state.run, state.report, state.dialog, notice]) each.value = undefined;
-  });
-}
+/** A live entry's description is its file's full path. */
+export const idOf = (entry: GalleryEntry) =>
+  isLiveEntry(entry) ? `live:${entry.description}` : `gallery:${entry.name}`;
 
-/** A reload must not go back to the link, now that there is something newer. */
-function leaveLink(): void {
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-}
+/** The time in the id orders the drafts. */
+const newId = () => `own:${Date.now()}-${Math.random().toString(36).slice(2)}`;
 
-function isLiveEntry(entry: GalleryEntry): boolean {
-  return content.live === true && entry === gallery.value[0];
-}
-
-function workOf(original: GalleryEntry): state.Work {
-  if (isLiveEntry(original)) return { id: "live", project: original, original, isLive: true };
-  const draft = readDraft(idOf(original));
-  const edits = draft?.edited.map((path) => [path, draft.project.files[path] ?? ""]) ?? [];
+/** The entry as the draft has changed it. */
+function edited(original: GalleryEntry, { project, edited }: drafts.Draft): GalleryEntry {
+  const textOf = (path: string) => (edited.includes(path) ? project : original).files[path];
+  const paths = [project.files, original.files]
+    .flatMap(Object.keys)
+    .filter((path) => textOf(path) !== undefined);
+  const { spec, automaton } = [project.spec, project.automaton ?? project.spec].every((path) =>
+    paths.includes(path),
+  )
+    ? project
+    : original;
   return {
-    id: idOf(original),
-    original,
-    project: { ...original, files: { ...original.files, ...Object.fromEntries(edits) } },
+    ...original,
+    spec,
+    automaton,
+    files: Object.fromEntries(paths.map((path) => [path, textOf(path)])),
   };
 }
 
-function workWithId(id: string): state.Work | undefined {
-  const entry = gallery.value.find((each) => idOf(each) === id && !isLiveEntry(each));
-  const draft = readDraft(id);
-  return entry ? workOf(entry) : draft && { id, project: draft.project };
+export function workWithId(id: string): Work | undefined {
+  const original = gallery.value.find((entry) => idOf(entry) === id);
+  // The files of an earlier `explore` are on the disk, and may have changed.
+  const draft = original || !id.startsWith("live:") ? drafts.readDraft(id) : undefined;
+  const isLive = original && isLiveEntry(original);
+  const project = original && draft && !isLive ? edited(original, draft) : (original ?? draft?.project);
+  return (
+    project && { id, project, original, isLive, settings: draft?.settings ?? {}, runs: drafts.readRuns(id) }
+  );
 }
 
-export function openEntry(entry: GalleryEntry): void {
-  openKnown(workOf(entry));
+function open(next: Work): void {
+  abandon();
+  drafts.noteSeen(next.id);
+  drafts.noteOpened(next.id);
+  // A reload must come back to this work, and not to a link.
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  batch(() => {
+    [work.value, state.openedAs.value, state.log.value] = [next, next.id, []];
+    for (const each of [state.run, state.report, state.dialog, notice]) each.value = undefined;
+    const last = next.runs.at(-1);
+    if (last) state.showRun(last);
+    state.showFile(Object.keys(next.project.files)[0]);
+  });
 }
 
 export function openDraft(id: string): void {
   const found = workWithId(id);
-  if (found) openKnown(found);
+  if (found) open(found);
 }
 
-function openKnown(next: state.Work): void {
+export const openEntry = (entry: GalleryEntry) => openDraft(idOf(entry));
+
+export function openOwn(project: Project, settings: Work["settings"] = {}, runs: Work["runs"] = []): void {
+  const next = { id: newId(), project, settings, runs };
+  drafts.saveDraft(next, true);
   open(next);
-  noteOpened(next.id);
-  leaveLink();
 }
 
 /** Only the gallery's own files may go without a tab, or a stranger could hide code in what the user saves. */
-export function openNew(shared: Project | Answer, how: string): void {
-  const project = "assignment" in shared ? withAnswer(assignmentFor(shared), shared) : shared;
-  const isOurs = (path: string) => gallery.value.some(({ files }) => files[path] === project.files[path]);
-  const id = `own:${Date.now()}-${Math.random().toString(36).slice(2)}`;
-  open({ id, project: { ...project, folded: project.folded?.filter(isOurs) } });
+export function openShared({ project: shared, settings, runs, step }: SharedWork, how: string): void {
+  const whole = "assignment" in shared ? withAnswer(assignmentFor(shared), shared) : shared;
+  const isOurs = (path: string) => gallery.value.some(({ files }) => files[path] === whole.files[path]);
+  const project = { ...whole, folded: whole.folded?.filter(isOurs) };
+  // A link that is followed twice makes one draft, unless the first has been changed.
+  const twin = drafts.draftIds().find((id) => {
+    const draft = id.startsWith("own:") && drafts.readDraft(id);
+    const isSame = draft && sameJson([draft.project, draft.settings], [project, settings]);
+    return isSame && sameJson(drafts.readRuns(id).map(storedRun), runs.map(storedRun));
+  });
+  if (twin) openDraft(twin);
+  else openOwn(project, settings, runs);
+  const last = state.runs.value.at(-1);
+  if (last) state.showRun(last, step);
   const isOther = "assignment" in shared && shared.assignment !== project.name;
   const warning = isOther
     ? ` It was written for "${shared.assignment}", and is shown in "${project.name}".`
     : "";
   notice.value = { text: `${how}${warning} ${NOT_RUN}` };
+}
+
+export async function openLink(address: string): Promise<void> {
+  try {
+    openShared(await readLink(address), "Opened from a link, beside your own projects.");
+  } catch (error) {
+    state.dialog.value = undefined;
+    state.complain(error);
+  }
 }
 
 /** Under `explore` an assignment goes by its file's name, so the one that is open stands in for a name that is unknown. */
@@ -96,8 +124,15 @@ function assignmentFor({ assignment }: Answer): Project {
 export function issued(): GalleryEntry | undefined {
   const { files, spec } = state.project.value;
   return gallery.value.find(
-    (entry) => entry.graded && !isLiveEntry(entry) && entry.files[spec] === files[spec],
+    (entry) =>
+      entry.graded && !isLiveEntry(entry) && entry.spec === spec && entry.files[spec] === files[spec],
   );
+}
+
+/** The assignment's own files that differ from those that were issued. */
+export function editedRules({ spec, files }: Project): string[] {
+  const original = gallery.value.find((entry) => entry.graded && entry.spec === spec)?.files ?? files;
+  return reachedFrom(spec, files).filter((path) => files[path] !== original[path]);
 }
 
 /** What may leave the page: all of a spec, and of an assignment only the student's files. */
@@ -106,69 +141,66 @@ export function publicPart(): Project | Answer {
   return holdsAssignment(project) ? answerIn(project, (issued() ?? project).name) : project;
 }
 
-export function keep(): void {
-  saveDraft(work.value);
-  leaveLink();
+/** Every change to the open work goes through here, and is stored at once. */
+export function update(changes: Partial<Work>): void {
+  const next = { ...work.value, ...changes };
+  if (drafts.isChangedElsewhere(next.id) && !next.isLive) keepApart(next);
+  else {
+    work.value = next;
+    drafts.saveDraft(next, changes.runs !== undefined);
+  }
 }
 
 export function edit(path: string, text: string): void {
   const { project } = work.value;
-  if (state.isDriving.value) abandon();
-  work.value = { ...work.value, project: { ...project, files: { ...project.files, [path]: text } } };
-  keep();
+  update({ project: { ...project, files: { ...project.files, [path]: text } } });
 }
 
-/** Shows a run as it was recorded. The spec's drawing hints are code, so they are left out. */
-export function showRecorded(story: Story, title: string, at?: number): void {
-  const headline = story.failure ? undefined : ({ tone: "undecided", text: "A recorded run" } as const);
-  state.showRun({ story, model: buildViewModel(story, { title, headline }) }, at);
+/** Stores the work as a project of the user's own, with a new id. */
+function storeAsOwn({ id, project, settings, runs }: Work, name: string): void {
+  const next = {
+    id: newId(),
+    project: projectSchema.parse({ ...project, name: name.slice(0, MAX_NAME_LENGTH) }),
+    settings,
+    runs,
+  };
+  drafts.forget(id);
+  drafts.saveDraft(next, true);
+  if (work.value.id !== id) return;
+  work.value = next;
+  drafts.noteOpened(next.id);
 }
 
-export async function openLink(address: string): Promise<void> {
-  try {
-    const { project, settings, run } = await readLink(address);
-    openNew(project, "Opened from a link, beside your own drafts.");
-    state.settings.value = settings;
-    if (run) showRecorded(run.story, state.project.value.name, run.step);
-  } catch (error) {
-    state.dialog.value = undefined;
-    state.complain(error);
+/** Where another tab has changed or deleted the draft, neither version may replace the other. */
+export function keepApart(own: Work): void {
+  storeAsOwn(own, `${own.project.name} (copy)`);
+  const text = `Another tab changed or deleted "${own.project.name}", so this tab's version is kept as a copy.`;
+  notice.value = { text };
+}
+
+/** An entry of the gallery keeps its name, so a draft of it becomes a project apart. */
+export function renameProject(id: string): void {
+  const named = id === work.value.id ? work.value : workWithId(id);
+  const name = named && prompt("The project's name", named.project.name)?.trim().slice(0, MAX_NAME_LENGTH);
+  if (!named || !name || name === named.project.name) return;
+  const project = { ...named.project, name };
+  if (named.original) {
+    storeAsOwn(named, name);
+    // The old draft is the only stored one until there is room for the new.
+    if (drafts.unkept.value.size === 0) drafts.removeDraft(id);
+  } else if (named === work.value) update({ project });
+  else {
+    drafts.noteSeen(id);
+    drafts.saveDraft({ ...named, project }, false);
   }
 }
 
-export function openFirst(): void {
-  const first = gallery.value.find(({ name }) => name === content.open) ?? gallery.value[0];
-  open((content.live ? undefined : workWithId(lastOpened() ?? "")) ?? workOf(first));
-  const followLink = () => location.hash.length > 1 && openLink(location.hash);
-  addEventListener("hashchange", followLink);
-  followLink();
-  // Another tab has edited this draft, and the next key pressed here must not undo that.
-  addEventListener("storage", ({ key }) => {
-    revision.value++;
-    const now = idOfKey(key) === work.value.id && workWithId(work.value.id);
-    if (!now) return;
-    if (state.isDriving.value) abandon();
-    work.value = now;
-  });
-  if (content.live) followDisk();
-}
-
-/** The files are the user's own, so a check that they have asked for is made again. */
-function followDisk(): void {
-  const news = new EventSource("events");
-  news.onmessage = ({ data }) => {
-    const { entry, problem }: { entry: GalleryEntry; problem?: string } = JSON.parse(data);
-    const isChanged = JSON.stringify(entry) !== JSON.stringify(gallery.value[0]);
-    if (isChanged) gallery.value = [entry, ...gallery.value.slice(1)];
-    state.diskProblem.value = problem;
-    if (!work.value.isLive || !isChanged) return;
-    const wasChecking = !state.isDriving.value && (state.job.value ?? state.report.value)?.title === "Check";
-    abandon();
-    work.value = workOf(entry);
-    if (!Object.hasOwn(entry.files, state.file.value)) state.file.value = entry.spec;
-    if (wasChecking) void check();
-  };
-  news.onerror = () => {
-    state.diskProblem.value = "ringleader explore has stopped, so this page no longer follows your files.";
-  };
+export function deleteProject(id: string, name: string): void {
+  const original = gallery.value.find((entry) => idOf(entry) === id);
+  const what = original ? `your changes to "${name}"` : `"${name}"`;
+  if (!confirm(`Delete ${what}, with the runs? This cannot be undone.`)) return;
+  drafts.removeDraft(id);
+  if (work.value.id !== id) return;
+  openEntry(original ?? gallery.value[0]);
+  state.dialog.value = "gallery";
 }

@@ -1,14 +1,15 @@
 import { computed } from "@preact/signals";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { listed } from "../../../../model/base/words.ts";
-import { isCode, type Project, reachedFrom } from "../../project.ts";
-import type { Settings } from "../../work-link.ts";
+import { isCode, looksLikeSpec, reachedFrom } from "../../project.ts";
+import { CONTROLS } from "../../settings.ts";
 import type { Report, Row } from "../engine/reports.ts";
-import { stop } from "./jobs.ts";
+import { showEvidence, stop } from "./jobs.ts";
+import { editedRules, update } from "./projects.ts";
 import {
-  diskProblem,
-  file,
-  gallery,
+  basis,
+  dialog,
+  isTyping,
   job,
   log,
   pane,
@@ -18,8 +19,8 @@ import {
   run,
   type ShownReport,
   settings,
-  showRun,
-  work,
+  showFile,
+  whyOutOfDate,
 } from "./state.ts";
 import { Button } from "./widgets.tsx";
 
@@ -45,11 +46,14 @@ const MEANINGS: Partial<Record<Report["verdict"], string>> = {
 export function Results() {
   // On a narrow screen this panel is below the code, where a verdict with no run to show would go unseen.
   useLayoutEffect(() => {
-    if (pane.peek() === "code") document.getElementById("outcome")?.scrollIntoView({ block: "nearest" });
+    if (pane.peek() === "code" && !isTyping())
+      document.getElementById("outcome")?.scrollIntoView({ block: "nearest" });
   }, [report.value]);
   if (report.value === undefined) return job.value ? null : <Welcome />;
   const { title, verdict, score, summary, rows, text } = report.value;
-  const outOfDate = whyOutOfDate(report.value);
+  // An assignment says for itself which networks it is graded on.
+  const made = title === "Grade" ? { ...basis.value, code: report.value.basis.code } : report.value.basis;
+  const outOfDate = whyOutOfDate(made);
   const isWrong = (row: Row) => Number(row.verdict === "violated" || row.verdict === "error");
   return (
     <div id="results" class={outOfDate && "stale"}>
@@ -95,8 +99,8 @@ function Property({ row: { name, verdict, message, points, run: own } }: { row: 
       {where && <Placed text={`${where}: ${detail}`} />}
       {own && (
         <Button
-          aria-pressed={own.story === run.value?.story}
-          onClick={() => showRun({ ...own, sandboxed: report.value?.title === "Grade" })}
+          aria-pressed={own.story === run.value?.story && pane.value === "run"}
+          onClick={() => report.value && showEvidence(own, report.value)}
         >
           Show the run
         </Button>
@@ -105,12 +109,34 @@ function Property({ row: { name, verdict, message, points, run: own } }: { row: 
   );
 }
 
-/** A text, with a way to the line that it names. */
+/** The command's flags as its messages advise them. A ring or a graph is typed in the form's main field. */
+const ADVICE = new RegExp(
+  `(--(?:${[...CONTROLS.flatMap(({ flag, words }) => [...words.map((word) => `${flag} ${word}`), flag]), "ring", "graph"].join("|")})\\b)`,
+);
+
+/** Opens the form that has the flag, with the advised value chosen. */
+function Advice({ text }: { text: string }) {
+  const [flag, word] = text.slice(2).split(" ");
+  const follow = () => {
+    const control = word && CONTROLS.find((each) => each.flag === flag);
+    if (control) update({ settings: control.set(settings.value, word) });
+    dialog.value = "network";
+  };
+  return (
+    <Button class="link" onClick={follow}>
+      {text.slice(2)}, under Network
+    </Button>
+  );
+}
+
+/** A text, with a way to the line and to the settings that it names. */
 export function Placed({ text }: { text: string }) {
   const mistake = mistakeIn(text);
   return (
     <p class="soft">
-      {text}{" "}
+      {text
+        .split(ADVICE)
+        .map((piece, place) => (place % 2 === 1 ? <Advice key={place} text={piece} /> : piece))}{" "}
       {mistake && (
         <Button class="link" onClick={() => goTo(mistake)}>
           Go to line {mistake.line}
@@ -174,36 +200,24 @@ function Welcome() {
         <dt>Drive</dt>
         <dd>makes you the scheduler: you choose which message arrives next.</dd>
       </dl>
-      <p class="soft">Ctrl-Enter checks, and Ctrl-Space completes. All of it runs on this computer.</p>
+      <p class="soft">
+        Ctrl-Enter checks, Ctrl-Space completes, and Escape then Tab leaves the editor. All of it runs on this
+        computer.
+      </p>
     </div>
   );
-}
-
-/** Editing and then undoing is no change. */
-function isSame(a: Project["files"], b: Project["files"]): boolean {
-  return [a, b].flatMap(Object.keys).every((path) => a[path] === b[path]);
-}
-
-const textOf = ({ network = "", maxNodes, environment = {}, keepGoing = false }: Settings) =>
-  JSON.stringify([network.trim(), maxNodes, Object.entries(environment).sort(), keepGoing]);
-
-function whyOutOfDate(report: ShownReport): string | undefined {
-  if (work.value.isLive && diskProblem.value) return "The files on your disk may have changed since.";
-  if (!isSame(report.files, project.value.files)) return "The code has changed since.";
-  if (report.title !== "Grade" && textOf(report.settings) !== textOf(settings.value))
-    return "The network or the faults have changed since.";
-  return undefined;
 }
 
 /** Why a verdict may not be about what the user takes it to be about. */
 function caveatsOf({ title, files }: ShownReport): string[] {
   const { spec, automaton, graded } = project.value;
-  const ofSpec = reachedFrom(spec, files);
-  const used = [...ofSpec, ...(automaton ? reachedFrom(automaton, files) : [])];
+  const used = [spec, automaton ?? []].flat().flatMap((entry) => reachedFrom(entry, files));
   const unused = Object.keys(files).filter((path) => isCode(path) && !used.includes(path));
-  const issued = gallery.value.find((entry) => entry.graded && entry.spec === spec)?.files ?? files;
-  const edited = title === "Grade" ? ofSpec.filter((path) => files[path] !== issued[path]) : [];
+  const edited = title === "Grade" ? editedRules(project.value) : [];
   return [
+    !graded &&
+      unused.some((path) => looksLikeSpec(files[path])) &&
+      `This is about ${spec}. Choose another spec under Project.`,
     automaton && !graded && `This is about ${automaton}, in place of the spec's own automaton.`,
     unused.length > 0 && `Nothing imports ${listed(unused)}, so that code was not run.`,
     edited.length > 0 &&
@@ -242,6 +256,6 @@ export const mistakes = computed(() => {
 });
 
 function goTo({ path, line, column }: Mistake): void {
-  [file.value, pane.value] = [path, "code"];
+  showFile(path);
   place.value = { line, column };
 }

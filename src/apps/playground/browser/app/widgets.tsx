@@ -8,10 +8,10 @@ export function Button(props: ComponentProps<"button">) {
 }
 
 /** An item in a list of class "cards": a large button, with any `children` beside it. */
-export function Card({ title, text, onClick, children }: ComponentProps<"button"> & { text?: string }) {
+export function Card({ title, text, children, ...rest }: ComponentProps<"button"> & { text?: string }) {
   return (
     <li>
-      <Button onClick={onClick}>
+      <Button {...rest}>
         <b>{title}</b>
         <small>{text}</small>
       </Button>

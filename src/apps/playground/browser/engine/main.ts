@@ -4,7 +4,6 @@ import "./console.ts";
 import { explain } from "../../../../check/explain.ts";
 import { fuzzAndMinimize } from "../../../../check/fuzz.ts";
 import { type Job, JobRunner } from "../../../../check/jobs.ts";
-import type { Selection } from "../../../../check/plan.ts";
 import { Sweep } from "../../../../check/sweep.ts";
 import { isAssignment } from "../../../../model/assignment.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../../../model/base/errors.ts";
@@ -21,13 +20,12 @@ import { gradeFrom } from "../../../course/marking/scoring.ts";
 import runTask from "../../../course/marking/tasks.ts";
 import type { OfferedMove, Picks } from "../../drive/offers.ts";
 import { type Driven, Session } from "../../drive/session.ts";
+import type { Options } from "../../settings.ts";
 import { Channel, whenConnected } from "../channel.ts";
 import { heartbeat, nodeHost } from "./host.ts";
 import { defaultExportOf } from "./load-module.ts";
 import { link, reportProgress } from "./page-link.ts";
 import { gradeReportOf, type Report, reportOf, shownRun } from "./reports.ts";
-
-export type Options = Selection & { readonly keepGoing?: boolean };
 
 const host = nodeHost();
 let spec: Spec;
@@ -84,6 +82,7 @@ const methods = {
 
   start: (options: Options, variant: number) => shown(session().start(options, variant)),
   adopt: (story: Story) => shown(session().adopt(story)),
+  restart: (story: Story) => shown(session().restart(story)),
   allow: (story: Story, changes: Environment) => shown(session().allow(story, changes)),
   take: (story: Story, step: number, move: OfferedMove) => shown(session().take(story, step, move)),
   positionAt: (story: Story, step: number, picks: Picks) => session().positionAt(story, step, picks),
