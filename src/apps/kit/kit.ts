@@ -78,7 +78,7 @@ const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 const LAUNCHER_TEXT = `#!/usr/bin/env node
 // Runs the copy of Ringleader that is in this folder.
 import { chmodSync } from "node:fs";
-import { esbuild } from "../../platform/esbuild.ts";
+import { createRequire } from "node:module";
 
 const require = createRequire(new URL("./${GRADER}/package.json", import.meta.url));
 try {
