@@ -258,32 +258,37 @@ function guessTester({ call, edits }: Trial, own: ReadonlyMap<object, string>): 
   if (!edits) return (guess) => attempt(guess) !== apart;
   // Once two objects are one, an edit of either shows in both, and that alone is no reliance. So the call is first made
   // with a proxy in each place. Edits spread just as far then, and only a comparison can tell the two calls apart.
-  const onProxies = (guess: Guess, most: number) => {
+  const onProxies = (guess: Guess, most: number, shared?: Map<object, object>) => {
     let writes = 0;
     const noteWrite = () => {
       if (++writes > most) throw new RangeError("too many writes");
     };
-    const outcome = attempt(guess, (one) => proxyFor(one, noteWrite));
+    const outcome = attempt(guess, (one) => proxyFor(one, noteWrite, shared));
     return { outcome, writes, isCut: writes > most };
   };
   return (guess) => {
-    let spread = onProxies(guess, SPARE_WRITES);
+    let most = SPARE_WRITES;
+    let spread = onProxies(guess, most);
     if (spread.isCut) {
       const eachAlone: Guess = (text, nth) => (guess(text, nth) === undefined ? undefined : nth);
-      spread = onProxies(guess, SPARE_WRITES + 2 * onProxies(eachAlone, Infinity).writes);
+      most += 2 * onProxies(eachAlone, Infinity).writes;
+      spread = onProxies(guess, most);
     }
-    // `for (const item of a) b.push(item)` never ends if they are one, and a comparison may be all that prevents it.
-    if (spread.isCut) return true;
+    // `for (const item of a) b.push(item)` never ends if they are one. That is reliance if the call ends once it can
+    // see that they are, which one proxy for both shows it. A constant cannot have a proxy in its place, so it stays apart.
+    const ownAlone: Guess = (text, nth) => [guess(text, nth)].find((as) => typeof as === "number");
+    if (spread.isCut) return !onProxies(ownAlone, most, new Map()).isCut;
     const outcome = attempt(guess);
     return outcome !== apart && outcome !== spread.outcome;
   };
 }
 
 /** Reads and edits `container`, but is not identical to it. The same goes for its parts, and for its clones. */
-function proxyFor(container: object, noteWrite: () => void): object {
+function proxyFor(container: object, noteWrite: () => void, shared?: Map<object, object>): object {
+  if (shared?.has(container)) return shared.get(container) as object;
   const isCollection = container instanceof Set || container instanceof Map;
   const parts = isCollection ? [] : partsIn(container).filter(isContainer);
-  const proxies = new Map<unknown, object>(parts.map((part) => [part, proxyFor(part, noteWrite)]));
+  const proxies = new Map<unknown, object>(parts.map((part) => [part, proxyFor(part, noteWrite, shared)]));
   const proxy = new Proxy(container, {
     get(_, key) {
       const part = Reflect.get(container, key);
@@ -299,6 +304,7 @@ function proxyFor(container: object, noteWrite: () => void): object {
     },
   });
   cloners.set(proxy, (copyOf) => proxyFor(copyOf(container) as object, noteWrite));
+  shared?.set(container, proxy).set(proxy, proxy);
   return proxy;
 }
 
