@@ -70,6 +70,11 @@ function headlineOf(result: RunResult, here: readonly PropertyResult[], story: S
   return { tone: passed > 0 ? "passes" : "undecided", text };
 }
 
+/** For a run that is shown and not judged. */
+export function recordedHeadline({ failure }: Story): Headline | undefined {
+  return failure ? undefined : { tone: "undecided", text: "A recorded run" };
+}
+
 export function passingHeadline(ended: boolean | undefined): Headline {
   return {
     tone: "passes",

@@ -187,12 +187,19 @@ test("an error's advice is followed with one press, and a handout is a page", as
   await user.press("Network");
   for (const name of ["Ring", "Node 1", "Node 2", "Drive on it"]) await user.press(name);
   await user.settled();
+  for (const words of ["Wake node 1", "Wake node 2"]) await user.move(words);
 
   await user.choose("lcr assignment");
   await user.press("lcr.md");
   expect(await page.locator("#handout h1").count()).toBe(1);
   await user.press("Save");
   expect(await page.textContent("#command")).toBe("npx ringleader check lcr --automaton ./lcr.ts");
+  await user.press("Close");
+
+  // The gallery's own code labels a stored run unasked.
+  await user.choose("yoyo");
+  await user.press("Run");
+  await expect.poll(() => user.viewer.locator("#network").textContent()).toContain("hello(2)");
 });
 
 test("the drafts and the zip of 0.1.0 open", async () => {

@@ -103,9 +103,8 @@ export class Session {
     return this.audited(() => {
       const judged = this.follow(story, step);
       const { run, stopped } = judged.driver;
-      const { base, system } = run.model;
-      const { parse } = this.compiled;
-      const ending = judged.isOver ? endingOf(judged, parse) : undefined;
+      const { system } = run.model;
+      const ending = judged.isOver ? endingOf(judged, this.compiled.parse) : undefined;
       const isComplete = !stopped && !run.isOutside && endsIn(system, run.state);
       const findings = judged.conclude();
       const events = stopped || run.atHorizon ? [] : system.events(run.state);

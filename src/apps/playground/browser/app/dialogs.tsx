@@ -104,7 +104,7 @@ function Save() {
       complain(error);
     }
   };
-  const zipText = "A zip with the network, the faults and the runs too. It opens here again";
+  const zipText = "A zip that also keeps your network, faults and branches. It opens here again";
   return (
     <>
       <ul class="cards">

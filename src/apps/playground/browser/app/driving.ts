@@ -145,9 +145,9 @@ export function undo(): void {
   });
 }
 
-/** Shows a run. While driving, one that the loaded code has not drawn is taken over first. */
+/** Shows a run. While driving, one that other code made is taken over first. */
 export function choose(chosen: Run, at = Infinity): void {
-  if (isDriving.value && !("model" in chosen && chosen.basis.code === loadedCode)) void drive(chosen, at);
+  if (isDriving.value && chosen.basis.code !== loadedCode) void drive(chosen, at);
   else showRun(chosen, at);
 }
 

@@ -1,11 +1,15 @@
 // Running the user's code. Nothing here is called but by a button or a key.
-import { batch } from "@preact/signals";
+
+import { batch, effect } from "@preact/signals";
+import { sameJson } from "../../../../trace/json.ts";
 import { gradedFiles } from "../../hand-in.ts";
 import type { Project } from "../../project.ts";
 import { type Options, optionsOf } from "../../settings.ts";
 import type { Report, ShownRun } from "../engine/reports.ts";
 import {
   basis,
+  code,
+  gallery,
   isDriving,
   job,
   log,
@@ -45,8 +49,12 @@ export function stop(): void {
   prepareSandbox();
 }
 
+/** The checksum of the code that the user last set running. */
+let startedCode: string | undefined;
+
 export function freshSandbox(): Sandbox {
   abandon();
+  startedCode = code.value;
   current = takeSandbox();
   current.listener = {
     progress({ text, share }) {
@@ -138,3 +146,20 @@ export const grade = () =>
     const sources = { entry: judged.automaton ?? judged.spec, files: gradedFiles(judged) };
     return sandbox.ask("grade", await compile(judged, judged.spec), sources);
   });
+
+/** Has the spec label a recorded run, unless the run is of other code, or the code is a stranger's that nobody has started. */
+effect(() => {
+  const [shown, loaded] = [run.value, project.peek()];
+  if (shown === undefined || shown.model || (shown.basis.code ?? code.peek()) !== code.peek()) return;
+  if (startedCode !== code.peek() && !gallery.peek().some(({ files }) => sameJson(files, loaded.files)))
+    return;
+  const sandbox = takeSandbox();
+  load(sandbox, loaded)
+    .then(() => sandbox.ask("draw", shown.story))
+    .then((model) => {
+      if (run.value === shown) run.value = { ...shown, model };
+    })
+    // The plain picture stays, and Check or Drive will say what is wrong.
+    .catch(() => {});
+  return () => sandbox.stop();
+});

@@ -1,9 +1,12 @@
 // The viewer of saved pages, in a frame with no origin, since what it shows was made by users' code.
+
 import { computed, effect, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import { buildViewModel } from "../../../../report/viewer/build-view-model.ts";
+import { recordedHeadline } from "../../../../report/viewer/headline.ts";
 import { Menu } from "./drive-panel.tsx";
 import { clicked, closeMenu, menu } from "./driving.ts";
-import { frames, pane, run, step, whyOutOfDate } from "./state.ts";
+import { frames, pane, project, run, step, whyOutOfDate } from "./state.ts";
 
 const frame = () => document.getElementById("viewer") as HTMLIFrameElement;
 
@@ -24,9 +27,20 @@ export function RunView() {
 
 const caveat = computed(() => run.value && whyOutOfDate(run.value.basis));
 
+/** The spec's labels are code, so they are missing until that may be run. */
+const drawn = computed(() => {
+  if (run.value === undefined || run.value.model) return run.value?.model;
+  const notes = ["Drive takes this run over, and draws it with its spec's labels."];
+  return buildViewModel(run.value.story, {
+    title: project.peek().name,
+    headline: recordedHeadline(run.value.story),
+    notes,
+  });
+});
+
 /** Neither green nor red may stand over a run that is not of this code. */
 const picture = computed(() => {
-  const model = run.value?.model;
+  const model = drawn.value;
   if (model === undefined || caveat.value === undefined) return model;
   const { verdict, notes } = model.heading;
   const heading = { tone: "undecided", verdict: `Earlier run: ${verdict}`, notes: [caveat.value, ...notes] };

@@ -1,6 +1,5 @@
 // The data that the page was made with, and what it shows now.
 import { batch, computed, signal } from "@preact/signals";
-import { buildViewModel } from "../../../../report/viewer/build-view-model.ts";
 import type { GalleryEntry, PageContent, Payload } from "../../project.ts";
 import type { Settings } from "../../settings.ts";
 import { type Basis, codeChecksum, type Run, settingsChecksum } from "../../work.ts";
@@ -81,7 +80,8 @@ export type ShownReport = Report & Subject;
 export const report = signal<ShownReport>();
 export const log = signal<readonly string[]>([]);
 
-export const run = signal<Run & ShownRun>();
+/** A run that was stored or opened has no `model`, until its spec has drawn it. */
+export const run = signal<Run & Partial<ShownRun>>();
 export const step = signal(0);
 export const isDriving = signal(false);
 
@@ -100,18 +100,11 @@ export function showFile(path: string): void {
 
 export const isTyping = () => document.activeElement?.closest("#editor") != null;
 
-/** The spec's labels are code, so a run that comes with no picture is drawn without them. */
-function recordedPicture({ story }: Run): ShownRun["model"] {
-  const headline = story.failure ? undefined : ({ tone: "undecided", text: "A recorded run" } as const);
-  const notes = ["Drive takes this run over, and draws it with its spec's labels."];
-  return buildViewModel(story, { title: project.value.name, headline, notes });
-}
-
 /** The editor stays in view while it has the keyboard. */
 export function showRun(shown: Run & Partial<ShownRun>, at = Infinity): void {
   batch(() => {
     step.value = Math.max(0, Math.min(at, shown.story.steps.length - 1));
-    run.value = { ...shown, model: shown.model ?? recordedPicture(shown) };
+    run.value = { ...shown };
     if (!isTyping()) pane.value = "run";
   });
 }

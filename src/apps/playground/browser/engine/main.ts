@@ -1,4 +1,5 @@
 // The worker in which users' code runs. It loads one spec, so nothing that the code leaves behind meets the next.
+import { recordedHeadline } from "../../../../report/viewer/headline.ts";
 import "./globals.ts";
 import "./console.ts";
 import { explain } from "../../../../check/explain.ts";
@@ -80,6 +81,7 @@ const methods = {
     return gradeReportOf(grade, withAutomaton(assignment.spec, assignment.spec.automaton));
   },
 
+  draw: (story: Story) => shown({ story, headline: recordedHeadline(story) }).model,
   start: (options: Options, variant: number) => shown(session().start(options, variant)),
   adopt: (story: Story) => shown(session().adopt(story)),
   restart: (story: Story) => shown(session().restart(story)),
