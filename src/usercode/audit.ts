@@ -36,6 +36,8 @@ export class Audit {
   private impurity: UserError | undefined;
   private calls = 0;
   private callsAtLastReview = 0;
+  /** How many calls come before the next that is repeated. */
+  private gap = 0;
 
   constructor(
     private readonly watch: Watch,
@@ -43,16 +45,24 @@ export class Audit {
     private readonly isSandboxed = false,
   ) {}
 
+  /** Counts a call that is not to be repeated. A caller in a hurry asks this first, and so need not describe it. */
+  passesOver(): boolean {
+    if (this.gap === 0 || this.identity.error) return false;
+    this.gap--;
+    this.calls++;
+    return true;
+  }
+
   /** `describe` is called only if the call is to be repeated. */
   record(describe: () => AuditedCall): void {
+    if (this.passesOver()) return;
+    const call = describe();
+    this.pending.push(call);
+    const place = this.calls < KEPT ? this.calls : this.random.below(this.calls);
+    if (place < KEPT) this.kept[place] = call;
     const thrift = this.isSandboxed ? THRIFT : 1;
-    const oneIn = this.calls < MANY ? THEN_ONE_IN : AT_LAST_ONE_IN;
-    if (this.calls < ALL_REPEATED / thrift || this.random.below(oneIn * thrift) === 0) {
-      const call = describe();
-      this.pending.push(call);
-      const place = this.calls < KEPT ? this.calls : this.random.below(this.calls);
-      if (place < KEPT) this.kept[place] = call;
-    }
+    const oneIn = thrift * (this.calls < MANY ? THEN_ONE_IN : AT_LAST_ONE_IN);
+    if (this.calls >= ALL_REPEATED / thrift) this.gap = this.random.below(2 * oneIn - 1);
     this.calls++;
     if (this.identity.error) this.review();
     if (LOOK_AFTER.has(this.calls)) this.checkVariables();

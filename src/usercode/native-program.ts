@@ -167,7 +167,8 @@ export class NativeProgram implements Program {
     const { call, knowledge } = this.current;
     const { usesImmer, rebindings } = this.code;
     const received = receivedIn(call);
-    const next = edited(decode(text), () => text, {
+    const next = edited(decode(text), {
+      textBefore: () => text,
       usesImmer,
       isMachine: knowledge.isMachine,
       rebinding: rebindings.size === 0 ? undefined : rebindings.get(this.handler),
@@ -219,6 +220,7 @@ interface Editor {
   /** A node may return another variant of its state, but a machine's step that leaves out a field has forgotten it. */
   readonly isMachine: true | undefined;
   readonly rebinding: Rebinding | undefined;
+  textBefore(): string;
   invoke(state: unknown): unknown;
   /** Makes the same call again, to no effect. */
   again(state: unknown): unknown;
@@ -229,20 +231,28 @@ interface Editor {
  * The state that a handler makes of `base`, a plain copy whose text is `textBefore()`. Only code that may pass it to
  * immer needs a draft, which is slower.
  */
-export function edited(base: unknown, textBefore: () => string, editor: Editor): unknown {
-  const state = editor.usesImmer ? draftOf(base, textBefore()) : base;
-  const isUnchanged = () => {
-    const [now, text] = [editor.textOf(state), textBefore()];
-    // The text's keys may be in another order than this call gives.
-    return now === text || now === editor.textOf(decode(text));
-  };
-  const returned = callEditing(editor.rebinding, state, editor.invoke, isUnchanged);
-  if (returned === undefined || returned === state) return state;
+export function edited(base: unknown, editor: Editor): unknown {
+  const state = editor.usesImmer ? draftOf(base, editor.textBefore()) : base;
+  const { rebinding, invoke } = editor;
+  const returned = rebinding
+    ? callEditing(rebinding, state, invoke, isUnchanged.bind(undefined, state, editor))
+    : invoke(state);
+  return returned === undefined || returned === state ? state : replacement(base, state, returned, editor);
+}
+
+function isUnchanged(state: unknown, editor: Editor): boolean {
+  const [now, text] = [editor.textOf(state), editor.textBefore()];
+  // The text's keys may be in another order than this call gives.
+  return now === text || now === editor.textOf(decode(text));
+}
+
+/** The state that a handler has returned in place of `state`, unless that was a slip. */
+function replacement(base: unknown, state: unknown, returned: unknown, editor: Editor): unknown {
   const next = returned === nothing ? undefined : returned;
   if (Object(base) !== base) return next;
   // What is not data is refused first, since that says more.
   editor.textOf(next);
-  const isEdited = !isUnchanged() || (!looksLike(base, returned) && writes(editor, textBefore()));
+  const isEdited = !isUnchanged(state, editor) || (!looksLike(base, returned) && writes(editor));
   if (isEdited || typeof returned === "boolean") {
     throw new UserError(
       `it returns ${showKind(returned)}, which would replace the state. Edit the state or return a new one, ` +
@@ -266,9 +276,9 @@ export function edited(base: unknown, textBefore: () => string, editor: Editor):
 }
 
 /** `(s) => s.x = 1` leaves no trace where x is already 1, but it fails on a frozen state. */
-function writes(editor: Editor, text: string): boolean {
+function writes(editor: Editor): boolean {
   try {
-    editor.again(decodeFrozen(text));
+    editor.again(decodeFrozen(editor.textBefore()));
     return false;
   } catch (error) {
     // The second is immer's lock on a Set or Map. Its other errors only say that this is no draft.

@@ -136,6 +136,55 @@ const compiled = (source) => new Function(`"use strict"; return ${source}`)();
 /** A predicate's source has no item, so there `i` is 0. */
 export const predicateOf = (source) => compiled(`({ state: s }) => { const i = 0; return ${source}; }`);
 
+/** Steps of a process `i` in a row of `N`, as a guard and an edit. Few processes move, so there are few states. */
+const ROW_STEPS = [
+  ["s.at[i] < 2", "s.at[i]++"],
+  ["s.at[i] === 2", "s.at[i] = 0"],
+  ["s.at[i] === 1", "s.at[i] = t.choose([0, 1, 2])"],
+  ["s.at[i] > 0", "s.on[i] = true"],
+  ["s.on[i]", "s.on[i] = false"],
+  ["s.at[i] === 0 && s.on[next]", "s.at[i] = 2"],
+  ["s.at[next] === 2", "s.at[next] = 1"],
+  ["s.at[i] === 2 && s.count < 9", "s.count++; s.at[i] = 0"],
+  ["s.count % 3 === 1", "s.on[i] = s.at[next] === 1"],
+  ["s.at[i] === 1", "s.sent.add(i)"],
+  ["s.sent.has(next)", "s.sent.delete(next); s.at[i] = 0"],
+];
+
+/** Machines with more steps than a sleep set has bits, and more processes than a set of waiting groups has. */
+export const randomRows = fc.record({
+  size: fc.constantFrom(3, 9, 14, 26, 29, 31, 35),
+  movers: fc.uniqueArray(fc.nat(34), { minLength: 2, maxLength: 3 }),
+  actions: fc.array(
+    fc.record({
+      step: fc.constantFrom(...ROW_STEPS),
+      each: fc.constantFrom("numbers", "numbers", "numbers", "numbers", "records", "function"),
+    }),
+    { minLength: 2, maxLength: 6 },
+  ),
+});
+
+export function rowAsActions({ size, movers, actions }) {
+  const moving = [...new Set(movers.map((i) => i % size))];
+  const all = Array.from({ length: size }, (_, i) => i);
+  const lists = {
+    numbers: JSON.stringify(all),
+    records: JSON.stringify(moving.map((i) => ({ i }))),
+    function: `(s) => [${moving}].filter((i) => s.at[i] !== 1 || s.on[i])`,
+  };
+  const names = `const i = item.i ?? item, next = [${moving}][([${moving}].indexOf(i) + 1) % ${moving.length}];`;
+  // A process that does not move may still have a step that changes nothing.
+  const sources = actions.map(
+    ({ step: [when, edit], each }, number) =>
+      `a${number}: { each: ${lists[each]},
+        when(s, item) { ${names} return [${moving}].includes(i) ? ${when} : (i + ${number}) % 7 === s.count; },
+        run(s, item, t) { ${names} if ([${moving}].includes(i)) { ${edit}; } } }`,
+  );
+  const start = `{ at: [${all.map(() => 0)}], on: [${all.map(() => false)}], count: 0, sent: new Set() }`;
+  const ask = `ask: { each: [${moving}], when: (s, i) => s.at[i] === 0, run(s, i) { s.at[i] = 1; } }`;
+  return machine(compiled(`{ start: () => [${start}], actions: { ${sources}, ${ask} } }`));
+}
+
 export function asActions({ actions }) {
   const sources = actions.map(({ each, when, edits, returns, fair }, number) => {
     const body = edits.map((edit) => `{ ${edit}; }`).join(" ");

@@ -8,6 +8,7 @@ import type { BaseSystem } from "../systems/automaton-system.ts";
 import type { Move } from "../systems/moves.ts";
 import type { Sink } from "../systems/system.ts";
 import { SystemDecorator } from "../systems/system-decorator.ts";
+import { LearnedAnswers } from "./learned-answers.ts";
 import { callPredicate } from "./predicate-calls.ts";
 import { SeenVectors } from "./seen-vectors.ts";
 import { NO_ROUND, Read, TrackedView } from "./tracked-view.ts";
@@ -20,6 +21,8 @@ export class BoundedSystem extends SystemDecorator {
   private seen = new SeenVectors();
   private answers: Int32Array = new Int32Array(0);
   private readonly key: number[] = [];
+  private readonly learned: LearnedAnswers | undefined;
+  readonly expandPacked: BaseSystem["expandPacked"];
 
   constructor(
     inner: BaseSystem,
@@ -28,6 +31,10 @@ export class BoundedSystem extends SystemDecorator {
   ) {
     super(inner);
     this.tracked.system = inner;
+    this.learned = LearnedAnswers.of(predicate, inner);
+    const { expandPacked } = inner;
+    this.expandPacked =
+      expandPacked && ((sink, _, waiting) => (this.stopsAt(sink.state) ? 0 : expandPacked(sink, 0, waiting)));
   }
 
   /** A run that `within` stops is cut, and one that `until` stops has ended. */
@@ -36,8 +43,13 @@ export class BoundedSystem extends SystemDecorator {
   }
 
   stopsAt(state: Int32Array): boolean {
+    return this.answerIn(state) === (this.name === "until");
+  }
+
+  private answerIn(state: Int32Array): boolean {
     const { nodes, key, reads } = this;
-    if (nodes === undefined || reads & Read.channels) return this.ask(state);
+    if (nodes === undefined || reads & Read.channels)
+      return this.learned?.answers.find(state) ?? this.ask(state);
     for (let node = 0; node < this.network.n; node++)
       key[node] = reads & Read.states ? state[node] : nodes.local(state, node).output;
     if (!this.seen.add(key)) return this.answers[this.seen.last] === 1;
@@ -71,7 +83,10 @@ export class BoundedSystem extends SystemDecorator {
       callPredicate(predicate, tracked.onNetwork(state, NO_ROUND)),
     );
     this.reads |= tracked.reads;
-    if (typeof answer === "boolean") return answer === (name === "until");
+    if (typeof answer === "boolean") {
+      this.learned?.note(state, answer);
+      return answer;
+    }
     throw new UserError(`${name} returns ${showKind(answer)}, not true or false`, {
       userFunction: predicate,
       stack: "",

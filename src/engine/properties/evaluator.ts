@@ -1,6 +1,8 @@
 import type { PredicateCheck } from "../../model/check.ts";
 import { type BaseSystem, type Nodes, nodesOf } from "../systems/automaton-system.ts";
 import type { LocalState, LocalStep } from "../systems/local-state.ts";
+import type { PackedState } from "../systems/system.ts";
+import { LearnedAnswers } from "./learned-answers.ts";
 import type { Monitor } from "./monitor.ts";
 import { NetworkAnswers } from "./network-answers.ts";
 import { NodeAnswers } from "./node-answers.ts";
@@ -11,7 +13,7 @@ import { Read } from "./tracked-view.ts";
 type PredicateObligation = Obligation<PredicateCheck>;
 
 /** What a search shows its states and steps to. */
-export type Observer = Omit<Evaluator, "nodeAnswers">;
+export type Observer = Omit<Evaluator, "nodeAnswers" | "knows"> & Partial<Pick<Evaluator, "knows">>;
 
 /**
  * Puts obligations to the states and steps that a search or a single run shows it. It works from the difference
@@ -62,8 +64,9 @@ export class Evaluator {
     for (const obligation of obligations) {
       obligation.reads = 0;
       if (obligation.holders.size > 0) obligation.holders.clear();
-      if (obligation.check.kind === "predicate")
-        this.listFor(obligation.check).push(obligation as PredicateObligation);
+      if (obligation.check.kind !== "predicate") continue;
+      this.listFor(obligation.check).push(obligation as PredicateObligation);
+      obligation.learned = LearnedAnswers.of(obligation.check.predicate, system);
     }
     if (this.findings.length > 0) this.findings.length = 0;
     this.round = 0;
@@ -88,6 +91,16 @@ export class Evaluator {
     }
     this.wholeState(state, changed);
     this.fresh = false;
+  }
+
+  /** Whether a machine's state need not be shown, since what has been learned says that nothing would be found. */
+  knows(packed: PackedState): boolean {
+    const { ofNetwork } = this;
+    for (let i = 0; i < ofNetwork.length; i++) {
+      const { learned, check } = ofNetwork[i];
+      if (learned?.answers.findPacked(packed) !== (check.when !== "sometime")) return false;
+    }
+    return this.monitors.length === 0;
   }
 
   /** A quicker `state`, for one that differs only in its channels from a state that has been shown. */

@@ -1,9 +1,6 @@
 import type { PredicateCheck } from "../../model/check.ts";
-import { guarded } from "../../usercode/guard.ts";
-import type { BaseSystem, Nodes, SharedMemory } from "../systems/automaton-system.ts";
-import { Learned, mayLearnReads } from "../systems/learned-reads.ts";
+import type { BaseSystem, Nodes } from "../systems/automaton-system.ts";
 import { ask, type Obligation } from "./obligation.ts";
-import { type PreparedPredicate, preparedOf } from "./predicate-calls.ts";
 import { SeenVectors } from "./seen-vectors.ts";
 import { Read, TrackedView } from "./tracked-view.ts";
 
@@ -17,8 +14,6 @@ export class NetworkAnswers {
   private readonly after = new TrackedView();
   private nodes: Nodes | undefined;
   private readonly seen = new Map<Obligation, SeenVectors>();
-  /** For a machine that has actions, answers are kept by the parts of the state that they read. */
-  private readonly learned = new Map<Obligation, Learned<boolean> | undefined>();
   private readonly key: number[] = [];
 
   /** `revisits` is false for a single run, which seldom comes back to a view. */
@@ -26,7 +21,6 @@ export class NetworkAnswers {
     this.before.system = this.after.system = system;
     this.nodes = revisits && !system.lockstep ? system.nodes : undefined;
     if (this.seen.size > 0) this.seen.clear();
-    if (this.learned.size > 0) this.learned.clear();
   }
 
   /** Whether the predicate gives `wanted` in a view that it has not been asked about. */
@@ -37,9 +31,10 @@ export class NetworkAnswers {
     state: Int32Array,
     next?: Int32Array,
   ) {
-    const { memory, network } = this.before.system;
-    const memo = memory && !next ? this.learnedOf(obligation, memory) : undefined;
-    const known = memo?.find(state);
+    const memo = next ? undefined : obligation.learned;
+    // An answer may have been learned in an earlier search, so this one may never see the predicate read the state.
+    if (memo) obligation.reads |= Read.channels;
+    const known = memo?.answers.find(state);
     if (known !== undefined) return known === wanted;
     if (!this.isNew(obligation, state, next)) return false;
     const { before, after } = this;
@@ -49,30 +44,8 @@ export class NetworkAnswers {
     // The views seen so far were keyed by outputs, which says too little now that the predicate has read states.
     if ((reads ^ obligation.reads) & Read.states) this.seen.delete(obligation);
     obligation.reads = reads;
-    if (memory && memo) {
-      const { predicate } = obligation.check;
-      const { identity, code } = preparedOf(predicate) as PreparedPredicate;
-      const again = (copy: unknown) => guarded(predicate, { state: copy, network }) === answer;
-      memo.learn(
-        state,
-        answer,
-        (accesses) => accesses.during(memory.root, again) && identity.mayGeneralise(code),
-      );
-    }
+    memo?.note(state, answer);
     return answer === wanted;
-  }
-
-  private learnedOf(
-    obligation: Obligation<PredicateCheck>,
-    { root }: SharedMemory,
-  ): Learned<boolean> | undefined {
-    const known = this.learned.get(obligation);
-    if (known || this.learned.has(obligation)) return known;
-    const code = preparedOf(obligation.check.predicate)?.code;
-    // What a predicate with a cache reads depends on the calls before.
-    const memo = code && mayLearnReads(code) && code.maps.size === 0 ? new Learned<boolean>(root) : undefined;
-    this.learned.set(obligation, memo);
-    return memo;
   }
 
   private isNew(obligation: Obligation, state: Int32Array, next: Int32Array | undefined): boolean {

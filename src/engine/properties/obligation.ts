@@ -2,6 +2,7 @@ import { withRoom } from "../../model/base/arrays.ts";
 import { describeThrown, LimitReached, stackOf, UserError } from "../../model/base/errors.ts";
 import type { Bound, Check, Predicate, PropertyDefinition } from "../../model/check.ts";
 import { showKind } from "../../model/value/show.ts";
+import type { LearnedAnswers } from "./learned-answers.ts";
 import type { Outcome } from "./outcome.ts";
 import { callPredicate, type PreparedPredicate } from "./predicate-calls.ts";
 
@@ -12,6 +13,8 @@ export class PropertyError extends UserError {}
 export class Obligation<Kind extends Check = Check> {
   /** All that the predicate has read in the current search. */
   reads = 0;
+  /** Its answers on this network, if that is a machine whose reads can be learned. */
+  learned: LearnedAnswers | undefined;
   /** For `leadsTo` and `atMostOne`: whether its premise has ever been true. */
   triggered = false;
   /** For `atMostOne`: the nodes of which it is true in the state seen last. */

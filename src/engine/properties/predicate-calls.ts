@@ -14,6 +14,7 @@ import {
   valuesReliedOn,
 } from "../../usercode/identity.ts";
 import { withCacheAudit } from "./cache-audit.ts";
+import type { LearnedAnswers } from "./learned-answers.ts";
 import { FieldReads } from "./missing-fields.ts";
 
 /** Those of the spec that is being judged. */
@@ -63,6 +64,8 @@ export class PreparedPredicate {
   readonly fields: FieldReads | undefined;
   private readonly callOnce: Predicate;
   readonly constants: Constants;
+  /** Its answers on the last machine that it was asked about. */
+  learned: LearnedAnswers | undefined;
 
   constructor(
     private readonly predicate: Predicate,

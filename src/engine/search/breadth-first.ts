@@ -133,20 +133,20 @@ export class BreadthFirst {
     const first = this.layers[depth];
     let index = from;
     for (; index < layerEnd && graph.count < BATCH; index++) {
-      const state = graph.load(index);
+      graph.select(index);
       const at = this.keepsHints ? 2 * (index - first) : 0;
       const hints = Math.max(0, this.hints[at]);
-      if (hints & SAME_NODES) evaluator.stateWithSameNodes(state);
-      else evaluator.state(state, depth);
-      if (this.system.isOutside?.(state)) this.outside++;
-      else if (atCut) this.stopAt(state);
-      else this.expand(index, state, hints & ~SAME_NODES, this.hints[at + 1]);
+      if (hints & SAME_NODES) evaluator.stateWithSameNodes(graph.state);
+      else if (!(this.system.expandPacked && evaluator.knows?.(graph))) evaluator.state(graph.state, depth);
+      if (this.system.isOutside?.(graph.state)) this.outside++;
+      else if (atCut) this.stopAt(graph.state);
+      else this.expand(index, hints & ~SAME_NODES, this.hints[at + 1]);
       if (evaluator.findings.length > 0) this.collect(index);
     }
     return index;
   }
 
-  private expand(index: number, state: Int32Array, sleepSet: number, waiting: number): void {
+  private expand(index: number, sleepSet: number, waiting: number): void {
     const { graph, evaluator } = this;
     const first = graph.count;
     graph.listener = evaluator.watchesNodeSteps ? evaluator : undefined;
@@ -157,11 +157,12 @@ export class BreadthFirst {
     const threw = graph.exceptions.length > 0;
     if (threw && graph.exceptions.some(this.options.isWanted)) this.exceptionAt ??= index;
     const isStuck = !threw && graph.count === first && leftOut === 0;
-    if (isStuck || (this.mayEndEarly && this.system.mayEnd?.(state))) this.endAt(state);
+    if (isStuck || (this.mayEndEarly && !graph.goesOn && this.system.mayEnd?.(graph.state)))
+      this.endAt(graph.state);
     for (let edge = first; edge < graph.count && evaluator.watchesSteps; edge++) {
-      this.successor ??= new Int32Array(state.length);
+      this.successor ??= new Int32Array(this.system.slots);
       graph.readEdge(edge, this.successor);
-      evaluator.step(state, this.successor);
+      evaluator.step(graph.state, this.successor);
     }
   }
 
@@ -214,7 +215,9 @@ export class BreadthFirst {
     const { targets, hints, waiting } = graph;
     // One more place takes what belongs to no new state, which saves a branch.
     const spare = graph.size - layerEnd;
-    const next = withRoom(this.nextHints, 2 * (spare + 1));
+    // Memory that is never touched costs nothing, whereas each array that is outgrown stays until the next collection.
+    const room = 2 * (spare + 1);
+    const next = withRoom(this.nextHints, room > this.nextHints.length && room > 10_000 ? 8 * room : room);
     this.nextHints = next;
     // Backwards, so that the edge that found a state has the last word.
     for (let edge = count - 1; edge >= 0; edge--) {

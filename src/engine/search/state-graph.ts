@@ -5,7 +5,7 @@ import type { Host } from "../../usercode/host.ts";
 import type { Thrown } from "../../usercode/program.ts";
 import type { LocalStep } from "../systems/local-state.ts";
 import { fireEvery } from "../systems/moves.ts";
-import { type Sink, START, STUTTER, type System, UNTOLD } from "../systems/system.ts";
+import { type Field, type PackedSink, START, STUTTER, type System, UNTOLD } from "../systems/system.ts";
 import { type AddEdge, type Graph, ROOT } from "./graph-algorithms.ts";
 import { Layout } from "./layout.ts";
 import { StateStore } from "./state-store.ts";
@@ -25,10 +25,12 @@ export interface StepListener {
  * A system's states, numbered as they are found. Edges are not stored: expanding a state appends them to a
  * batch, and `resolve` looks up all their targets at once. One graph serves many systems in turn.
  */
-export class StateGraph implements Sink {
+export class StateGraph implements PackedSink {
   system!: System;
-  /** The state that was loaded last. */
-  state: Int32Array = new Int32Array(0);
+  fields: readonly Field[] = [];
+  /** The state that was selected last. */
+  words: Int32Array = new Int32Array(0);
+  goesOn = false;
   /** What handlers threw in the last expansion. */
   exceptions: Thrown[] = [];
   listener: StepListener | undefined;
@@ -45,8 +47,10 @@ export class StateGraph implements Sink {
   private readonly store: StateStore;
   private layout!: Layout;
   private source = ROOT;
-  /** `state`, packed. */
-  private loaded: Int32Array = new Int32Array(8);
+  /** The state that was unpacked last, in both forms. */
+  private unpacked: Int32Array = new Int32Array(0);
+  private unpackedWords: Int32Array = new Int32Array(0);
+  private isUnpacked = true;
   private at = 0;
   /** The last slot that was given a value too large for it. */
   private overflowed = NO_SLOT;
@@ -59,42 +63,50 @@ export class StateGraph implements Sink {
     return this.store.size;
   }
 
+  /** It is good until another is selected, and must not be written to. */
+  get state(): Int32Array {
+    if (!this.isUnpacked) this.layout.update(this.words, this.unpackedWords, this.unpacked);
+    this.isUnpacked = true;
+    return this.unpacked;
+  }
+
   /** Forgets the last system, and leaves the edges to this one's start states in the batch. */
   open(system: System): void {
     this.system = system;
     this.stuttered = false;
     this.listener = undefined;
     this.count = 0;
-    this.layout = new Layout(system);
+    if (this.unpacked.length !== system.slots) this.unpacked = new Int32Array(system.slots);
+    this.adopt(new Layout(system));
     this.store.clear(this.layout.width);
-    if (this.state.length !== system.slots) this.state = new Int32Array(system.slots);
-    this.load(ROOT);
+    this.select(ROOT);
     this.expand();
   }
 
-  /** The result is good until the next load, and must not be written to. */
-  load(index: number): Int32Array {
+  select(index: number): void {
+    const { words, store } = this;
     this.source = index;
-    if (index !== ROOT)
-      this.layout.update(this.store.page(index), this.store.offset(index), this.loaded, this.state);
-    else this.unload();
+    this.isUnpacked = false;
+    if (index === ROOT) words.fill(0);
+    else store.read(index, words);
+  }
+
+  load(index: number): Int32Array {
+    this.select(index);
     return this.state;
   }
 
-  private unload(): void {
-    this.loaded = withRoom(this.loaded, this.layout.width).fill(0);
-    this.state.fill(0);
-  }
-
-  /** Appends the loaded state's edges to the batch, and returns how many were left out as asleep. */
+  /** Appends the selected state's edges to the batch, and returns how many were left out as asleep. */
   expand(sleepSet = 0, waiting = UNTOLD): number {
-    const first = this.count;
+    const { system, count: first } = this;
     for (;;) {
       this.overflowed = NO_SLOT;
       if (this.exceptions.length > 0) this.exceptions = [];
+      this.goesOn = false;
       let leftOut = 0;
-      if (this.source === ROOT) fireEvery(this.system, this.state, START, this);
-      else leftOut = this.system.expand(this.state, this, sleepSet, waiting);
+      if (this.source === ROOT) fireEvery(system, this.state, START, this);
+      else if (system.expandPacked) leftOut = system.expandPacked(this, sleepSet, waiting);
+      else leftOut = system.expand(this.state, this, sleepSet, waiting);
       if (this.overflowed === NO_SLOT) return leftOut;
       this.count = first;
       this.widen();
@@ -114,7 +126,7 @@ export class StateGraph implements Sink {
   edges(index: number, add: AddEdge): void {
     this.host.checkInterrupt();
     this.count = 0;
-    this.load(index);
+    this.select(index);
     this.expand();
     for (let edge = 0, count = this.resolve(); edge < count; edge++)
       add(this.targets[edge], this.messages[edge]);
@@ -128,7 +140,7 @@ export class StateGraph implements Sink {
   /** Whether `from` has an edge to `to`. It stores nothing, so it works when memory has run out. */
   hasEdge(from: number, to: number): boolean {
     this.count = 0;
-    this.load(from);
+    this.select(from);
     this.expand();
     const { count, layout } = this;
     this.count = 0;
@@ -143,12 +155,17 @@ export class StateGraph implements Sink {
   }
 
   begin(): void {
-    const { width } = this.layout;
-    const at = this.count * width;
-    if (this.count === this.sources.length || at + width > this.packed.length) this.growBatch();
-    const { packed, loaded } = this;
-    for (let word = 0; word < width; word++) packed[at + word] = loaded[word];
+    const at = this.nextPlace();
+    const { packed, words } = this;
+    for (let word = 0; word < words.length; word++) packed[at + word] = words[word];
     this.at = at;
+  }
+
+  flip(flips: Int32Array, from: number, hints: number, waiting: number): void {
+    const at = this.nextPlace();
+    const { packed, words } = this;
+    for (let word = 0; word < words.length; word++) packed[at + word] = words[word] ^ flips[from + word];
+    this.end(0, hints, waiting);
   }
 
   set(slot: number, value: number): void {
@@ -176,6 +193,14 @@ export class StateGraph implements Sink {
 
   threw(_: number, thrown: Thrown): void {
     this.exceptions.push(thrown);
+  }
+
+  /** Where in `packed` the next successor goes. */
+  private nextPlace(): number {
+    const width = this.words.length;
+    const at = this.count * width;
+    if (this.count === this.sources.length || at + width > this.packed.length) this.growBatch();
+    return at;
   }
 
   private growBatch(): void {
@@ -206,8 +231,15 @@ export class StateGraph implements Sink {
     const packed = this.layout.convert(this.packed, this.count, to, this.sources.length);
     this.store.repack(this.layout, to);
     this.packed = packed;
-    this.layout = to;
-    this.unload();
-    this.load(this.source);
+    this.adopt(to);
+    this.select(this.source);
+  }
+
+  private adopt(layout: Layout): void {
+    this.layout = layout;
+    this.fields = layout.fields;
+    if (this.words.length !== layout.width) this.words = new Int32Array(layout.width);
+    this.unpackedWords = withRoom(this.unpackedWords, layout.width).fill(0);
+    this.unpacked.fill(0);
   }
 }

@@ -8,7 +8,9 @@ const PAGE_BITS = 16;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 /** It divides a page. */
 const REBUILD_BATCH = 256;
-const FIRST_TABLE = 32;
+const FIRST_TABLE = 64;
+/** Each rebuild costs a cache miss for every state. Up to this length, of 64 MB, the table grows fourfold. */
+const LARGE_TABLE = 1 << 24;
 const MAX_TABLE = 1 << 30;
 const MAX_LOAD = 0.8;
 
@@ -23,7 +25,7 @@ export class StateStore {
   prefetched = 0;
   private width = 0;
   private pages: Int32Array[] = [new Int32Array(256)];
-  private table: Int32Array = new Int32Array(FIRST_TABLE * 8);
+  private table: Int32Array = new Int32Array(FIRST_TABLE * 4);
   private mask = FIRST_TABLE - 1;
   private hashes: Int32Array = new Int32Array(0);
 
@@ -35,17 +37,23 @@ export class StateStore {
     this.width = width;
     if (this.pages.length > 1) {
       this.pages.length = 1;
-      this.table = new Int32Array(FIRST_TABLE * 8);
+      this.table = new Int32Array(FIRST_TABLE * 4);
     }
     this.mask = FIRST_TABLE - 1;
     this.table.fill(0, 0, FIRST_TABLE);
   }
 
-  page(index: number): Int32Array {
+  read(index: number, words: Int32Array): void {
+    const page = this.page(index);
+    const offset = this.offset(index);
+    for (let word = 0; word < words.length; word++) words[word] = page[offset + word];
+  }
+
+  private page(index: number): Int32Array {
     return this.pages[index >>> PAGE_BITS];
   }
 
-  offset(index: number): number {
+  private offset(index: number): number {
     return (index & PAGE_MASK) * this.width;
   }
 
@@ -131,11 +139,12 @@ export class StateStore {
   }
 
   private growTable(): void {
-    const length = (this.mask + 1) * (this.mask < 1 << 20 ? 4 : 2);
+    const length = (this.mask + 1) * (this.mask < LARGE_TABLE - 1 ? 4 : 2);
     if (length > MAX_TABLE) throw new LimitReached(`the store is full, at ${grouped(this.size)} states`);
     if (length > 10_000) this.host.checkMemory(length * 4);
     // Memory that is never touched costs nothing, and growing within it leaves no old table behind.
-    if (length > this.table.length) this.table = new Int32Array(length <= 1 << 24 ? length * 8 : length);
+    if (length > this.table.length)
+      this.table = new Int32Array(length < LARGE_TABLE ? Math.min(length * 64, LARGE_TABLE) : length);
     this.mask = length - 1;
     this.rebuildTable();
   }

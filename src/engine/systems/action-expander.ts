@@ -1,233 +1,311 @@
+import { withRoom } from "../../model/base/arrays.ts";
 import { lowestBit } from "../../model/base/bits.ts";
-import type { Choice, Thrown } from "../../usercode/program.ts";
 import type { ActionSystem, Known } from "./action-system.ts";
 import { Learned } from "./learned-reads.ts";
-import type { Cell } from "./split-state.ts";
-import { NO_NODE, SAME_NODES, type Sink } from "./system.ts";
+import type { Cell, Writes } from "./split-state.ts";
+import { type PackedSink, type PackedState, SAME_NODES, UNTOLD } from "./system.ts";
 
-/** One outcome of a step. */
-export interface Change {
-  /** Triples of a slot, the bits of it that are replaced, and their new values. */
-  readonly writes: readonly number[];
-  readonly thrown: Thrown | undefined;
-  readonly choices?: readonly Choice[];
-}
-
-export const DISABLED: readonly Change[] = [];
-
+/** A sleep set has a bit for each of so many units. */
+const SLEEP_BITS = 29;
 /** In a sleep set: the search has been given a step that changes nothing, so it already knows that there is a cycle. */
-const IDLED = SAME_NODES >> 1;
+const IDLED = 1 << SLEEP_BITS;
+/** The bit of any further unit. A system is never given a sleep set that has it. */
+const NEVER_ASLEEP = SAME_NODES;
 /** Steps that are no process's are looked up so many at a time. */
 const GROUP_SIZE = 2;
 /** A set of waiting groups has so many bits. Further groups share them. */
 const WAITING_BITS = 31;
 
-/** An enabled step that changes something. */
-interface Moving {
-  readonly changes: readonly Change[];
-  /** It stands for the step in a sleep set, and is 0 where there are no bits left. */
-  readonly bit: number;
-  /** The signatures of the cells that it reads or writes, and of those that it changes. */
-  readonly touches: number;
-  readonly alters: number;
-  /** The groups that it may enable, and the expander's `version` when that was worked out. */
-  wakes: number;
-  version: number;
-}
-
-/** What a group of steps does in a state. */
-interface Summary {
-  readonly moving: readonly Moving[];
-  /** How many outcomes the other steps have. They all lead back to the same state. */
-  readonly idle: number;
-  /** Whether a step that is not optional is enabled. */
-  readonly isOwed: boolean;
-  /** Whether no step is enabled, and none will be until a watched cell changes. */
-  readonly isBlocked: boolean;
-}
-
 /** Steps that are looked up together. Those of one process tend to read the same cells, such as its next line. */
 interface Group {
+  /** Its steps, or else the action whose `each` lists them. */
   readonly steps: readonly Known[];
-  /** The number of its first step among those of all groups. */
-  readonly first: number;
+  readonly lister: Known | undefined;
+  readonly bit: number;
+  readonly firstUnit: number;
+  /** The bits of its units. */
+  units: number;
   readonly learned: Learned<Summary>;
   /** By slot: the bits that its guards have read in any state in which it was blocked. */
   readonly watched: Int32Array;
+  /** The most outcomes that it has had. */
+  most: number;
+  /** What it does in the state in hand. */
+  summary: Summary | undefined;
 }
 
+/** Some steps of one group that sleep as one. It is a single step, if there are bits enough. */
+interface Unit {
+  readonly group: Group;
+  readonly bit: number;
+  /** By slot: the bits that its steps have ever read or written, and those that they have changed. */
+  readonly touched: Int32Array;
+  readonly altered: Int32Array;
+  /** The units of which neither it nor they have ever changed what the other touches. */
+  commutes: number;
+  /** The units of the groups in which it has changed nothing that any unit touches. */
+  spares: number;
+  /** The blocked groups that it may enable. */
+  wakes: number;
+}
+
+/** What a group of steps does in a state. */
+class Summary {
+  /** Its outcomes that change something are in `outcomes`, between `from` and here. */
+  to: number;
+  /** The bits of the units that are enabled. */
+  units = 0;
+  /** How many outcomes it has in all, and `IDLED` if one of them changes nothing. */
+  count = 0;
+  idled = 0;
+  /** Whether a step that is not optional is enabled. */
+  isOwed = false;
+
+  constructor(readonly from: number) {
+    this.to = from;
+  }
+}
+
+/**
+ * Makes a machine's successors from the packed words of a state, by flipping the bits that its steps are known to change.
+ *
+ * Of two units that commute, the one that comes first is asleep after the other. A group rests while all its enabled
+ * units are asleep and nothing that it touches changes. Only groups that neither rest nor are blocked are `waiting` to be
+ * looked up, and the bits above theirs count the outcomes of those that rest.
+ */
 export class ActionExpander {
   private readonly groups: Group[] = [];
-  /** The actions whose `each` is a function, so that their steps are in no group. */
-  private readonly listers: Known[];
-  private readonly moving: Moving[] = [];
-  /** It goes up whenever a group watches more. */
-  private version = 1;
+  private readonly units: Unit[] = [];
+  private readonly unitSize: number;
+  private readonly groupBits: number;
+  /** The layout that `outcomes` is for. */
+  private fields: PackedSink["fields"] | undefined;
+  /** For each outcome, the number of its unit and then the bits that it flips in each word. */
+  private outcomes: Int32Array = new Int32Array(0);
+  private end = 0;
+  /** Many leaves have the same outcomes, and one summary for them all stays in the processor's cache. */
+  private readonly summaries = new Map<string, Summary>();
+  /** The numbers of the groups that have something to build in the state in hand. */
+  private readonly awake: Int32Array;
 
   constructor(private readonly system: ActionSystem) {
     const byProcess = new Map<string | undefined, Known[]>();
     for (const known of system.actions.flatMap(({ fixed }) => fixed ?? []))
       byProcess.set(known.step.process, [...(byProcess.get(known.step.process) ?? []), known]);
-    let first = 0;
-    for (const [process, all] of byProcess) {
-      while (all.length > 0) {
-        const steps = all.splice(0, process ? Infinity : GROUP_SIZE);
-        this.groups.push({
-          steps,
-          first,
-          learned: new Learned(system.root),
-          watched: new Int32Array(system.slots),
-        });
-        first += steps.length;
-      }
-    }
-    this.listers = system.actions.filter(({ fixed }) => fixed === undefined);
+    const lists: Known[][] = [];
+    for (const [process, all] of byProcess)
+      while (all.length > 0) lists.push(all.splice(0, process ? Infinity : GROUP_SIZE));
+    const listers = system.actions.filter(({ fixed }) => fixed === undefined);
+    lists.push(...listers.map((action) => [action]));
+    const unitsAt = (size: number) => lists.reduce((sum, { length }) => sum + Math.ceil(length / size), 0);
+    for (this.unitSize = 1; unitsAt(this.unitSize) > Math.max(SLEEP_BITS, lists.length); ) this.unitSize++;
+    for (const steps of lists) this.addGroup(steps, listers.includes(steps[0]) ? steps[0] : undefined);
+    this.groupBits = Math.min(lists.length, WAITING_BITS);
+    this.awake = new Int32Array(lists.length);
   }
 
-  /**
-   * Two steps commute if neither changes what the other touches. The one that comes first here is then asleep after the
-   * other. Of the steps that change nothing one at most is built, since it closes the same cycle as all of them.
-   * A group that is not `waiting` was blocked before the last step, which changed nothing that it watches.
-   */
-  expand(state: Int32Array, sink: Sink, sleepSet: number, waiting: number): number {
-    const { groups, listers, moving, system } = this;
+  /** Of the steps that change nothing one at most is built, since it closes the same cycle as all of them. */
+  expand(sink: PackedSink, sleepSet: number, waiting: number): number {
+    const { groups, units, awake, groupBits } = this;
+    if (sink.fields !== this.fields) this.forget(sink);
+    // A caller that has dropped the sleep set wants the steps of the resting groups too.
+    const isTold = waiting >= 0 && (sleepSet !== 0 || waiting >> groupBits === 0);
+    let resting = sleepSet & (IDLED - 1);
+    let restingCount = isTold ? waiting >> groupBits : 0;
+    let leftOut = restingCount;
+    let idled = sleepSet & IDLED;
+    let busy = 0;
     let count = 0;
-    let idle = 0;
-    let unblocked = 0;
-    const every = ~(-1 << Math.min(groups.length, WAITING_BITS));
-    for (let rest = waiting < 0 ? every : waiting & every; rest !== 0; rest &= rest - 1) {
+    for (let rest = (isTold ? waiting : -1) & ~(-1 << groupBits); rest !== 0; rest &= rest - 1) {
       for (let g = lowestBit(rest); g < groups.length; g += WAITING_BITS) {
-        const summary = groups[g].learned.find(state) ?? this.summarize(groups[g], state);
-        if (summary?.isBlocked) continue;
-        unblocked |= rest & -rest;
-        if (summary === undefined) {
-          this.emitEach(groups[g].steps, state, sink, sleepSet & IDLED);
-          continue;
+        const group = groups[g];
+        const summary = group.learned.findPacked(sink) ?? this.summarize(group, sink);
+        resting &= ~group.units;
+        if (summary !== undefined) {
+          if (summary.isOwed) sink.goesOn = true;
+          leftOut += summary.count;
+          idled |= summary.idled;
+          if ((summary.units & ~sleepSet) === 0) {
+            resting |= summary.units;
+            restingCount += summary.count;
+            continue;
+          }
         }
-        idle += summary.idle;
-        for (let i = 0; i < summary.moving.length; i++) moving[count++] = summary.moving[i];
+        group.summary = summary;
+        busy |= group.bit;
+        awake[count++] = g;
       }
     }
-    const idled = idle > 0 ? IDLED : sleepSet & IDLED;
+    const { outcomes } = this;
     let covered = sleepSet;
-    let leftOut = idle;
     for (let i = 0; i < count; i++) {
-      const { changes, bit, touches, alters } = moving[i];
-      if ((bit & sleepSet) !== 0) {
-        leftOut += changes.length;
+      const group = groups[awake[i]];
+      const { summary } = group;
+      if (summary === undefined) {
+        this.system.emitEach(this.stepsOf(group, sink.state), sink.state, sink, idled);
         continue;
       }
-      let commuting = 0;
-      for (let j = 0; j < count; j++) {
-        const conflicts = (moving[j].touches & alters) | (moving[j].alters & touches);
-        // This mask is 0 if there is any conflict. A branch here could not be predicted.
-        commuting |= moving[j].bit & ~((conflicts | (0 - conflicts)) >> 31);
+      for (let at = summary.from; at < summary.to; at += 1 + sink.words.length) {
+        const unit = units[outcomes[at]];
+        if ((unit.bit & sleepSet) !== 0) continue;
+        const next = this.waitingAfter(unit, resting, restingCount, sink) | busy;
+        sink.flip(outcomes, at + 1, (unit.commutes & covered) | idled, next);
+        covered |= unit.bit;
+        leftOut--;
       }
-      const next = unblocked | this.wokenBy(moving[i]);
-      // This repeats `emit`, so that V8 sees only the search's sink here.
-      for (let c = 0; c < changes.length; c++) {
-        const { writes } = changes[c];
-        sink.begin();
-        for (let w = 0; w < writes.length; w += 3)
-          sink.set(writes[w], (state[writes[w]] & ~writes[w + 1]) | writes[w + 2]);
-        sink.end(0, (commuting & covered) | idled, next);
-      }
-      covered |= bit;
+      if ((summary.units & NEVER_ASLEEP) !== 0) continue;
+      covered |= summary.units;
+      resting |= summary.units;
+      restingCount += summary.count;
+      busy &= ~group.bit;
     }
-    for (let l = 0; l < listers.length; l++)
-      this.emitEach(system.stepsOf(listers[l], state), state, sink, idled);
-    if (idle === 0 || (sleepSet & IDLED) !== 0) return leftOut;
+    if (idled === (sleepSet & IDLED)) return leftOut;
     sink.begin();
     sink.end(0);
     return leftOut - 1;
   }
 
-  mayEnd(state: Int32Array): boolean {
-    const { groups, listers, system } = this;
-    const isOwed = (each: Known) => !each.step.action.optional && system.guardOf(each, state) !== false;
-    for (const { learned, steps } of groups)
-      if (learned.find(state)?.isOwed ?? steps.some(isOwed)) return false;
-    return listers.every(
-      (action) => action.step.action.optional || !system.stepsOf(action, state).some(isOwed),
-    );
+  /** The groups that a unit's step disturbs, with the count of those that rest on. `resting` has their enabled units. */
+  private waitingAfter(unit: Unit, resting: number, restingCount: number, packed: PackedState): number {
+    // Where groups share bits, none are left for a count, so no group rests.
+    const fits = restingCount >> (WAITING_BITS - this.groupBits) === 0;
+    let count = fits ? restingCount : 0;
+    let waiting = unit.wakes;
+    for (let lost = fits ? resting & ~(unit.commutes & unit.spares) : resting; lost !== 0; ) {
+      const { units, bit, most, learned } = this.units[lowestBit(lost)].group;
+      const own = !fits ? 0 : most === 1 ? 1 : learned.findPacked(packed)?.count;
+      if (own === undefined) return UNTOLD;
+      count -= own;
+      waiting |= bit;
+      lost &= ~units;
+    }
+    return waiting | (count << this.groupBits);
   }
 
-  private emitEach(steps: readonly Known[], state: Int32Array, sink: Sink, hints: number): void {
-    for (let i = 0; i < steps.length; i++) {
-      const changes = this.system.changesOf(steps[i], state);
-      for (let c = 0; c < changes.length; c++) emit(changes[c], state, sink, hints);
+  private addGroup(steps: readonly Known[], lister: Known | undefined): void {
+    const { groups, units, system } = this;
+    const bySlot = () => new Int32Array(system.slots);
+    const group: Group = {
+      steps,
+      lister,
+      bit: 1 << (groups.length % WAITING_BITS),
+      firstUnit: units.length,
+      units: 0,
+      learned: new Learned(system.root),
+      watched: bySlot(),
+      most: 0,
+      summary: undefined,
+    };
+    groups.push(group);
+    for (let i = 0; i < steps.length; i += this.unitSize) {
+      const [bit, all] = [units.length < SLEEP_BITS ? 1 << units.length : NEVER_ASLEEP, IDLED - 1];
+      units.push({ group, bit, touched: bySlot(), altered: bySlot(), commutes: all, spares: all, wakes: 0 });
+      group.units |= bit;
     }
   }
 
-  private wokenBy(step: Moving): number {
-    if (step.version === this.version) return step.wakes;
-    step.version = this.version;
-    for (let g = 0; g < this.groups.length; g++)
-      for (const { writes } of step.changes)
-        for (let i = 0; i < writes.length; i += 3)
-          if (this.groups[g].watched[writes[i]] & writes[i + 1]) step.wakes |= 1 << (g % WAITING_BITS);
-    return step.wakes;
+  private stepsOf({ steps, lister }: Group, state: Int32Array): readonly Known[] {
+    return lister ? this.system.stepsOf(lister, state) : steps;
+  }
+
+  /** Summaries are made again from what is known of each step, which takes no call. */
+  private forget({ fields }: PackedSink): void {
+    this.fields = fields;
+    this.end = 0;
+    this.summaries.clear();
+    for (const { learned } of this.groups) learned.forget();
   }
 
   /** Learns the sum of a group's steps, if that is worth it and all of them have been learned. */
-  private summarize({ steps, first, learned, watched }: Group, state: Int32Array): Summary | undefined {
+  private summarize(group: Group, packed: PackedState): Summary | undefined {
+    const { lister, learned, firstUnit } = group;
     if (!learned.wantsLesson()) return undefined;
-    const summary = { moving: [] as Moving[], idle: 0, isOwed: false, isBlocked: true };
-    let touched = NO_CELLS;
+    const { state } = packed;
+    const summary = new Summary(this.end);
+    // The group takes the hits that would have earned its steps their lessons.
+    lister?.each.grantLesson();
+    const steps = this.stepsOf(group, state);
+    if (lister && !lister.each.reads) return undefined;
+    const touched = [...(lister?.each.reads ?? [])];
+    for (const { slot, mask } of touched) this.note(this.units[firstUnit], slot, mask, 0);
     for (let i = 0; i < steps.length; i++) {
       const { step, when, run, hasGuard } = steps[i];
-      // The group takes the hits that would have earned its steps their lessons.
+      const number = firstUnit + (lister ? 0 : Math.floor(i / this.unitSize));
       when.grantLesson();
       run.grantLesson();
       const changes = this.system.changesOf(steps[i], state);
       const guardReads = hasGuard ? when.reads : NO_CELLS;
-      const runReads = changes === DISABLED ? NO_CELLS : run.reads;
+      const runReads = changes.length === 0 ? NO_CELLS : run.reads;
       if (guardReads === undefined || runReads === undefined) return undefined;
       const cells = guardReads.concat(runReads);
-      if (changes !== DISABLED) {
-        summary.isBlocked = false;
+      for (const { writes } of changes) {
+        // The tree tests what is written too, so that a leaf knows which bits change.
+        for (let w = 0; w < writes.length; w += 3)
+          cells.push(this.system.root.all[writes[w]].bitsAt(writes[w + 1]));
+        if (!this.addOutcome(summary, number, writes, packed)) return undefined;
         summary.isOwed ||= !step.action.optional;
-        const moving = this.movingOf(changes, first + i, cells, state);
-        if (moving.alters === 0) summary.idle += changes.length;
-        else summary.moving.push(moving);
       }
-      touched = touched.concat(cells);
+      for (const { slot, mask } of cells) this.note(this.units[number], slot, mask, 0);
+      touched.push(...cells);
     }
-    for (let i = 0; i < touched.length && summary.isBlocked; i++) {
-      const { slot, mask } = touched[i];
-      if (mask & ~watched[slot]) this.version++;
-      watched[slot] |= mask;
-    }
-    learned.add(state, touched, summary);
-    return summary;
+    if (summary.count === 0) for (const cell of touched) this.watch(group, cell);
+    group.most = Math.max(group.most, summary.count);
+    const { units, count, isOwed, from, to } = summary;
+    const key = `${units} ${count} ${isOwed} ${this.outcomes.subarray(from, to)}`;
+    const known = this.summaries.get(key) ?? summary;
+    this.summaries.set(key, known);
+    if (known === summary) this.end = to;
+    learned.add(state, touched, known);
+    return known;
   }
 
-  /** `cells` has what the step read, and what it writes is added. */
-  private movingOf(changes: readonly Change[], number: number, cells: Cell[], state: Int32Array): Moving {
-    let alters = 0;
-    for (const { writes } of changes) {
-      for (let i = 0; i < writes.length; i += 3) {
-        const place = this.system.root.all[writes[i]];
-        const altered = (state[place.slot] & writes[i + 1]) ^ writes[i + 2];
-        cells.push(place.bitsAt(writes[i + 1]));
-        if (altered !== 0) alters |= place.bitsAt(altered).signature;
-      }
+  /** It fails if a value is too large for the layout. The sink then gets it by `set`, and makes room. */
+  private addOutcome(
+    summary: Summary,
+    number: number,
+    writes: Writes,
+    { fields, words, state }: PackedState,
+  ): boolean {
+    const [unit, at] = [this.units[number], summary.to];
+    const end = at + 1 + words.length;
+    this.outcomes = withRoom(this.outcomes, end).fill(0, at, end);
+    this.outcomes[at] = number;
+    for (let w = 0; w < writes.length; w += 3) {
+      const { word, shift, mask } = fields[writes[w]];
+      const flips = (state[writes[w]] & writes[w + 1]) ^ writes[w + 2];
+      if (flips > mask) return false;
+      if (flips !== 0) summary.to = end;
+      this.outcomes[at + 1 + word] |= flips << shift;
+      this.note(unit, writes[w], flips, flips);
     }
-    const touches = cells.reduce((bits, { signature }) => bits | signature, 0);
-    return { changes, bit: 2 ** number < IDLED ? 1 << number : 0, touches, alters, wakes: 0, version: 0 };
+    summary.count++;
+    summary.units |= unit.bit;
+    if (summary.to === at) summary.idled = IDLED;
+    return true;
   }
+
+  private note(unit: Unit, slot: number, touched: number, altered: number): void {
+    if (((touched & ~unit.touched[slot]) | (altered & ~unit.altered[slot])) === 0) return;
+    unit.touched[slot] |= touched;
+    unit.altered[slot] |= altered;
+    for (const other of this.units) {
+      if (other.touched[slot] & altered) disturbs(unit, other);
+      if (other.altered[slot] & touched) disturbs(other, unit);
+      if (other.group.watched[slot] & altered) unit.wakes |= other.group.bit;
+    }
+  }
+
+  private watch({ watched, bit }: Group, { slot, mask }: Cell): void {
+    if ((mask & ~watched[slot]) === 0) return;
+    watched[slot] |= mask;
+    for (const unit of this.units) if (unit.altered[slot] & mask) unit.wakes |= bit;
+  }
+}
+
+function disturbs(writer: Unit, reader: Unit): void {
+  writer.commutes &= ~reader.bit;
+  reader.commutes &= ~writer.bit;
+  writer.spares &= ~reader.group.units;
 }
 
 const NO_CELLS: readonly Cell[] = [];
-
-/** No slot is written twice, so it does not matter whether the sink writes into `state`. */
-export function emit({ writes, thrown }: Change, state: Int32Array, sink: Sink, hints: number): void {
-  if (thrown !== undefined) {
-    sink.threw(NO_NODE, thrown);
-    return;
-  }
-  sink.begin();
-  for (let i = 0; i < writes.length; i += 3)
-    sink.set(writes[i], (state[writes[i]] & ~writes[i + 1]) | writes[i + 2]);
-  sink.end(0, hints);
-}

@@ -6,13 +6,29 @@ import { encode } from "../../model/value/encode.ts";
 import type { Audit } from "../../usercode/audit.ts";
 import type { Thrown } from "../../usercode/program.ts";
 import type { ReplayStep } from "./action.ts";
-import { ActionExpander, type Change, DISABLED, emit } from "./action-expander.ts";
+import { ActionExpander } from "./action-expander.ts";
 import type { BaseSystem, SharedMemory } from "./automaton-system.ts";
 import { Learned, mayLearnReads, traced } from "./learned-reads.ts";
-import { type ActionCalls, type Handler, type Ran, type Step, wordsFor } from "./machine-actions.ts";
-import { type Move, MoveResult, NO_PICKS } from "./moves.ts";
-import { Place, type Splitting } from "./split-state.ts";
-import { NO_NODE, OPTIONAL, type Pick, type Sink, START, type System, UNFAIR, UNTOLD } from "./system.ts";
+import {
+  type ActionCalls,
+  type Change,
+  type Handler,
+  NO_CHOICES,
+  type Step,
+  wordsFor,
+} from "./machine-actions.ts";
+import { type Move, NO_PICKS } from "./moves.ts";
+import { Place, type Splitting, written } from "./split-state.ts";
+import {
+  NO_NODE,
+  OPTIONAL,
+  type PackedSink,
+  type Pick,
+  type Sink,
+  START,
+  type System,
+  UNFAIR,
+} from "./system.ts";
 
 /** A step, with what has been learned of its handlers on this network. */
 export class Known {
@@ -48,11 +64,8 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   private readonly known: Known[] = [];
   readonly actions: Known[];
   private readonly learns: boolean;
-  private readonly expander: ActionExpander;
+  private expander: ActionExpander | undefined;
   private fired: { event: number; state: Int32Array; changes: readonly Change[] } | undefined;
-  /** The state that was last made a value. */
-  private readonly shown: Int32Array;
-  private shownValue: unknown;
 
   /** Without `isUnordered` the state has one slot, which is what an induction and a simulation's other side expect. */
   constructor(
@@ -77,7 +90,6 @@ export class ActionSystem implements BaseSystem, SharedMemory {
       isUnordered: isUnordered ?? (() => false),
     });
     this.slots = this.root.end;
-    this.shown = new Int32Array(this.slots).fill(-1);
     this.learns = this.slots > 1 && mayLearnReads(calls.code);
     this.tools = calls.toolsOn(network);
     this.actions = calls.actions.map(({ event }) => this.knownAt(event));
@@ -87,7 +99,6 @@ export class ActionSystem implements BaseSystem, SharedMemory {
       else if (typeof each !== "function")
         action.fixed = calls.stepsFor(action.step, each).map(({ event }) => this.knownAt(event));
     }
-    this.expander = new ActionExpander(this);
     if (calls.actions.some(({ action }) => action.optional))
       this.isOptional = (_, event) => calls.steps[event].action.optional === true;
   }
@@ -96,8 +107,21 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     return this.root.bound(slot);
   }
 
-  expand(state: Int32Array, sink: Sink, sleepSet: number, waiting = UNTOLD): number {
-    return this.expander.expand(state, sink, sleepSet, waiting);
+  expand(state: Int32Array, sink: Sink): number {
+    for (const action of this.actions) this.emitEach(this.stepsOf(action, state), state, sink, 0);
+    return 0;
+  }
+
+  readonly expandPacked = (sink: PackedSink, sleepSet: number, waiting: number): number => {
+    this.expander ??= new ActionExpander(this);
+    return this.expander.expand(sink, sleepSet, waiting);
+  };
+
+  emitEach(steps: readonly Known[], state: Int32Array, sink: Sink, hints: number): void {
+    for (let i = 0; i < steps.length; i++) {
+      const changes = this.changesOf(steps[i], state);
+      for (let c = 0; c < changes.length; c++) emit(changes[c], state, sink, hints);
+    }
   }
 
   events(state: Int32Array): number[] {
@@ -109,7 +133,10 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   }
 
   mayEnd(state: Int32Array): boolean {
-    return this.expander.mayEnd(state);
+    const isEnabled = (known: Known) => this.guardOf(known, state) !== false;
+    return this.actions.every(
+      (each) => each.step.action.optional || !this.stepsOf(each, state).some(isEnabled),
+    );
   }
 
   fairnessOf(event: number): number {
@@ -125,7 +152,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     const { starts } = this;
     if (event !== START) {
       const change = one(this.outcomesOf(event, state));
-      sink.chose?.(change.choices ?? []);
+      sink.chose?.(change.choices);
       emit(change, state, sink, this.isOptional?.(state, event) ? OPTIONAL : 0);
     } else if ("states" in starts) {
       const start = this.vectorOf(one(starts.states));
@@ -136,13 +163,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   }
 
   whole(state: Int32Array): unknown {
-    const { shown } = this;
-    let slot = 0;
-    while (slot < shown.length && shown[slot] === state[slot]) slot++;
-    if (slot === shown.length) return this.shownValue;
-    for (; slot < shown.length; slot++) shown[slot] = state[slot];
-    this.shownValue = this.root.read(state, true);
-    return this.shownValue;
+    return this.root.read(state, true);
   }
 
   wholeText(state: Int32Array): string {
@@ -189,7 +210,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
         calls.trace(step, "run", root, tools, own, ran);
         return true;
       });
-    return accesses ? { ...told, ...accesses.inWords(root, ran.after) } : told;
+    return accesses ? { ...told, ...accesses.inWords(root, written(state, ran.writes)) } : told;
   }
 
   /** An event is fired once for each of its outcomes, and a call that has not been learned works them all out. */
@@ -201,9 +222,8 @@ export class ActionSystem implements BaseSystem, SharedMemory {
   }
 
   private vectorOf(text: string): Int32Array {
-    const state = new Int32Array(this.slots);
-    this.root.store(decode(text), state);
-    return state;
+    const zeros = new Int32Array(this.slots);
+    return written(zeros, this.root.writesFor(decode(text), zeros));
   }
 
   private knownAt(event: number): Known {
@@ -224,31 +244,51 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     if (guard === false) return DISABLED;
     return guard === true
       ? (known.run.find(state) ?? this.callRun(known, state))
-      : [{ writes: [], thrown: guard }];
+      : [{ writes: [], thrown: guard, choices: NO_CHOICES, script: undefined }];
   }
 
   private callEach(action: Known, state: Int32Array): readonly Known[] {
     const answer = this.ask(action.step, "each", state);
     if (!Array.isArray(answer)) return [action];
     const steps = answer.map(({ event }) => this.knownAt(event));
-    this.learn(action.each, action.step, "each", state, answer, steps);
+    if (this.learns && action.each.wantsLesson())
+      this.learn(action.each, action.step, "each", state, answer, steps);
     return steps;
   }
 
-  private callGuard(known: Known, state: Int32Array): boolean | Thrown {
-    const answer = this.ask(known.step, known.guard, state) as boolean | Thrown;
-    if (typeof answer === "boolean") this.learn(known.when, known.step, "when", state, answer, answer);
+  private callGuard({ step, guard, when }: Known, state: Int32Array): boolean | Thrown {
+    const answer = this.ask(step, guard, state) as boolean | Thrown;
+    if (typeof answer === "boolean" && this.learns && when.wantsLesson())
+      this.learn(when, step, "when", state, answer, answer);
     return answer;
   }
 
-  private ask(step: Step, handler: "each" | "when", state: Int32Array): ReturnType<ActionCalls["ask"]> {
-    const { calls, tools } = this;
-    const value = this.whole(state);
-    const answer = calls.ask(step, handler, value, tools);
-    this.audit.record(() =>
-      audited(step, handler, wordsFor(answer), () => wordsFor(calls.ask(step, handler, value, tools))),
-    );
+  // V8 makes room for a function's closures at every call, so what is seldom done has a method of its own.
+
+  private ask(step: Step, handler: "each" | "when", state: Int32Array): Answer {
+    const answer = this.calls.ask(step, handler, this.whole(state), this.tools);
+    if (!this.audit.passesOver()) this.recordForAudit(step, handler, state.slice(), answer);
     return answer;
+  }
+
+  private callRun({ step, run }: Known, state: Int32Array): readonly Change[] {
+    const outcomes = this.calls.run(step, this.root, state, this.tools);
+    if (!this.audit.passesOver()) this.recordForAudit(step, "run", state.slice(), outcomes);
+    return this.learns && run.wantsLesson() ? this.learnRun(run, step, state, outcomes) : outcomes;
+  }
+
+  private recordForAudit(step: Step, handler: Handler, state: Int32Array, answer: Answer | Change[]): void {
+    const { calls, root, tools } = this;
+    const again = () =>
+      handler === "run"
+        ? calls.run(step, root, state, tools)
+        : calls.ask(step, handler, root.read(state, true), tools);
+    this.audit.record(() => ({
+      place: `in ${step.name}.${handler}`,
+      handler: step.action[handler],
+      fingerprint: wordsFor(answer),
+      again: () => wordsFor(again()),
+    }));
   }
 
   private learn<T>(
@@ -259,54 +299,46 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     answer: unknown,
     result: T,
   ): void {
-    if (!this.learns) return;
+    const { calls, root, tools } = this;
     memo.learn(
       state,
       result,
       (accesses) =>
-        this.calls.trace(step, handler, this.root, this.tools, accesses) === wordsFor(answer) &&
-        this.calls.identity.mayGeneralise(this.calls.code),
+        calls.trace(step, handler, root, tools, accesses) === wordsFor(answer) &&
+        calls.identity.mayGeneralise(calls.code),
     );
   }
 
-  private callRun({ step, run: memo }: Known, state: Int32Array): readonly Change[] {
+  private learnRun(memo: Known["run"], step: Step, state: Int32Array, outcomes: Change[]): readonly Change[] {
     const { calls, root, tools } = this;
-    const outcomes = calls.run(step, root, state, tools);
-    this.audit.record(() => {
-      const copy = state.slice();
-      const wordsOf = (all: Ran[]) => all.map(({ after, thrown }) => thrown?.message ?? after).join(" ");
-      return audited(step, "run", wordsOf(outcomes), () => wordsOf(calls.run(step, root, copy, tools)));
-    });
-    const changes = outcomes.map(({ after, thrown, choices }) => ({
-      writes: differences(state, after),
-      thrown,
-      choices,
-    }));
-    if (!this.learns || outcomes.some(({ thrown }) => thrown)) return changes;
+    if (outcomes.some(({ thrown }) => thrown)) return outcomes;
     const general: Change[] = [];
     const isLearned = memo.learn(state, general, (accesses) =>
       outcomes.every((ran) => {
         accesses.writes.clear();
         calls.trace(step, "run", root, tools, accesses, ran);
-        const { after } = ran;
+        const after = written(state, ran.writes);
         const writes = accesses.writesOf(after);
-        general.push({ writes, thrown: undefined, choices: ran.choices });
-        const replayed = new MoveResult(state.slice());
-        emit({ writes, thrown: undefined }, state, replayed, 0);
-        return sameNumbers(replayed.state, after) && calls.identity.mayGeneralise(calls.code);
+        general.push({ writes, thrown: undefined, choices: ran.choices, script: undefined });
+        return sameNumbers(written(state, writes), after) && calls.identity.mayGeneralise(calls.code);
       }),
     );
-    return isLearned ? general : changes;
+    return isLearned ? general : outcomes;
   }
 }
 
-function audited({ name, action }: Step, handler: Handler, fingerprint: string, again: () => string) {
-  return { place: `in ${name}.${handler}`, handler: action[handler], fingerprint, again };
-}
+type Answer = ReturnType<ActionCalls["ask"]>;
 
-function differences(before: Int32Array, after: Int32Array): number[] {
-  const writes: number[] = [];
-  for (let slot = 0; slot < after.length; slot++)
-    if (after[slot] !== before[slot]) writes.push(slot, -1, after[slot]);
-  return writes;
+const DISABLED: readonly Change[] = [];
+
+/** No slot is written twice, so it does not matter whether the sink writes into `state`. */
+function emit({ writes, thrown }: Change, state: Int32Array, sink: Sink, hints: number): void {
+  if (thrown !== undefined) {
+    sink.threw(NO_NODE, thrown);
+    return;
+  }
+  sink.begin();
+  for (let i = 0; i < writes.length; i += 3)
+    sink.set(writes[i], (state[writes[i]] & ~writes[i + 1]) | writes[i + 2]);
+  sink.end(0, hints);
 }

@@ -7,7 +7,8 @@ import { objectsIn } from "../../model/value/containers.ts";
 import { show } from "../../model/value/show.ts";
 import type { Code } from "../../usercode/code.ts";
 import { hooks } from "../../usercode/hooks.ts";
-import { type Cell, Place } from "./split-state.ts";
+import { type Cell, Place, type Writes } from "./split-state.ts";
+import type { PackedState } from "./system.ts";
 
 /** Whether the code is known to use nothing that could tell a proxy from the object that it stands for. */
 export function mayLearnReads({ isOrdinary, isPartial, usesImmer }: Code): boolean {
@@ -33,8 +34,8 @@ export class Accesses {
     return result;
   }
 
-  /** The change that leads to `after`, as triples of a slot, the bits of it that are replaced, and their new values. */
-  writesOf(after: Int32Array): number[] {
+  /** The writes that lead to `after`, here and in every state that agrees on what was read. */
+  writesOf(after: Int32Array): Writes {
     const masks = new Map<number, number>();
     for (const cell of this.writes) {
       const { slot, mask } = cell;
@@ -161,11 +162,20 @@ export function traced(state: Int32Array, calls: (accesses: Accesses) => boolean
 
 /** A call that is learned costs as much as dozens of plain ones. So many are free, and the rest must be earned. */
 const FREE_LESSONS = 64;
-const [HITS_A_LESSON, MISSES_A_LESSON] = [4, 4096];
+/** A lesson that comes to nothing counts as so many more. */
+const FINE = 15;
+const [HITS_A_LESSON, MISSES_A_LESSON, MISSES_A_HIT] = [4, 4096, 16];
 const MAX_NODES = 100_000;
 
-/** A node of a tree is a slot with a shift, a mask, and a child for each of the first values of those bits. */
-const [SHIFT_BITS, FIRST_CHILD, NODE_SIZE] = [5, 2, 16];
+/**
+ * A node of a tree says which bits it tests, once for slots and once for packed words: an index with a shift, and then a
+ * mask. A child follows for each of the first values of those bits.
+ */
+const IN_SLOTS = 0;
+const IN_WORDS = 2;
+const FIRST_CHILD = 4;
+const NODE_SIZE = 20;
+const SHIFT_BITS = 5;
 const INLINE_CHILDREN = NODE_SIZE - FIRST_CHILD;
 
 /** The results of one function, by what it read. */
@@ -180,24 +190,47 @@ export class Learned<Result> {
   private readonly results: (Result | undefined)[] = [undefined];
   private readonly readsOf: (readonly Cell[] | undefined)[] = [undefined];
   private hits = 0;
-  private misses = 0;
+  private hitsBefore = 0;
+  private missesLeft = MISSES_A_LESSON;
   private lessons = 0;
   private nodes = 0;
-
   private reshaped = 0;
+  /** The layout that the nodes' packed tests are for. */
+  private fields: PackedState["fields"] | undefined;
 
   constructor(private readonly places: Place) {}
 
   find(state: Int32Array): Result | undefined {
+    return this.walk(state, IN_SLOTS);
+  }
+
+  findPacked({ fields, words }: PackedState): Result | undefined {
+    if (fields !== this.fields) this.relocate(fields);
+    return this.walk(words, IN_WORDS);
+  }
+
+  private walk(state: Int32Array, form: number): Result | undefined {
     if (this.reshaped !== this.places.reshaped) this.forget();
+    const { tree } = this;
     let node = this.root;
-    for (const { tree } = this; node > 0; ) {
-      const branch = branchAt(tree, node, state);
-      node = branch < INLINE_CHILDREN ? tree[node + FIRST_CHILD + branch] : this.childOf(node, branch);
+    while (node > 0) {
+      // The inner loop makes no call, so V8 checks the two arrays only once.
+      let branch = branchAt(tree, node + form, state);
+      while (branch < INLINE_CHILDREN) {
+        node = tree[node + FIRST_CHILD + branch];
+        if (node <= 0) break;
+        branch = branchAt(tree, node + form, state);
+      }
+      if (node > 0) node = this.childOf(node, branch);
     }
     if (node !== 0) this.hits++;
     this.found = node === 0 ? 0 : ~node;
     return this.results[this.found];
+  }
+
+  private relocate(fields: PackedState["fields"]): void {
+    this.fields = fields;
+    for (let node = 1; node <= this.nodes; node++) this.locate(node * NODE_SIZE);
   }
 
   /** The cells on which the last result rests, unless it was neither found nor added. */
@@ -207,19 +240,30 @@ export class Learned<Result> {
 
   /** Ask it after each miss. A function that reads nearly everything seldom hits, and so soon stops being learned. */
   wantsLesson(): boolean {
-    const earned = FREE_LESSONS + this.hits / HITS_A_LESSON + ++this.misses / MISSES_A_LESSON;
-    return this.lessons < earned && this.nodes + this.lessons < MAX_NODES && ++this.lessons > 0;
+    if (--this.missesLeft === 0) {
+      // Walking a tree that hits so seldom takes longer than the calls that it saves.
+      if ((this.hits - this.hitsBefore) * MISSES_A_HIT < MISSES_A_LESSON) this.clear();
+      [this.hitsBefore, this.missesLeft] = [this.hits, MISSES_A_LESSON];
+      this.lessons--;
+    }
+    const isEarned = (this.lessons - FREE_LESSONS) * HITS_A_LESSON < this.hits;
+    if (!isEarned || this.nodes + this.lessons >= MAX_NODES) return false;
+    this.lessons++;
+    return true;
   }
 
   grantLesson(): void {
     this.hits += HITS_A_LESSON;
   }
 
-  /** Keeps a result for what `calls` read, if it is worth the calls, and says whether it did. */
+  /** Keeps a result for what `calls` read, and says whether it did. */
   learn(state: Int32Array, result: Result, calls: (accesses: Accesses) => boolean): boolean {
-    const accesses = this.wantsLesson() ? traced(state, calls) : undefined;
-    if (accesses) this.add(state, [...accesses.reads], result);
-    return accesses !== undefined;
+    const accesses = traced(state, calls);
+    // A result that rests on the whole state is of no use in any other.
+    const isOfUse = accesses !== undefined && !this.places.all.every((place) => accesses.reads.has(place));
+    if (isOfUse) this.add(state, [...accesses.reads], result);
+    else this.lessons += FINE;
+    return isOfUse;
   }
 
   /** The path to the new leaf tests each of the `reads`, so the result is right for every state that gets there. */
@@ -229,7 +273,7 @@ export class Learned<Result> {
     const tested = new Array<number>(state.length).fill(0);
     let last = 0;
     for (let node = this.root; node > 0; node = this.childOf(node, branchAt(this.tree, node, state))) {
-      tested[this.tree[node] >> SHIFT_BITS] |= this.tree[node + 1];
+      tested[this.tree[node] >> SHIFT_BITS] |= this.tree[node + 1] << this.tree[node];
       last = node;
     }
     this.tree = withRoom(this.tree, (this.nodes + reads.length + 1) * NODE_SIZE);
@@ -240,13 +284,23 @@ export class Learned<Result> {
       tested[slot] |= mask;
       const node = ++this.nodes * NODE_SIZE;
       this.tree[node] = (slot << SHIFT_BITS) | shift;
-      this.tree[node + 1] = mask;
+      this.tree[node + 1] = mask >> shift;
+      this.locate(node);
       this.attach(last, node, state);
       last = node;
     }
     this.readsOf.push(reads);
     this.found = this.results.push(result) - 1;
     this.attach(last, ~this.found, state);
+  }
+
+  private locate(node: number): void {
+    const { tree, fields } = this;
+    if (fields === undefined) return;
+    const { word, shift, mask } = fields[tree[node] >> SHIFT_BITS];
+    // A cell that lies beyond the bits that its slot has now gets a mask of 0, whatever its shift.
+    tree[node + IN_WORDS] = (word << SHIFT_BITS) | ((shift + tree[node]) & 31);
+    tree[node + IN_WORDS + 1] = (mask >> tree[node]) & tree[node + 1];
   }
 
   private attach(parent: number, child: number, state: Int32Array): void {
@@ -259,11 +313,16 @@ export class Learned<Result> {
     }
   }
 
-  private forget(): void {
+  forget(): void {
     this.reshaped = this.places.reshaped;
-    this.root = this.lessons = this.nodes = this.found = 0;
+    this.lessons = 0;
+    this.clear();
+  }
+
+  private clear(): void {
+    this.tree.fill(0, 0, (this.nodes + 1) * NODE_SIZE);
+    this.root = this.nodes = this.found = 0;
     this.results.length = this.readsOf.length = 1;
-    this.tree.fill(0);
     this.otherChildren = undefined;
   }
 
@@ -275,6 +334,6 @@ export class Learned<Result> {
 }
 
 /** The value of the bits that a node tests. A shift uses only the five low bits of its count. */
-function branchAt(tree: Int32Array, node: number, state: Int32Array): number {
-  return (state[tree[node] >> SHIFT_BITS] & tree[node + 1]) >> tree[node];
+function branchAt(tree: Int32Array, test: number, state: Int32Array): number {
+  return (state[tree[test] >> SHIFT_BITS] >> tree[test]) & tree[test + 1];
 }

@@ -21,13 +21,15 @@ import type { Choice, Knowledge, Thrown } from "../../usercode/program.ts";
 import type { Rebinding } from "../../usercode/rebinding.ts";
 import type { Accesses } from "./learned-reads.ts";
 import { startsOf } from "./machine-calls.ts";
-import type { Place } from "./split-state.ts";
+import type { Place, Writes } from "./split-state.ts";
 
 export type Handler = "each" | "when" | "run";
 
 /** An action with one of its items. Each is an event, and a group for fairness. */
 export interface Step {
   readonly event: number;
+  /** The event of its action, without an item. */
+  readonly actionNumber: number;
   readonly name: string;
   readonly action: MachineAction<unknown, unknown>;
   readonly rebinding: Rebinding | undefined;
@@ -37,14 +39,17 @@ export interface Step {
   readonly process?: string;
 }
 
-/** One outcome of a `run`. */
-export interface Ran {
-  readonly after: Int32Array;
-  readonly thrown?: Thrown;
+/** One outcome of a step. */
+export interface Change {
+  readonly writes: Writes;
+  readonly thrown: Thrown | undefined;
   readonly choices: readonly Choice[];
-  /** Makes the same choices again. Only a call that may be traced has it. */
-  readonly script?: CallInProgress;
+  /** The call that made the choices, if there were any and it may be traced. */
+  readonly script: CallInProgress | undefined;
 }
+
+const NO_WRITES: Writes = [];
+export const NO_CHOICES: readonly Choice[] = [];
 
 const NO_OTHER_TOOLS = refusingOtherFields(
   (name, known) => `it reads "${name}", but an action's tools are only ${listed(known)}`,
@@ -59,7 +64,17 @@ export class ActionCalls {
   /** The action that each label belongs to. Saved runs and implementations know a step only by its label. */
   private readonly labels: Map<string, string>;
   private readonly constants: Constants;
-  private current!: CallInProgress;
+  // The call in progress. A search may make millions, so it has no object or closure of its own.
+  private step!: Step;
+  private handler: Handler = "run";
+  private tools!: MachineTools;
+  private root!: Place;
+  private state!: Int32Array;
+  /** What `run` has chosen, once it does. */
+  private chosen: CallInProgress | undefined;
+  /** What answers `choose` instead, in a call that is made again or may not choose. */
+  private script: CallInProgress | undefined;
+  private readonly odometer = new Odometer();
 
   constructor(
     readonly handlers: MachineActions<unknown>,
@@ -70,6 +85,7 @@ export class ActionCalls {
     this.actions = Object.entries(handlers.actions as Record<string, Step["action"]>).map(
       ([name, action], event) => ({
         event,
+        actionNumber: event,
         name,
         action,
         rebinding: rebindingIn(sourceOf(action.run)),
@@ -82,8 +98,8 @@ export class ActionCalls {
   }
 
   toolsOn(network: Network): MachineTools {
-    const choose = (options: unknown, label: unknown) => this.current.choose("choose", options, label);
-    const flip = (options: unknown, label: unknown) => this.current.choose("flip", options, label);
+    const choose = (options: unknown, label: unknown) => this.choosing().choose("choose", options, label);
+    const flip = (options: unknown, label: unknown) => this.choosing().choose("flip", options, label);
     return Object.freeze(Object.setPrototypeOf({ network, choose, flip }, NO_OTHER_TOOLS));
   }
 
@@ -133,39 +149,32 @@ export class ActionCalls {
 
   /** What `each` or `when` gives on a frozen state. */
   ask(step: Step, handler: "each" | "when", state: unknown, tools: MachineTools): Step[] | boolean | Thrown {
-    const call = (given: unknown) => this.invoke(step, handler, given, tools);
-    this.begin(step);
+    this.begin(step, handler, tools, READING);
     try {
-      const answer = guarded(call, state);
+      const answer = this.invoke(state);
       if (handler === "when" && typeof answer !== "boolean")
         throw new UserError(`it returns ${showKind(answer)}, not true or false`);
-      if (this.needsAudit())
-        this.audit(
-          step,
-          handler,
-          () => state,
-          (given) => wordsFor(call(given)),
-        );
+      if (this.needsAudit()) this.audit(state);
       return answer as Step[] | boolean;
     } catch (error) {
       const isWrite = error instanceof TypeError || String(error).includes("frozen");
-      const refusal = isWrite && failedByWriting(encode(state, "state"), call);
+      const refusal = isWrite && failedByWriting(encode(state, "state"), this.invoke);
       const message = "it writes to the state, which each and when may only read";
-      return this.failure(step, handler, refusal ? new UserError(message, { stack: stackOf(error) }) : error);
+      return this.failure(refusal ? new UserError(message, { stack: stackOf(error) }) : error);
     }
   }
 
   /** Every outcome of a step's `run`. */
-  run(step: Step, root: Place, state: Int32Array, tools: MachineTools): Ran[] {
-    const outcomes: Ran[] = [];
-    const odometer = new Odometer();
-    do {
+  run(step: Step, root: Place, state: Int32Array, tools: MachineTools): Change[] {
+    this.odometer.reset();
+    const outcomes = [this.runOnce(step, root, state, tools)];
+    while (this.odometer.advance()) {
       if (outcomes.length === MAX_OUTCOMES)
         throw new LimitReached(
           `one call of ${step.name}.run has more than ${grouped(MAX_OUTCOMES)} outcomes`,
         );
-      outcomes.push(this.runOnce(step, root, state, tools, this.begin(step, odometer)));
-    } while (odometer.advance());
+      outcomes.push(this.runOnce(step, root, state, tools));
+    }
     return outcomes;
   }
 
@@ -176,97 +185,113 @@ export class ActionCalls {
     root: Place,
     tools: MachineTools,
     accesses: Accesses,
-    ran?: Ran,
+    ran?: Change,
   ): unknown {
-    if (ran?.script) this.current = ran.script.replay();
-    else this.begin(step);
+    this.begin(step, handler, tools, ran?.script?.replay() ?? READING);
     return accesses.during(root, (state) => {
-      const result = guarded(() => this.invoke(step, handler, state, tools));
+      const result = this.invoke(state);
       if (handler !== "run") return wordsFor(result);
       if (result !== undefined && result !== state) accesses.replace(root);
       return result;
     });
   }
 
-  private runOnce(
-    step: Step,
-    root: Place,
-    state: Int32Array,
-    tools: MachineTools,
-    call: CallInProgress,
-  ): Ran {
-    const after = state.slice();
-    const invoke = (given: unknown) => guarded(() => this.invoke(step, "run", given, tools));
-    const again = (given: unknown) => {
-      this.current = call.replay();
-      return invoke(given);
-    };
-    const textOf = (value: unknown) => encode(value, "state", this.order === "kept");
-    const before = () => root.read(state, false);
+  private runOnce(step: Step, root: Place, state: Int32Array, tools: MachineTools): Change {
+    this.begin(step, "run", tools, undefined);
+    this.root = root;
+    this.state = state;
+    let writes = NO_WRITES;
+    let thrown: Thrown | undefined;
     try {
       const { usesImmer, isOrdinary } = this.code;
-      const next = edited(before(), () => textOf(before()), {
+      const { invoke, again, textOf, textBefore } = this;
+      const editor = {
         usesImmer,
         isMachine: true,
         rebinding: step.rebinding,
         invoke,
         again,
         textOf,
-      });
+        textBefore,
+      } as const;
+      const next = edited(root.read(state, false), editor);
       // Only the encoder looks behind a draft, and refuses a getter or a hidden field.
       const isPlain = isOrdinary && !usesImmer;
-      const objects = root.store(isPlain ? next : decode(textOf(next)), after);
-      this.identity.noteResult(isPlain ? objects : objectsIn(next), this.constants);
-      if (this.needsAudit()) this.audit(step, "run", before, (given) => again(given) ?? given);
-      return { after, choices: call.choices, script: call.choices.length > 0 ? call.replay() : call };
+      writes = root.writesFor(isPlain ? next : decode(textOf(next)), state);
+      if (root.hasMoved) this.identity.noteResult(objectsIn(next), this.constants);
+      if (this.needsAudit()) this.audit(root.read(state, false));
     } catch (error) {
-      return { after, choices: call.choices, thrown: this.failure(step, "run", error) };
+      thrown = this.failure(error);
     }
+    return { writes, thrown, choices: this.chosen?.choices ?? NO_CHOICES, script: this.chosen?.replay() };
   }
 
-  /** Starts a call of `run` with an odometer, and otherwise one that may not choose. */
-  private begin({ name }: Step, odometer?: Odometer): CallInProgress {
+  private begin(step: Step, handler: Handler, tools: MachineTools, script: CallInProgress | undefined): void {
     this.identity.noteCall();
-    this.current = odometer ? callOf("run", name, odometer) : READING;
-    return this.current;
+    this.step = step;
+    this.handler = handler;
+    this.tools = tools;
+    this.script = script;
+    this.chosen = undefined;
   }
 
-  private invoke(step: Step, handler: Handler, state: unknown, tools: MachineTools): unknown {
-    const { action } = step;
-    if (typeof action.each !== "function") return action[handler as "run"](state, step.item, tools);
-    const isByValue = handler !== "each" && step.process !== undefined;
-    if (isByValue) return action[handler]?.(state, step.item, tools);
-    // An item that is an object may be a part of the state, so it is taken from this very copy.
-    const items = action.each(state, tools.network);
-    const steps = this.stepsFor(this.actions.find(({ name }) => name === step.name) as Step, items);
-    return handler === "each" ? steps : action[handler]?.(state, items[steps.indexOf(step)], tools);
+  private choosing(): CallInProgress {
+    if (this.script) return this.script;
+    this.chosen ??= callOf("run", this.step.name, this.odometer);
+    return this.chosen;
   }
+
+  protected readonly textOf = (state: unknown): string => encode(state, "state", this.order === "kept");
+
+  private readonly textBefore = (): string => this.textOf(this.root.read(this.state, false));
+
+  private readonly invoke = (state: unknown): unknown => guarded(this.callHandler, state);
+
+  /** Makes the call in progress again, with the same choices. */
+  private readonly again = (state: unknown): unknown => {
+    if (this.handler === "run")
+      this.script = this.chosen?.replay() ?? callOf("run", this.step.name, new Odometer());
+    return this.invoke(state);
+  };
+
+  private readonly callHandler = (state: unknown): unknown => {
+    const { step, handler, tools } = this;
+    const { action } = step;
+    let { item } = step;
+    // An item that is an object may be a part of the state, so it is taken from this very copy.
+    if (typeof action.each === "function" && (handler === "each" || step.process === undefined)) {
+      const items = action.each(state, tools.network);
+      const steps = this.stepsFor(this.actions[step.actionNumber], items);
+      if (handler === "each") return steps;
+      item = items[steps.indexOf(step)];
+    }
+    return handler === "run" ? action.run(state, item, tools) : action.when?.(state, item, tools);
+  };
 
   private needsAudit(): boolean {
     return this.order === "any" || hooks.hasComparedObjects || this.code.compares === "silently";
   }
 
-  /** Refuses a call whose result rests on what a stored state does not keep. */
-  private audit(step: Step, handler: Handler, state: () => unknown, call: (state: unknown) => unknown): void {
-    const { identity, constants } = this;
+  /** Refuses the call in progress if its result rests on what a stored state does not keep. */
+  private audit(state: unknown): void {
+    const { identity, constants, step, handler } = this;
+    const edits = handler === "run";
+    const call = (given: unknown) => (edits ? (this.again(given) ?? given) : wordsFor(this.again(given)));
+    const text = this.order === "any" ? encode(state, "state") : undefined;
     if (identity.mayHaveCompared(this.code) && identity.seeksReliance) {
-      const given = state();
-      identity.examine(
-        { inputs: [given], constants, edits: handler === "run", call: (copy) => guarded(call, copy(given)) },
-        () => reliesOnIdentity(`in ${step.name}.${handler}: `, step.action[handler]),
+      identity.examine({ inputs: [state], constants, edits, call: (copy) => call(copy(state)) }, () =>
+        reliesOnIdentity(`in ${step.name}.${handler}: `, step.action[handler]),
       );
       identity.mayHaveCompared(this.code);
     }
-    if (this.order !== "any") return;
-    const text = encode(state(), "state");
-    const [one, other] = [text, withReversedKeys(text)].map((each) =>
-      encode(guarded(call, decode(each)), "state"),
-    );
+    if (text === undefined) return;
+    const [one, other] = [text, withReversedKeys(text)].map((each) => encode(call(decode(each)), "state"));
     if (one !== other) throw dependsOnOrder("", step.action[handler]);
   }
 
-  private failure({ name, action }: Step, handler: Handler, error: unknown): Thrown {
-    return asThrown(error, `${name}.${handler}`, action[handler], `in ${name}.${handler}`);
+  private failure(error: unknown): Thrown {
+    const { step, handler } = this;
+    return asThrown(error, `${step.name}.${handler}`, step.action[handler], `in ${step.name}.${handler}`);
   }
 }
 
@@ -276,9 +301,10 @@ function callOf(handler: "when" | "run", action: string, odometer: Odometer): Ca
 
 const READING = callOf("when", "", new Odometer());
 
-/** What `each` or `when` gave, in a form that can be compared. */
+/** What a handler gave, in a form that can be compared. */
 export function wordsFor(answer: unknown): string {
+  if (typeof answer === "boolean") return String(answer);
   return Array.isArray(answer)
-    ? answer.map(({ event }) => event).join()
+    ? answer.map(({ event, thrown, writes }) => event ?? thrown?.message ?? writes.join()).join(" ")
     : String(Object(answer).message ?? answer);
 }

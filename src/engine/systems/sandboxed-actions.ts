@@ -2,11 +2,10 @@
 import type { MachineActions } from "../../model/automaton.ts";
 import { UserError } from "../../model/base/errors.ts";
 import { decode } from "../../model/value/decode.ts";
-import { encode } from "../../model/value/encode.ts";
 import type { Code } from "../../usercode/code.ts";
 import type { KeyOrder } from "../../usercode/key-order.ts";
 import type { Call, Program, Thrown } from "../../usercode/program.ts";
-import { ActionCalls, type Ran, type Step } from "./machine-actions.ts";
+import { ActionCalls, type Change, type Step } from "./machine-actions.ts";
 import type { Place } from "./split-state.ts";
 
 /** Calls the process that `asProcess` has made of a machine. */
@@ -41,17 +40,18 @@ export class SandboxedActions extends ActionCalls {
     return handler === "each" ? own.map((offer) => offer.step) : own.some((offer) => offer.step === step);
   }
 
-  override run(step: Step, root: Place, state: Int32Array): Ran[] {
+  override run(step: Step, root: Place, state: Int32Array): Change[] {
     const value = root.read(state, true);
     this.ask(step, "when", value);
     const offers = this.last?.offers;
     const index = Array.isArray(offers) ? offers.find((offer) => offer.step === step)?.index : 0;
     return this.call({ handler: "run", action: step.name, state: this.textOf(value) }, index).map(
-      ({ value, thrown, choices }) => {
-        const after = state.slice();
-        if (!thrown) root.store(decode(value), after);
-        return { after, thrown, choices };
-      },
+      ({ value, thrown, choices }) => ({
+        writes: thrown ? [] : root.writesFor(decode(value), state),
+        thrown,
+        choices,
+        script: undefined,
+      }),
     );
   }
 
@@ -74,10 +74,6 @@ export class SandboxedActions extends ActionCalls {
       if (error instanceof UserError) throw error;
       throw new UserError("the code has changed built-in objects that running it depends on");
     }
-  }
-
-  private textOf(state: unknown): string {
-    return encode(state, "state", this.order === "kept");
   }
 
   private call(call: Call, index = 0) {

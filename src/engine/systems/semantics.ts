@@ -36,6 +36,8 @@ export class Semantics {
   private readonly machine: MachineCalls | undefined;
   private readonly actions: ActionCalls | undefined;
   private machineMemo: MachineMemo | undefined;
+  /** What it has learned serves the further searches and runs on its network. */
+  private actionSystem: ActionSystem | undefined;
 
   constructor(
     readonly automaton: Automaton,
@@ -99,7 +101,11 @@ export class Semantics {
   }
 
   on(network: Topology, maxStates: number, timed = false): BaseSystem {
-    if (this.actions) return new ActionSystem(this.actions, network, this.audit, this.isUnordered);
+    if (this.actions) {
+      if (this.actionSystem?.network !== network || this.actionSystem.root.bytes > MAX_STATES_BYTES)
+        this.actionSystem = new ActionSystem(this.actions, network, this.audit, this.isUnordered);
+      return this.actionSystem;
+    }
     if (this.machine) {
       const { machineMemo: old } = this;
       const isStale = old === undefined || old.bytes > (old.readsNetwork ? MAX_STATES_BYTES : MAX_MEMO_BYTES);

@@ -12,16 +12,25 @@ const MAX_SLOTS = 512;
 const [SET_SLOTS, MEMBERS_A_SLOT] = [16, 28];
 /** No value of the user's can be equal to this. */
 const AN_OBJECT = {};
+const NO_SLOTS = new Int32Array(0);
 
 /** Some bits of one slot, which are read and written as one. */
 export interface Cell {
   readonly slot: number;
   readonly mask: number;
   readonly shift: number;
-  /** Cells whose signatures share no bit do not overlap. */
-  readonly signature: number;
   /** As in `pc[0]`. */
   readonly path: string;
+}
+
+/** Triples of a slot, the bits of it that are replaced, and their new values. No slot is written twice. */
+export type Writes = readonly number[];
+
+export function written(state: Int32Array, writes: Writes): Int32Array {
+  const after = state.slice();
+  for (let i = 0; i < writes.length; i += 3)
+    after[writes[i]] = (state[writes[i]] & ~writes[i + 1]) | writes[i + 2];
+  return after;
 }
 
 export interface Splitting {
@@ -38,7 +47,6 @@ export class Place implements Cell {
   readonly slot: number;
   readonly mask = -1;
   readonly shift = 0;
-  readonly signature: number;
   /** The slot after those of its parts. */
   readonly end: number;
   readonly kind: "whole" | "array" | "record" | "set" = "whole";
@@ -48,11 +56,18 @@ export class Place implements Cell {
   members = new Map<unknown, Cell>();
   /** Kept at the root: how many places have ever left their shape. */
   reshaped = 0;
+  /** Kept at the root: whether the last value that was written had any object but the lent ones, each in its own place. */
+  hasMoved = false;
   private readonly prototype: unknown;
   private readonly table = new ValueTable();
   private readonly ids = new Map<unknown, number>();
-  /** By number: the value, unless it is an object. */
+  /** By number: the value, unless it is an object or -0, which `===` cannot compare. */
   private readonly primitives: unknown[] = [AN_OBJECT];
+  /** The frozen value that was last made of its parts, and their slots then. Freezing takes longer than comparing. */
+  private shown: unknown;
+  private readonly shownSlots: Int32Array;
+  /** The last copy that was made to be edited. */
+  private lent: object | undefined;
 
   /** `all` has the place of each slot, and is added to. */
   constructor(
@@ -64,7 +79,6 @@ export class Place implements Cell {
     readonly holdsMembers = false,
   ) {
     this.slot = all.push(this) - 1;
-    this.signature = holdsMembers ? -1 : 1 << this.slot;
     const keys = Array.isArray(model) || isRecord(model) ? Object.keys(model) : [];
     const isDense = !Array.isArray(model) || model.length === keys.length;
     if (model instanceof Set && /^\w+$/.test(path) && splitting.isUnordered(path)) {
@@ -83,12 +97,18 @@ export class Place implements Cell {
       this.parts = keys.map((key) => new Place(Object(model)[key], splitting, all, pathTo(key)));
     }
     this.end = all.length;
+    this.shownSlots = this.kind === "whole" ? NO_SLOTS : new Int32Array(this.end - this.slot).fill(-1);
     this.prototype = this.kind === "whole" ? undefined : Object.getPrototypeOf(model);
   }
 
   /** Whether its own slot has been 0 in every state so far. */
   get hasKeptShape(): boolean {
     return this.kind !== "whole" && this.table.size === 0;
+  }
+
+  /** Roughly what the values of all the places take. */
+  get bytes(): number {
+    return this.all.reduce((sum, { table }) => sum + table.size * 200 + table.characters * 4, 0);
   }
 
   /** Every value that one of its slots has had is below this. */
@@ -111,27 +131,44 @@ export class Place implements Cell {
   private readObject(state: Int32Array, frozen: boolean): unknown {
     const id = state[this.slot];
     if (id !== 0) return frozen ? this.table.value(id - 1) : decode(this.table.text(id - 1));
+    if (!frozen) {
+      this.lent = this.assemble(state, false);
+      return this.lent;
+    }
+    const { slot, shownSlots } = this;
+    let at = 0;
+    while (at < shownSlots.length && shownSlots[at] === state[slot + at]) at++;
+    if (at === shownSlots.length) return this.shown;
+    for (; at < shownSlots.length; at++) shownSlots[at] = state[slot + at];
+    const value = this.assemble(state, true);
+    this.shown = this.kind === "set" ? freeze(value) : Object.freeze(value);
+    return value;
+  }
+
+  private assemble(state: Int32Array, frozen: boolean): object {
     const { parts, keys } = this;
     if (this.kind === "set") {
       const set = new Set<unknown>();
       for (const [member, { slot, mask }] of this.members) if (state[slot] & mask) set.add(member);
-      return frozen ? freeze(set) : set;
+      return set;
     }
     if (this.kind === "array") {
-      const array: unknown[] = [];
-      for (let i = 0; i < parts.length; i++) array.push(parts[i].read(state, frozen));
-      return frozen ? Object.freeze(array) : array;
+      // An array that is built by pushing takes more room, and changes its kind on the way.
+      const array: unknown[] = keys.slice();
+      for (let i = 0; i < parts.length; i++) array[i] = parts[i].read(state, frozen);
+      return array;
     }
     const record: Record<string, unknown> = {};
     for (let i = 0; i < parts.length; i++) record[keys[i]] = parts[i].read(state, frozen);
-    return frozen ? Object.freeze(record) : record;
+    return record;
   }
 
-  /** Makes `state` hold this whole value, and returns the objects in it. */
-  store(value: unknown, state: Int32Array): object[] {
-    const objects: object[] = [];
-    this.write(value, state, objects);
-    return objects;
+  /** The writes that make `state` hold this value. */
+  writesFor(value: unknown, state: Int32Array): Writes {
+    const writes: number[] = [];
+    this.hasMoved = false;
+    this.overwrite(value, state, writes);
+    return writes;
   }
 
   /** The bit of a set's member. An object has none, nor has a member that comes after the room is used up. */
@@ -151,60 +188,62 @@ export class Place implements Cell {
   bitsAt(mask: number, path = this.path): Cell {
     const { slot } = this;
     if (!this.holdsMembers || mask === -1) return this;
-    return { slot, mask, shift: lowestBit(mask), signature: (mask << slot) | (mask >>> (32 - slot)), path };
+    return { slot, mask, shift: lowestBit(mask), path };
   }
 
-  private write(value: unknown, state: Int32Array, objects: object[]): void {
-    if (!Object.is(value, this.primitives[state[this.slot]])) this.overwrite(value, state, objects);
-  }
-
-  private overwrite(value: unknown, state: Int32Array, objects: object[]): void {
+  private overwrite(value: unknown, state: Int32Array, writes: number[]): void {
     const { slot, parts, keys } = this;
-    if (typeof value !== "object" || value === null || !this.fits(value)) {
+    const isObject = typeof value === "object" && value !== null;
+    const fits = isObject && this.fits(value);
+    if (isObject && !(fits && value === this.lent)) this.all[0].hasMoved = true;
+    if (!fits) {
       // A Map takes -0 for 0.
-      const id = (Object.is(value, -0) ? undefined : this.ids.get(value)) ?? this.intern(value, objects);
-      if (this.end > slot + 1) state.fill(0, slot, this.end);
-      state[slot] = id;
+      const id = (Object.is(value, -0) ? undefined : this.ids.get(value)) ?? this.intern(value);
+      if (id !== state[slot]) writes.push(slot, -1, id);
+      for (let part = slot + 1; part < this.end; part++) if (state[part] !== 0) writes.push(part, -1, 0);
       return;
     }
-    objects.push(value);
-    state[slot] = 0;
-    if (this.kind === "array")
-      for (let i = 0; i < parts.length; i++) parts[i].write((value as unknown[])[i], state, objects);
-    else if (this.kind === "record")
-      for (let i = 0; i < parts.length; i++)
-        parts[i].write((value as Record<string, unknown>)[keys[i]], state, objects);
-    else {
-      state.fill(0, slot, this.end);
-      for (const member of value as Set<unknown>) {
-        const bit = this.members.get(member) as Cell;
-        state[bit.slot] |= bit.mask;
-      }
+    if (state[slot] !== 0) writes.push(slot, -1, 0);
+    const isArray = this.kind === "array";
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i];
+      const item = isArray ? (value as unknown[])[i] : (value as Record<string, unknown>)[keys[i]];
+      if (item !== part.primitives[state[part.slot]] || Object.is(item, -0))
+        part.overwrite(item, state, writes);
     }
+    if (this.kind !== "set") return;
+    const bits = new Array<number>(this.end - slot).fill(0);
+    for (const member of value as Set<unknown>) {
+      const bit = this.members.get(member) as Cell;
+      bits[bit.slot - slot] |= bit.mask;
+    }
+    for (let at = 1; at < bits.length; at++)
+      if (bits[at] !== state[slot + at]) writes.push(slot + at, -1, bits[at]);
   }
 
-  private intern(value: unknown, objects: object[]): number {
+  private intern(value: unknown): number {
     const name = /^(state\[|$)/.test(this.path) ? this.path || "state" : `state.${this.path}`;
-    const id = this.table.intern(encode(value, name, this.splitting.keepsOrder, objects)) + 1;
+    const id = this.table.intern(encode(value, name, this.splitting.keepsOrder)) + 1;
     if (id < this.primitives.length) return id;
     if (id === 1 && this.kind !== "whole") this.all[0].reshaped++;
-    const isObject = Object(value) === value;
-    this.primitives.push(isObject ? AN_OBJECT : value);
-    if (!isObject && !Object.is(value, -0)) this.ids.set(value, id);
+    const isSimple = Object(value) !== value && !Object.is(value, -0);
+    this.primitives.push(isSimple ? value : AN_OBJECT);
+    if (isSimple) this.ids.set(value, id);
     return id;
   }
 
   /** Whether an object has this place's shape. What is not data has not, and is then refused by the encoder. */
   private fits(value: object): boolean {
     const { kind, keys } = this;
-    if (kind === "whole" || (Object.getPrototypeOf(value) ?? Object.prototype) !== this.prototype)
+    if (kind === "whole") return false;
+    if (value !== this.lent && (Object.getPrototypeOf(value) ?? Object.prototype) !== this.prototype)
       return false;
     // Listing an array's keys is slow, and it can have a stray one beside as many values only if it has a hole.
     if (Array.isArray(value) && !value.includes(undefined))
       return value.length === keys.length && Object.values(value).length === keys.length;
     const own = Object.keys(value);
     if (own.length !== keys.length) return false;
-    if (kind === "set") return [...(value as Set<unknown>)].every((member) => this.cellOf(member));
+    if (kind === "set") return [...(value as Set<unknown>)].every(this.cellOf, this);
     if (kind === "array") return (value as unknown[]).length === own.length && own.at(-1) === keys.at(-1);
     for (let i = 0; i < own.length; i++)
       if (own[i] !== keys[i] && (this.splitting.keepsOrder || !keys.includes(own[i]))) return false;

@@ -58,6 +58,30 @@ export interface Sink {
   threw(node: number, thrown: Thrown, step?: LocalStep): void;
 }
 
+/** A slot's place in the words of a packed state. */
+export interface Field {
+  readonly word: number;
+  readonly shift: number;
+  readonly mask: number;
+}
+
+/** The state that a search has come to, as the search stores it. */
+export interface PackedState {
+  /** By slot. It is another array whenever the layout changes. */
+  readonly fields: readonly Field[];
+  readonly words: Int32Array;
+  /** The same state as slots. Unpacking it takes longer than most look-ups. */
+  readonly state: Int32Array;
+}
+
+/** A search's own sink, which also takes successors packed. */
+export interface PackedSink extends Sink, PackedState {
+  /** Set by a system that sees that a run cannot end here. */
+  goesOn: boolean;
+  /** A whole transition that sends nothing. The words of `flips` from `at` on have the bits that it changes. */
+  flip(flips: Int32Array, at: number, hints: number, waiting: number): void;
+}
+
 /** What liveness must know of an unreliable network, where a state does not show what is still on its way. */
 export interface FairLoss {
   /** The groups of the messages that a step sends. */
@@ -79,6 +103,8 @@ export interface System {
    * breadth-first search already has, so their outcomes may be left out. Returns how many were.
    */
   expand(state: Int32Array, sink: Sink, sleepSet: number, waiting?: number): number;
+  /** A search calls this in place of `expand`, and then unpacks a state only if it is asked to. */
+  readonly expandPacked?: (sink: PackedSink, sleepSet: number, waiting: number) => number;
   /** The enabled events. A run ends where there are none. */
   events(state: Int32Array): number[];
   /** Whether a run may stop here. Without this method, it may only where no event is enabled. */

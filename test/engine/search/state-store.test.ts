@@ -10,9 +10,11 @@ function add(store, states) {
   return [...numbers];
 }
 
-const stored = (store, index, width) => [
-  ...store.page(index).subarray(store.offset(index), store.offset(index) + width),
-];
+function stored(store, index, width) {
+  const words = new Int32Array(width);
+  store.read(index, words);
+  return [...words];
+}
 
 test("states are numbered in order of arrival, as a Map would, however often the store is reused", () => {
   const store = new StateStore(host);

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as api from "../../../src/api/index.ts";
 import { NO_NETWORK } from "../../../src/check/plan.ts";
@@ -5,7 +6,15 @@ import { countsOf } from "../../naive/check.ts";
 import { keyOf } from "../../naive/data.ts";
 import { expectReal, naively } from "../../support/agreement.ts";
 import { forRandom, roomFor } from "../../support/differential.ts";
-import { asActions, asNext, FEATURES, predicateOf, randomActions } from "../../support/random-actions.ts";
+import {
+  asActions,
+  asNext,
+  FEATURES,
+  predicateOf,
+  randomActions,
+  randomRows,
+  rowAsActions,
+} from "../../support/random-actions.ts";
 import { buildProperty } from "../../support/random-properties.ts";
 
 function claimsOf([a, b, c, d]) {
@@ -79,5 +88,35 @@ test("a random machine has the same states and verdicts as actions, as next and 
     seen,
     features: [...FEATURES.slice(1), "merged", "a loop", "learned"],
     always: ["learned"],
+  });
+});
+
+test("with many processes, the steps that sleep or rest are all counted, and lose no state", async () => {
+  const properties = [api.invariant("few", predicateOf("s.count < 10"))];
+  const seen = new Set();
+  const agrees = async ([recipe, isBounded]) => {
+    const automaton = rowAsActions(recipe);
+    const { start, next } = asNext(automaton).handlers;
+    const within = predicateOf(isBounded ? "s.count < 5 && !s.on.includes(true, 7)" : "true");
+    const textOf = (state) => JSON.stringify({ ...state, sent: [...state.sent].sort() });
+    const found = new Map(start().map((state) => [textOf(state), state]));
+    const expected = { states: 0, transitions: 0 };
+    for (const state of found.values()) {
+      if (!within({ state })) continue;
+      fc.pre(++expected.states < roomFor(1000));
+      for (const [, after] of next(state)) {
+        expected.transitions++;
+        if (!found.has(textOf(after))) found.set(textOf(after), after);
+      }
+    }
+    const { sizes } = await api.check(
+      api.spec({ name: "row", automaton, properties, ...(isBounded && { within }) }),
+    );
+    expect(sizes[0]).toMatchObject(expected);
+    seen.add(isBounded ? "within" : `${recipe.size} processes`);
+  };
+  await forRandom(fc.tuple(randomRows, fc.boolean()), 20, agrees, {
+    seen,
+    features: ["within", "14 processes", "35 processes"],
   });
 });
