@@ -7,7 +7,7 @@ import { Random } from "../model/base/random.ts";
 import { grouped, listed } from "../model/base/words.ts";
 import { handlerOf, handlersOf } from "../model/signature.ts";
 import { objectsIn } from "../model/value/containers.ts";
-import { decode, decodeFrozen } from "../model/value/decode.ts";
+import { decode, decodeFrozen, decodeLike } from "../model/value/decode.ts";
 import { draftOf } from "../model/value/draft.ts";
 import { encode } from "../model/value/encode.ts";
 import { isRecord, show, showKind } from "../model/value/show.ts";
@@ -40,13 +40,21 @@ export interface HandlerFacts extends Pick<Code, "usesImmer" | "compares" | "con
   readonly rebindings: ReadonlyMap<unknown, Rebinding>;
 }
 
+interface KnownNode {
+  /** Its handlers' last argument, and the constants that they can reach. */
+  readonly object: ReceivingNode<unknown>;
+  readonly constants: Constants;
+  /** The state that it read last. A new state is asked for its output, then for what it sends or enables, and then edited. */
+  text: string;
+  frozen: unknown;
+}
+
 /** Runs a trusted automaton's handlers in this thread. */
 export class NativeProgram implements Program {
   readonly identity = new IdentityAudit();
   private readonly constants: Constants;
-  /** Each node's last argument, with the constants that its handlers can reach. */
-  private readonly nodes = new WeakMap<Knowledge, { object: ReceivingNode<unknown>; constants: Constants }>();
-  private node!: { object: ReceivingNode<unknown>; constants: Constants };
+  private readonly nodes = new WeakMap<Knowledge, KnownNode>();
+  private node!: KnownNode;
   private current!: CallInProgress;
 
   constructor(
@@ -75,9 +83,14 @@ export class NativeProgram implements Program {
     return outcomes;
   }
 
-  private addNode(knowledge: Knowledge): typeof this.node {
+  private addNode(knowledge: Knowledge): KnownNode {
     const object = nodeObject(knowledge, () => this.current);
-    const node = { object, constants: this.constants.and(Object.values(object)) };
+    const node = {
+      object,
+      constants: this.constants.and(Object.values(object)),
+      text: "",
+      frozen: undefined,
+    };
     this.nodes.set(knowledge, node);
     return node;
   }
@@ -107,7 +120,9 @@ export class NativeProgram implements Program {
   private valueOf(call: Call): string {
     if (call.handler === "start") return this.textOf(guarded(this.invoke), "state");
     if (!onlyReads(call)) return this.edit(call.state);
-    const state = decodeFrozen(call.state);
+    const { node } = this;
+    if (node.text !== call.state) [node.text, node.frozen] = [call.state, decodeFrozen(call.state)];
+    const state = node.frozen;
     if (call.handler === "output") return this.textOf(this.read(call.state, state), "output");
     if (call.handler === "when" || call.handler === "accepts") {
       const isEnabled = this.read(
@@ -167,7 +182,8 @@ export class NativeProgram implements Program {
     const { call, knowledge } = this.current;
     const { usesImmer, rebindings } = this.code;
     const received = receivedIn(call);
-    const next = edited(decode(text), {
+    const base = this.node.text === text ? decodeLike(text, this.node.frozen) : decode(text);
+    const next = edited(base, {
       textBefore: () => text,
       usesImmer,
       isMachine: knowledge.isMachine,

@@ -16,12 +16,23 @@ export function encode(value: unknown, name: string, keepsOrder = false, objects
   return new Encoder(name, keepsOrder, objects).text(value);
 }
 
-function isOutOfOrder(key: string, index: number, keys: readonly string[]): boolean {
-  return index > 0 && key < keys[index - 1];
+/** The built-in sort allocates a kilobyte, which takes longer than putting a record's few keys in order. */
+function sort(keys: string[]): void {
+  if (keys.length > 12) keys.sort();
+  for (let next = 1; next < keys.length; next++) {
+    for (let at = next; at > 0 && keys[at - 1] > keys[at]; at--)
+      [keys[at - 1], keys[at]] = [keys[at], keys[at - 1]];
+  }
 }
 
+/** The same few keys and words come in nearly every value. */
+const quotations = new Map<string, string>();
+
 function quoted(text: string): string {
-  return /^[\w -]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
+  const known = quotations.get(text);
+  if (known !== undefined) return known;
+  if (quotations.size < 1000 && text.length < 100) quotations.set(text, JSON.stringify(text));
+  return JSON.stringify(text);
 }
 
 class Encoder {
@@ -116,7 +127,7 @@ class Encoder {
     if (Object.getOwnPropertySymbols(value).length > 0)
       throw this.notData("an object with a symbol as a key");
     const keys = Object.getOwnPropertyNames(value);
-    if (!this.keepsOrder && keys.some(isOutOfOrder)) keys.sort();
+    if (!this.keepsOrder) sort(keys);
     let text = "";
     for (const key of keys) {
       const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;

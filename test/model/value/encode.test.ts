@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decode, decodeFrozen } from "../../../src/model/value/decode.ts";
+import { objectsIn } from "../../../src/model/value/containers.ts";
+import { decode, decodeFrozen, decodeLike } from "../../../src/model/value/decode.ts";
 import { encode } from "../../../src/model/value/encode.ts";
 import { ValueTable } from "../../../src/model/value/value-table.ts";
 
@@ -37,6 +38,21 @@ test("data survives the round trip", () => {
     );
   });
   fc.assert(survives, { seed: 1, numRuns: 1000 });
+});
+
+test("a copy of a frozen value is the same data, and can be edited at every depth", () => {
+  const plain = [JSON.parse('{"__proto__":{"a":[1]}}'), { b: [{ c: null }], a: "" }];
+  for (const value of [...plain, ...fc.sample(data, { seed: 1, numRuns: 100 })]) {
+    const copy = decodeLike(text(value), decodeFrozen(text(value)));
+    expect(isDeepStrictEqual(copy, value)).toBe(true);
+    expect(objectsIn(copy).some(Object.isFrozen)).toBe(false);
+  }
+});
+
+test.each([5, 30])("%i keys are sorted", (count) => {
+  const keys = Array.from({ length: count }, (_, i) => `k${100 + i}`);
+  const mixed = Object.fromEntries(keys.map((_, i) => [keys[(7 * i + 3) % count], 0]));
+  expect(Object.keys(JSON.parse(text(mixed)))).toEqual(keys);
 });
 
 test("the order of an object's keys is not part of its value", () => {
