@@ -74,7 +74,8 @@ class Timeouts implements Timer {
   private readonly stopped = new Map<number, Error>();
   /** Whether a suspect has returned in the end. The next is then probably just as innocent. */
   private hasSlowCalls = false;
-  private isAgain = false;
+  /** In a later attempt, how many of the first calls are known to return. In the first, none is timed singly. */
+  private returning = Infinity;
   private calls = 0;
   private callStartedAt = 0;
   private meter: CallMeter | undefined;
@@ -92,10 +93,11 @@ class Timeouts implements Timer {
     if (!this.isNeeded || supervision.timer || debuggerUrl()) return work(false);
     this.suspects.clear();
     this.stopped.clear();
-    for (this.isAgain = false; ; this.isAgain = true) {
+    for (let isAgain = false; ; isAgain = true) {
+      this.returning = isAgain ? this.calls - 1 : Infinity;
       [this.calls, this.mustRestart, supervision.timer] = [0, false, this];
       try {
-        const result = work(this.isAgain);
+        const result = work(isAgain);
         if (!this.mustRestart) return result;
       } catch (error) {
         if (!this.mustRestart) throw error;
@@ -127,7 +129,7 @@ class Timeouts implements Timer {
   call<T>(call: () => T): T {
     this.callStartedAt = this.poll();
     const suspected = this.suspects.get(++this.calls);
-    if (suspected === undefined && !(this.isAgain && this.calls <= FIRST_CALLS)) return call();
+    if (suspected === undefined && (this.calls <= this.returning || this.calls > FIRST_CALLS)) return call();
     const allowed = suspected ?? FIRST_STRETCH;
     // What the last attempt left behind would hide this one's growth.
     if (suspected) gauges.collectGarbage();

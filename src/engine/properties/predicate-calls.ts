@@ -2,7 +2,10 @@
 // could tell is called through a wrapper. Its own code alone decides that, so the properties beside it make no difference.
 
 import type { Predicate } from "../../model/check.ts";
-import { copyOf, isContainer, mapParts } from "../../model/value/containers.ts";
+import type { Network } from "../../model/network/network.ts";
+import { isContainer, mapParts } from "../../model/value/containers.ts";
+import { decodeFrozen } from "../../model/value/decode.ts";
+import { encode } from "../../model/value/encode.ts";
 import type { Code } from "../../usercode/code.ts";
 import { breakRule, guarded } from "../../usercode/guard.ts";
 import { hooks } from "../../usercode/hooks.ts";
@@ -88,12 +91,14 @@ export class PreparedPredicate {
     const { identity, code } = this;
     const callWith = (image: Parameters<typeof mappedView>[1]) =>
       this.callOnce(...views.map((view, i) => mappedView(view, image, i)));
-    const [inputs, seen, sources] = [[] as object[], new Set<object>(), new Set<string>()];
+    const [inputs, seen, sources] = [[] as object[], new Map<object, number>(), new Set<string>()];
     identity.noteCall();
     const answer = callWith((value, source) => {
       sources.add(source);
       inputs.push(value);
-      return seen.has(value) ? copyOf(value) : seen.add(value) && value;
+      const nth = seen.get(value) ?? 0;
+      seen.set(value, nth + 1);
+      return nth === 0 ? value : twinOf(value, nth);
     });
     const trial = { inputs, constants: this.constants, call: callWith };
     const error = () => reliesOnIdentity("", this.predicate);
@@ -104,6 +109,16 @@ export class PreparedPredicate {
     identity.mayHaveCompared(code);
     return identity.error === earlier ? answer : breakRule(identity.error as Error);
   };
+}
+
+const twins = new WeakMap<object, unknown[]>();
+
+/** The nth copy of a frozen value. On a large network most outputs are equal, so the copies are kept. */
+function twinOf(value: object, nth: number): unknown {
+  const copies = twins.get(value) ?? [value];
+  if (copies.length === 1) twins.set(value, copies);
+  copies[nth] ??= decodeFrozen(encode(value, "value", true));
+  return copies[nth];
 }
 
 const FORWARD: ProxyHandler<object> = { get: (view, key) => Reflect.get(view, key) };
@@ -120,20 +135,25 @@ function mappedView(
   place: number,
 ): unknown {
   const fields = new Map<unknown, unknown>();
-  const mapped = (value: unknown, key: string): unknown => {
-    if (key === "network") {
-      const get = () => mapped(Object(value).inputs, "inputs");
-      return Object.create(value as object, { inputs: { get } });
-    }
+  const mapped = (value: unknown, source: string): unknown => {
     if (!isContainer(value)) return value;
-    if (key === "nodes") return mapParts(value, (node) => mappedView(node, image, place));
-    return Object.isFrozen(value)
-      ? image(value, `${place} ${key}`)
-      : mapParts(value, (part) => mapped(part, key));
+    if (Object.isFrozen(value)) return image(value, source);
+    return Array.isArray(value)
+      ? value.map((item) => mapped(item, source))
+      : mapParts(value, (part) => mapped(part, source));
+  };
+  const fieldOf = (value: unknown, key: string): unknown => {
+    if (key === "nodes") return mapParts(value as object, (node) => mappedView(node, image, place));
+    if (key !== "network") return mapped(value, `${place} ${key}`);
+    if ((value as Network).inputs === undefined) return value;
+    return new Proxy(value as Network, {
+      get: (network, name) =>
+        name === "inputs" ? fieldOf(network.inputs, name) : Reflect.get(network, name),
+    });
   };
   function get(target: object, key: string | symbol): unknown {
     if (typeof key === "symbol") return Reflect.get(target, key);
-    if (!fields.has(key)) fields.set(key, mapped(Reflect.get(target, key), key));
+    if (!fields.has(key)) fields.set(key, fieldOf(Reflect.get(target, key), key));
     return fields.get(key);
   }
   return view && new Proxy(view, { get });
