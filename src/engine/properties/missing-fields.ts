@@ -20,6 +20,8 @@ export class FieldReads {
   /** The caller counts this down, while it is positive, and calls `watch` at 0. */
   untilNext = 1;
   private calls = 1;
+  /** Those of the call in hand, which may read one long list again for each node. */
+  private readonly proxies = new Map<object, object>();
 
   constructor(private readonly predicate: Predicate) {}
 
@@ -30,6 +32,7 @@ export class FieldReads {
       // The real call has already given the answer, so an error in this one does not matter.
       if (error instanceof LimitReached) throw error;
     } finally {
+      this.proxies.clear();
       const { calls } = this;
       const whileMissing = calls < MAX_IN_A_ROW ? 1 : THEN_ONE_IN;
       this.untilNext = this.missing.size > 0 ? whileMissing : calls < FIRST_CALLS ? 1 : 0;
@@ -39,6 +42,11 @@ export class FieldReads {
 
   private watched(value: unknown): unknown {
     if (typeof value !== "object" || value === null) return value;
+    if (!this.proxies.has(value)) this.proxies.set(value, this.proxyFor(value));
+    return this.proxies.get(value);
+  }
+
+  private proxyFor(value: object): object {
     const isCollection = value instanceof Set || value instanceof Map;
     // A proxy must show a frozen object's fields as they are, so it stands on a copy.
     return new Proxy(isCollection ? value : thawed(value), {
