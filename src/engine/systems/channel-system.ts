@@ -143,10 +143,10 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
     if (source >= this.count) return undefined;
     const enabled = this.idleEvents(state, this.optional(state, source, this.due(state, source)));
     const { texts } = this.lies;
-    let wanted = action;
-    if ("place" in action) wanted = { ...action, place: this.placeOf(state, action) };
-    if (action.kind === "lie") wanted = { ...action, message: texts[indexOfValue(texts, action.message)] };
-    const event = enabled.find((each) => each % this.count === source && isSame(this.actionOf(each), wanted));
+    let wanted = "place" in action ? this.placeOf(state, action) : variantIn(action);
+    if (action.kind === "lie") wanted = texts[indexOfValue(texts, action.message)];
+    const isWanted = (other: ScheduledAction) => other.kind === action.kind && variantIn(other) === wanted;
+    const event = enabled.find((each) => each % this.count === source && isWanted(this.actionOf(each)));
     return event === undefined ? undefined : { event, picks };
   }
 
@@ -285,9 +285,11 @@ export class ChannelSystem extends ChannelNetwork implements EventSources {
 
 const NONE: readonly number[] = [];
 
-/** Whether two actions at one source are the same event. */
-function isSame(one: ScheduledAction, other: ScheduledAction): boolean {
-  const variantIn = (action: ScheduledAction) =>
-    "name" in action ? action.name : "message" in action ? action.message : "place" in action && action.place;
-  return one.kind === other.kind && variantIn(one) === variantIn(other);
+/** What tells apart the events of one kind at one source. */
+function variantIn(action: ScheduledAction): string | number | false {
+  return "name" in action
+    ? action.name
+    : "message" in action
+      ? action.message
+      : "place" in action && action.place;
 }
