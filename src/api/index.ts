@@ -2,6 +2,7 @@
 
 import { type CheckOptions, sweep } from "../apps/commands/check.ts";
 import { type FuzzOptions, type RunOptions, type RunResult, runOnce, sample } from "../apps/commands/fuzz.ts";
+import type { GradeOptions } from "../apps/commands/grade.ts";
 import { followProof, type LowerBoundOptions } from "../apps/commands/lower-bound.ts";
 import {
   CHECK_RULES,
@@ -22,14 +23,9 @@ import {
   type ValidateOptions,
   validateLogs,
 } from "../apps/commands/real-code.ts";
-import {
-  type MinimizeFileOptions,
-  minimizeFile,
-  type ReplayOptions,
-  type ReplayResult,
-  replayFile,
-} from "../apps/commands/replay.ts";
+import type { MinimizeFileOptions, ReplayOptions, ReplayResult } from "../apps/commands/replay.ts";
 import { nameOf, refusalFor, type SpecArgument } from "../apps/commands/target.ts";
+import type { GradeResult } from "../apps/course/ledger/results.ts";
 import type { LowerBoundResult } from "../check/lower-bound/claims.ts";
 import type { ConformanceResult } from "../check/real/conformance.ts";
 import type { AnyMessage, Implementation } from "../check/real/implementation.ts";
@@ -39,7 +35,7 @@ import { errorResult } from "../check/spec-check.ts";
 
 export type { CheckOptions } from "../apps/commands/check.ts";
 export type { FuzzOptions, RunOptions, RunResult } from "../apps/commands/fuzz.ts";
-export { type GradeOptions, grade } from "../apps/commands/grade.ts";
+export type { GradeOptions } from "../apps/commands/grade.ts";
 export type { LowerBoundOptions } from "../apps/commands/lower-bound.ts";
 export type { ConformanceOptions, ValidateOptions } from "../apps/commands/real-code.ts";
 export type { ReplayOptions, ReplayResult } from "../apps/commands/replay.ts";
@@ -63,6 +59,10 @@ export type { Schedule } from "../engine/runs/scheduler.ts";
 export * from "../model/api.ts";
 export type { Story } from "../trace/story.ts";
 
+// These bring a quarter of all the modules with them, and most programs use none.
+const replaying = () => import("../apps/commands/replay.ts");
+const grading = () => import("../apps/commands/grade.ts");
+
 /** Searches every network and schedule in the spec's scope. Bad input gives the verdict `error`. */
 export async function check(spec: SpecArgument, options: CheckOptions = {}): Promise<SpecResult> {
   return refusal(spec, options, CHECK_RULES, "check()") ?? sweep(spec, options);
@@ -85,13 +85,15 @@ export async function run(spec: SpecArgument, options: RunOptions = {}): Promise
 
 /** Shrinks a saved counterexample. The file itself is left as it is. */
 export async function minimize(file: string, options: MinimizeFileOptions = {}): Promise<SpecResult> {
-  return refusal(file, options, MINIMIZE_RULES, "minimize()") ?? minimizeFile(file, options);
+  return (
+    refusal(file, options, MINIMIZE_RULES, "minimize()") ?? (await replaying()).minimizeFile(file, options)
+  );
 }
 
 /** Runs a saved counterexample against today's code. */
 export async function replay(file: string, options: ReplayOptions = {}): Promise<ReplayResult> {
   const message = refusal(file, options, REPLAY_RULES, "replay()")?.message;
-  return message ? { status: "error", message } : replayFile(file, options);
+  return message ? { status: "error", message } : (await replaying()).replayFile(file, options);
 }
 
 /** Checks the steps of the Ω(n log n) proof on one ring. */
@@ -119,6 +121,18 @@ export async function validate(
   options: ValidateOptions = {},
 ): Promise<ValidationResult> {
   return mistakeIn(spec, options, VALIDATE_RULES, "validate()") ?? validateLogs(spec, logs, options);
+}
+
+/**
+ * Grades files, folders and zips in the sandbox. The assignment is a bundled name or a file. It rejects for a bad
+ * assignment, path or `out`, and never for what is in a submission.
+ */
+export async function grade(
+  assignment: string,
+  paths: string | readonly string[],
+  options?: GradeOptions,
+): Promise<GradeResult> {
+  return (await grading()).grade(assignment, paths, options);
 }
 
 /** The result for options that break their rules, or nothing if they keep them. */

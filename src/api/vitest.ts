@@ -4,7 +4,7 @@ import { describe, test } from "vitest";
 import type { CheckOptions } from "../apps/commands/check.ts";
 import type { FuzzOptions } from "../apps/commands/fuzz.ts";
 import { checkOptions, TEST_RULES } from "../apps/commands/options.ts";
-import { type ReplayOptions, replayLines } from "../apps/commands/replay.ts";
+import type { ReplayOptions } from "../apps/commands/replay.ts";
 import { nameOf, type SpecArgument } from "../apps/commands/target.ts";
 import type { AnyMessage } from "../check/real/implementation.ts";
 import type { SpecResult } from "../check/results.ts";
@@ -87,6 +87,7 @@ export function testCounterexamples(folder = "counterexamples", options: ReplayO
     }
     for (const file of files.sort()) {
       test(file, { timeout: DEFAULT_TIMEOUT }, async () => {
+        const { replayLines } = await import("../apps/commands/replay.ts");
         const result = await replay(join(folder, file), options);
         if (!("story" in result)) throw withoutStack(replayLines(result).join("\n"));
         const { status, otherRuns, spec, property } = result;

@@ -32,10 +32,6 @@ export interface GradeOptions extends IntakeOptions, Corrections {
   readonly onFailure?: (message: string, id: string) => void;
 }
 
-/**
- * Grades files, folders and zips in the sandbox. The assignment is a bundled name or a file. It rejects for a bad
- * assignment, path or `out`, and never for what is in a submission.
- */
 export async function grade(
   assignment: string,
   paths: string | readonly string[],
