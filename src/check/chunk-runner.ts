@@ -71,7 +71,7 @@ export class ChunkRunner {
 
   constructor(
     private readonly spec: Spec,
-    private readonly options: SweepOptions & { readonly findsWitnesses?: boolean },
+    private readonly options: SweepOptions & { findsWitnesses?: boolean; marksValues?: boolean },
     private readonly host: Host,
   ) {
     this.compiled = this.compile(true);
@@ -288,7 +288,7 @@ export class ChunkRunner {
       shortest || schedule || obligation?.check.kind === "liveness"
         ? undefined
         : shortenRun(this.compiled, path, property);
-    const story = recordFailure(this.compiled, shortened?.path ?? path, property);
+    const story = recordFailure(this.compiled, shortened?.path ?? path, property, this.options.marksValues);
     return {
       ...counterexampleOf(story, shortest),
       relabelled,

@@ -1,4 +1,5 @@
 // The values that matter to a failure, in words.
+import { groupBy } from "../model/base/arrays.ts";
 import { listed } from "../model/base/words.ts";
 import { fromJson } from "../model/value/decode.ts";
 import { show } from "../model/value/show.ts";
@@ -19,28 +20,26 @@ export function valueText({ kind }: Story, { path, value }: Value): string {
 
 /** `output.role = "leader" and output.term = 1 at nodes 1 and 2`. What is the same in several places is said once. */
 export function valuesText(story: Story, values: readonly Value[]): string {
-  const alike = [...grouped(values, (value) => tidy(valueText(story, value), MAX_LENGTH))];
-  const places = grouped(alike.slice(0, MAX_VALUES), ([, same]) => placeOf(story, same));
+  const alike = [...groupBy(values, (value) => tidy(valueText(story, value), MAX_LENGTH))];
+  const places = groupBy(alike.slice(0, MAX_VALUES), ([, same]) => placeOf(story, same));
   const phrases = [...places].map(([place, texts]) => listed(texts.map(([text]) => text)) + place);
-  return [...phrases, ...(alike.length > MAX_VALUES ? [`and ${alike.length - MAX_VALUES} more`] : [])].join(
-    ", ",
-  );
+  if (alike.length > MAX_VALUES) phrases.push(`and ${alike.length - MAX_VALUES} more`);
+  return phrases.join(", ");
 }
 
 function placeOf(story: Story, same: readonly Value[]): string {
-  const [{ node, channel }] = same;
-  if (node !== undefined)
-    return ` at ${nodeNames(
-      story,
-      same.flatMap((value) => value.node ?? []),
-    )}`;
-  if (channel !== undefined) {
-    const { from, to } = wiresOf(story).channels[channel];
-    if (same.length > 1) return ` on ${same.length} channels`;
-    return ` from ${nodeNames(story, [from])} to ${nodeNames(story, [to])}`;
-  }
+  const nodes = same.flatMap(({ node }) => node ?? []);
+  if (nodes.length > 0) return ` at ${nodeNames(story, nodes)}`;
+  const channels = same.flatMap(({ channel }) =>
+    channel === undefined ? [] : wiresOf(story).channels[channel],
+  );
+  const ways = [...groupBy(channels, ({ from }) => from)].map(([from, own]) => {
+    const receivers = own.map(({ to }) => to);
+    return `from ${nodeNames(story, [from])} to ${nodeNames(story, receivers)}`;
+  });
+  if (ways.length > 0) return ` ${listed(ways)}`;
   const step = story.steps[changesOf(story, same[0]).at(-1) ?? 0];
-  return step.event === "machine" && step.process ? ` (set by process ${step.process})` : "";
+  return step.event === "machine" && step.process ? ` (last changed by process ${step.process})` : "";
 }
 
 /** The steps that changed a part of a machine's state. */
@@ -50,10 +49,4 @@ export function changesOf({ steps }: Story, { path }: Value): number[] {
     return show(path.reduce((whole, key) => Object(whole)[key], view));
   });
   return [...texts.keys()].filter((step) => step > 0 && texts[step] !== texts[step - 1]);
-}
-
-function grouped<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
 }

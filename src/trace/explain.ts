@@ -6,7 +6,7 @@ import { encode } from "../model/value/encode.ts";
 import type { Parse } from "../usercode/field-order.ts";
 import type { Ending, Value } from "./story.ts";
 
-/** So many of a run's last states are kept, or fewer if together they would have more nodes and channels than this. */
+/** A run's last `MAX_STATES` states are kept, or fewer if their nodes and channels would add up to over `MAX_PLACES`. */
 const [MAX_STATES, MAX_PLACES] = [32, 10_000];
 
 /** Keeps a run's start and its last states, and from them names the nodes and values that make a predicate false. */
@@ -45,20 +45,21 @@ export class Explainer {
     }
     if (steps >= views.length) views.push(viewOf(this.start, 0));
     const values = valuesThatMatter(check.predicate, prepared.code, views, check.when === "step")
-      .sort((a, b) => comparePaths(a.path, b.path))
+      .sort((a, b) => this.compare(a.path, b.path))
       .map(({ path, value }): Value => {
-        const json = this.parse(encode(value, "value", true));
         const [list, index, ...rest] = path;
-        if (list === "nodes") return { node: index as number, path: rest, value: json };
-        return list === "channels"
-          ? { channel: index as number, path: rest, value: json }
-          : { path, value: json };
+        const place = list === "nodes" ? "node" : list === "channels" && "channel";
+        const json = this.parse(encode(value, "value", true));
+        return place ? { [place]: index, path: rest, value: json } : { path, value: json };
       });
     return values.length > 0 ? { nodes: [...new Set(values.flatMap(({ node }) => node ?? []))], values } : {};
   }
-}
 
-function comparePaths(a: Value["path"], b: Value["path"]): number {
-  const at = a.findIndex((key, i) => key !== b[i]);
-  return a[at] < b[at] ? -1 : 1;
+  /** Indices go in ascending order, and fields in the code's. */
+  private compare(a: Value["path"], b: Value["path"]): number {
+    const at = a.findIndex((key, i) => key !== b[i]);
+    if (typeof a[at] === "number") return a[at] - Number(b[at]);
+    const [first] = Object.keys(this.parse(encode({ [a[at]]: 0, [b[at]]: 0 }, "keys"), true) as object);
+    return first === a[at] ? -1 : 1;
+  }
 }

@@ -4,8 +4,9 @@ import type { Envelope, LocalStep } from "../engine/systems/local-state.ts";
 import type { Played } from "../engine/systems/moves.ts";
 import { NO_NODE } from "../engine/systems/system.ts";
 import { LimitReached } from "../model/base/errors.ts";
-import type { Json } from "../model/value/decode.ts";
+import { fromJson, type Json } from "../model/value/decode.ts";
 import { encode } from "../model/value/encode.ts";
+import { show } from "../model/value/show.ts";
 import type { Parse } from "../usercode/field-order.ts";
 import type { Host } from "../usercode/host.ts";
 import type { Choice } from "../usercode/program.ts";
@@ -37,7 +38,8 @@ export function recordStep(
   const { nodes } = system;
   if (nodes === undefined || action.kind === "machine") {
     const { memory } = system;
-    const { choices = [], ...told } = memory?.describe(before, move) ?? {};
+    const inOrder = (value: unknown) => show(fromJson(parse(encode(value, "state", true))));
+    const { choices = [], ...told } = memory?.describe(before, move, inOrder) ?? {};
     const label = labelOf(action) ?? (failure ? "" : "start");
     const state = failure
       ? undefined

@@ -31,8 +31,10 @@ export function recordFailure(
   compiled: CompiledSpec,
   path: Path,
   property: PropertyDefinition | undefined,
+  marksValues = true,
 ): Story {
-  const { story, explained } = record(compiled, path, property);
+  let recorded = record(compiled, path, property);
+  const { story } = recorded;
   if (story.failure === undefined) {
     compiled.audit();
     const userFunction = property?.checks.find((check) => "predicate" in check)?.predicate;
@@ -41,10 +43,12 @@ export function recordFailure(
       userFunction,
     });
   }
-  if (!mayReorder(compiled.spec, story)) return explained();
-  const moves = orderByCause(story).map((step) => path.moves[step]);
-  const reordered = recordStory(compiled, { network: path.network, moves }, property);
-  return reordered.failure ? reordered : explained();
+  if (mayReorder(compiled.spec, story)) {
+    const moves = orderByCause(story).map((step) => path.moves[step]);
+    const reordered = record(compiled, { network: path.network, moves }, property);
+    if (reordered.story.failure) recorded = reordered;
+  }
+  return marksValues ? recorded.explained() : recorded.story;
 }
 
 /** Steps at different nodes can change places, unless something can tell their order. */

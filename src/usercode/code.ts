@@ -21,6 +21,8 @@ export interface Code extends Allowed {
   readonly isPartial: boolean;
   /** Whether it may compare objects by identity. If it is instrumented, it tells `hooks` whenever it does. */
   readonly compares: "never" | "telling" | "silently";
+  /** Whether some line of it changes a captured variable, other than by filling a map. */
+  readonly writesOutside: boolean;
   /** The members and globals that it names, and its strings. */
   readonly words: ReadonlySet<string>;
   /** The keys of the objects that it writes out, and then of those in its variables. */
@@ -76,6 +78,10 @@ export function codeOf(roots: readonly unknown[], closures: Closures): Code {
     ...code,
     isPartial,
     compares: isPartial || isAliased || sources.some(isSilent) ? "silently" : code.compares,
+    writesOutside: captures.some(({ name, user, value }) => {
+      const [own, [variable]] = [factsOf(sourceOf(user)), name.split(".")];
+      return own?.assigned.has(variable) || (own?.edited.has(variable) && !isMap(value));
+    }),
     words: new Set([...code.words, ...parts.filter((part) => typeof part === "string")]),
     records: [...code.records, ...small.filter(isPlain).map((record) => Object.keys(record))],
     captured: new Set(captures.flatMap(({ value }) => closures.partsOf(value).filter(isObject))),
@@ -97,6 +103,7 @@ export function codeFrom(
   return {
     ...allowedBy(facts, globals),
     isPartial: false,
+    writesOutside: false,
     compares: facts.some(comparesUnseen)
       ? "silently"
       : facts.some(({ compares }) => compares)

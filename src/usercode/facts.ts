@@ -15,6 +15,8 @@ export class Facts {
   readonly outer = new Map<string, Set<string>>();
   /** Those of them that it assigns to. */
   readonly assigned = new Set<string>();
+  /** Those of them whose objects it edits in place. */
+  readonly edited = new Set<string>();
   /** The members that it reads from `this`. */
   readonly ofThis = new Set<string>();
   /** Its strings, and the members that it names on any object. `COMPUTED` stands for a call such as `a[b]()`. */
@@ -44,6 +46,7 @@ export class Facts {
       const uses = this.forgetsOrder(node) ? [] : syntax.usesAt(node);
       this.outer.set(node.name, new Set([...(this.outer.get(node.name) ?? []), ...uses]));
       if (reference.isWrite()) this.assigned.add(node.name);
+      else if (syntax.isWritten(node)) this.edited.add(node.name);
     }
     for (const node of syntax.nodes) this.note(node);
     for (const node of syntax.nodes) this.noteExposed(node);

@@ -3,7 +3,7 @@ import type { Json } from "../model/value/decode.ts";
 import type { Code } from "./code.ts";
 import { WHOLE } from "./syntax.ts";
 
-/** Turns a canonical text into a value of a story. Some texts, such as outputs, are sorted whatever the code can see. */
+/** Turns a canonical text into a value of a story. `isSorted` is for a text whose keys are always sorted, as an output's are. */
 export type Parse = (text: string, isSorted?: boolean) => Json;
 
 /**

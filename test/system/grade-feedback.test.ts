@@ -1,9 +1,11 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { grade } from "ringleader";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { gradeClass } from "../../src/apps/course/marking/grade-class.ts";
 import { readSources } from "../../src/platform/sandbox/read-sources.ts";
 import { gradeAll, outcomeOf, smaller, submitted } from "../apps/course/support.ts";
+import { CORRECT, filesUnder, tiny } from "../support/class.ts";
 import { folderWith } from "../support/cli.ts";
 import { lcrFile } from "../support/files.ts";
 
@@ -113,4 +115,25 @@ test("doubt about which files to grade flags the grade", async () => {
 test("an automaton exported by name gets the line that is missing", async () => {
   const [grade] = await gradeAll(loaded, [lcrFile().replace("export default", "export const lcr =")]);
   expect(grade).toMatchObject({ status: "invalid", message: expect.stringContaining("export default lcr;") });
+});
+
+test("a graded submission's fields stand as the student wrote them, without the reference's labels", async () => {
+  const handedIn = CORRECT.replace('send: uid, status: "unknown"', 'status: "leader", send: uid');
+  const hints = `draw: ({ state }) => ({ label: "REFERENCE" + state.send }), drawMessage: () => "REFERENCE", scope:`;
+  const files = tiny();
+  const folder = folderWith({
+    ...files,
+    "tiny.ts": files["tiny.ts"].replace("scope:", hints),
+    "ann.ts": handedIn,
+  });
+  const { submissions } = await grade(join(folder, "tiny.ts"), [join(folder, "ann.ts")], {
+    workers: 1,
+    out: join(folder, "out"),
+  });
+  const { steps } = submissions[0].properties.find(({ counterexample }) => counterexample).counterexample
+    .story;
+  expect(Object.keys(steps[0].actions[0].state)).toEqual(["status", "send"]);
+  const pages = Object.entries(filesUnder(join(folder, "out"))).filter(([name]) => name.endsWith(".html"));
+  expect(pages.filter(([, html]) => html.includes('id="view-model"'))).not.toEqual([]);
+  expect(pages.filter(([, html]) => html.includes("REFERENCE")).map(([name]) => name)).toEqual([]);
 });

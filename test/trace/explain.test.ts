@@ -34,6 +34,8 @@ const _ = null;
 test.each([
   ["two leaders of five, and not an older one", [[F(0), F(0), F(0), F(0), F(0)], [L(1), F(1), F(1), F(1), F(1)], [L(1), L(2), F(2), F(2), F(1)], [L(1), L(2), F(2), L(2), F(2)]], oneLeader,
     'nodes 2 and 4 break "p": output.leads = true and output.term = 2 at nodes 2 and 4'],
+  ["fields in the order in which they were written", [[{ zone: 0, area: 0 }], [{ zone: 1, area: 1 }]], ([{ area, zone }]) => area + zone < 2,
+    'node 1 breaks "p": output.zone = 1 and output.area = 1 at node 1'],
   ["all that become leaders in one round", [[F(0), F(0), F(0), F(0), F(0)], [L(2), L(2), F(2), L(2), L(2)]], oneLeader,
     'nodes 1, 2, 4 and 5 break "p": output.leads = true and output.term = 2 at nodes 1, 2, 4 and 5'],
   ["both sides of a disagreement", [[_, _, _, _], [7, 7, _, _], [7, 7, _, 8]], agree,
@@ -97,10 +99,25 @@ test("messages, crashes and the history are values too", async () => {
   ];
   const quiet = invariant("p", ({ channels }) => channels.every(({ messages }) => messages.length === 0));
   expect(await said(rows, quiet)).toBe('"p" is false: messages = ["x"] from node 2 to node 3');
+  const busy = [rows[0], [{ mail: "x" }, { mail: "x" }, 0]];
+  expect(await said(busy, quiet)).toBe(
+    '"p" is false: messages = ["x"] from node 1 to node 2 and from node 2 to node 3',
+  );
   const lives = invariant("p", ({ crashed }) => !crashed[2]);
   expect(await said(rows, lives, { environment: { crashes: 1 } })).toBe(
     'node 3 breaks "p": crashed = true at node 3',
   );
+  const living = invariant("p", ({ outputs, crashed }) => agree(outputs.filter((_, node) => !crashed[node])));
+  expect(
+    await said(
+      [
+        [0, 0, 0],
+        [1, 2, 1],
+      ],
+      living,
+      { environment: { crashes: 1 } },
+    ),
+  ).toBe('node 2 breaks "p": output = 2 at node 2');
   const history = {
     start: { steps: 0, other: 0 },
     record: ({ steps }) => ({ steps: steps + 1, other: steps }),
@@ -125,7 +142,7 @@ test("a machine's fields are named, with the processes that set them", async () 
   const properties = [invariant("p", ({ state }) => state.inside.filter(Boolean).length < 2)];
   const story = await failureOf({ automaton, properties });
   expect(conclusion(story, story.failure)).toBe(
-    'Now "p" is false: inside[0] = true (set by process 0), inside[2] = true (set by process 2)',
+    'Now "p" is false: inside[0] = true (last changed by process 0), inside[2] = true (last changed by process 2)',
   );
 });
 
@@ -145,6 +162,24 @@ test("calls on made-up states leave no log and no entry in a cache", async () =>
   expect([...cache.keys()]).toEqual(["0,0", "1,1"]);
   expect([...new Set(log.mock.calls.flat())]).toEqual(["0,0", "1,1"]);
   log.mockRestore();
+});
+
+test("a predicate that would change a variable only on a made-up state keeps its verdict", async () => {
+  let count = 0;
+  const seen = [];
+  for (const note of [() => ++count, () => seen.push(1)]) {
+    const predicate = ([a, b]) => (a === b ? a === 0 : note() > 0);
+    expect(
+      await said(
+        [
+          [0, 0],
+          [1, 1],
+        ],
+        holds(predicate),
+      ),
+    ).toBe('"p" is false');
+  }
+  expect([count, seen]).toEqual([0, []]);
 });
 
 test("a predicate that would loop for ever on a made-up state is given up on that state alone", async () => {

@@ -1,22 +1,10 @@
 import { join } from "node:path";
-import {
-  asynchronous,
-  cluster,
-  everyNode,
-  grade,
-  invariant,
-  machine,
-  replay,
-  spec,
-  synchronous,
-} from "ringleader";
+import { asynchronous, cluster, everyNode, invariant, machine, replay, spec, synchronous } from "ringleader";
 import { expect, test } from "vitest";
 import { rerun } from "../../src/check/rerun.ts";
 import { nodeHost } from "../../src/platform/node-host.ts";
 import { storyLines } from "../../src/report/story-text.ts";
 import { buildViewModel } from "../../src/report/viewer/build-view-model.ts";
-import { CORRECT, filesUnder, tiny } from "../support/class.ts";
-import { folderWith } from "../support/cli.ts";
 import { failureOf, wholeRun } from "../support/stories.ts";
 
 const FIRST = { version: 0, author: "nobody" };
@@ -83,25 +71,22 @@ test.each([
   }
 });
 
-test("a graded submission's fields stand as the student wrote them, without the reference's labels", async () => {
-  const handedIn = CORRECT.replace('send: uid, status: "unknown"', 'status: "leader", send: uid');
-  const hints = `draw: ({ state }) => ({ label: "REFERENCE" + state.send }), drawMessage: () => "REFERENCE", scope:`;
-  const files = tiny();
-  const folder = folderWith({
-    ...files,
-    "tiny.ts": files["tiny.ts"].replace("scope:", hints),
-    "ann.ts": handedIn,
+test("so do the values that a machine's step writes", async () => {
+  const automaton = machine({
+    start: () => [{ lock: null }],
+    actions: {
+      take: {
+        run(state) {
+          state.lock = { owner: 1, depth: 2 };
+        },
+      },
+    },
   });
-  const { submissions } = await grade(join(folder, "tiny.ts"), [join(folder, "ann.ts")], {
-    workers: 1,
-    out: join(folder, "out"),
+  const { steps } = await failureOf({
+    automaton,
+    properties: [invariant("free", ({ state }) => !state.lock)],
   });
-  const { steps } = submissions[0].properties.find(({ counterexample }) => counterexample).counterexample
-    .story;
-  expect(Object.keys(steps[0].actions[0].state)).toEqual(["status", "send"]);
-  const pages = Object.entries(filesUnder(join(folder, "out"))).filter(([name]) => name.endsWith(".html"));
-  expect(pages.filter(([, html]) => html.includes('id="view-model"'))).not.toEqual([]);
-  expect(pages.filter(([, html]) => html.includes("REFERENCE")).map(([name]) => name)).toEqual([]);
+  expect(steps[1].wrote).toEqual(["lock = { owner: 1, depth: 2 }"]);
 });
 
 test("a counterexample to induction that was saved with sorted keys is still the same one", async () => {

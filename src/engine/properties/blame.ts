@@ -1,6 +1,6 @@
-// Which values make a predicate of the whole network false. A value matters if changing it, and nothing else, makes the
-// predicate true. Where such values are not enough to keep it false, it is tried again with a least set of others put
-// back as they were. The predicate is given stand-ins for its views, so no made-up state is ever stored.
+// Finds the values that make a predicate of the whole network false, by calling it on made-up states. A value matters if
+// changing it alone makes the predicate true. Two separate violations hide each other from that test, so the search
+// then undoes all but one of them, by putting values back as they were earlier in the run.
 import { LimitReached, wasStopped } from "../../model/base/errors.ts";
 import type { Predicate } from "../../model/check.ts";
 import { isRecord, show } from "../../model/value/show.ts";
@@ -16,8 +16,9 @@ const BUDGET = 1e7;
 const [COST_OF_A_CALL, COST_OF_A_CELL] = [1000, 100];
 /** A made-up state can send a predicate round a loop for ever, as when it follows parents. */
 const [MAX_TICKS_A_CALL, COST_OF_A_TICK] = [500_000, 1 / 8];
+/** A cell is tried with so many of the values that other nodes or items have in its place. */
 const MAX_PEERS = 8;
-/** Once so many cells that look alike have not mattered, the rest of them are not tried. */
+/** A large network has many idle nodes. Once so many cells that look alike have not mattered, the rest are skipped. */
 const MAX_MISSES = 16;
 const MAX_DIFFERENCES = 4;
 
@@ -45,13 +46,12 @@ export function valuesThatMatter(
   views: readonly unknown[],
   isStep: boolean,
 ): { path: readonly Key[]; value: unknown }[] {
+  // If a made-up state led it to change a variable, the audit of purity would overrule the verdict.
+  if (code.writesOutside) return [];
   const { hasComparedObjects, hasComparedStored } = hooks;
+  const call: Predicate = (...given) => withFreshCaches(code.maps, () => predicate(...given));
   try {
-    const trials = new Trials(
-      (...given) => withFreshCaches(code.maps, () => predicate(...given)),
-      views,
-      isStep,
-    );
+    const trials = new Trials(call, views, isStep);
     supervision.trial = trials;
     return new Blame(trials).find().map(({ path, values }) => ({ path, value: values[0] }));
   } catch (error) {
@@ -67,7 +67,7 @@ class Blame {
   private readonly marked = new Set<Cell>();
   /** The marked cells and those that hold them. */
   private readonly involved = new Set<Cell | undefined>();
-  /** What mends one term of a sum mends every other, so each such difference is tried on all numbers. */
+  /** If adding 3 to one term mends a sum, so does adding 3 to any other. So each such amount is tried on all numbers. */
   private readonly differences = new Set<number>();
 
   constructor(private readonly trials: Trials) {}
@@ -75,7 +75,7 @@ class Blame {
   find(): Cell[] {
     if (this.trials.ask(new Map()) !== false) return [];
     this.markWithin(new Map());
-    // The predicate must stay false with all that is not kept put back to the start.
+    // The marks are enough once the predicate stays false with everything else put back to the start.
     while (this.marked.size === 0 || this.trials.ask(this.putBack(-1)) !== false) {
       const [repair, { size }] = [this.leastRepair(), this.marked];
       for (const cell of repair.keys()) this.markWithin(without(repair, cell));
@@ -89,13 +89,12 @@ class Blame {
     const { trials, differences } = this;
     const reads = new Set<Cell>();
     if (trials.ask(changes, reads) !== false) return;
-    // A cell is read after the one that holds it, and is the more telling of the two.
+    // A field explains more than the object that holds it. It is read later, so this order tries it first.
     const cells = [...reads].filter((cell) => !changes.has(cell)).reverse();
     const shifted = ({ values: [own] }: Cell) =>
       typeof own === "number" ? [...differences].flatMap((by) => [own + by, own - by]) : [];
-    const options = (cell: Cell) => trials.optionsOf(cell);
-    const ofLeaves = (cell: Cell) => (cell.parts.size === 0 ? options(cell) : []);
-    const ofWholes = (cell: Cell) => (cell.parts.size > 0 ? options(cell) : []);
+    const ofLeaves = (cell: Cell) => (cell.parts.size === 0 ? trials.optionsOf(cell) : []);
+    const ofWholes = (cell: Cell) => (cell.parts.size > 0 ? trials.optionsOf(cell) : []);
     for (const optionsOf of [ofLeaves, shifted, ofWholes]) {
       const misses = new Map<string, number>();
       for (const cell of cells) {
@@ -115,13 +114,9 @@ class Blame {
     }
   }
 
+  /** Whether the cell is marked, holds a marked one, or is part of one. */
   private isCovered(cell: Cell): boolean {
     return this.involved.has(cell) || lineOf(cell).some((each) => this.marked.has(each));
-  }
-
-  /** A guilty node is never put back, not even in part. */
-  private isKept(cell: Cell): boolean {
-    return this.isCovered(cell) || (cell.path[0] === "nodes" && this.involved.has(lineOf(cell).at(-3)));
   }
 
   /** A least set of values that make the predicate true when put back to the latest state in which it was. */
@@ -136,7 +131,7 @@ class Blame {
     return new Map();
   }
 
-  /** Puts back all that the predicate reads, and then all that it reads because of that. */
+  /** Puts back what the predicate reads, until it reads nothing new. Marked values and their nodes stay as they are. */
   private putBack(time: number): Changes {
     const changes = new Map<Cell, unknown>();
     for (let size = -1; size < changes.size; ) {
@@ -145,15 +140,16 @@ class Blame {
       this.trials.ask(changes, reads);
       for (const cell of reads) {
         const then = cell.values.at(time);
-        if (then !== ABSENT && !this.isKept(cell) && outlineOf(then) !== outlineOf(cell.values[0]))
-          changes.set(cell, then);
+        const node = cell.path[0] === "nodes" ? lineOf(cell).at(-3) : cell;
+        if (then === ABSENT || this.involved.has(node) || this.isCovered(cell)) continue;
+        if (outlineOf(then) !== outlineOf(cell.values[0])) changes.set(cell, then);
       }
     }
     return changes;
   }
 }
 
-/** Calls a predicate on views in which any value can be changed, and which note what it reads. */
+/** Calls a predicate on stand-ins for its views, whose getters note each read and give any changed value. */
 class Trials {
   readonly root: Cell;
   private left = BUDGET;
@@ -196,7 +192,7 @@ class Trials {
     if (this.ticks > MAX_TICKS_A_CALL) throw new RangeError("too many ticks");
   }
 
-  /** What else the cell has held in the run, and what the like cells of other nodes or items have. */
+  /** What else the cell has held in the run, and what other nodes or items have held in its place. */
   optionsOf(cell: Cell): unknown[] {
     const peers = this.peersOf(cell);
     peers.distinct ??= distinct(peers.all).slice(0, MAX_PEERS);
@@ -282,9 +278,10 @@ function ownKeysIn(whole: unknown): Key[] | undefined {
   return isRecord(whole) ? Object.keys(whole) : undefined;
 }
 
-/** Whether the cell is a value, and no list of nodes or the like. A machine's whole state would explain nothing. */
-function isValue({ path: [first, ...rest], values }: Cell): boolean {
-  return values[0] !== ABSENT && (first === "history" || rest.length > (first === "state" ? 0 : 1));
+/** Whether a mark on the cell would explain something. A list of nodes, a machine's whole state or "not crashed" would not. */
+function isValue({ path: [first, ...rest], values: [own] }: Cell): boolean {
+  if (own === ABSENT || (first === "nodes" && rest[1] === "crashed" && !own)) return false;
+  return first === "history" || rest.length > (first === "state" ? 0 : 1);
 }
 
 function partAt(parent: Cell, key: Key): Cell {
@@ -305,18 +302,18 @@ function lineOf(cell: Cell | undefined): Cell[] {
   return cell ? [cell, ...lineOf(cell.parent)] : [];
 }
 
-/** Two objects with the same keys are alike here, since each of their parts is a cell of its own. */
+/** A text to compare values by. An object gives only its keys, since each of its parts is a cell of its own. */
 function outlineOf(value: unknown): string {
   const keys = ownKeysIn(value);
   return keys ? `${Array.isArray(value)} ${JSON.stringify(keys)}` : show(value);
 }
 
-/** The same for the like cells of all nodes, or of all items of a list. */
+/** A path without its indices, which the same field of all nodes or items shares. */
 function patternOf(path: readonly Key[]): string {
   return JSON.stringify(path.map((key) => (typeof key === "number" ? 0 : key)));
 }
 
-/** The same for like cells that hold the same, in objects of which all that was read is the same. */
+/** Two cells look alike if they have the same pattern and value, and so do the fields that were read beside them. */
 function lookOf(cell: Cell): string {
   const { path, parent } = cell;
   const beside = parent && parent.parts.size <= MAX_MISSES ? [...parent.parts.values()] : [];

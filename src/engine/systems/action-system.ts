@@ -194,7 +194,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     return event === undefined ? undefined : { event, picks };
   }
 
-  describe(state: Int32Array, { event, picks }: Move): ReturnType<SharedMemory["describe"]> {
+  describe(state: Int32Array, { event, picks }: Move, show: (value: unknown) => string) {
     if (event === START) return {};
     const { root, calls, tools } = this;
     const known = this.knownAt(event);
@@ -210,7 +210,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
         calls.trace(step, "run", root, tools, own, ran);
         return true;
       });
-    return accesses ? { ...told, ...accesses.inWords(root, written(state, ran.writes)) } : told;
+    return accesses ? { ...told, ...accesses.inWords(root, written(state, ran.writes), show) } : told;
   }
 
   /** An event is fired once for each of its outcomes, and a call that has not been learned works them all out. */

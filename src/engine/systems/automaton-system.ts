@@ -48,6 +48,7 @@ export interface SharedMemory {
   describe(
     state: Int32Array,
     move: Move,
+    show: (value: unknown) => string,
   ): { process?: string; choices?: readonly Choice[]; read?: string[]; wrote?: string[] };
 }
 

@@ -4,7 +4,6 @@ import { withRoom } from "../../model/base/arrays.ts";
 import { LimitReached } from "../../model/base/errors.ts";
 import { ABSENT, PairTable } from "../../model/base/pair-table.ts";
 import { objectsIn } from "../../model/value/containers.ts";
-import { show } from "../../model/value/show.ts";
 import type { Code } from "../../usercode/code.ts";
 import { hooks } from "../../usercode/hooks.ts";
 import { type Cell, Place, type Writes } from "./split-state.ts";
@@ -46,7 +45,7 @@ export class Accesses {
   }
 
   /** For a story: what was read, as in `turn = 0`, and what was written. */
-  inWords({ all }: Place, after: Int32Array): { read: string[]; wrote: string[] } {
+  inWords({ all }: Place, after: Int32Array, show: (value: unknown) => string) {
     const words = (cells: Iterable<Cell>, state: Int32Array) =>
       [...cells].flatMap(({ slot, mask, path }) => {
         if (mask !== -1) return `${path} = ${(state[slot] & mask) !== 0}`;

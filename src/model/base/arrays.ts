@@ -22,3 +22,13 @@ export function times<T>(length: number, make: (index: number) => T): T[] {
 export function range(length: number): number[] {
   return times(length, (index) => index);
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
+  }
+  return groups;
+}

@@ -1,5 +1,5 @@
-// Which events led to a failure, by happens-before. An actor's events that did are always its first ones, so the answer
-// is one step for each actor: the last that did. Whatever the story leaves in doubt counts as a cause.
+// Finds the events that led to a failure, by happens-before. If one of an actor's events did, so did all its earlier
+// ones, so the answer is one step for each actor. An event about which the story leaves a doubt counts as a cause.
 import type { Automaton } from "../../model/automaton.ts";
 import { signaturesOf } from "../../model/signature.ts";
 import { nodeStepsOf, wiresOf } from "../../trace/steps.ts";
@@ -56,7 +56,7 @@ function ofNodes(
       for (const { from, to } of channels) if (upTo[to] >= number) keep(from, number - 1);
       continue;
     }
-    // A message that is lost as it is sent comes first, since it makes this very step a cause.
+    // The newest message goes first: if it is lost in the step that sends it, it can make this very step a cause.
     for (const { link, back, sent, lie } of endingAt[number].reverse()) {
       const { from, to } = drawn.links[link];
       if (!lie && upTo[back ? from : to] >= number) keep(back ? to : from, sent);

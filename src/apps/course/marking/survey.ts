@@ -43,7 +43,8 @@ export function survey(assignment: Assignment, sandbox: Sandbox): Record<string,
     const part = { ...own, properties: judged.some(isLiveness) ? [...judged, NO_LOOP] : judged };
     const names = part.properties.map(({ name }) => name);
     const spec = { ...base, properties: part.properties };
-    const runner = new ChunkRunner(spec, { keepGoing: true, maxStates: MAX_EVENTS }, sandbox.host);
+    const options = { keepGoing: true, maxStates: MAX_EVENTS, marksValues: false };
+    const runner = new ChunkRunner(spec, options, sandbox.host);
     const sample = sampleNetworks(assignment, part);
     const steps = (budgets.sampling * TIMES_THE_BUDGET) / sample.length;
     const runs: string[][] = [];
