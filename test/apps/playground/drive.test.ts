@@ -53,6 +53,14 @@ const TO_TWO_LEADERS = [
   "Deliver 2 from node 1 to node 2",
 ];
 
+test("a labelled message's move lists what it does, and not the message's value", () => {
+  const labelled = { ...firstBug, drawMessage: (uid) => `hello(${uid})` };
+  const { offers } = driver(labelled, { ring: "1,2" }).take("Wake node 1", "Wake node 2").position();
+  const { details } = offers.find(({ label }) => label === "hello(2) from node 2 to node 1");
+  expect(details).toContain("sends hello(2) to node 2");
+  expect(details).not.toContain("hello(2) is 2");
+});
+
 test("the moves are those that the environment allows", () => {
   const environment = { loss: 1, duplication: 1, crashes: 1 };
   expect(

@@ -164,9 +164,11 @@ export class Offers {
     const [first] = describeStep(this.story, this.snapshot, step, this.labelOf);
     const thrown = effect.failure ? [`throws ${effect.failure.thrown.message}`] : [];
     const isWhole = step.event === "start" || step.event === "round";
-    const details = [...(isWhole ? [] : (first?.details ?? [])), ...thrown];
-    const node = "node" in action ? `node ${this.names[action.node]}` : "";
     const message = messageIn(step)?.message ?? null;
+    // A labelled message's value would come first, and push what the move does out of view.
+    const effects = first?.details.filter((detail) => !detail.endsWith(` is ${showJson(message)}`)) ?? [];
+    const details = [...(isWhole ? [] : effects), ...thrown];
+    const node = "node" in action ? `node ${this.names[action.node]}` : "";
     const label = match(action)
       .with({ kind: "start" }, () => (step.event === "start" ? "with these choices" : `from ${first.text}`))
       .with({ kind: "round" }, () => `round ${this.story.steps.length}`)
