@@ -1,7 +1,7 @@
-import { check, machine, terminates } from "ringleader";
+import { check, cluster, machine, synchronous, terminates } from "ringleader";
 import { expect, test } from "vitest";
 import swappedWrites from "../../examples/peterson-lock/swapped-writes.ts";
-import { endlessToken, failureOf, twoLeaders } from "../support/stories.ts";
+import { endlessToken, failureOf, twoLeaders, wholeRun } from "../support/stories.ts";
 import { TABLET, view } from "./browser.ts";
 
 test("buttons, keys and the slider move through the run, and stop at its ends", async () => {
@@ -183,6 +183,20 @@ test("a clicker steps through a lecture, which ends in the verdict and outlasts 
   await page.waitForFunction(() => document.fullscreenElement);
   await page.evaluate(() => document.exitFullscreen());
   await page.waitForSelector("#time");
+});
+
+test("a lecture sums up a long round by what changes at each node", async () => {
+  const automaton = synchronous({
+    start: () => 0,
+    msgs: (seen, _, { uid }) => (seen === 0 ? uid : null),
+    trans: (seen, inbox) => seen || Math.max(...inbox),
+    output: (seen) => ({ seen }),
+  });
+  const { page, texts } = await view(await wholeRun({ automaton, scope: cluster(8) }), {}, "#1-lecture");
+  const news = ["at nodes 1, 2, 3, 4, 5, 6, 7", "seen: 8", "at node 8", "seen: 7"];
+  expect(await texts("#step li > *")).toEqual(news);
+  await page.keyboard.press("n");
+  expect(await texts("#step li > *")).toEqual([expect.stringMatching(/^node 1 sends 1 to /), ...news]);
 });
 
 test("a lecture shows a machine's fields, and the lanes of its processes at 20 px", async () => {

@@ -3,7 +3,7 @@ import type { Link, Point } from "../view-model.ts";
 import { clamp, isLecture, widthOf } from "./dom.ts";
 import { captionAt, model } from "./selectors.ts";
 
-/** With less spacing than this, a network of more nodes than that is crowded. */
+/** A network of over `FEW_NODES` nodes is crowded if they stand closer than `ROOMY`. */
 const ROOMY = 90;
 const FEW_NODES = 8;
 
@@ -39,7 +39,7 @@ export function planFor(width: number, height: number): Plan {
   );
   const spacing = nearest.sort((a, b) => a - b)[points.length >> 2];
   const isRoomy = spacing >= ROOMY || points.length <= FEW_NODES;
-  // A lecture's least is the size of the page's own text. Above it, the longest captions leave most of the pane free.
+  // In a lecture no label is smaller than the page's text. The font grows only while the captions cover little of the pane.
   const leastFont = isRoomy ? (isLecture() ? 15 : clamp(Math.sqrt(width * height) / 38, 12, 15)) : 11;
   const fitting = Math.sqrt((0.16 * width * height) / captions.join(" ").length);
   const font = isRoomy ? clamp(Math.min(9 + spacing / 16, fitting), leastFont, 17) : leastFont;

@@ -9,18 +9,25 @@ export const RULER = 28;
 /** In a thinner lane there is no room for words. */
 export const WORDY = 24;
 
+/** The width of a character in what a process reads and writes. */
+export const CHARACTER = 6.8;
+
 export function laneName(actor: number): string {
   const { role, name } = model.actors[actor];
-  return role === undefined ? clipped(name, 15) : `${clipped(role, 10)} ${name}`;
+  return role === undefined ? clipped(name, 15) : `${clipped(role, 15)} ${name}`;
 }
 
 function narrowest(): number {
-  if (model.frames[0].accesses) return 192;
+  if (model.frames[0].accesses) {
+    const accesses = model.frames.flatMap(({ accesses }) => Object.values(accesses ?? {}).flat());
+    const longest = accesses.reduce((most, each) => Math.max(most, model.texts[each].length), 0);
+    return clamp(CHARACTER * ("writes ".length + longest + 1), 192, 310);
+  }
   if (model.kind !== "asynchronous") return model.kind === "machine" ? 96 : 44;
   // A step has one actor, so with many lanes it needs little width.
   if (model.actors.length > 24) return 11;
   // Names go above and below a lane in turn, so each may have two columns.
-  const names = new Set(model.frames.map(({ action }) => clipped(model.texts[action ?? -1] ?? "", 14)));
+  const names = new Set(model.frames.map(({ action }) => clipped(model.texts[action ?? -1] ?? "", 28)));
   return Math.max(19, ...[...names].map((name) => widthOf(name, 11) / 2 + 4));
 }
 

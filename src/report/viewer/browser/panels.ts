@@ -11,6 +11,7 @@ import {
   type Moment,
   messagesAt,
   model,
+  newInCaption,
   stepName,
   textAt,
   titleOf,
@@ -34,9 +35,7 @@ export function drawHeading(): void {
 // What the current step did, in words.
 
 export function drawStep({ step, selected, lap }: Moment): void {
-  const all = sentencesAt(step, selected);
-  const shown = isLecture() ? abridged(all, step) : all;
-  const items = shown.map(([sentence, ...details]) =>
+  const items = (isLecture() ? abridgedAt : sentencesAt)(step, selected).map(([sentence, ...details]) =>
     html(
       "li",
       {},
@@ -49,38 +48,53 @@ export function drawStep({ step, selected, lap }: Moment): void {
     step === LAST && model.failure && html("p", { id: "conclusion" }, `✗ ${model.failure.text}`),
     loopRemark(step),
     html("ul", { class: step === 0 ? "opening" : undefined }, items),
-    all.length === 0 && html("p", {}, "Nothing is sent and nothing changes."),
+    model.frames[step].sentences.length === 0 && html("p", {}, "Nothing is sent and nothing changes."),
   ]).scrollTo(0, 0);
   // A lecture's sentence is short enough to come before what follows from it.
   if (isLecture()) byId("step").append(...document.querySelectorAll("#conclusion"));
 }
 
-/** A round of many nodes is long, so it begins with the chosen node, the faults and the outputs that change. */
+/** A round has a sentence for each node. The chosen node's comes first. */
 function sentencesAt(step: number, selected: number | undefined): string[][] {
-  const { actors, sentences } = model.frames[step];
-  const byTitle = new Map(actors.map((actor) => [titleOf(actor), actor]));
-  const rank = ([sentence]: readonly string[]) => {
-    const actor = byTitle.get(sentence.split(/[ :]/, 2).join(" "));
-    if (actor === undefined || model.kind === "machine") return 1;
-    return actor === selected ? 0 : isLecture() && changesAt(model.actors[actor].output, step) ? 2 : 3;
-  };
-  return sentences.map((parts) => parts.map((part) => model.texts[part])).sort((a, b) => rank(a) - rank(b));
+  const all = model.frames[step].sentences.map((parts) => parts.map((part) => model.texts[part]));
+  return all.sort((a, b) => Number(isAbout(b[0], selected)) - Number(isAbout(a[0], selected)));
+}
+
+function isAbout(sentence: string, actor: number | undefined): boolean {
+  return actor !== undefined && sentence.split(/[ :]/, 2).join(" ") === titleOf(actor);
 }
 
 /** In characters, which make about three lines. */
 const MAX_IN_LECTURE = 280;
 
-/** A lecture has the first sentences, with only those details that the picture does not explain. */
-function abridged(sentences: readonly string[][], step: number): string[][] {
+/** A lecture has only the details that the picture lacks. Of a long round it tells the faults, the chosen node and the news. */
+function abridgedAt(step: number, selected: number | undefined): string[][] {
   if (step === 0) return [];
-  let length = 0;
-  const kept = sentences
-    .map((parts) => parts.filter((part, i) => i === 0 || /^(flips|chooses|crashes|ignores) /.test(part)))
-    .filter((parts, i) => {
-      length += parts.join(" ").length;
-      return i === 0 || length <= MAX_IN_LECTURE;
-    });
-  return kept.length < sentences.length ? [...kept, [`and ${sentences.length - kept.length} more`]] : kept;
+  const isUnseen = (detail: string) => /^(flips|chooses|crashes|ignores|writes) /.test(detail);
+  const all = sentencesAt(step, selected).map(([sentence, ...details]) => [
+    sentence,
+    ...details.filter(isUnseen),
+  ]);
+  if (model.kind !== "synchronous" || String(all).length <= MAX_IN_LECTURE) return all;
+  const told = all.filter(([sentence]) => !sentence.includes(" receives ") || isAbout(sentence, selected));
+  return [...told, ...newsAt(step, all)];
+}
+
+/** What each node chose in a round, and what is new in its caption. Nodes with the same news share a sentence. */
+function newsAt(step: number, sentences: readonly string[][]): string[][] {
+  const newsOf = (node: number) => {
+    const details = sentences.findLast(([sentence]) => isAbout(sentence, node)) ?? [];
+    return [...details.filter((each) => /^(flips|chooses) /.test(each)), ...newInCaption(node, step)].join(
+      ", ",
+    );
+  };
+  const groups = Map.groupBy(model.frames[step].actors, newsOf);
+  groups.delete("");
+  if (groups.size === 0) return [["no node shows a change"]];
+  return [...groups].map(([news, nodes]) => {
+    const names = nodes.map((node) => model.actors[node].name);
+    return [names.length > 1 ? `at nodes ${names.join(", ")}` : `at ${titleOf(nodes[0])}`, news];
+  });
 }
 
 /** In a lecture every step gets the room of the wordiest, or the picture would change size between steps. */
@@ -88,7 +102,7 @@ export function reserveStep(): void {
   const pane = byId("step");
   pane.style.minHeight = "";
   if (!isLecture()) return;
-  const lengths = model.frames.map((_, step) => String(abridged(sentencesAt(step, undefined), step)).length);
+  const lengths = model.frames.map((_, step) => String(abridgedAt(step, undefined)).length);
   const wordiest = [...lengths.keys()].sort((a, b) => lengths[b] - lengths[a]).slice(0, 5);
   const heights = [...wordiest, LAST].map((step) => {
     drawStep({ step, selected: undefined, lap: 1 });

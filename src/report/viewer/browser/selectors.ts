@@ -46,6 +46,12 @@ export function lookAt(actor: number, step: number): Look {
   return model.looks[valueAt(model.actors[actor].look, step) ?? -1] ?? { shape: "circle", caption: [] };
 }
 
+/** The lines of an actor's caption that a step adds or changes. */
+export function newInCaption(actor: number, step: number): string[] {
+  const before = lookAt(actor, step - 1).caption;
+  return lookAt(actor, step).caption.filter((line) => !before.includes(line));
+}
+
 /** All that is written beside a node. */
 export function captionAt(node: number, step: number): string[] {
   const { givens, role = "" } = model.actors[node];

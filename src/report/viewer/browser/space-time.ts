@@ -3,7 +3,18 @@
 import type { Point } from "../view-model.ts";
 import { byId, type Child, clamp, classes, clipped, fill, html, sizeOf, svg, unit, widthOf } from "./dom.ts";
 import { LabelPlacer, lengthOf } from "./geometry.ts";
-import { arrows, curveOf, type Grid, isCurrent, laneName, measure, RULER, startOf, WORDY } from "./grid.ts";
+import {
+  arrows,
+  CHARACTER,
+  curveOf,
+  type Grid,
+  isCurrent,
+  laneName,
+  measure,
+  RULER,
+  startOf,
+  WORDY,
+} from "./grid.ts";
 import { actionMark, badgeMark, crashMark, restartMark, translated } from "./marks.ts";
 import {
   actorOf,
@@ -14,9 +25,9 @@ import {
   isGuilty,
   isMessageAside,
   LAST,
-  lookAt,
   type Moment,
   model,
+  newInCaption,
   stepName,
 } from "./selectors.ts";
 
@@ -37,7 +48,7 @@ export function followStep({ step, selected }: Moment): void {
   sheet.style.width = `${Math.floor((sizes.gutter + (LAST + 1) * sizes.column + 39) * unit())}px`;
   sheet.style.height = `${Math.floor((RULER + model.actors.length * sizes.lane + 7) * unit())}px`;
   const { x, y, width, height, column, gutter } = measure(pane);
-  const margin = Math.min(Math.max(3 * column, 100), (width - gutter) / 3);
+  const margin = clamp(Math.max(3 * column, 100), Math.min(column, width - gutter) / 2, (width - gutter) / 3);
   const across = x(step) - clamp(x(step), gutter + margin, width - margin);
   const actor = selected ?? actorOf(step);
   const down = actor === undefined ? 0 : y(actor) - clamp(y(actor), RULER + 30, height - 30);
@@ -57,7 +68,7 @@ export function showCauses(isOn: boolean): void {
       ? `Nothing is dimmed: ${causes}.`
       : causes && hasAside(causes.upTo)
         ? "What is dimmed did not lead to the failure."
-        : "Every node's steps may have led to the failure.";
+        : "Every step may have led to the failure.";
   document.getElementById("causes-note")?.remove();
   if (isOn && causes)
     byId("notes").append(html("p", { id: "causes-note", class: "note", role: "status" }, said));
@@ -197,26 +208,21 @@ function accessesAt({ x, y, lane, column }: Grid, step: number, moment: Moment):
   const { actors, accesses } = model.frames[step];
   if (accesses === undefined) return [];
   const room = Math.floor((lane / 2 - 10) / 12);
-  const stack = (cells: readonly number[], verb: string, top: (count: number) => number) => {
-    const all = cells.map((cell) => `${verb} ${model.texts[cell]}`);
+  const name = classes("says look", { ahead: step > moment.step, aside: isAside(actors[0], step) });
+  return [accesses.read, accesses.wrote].flatMap((cells, isBelow) => {
+    const all = cells.map((cell) => `${isBelow ? "writes" : "reads"} ${model.texts[cell]}`);
     const lines = all.length > room ? [...all.slice(0, room - 1), `and ${all.length - room + 1} more`] : all;
-    return lines.map((line, i) =>
-      svg(
+    const top = y(actors[0]) + (isBelow ? 15 : -3 - 12 * lines.length);
+    return lines.map((line, i) => {
+      const text = clipped(line, Math.floor(column / CHARACTER));
+      return svg(
         "text",
-        {
-          class: classes("says look", { ahead: step > moment.step, aside: isAside(actors[0], step) }),
-          x: x(step),
-          y: y(actors[0]) + top(lines.length) + 12 * i,
-        },
-        clipped(line, Math.floor(column / 6.8)),
+        { class: name, x: x(step), y: top + 12 * i },
+        text,
         svg("title", {}, all.join("\n")),
-      ),
-    );
-  };
-  return [
-    ...stack(accesses.read, "reads", (count) => -3 - 12 * count),
-    ...stack(accesses.wrote, "writes", () => 15),
-  ];
+      );
+    });
+  });
 }
 
 function faultsOf(grid: Grid, actor: number): Child[] {
@@ -240,14 +246,14 @@ function faultsOf(grid: Grid, actor: number): Child[] {
   ]);
 }
 
-// The words in the space-time diagram. One that finds no room is left out: the step's own text has it.
+// The words in the space-time diagram. One that finds no room is cut, and then left out: the step's own text has it.
 
 const FONT = 11;
+const LENGTHS = [60, 28, 16, 10, 7];
 
 interface Label {
   readonly name: string;
-  /** The fullest first. */
-  readonly wordings: readonly string[];
+  readonly text: string;
   readonly places: (text: string) => Point[];
 }
 
@@ -266,8 +272,8 @@ function laneLabels(grid: Grid, steps: readonly number[], moment: Moment): Child
     ...actions(grid, steps),
     ...(lane > WORDY ? [...carried(grid, moment), ...changes(grid, steps, moment)] : []),
   ];
-  return labels.map(({ name, wordings, places }) => {
-    for (const text of wordings) {
+  return labels.map(({ name, text: whole, places }) => {
+    for (const text of new Set(LENGTHS.map((most) => clipped(whole, most)))) {
       const place = placer.take(
         places(text).map((centre) => ({ centre })),
         sizeOf([text], FONT),
@@ -296,7 +302,7 @@ function copies(grid: Grid): Label[] {
       const [x, y] = curveOf(grid, message)(0);
       return {
         name: classes("copy", { aside: isMessageAside(message) }),
-        wordings: ["×2"],
+        text: "×2",
         places: () => [0, -12, 12].map((by) => [x + by, y]),
       };
     });
@@ -309,8 +315,7 @@ function operations(grid: Grid): Label[] {
     .filter(({ from, to = LAST }) => from <= grid.last && to >= grid.first)
     .map(({ actor, from, to = LAST, brief }) => {
       const [left, right] = [from, to].map((step) => clamp(grid.x(step), grid.gutter, grid.width));
-      const wordings = [40, 16].map((most) => clipped(model.texts[brief], most));
-      return { name: "call", wordings, places: near(grid, (left + right) / 2, actor) };
+      return { name: "call", text: model.texts[brief], places: near(grid, (left + right) / 2, actor) };
     });
 }
 
@@ -318,14 +323,8 @@ function actions(grid: Grid, steps: readonly number[]): Label[] {
   return steps.flatMap((step) => {
     const { action, actors } = model.frames[step];
     if (action === undefined) return [];
-    const wordings = [14, 7].map((most) => clipped(model.texts[action], most));
-    return [
-      {
-        name: classes("action", { aside: isAside(actors[0], step) }),
-        wordings,
-        places: near(grid, grid.x(step), actors[0]),
-      },
-    ];
+    const name = classes("action", { aside: isAside(actors[0], step) });
+    return [{ name, text: model.texts[action], places: near(grid, grid.x(step), actors[0]) }];
   });
 }
 
@@ -340,7 +339,7 @@ function carried(grid: Grid, { step }: Moment): Label[] {
     const alike = current.filter((other) => String(endsOf(other)) === String(endsOf(message)));
     return {
       name: classes("carried", { aside: isMessageAside(message) }),
-      wordings: [alike.map((each) => clipped(briefOf(each), 12)).join(", ")],
+      text: alike.map(briefOf).join(", "),
       places: () => [along, 0.4, 0.5, 0.6, 0.7].map(curve),
     };
   });
@@ -351,14 +350,12 @@ function changes(grid: Grid, steps: readonly number[], moment: Moment): Label[] 
   return steps.flatMap((step) =>
     model.frames[step].actors.flatMap((actor) => {
       const isNew = changesAt(model.actors[actor].output, step) || (model.kind === "machine" && step === 0);
-      const before = lookAt(actor, step - 1).caption;
-      const text = isNew && lookAt(actor, step).caption.find((line) => !before.includes(line));
+      const text = isNew && newInCaption(actor, step)[0];
       if (!text || model.operations?.all.some((operation) => operation.actor === actor)) return [];
       // Below a thin lane, it would be taken for the next one's.
       const places = near(grid, grid.x(step), actor, grid.lane > 40 ? [-1, 1] : [-1]);
-      const wordings = [Math.max(28, Math.floor(grid.column / 7)), 16, 10].map((most) => clipped(text, most));
       const name = classes("look", { ahead: step > moment.step, aside: isAside(actor, step) });
-      return [{ name, wordings, places }];
+      return [{ name, text, places }];
     }),
   );
 }

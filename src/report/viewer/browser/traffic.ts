@@ -17,7 +17,7 @@ import { briefOf, endOf, endsOf, LAST, type Moment, messagesAt, model, valueAt }
 
 /** A label lists the oldest messages of a longer queue, and counts the rest. */
 const MAX_LISTED = 6;
-/** How much of the pane all labels together cover. Past the most, only those that are wanted are written. */
+/** The share of the pane that labels should cover, and may cover. Past that, only the `wanted` ones are written. */
 const BEST_SHARE = 0.08;
 const MAX_SHARE = 0.28;
 /** More labels than this must be short, or their tethers could not be told apart. */
@@ -64,7 +64,7 @@ export function traffic(plan: Plan, labels: Labels, moment: Moment) {
   return { tethers, marks };
 }
 
-/** Many labels are written smaller. There is no size if they would bury the picture even at the least. */
+/** The more labels there are, the smaller their font. Gives nothing if even the smallest would bury the picture. */
 function fontFor({ size, font, leastFont }: Plan, queues: readonly Queue[]): number | undefined {
   const [across, down] = pillPadding(1);
   const area = queues
@@ -78,12 +78,9 @@ function fontFor({ size, font, leastFont }: Plan, queues: readonly Queue[]): num
 
 /** The most important first, and then those on short links, which have the fewest places. */
 function queuesAt({ curves }: Plan, { step, selected }: Moment): Queue[] {
-  const groups = new Map<string, Message[]>();
-  for (const message of messagesAt(step)) {
-    const key = [message.link, message.back, endOf(message) === step && fateOf([message], step)].join();
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(message);
-  }
+  const groups = Map.groupBy(messagesAt(step), (message) =>
+    [message.link, message.back, endOf(message) === step && fateOf([message], step)].join(),
+  );
   const queues = [...groups.values()].map((messages): Queue => {
     const [first] = messages;
     const fate = fateOf(messages, step);
@@ -124,7 +121,7 @@ function linesOf(messages: readonly Message[], step: number): string[] {
   return [...lines.slice(0, MAX_LISTED - 1), `+${lines.length - MAX_LISTED + 1} more`];
 }
 
-/** It stands on the left of its way if it can. */
+/** A queue's label. It stands to the left of the direction of travel if it can. */
 function pillFor(plan: Plan, labels: Labels, queue: Queue, font: number, step: number) {
   const { curve, alongs, messages, wanted, fate } = queue;
   const anchors = alongs.map((along, rank) => {
