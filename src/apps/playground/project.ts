@@ -24,8 +24,6 @@ export interface GalleryEntry extends Project {
   readonly description?: string;
   /** How the command names its code. A saved run says so, as long as the spec has not been edited. */
   readonly provenance?: Provenance;
-  /** What starts the command, if not `npx ringleader`. */
-  readonly command?: string;
 }
 
 /** What a page holds besides the program. */
@@ -35,6 +33,8 @@ export interface PageContent {
   readonly open?: string;
   /** The first entry mirrors files on the disk, and the page's server sends it again when they are saved. */
   readonly live?: boolean;
+  /** What starts the command, if not `npx ringleader`. */
+  readonly command?: string;
 }
 
 /** The parts that are unpacked only when they are needed. Each is gzipped, in base 64. */

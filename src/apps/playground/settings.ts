@@ -1,5 +1,6 @@
 // The networks and faults that are chosen on the page. Each choice is one of the command's flags.
 import type { Selection } from "../../check/plan.ts";
+import { UserError } from "../../model/base/errors.ts";
 import { type Environment, FLAGS } from "../../model/network/environment.ts";
 
 export const FAMILY_WORDS = ["rings", "graphs", "digraphs", "trees", "complete"] as const;
@@ -47,8 +48,6 @@ const count = (flag: string, help: string, key: "maxNodes" | "maxStates"): Contr
   set: (settings, value) => ({ ...settings, [key]: value }),
 });
 
-const maxNodes = count("max-nodes", "the size of the largest network", "maxNodes");
-
 function environmentControl({ flag, help, words, read }: (typeof FLAGS)[number]): Control {
   const keys = Object.keys(read(undefined)) as (keyof Environment)[];
   return {
@@ -73,23 +72,22 @@ function environmentControl({ flag, help, words, read }: (typeof FLAGS)[number])
 
 export const CONTROLS: readonly Control[] = [
   family,
-  maxNodes,
+  count("max-nodes", "the size of the largest network", "maxNodes"),
   ...FLAGS.map(environmentControl),
   count("max-states", "stop at a network with more states than this", "maxStates"),
 ];
 
+/** Only what the form shows is used, and a count that the command would refuse is refused, so the two agree. */
 export function optionsOf(settings: Settings): Options {
-  const { environment, maxStates, keepGoing } = settings;
-  const word = family.get(settings) as Settings["family"];
-  return {
-    ring: ringIn(settings),
-    graph: graphIn(settings),
-    family: word === "complete" ? "complete graphs" : word,
-    maxNodes: maxNodes.get(settings) as number | undefined,
-    environment,
-    maxStates,
-    keepGoing,
-  };
+  let shown: Settings = { keepGoing: settings.keepGoing };
+  for (const { flag, get, set } of CONTROLS) {
+    const [value, least] = [get(settings), flag.startsWith("max-") ? 1 : 0];
+    if (typeof value === "number" && !(Number.isSafeInteger(value) && value >= least))
+      throw new UserError(`${value} is not a whole number from ${least}. Change --${flag}`);
+    shown = set(shown, value);
+  }
+  const family = shown.family === "complete" ? "complete graphs" : shown.family;
+  return { ...shown, family, network: undefined, ring: ringIn(settings), graph: graphIn(settings) };
 }
 
 /** The same options, as the command's arguments. */

@@ -53,9 +53,10 @@ export const continues = (later: Run, earlier: Run) =>
 export const hasSameSteps = (a: Run, b: Run) =>
   a.story.steps.length === b.story.steps.length && continues(a, b);
 
-/** The list with one more run, less those that it holds whole and those that have no move to lose. */
+/** A run takes the place of those that it continues, so it keeps its number. One with no move is not worth keeping. */
 export function withRun(runs: readonly Run[], added: Run): Run[] {
-  return [...runs.filter((run) => run.story.steps.length > 1 && !continues(added, run)), added];
+  const kept = runs.filter((run) => run.story.steps.length > 1);
+  return [...new Set([...kept.map((run) => (continues(added, run) ? added : run)), added])];
 }
 
 /** A zip of the project must not unpack outside its folder. */

@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { CONTROLS, flagsOf } from "../../../src/apps/playground/settings.ts";
+import { readChosen } from "../../../src/apps/playground/browser/app/read-files.ts";
+import { CONTROLS, flagsOf, optionsOf } from "../../../src/apps/playground/settings.ts";
+import { withRun } from "../../../src/apps/playground/work.ts";
 import { linkTo, readLink } from "../../../src/apps/playground/work-link.ts";
 import { checkCommand, workIn, zipFiles } from "../../../src/apps/playground/work-zip.ts";
 
@@ -41,6 +44,27 @@ test("every control of the form gives its flag", () => {
   for (const { flag, words, set } of CONTROLS)
     for (const value of words.length > 0 ? words : [0, 2])
       expect(flagsOf(set({}, value))).toEqual([`--${flag}`, `${value}`]);
+});
+
+test("the page refuses the counts that the command refuses, and uses only what its flags say", () => {
+  for (const maxStates of [0, -3, 9.5, 1e21]) expect(() => optionsOf({ maxStates })).toThrow("--max-states");
+  expect(() => optionsOf({ environment: { crashes: 1e21 } })).toThrow("--crashes");
+  // The flag for unordered channels also turns off a spec's unreliable ones.
+  expect(optionsOf({ network: "1,2", maxNodes: 0, environment: { unordered: true, loss: 0 } })).toEqual({
+    ring: "1,2",
+    environment: { unordered: true, unreliable: false, loss: 0 },
+  });
+});
+
+test("a run that is driven further keeps its place in the list", () => {
+  const [a, b, longer] = ["-a", "-b", "-aa"].map((steps) => ({ story: { network: {}, steps: [...steps] } }));
+  expect(withRun([a, b], longer)).toEqual([longer, b]);
+});
+
+test("files that are opened together may not differ under one name", async () => {
+  const zip = new File([zipSync({ "a.ts": strToU8("one") })], "a.zip");
+  expect((await readChosen([zip, new File(["one"], "a.ts")])).files).toEqual({ "a.ts": "one" });
+  await expect(readChosen([zip, new File(["two"], "a.ts")])).rejects.toThrow("are named a.ts");
 });
 
 test.each(["1>2 2>1", "1-2; echo $HOME `id` 'a' \"b\" \\ !", "1-2\n2-3"])(

@@ -77,6 +77,12 @@ test("Stop and Drive keep the run and Undo, and a clicker steps through the lect
     .toEqual({ x: 0, y: 0, width: 1280, height: 720 });
   await page.keyboard.press("PageUp");
   await expect.poll(position).toBe("event 1 of 2");
+  await page.getByText("Branch off after step 1").waitFor();
+  await user.settled();
+  await user.press("Moves");
+  await page.click("#menu button:has-text('Wake node 8')");
+  await expect.poll(user.runs).toEqual(["Run 1: 2 events", "Run 2: 2 events"]);
+  await user.settled();
   await page.keyboard.press("Escape");
   await expect.poll(async () => (await page.locator("#viewer").boundingBox()).y).toBeGreaterThan(0);
 });

@@ -69,6 +69,11 @@ test("the page and the kit hand in the same zip, which gets the marks that the p
   await student.openFiles(zip);
   await expect.poll(student.code).toBe(work);
   expect(await student.judge("Grade")).toBe("passed");
+
+  await student.press("New");
+  await student.press(/^Rounds /);
+  await student.press("Save");
+  expect(await student.page.textContent("#command")).toBe("node ringleader.js check ./spec.ts");
 });
 
 test("a link from explore has only the student's files, and opens in the kit's page", async () => {
@@ -107,6 +112,8 @@ test("in the full playground, neither a link nor a hand-in has the reference", a
     folderWith(),
   );
   expect(JSON.parse(stdout).submissions).toMatchObject([{ status: "failed", score: 0 }]);
+  await user.type('export { default } from "./specs/lcr/automaton.ts";');
+  expect(await user.judge()).toBe("error");
 });
 
 test("a link and a zip from a kit of 0.1.0 open, and can be handed in", async () => {

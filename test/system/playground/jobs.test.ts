@@ -102,12 +102,14 @@ test("a run is driven on a drawn network, undone, branched, saved, replayed and 
   await expect.poll(position).toBe("event 2 of 2");
   await user.settled();
   await user.press("Find a failure from here");
-  expect(await page.textContent("#notice p")).toMatch(/^No run from here/);
+  expect(await page.textContent("#answer p")).toMatch(/^No run from here/);
 
   const passing = await user.save("The run");
   expect(await ringleader(["replay", passing], dirname(passing))).toMatchObject({ code: 0 });
   await user.press("Allow a loss");
   await user.move("Lose 3 from node 3");
+  expect(await page.textContent("#answer")).toBe("");
+  expect(await page.textContent("#driving")).toContain("up to 1 message lost, but Check has no faults");
   await user.press("Find a failure from here");
   await expect.poll(() => viewer.locator("#verdict").textContent()).toContain("Broken");
   const failing = await user.save("The run");

@@ -34,11 +34,13 @@ test("each template holds, and a project and its files are named, renamed, chose
   await user.press("Project");
   await user.answer("Rename automaton.ts", "ping");
   await user.answer("Delete spec.ts");
+  await user.answer("Rename strict.ts", "two  spaces");
+  for (const index of [0, 1]) await page.getByLabel("The spec that is checked").selectOption({ index });
   await user.answer("Rename the project", "Pings");
   await page.reload();
   expect([await named(user), await tabs(user), await user.judge()]).toEqual([
     "Pings",
-    ["ping.ts", "strict.ts"],
+    ["ping.ts", "two  spaces.ts"],
     "violated",
   ]);
 
@@ -166,6 +168,13 @@ test("a failure leaves the keyboard with someone who is typing, and says whereve
   await expect
     .poll(() => user.viewer.locator("header").innerText())
     .toMatch(/Earlier run.*The code has changed/s);
+
+  // A failure that is taken over is kept, though no move has been made in it.
+  await user.choose("first-bug");
+  await user.judge();
+  await user.press("Drive from here");
+  await user.settled();
+  expect(await user.runs()).toEqual(["Run 1: 5 events"]);
 });
 
 test("an error's advice is followed with one press, and a handout is a page", async () => {

@@ -34,6 +34,8 @@ export interface Position {
   readonly properties: readonly Standing[];
   /** By a node's name, why its messages wait. */
   readonly obstacles: ReturnType<Offers["obstacles"]>;
+  /** The spec's own faults, which may have been edited since the run began. */
+  readonly environment?: Environment;
   /** Why the run is over, if it is. */
   readonly ending?: string;
 }
@@ -117,6 +119,7 @@ export class Session {
         offers: [...starts, ...next.of(events, picks)],
         obstacles: next.obstacles(),
         properties,
+        environment: this.spec.environment,
         ending,
       };
     });

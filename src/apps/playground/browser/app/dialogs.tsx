@@ -6,8 +6,9 @@ import type { Run, SharedWork } from "../../work.ts";
 import { linkTo } from "../../work-link.ts";
 import { checkCommand } from "../../work-zip.ts";
 import { invocation, openFiles, saveFile, saveProject, saveRun, saveZip, sharedWork } from "./files.ts";
+import { GalleryList } from "./gallery-list.tsx";
 import { NetworkForm } from "./network-form.tsx";
-import { GalleryList, NewProject, ProjectForm } from "./project-dialogs.tsx";
+import { NewProject, ProjectForm } from "./project-dialogs.tsx";
 import { editedRules, issued, openLink, publicPart } from "./projects.ts";
 import { complain, dialog, file, project, run, runs, settings, whyOutOfDate } from "./state.ts";
 import { Button, Card, sets } from "./widgets.tsx";
@@ -31,7 +32,6 @@ export function Dialog() {
   const shown = name && DIALOGS[name];
   // Share and Hand in throw where the files may not leave the page.
   const [, reset] = useErrorBoundary((error) => {
-    close();
     complain(error);
     reset();
   });
@@ -100,7 +100,6 @@ function Save() {
     try {
       saveProject();
     } catch (error) {
-      dialog.value = undefined;
       complain(error);
     }
   };
@@ -147,13 +146,7 @@ function Share() {
   const [said, say] = useState("");
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
-    linkTo(shared).then(
-      (hash) => setLink(location.href.split("#")[0] + hash),
-      (error) => {
-        dialog.value = undefined;
-        complain(error);
-      },
-    );
+    linkTo(shared).then((hash) => setLink(location.href.split("#")[0] + hash), complain);
   }, []);
   const copy = async () => {
     field.current?.select();

@@ -53,7 +53,8 @@ export function readDraft(id: string): Draft | undefined {
 }
 
 export function readRuns(id: string): Run[] {
-  return ifPossible(() => (read(RUNS + id) as unknown[]).map((run) => readRun(run, {}))) ?? [];
+  const all: unknown[] = ifPossible(() => [...read(RUNS + id)]) ?? [];
+  return all.flatMap((run) => ifPossible(() => readRun(run, {})) ?? []);
 }
 
 export function draftIds(): string[] {

@@ -1,8 +1,13 @@
 // The side panel's moves and runs, and the picture's menu of moves.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { counted } from "../../../../model/base/words.ts";
-import { ENVIRONMENT } from "../../../../model/network/environment.ts";
+import { counted, listed } from "../../../../model/base/words.ts";
+import {
+  describeEnvironment,
+  ENVIRONMENT,
+  type Environment,
+  mergeEnvironments,
+} from "../../../../model/network/environment.ts";
 import { describeNetwork } from "../../../../model/network/notation.ts";
 import { stepNoun } from "../../../../report/step-text.ts";
 import { hasNetwork } from "../../../../report/story-text.ts";
@@ -13,6 +18,7 @@ import {
   allow,
   changes,
   choose,
+  drive,
   isCurrent,
   menu,
   offersFor,
@@ -26,7 +32,7 @@ import {
 } from "./driving.ts";
 import { update } from "./projects.ts";
 import { Placed } from "./results.tsx";
-import { run, runs, step, whyOutOfDate } from "./state.ts";
+import { run, runs, settings, step, whyOutOfDate } from "./state.ts";
 import { Button, Card } from "./widgets.tsx";
 
 const MARKS = { holds: "✓", broken: "✗", open: "…", error: "!" };
@@ -47,7 +53,7 @@ const isWrong = ({ state }: { state: string }) => Number(state === "broken" || s
 
 export function DrivePanel() {
   const list = useRef<HTMLUListElement>(null);
-  const { offers = [], properties = [], ending } = position.value ?? {};
+  const { offers = [], properties = [], ending, answer } = position.value ?? {};
   // The move that had the focus may be gone, and the keyboard must not be sent back to the top of the page.
   const hadFocus = list.current?.contains(document.activeElement);
   useLayoutEffect(() => {
@@ -64,9 +70,13 @@ export function DrivePanel() {
         </Button>
         <Button onClick={seekFailure}>Find a failure from here</Button>
       </div>
+      <div id="answer" role="status">
+        {answer && <p class="note">{answer}</p>}
+      </div>
       <h2>
         {step.value < story.steps.length - 1 ? `Branch off after step ${step.value}` : "What happens next?"}
       </h2>
+      <OtherFaults story={story} />
       {ending && <p class="soft">{ending}</p>}
       <ul id="moves" class="moves" ref={list}>
         {offers
@@ -97,6 +107,24 @@ export function DrivePanel() {
           ))}
       </ul>
     </div>
+  );
+}
+
+const faultsIn = (...layers: (Environment | undefined)[]) =>
+  listed(describeEnvironment(mergeEnvironments(...layers))) || "no faults";
+
+/** A run keeps the faults that it began with, so what is found in it may differ from what Check finds. */
+function OtherFaults({ story }: { story: Story }) {
+  const own = faultsIn(story.network.environment);
+  const checked = faultsIn(position.value?.environment, settings.value.environment);
+  if (position.value === undefined || own === checked) return null;
+  return (
+    <p class="note">
+      This run has {own}, but Check has {checked}.{" "}
+      <Button class="link" onClick={() => drive(undefined)}>
+        Start a run like Check's
+      </Button>
+    </p>
   );
 }
 
@@ -179,8 +207,9 @@ export function Menu() {
       {way !== null && !offers.some(({ kind }) => kind === "receive") && (
         <li class="soft">{whyWaiting(way)}</li>
       )}
-      {offers.map((offer) => (
-        <Move key={offer.move.event} offer={offer} />
+      {way === null && offers.length === 0 && <li class="soft">{position.value?.ending}</li>}
+      {offers.map((offer, place) => (
+        <Move key={place} offer={offer} />
       ))}
     </ul>
   );
@@ -223,7 +252,7 @@ export function Runs() {
   );
 }
 
-/** A branch is told by the earlier run that it follows furthest. */
+/** A branch is described by where it leaves the earlier run with which it shares the most steps. */
 function summaryOf({ story, basis }: Run, earlier: readonly Run[]): string {
   const shared = earlier.map((other) => stepsInCommon(story, other.story));
   const most = Math.max(0, ...shared);

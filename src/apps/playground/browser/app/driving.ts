@@ -28,14 +28,17 @@ import type { Sandbox } from "./workers.ts";
 
 const TITLE = "Drive";
 
-/** The position is kept with the run and step that it is for, since the viewer may have moved on. */
-export const position = signal<Position & { story: Story; step: number; picks: Picks }>();
+/**
+ * The position is kept with the run and step that it is for, since the viewer may have moved on. So is an `answer` such
+ * as "no failure from here", which is true nowhere else.
+ */
+export const position = signal<Position & { story: Story; step: number; picks: Picks; answer?: string }>();
 /** For Undo: each change, with the run that was on show before it and the runs that it replaced. */
 export const changes = signal<readonly { made: Run; before: Run; step: number; replaced: readonly Run[] }[]>(
   [],
 );
-/** The message or node that was clicked, and where. */
-export const menu = signal<{ way: string | null; node: number | null; x: number; y: number }>();
+/** The message or node that was clicked, and where. The lecture view has no side panel, so it can ask for all moves. */
+export const menu = signal<{ way: string | null; node: number | "all" | null; x: number; y: number }>();
 
 const picks = signal<Picks>(new Map());
 let sandbox: Sandbox;
@@ -57,6 +60,8 @@ export const resumable = computed(() =>
   run.value?.basis.settings === basis.value.settings ? run.value : undefined,
 );
 
+const isKept = (sought: Run) => runs.value.some((kept) => continues(kept, sought));
+
 /** Takes over a run, or starts one. */
 export function drive(from: Run | undefined, at = step.value): Promise<void> {
   const now = basis.value;
@@ -73,13 +78,14 @@ export function drive(from: Run | undefined, at = step.value): Promise<void> {
     batch(() => {
       if (runs.value.some(isReplaced))
         update({ runs: runs.value.map((kept) => (isReplaced(kept) ? next : kept)) });
+      else if (from && !isKept(next)) update({ runs: withRun(runs.value, next) });
       [position.value, isDriving.value] = [undefined, true];
       showRun(next, at);
     });
   });
 }
 
-/** `next` gives the new run, or a sentence in place of one. */
+/** Makes a change that Undo can take back. `next` gives the new run, or a sentence on why there is none. */
 function change(
   next: (story: Story) => Promise<ShownRun | string>,
   { at = Infinity, isOnChosenNetwork = false } = {},
@@ -91,12 +97,11 @@ function change(
   void attempt(TITLE, sandbox, async () => {
     const shown = await next(before.story);
     if (typeof shown === "string") {
-      notice.value = { text: shown };
+      position.value &&= { ...position.value, answer: shown };
       return;
     }
     const made = { ...shown, basis: madeOn };
-    const isKept = runs.value.some((kept) => continues(kept, before));
-    const all = withRun(isKept ? runs.value : [...runs.value, before], made);
+    const all = withRun(isKept(before) ? runs.value : [...runs.value, before], made);
     const replaced = runs.value.filter((kept) => !all.includes(kept));
     batch(() => {
       changes.value = [...changes.value, { made, before, step: from, replaced }];
@@ -124,9 +129,9 @@ export const startAgain = () => change((story) => sandbox.ask("restart", story))
 
 /** The faults that were allowed in this run stay allowed, unless others have been chosen since. */
 export function tryAnotherNetwork(): void {
-  const options = optionsOf(settings.value);
-  const environment = { ...options.environment, ...resumable.value?.story.network.environment };
   const another = async ({ network }: Story) => {
+    const options = optionsOf(settings.value);
+    const environment = { ...options.environment, ...resumable.value?.story.network.environment };
     const started = await sandbox.ask("start", { ...options, environment }, ++variant);
     return sameJson(started.story.network, network)
       ? "There is no other of this size. Choose one under Network."
@@ -140,7 +145,7 @@ export function undo(): void {
   if (last === undefined || job.value) return;
   batch(() => {
     [changes.value, notice.value] = [changes.value.slice(0, -1), undefined];
-    update({ runs: [...runs.value.filter((kept) => !hasSameSteps(kept, last.made)), ...last.replaced] });
+    update({ runs: runs.value.flatMap((kept) => (hasSameSteps(kept, last.made) ? last.replaced : kept)) });
     choose(last.before, last.step);
   });
 }
@@ -151,14 +156,14 @@ export function choose(chosen: Run, at = Infinity): void {
   else showRun(chosen, at);
 }
 
-/** A start has been made already, so a pick in it takes effect at once. */
+/** A pick waits until its move is made. The start is on show already, so a pick in it takes effect at once. */
 export function pick(offer: Offer, key: number, option: number): void {
   const picked = new Map(offer.move.picks).set(key, option);
   if (offer.kind === "start") take({ ...offer, move: { ...offer.move, picks: [...picked] } });
   else picks.value = new Map(picks.value).set(offer.move.event, picked);
 }
 
-/** A choice that was made in the menu goes with it. */
+/** Choices that were made in the menu are dropped, or they would apply to a later move unseen. */
 export function closeMenu(): void {
   if (menu.peek() === undefined) return;
   [menu.value, picks.value] = [undefined, new Map()];
@@ -166,7 +171,7 @@ export function closeMenu(): void {
 
 export function offersFor({ way, node }: NonNullable<typeof menu.value>): Offer[] {
   return (position.value?.offers ?? []).filter((offer) =>
-    way === null ? offer.node === node : offer.way === way,
+    way === null ? node === "all" || offer.node === node : offer.way === way,
   );
 }
 
@@ -187,7 +192,7 @@ openedAs.subscribe(() => {
   changes.value = [];
 });
 
-// The sandbox has the code as it was.
+// The sandbox still has the old code, so an edit ends the driving.
 code.subscribe((now) => {
   if (now !== loadedCode && (isDriving.peek() || job.peek()?.title === TITLE)) abandon();
 });

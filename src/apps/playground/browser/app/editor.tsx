@@ -32,7 +32,8 @@ export function Editor() {
 }
 
 function Handout({ text }: { text: string }) {
-  const html = { __html: markdown.render(text) };
+  // A link opens in another tab, since leaving this one would end Undo.
+  const html = { __html: markdown.render(text).replaceAll("<a ", '<a target="_blank" ') };
   // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
   return <article id="handout" tabIndex={0} dangerouslySetInnerHTML={html} />;
 }

@@ -1,17 +1,16 @@
 // Saving to the user's disk, and opening from it.
-import { legacyHookDecode as decodeText } from "@exodus/bytes/encoding-lite.js";
-import { strToU8, unzipSync, zipSync } from "fflate";
-import { UserError } from "../../../../model/base/errors.ts";
+import { strToU8, zipSync } from "fflate";
 import type { Provenance, SavedStory } from "../../../../trace/file.ts";
-import { parseFile } from "../../../../trace/file-schema.ts";
-import { baseName, isCode, type Project, placed, slug } from "../../project.ts";
-import { continues, isPlainPath, MAX_BYTES, projectSchema, type SharedWork, withRun } from "../../work.ts";
-import { type Invocation, runFile, workIn, zipFiles } from "../../work-zip.ts";
+import { baseName, type Project, placed, slug } from "../../project.ts";
+import { continues, projectSchema, type SharedWork, withRun } from "../../work.ts";
+import { type Invocation, runFile, zipFiles } from "../../work-zip.ts";
 import { abandon } from "./jobs.ts";
 import { issued, openEntry, openShared, publicPart, update } from "./projects.ts";
+import { readChosen } from "./read-files.ts";
 import {
   basis,
   complain,
+  content,
   dialog,
   file,
   gallery,
@@ -27,8 +26,8 @@ import {
   work,
 } from "./state.ts";
 
-function download(name: string, content: string | Uint8Array): void {
-  const href = URL.createObjectURL(new Blob([content as BlobPart], { type: "application/octet-stream" }));
+function download(name: string, data: string | Uint8Array): void {
+  const href = URL.createObjectURL(new Blob([data as BlobPart], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   dialog.value = undefined;
 }
@@ -53,8 +52,8 @@ export function sharedWork(): SharedWork {
 /** A zip has all of a spec's files. An assignment's are not in it, so that goes by its name. */
 export function invocation(): Invocation {
   const { name, spec, automaton } = project.value;
-  const { command = "npx ringleader", provenance } = issued() ?? {};
-  return { command, spec: provenance?.spec ?? { name, file: spec }, automaton };
+  const { command = "npx ringleader" } = content;
+  return { command, spec: issued()?.provenance?.spec ?? { name, file: spec }, automaton };
 }
 
 export function saveProject(): void {
@@ -84,63 +83,13 @@ export function saveRun(): void {
 export async function openFiles(chosen: readonly File[]): Promise<void> {
   dialog.value = undefined;
   try {
-    if (chosen.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) throw tooLarge();
-    const texts = (await Promise.all(chosen.map(textsIn))).flat();
-    const whole = workIn(Object.fromEntries(texts));
-    const given = Object.entries(whole?.project.files ?? Object.fromEntries(texts));
-    const isRun = ([path, text]: string[]) =>
-      /\.json$/i.test(path) && (texts.length === 1 || text.includes('"ringleader-counterexample"'));
     // All is read before anything is opened, so that a bad file changes nothing.
-    const saved = given.filter(isRun).map(([path, text]) => readRun(path, text));
-    const files = Object.fromEntries(given.filter((each) => !isRun(each)));
+    const { whole, files, saved } = await readChosen(chosen);
     const hasCode = Object.keys(files).length > 0 || saved.length === 0;
-    if (hasCode)
-      openShared(
-        whole ? { ...whole, project: { ...whole.project, files } } : loose(files),
-        "Opened as a new project.",
-      );
+    if (hasCode) openShared(whole ?? loose(files), "Opened as a new project.");
     for (const [place, each] of saved.entries()) openRun(each, hasCode || place > 0);
   } catch (error) {
     complain(error);
-  }
-}
-
-const tooLarge = () =>
-  new UserError(`Nothing was opened: the playground reads ${MAX_BYTES / 1e6} MB at most.`);
-
-async function textsIn(chosen: File): Promise<[path: string, text: string][]> {
-  const bytes = new Uint8Array(await chosen.arrayBuffer());
-  const isWanted = (path: string) => (isCode(path) || /\.md$/i.test(path)) && isPlainPath(path);
-  if (!/\.zip$/i.test(chosen.name)) {
-    if (isWanted(chosen.name)) return [[chosen.name, decodeText(bytes)]];
-    throw new UserError(`${chosen.name} was not opened: it is not code, a zip or a saved run.`);
-  }
-  let size = 0;
-  // Some Windows programs write backslashes.
-  const pathOf = (name: string) => name.replaceAll("\\", "/");
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
-    if (!isWanted(pathOf(name)) || /(^|\/)(__MACOSX|node_modules)\//.test(pathOf(name))) return false;
-    size += originalSize;
-    if (size > MAX_BYTES) throw tooLarge();
-    return true;
-  };
-  try {
-    return Object.entries(unzipSync(bytes, { filter })).map(([name, content]) => [
-      pathOf(name),
-      decodeText(content),
-    ]);
-  } catch (error) {
-    throw error instanceof UserError
-      ? error
-      : new UserError(`${chosen.name} was not opened: the zip is damaged.`);
-  }
-}
-
-function readRun(path: string, text: string): SavedStory {
-  try {
-    return parseFile(text);
-  } catch (error) {
-    throw new UserError(`${path} cannot be read: ${(error as Error).message}.`);
   }
 }
 

@@ -1,10 +1,9 @@
-// Running the user's code. Nothing here is called but by a button or a key.
-
+// Running the user's code. A stranger's code runs only after a button or a key has been pressed.
 import { batch, effect } from "@preact/signals";
 import { sameJson } from "../../../../trace/json.ts";
 import { gradedFiles } from "../../hand-in.ts";
 import type { Project } from "../../project.ts";
-import { type Options, optionsOf } from "../../settings.ts";
+import { optionsOf, type Settings } from "../../settings.ts";
 import type { Report, ShownRun } from "../engine/reports.ts";
 import {
   basis,
@@ -91,11 +90,14 @@ export async function attempt(title: string, sandbox: Sandbox, work: () => Promi
   }
 }
 
-const compile = async ({ files }: Project, file: string) => (await compiler()).call("compile", files, file);
+const compile = async (files: Project["files"], file: string) =>
+  (await compiler()).call("compile", files, file);
 
 export async function load(sandbox: Sandbox, loaded: Project): Promise<void> {
-  const spec = await compile(loaded, loaded.spec);
-  const automaton = loaded.automaton ? await compile(loaded, loaded.automaton) : undefined;
+  const spec = await compile(loaded.files, loaded.spec);
+  // A student's code sees only the files that a zip would hold, so it cannot pass by importing the reference.
+  const visible = loaded.graded ? gradedFiles(loaded) : loaded.files;
+  const automaton = loaded.automaton ? await compile(visible, loaded.automaton) : undefined;
   await sandbox.ask("load", { spec, automaton });
 }
 
@@ -115,7 +117,7 @@ function showReport(about: Subject, result: Report): void {
 
 function judge(
   title: string,
-  work: (sandbox: Sandbox, project: Project, options: Options) => Promise<Report>,
+  work: (sandbox: Sandbox, project: Project, settings: Settings) => Promise<Report>,
 ): Promise<void> {
   const [sandbox, judged, chosen, about] = [freshSandbox(), project.value, settings.value, subject(title)];
   // An earlier failure must not stand beside a verdict on other code.
@@ -123,7 +125,7 @@ function judge(
     [report.value, run.value, pane.value] = [undefined, undefined, "code"];
   });
   return attempt(title, sandbox, async () => {
-    const result = await work(sandbox, judged, optionsOf(chosen));
+    const result = await work(sandbox, judged, chosen);
     abandon();
     showReport(about, result);
   });
@@ -132,19 +134,19 @@ function judge(
 export const check = () =>
   judge("Check", async (sandbox, judged, chosen) => {
     await load(sandbox, judged);
-    return sandbox.ask("check", chosen);
+    return sandbox.ask("check", optionsOf(chosen));
   });
 
 export const fuzz = () =>
   judge("Fuzz", async (sandbox, judged, chosen) => {
     await load(sandbox, judged);
-    return sandbox.ask("fuzz", chosen, Math.floor(Math.random() * 2 ** 31));
+    return sandbox.ask("fuzz", optionsOf(chosen), Math.floor(Math.random() * 2 ** 31));
   });
 
 export const grade = () =>
   judge("Grade", async (sandbox, judged) => {
     const sources = { entry: judged.automaton ?? judged.spec, files: gradedFiles(judged) };
-    return sandbox.ask("grade", await compile(judged, judged.spec), sources);
+    return sandbox.ask("grade", await compile(judged.files, judged.spec), sources);
   });
 
 /** Has the spec label a recorded run, unless the run is of other code, or the code is a stranger's that nobody has started. */

@@ -8,8 +8,9 @@ import { DrivePanel, Runs } from "./drive-panel.tsx";
 import { closeMenu, drive, menu, resumable } from "./driving.ts";
 import { Editor } from "./editor.tsx";
 import { openFiles } from "./files.ts";
-import { check, fuzz, grade, stop } from "./jobs.ts";
-import { addFile, chooseSpec, isEdited } from "./project-dialogs.tsx";
+import { isEdited } from "./gallery-list.tsx";
+import { check, fuzz, grade } from "./jobs.ts";
+import { addFile, chooseSpec } from "./project-dialogs.tsx";
 import { Busy, Log, Results } from "./results.tsx";
 import { forwardKey, isLecture, RunView, tellViewer } from "./run-view.tsx";
 import { start } from "./start.ts";
@@ -210,7 +211,8 @@ addEventListener(
     if (dialog.value) return;
     forwardKey(event);
     if (event.key === "Escape" && menu.value) closeMenu();
-    else if (event.key === "Escape" && !isTyping()) stop();
+    // While driving, a move is a job too, and only one that is slow enough to show Stop may be stopped.
+    else if (event.key === "Escape" && !isTyping()) document.getElementById("stop")?.click();
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,7 +1,6 @@
-// The dialogs that start, find, name and delete projects and their files.
-
+// The dialogs that start a project, and name and delete it and its files.
 import { batch } from "@preact/signals";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { foldCase } from "../../../../platform/sandbox/resolve-import.ts";
 import {
   baseName,
@@ -12,20 +11,9 @@ import {
   slug,
   withFileRenamed,
 } from "../../project.ts";
-import { flagsOf } from "../../settings.ts";
-import { codeChecksum, isPlainPath, MAX_NAME_LENGTH } from "../../work.ts";
-import { draftIds, revision } from "./drafts.ts";
-import {
-  deleteProject,
-  edit,
-  openDraft,
-  openEntry,
-  openOwn,
-  renameProject,
-  update,
-  workWithId,
-} from "./projects.ts";
-import { file, gallery, project, showFile, templates, type Work, work } from "./state.ts";
+import { isPlainPath, MAX_NAME_LENGTH } from "../../work.ts";
+import { deleteProject, edit, openOwn, renameProject, update } from "./projects.ts";
+import { file, project, showFile, templates, work } from "./state.ts";
 import { Button, Card } from "./widgets.tsx";
 
 export function NewProject() {
@@ -67,7 +55,8 @@ function askForPath(beside: string, suggested: string, question = "The file's na
   const isTaken = Object.keys(project.value.files).some(
     (other) => other !== beside && foldCase(other) === foldCase(path),
   );
-  if (!isTaken && isPlainPath(path) && !/[/"']/.test(name)) return path;
+  // A quote would break an import, and Windows cannot unpack a name with one of the others.
+  if (!isTaken && isPlainPath(path) && !/["'`/*?<>|]/.test(name)) return path;
   return askForPath(
     beside,
     name,
@@ -108,12 +97,17 @@ export function ProjectForm() {
   const paths = Object.keys(files).filter(
     (path) => isCode(path) && !folded.includes(path) && !fixed.includes(path),
   );
-  const options = paths.map((path) => <option key={path}>{path}</option>);
+  // Without a value, an option would give its text with the spaces collapsed.
+  const options = paths.map((path) => (
+    <option key={path} value={path}>
+      {path}
+    </option>
+  ));
   return (
     <>
       <div class="buttons">
         <b class="wide">{name}</b>
-        <Button aria-label="Rename the project" onClick={() => renameProject(id)}>
+        <Button aria-label="Rename the project" onClick={() => renameProject(id, name)}>
           Rename
         </Button>
         <Button
@@ -166,97 +160,5 @@ export function ProjectForm() {
         ))}
       </ul>
     </>
-  );
-}
-
-export const isEdited = ({ project, original }: Work) =>
-  original !== undefined && codeChecksum(project) !== codeChecksum(original);
-
-/** A draft of one's own has the time at which it was made in its id. One that differs in nothing is not listed. */
-function originOf(draft: Work): string | false {
-  const [, time] = /^own:(\d+)/.exec(draft.id) ?? [];
-  if (time) return `Begun ${new Date(Number(time)).toLocaleString()}`;
-  const changed = [
-    (!draft.original || isEdited(draft)) && "edits",
-    flagsOf(draft.settings).length > 0 && "network",
-    draft.runs.length > 0 && "runs",
-  ].filter(Boolean);
-  return (
-    !draft.id.startsWith("live:") && changed.length > 0 && `The gallery's, with your ${changed.join(", ")}`
-  );
-}
-
-export function GalleryList() {
-  const [sought, setSought] = useState("");
-  const fits = (...texts: (string | undefined)[]) =>
-    texts.join(" ").toLowerCase().includes(sought.trim().toLowerCase());
-  const entries = gallery.value.filter(({ name, description, group }) => fits(name, description, group));
-  const all = useMemo(
-    () =>
-      draftIds()
-        .flatMap((id) => workWithId(id) ?? [])
-        .filter(originOf),
-    [revision.value],
-  );
-  const own = all.filter((draft) => fits(draft.project.name));
-  return (
-    <>
-      <label class="field">
-        Search
-        <input
-          type="search"
-          autofocus
-          value={sought}
-          onInput={({ currentTarget }) => setSought(currentTarget.value)}
-        />
-      </label>
-      <p role="status">{entries.length + own.length === 0 && `Nothing matches "${sought.trim()}".`}</p>
-      {own.length > 0 && (
-        <section id="drafts">
-          <h3>Your projects</h3>
-          <ul class="cards">
-            {own.map((draft) => (
-              <DraftCard key={draft.id} {...draft} />
-            ))}
-          </ul>
-        </section>
-      )}
-      {[...new Set(entries.map(({ group }) => group))].map((group) => (
-        <section key={group}>
-          {group && <h3>{group}</h3>}
-          <ul class="cards">
-            {entries
-              .filter((entry) => entry.group === group)
-              .map((entry) => (
-                <Card
-                  key={entry.name}
-                  title={entry.name}
-                  text={entry.description}
-                  onClick={() => openEntry(entry)}
-                />
-              ))}
-          </ul>
-        </section>
-      ))}
-    </>
-  );
-}
-
-function DraftCard(draft: Work) {
-  const {
-    id,
-    project: { name },
-  } = draft;
-  return (
-    <Card title={name} text={originOf(draft) || ""} onClick={() => openDraft(id)}>
-      <div class="tools small">
-        <Button aria-label={`Rename ${name}`} onClick={() => renameProject(id)}>
-          Rename
-        </Button>
-        <Button aria-label={`Delete ${name}`} onClick={() => deleteProject(id, name)}>
-          Delete
-        </Button>
-      </div>
-    </Card>
   );
 }

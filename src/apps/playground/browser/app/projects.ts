@@ -19,8 +19,15 @@ const isLiveEntry = (entry: GalleryEntry) => content.live === true && entry === 
 export const idOf = (entry: GalleryEntry) =>
   isLiveEntry(entry) ? `live:${entry.description}` : `gallery:${entry.name}`;
 
-/** The time in the id orders the drafts. */
-const newId = () => `own:${Date.now()}-${Math.random().toString(36).slice(2)}`;
+/** Stores a new project of the user's own. The time in its id orders the drafts. */
+function created(project: Project, settings: Work["settings"], runs: Work["runs"]): Work {
+  const id = `own:${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  // A draft that the schema refuses could never be opened again.
+  const readable = projectSchema.parse({ ...project, name: project.name.slice(0, MAX_NAME_LENGTH) });
+  const next = { id, project: readable, settings, runs };
+  drafts.saveDraft(next, true);
+  return next;
+}
 
 /** The entry as the draft has changed it. */
 function edited(original: GalleryEntry, { project, edited }: drafts.Draft): GalleryEntry {
@@ -75,14 +82,12 @@ export function openDraft(id: string): void {
 export const openEntry = (entry: GalleryEntry) => openDraft(idOf(entry));
 
 export function openOwn(project: Project, settings: Work["settings"] = {}, runs: Work["runs"] = []): void {
-  const next = { id: newId(), project, settings, runs };
-  drafts.saveDraft(next, true);
-  open(next);
+  open(created(project, settings, runs));
 }
 
-/** Only the gallery's own files may go without a tab, or a stranger could hide code in what the user saves. */
 export function openShared({ project: shared, settings, runs, step }: SharedWork, how: string): void {
   const whole = "assignment" in shared ? withAnswer(assignmentFor(shared), shared) : shared;
+  // Only the gallery's own files may go without a tab, or a stranger could hide code in what the user saves.
   const isOurs = (path: string) => gallery.value.some(({ files }) => files[path] === whole.files[path]);
   const project = { ...whole, folded: whole.folded?.filter(isOurs) };
   // A link that is followed twice makes one draft, unless the first has been changed.
@@ -106,7 +111,6 @@ export async function openLink(address: string): Promise<void> {
   try {
     openShared(await readLink(address), "Opened from a link, beside your own projects.");
   } catch (error) {
-    state.dialog.value = undefined;
     state.complain(error);
   }
 }
@@ -158,14 +162,8 @@ export function edit(path: string, text: string): void {
 
 /** Stores the work as a project of the user's own, with a new id. */
 function storeAsOwn({ id, project, settings, runs }: Work, name: string): void {
-  const next = {
-    id: newId(),
-    project: projectSchema.parse({ ...project, name: name.slice(0, MAX_NAME_LENGTH) }),
-    settings,
-    runs,
-  };
   drafts.forget(id);
-  drafts.saveDraft(next, true);
+  const next = created({ ...project, name }, settings, runs);
   if (work.value.id !== id) return;
   work.value = next;
   drafts.noteOpened(next.id);
@@ -179,10 +177,11 @@ export function keepApart(own: Work): void {
 }
 
 /** An entry of the gallery keeps its name, so a draft of it becomes a project apart. */
-export function renameProject(id: string): void {
+export function renameProject(id: string, old: string): void {
+  const name = prompt("The project's name", old)?.trim().slice(0, MAX_NAME_LENGTH);
+  // The draft is read after the question, since another tab may have changed it meanwhile.
   const named = id === work.value.id ? work.value : workWithId(id);
-  const name = named && prompt("The project's name", named.project.name)?.trim().slice(0, MAX_NAME_LENGTH);
-  if (!named || !name || name === named.project.name) return;
+  if (!named || !name || name === old) return;
   const project = { ...named.project, name };
   if (named.original) {
     storeAsOwn(named, name);

@@ -6,7 +6,8 @@ import { buildViewModel } from "../../../../report/viewer/build-view-model.ts";
 import { recordedHeadline } from "../../../../report/viewer/headline.ts";
 import { Menu } from "./drive-panel.tsx";
 import { clicked, closeMenu, menu } from "./driving.ts";
-import { frames, pane, project, run, step, whyOutOfDate } from "./state.ts";
+import { frames, isDriving, pane, project, run, step, whyOutOfDate } from "./state.ts";
+import { Button, sets } from "./widgets.tsx";
 
 const frame = () => document.getElementById("viewer") as HTMLIFrameElement;
 
@@ -20,6 +21,14 @@ export function RunView() {
   return (
     <>
       <iframe id="viewer" title="The run" sandbox="allow-scripts" srcdoc={frames.viewer} />
+      {isLecture.value && isDriving.value && (
+        <Button
+          id="all-moves"
+          onClick={menu.value ? closeMenu : sets(menu, { way: null, node: "all", x: innerWidth, y: 96 })}
+        >
+          Moves
+        </Button>
+      )}
       <Menu />
     </>
   );
@@ -91,7 +100,7 @@ export function forwardKey(event: KeyboardEvent): void {
   const { key, shiftKey, altKey, ctrlKey, metaKey, target } = event;
   const isOwn =
     /^(Arrow(Left|Right)|Page(Up|Down)|Home|End|[lL])$/.test(key) ||
-    (isLecture.value && !menu.value && key !== "Tab");
+    (isLecture.value && !menu.value && key !== "Tab" && key !== "Enter");
   const isInField = target instanceof Element && target.closest("input, select, #editor");
   if (pane.value !== "run" || !isOwn || isInField || altKey || ctrlKey || metaKey) return;
   event.preventDefault();

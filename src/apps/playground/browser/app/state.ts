@@ -27,7 +27,7 @@ export interface Work {
   readonly id: string;
   readonly project: GalleryEntry;
   readonly settings: Settings;
-  /** The runs that were driven or opened, oldest first. One that Check found is not kept, since it can be found again. */
+  /** The runs that were driven or opened, oldest first. One that Check found is kept once it is driven. */
   readonly runs: readonly Run[];
   /** The gallery's entry, where it is one. */
   readonly original?: GalleryEntry;
@@ -88,7 +88,9 @@ export const isDriving = signal(false);
 /** A line for the editor to go to. */
 export const place = signal<{ readonly line: number; readonly column: number }>();
 
+/** A dialog would cover the notice, so it is closed. */
 export function complain(error: unknown): void {
+  dialog.value = undefined;
   notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
 }
 
