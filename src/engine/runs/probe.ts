@@ -18,12 +18,9 @@ export function probe(
 ): RunFinding[] {
   const failures = new Map<Obligation | undefined, RunFinding>();
   try {
-    // The runs share a system, since a machine learns its steps anew in each.
-    let model = compiled.instantiate(network, obligations);
     for (let [left, run] = [steps, 0]; left > 0 && ![...failures.values()].some(isViolation); run++) {
       const open = obligations.filter((each) => !failures.has(each));
-      if (open.length < model.obligations.length) model = compiled.instantiate(network, open);
-      const driver = new Driver(compiled, network, open, isViolation, model);
+      const driver = new Driver(compiled, network, open, isViolation);
       driver.finish(
         { kind: SCHEDULE_KINDS[run % SCHEDULE_KINDS.length], seed: Math.floor(steps) + run },
         steps * LONGEST_SHARE,

@@ -58,9 +58,9 @@ export class BreadthFirst {
   /** A machine's set-up messages, which are the same for each start state. */
   sentAtStart = 0;
   private sent: Int32Array | undefined;
-  /** For each state in this layer and in the next, two numbers from the edge that found it: its hints and waiting events. */
+  /** For each state from `firstHinted` on, two numbers from the edge that found it: its hints and waiting events. */
   private hints: Int32Array = new Int32Array(2).fill(UNTOLD);
-  private nextHints: Int32Array = new Int32Array(2);
+  private firstHinted = 0;
   /** A machine has one slot, and no events that commute. */
   private readonly keepsHints: boolean;
   private successor: Int32Array | undefined;
@@ -103,12 +103,11 @@ export class BreadthFirst {
       throw new LimitReached(`runs go on past ${grouped(MAX_DEPTH)} steps. If they do end, set --max-states`);
     }
     this.layerEnd = graph.size;
-    [this.hints, this.nextHints] = [this.nextHints, this.hints];
     const atCut = depth >= this.options.maxDepth;
     for (let index = this.layers[depth]; index < this.layerEnd; ) {
       graph.host.checkInterrupt();
       index = this.fillBatch(index, atCut);
-      this.resolve();
+      this.resolve(index);
     }
     graph.listener = undefined;
     if (!atCut) this.expanded = this.layerEnd;
@@ -121,7 +120,7 @@ export class BreadthFirst {
     if (this.graph.exceptions.some(this.options.isWanted)) this.exceptionAt = ROOT;
     if (this.graph.resolve() > 0) this.mostSent = this.sentAtStart = this.graph.messages[0];
     this.checkSize();
-    this.nextHints = withRoom(this.nextHints, 2 * this.graph.size).fill(UNTOLD);
+    this.hints = withRoom(this.hints, 2 * this.graph.size).fill(UNTOLD);
     // V8 makes a typed array far sooner if it has at most 64 bytes.
     if (this.options.countsMessages)
       this.sent = new Int32Array(Math.max(this.graph.size, 16)).fill(this.sentAtStart);
@@ -130,11 +129,10 @@ export class BreadthFirst {
   /** Returns the first state that it has not come to. */
   private fillBatch(from: number, atCut: boolean): number {
     const { graph, evaluator, depth, layerEnd } = this;
-    const first = this.layers[depth];
     let index = from;
     for (; index < layerEnd && graph.count < BATCH; index++) {
       graph.select(index);
-      const at = this.keepsHints ? 2 * (index - first) : 0;
+      const at = this.keepsHints ? 2 * (index - this.firstHinted) : 0;
       const hints = Math.max(0, this.hints[at]);
       if (hints & SAME_NODES) evaluator.stateWithSameNodes(graph.state);
       else if (!(this.system.expandPacked && evaluator.knows?.(graph))) evaluator.state(graph.state, depth);
@@ -182,13 +180,14 @@ export class BreadthFirst {
     for (const finding of this.evaluator.findings.splice(0)) this.findings.push({ ...finding, index });
   }
 
-  private resolve(): void {
+  /** `next` is the first state that has not been expanded. */
+  private resolve(next: number): void {
     const { graph, layerEnd } = this;
     const known = graph.size;
     const count = graph.resolve();
     const { targets } = graph;
     this.transitions += count;
-    if (this.keepsHints) this.keepHints(count, known);
+    if (this.keepsHints) this.keepHints(count, known, next);
     let lowest = layerEnd;
     for (let edge = 0; edge < count; edge++) if (targets[edge] < lowest) lowest = targets[edge];
     // A round that changes nothing still takes time, so depth no longer gives the round.
@@ -210,21 +209,25 @@ export class BreadthFirst {
     for (let edge = 0; edge < count; edge++) leadsOn[sources[edge]] |= (sources[edge] - targets[edge]) >>> 31;
   }
 
-  private keepHints(count: number, firstNew: number): void {
-    const { graph, layerEnd } = this;
-    const { targets, hints, waiting } = graph;
+  private keepHints(count: number, firstNew: number, next: number): void {
+    const { targets, hints, waiting, size } = this.graph;
+    if (next - this.firstHinted > (size - next) / 8 + BATCH) {
+      this.hints.copyWithin(0, 2 * (next - this.firstHinted), 2 * (firstNew - this.firstHinted));
+      this.firstHinted = next;
+    }
+    const { firstHinted } = this;
     // One more place takes what belongs to no new state, which saves a branch.
-    const spare = graph.size - layerEnd;
-    // Memory that is never touched costs nothing, whereas each array that is outgrown stays until the next collection.
-    const room = 2 * (spare + 1);
-    const next = withRoom(this.nextHints, room > this.nextHints.length && room > 10_000 ? 8 * room : room);
-    this.nextHints = next;
+    const spare = size - firstHinted;
+    // Memory that is never touched costs nothing, whereas an array that is outgrown stays until the next collection.
+    if (2 * spare >= this.hints.length)
+      this.hints = withRoom(this.hints, (spare < BATCH ? 2 : 16) * (spare + 1));
+    const kept = this.hints;
     // Backwards, so that the edge that found a state has the last word.
     for (let edge = count - 1; edge >= 0; edge--) {
       const isOld = (targets[edge] - firstNew) >> 31;
-      const at = 2 * (((targets[edge] - layerEnd) & ~isOld) | (spare & isOld));
-      next[at] = hints[edge];
-      next[at + 1] = waiting[edge];
+      const at = 2 * (((targets[edge] - firstHinted) & ~isOld) | (spare & isOld));
+      kept[at] = hints[edge];
+      kept[at + 1] = waiting[edge];
     }
   }
 

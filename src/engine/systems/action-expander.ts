@@ -30,7 +30,7 @@ interface Group {
   readonly watched: Int32Array;
   /** The most outcomes that it has had. */
   most: number;
-  /** What it does in the state in hand. */
+  /** What it does in the state in hand, if it is among the `found`. */
   summary: Summary | undefined;
 }
 
@@ -87,6 +87,8 @@ export class ActionExpander {
   private readonly summaries = new Map<string, Summary>();
   /** The numbers of the groups that have something to build in the state in hand. */
   private readonly awake: Int32Array;
+  /** The groups that have been looked up in that state. */
+  private found = 0;
 
   constructor(private readonly system: ActionSystem) {
     const byProcess = new Map<string | undefined, Known[]>();
@@ -116,10 +118,12 @@ export class ActionExpander {
     let idled = sleepSet & IDLED;
     let busy = 0;
     let count = 0;
-    for (let rest = (isTold ? waiting : -1) & ~(-1 << groupBits); rest !== 0; rest &= rest - 1) {
+    this.found = (isTold ? waiting : -1) & ~(-1 << groupBits);
+    for (let rest = this.found; rest !== 0; rest &= rest - 1) {
       for (let g = lowestBit(rest); g < groups.length; g += WAITING_BITS) {
         const group = groups[g];
         const summary = group.learned.findPacked(sink) ?? this.summarize(group, sink);
+        group.summary = summary;
         resting &= ~group.units;
         if (summary !== undefined) {
           if (summary.isOwed) sink.goesOn = true;
@@ -131,7 +135,6 @@ export class ActionExpander {
             continue;
           }
         }
-        group.summary = summary;
         busy |= group.bit;
         awake[count++] = g;
       }
@@ -172,14 +175,20 @@ export class ActionExpander {
     let count = fits ? restingCount : 0;
     let waiting = unit.wakes;
     for (let lost = fits ? resting & ~(unit.commutes & unit.spares) : resting; lost !== 0; ) {
-      const { units, bit, most, learned } = this.units[lowestBit(lost)].group;
-      const own = !fits ? 0 : most === 1 ? 1 : learned.findPacked(packed)?.count;
+      const { group } = this.units[lowestBit(lost)];
+      const own = !fits ? 0 : group.most === 1 ? 1 : this.summaryOf(group, packed)?.count;
       if (own === undefined) return UNTOLD;
       count -= own;
-      waiting |= bit;
-      lost &= ~units;
+      waiting |= group.bit;
+      lost &= ~group.units;
     }
     return waiting | (count << this.groupBits);
+  }
+
+  private summaryOf(group: Group, packed: PackedState): Summary | undefined {
+    if ((this.found & group.bit) === 0) group.summary = group.learned.findPacked(packed);
+    this.found |= group.bit;
+    return group.summary;
   }
 
   private addGroup(steps: readonly Known[], lister: Known | undefined): void {

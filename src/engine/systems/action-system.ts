@@ -45,7 +45,11 @@ export class Known {
     readonly step: Step,
     root: Place,
   ) {
-    [this.each, this.when, this.run] = [new Learned(root), new Learned(root), new Learned(root)];
+    [this.each, this.when, this.run] = [
+      new Learned(root, true),
+      new Learned(root, true),
+      new Learned(root, true),
+    ];
     this.guard = typeof step.action.each === "function" && step.label === step.name ? "each" : "when";
     this.hasGuard = step.action[this.guard] !== undefined;
   }

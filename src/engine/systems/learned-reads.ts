@@ -197,7 +197,10 @@ export class Learned<Result> {
   /** The layout that the nodes' packed tests are for. */
   private fields: PackedState["fields"] | undefined;
 
-  constructor(private readonly places: Place) {}
+  constructor(
+    private readonly places: Place,
+    private readonly keepsReads = false,
+  ) {}
 
   find(state: Int32Array): Result | undefined {
     return this.walk(state, IN_SLOTS);
@@ -232,7 +235,7 @@ export class Learned<Result> {
     for (let node = 1; node <= this.nodes; node++) this.locate(node * NODE_SIZE);
   }
 
-  /** The cells on which the last result rests, unless it was neither found nor added. */
+  /** With `keepsReads`: the cells on which the last result rests, unless it was neither found nor added. */
   get reads(): readonly Cell[] | undefined {
     return this.readsOf[this.found];
   }
@@ -288,7 +291,7 @@ export class Learned<Result> {
       this.attach(last, node, state);
       last = node;
     }
-    this.readsOf.push(reads);
+    if (this.keepsReads) this.readsOf.push(reads);
     this.found = this.results.push(result) - 1;
     this.attach(last, ~this.found, state);
   }
