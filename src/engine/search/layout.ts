@@ -68,10 +68,10 @@ export class Layout {
   }
 
   /** The same, where `state` holds the state packed in `known`. Neighbours in a search share most fields. */
-  update(packed: Int32Array, known: Int32Array, state: Int32Array): void {
+  update(packed: Int32Array, at: number, known: Int32Array, state: Int32Array): void {
     const { byBit, width } = this;
     for (let word = 0; word < width; word++) {
-      const bits = packed[word];
+      const bits = packed[at + word];
       for (let changed = bits ^ known[word]; changed !== 0; ) {
         const { slot, shift, mask } = byBit[32 * word + 31 - Math.clz32(changed)];
         state[slot] = (bits >> shift) & mask;

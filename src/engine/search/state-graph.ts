@@ -47,7 +47,7 @@ export class StateGraph implements PackedSink {
   private readonly store: StateStore;
   private layout!: Layout;
   private source = ROOT;
-  /** The state that was unpacked last, in both forms. */
+  /** The state that was unpacked last, and its words where those are not always `words`. */
   private unpacked: Int32Array = new Int32Array(0);
   private unpackedWords: Int32Array = new Int32Array(0);
   private isUnpacked = true;
@@ -65,7 +65,7 @@ export class StateGraph implements PackedSink {
 
   /** It is good until another is selected, and must not be written to. */
   get state(): Int32Array {
-    if (!this.isUnpacked) this.layout.update(this.words, this.unpackedWords, this.unpacked);
+    if (!this.isUnpacked) this.layout.update(this.words, 0, this.unpackedWords, this.unpacked);
     this.isUnpacked = true;
     return this.unpacked;
   }
@@ -79,16 +79,25 @@ export class StateGraph implements PackedSink {
     if (this.unpacked.length !== system.slots) this.unpacked = new Int32Array(system.slots);
     this.adopt(new Layout(system));
     this.store.clear(this.layout.width);
-    this.select(ROOT);
     this.expand();
   }
 
+  /** Unpacks the state only if the system always needs that. */
   select(index: number): void {
     const { words, store } = this;
     this.source = index;
-    this.isUnpacked = false;
-    if (index === ROOT) words.fill(0);
-    else store.read(index, words);
+    if (index === ROOT) {
+      this.unpackedWords = withRoom(this.unpackedWords, words.length).fill(0);
+      words.fill(0);
+      this.unpacked.fill(0);
+      this.isUnpacked = true;
+      return;
+    }
+    const page = store.page(index);
+    const offset = store.offset(index);
+    this.isUnpacked = this.system.expandPacked === undefined;
+    if (this.isUnpacked) this.layout.update(page, offset, words, this.unpacked);
+    else for (let word = 0; word < words.length; word++) words[word] = page[offset + word];
   }
 
   load(index: number): Int32Array {
@@ -231,15 +240,15 @@ export class StateGraph implements PackedSink {
     const packed = this.layout.convert(this.packed, this.count, to, this.sources.length);
     this.store.repack(this.layout, to);
     this.packed = packed;
+    const { source } = this;
     this.adopt(to);
-    this.select(this.source);
+    this.select(source);
   }
 
   private adopt(layout: Layout): void {
     this.layout = layout;
     this.fields = layout.fields;
     if (this.words.length !== layout.width) this.words = new Int32Array(layout.width);
-    this.unpackedWords = withRoom(this.unpackedWords, layout.width).fill(0);
-    this.unpacked.fill(0);
+    this.select(ROOT);
   }
 }

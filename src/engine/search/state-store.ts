@@ -43,17 +43,11 @@ export class StateStore {
     this.table.fill(0, 0, FIRST_TABLE);
   }
 
-  read(index: number, words: Int32Array): void {
-    const page = this.page(index);
-    const offset = this.offset(index);
-    for (let word = 0; word < words.length; word++) words[word] = page[offset + word];
-  }
-
-  private page(index: number): Int32Array {
+  page(index: number): Int32Array {
     return this.pages[index >>> PAGE_BITS];
   }
 
-  private offset(index: number): number {
+  offset(index: number): number {
     return (index & PAGE_MASK) * this.width;
   }
 

@@ -10,11 +10,9 @@ function add(store, states) {
   return [...numbers];
 }
 
-function stored(store, index, width) {
-  const words = new Int32Array(width);
-  store.read(index, words);
-  return [...words];
-}
+const stored = (store, index, width) => [
+  ...store.page(index).subarray(store.offset(index), store.offset(index) + width),
+];
 
 test("states are numbered in order of arrival, as a Map would, however often the store is reused", () => {
   const store = new StateStore(host);
