@@ -83,7 +83,7 @@ export function saveDraft({ id, project, original, settings, runs }: Work, withR
   write(texts);
 }
 
-/** Drops what this tab has yet to store of a draft. */
+/** Stops trying to store the texts of a draft that the storage refused. */
 export function forget(id: string): void {
   unkept.value = new Map([...unkept.value].filter(([key]) => !keysOf(id).includes(key)));
 }

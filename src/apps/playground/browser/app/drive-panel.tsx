@@ -201,7 +201,7 @@ export function Menu() {
   if (menu.value === undefined) return null;
   const { way, x, y } = menu.value;
   const offers = offersFor(menu.value);
-  const style = { left: `clamp(0px, ${x}px, 100% - 21rem)`, top: `min(${y + 12}px, 50%)` };
+  const style = { left: `clamp(0px, ${x}px, 100% - 21em)`, top: `min(${y + 12}px, 50%)` };
   return (
     <ul id="menu" class="moves" style={style} aria-label="Moves here">
       {way !== null && !offers.some(({ kind }) => kind === "receive") && (

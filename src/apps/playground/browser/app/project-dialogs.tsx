@@ -94,11 +94,9 @@ export function ProjectForm() {
   const { id, project, original } = work.value;
   const { name, files, spec, automaton, graded, folded = [] } = project;
   const fixed = graded ? reachedFrom(spec, files) : [];
-  const paths = Object.keys(files).filter(
-    (path) => isCode(path) && !folded.includes(path) && !fixed.includes(path),
-  );
+  const paths = Object.keys(files).filter((path) => !folded.includes(path) && !fixed.includes(path));
   // Without a value, an option would give its text with the spaces collapsed.
-  const options = paths.map((path) => (
+  const options = paths.filter(isCode).map((path) => (
     <option key={path} value={path}>
       {path}
     </option>
@@ -145,7 +143,11 @@ export function ProjectForm() {
         {paths.map((path) => (
           <li key={path} class="buttons small">
             <span class="wide">{path}</span>
-            <Button aria-label={`Rename ${baseName(path)}`} onClick={() => renameFile(path)}>
+            <Button
+              aria-label={`Rename ${baseName(path)}`}
+              disabled={!isCode(path)}
+              onClick={() => renameFile(path)}
+            >
               Rename
             </Button>
             <Button

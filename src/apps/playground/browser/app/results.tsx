@@ -208,7 +208,7 @@ function Welcome() {
   );
 }
 
-/** Why a verdict may not be about what the user takes it to be about. */
+/** Warnings for a user who may think that other files were checked. */
 function caveatsOf({ title, files }: ShownReport): string[] {
   const { spec, automaton, graded } = project.value;
   const used = [spec, automaton ?? []].flat().flatMap((entry) => reachedFrom(entry, files));

@@ -24,7 +24,7 @@ export function RunView() {
       {isLecture.value && isDriving.value && (
         <Button
           id="all-moves"
-          onClick={menu.value ? closeMenu : sets(menu, { way: null, node: "all", x: innerWidth, y: 96 })}
+          onClick={menu.value ? closeMenu : sets(menu, { way: null, node: "all", x: innerWidth, y: 32 })}
         >
           Moves
         </Button>
@@ -47,7 +47,7 @@ const drawn = computed(() => {
   });
 });
 
-/** Neither green nor red may stand over a run that is not of this code. */
+/** A run from earlier code or settings gets a neutral headline, since its verdict may no longer be true. */
 const picture = computed(() => {
   const model = drawn.value;
   if (model === undefined || caveat.value === undefined) return model;
@@ -78,7 +78,7 @@ function connect(): void {
     } else if (unanswered > 0) unanswered--;
     else step.value = Number(data.step);
   });
-  // The browser keeps for itself the Escape that leaves the full screen.
+  // The page never gets the Escape that leaves the full screen, so it watches the screen.
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || leaveLecture());
   pane.subscribe((shown) => shown === "code" && leaveLecture());
 }
