@@ -4,13 +4,13 @@ import { range } from "../model/base/arrays.ts";
 import { LimitReached, stackOf, UserError } from "../model/base/errors.ts";
 import { Odometer } from "../model/base/odometer.ts";
 import { Random } from "../model/base/random.ts";
-import { grouped, listed } from "../model/base/words.ts";
+import { grouped } from "../model/base/words.ts";
 import { handlerOf, handlersOf } from "../model/signature.ts";
 import { objectsIn } from "../model/value/containers.ts";
 import { decode, decodeFrozen, decodeLike } from "../model/value/decode.ts";
 import { draftOf } from "../model/value/draft.ts";
 import { encode } from "../model/value/encode.ts";
-import { isRecord, show, showKind } from "../model/value/show.ts";
+import { isRecord, showKind } from "../model/value/show.ts";
 import type { Code } from "./code.ts";
 import { asThrown, failedByWriting } from "./failures.ts";
 import { guarded } from "./guard.ts";
@@ -179,14 +179,13 @@ export class NativeProgram implements Program {
   }
 
   private edit(text: string): string {
-    const { call, knowledge } = this.current;
+    const { call } = this.current;
     const { usesImmer, rebindings } = this.code;
     const received = receivedIn(call);
     const base = this.node.text === text ? decodeLike(text, this.node.frozen) : decode(text);
     const next = edited(base, {
       textBefore: () => text,
       usesImmer,
-      isMachine: knowledge.isMachine,
       rebinding: rebindings.size === 0 ? undefined : rebindings.get(this.handler),
       invoke: (state) => guarded(this.invoke, state, received),
       again: (state) => this.again(() => guarded(this.invoke, state, receivedIn(call))),
@@ -233,8 +232,6 @@ export class NativeProgram implements Program {
 /** A handler that edits its state or returns a new one. */
 interface Editor {
   readonly usesImmer: boolean;
-  /** A node may return another variant of its state, but a machine's step that leaves out a field has forgotten it. */
-  readonly isMachine: true | undefined;
   readonly rebinding: Rebinding | undefined;
   textBefore(): string;
   invoke(state: unknown): unknown;
@@ -273,13 +270,6 @@ function replacement(base: unknown, state: unknown, returned: unknown, editor: E
     throw new UserError(
       `it returns ${showKind(returned)}, which would replace the state. Edit the state or return a new one, ` +
         "not both. An arrow function without braces returns its value: write (s) => { s.x = 1; }",
-    );
-  }
-  if (editor.isMachine && isRecord(base) && !looksLike(base, next)) {
-    const lost = Object.keys(base).filter((key) => !Object.hasOwn(Object(next), key));
-    throw new UserError(
-      `it returns a state without ${listed(lost.map(show))}. Return the whole state, as in { ...s, x: 1 }, ` +
-        "or edit it and return nothing. To drop a field, use delete",
     );
   }
   const isPart = () => isDraft(returned) || objectsIn(base).includes(returned as object);

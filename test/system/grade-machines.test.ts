@@ -29,7 +29,10 @@ test("a machine that has actions is graded", async () => {
     "class/d-strongly-fair.ts": lock({ fair: "strong" }),
     "class/e-throws.ts": lock({ mayEnter: "s.missing.field" }),
     "class/f-next.ts": `import { machine } from "ringleader"; export default machine({ start: () => [0], next: () => [] });`,
-    "class/g-drops-a-field.ts": lock({ enter: "if (i === 0) return { inside: [true, false] };" }),
+    "class/g-variants.ts": lock({
+      mayEnter: '"held" in s && !s.held',
+      enter: "return { inside: [i === 0, i === 1] };",
+    }),
   });
   const { submissions } = await grade(join(folder, "lock.ts"), [join(folder, "class")], { workers: 1 });
   expect(submissions).toMatchObject([
@@ -39,6 +42,6 @@ test("a machine that has actions is graded", async () => {
     { status: "invalid", message: expect.stringContaining('"enter" has fair: "strong"') },
     { status: "failed", score: 0 },
     { status: "invalid", message: expect.stringContaining("must have actions") },
-    { score: 0, message: expect.stringContaining('without "held"') },
+    { status: "passed", score: 1, flagged: false },
   ]);
 });

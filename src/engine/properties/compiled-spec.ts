@@ -217,18 +217,18 @@ export class CompiledSpec {
     }
     const isSorted = this.shortcuts && code.mayIgnoreOrder;
     const { handlers } = automaton;
-    const isUnordered = (field: string) =>
-      isSorted &&
-      !code.isPartial &&
-      code.onlyTestsMembers(field) &&
-      hasActions(handlers) &&
-      namesEveryField(
+    let namesFields: boolean | undefined;
+    const isUnordered = (field: string) => {
+      if (!isSorted || code.isPartial || !code.onlyTestsMembers(field) || !hasActions(handlers)) return false;
+      namesFields ??= namesEveryField(
         Object.values(handlers.actions)
           .flatMap(({ each, when, run }) => [each, when, run])
           .filter((each) => typeof each === "function"),
         this.predicates,
         host.closures,
       );
+      return namesFields;
+    };
     return new Semantics(
       automaton,
       this.spec,

@@ -205,15 +205,7 @@ export class ActionCalls {
     try {
       const { usesImmer, isOrdinary } = this.code;
       const { invoke, again, textOf, textBefore } = this;
-      const editor = {
-        usesImmer,
-        isMachine: true,
-        rebinding: step.rebinding,
-        invoke,
-        again,
-        textOf,
-        textBefore,
-      } as const;
+      const editor = { usesImmer, rebinding: step.rebinding, invoke, again, textOf, textBefore };
       const next = edited(root.read(state, false), editor);
       // Only the encoder looks behind a draft, and refuses a getter or a hidden field.
       const isPlain = isOrdinary && !usesImmer;

@@ -223,13 +223,24 @@ export class Place implements Cell {
 
   private intern(value: unknown): number {
     const name = /^(state\[|$)/.test(this.path) ? this.path || "state" : `state.${this.path}`;
-    const id = this.table.intern(encode(value, name, this.splitting.keepsOrder)) + 1;
+    const id = this.table.intern(this.textOf(value, name)) + 1;
     if (id < this.primitives.length) return id;
     if (id === 1 && this.kind !== "whole") this.all[0].reshaped++;
     const isSimple = Object(value) !== value && !Object.is(value, -0);
     this.primitives.push(isSimple ? value : AN_OBJECT);
     if (isSimple) this.ids.set(value, id);
     return id;
+  }
+
+  /** A Set whose order cannot be seen is sorted, so that it has no order in a value that is kept whole either. */
+  private textOf(value: unknown, name: string): string {
+    const { keepsOrder, isUnordered } = this.splitting;
+    const text = encode(value, name, keepsOrder);
+    if (this.kind === "set" && value instanceof Set) return encode(sorted(value), name, keepsOrder);
+    if (this.slot > 0 || !isRecord(value)) return text;
+    const fields = Object.keys(value).filter((key) => value[key] instanceof Set && isUnordered(key));
+    const sets = fields.map((key) => [key, sorted(value[key] as Set<unknown>)]);
+    return sets.length === 0 ? text : encode({ ...value, ...Object.fromEntries(sets) }, name, keepsOrder);
   }
 
   /** Whether an object has this place's shape. What is not data has not, and is then refused by the encoder. */
@@ -249,4 +260,9 @@ export class Place implements Cell {
       if (own[i] !== keys[i] && (this.splitting.keepsOrder || !keys.includes(own[i]))) return false;
     return true;
   }
+}
+
+function sorted(set: Set<unknown>): Set<unknown> {
+  const entries = [...set].map((member) => ({ member, text: encode(member, "member") }));
+  return new Set(entries.sort((a, b) => (a.text < b.text ? -1 : 1)).map(({ member }) => member));
 }

@@ -55,6 +55,14 @@ describe("a Set of messages", () => {
     expect((await checked(empty, { send }, invariant("order", predicate))).verdict).toBe("violated");
   });
 
+  test("has no order in another variant of the state, nor with a member that has no bit", async () => {
+    const open = { when: (s) => s.phase === "shut", run: () => ({ phase: "open", sent: new Set() }) };
+    const sendIfOpen = { ...send, when: (s, i) => s.phase === "open" && !s.sent.has(i) };
+    const variants = await checked(() => [{ phase: "shut" }], { open, sendIfOpen });
+    expect(variants.sizes[0].states).toBe(1 + 2 ** 3);
+    expect((await checked(empty, { send: { ...send, each: [0, 1, null] } })).sizes[0].states).toBe(2 ** 3);
+  });
+
   test("may have more members than there are bits for", async () => {
     const add = {
       when: (s) => s.n < 460,
@@ -90,6 +98,23 @@ test("what was learned of an array is not used once it has grown", async () => {
   expect(result.verdict).toBe("violated");
 });
 
+test.each([{ phase: "idle" }, { phase: "busy", job: 0 }, { phase: "busy", job: 0, pending: true }])(
+  "a step may return another variant of the state %j",
+  async (start) => {
+    const { sizes } = await checked(() => [start], {
+      take: {
+        each: [0, 1],
+        when: (s) => s.phase === "idle",
+        run: (_, job) => ({ phase: "busy", job, pending: true }),
+      },
+      settle: { when: (s) => s.pending === true, run: ({ pending, ...rest }) => rest },
+      finish: { when: (s) => s.phase === "busy" && !s.pending, run: () => ({ phase: "idle" }) },
+    });
+    // Each of the two jobs is taken, settled and finished.
+    expect(sizes[0]).toMatchObject({ states: 1 + 2 * 2, transitions: 2 * 3 });
+  },
+);
+
 test("an item that is a part of the state is that very part", async () => {
   const finish = {
     each: (s) => s.jobs,
@@ -123,8 +148,6 @@ test.each([
   [/go.when: it returns 0, not true or false/, { when: (s) => s.x, run() {} }],
   [/go.each: it must give an array/, { each: () => 2, run() {} }],
   [/would replace the state/, { run: (s) => s.x++ }],
-  [/go.run: it returns a state without "list"/, { run: () => ({ x: 1 }) }],
-  [/without "list" and "x"/, { run: (s) => s.x + 1 }],
   [
     /stray field "-1"/,
     {
