@@ -45,7 +45,7 @@ export class Audit {
     private readonly isSandboxed = false,
   ) {}
 
-  /** Counts a call that is not to be repeated. A caller in a hurry asks this first, and so need not describe it. */
+  /** Counts the call and returns true if it is not to be repeated. A hot loop asks this first, to avoid making a closure. */
   passesOver(): boolean {
     if (this.gap === 0 || this.identity.error) return false;
     this.gap--;

@@ -47,7 +47,7 @@ export class StateGraph implements PackedSink {
   private readonly store: StateStore;
   private layout!: Layout;
   private source = ROOT;
-  /** The state that was unpacked last, and its words where those are not always `words`. */
+  /** The state that was unpacked last. With `expandPacked` it may lag behind `words`, so its own words are kept too. */
   private unpacked: Int32Array = new Int32Array(0);
   private unpackedWords: Int32Array = new Int32Array(0);
   private isUnpacked = true;
@@ -63,7 +63,7 @@ export class StateGraph implements PackedSink {
     return this.store.size;
   }
 
-  /** It is good until another is selected, and must not be written to. */
+  /** The selected state as slots. The array is reused for the next state, and must not be written to. */
   get state(): Int32Array {
     if (!this.isUnpacked) this.layout.update(this.words, 0, this.unpackedWords, this.unpacked);
     this.isUnpacked = true;

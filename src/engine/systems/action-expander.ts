@@ -5,15 +5,15 @@ import { Learned } from "./learned-reads.ts";
 import type { Cell, Writes } from "./split-state.ts";
 import { type PackedSink, type PackedState, SAME_NODES, UNTOLD } from "./system.ts";
 
-/** A sleep set has a bit for each of so many units. */
+/** How many units get a bit of their own in a sleep set. */
 const SLEEP_BITS = 29;
 /** In a sleep set: the search has been given a step that changes nothing, so it already knows that there is a cycle. */
 const IDLED = 1 << SLEEP_BITS;
-/** The bit of any further unit. A system is never given a sleep set that has it. */
+/** All further units share this bit. The search clears it from every sleep set, so they never sleep. */
 const NEVER_ASLEEP = SAME_NODES;
-/** Steps that are no process's are looked up so many at a time. */
+/** Steps that belong to no process are put in groups of this size. */
 const GROUP_SIZE = 2;
-/** A set of waiting groups has so many bits. Further groups share them. */
+/** How many bits a set of waiting groups has. Where there are more groups, they share those bits. */
 const WAITING_BITS = 31;
 
 /** Steps that are looked up together. Those of one process tend to read the same cells, such as its next line. */
@@ -34,16 +34,16 @@ interface Group {
   summary: Summary | undefined;
 }
 
-/** Some steps of one group that sleep as one. It is a single step, if there are bits enough. */
+/** The steps of one group that share a bit of the sleep set. If there are enough bits, each step is a unit. */
 interface Unit {
   readonly group: Group;
   readonly bit: number;
   /** By slot: the bits that its steps have ever read or written, and those that they have changed. */
   readonly touched: Int32Array;
   readonly altered: Int32Array;
-  /** The units of which neither it nor they have ever changed what the other touches. */
+  /** The units that commute with it: so far, neither has changed a bit that the other touches. */
   commutes: number;
-  /** The units of the groups in which it has changed nothing that any unit touches. */
+  /** The units of each group that it leaves alone: so far, it has changed no bit that the group touches. */
   spares: number;
   /** The blocked groups that it may enable. */
   wakes: number;
@@ -106,7 +106,7 @@ export class ActionExpander {
     this.awake = new Int32Array(lists.length);
   }
 
-  /** Of the steps that change nothing one at most is built, since it closes the same cycle as all of them. */
+  /** Returns how many outcomes it has only counted. Steps that change nothing make one self-loop, so one of them is enough. */
   expand(sink: PackedSink, sleepSet: number, waiting: number): number {
     const { groups, units, awake, groupBits } = this;
     if (sink.fields !== this.fields) this.forget(sink);
@@ -168,7 +168,10 @@ export class ActionExpander {
     return leftOut - 1;
   }
 
-  /** The groups that a unit's step disturbs, with the count of those that rest on. `resting` has their enabled units. */
+  /**
+   * The groups that must be looked up after a unit's step, and above their bits the number of outcomes of the groups that
+   * still rest. `resting` has the enabled units of the groups that rest before the step.
+   */
   private waitingAfter(unit: Unit, resting: number, restingCount: number, packed: PackedState): number {
     // Where groups share bits, none are left for a count, so no group rests.
     const fits = restingCount >> (WAITING_BITS - this.groupBits) === 0;
@@ -231,7 +234,7 @@ export class ActionExpander {
     if (!learned.wantsLesson()) return undefined;
     const { state } = packed;
     const summary = new Summary(this.end);
-    // The group takes the hits that would have earned its steps their lessons.
+    // Hits in the group's tree never reach its steps' trees, which would otherwise look useless and stop learning.
     lister?.each.grantLesson();
     const steps = this.stepsOf(group, state);
     if (lister && !lister.each.reads) return undefined;
@@ -268,7 +271,7 @@ export class ActionExpander {
     return known;
   }
 
-  /** It fails if a value is too large for the layout. The sink then gets it by `set`, and makes room. */
+  /** Returns false if a value is too large for its field. The step is then built by `set`, which widens the layout. */
   private addOutcome(
     summary: Summary,
     number: number,

@@ -267,7 +267,7 @@ export class ActionSystem implements BaseSystem, SharedMemory {
     return answer;
   }
 
-  // V8 makes room for a function's closures at every call, so what is seldom done has a method of its own.
+  // V8 allocates what a method's closures capture at every call, so the rare work that needs one is in other methods.
 
   private ask(step: Step, handler: "each" | "when", state: Int32Array): Answer {
     const answer = this.calls.ask(step, handler, this.whole(state), this.tools);

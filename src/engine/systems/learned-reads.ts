@@ -159,9 +159,9 @@ export function traced(state: Int32Array, calls: (accesses: Accesses) => boolean
   }
 }
 
-/** A call that is learned costs as much as dozens of plain ones. So many are free, and the rest must be earned. */
+/** A lesson is a traced call, which costs as much as dozens of plain ones. After these first few, hits must earn them. */
 const FREE_LESSONS = 64;
-/** A lesson that comes to nothing counts as so many more. */
+/** A lesson whose result cannot be kept is charged as this many further lessons. */
 const FINE = 15;
 const [HITS_A_LESSON, MISSES_A_LESSON, MISSES_A_HIT] = [4, 4096, 16];
 const MAX_NODES = 100_000;
