@@ -35,12 +35,13 @@ export async function linkTo({ project, settings, runs, step = 0 }: SharedWork):
 
 /** Takes a whole address, or its end. Mail programs break and quote long lines, and a sentence may go on after it. */
 export async function readLink(address: string): Promise<SharedWork> {
-  const [, version, body] =
-    /#v(\d+)\.([\w-]*)/.exec(address.replace(/(\s|%20|%0[AD])+(>[>\s]*)?/gi, "")) ?? [];
+  const partsOf = (text: string) => /#v(\d+)\.([\w-]*)/.exec(text) ?? [];
+  const [, version, joined] = partsOf(address.replace(/(\s|%20|%0[AD])+(>[>\s]*)?/gi, ""));
   if (Number(version) > 2)
     throw new UserError("This link is from a newer playground, which is needed to open it.");
   try {
-    const { project, settings, branches = [], run } = schema.parse(JSON.parse(await unzipped(body)));
+    const json = await unzipped(joined).catch(() => unzipped(partsOf(address)[2]));
+    const { project, settings, branches = [], run } = schema.parse(JSON.parse(json));
     const runs = [...branches, ...(run ? [run] : [])].map((each) => readRun(each, settings));
     return { project, settings, runs, step: run?.step };
   } catch {

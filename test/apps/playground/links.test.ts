@@ -10,7 +10,7 @@ test("a link holds its work, also once a mail program has wrapped it", async () 
   const link = `https://example.org/p.html${await linkTo(shared)}`;
   expect(await readLink(link.replace(/.{30}/g, "$&\r\n"))).toEqual(shared);
   expect(await readLink(link.replace(/.{30}/g, "$&\n> > "))).toEqual(shared);
-  for (const text of [`${link}.`, `(${link})`, `<${link}>, thanks`, `${link}%29`])
+  for (const text of [`${link}.`, `(${link})`, `<${link}>, thanks`, `${link}%29`, `see ${link} for more`])
     expect(await readLink(text)).toEqual(shared);
   expect(await readLink(linkOf(JSON.stringify(shared)))).toEqual(shared);
 });
