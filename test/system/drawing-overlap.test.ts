@@ -125,7 +125,7 @@ const RUNS = [
   ...inFull(["Yo-Yo", runOf(yoyo, LECTURE), yoyo.draw]),
   ...inFull(["Yo-Yo on a path", runOf(yoyo, "1-5 2-4 3-4 3-5"), yoyo.draw]),
   ...inFull(["Yo-Yo on a complete graph of 6", runOf(yoyo, clique(6).join(" ")), yoyo.draw]),
-  ["Yo-Yo on 20 nodes", runOf(yoyo, sparseGraph(20)), yoyo.draw],
+  ...inFull(["Yo-Yo on 20 nodes", runOf(yoyo, sparseGraph(20)), yoyo.draw]),
   ["the false lemma", falseLemma, lazy.draw],
   ["FloodMax on a complete graph of 6", runOf("floodmax", clique(6).join(" "))],
   ["weights", runOf("bellman-ford", clique(5).join(" "))],

@@ -40,7 +40,7 @@ test("a click takes the move that it is on, or says why there is none", async ()
   expect(await user.runs()).toEqual(["Run 1: 5 events"]);
 
   await viewer.locator('.message[data-way="2 1"][data-in-flight]').click();
-  await page.click("#menu summary");
+  await page.press("#menu summary", "Enter");
   await page.locator("#menu select").first().selectOption("yes");
   await user.settled();
   expect(await page.locator("#menu select").first().inputValue()).toBe("1");
@@ -80,7 +80,7 @@ test("Stop and Drive keep the run and Undo, and a clicker steps through the lect
   await page.getByText("Branch off after step 1").waitFor();
   await user.settled();
   await user.press("Moves");
-  await page.click("#menu button:has-text('Wake node 8')");
+  await page.press("#menu button:has-text('Wake node 8')", "Enter");
   await expect.poll(user.runs).toEqual(["Run 1: 2 events", "Run 2: 2 events"]);
   await user.settled();
   await page.keyboard.press("Escape");

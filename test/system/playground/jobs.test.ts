@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { folderWith, ROOT, ringleader } from "../../support/cli.ts";
+import { inFull } from "../../support/size.ts";
 import { FIRST_BUG, playground } from "./playground.ts";
 
 const inWake = (statement) => FIRST_BUG.replace("node.send(0, node.uid);", statement);
@@ -92,7 +93,7 @@ test("a run is driven on a drawn network, undone, branched, saved, replayed and 
   await user.settled();
   await user.move("Wake node 3");
   await viewer.locator('#network [data-actor]:has(.uid:text-is("2"))').click();
-  await page.click("#menu button");
+  await page.press("#menu button", "Enter");
   await expect.poll(position).toBe("event 2 of 2");
   await user.settled();
   await viewer.locator('.message[data-way="3 2"]').click();
@@ -127,9 +128,11 @@ test("a run is driven on a drawn network, undone, branched, saved, replayed and 
 test.each([
   ["raft-forgotten-vote-one-leader-a-term-37e4f2a5", "one leader a term"],
   ["ricart-agrawala-ties-wait-no-starvation-6b667c3f", "no starvation"],
-  ["token-ring-too-few-states-it-settles-on-one-token-6323fd26", "it settles on one token"],
-  ["phase-king-too-many-traitors-agreement-b6cd784f", "agreement"],
-  ["abd-no-write-back-an-atomic-register-73a967bc", "an atomic register"],
+  ...inFull(
+    ["token-ring-too-few-states-it-settles-on-one-token-6323fd26", "it settles on one token"],
+    ["phase-king-too-many-traitors-agreement-b6cd784f", "agreement"],
+    ["abd-no-write-back-an-atomic-register-73a967bc", "an atomic register"],
+  ),
 ])(
   "%s opens beside its code, and its failure is found again from the step before",
   async (stem, property) => {

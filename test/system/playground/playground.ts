@@ -38,8 +38,10 @@ export async function secondTab({ page }) {
 /** What a user does on the page. */
 export function using(page) {
   const click = async (locator) => {
+    // Until a change is drawn, the browser may send a click to the viewer's frame, which was there before.
+    if (await locator.evaluate((each) => each.closest("dialog, .pane") !== null))
+      return locator.press("Enter");
     await locator.scrollIntoViewIfNeeded();
-    // Until the scroll is drawn, the browser may send the click to the viewer's frame, which was there before.
     await page.evaluate(
       () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
     );
@@ -62,7 +64,9 @@ export function using(page) {
     },
     async choose(name) {
       await page.click("#gallery");
-      await page.locator("dialog section:not(#drafts) b").getByText(name, { exact: true }).click();
+      await click(
+        page.locator("dialog section:not(#drafts) button", { has: page.getByText(name, { exact: true }) }),
+      );
     },
     async type(text) {
       await page.focus(".cm-content");
@@ -92,7 +96,7 @@ export function using(page) {
       await press(dialog);
       const [download] = await Promise.all([
         page.waitForEvent("download"),
-        page.click(`dialog button:has-text("${what}")`),
+        click(page.locator(`dialog button:has-text("${what}")`)),
       ]);
       const path = join(folderWith(), download.suggestedFilename());
       await download.saveAs(path);
