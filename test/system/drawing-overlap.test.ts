@@ -2,6 +2,7 @@ import { cluster, run, spec, terminates } from "ringleader";
 import { expect, test } from "vitest";
 import paxos from "../../examples/paxos/spec.ts";
 import raft from "../../examples/raft/spec.ts";
+import ghs from "../../specs/ghs/spec.ts";
 import yoyo from "../../specs/yoyo/spec.ts";
 import lazy from "../../specs/yoyo-lazy/spec.ts";
 import { range } from "../../src/model/base/arrays.ts";
@@ -93,18 +94,23 @@ function clusterRun({ automaton, within }, members, environment, seed) {
 }
 
 const WHOLE = [
-  ["Yo-Yo on 8 nodes", async () => (await run(yoyo, { graph: EIGHT, seed: 5 })).story, yoyo.draw],
+  [
+    "Yo-Yo on 8 nodes",
+    async () => (await run(yoyo, { graph: EIGHT, seed: 5 })).story,
+    yoyo.draw,
+    yoyo.drawMessage,
+  ],
   ["Paxos on 7 nodes", clusterRun(paxos, { acceptor: 5, proposer: 2 }, {}, 2), paxos.draw],
   ["Raft on 6 nodes, with faults", clusterRun(raft, 6, { crashes: 1, restarts: 1, loss: 2 }, 8), raft.draw],
   ["Bellman-Ford's rounds on 8 nodes", runOf("bellman-ford", EIGHT)],
-  ...inFull(["GHS on 8 nodes", runOf("ghs", EIGHT)]),
+  ...inFull(["GHS on 8 nodes", runOf(ghs, EIGHT), ghs.draw, ghs.drawMessage]),
 ];
 
 test.each(WHOLE)(
   "at 1280x720 no label of %s is cut or covered, and a lecture's are 20 px",
-  async (_, make, draw) => {
+  async (_, make, draw, drawMessage) => {
     const story = await make();
-    const { page } = await view(story, { draw, notes: ["A note."] });
+    const { page } = await view(story, { draw, drawMessage, notes: ["A note."] });
     expect(await page.evaluate(audit)).toMatchObject({ covered: [], cut: [] });
     await page.keyboard.press("l");
     const lecture = await page.evaluate(audit);
