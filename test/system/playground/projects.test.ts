@@ -216,7 +216,13 @@ test("the drafts and the zip of 0.1.0 open", async () => {
   const user = await playground();
   const { page } = user;
   const stored = JSON.parse(readFileSync(join(folder, "storage.json"), "utf8"));
+  // It is as if the gallery's spec had changed since.
+  const key = "ringleader:draft:gallery:first-bug";
+  stored[key] = stored[key].replace("someone is elected", "an older name");
   await page.evaluate((all) => Object.assign(localStorage, all), stored);
+  await user.choose("first-bug");
+  await user.press("spec.ts");
+  expect(await user.code()).toContain("an older name");
   const fromList = (place) => async () => {
     await page.click("#gallery");
     await page.locator("#drafts li > button").nth(place).click();

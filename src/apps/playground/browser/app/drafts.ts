@@ -37,7 +37,7 @@ const read = (key: string) => JSON.parse(unkept.value.get(key) ?? stored(key) ??
 export interface Draft {
   readonly project: Project;
   readonly settings: Settings;
-  /** The files that differ from the gallery's entry, or are gone. The others are taken from the page, which may be newer. */
+  /** The files that differ from the gallery's entry, or are gone. */
   readonly edited: readonly string[];
 }
 

@@ -31,7 +31,9 @@ function created(project: Project, settings: Work["settings"], runs: Work["runs"
 
 /** The entry as the draft has changed it. */
 function edited(original: GalleryEntry, { project, edited }: drafts.Draft): GalleryEntry {
-  const textOf = (path: string) => (edited.includes(path) ? project : original).files[path];
+  // The page may be newer than the draft, and its files may not fit the edited ones. But an assignment's must be today's.
+  const isWhole = edited.length > 0 && !original.graded;
+  const textOf = (path: string) => (isWhole || edited.includes(path) ? project : original).files[path];
   const paths = [project.files, original.files]
     .flatMap(Object.keys)
     .filter((path) => textOf(path) !== undefined);
