@@ -44,7 +44,7 @@ export function zipFiles(
   });
   const listed = saved.map(({ run, path }) => ({ path, basis: run.basis }));
   const commands = [
-    "# Run these in the folder with the unpacked files. Unpack work on a kit's assignment into the kit.",
+    "# Unpack these files where Ringleader is installed, or into your kit, and run these commands there.",
     "\n# This gives the verdict of the playground's Check.",
     checkCommand(invocation, settings),
     ...saved.flatMap(({ run, path }) => [
