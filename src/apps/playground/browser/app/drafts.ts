@@ -1,5 +1,7 @@
 // Work is kept in the browser's storage, which all tabs share. A tab never writes over a text that it has not seen.
+
 import { signal } from "@preact/signals";
+import { quietly } from "../../../../model/base/errors.ts";
 import type { Project } from "../../project.ts";
 import type { Settings } from "../../settings.ts";
 import { projectSchema, type Run, readRun, settingsSchema, storedRun } from "../../work.ts";
@@ -22,16 +24,8 @@ const seen = new Map<string, string | undefined>();
 
 addEventListener("beforeunload", (event) => unkept.value.size > 0 && event.preventDefault());
 
-/** Gives nothing where `work` throws: a private window may refuse storage altogether, and a draft may be damaged. */
-function ifPossible<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
-const stored = (key: string) => ifPossible(() => localStorage.getItem(key)) ?? undefined;
+// A private window may refuse storage altogether, and a draft may be damaged, so each use of either may fail.
+const stored = (key: string) => quietly(() => localStorage.getItem(key)) ?? undefined;
 const read = (key: string) => JSON.parse(unkept.value.get(key) ?? stored(key) ?? "");
 
 export interface Draft {
@@ -42,7 +36,7 @@ export interface Draft {
 }
 
 export function readDraft(id: string): Draft | undefined {
-  return ifPossible(() => {
+  return quietly(() => {
     const { project, settings = {}, edited } = read(DRAFT + id);
     return {
       project: projectSchema.parse(project),
@@ -53,12 +47,12 @@ export function readDraft(id: string): Draft | undefined {
 }
 
 export function readRuns(id: string): Run[] {
-  const all: unknown[] = ifPossible(() => [...read(RUNS + id)]) ?? [];
-  return all.flatMap((run) => ifPossible(() => readRun(run, {})) ?? []);
+  const all: unknown[] = quietly(() => [...read(RUNS + id)]) ?? [];
+  return all.flatMap((run) => quietly(() => readRun(run, {})) ?? []);
 }
 
 export function draftIds(): string[] {
-  const keys = [...(ifPossible(() => Object.keys(localStorage)) ?? []), ...unkept.value.keys()];
+  const keys = [...(quietly(() => Object.keys(localStorage)) ?? []), ...unkept.value.keys()];
   return [
     ...new Set(keys.filter((key) => key.startsWith(DRAFT)).map((key) => key.slice(DRAFT.length))),
   ].sort();
@@ -90,7 +84,7 @@ export function forget(id: string): void {
 
 export function removeDraft(id: string): void {
   forget(id);
-  for (const key of keysOf(id)) ifPossible(() => localStorage.removeItem(key));
+  for (const key of keysOf(id)) quietly(() => localStorage.removeItem(key));
   noteSeen(id);
   write(new Map());
 }
@@ -100,7 +94,7 @@ function write(texts: ReadonlyMap<string, string>): void {
   const refused = new Map([...unkept.value, ...texts]);
   for (const [key, text] of refused) {
     if (stored(key) !== seen.get(key)) continue;
-    ifPossible(() => {
+    quietly(() => {
       localStorage.setItem(key, text);
       seen.set(key, text);
       refused.delete(key);
@@ -115,11 +109,11 @@ const LAST = `ringleader:last:${location.pathname}`;
 const VIEW = `ringleader:view:${location.pathname}`;
 
 /** A tab that is reloaded goes back to its own work, whatever another has opened. */
-export const lastOpened = () => ifPossible(() => sessionStorage.getItem(LAST)) ?? stored(LAST);
+export const lastOpened = () => quietly(() => sessionStorage.getItem(LAST)) ?? stored(LAST);
 
 export function noteOpened(id: string): void {
-  ifPossible(() => sessionStorage.setItem(LAST, id));
-  ifPossible(() => localStorage.setItem(LAST, id));
+  quietly(() => sessionStorage.setItem(LAST, id));
+  quietly(() => localStorage.setItem(LAST, id));
 }
 
 /** Where in its work a tab was, for a reload. */
@@ -134,5 +128,5 @@ export interface View {
   readonly driven?: string;
 }
 
-export const lastView = () => ifPossible((): View => JSON.parse(sessionStorage.getItem(VIEW) ?? ""));
-export const noteView = (view: View) => ifPossible(() => sessionStorage.setItem(VIEW, JSON.stringify(view)));
+export const lastView = () => quietly((): View => JSON.parse(sessionStorage.getItem(VIEW) ?? ""));
+export const noteView = (view: View) => quietly(() => sessionStorage.setItem(VIEW, JSON.stringify(view)));
